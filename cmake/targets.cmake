@@ -1,0 +1,55 @@
+# The kinds of target. Each takes every C file of its folder, so a new file needs no edit here.
+
+# Adds each folder that matches a pattern and has a CMakeLists.txt.
+function(lw_add_subdirectories)
+  foreach(pattern IN LISTS ARGN)
+    file(GLOB lists CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${pattern}/CMakeLists.txt)
+    foreach(list IN LISTS lists)
+      cmake_path(GET list PARENT_PATH folder)
+      add_subdirectory(${folder})
+    endforeach()
+  endforeach()
+endfunction()
+
+# lw_library(NAME DEPENDENCY...): the folder's C files, less main.c and the test suites.
+function(lw_library name)
+  file(GLOB sources CONFIGURE_DEPENDS *.c)
+  list(FILTER sources EXCLUDE REGEX "(/main|_test)\\.c$")
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${name} PUBLIC ${ARGN})
+endfunction()
+
+# lw_worker(NAME DEPENDENCY...): the library lw_NAME, and lootworks-NAME from main.c.
+function(lw_worker name)
+  lw_library(lw_${name} lw_game ${ARGN})
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
+    add_executable(lootworks-${name} main.c)
+    target_link_libraries(lootworks-${name} PRIVATE lw_${name} lw_process)
+  endif()
+endfunction()
+
+# lw_suites(LABEL DEPENDENCY...): one cmocka program for each *_test.c, named LABEL/FOLDER/STEM in
+# CTest. The folder's other C files are shared by them.
+function(lw_suites label)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  file(GLOB suites CONFIGURE_DEPENDS *_test.c)
+  file(GLOB shared CONFIGURE_DEPENDS *.c)
+  list(FILTER shared EXCLUDE REGEX "(/main|_test)\\.c$")
+  set(dependencies ${ARGN} PkgConfig::cmocka)
+  if(shared)
+    lw_library(${label}_${folder}_shared ${dependencies})
+    list(PREPEND dependencies ${label}_${folder}_shared)
+  endif()
+  foreach(suite IN LISTS suites)
+    cmake_path(GET suite STEM stem)
+    set(target ${folder}_${stem})
+    add_executable(${target} ${suite})
+    target_link_libraries(${target} PRIVATE ${dependencies})
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/suites)
+    add_test(NAME ${label}/${folder}/${stem} COMMAND ${target}
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${label}/${folder}/${stem} PROPERTIES
+                         LABELS ${label} TIMEOUT 600 ENVIRONMENT LW_BIN=${PROJECT_BINARY_DIR}/bin)
+  endforeach()
+endfunction()

@@ -1,0 +1,96 @@
+/* Protobuf messages in an arena, and the members of their oneofs by type. */
+#include "base/message.h"
+
+#include "base/assert.h"
+
+static void *allocate(void *arena, size_t size)
+{
+    return lw_arena_alloc(arena, size, 1);
+}
+
+static void keep(void *arena, void *memory)
+{
+    (void)arena;
+    (void)memory;
+}
+
+void *lw_message_new(struct lw_arena *arena, const ProtobufCMessageDescriptor *type)
+{
+    void *message = lw_arena_alloc(arena, 1, type->sizeof_message);
+    protobuf_c_message_init(type, message);
+    return message;
+}
+
+void *lw_message_unpack(struct lw_arena *arena, const ProtobufCMessageDescriptor *type,
+                        struct lw_bytes bytes)
+{
+    if (bytes.size == 0)
+        return lw_message_new(arena, type);
+    ProtobufCAllocator allocator = {.alloc = allocate, .free = keep, .allocator_data = arena};
+    return protobuf_c_message_unpack(type, &allocator, bytes.size, bytes.data);
+}
+
+struct lw_bytes lw_message_pack(struct lw_arena *arena, const void *message)
+{
+    uint8_t *data = LW_ALLOC(arena, uint8_t, protobuf_c_message_get_packed_size(message));
+    return (struct lw_bytes){data, protobuf_c_message_pack(message, data)};
+}
+
+void *lw_message_clone(struct lw_arena *arena, const void *message)
+{
+    const ProtobufCMessage *base = message;
+    void *copy = lw_message_unpack(arena, base->descriptor, lw_message_pack(arena, message));
+    LW_ASSERT(copy != NULL);
+    return copy;
+}
+
+static bool is_body(const ProtobufCFieldDescriptor *field)
+{
+    return (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) != 0 &&
+           field->type == PROTOBUF_C_TYPE_MESSAGE;
+}
+
+const ProtobufCFieldDescriptor *lw_message_body_field(const ProtobufCMessageDescriptor *envelope,
+                                                      const ProtobufCMessageDescriptor *type)
+{
+    for (unsigned i = 0; i < envelope->n_fields; i++)
+        if (envelope->fields[i].descriptor == type && is_body(&envelope->fields[i]))
+            return &envelope->fields[i];
+    return NULL;
+}
+
+static uint32_t *case_of(const void *envelope, const ProtobufCFieldDescriptor *field)
+{
+    return (uint32_t *)((const char *)envelope + field->quantifier_offset);
+}
+
+static ProtobufCMessage **member_of(const void *envelope, const ProtobufCFieldDescriptor *field)
+{
+    return (ProtobufCMessage **)((const char *)envelope + field->offset);
+}
+
+ProtobufCMessage *lw_message_body(const void *envelope)
+{
+    const ProtobufCMessageDescriptor *type = ((const ProtobufCMessage *)envelope)->descriptor;
+    for (unsigned i = 0; i < type->n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &type->fields[i];
+        if (is_body(field) && *case_of(envelope, field) == field->id)
+            return *member_of(envelope, field);
+    }
+    return NULL;
+}
+
+void lw_message_set_body(void *envelope, const void *body)
+{
+    const ProtobufCFieldDescriptor *field = lw_message_body_field(
+        ((ProtobufCMessage *)envelope)->descriptor, ((const ProtobufCMessage *)body)->descriptor);
+    LW_ASSERT(field != NULL);
+    *case_of(envelope, field) = field->id;
+    *member_of(envelope, field) = (ProtobufCMessage *)body;
+}
+
+void *lw_message_body_of_type(const void *envelope, const ProtobufCMessageDescriptor *type)
+{
+    ProtobufCMessage *body = lw_message_body(envelope);
+    return body != NULL && body->descriptor == type ? body : NULL;
+}

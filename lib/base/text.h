@@ -1,0 +1,58 @@
+/* Strings in an arena, and checks on text from outside. Letter case means ASCII's. */
+#pragma once
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <string.h>
+
+#include "base/arena.h"
+#include "base/assert.h"
+
+static inline bool lw_text_equal(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0;
+}
+
+static inline bool lw_text_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* The text's bytes, without the NUL. */
+static inline struct lw_bytes lw_text_bytes(const char *text)
+{
+    return (struct lw_bytes){(const uint8_t *)text, strlen(text)};
+}
+
+bool lw_text_ends_with(const char *text, const char *suffix);
+bool lw_text_equal_any_case(const char *a, const char *b);
+
+/* Well-formed UTF-8 with no NUL: what Java's Protobuf parser and a C string both keep whole. */
+bool lw_text_is_utf8(struct lw_bytes bytes);
+bool lw_text_has_control(const char *text);
+
+/* Each returns a new string in the arena. */
+char *lw_text_copy(struct lw_arena *arena, const char *text);
+char *lw_text_format(struct lw_arena *arena, const char *format, ...) LW_PRINTF(2, 3);
+char *lw_text_vformat(struct lw_arena *arena, const char *format, va_list arguments)
+    LW_PRINTF(2, 0);
+char *lw_text_lower(struct lw_arena *arena, const char *text);
+char *lw_text_upper(struct lw_arena *arena, const char *text);
+char *lw_text_trim(struct lw_arena *arena, const char *text);
+char *lw_text_hex(struct lw_arena *arena, struct lw_bytes bytes);
+
+/* At most max_bytes of the text, cut between characters. Use it where "%.40s" would cut one. */
+char *lw_text_clip(struct lw_arena *arena, const char *text, size_t max_bytes);
+
+/* Every part between separators, empty ones too. */
+char **lw_text_split(struct lw_arena *arena, const char *text, char separator, size_t *count);
+
+struct lw_token {
+    const char *name; /* As written in the template: "{player}". */
+    const char *value;
+};
+
+/* Replaces tokens in one pass, the longest match first, so that a value is never read as a token.
+ */
+char *lw_text_fill(struct lw_arena *arena, const char *template, const struct lw_token *tokens,
+                   size_t token_count);

@@ -1,0 +1,77 @@
+/* Strings, arrays and maps in an arena, and checked arithmetic. */
+#include "base/checked.h"
+#include "base/map.h"
+#include "base/text.h"
+#include "tests/support/test.h"
+
+static struct lw_arena arena;
+
+TEST(utf8_refuses_what_java_would)
+{
+    assert_true(lw_text_is_utf8(lw_text_bytes("a\xC3\xA9\xE2\x82\xAC\xF0\x9F\x98\x80")));
+    const char *bad[] = {"\x80",         "\xC0\xAF",         "\xE2\x82",
+                         "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xFF"};
+    for (size_t i = 0; i < LW_COUNT(bad); i++)
+        assert_false(lw_text_is_utf8(lw_text_bytes(bad[i])));
+    assert_false(lw_text_is_utf8((struct lw_bytes){(const uint8_t *)"a\0b", 3}));
+}
+
+TEST(clipping_never_cuts_a_character)
+{
+    assert_string_equal(lw_text_clip(&arena, "a\xE2\x82\xAC", 3), "a");
+    assert_string_equal(lw_text_clip(&arena, "a\xE2\x82\xAC", 4), "a\xE2\x82\xAC");
+}
+
+TEST(a_filled_value_is_never_read_as_a_token)
+{
+    const struct lw_token tokens[] = {{"$player", "$players"}, {"$players", "all"}};
+    assert_string_equal(lw_text_fill(&arena, "$player and $players", tokens, 2),
+                        "$players and all");
+}
+
+TEST(splitting_keeps_empty_parts)
+{
+    size_t count;
+    char **parts = lw_text_split(&arena, "a::b:", ':', &count);
+    assert_int_equal(count, 4);
+    assert_string_equal(parts[1], "");
+    assert_string_equal(parts[2], "b");
+}
+
+TEST(a_map_keeps_every_key_in_order)
+{
+    struct lw_map map = {0};
+    for (int i = 0; i < 5000; i++)
+        lw_map_put(&arena, &map, lw_text_format(&arena, "k%d", i), lw_text_format(&arena, "%d", i));
+    lw_map_put(&arena, &map, "k7", "seven");
+    assert_int_equal(map.count, 5000);
+    assert_string_equal(map.entries[7].value, "seven");
+    assert_string_equal(lw_map_get(&map, "k4999"), "4999");
+    assert_null(lw_map_get(&map, "k5000"));
+}
+
+TEST(rounding_is_half_up_and_checked)
+{
+    int64_t result = 0;
+    assert_true(lw_checked_round(2.5, &result) && result == 3);
+    assert_true(lw_checked_round(-2.5, &result) && result == -2);
+    assert_true(lw_checked_round(0.49999999999999994, &result) && result == 0);
+    assert_false(lw_checked_round(0x1p63, &result));
+    assert_false(lw_checked_round(NAN, &result));
+    assert_true(lw_saturating_add(INT64_MAX, 1) == INT64_MAX);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(utf8_refuses_what_java_would),
+        cmocka_unit_test(clipping_never_cuts_a_character),
+        cmocka_unit_test(a_filled_value_is_never_read_as_a_token),
+        cmocka_unit_test(splitting_keeps_empty_parts),
+        cmocka_unit_test(a_map_keeps_every_key_in_order),
+        cmocka_unit_test(rounding_is_half_up_and_checked),
+    };
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    lw_arena_deinit(&arena);
+    return failed;
+}
