@@ -16,3 +16,5 @@ if(LW_TESTS)
   enable_testing()
   lw_add_subdirectories(tests/* tests/unit/*)
 endif()
+
+lw_binaries_target(lootworks-binaries)
