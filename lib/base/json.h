@@ -1,0 +1,36 @@
+/* Any Protobuf message to and from Protobuf's standard JSON mapping, as protobuf-java has it. */
+#pragma once
+
+#include <jansson.h>
+
+#include "base/message.h"
+
+enum {
+    LW_JSON_DEPTH_MAX = 32,
+    /* Also write the fields that hold their default: 0, "", false and []. */
+    LW_JSON_DEFAULTS = 1 << 0,
+    /* Name fields as the .proto file does, not in lowerCamelCase. */
+    LW_JSON_PROTO_NAMES = 1 << 1,
+};
+
+/* The caller owns the reference. 64-bit integers are strings, and bytes are base64. */
+__attribute__((returns_nonnull)) json_t *lw_json_from_message(const void *message, unsigned flags);
+
+/* The same as one line of text, without a line end. */
+char *lw_json_format(struct lw_arena *arena, const void *message, unsigned flags);
+
+/*
+ * A message in the arena, which borrows nothing from the input. Or NULL, and then *error is a
+ * sentence that names the field. Both spellings of a field's name are read; an unknown one is
+ * refused.
+ */
+void *lw_json_to_message(struct lw_arena *arena, const ProtobufCMessageDescriptor *type,
+                         const json_t *json, const char **error);
+void *lw_json_parse(struct lw_arena *arena, const ProtobufCMessageDescriptor *type,
+                    struct lw_bytes text, const char **error);
+
+/* Like json_string, but never NULL: a byte that is not UTF-8 becomes U+FFFD. */
+__attribute__((returns_nonnull)) json_t *lw_json_string(const char *text);
+
+/* Any value as one line of text. A real has the fewest digits that read back as the same number. */
+char *lw_json_dump(struct lw_arena *arena, const json_t *json);

@@ -1,0 +1,32 @@
+/* "Did you mean": the known name that is nearest to one that is not known. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/map.h"
+
+enum {
+    LW_SUGGEST_NAME_MAX_BYTES = 96
+}; /* A longer name is near to nothing. */
+
+/*
+ * For names in any kind of table:
+ *
+ *     struct lw_suggestion near = {.unknown = name};
+ *     for (size_t i = 0; i < count; i++)
+ *         lw_suggest_offer(&near, crates[i].id);
+ *     lw_text_format(arena, "No crate is called '%s'%s", name, lw_suggest_ending(arena, &near));
+ */
+struct lw_suggestion {
+    const char *unknown;
+    const char *best; /* Borrowed from an offer. NULL while none is near enough. */
+    size_t distance;
+};
+
+/* Letter case is ignored, and so is the choice among '_', '-' and ' '. The first of equals wins. */
+void lw_suggest_offer(struct lw_suggestion *suggestion, const char *known);
+
+/* These end a sentence: "; did you mean 'x'?", or "." if nothing is near. */
+const char *lw_suggest_ending(struct lw_arena *arena, const struct lw_suggestion *suggestion);
+const char *lw_suggest_among(struct lw_arena *arena, const char *unknown, const char *const *names,
+                             size_t count);
+const char *lw_suggest_key(struct lw_arena *arena, const char *unknown, const struct lw_map *map);

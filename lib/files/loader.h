@@ -1,0 +1,56 @@
+/*
+ * What a worker's `const void *load(struct lw_loader *)` reads its config through.
+ *
+ * A path starts with its subsystem: "EliteMobs/customitems", "yRankup/fragments.yml", "crates",
+ * "skills.yml". If the user's folder has that subsystem, every path in it is theirs; if not, ours.
+ * So a server's plugins/ folder is a config folder. So is its EliteMobs, yRankup or crates folder.
+ */
+#pragma once
+
+#include "files/folder.h"
+#include "files/yaml.h"
+
+enum {
+    LW_LOADER_HASH_BYTES = 16
+};
+
+struct lw_loader {
+    struct lw_arena *arena; /* Holds the config, the YAML trees and the report. */
+    struct lw_report *report;
+    const struct lw_folder *user; /* NULL if there is none. */
+    const struct lw_folder *defaults;
+    uint8_t hash[LW_LOADER_HASH_BYTES];
+};
+
+/* Borrows the folder until loading ends. There is nothing to free but the arena. */
+void lw_loader_init(struct lw_loader *loader, struct lw_arena *arena, const struct lw_folder *user);
+
+/* Whether the user's folder has the subsystem. */
+bool lw_loader_supplies(const struct lw_loader *loader, const char *subsystem);
+
+/* Whether the file or folder exists, which tells an absent file from a broken one. */
+bool lw_loader_has(const struct lw_loader *loader, const char *path);
+
+/* A file's root. NULL if it is absent, or if it is broken, which is reported. */
+const struct lw_yaml *lw_loader_read(struct lw_loader *loader, const char *path);
+
+/* Our file, whatever the user supplies: for settings that theirs leaves out. */
+const struct lw_yaml *lw_loader_read_default(struct lw_loader *loader, const char *path);
+
+struct lw_document {
+    const char *path;           /* As in reports: "EliteMobs/custombosses/nether/King.yml". */
+    const char *name;           /* "King.yml" */
+    const char *stem;           /* "King" */
+    const struct lw_yaml *root; /* NULL if the file is broken, which is reported. */
+};
+
+struct lw_documents {
+    struct lw_document *items;
+    size_t count;
+};
+
+/* Every YAML file under the path, at any depth, sorted by path. */
+struct lw_documents lw_loader_read_all(struct lw_loader *loader, const char *path);
+
+/* The config version: 12 hex digits from the names and bytes of the files read so far. */
+const char *lw_loader_version(const struct lw_loader *loader);
