@@ -1,0 +1,86 @@
+/* Reads committed records from chosen partitions. It joins no group and stores no offsets. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "settings/settings.h"
+
+struct lw_reader;
+
+enum lw_reader_from {
+    LW_FROM_START,
+    LW_FROM_END,    /* Exactly what is appended after lw_reader_open returns is sure to come. */
+    LW_FROM_TIME,   /* `at` is in ms since 1970. */
+    LW_FROM_OFFSET, /* `at` is an offset. One outside the log reads from the start, and warns. */
+};
+
+enum lw_reader_partitions {
+    LW_PARTITIONS_ALL,
+    LW_PARTITIONS_ONE,    /* The source's `partition`. */
+    LW_PARTITIONS_OF_KEY, /* The one that holds the source's `key`. Other keys there come too. */
+};
+
+/* With only a topic, this is all of it from the start. No two sources may share a partition. */
+struct lw_reader_source {
+    const char *topic;
+    enum lw_reader_partitions partitions;
+    int32_t partition;
+    const char *key;
+    enum lw_reader_from from;
+    int64_t at;
+};
+
+/* Borrowed until the next call on the reader. */
+struct lw_reader_record {
+    size_t source; /* Its index among those given to lw_reader_open. */
+    const char *topic;
+    int32_t partition;
+    int64_t offset;
+    int64_t timestamp_ms;
+    struct lw_bytes key;
+    struct lw_bytes value; /* NULL data is a tombstone. */
+};
+
+/* Where the reader is in one partition. */
+struct lw_reader_position {
+    size_t source;
+    const char *topic;
+    int32_t partition;
+    int64_t first_offset; /* The log's oldest at opening: above 0, retention has taken some. */
+    int64_t next_offset;  /* Where LW_FROM_OFFSET would go on. */
+    int64_t end_offset;   /* The end mark: the high watermark at opening. */
+};
+
+enum lw_reader_status {
+    LW_READER_RECORD,
+    LW_READER_IDLE,   /* Nothing in time, or the last end mark was just reached. */
+    LW_READER_FAILED, /* Such as a deleted topic or a refusal. Outages are only ever idle. */
+};
+
+/* Borrows the settings until it is closed. NULL if Kafka does not answer or a topic is missing. */
+struct lw_reader *lw_reader_open(const struct lw_settings *settings, const char *client_id,
+                                 const struct lw_reader_source *sources, size_t source_count,
+                                 struct lw_error *error);
+
+/* Follows the partitions for ever. A timeout of 0 does not wait. */
+enum lw_reader_status lw_reader_next(struct lw_reader *reader, int timeout_ms,
+                                     struct lw_reader_record *record, struct lw_error *error);
+
+/*
+ * Reads what was there at opening and no more: LW_READER_IDLE means that all of it has come, and a
+ * Kafka that stays silent is a failure. Do not mix it with lw_reader_next.
+ *
+ *     while ((status = lw_reader_next_to_end(reader, &record, &error)) == LW_READER_RECORD)
+ */
+enum lw_reader_status lw_reader_next_to_end(struct lw_reader *reader,
+                                            struct lw_reader_record *record,
+                                            struct lw_error *error);
+
+/* Whether everything that was committed before the opening has been handed out. */
+bool lw_reader_at_end(const struct lw_reader *reader);
+
+/* One for each partition that is read. Borrowed until the reader is closed, and kept current. */
+const struct lw_reader_position *lw_reader_positions(const struct lw_reader *reader, size_t *count);
+
+/* Takes NULL. */
+void lw_reader_close(struct lw_reader *reader);
