@@ -1,0 +1,43 @@
+/* Requests to workers, for verbs whose reach is CLI_ASKS. */
+#pragma once
+
+#include "cli/call.h"
+#include "proto/envelope.h"
+#include "proto/goods.h"
+
+struct cli_request {
+    const char *worker; /* "crates" */
+    const char *subject;
+    const void *body;   /* A member of that worker's command message. */
+    const Stake *stake; /* Optional. */
+    /*
+     * Optional. By default the call's first request has the id of --request-id, or a random one,
+     * and later ones add ".2", ".3" and so on, so that repeating a whole verb repeats each request.
+     */
+    const char *request_id;
+
+    /* The answer, in the call's arena. */
+    const ResultHeader *header;
+    const void *result; /* The member of the worker's result message, or NULL if it has none. */
+};
+
+/*
+ * Sends one request and waits for its result. A refusal or a time-out is reported and gives false.
+ * It puts "request_id", "repeated" and any "refusal" in the JSON.
+ */
+bool cli_ask(struct cli_call *call, struct cli_request *request);
+
+/*
+ * Sends them in order, many at a time, and waits for all. A refusal is an answer like any other.
+ * False, and reported, once --timeout passes with no new answer; the unanswered have no header.
+ */
+bool cli_ask_all(struct cli_call *call, struct cli_request *requests, size_t count);
+
+/* An id that no request has had, for a look-up that is no part of what --request-id names. */
+const char *cli_fresh_id(struct lw_arena *arena);
+
+/* A PLAYER argument, a UUID or a known name, as a UUID in lower case. False is reported. */
+bool cli_player(struct cli_call *call, const char *text, const char **uuid);
+
+/* Closes the call's connections. Takes NULL. */
+void cli_link_close(struct cli_link *link);

@@ -1,0 +1,66 @@
+/* One run of a verb: what was typed, and where its output goes. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/json.h"
+#include "base/map.h"
+#include "base/text.h"
+#include "cli/verb.h"
+#include "files/loader.h"
+#include "settings/settings.h"
+
+struct cli_call {
+    struct lw_arena *arena; /* Lasts as long as the call. */
+    const struct cli_verb *verb;
+    const struct lw_settings *settings;
+    FILE *out;
+    FILE *err;
+    bool wants_json;
+    json_t *json; /* The object that --json prints when the verb returns, even after a failure. */
+    int status;
+
+    struct lw_map values; /* By the name of an argument or a flag: struct cli_values. */
+    struct cli_link *link;
+};
+
+struct cli_values {
+    const char **items;
+    size_t count;
+};
+
+/*
+ * A name is an argument's, bare of brackets and dots ("PLAYER", "results|audit"), or a flag's
+ * ("--weight"). It must be in the verb's row. Text is UTF-8, unless it names a FILE or a DIR.
+ */
+
+bool cli_has(const struct cli_call *call, const char *name);
+const char *cli_text(const struct cli_call *call, const char *name); /* NULL if absent. */
+struct cli_values cli_list(const struct cli_call *call, const char *name);
+
+/* These leave *value alone if it is absent. False after a usage error. */
+bool cli_integer(struct cli_call *call, const char *name, int64_t min, int64_t max, int64_t *value);
+bool cli_number(struct cli_call *call, const char *name, double min, double max, double *value);
+
+/* Both write a sentence to standard error, put it in the JSON as "error", and return false. */
+bool cli_fail(struct cli_call *call, const char *format, ...) LW_PRINTF(2, 3);        /* Exit 1. */
+bool cli_usage_error(struct cli_call *call, const char *format, ...) LW_PRINTF(2, 3); /* Exit 2. */
+
+/* Output for people, which --json drops. Control characters but '\n' and '\t' are written as '?'.
+ */
+void cli_print(struct cli_call *call, const char *format, ...) LW_PRINTF(2, 3);
+
+/* One line on standard error, with or without --json. */
+void cli_note(struct cli_call *call, const char *format, ...) LW_PRINTF(2, 3);
+
+/* Sets a key of the JSON, and takes the reference. */
+void cli_put(struct cli_call *call, const char *key, json_t *value);
+
+/* Sets a key for each of the message's fields, named as in its .proto file. Takes NULL. */
+void cli_put_message(struct cli_call *call, const void *message);
+
+/*
+ * Runs a worker's `load` on the folder of --config, or on the defaults, and notes any errors in it.
+ * The config lives in the call's arena.
+ */
+const void *cli_load(struct cli_call *call, const void *(*load)(struct lw_loader *loader));
