@@ -1,0 +1,32 @@
+/*
+ * A subject's balances, in the ledgers of the worker's table. None is ever negative, and every
+ * change is a movement in the audit event. `id` tells a ledger's balances apart, or is "".
+ */
+#pragma once
+
+#include "decision/rows.h"
+#include "proto/state.h"
+
+enum {
+    LW_BALANCES_MAX = 2048, /* That one subject has above zero, at one worker. */
+};
+
+int64_t lw_ledger_balance(struct lw_decision *decision, const char *ledger, const char *id);
+
+/* All that are above zero, in every ledger. Valid until the next change. */
+Balance *const *lw_ledger_balances(struct lw_decision *decision, size_t *count);
+
+/* Each refuses a negative amount, and NOT_ENOUGH or OVERFLOW. An amount of 0 changes nothing. */
+__attribute__((warn_unused_result)) lw_verdict lw_ledger_credit(struct lw_decision *decision,
+                                                                const char *ledger, const char *id,
+                                                                int64_t amount, const char *reason);
+__attribute__((warn_unused_result)) lw_verdict lw_ledger_debit(struct lw_decision *decision,
+                                                               const char *ledger, const char *id,
+                                                               int64_t amount, const char *reason);
+__attribute__((warn_unused_result)) lw_verdict lw_ledger_set(struct lw_decision *decision,
+                                                             const char *ledger, const char *id,
+                                                             int64_t amount, const char *reason);
+
+/* A ranked ledger's leaderboard, over the whole network. Each entry's score is its balance. */
+struct lw_page lw_ledger_top(struct lw_decision *decision, const char *ledger, const char *after,
+                             size_t limit);

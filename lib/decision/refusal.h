@@ -1,0 +1,56 @@
+/* Why a command is not applied: the codes that all workers share, and how a worker adds its own. */
+#pragma once
+
+/* What a rule returns: REFUSAL_NONE, or one of the codes. */
+typedef unsigned lw_verdict;
+
+struct lw_refusal {
+    const char *code;
+    const char *meaning; /* The result's sentence, unless the rule gives a better one. */
+};
+
+// clang-format off
+#define LW_SHARED_REFUSALS(X)                                                                      \
+    X(UNDECODABLE, "The record is not this worker's command message.")                             \
+    X(TOO_LARGE, "The command, or what it would produce, is larger than the limit.")               \
+    X(BAD_HEADER, "The header is missing or malformed.")                                           \
+    X(BAD_SUBJECT, "The subject is not of the kind that this command is about.")                   \
+    X(MISROUTED, "The record's key is not its subject, or it is in the wrong partition.")          \
+    X(RECORDS_LOST, "Commands left their topic before the worker could read them.")                \
+    X(UNKNOWN_COMMAND, "The command has no body that this worker knows.")                          \
+    X(BAD_FIELD, "A field of the command is malformed.")                                           \
+    X(BAD_STAKE, "The stake is not what this command takes.")                                      \
+    X(BAD_AMOUNT, "The amount is out of range.")                                                   \
+    X(NO_REQUEST_ID, "This command moves value, so it needs a request id.")                        \
+    X(TOO_OLD, "The request is older than its receipt would be, so it may be a repeat.")           \
+    X(FROM_THE_FUTURE, "The request's time of issue is far in the future.")                        \
+    X(ID_REUSED, "This request id was used for another request.")                                  \
+    X(NOT_ENOUGH, "The balance is too low.")                                                       \
+    X(OVERFLOW, "The balance would pass the largest that can be stored.")
+// clang-format on
+
+/*
+ * A worker lists its own in the same way, and expands the list twice:
+ *
+ *     enum { LW_REFUSALS_BEGIN(crates), CRATES_REFUSALS(LW_REFUSAL_NAME) };
+ *     static const struct lw_refusal refusals[] = {CRATES_REFUSALS(LW_REFUSAL_ROW)};
+ */
+#define LW_REFUSAL_NAME(code, meaning) REFUSAL_##code,
+#define LW_REFUSAL_ROW(code, meaning) {#code, meaning},
+#define LW_REFUSALS_BEGIN(worker) worker##_refusals_begin = LW_SHARED_REFUSALS_END
+
+enum {
+    REFUSAL_NONE,
+    LW_SHARED_REFUSALS(LW_REFUSAL_NAME) LW_SHARED_REFUSALS_END
+};
+
+/* Ends the calling rule with the step's refusal, if it has one. */
+#define LW_TRY(step)                  \
+    do {                              \
+        lw_verdict lw_tried = (step); \
+        if (lw_tried != REFUSAL_NONE) \
+            return lw_tried;          \
+    } while (0)
+
+/* In the order of the list. */
+extern const struct lw_refusal lw_shared_refusals[LW_SHARED_REFUSALS_END - 1];

@@ -1,0 +1,44 @@
+/* Look-ups in a worker's tables. */
+#include "decision/worker.h"
+
+#include "base/text.h"
+
+const struct lw_refusal lw_shared_refusals[] = {LW_SHARED_REFUSALS(LW_REFUSAL_ROW)};
+
+const struct lw_command *lw_worker_command(const struct lw_worker *worker,
+                                           const ProtobufCMessageDescriptor *type)
+{
+    for (size_t i = 0; i < worker->command_count; i++)
+        if (worker->commands[i].type == type)
+            return &worker->commands[i];
+    return NULL;
+}
+
+const struct lw_row_kind *lw_worker_row_kind(const struct lw_worker *worker, const char *row_name)
+{
+    size_t length = strcspn(row_name, "/");
+    for (size_t i = 0; i < worker->row_kind_count; i++) {
+        const char *kind = worker->row_kinds[i].name;
+        if (strncmp(kind, row_name, length) == 0 && kind[length] == '\0')
+            return &worker->row_kinds[i];
+    }
+    return NULL;
+}
+
+const struct lw_ledger *lw_worker_ledger(const struct lw_worker *worker, const char *name)
+{
+    for (size_t i = 0; i < worker->ledger_count; i++)
+        if (lw_text_equal(worker->ledgers[i].name, name))
+            return &worker->ledgers[i];
+    return NULL;
+}
+
+const struct lw_refusal *lw_worker_refusal(const struct lw_worker *worker, lw_verdict verdict)
+{
+    LW_ASSERT(verdict != REFUSAL_NONE);
+    if (verdict < LW_SHARED_REFUSALS_END)
+        return &lw_shared_refusals[verdict - 1];
+    size_t own = (size_t)verdict - LW_SHARED_REFUSALS_END - 1;
+    LW_ASSERT(own < worker->refusal_count);
+    return &worker->refusals[own];
+}

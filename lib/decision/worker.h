@@ -1,0 +1,96 @@
+/* A worker, as the runtime sees it: a config loader and tables of commands, rows and ledgers. */
+#pragma once
+
+#include "base/message.h"
+#include "decision/refusal.h"
+
+struct lw_decision;
+struct lw_loader;
+struct lw_needs;
+
+/* A worker's public face: its name in topics, and its two envelopes. */
+struct lw_contract {
+    const char *name;
+    const ProtobufCMessageDescriptor *command;
+    const ProtobufCMessageDescriptor *result;
+};
+
+typedef lw_verdict lw_rule(struct lw_decision *decision);
+
+/* Whatever its kind, a command with a stake leaves a receipt and is audited. */
+enum lw_command_kind {
+    LW_QUERY,   /* Changes nothing, rolls nothing, and is not audited. */
+    LW_EVENT,   /* Leaves a receipt only if it has an id. Audited if it did or noted anything. */
+    LW_REQUEST, /* Needs an id. Always audited, with a receipt for 24 hours. */
+    LW_GRANT,   /* A request that shops retry: its receipt lasts 14 days. */
+};
+
+enum lw_subject_kind {
+    LW_SUBJECT_OWN,       /* What the worker's `is_subject` accepts. */
+    LW_SUBJECT_ANY,       /* Any well-formed subject. */
+    LW_SUBJECT_PARTITION, /* "$p<n>": see lw_send_to_partitions. */
+};
+
+struct lw_command {
+    const ProtobufCMessageDescriptor *type; /* A member of the command envelope's oneof. */
+    enum lw_command_kind kind;
+    lw_rule *decide;
+    /* Optional. Names the rows that the rule will read, so that a batch loads them all at once. */
+    void (*needs)(struct lw_needs *needs);
+    enum lw_subject_kind subject;
+    bool takes_stake; /* Without this, a stake is refused and returned. */
+    bool pausable;    /* It starts something new, rather than settle what is open. */
+};
+
+/* A row's name is its kind, alone or followed by "/" and anything. */
+struct lw_row_kind {
+    const char *name;
+    const ProtobufCMessageDescriptor *type;
+    /* Runs when the row's time comes. If it refuses, it is tried again a minute later. */
+    lw_rule *wake;
+    /* If set, the index of that name holds these rows, and a metric with this help counts them. */
+    const char *gauge;
+};
+
+struct lw_ledger {
+    const char *name;
+    bool ranked; /* Its balance with the empty id has a leaderboard. */
+};
+
+/* What becomes of goods. lib/game has the one that all workers use. */
+struct lw_custody {
+    /* NULL, or why the stake cannot even be returned. */
+    const char *(*check)(struct lw_decision *decision);
+    /* Sends off what the rule delivered, and what it left of the stake. */
+    void (*settle)(struct lw_decision *decision);
+    /* Opens a case for the whole stake, or for a command from another worker. False if it can't. */
+    bool (*impound)(struct lw_decision *decision);
+};
+
+/* .commands = commands, .command_count = LW_COUNT(commands), and so on. */
+struct lw_worker {
+    const struct lw_contract *contract;
+    const char *summary; /* One line, for --help. */
+    /* The config lives in the loader's arena. Never NULL: a broken file disables only itself. */
+    const void *(*load)(struct lw_loader *loader);
+    bool (*is_subject)(const char *subject); /* NULL accepts any. */
+    const struct lw_custody *custody;
+
+    const struct lw_command *commands;
+    size_t command_count;
+    const struct lw_row_kind *row_kinds;
+    size_t row_kind_count;
+    const struct lw_ledger *ledgers;
+    size_t ledger_count;
+    const struct lw_refusal *refusals;
+    size_t refusal_count;
+};
+
+/* Each returns NULL if the worker has none such. */
+const struct lw_command *lw_worker_command(const struct lw_worker *worker,
+                                           const ProtobufCMessageDescriptor *type);
+const struct lw_row_kind *lw_worker_row_kind(const struct lw_worker *worker, const char *row_name);
+const struct lw_ledger *lw_worker_ledger(const struct lw_worker *worker, const char *name);
+
+/* The verdict must be a shared code or one of the worker's. */
+const struct lw_refusal *lw_worker_refusal(const struct lw_worker *worker, lw_verdict verdict);

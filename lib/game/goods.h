@@ -1,0 +1,30 @@
+/* Making items and goods. Each result is in the arena, and borrows what it was given. */
+#pragma once
+
+#include "base/message.h"
+#include "proto/goods.h"
+
+enum {
+    LW_ITEM_MAX_AMOUNT = 10000,
+    LW_STAKE_MAX_ITEMS = 64,
+};
+
+Item *lw_item_new(struct lw_arena *arena, const char *material, uint32_t amount);
+
+/* The same item in another amount. It shares the original's lists. */
+Item *lw_item_with_amount(struct lw_arena *arena, const Item *item, uint32_t amount);
+
+/* A deep copy of one unit, with the revision raised, for a rule to change. */
+Item *lw_item_next_revision(struct lw_arena *arena, const Item *item);
+
+Good *lw_good_item(struct lw_arena *arena, const Item *item);
+Good *lw_good_xp(struct lw_arena *arena, int64_t points);
+Good *lw_good_money(struct lw_arena *arena, int64_t money);
+Good *lw_good_console_command(struct lw_arena *arena, const char *command);
+Good *lw_good_trigger(struct lw_arena *arena, const char *trigger);
+
+/* The stake's items, then its XP and its money if it has any. */
+Good **lw_goods_of_stake(struct lw_arena *arena, const Stake *stake, size_t *count);
+
+/* NULL, or why no server could give this good. */
+const char *lw_good_fault(const Good *good);
