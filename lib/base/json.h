@@ -34,3 +34,9 @@ __attribute__((returns_nonnull)) json_t *lw_json_string(const char *text);
 
 /* Any value as one line of text. A real has the fewest digits that read back as the same number. */
 char *lw_json_dump(struct lw_arena *arena, const json_t *json);
+
+/* Those digits, in the buffer, which is returned. */
+enum {
+    LW_JSON_REAL_MAX_BYTES = 32
+};
+const char *lw_json_real(char buffer[LW_JSON_REAL_MAX_BYTES], double value);

@@ -18,6 +18,7 @@ struct lw_loader {
     struct lw_arena *arena; /* Holds the config, the YAML trees and the report. */
     struct lw_report *report;
     const struct lw_folder *user; /* NULL if there is none. */
+    const char *user_subsystem;   /* Set if that folder is itself a subsystem. */
     const struct lw_folder *defaults;
     uint8_t hash[LW_LOADER_HASH_BYTES];
 };

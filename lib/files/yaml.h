@@ -19,7 +19,9 @@
 
 enum {
     LW_YAML_DEPTH_MAX = 64,
-    LW_YAML_NODES_MAX = 1000000, /* In one file, with its aliases expanded. */
+    /* In one file, with its aliases expanded. Keys count as nodes. */
+    LW_YAML_NODES_MAX = 1000000,
+    LW_YAML_TEXT_MAX_BYTES = 32 * 1024 * 1024,
 };
 
 enum lw_yaml_kind {

@@ -1,0 +1,165 @@
+/* Chooses between the user's files and ours, and hashes what it reads. */
+#include "files/loader.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+#include <sodium.h>
+
+enum {
+    VERSION_BYTES = 6
+};
+
+struct source {
+    const struct lw_folder *folder;
+    const char *path;
+};
+
+/* A folder that holds one of these is the subsystem itself, not the folder above it. */
+static const struct {
+    const char *subsystem;
+    const char *sign;
+} signs[] = {
+    {"EliteMobs", "custombosses"},
+    {"EliteMobs", "customitems"},
+    {"EliteMobs", "SpecialItemSystems.yml"},
+    {"yRankup", "fragments.yml"},
+};
+
+static const char *const subsystem_folders[] = {"EliteMobs", "yRankup", "crates"};
+
+/* The subsystem that the user's folder is, or NULL if it is a folder of subsystems. */
+static const char *given_directly(struct lw_arena *arena, const struct lw_folder *user)
+{
+    for (size_t i = 0; i < LW_COUNT(subsystem_folders); i++) {
+        if (lw_folder_find(arena, user, subsystem_folders[i]) != NULL)
+            return NULL;
+    }
+    for (size_t i = 0; i < LW_COUNT(signs); i++) {
+        if (lw_folder_find(arena, user, signs[i].sign) != NULL)
+            return signs[i].subsystem;
+    }
+    char *root = lw_text_copy(arena, user->root != NULL ? user->root : "");
+    for (size_t size = strlen(root); size > 0 && root[size - 1] == '/'; size--)
+        root[size - 1] = '\0';
+    for (size_t i = 0; i < LW_COUNT(subsystem_folders); i++) {
+        if (lw_text_equal_any_case(lw_path_name(root), subsystem_folders[i]))
+            return subsystem_folders[i];
+    }
+    return NULL;
+}
+
+static void check_root(struct lw_loader *loader, const char *root)
+{
+    struct stat status;
+    int error = stat(root, &status) != 0 ? errno : 0;
+    if (error == 0 && !S_ISDIR(status.st_mode))
+        error = ENOTDIR;
+    if (error != 0)
+        lw_report_error(loader->report, (struct lw_place){root, 0},
+                        "The config folder cannot be read: %s.", strerror(error));
+}
+
+void lw_loader_init(struct lw_loader *loader, struct lw_arena *arena, const struct lw_folder *user)
+{
+    *loader = (struct lw_loader){.arena = arena, .user = user, .defaults = &lw_folder_defaults};
+    loader->report = LW_ALLOC(arena, struct lw_report, 1);
+    loader->report->arena = arena;
+    if (user != NULL && user->root != NULL)
+        check_root(loader, user->root);
+    if (user != NULL)
+        loader->user_subsystem = given_directly(arena, user);
+}
+
+bool lw_loader_supplies(const struct lw_loader *loader, const char *subsystem)
+{
+    if (loader->user_subsystem != NULL)
+        return lw_text_equal_any_case(subsystem, loader->user_subsystem);
+    return loader->user != NULL && lw_folder_find(loader->arena, loader->user, subsystem) != NULL;
+}
+
+static struct source locate(const struct lw_loader *loader, const char *path)
+{
+    size_t size = strcspn(path, "/");
+    if (!lw_loader_supplies(loader, lw_arena_copy(loader->arena, path, size)))
+        return (struct source){loader->defaults, path};
+    if (loader->user_subsystem != NULL)
+        path += size + (path[size] == '/');
+    return (struct source){loader->user, path};
+}
+
+bool lw_loader_has(const struct lw_loader *loader, const char *path)
+{
+    struct source source = locate(loader, path);
+    return lw_folder_find(loader->arena, source.folder, source.path) != NULL;
+}
+
+static void hash_file(struct lw_loader *loader, const char *path, struct lw_bytes bytes)
+{
+    crypto_generichash_state state;
+    crypto_generichash_init(&state, NULL, 0, sizeof(loader->hash));
+    crypto_generichash_update(&state, loader->hash, sizeof(loader->hash));
+    crypto_generichash_update(&state, (const uint8_t *)path, strlen(path) + 1);
+    crypto_generichash_update(&state, bytes.data, bytes.size);
+    crypto_generichash_final(&state, loader->hash, sizeof(loader->hash));
+}
+
+/* So that nobody looks for one of our files in their own folder. */
+static const char *shown_path(const struct lw_loader *loader, struct source source)
+{
+    if (source.folder == loader->user)
+        return source.path;
+    return lw_text_format(loader->arena, "(default)/%s", source.path);
+}
+
+static const struct lw_yaml *read_found(struct lw_loader *loader, struct source source)
+{
+    struct lw_arena scratch = {0};
+    struct lw_bytes bytes;
+    const struct lw_yaml *root = NULL;
+    if (lw_folder_read(&scratch, loader->report, source.folder, source.path, &bytes)) {
+        hash_file(loader, source.path, bytes);
+        root = lw_yaml_parse(loader->report, shown_path(loader, source), bytes);
+    }
+    lw_arena_deinit(&scratch);
+    return root;
+}
+
+static const struct lw_yaml *find_and_read(struct lw_loader *loader, struct source source)
+{
+    source.path = lw_folder_find(loader->arena, source.folder, source.path);
+    return source.path != NULL ? read_found(loader, source) : NULL;
+}
+
+const struct lw_yaml *lw_loader_read(struct lw_loader *loader, const char *path)
+{
+    return find_and_read(loader, locate(loader, path));
+}
+
+const struct lw_yaml *lw_loader_read_default(struct lw_loader *loader, const char *path)
+{
+    return find_and_read(loader, (struct source){loader->defaults, path});
+}
+
+struct lw_documents lw_loader_read_all(struct lw_loader *loader, const char *path)
+{
+    struct source source = locate(loader, path);
+    struct lw_paths paths = lw_folder_list(loader->report, source.folder, source.path);
+    struct lw_documents documents = {LW_ALLOC(loader->arena, struct lw_document, paths.count),
+                                     paths.count};
+    for (size_t i = 0; i < paths.count; i++) {
+        source.path = paths.items[i];
+        documents.items[i] = (struct lw_document){
+            .path = shown_path(loader, source),
+            .name = lw_path_name(source.path),
+            .stem = lw_path_stem(loader->arena, source.path),
+            .root = read_found(loader, source),
+        };
+    }
+    return documents;
+}
+
+const char *lw_loader_version(const struct lw_loader *loader)
+{
+    return lw_text_hex(loader->arena, (struct lw_bytes){loader->hash, VERSION_BYTES});
+}

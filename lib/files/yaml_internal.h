@@ -1,0 +1,54 @@
+/* What the parts of the YAML layer share. */
+#pragma once
+
+#include "files/yaml.h"
+
+/* What reading a node has done to it. Nodes are const to their readers; this is not. */
+struct lw_yaml_state {
+    struct lw_report *report;
+    size_t error_count;
+    bool read;
+    bool lenient;
+    bool anchors;        /* An alias uses it, so its key has a purpose even if nothing reads it. */
+    const char **missed; /* Keys that a getter asked this map for in vain. */
+    size_t missed_count;
+};
+
+/* A node as parsed. An alias shares its anchor's draft, so sizes are known before expanding. */
+struct lw_yaml_draft {
+    enum lw_yaml_kind kind;
+    int line;
+    const char *text;
+    bool quoted;
+    bool aliased;
+    const struct lw_yaml_draft **items; /* A map's are key, value, key, value. */
+    size_t count;
+    size_t expanded_nodes;
+    size_t expanded_bytes;
+    int height;
+};
+
+/* NULL if the text is not one YAML document within the limits, which is reported. */
+const struct lw_yaml_draft *lw_yaml_draft(struct lw_arena *scratch, struct lw_report *report,
+                                          const char *file, const char *text);
+
+/* An empty node of that kind at the parent's place. */
+struct lw_yaml *lw_yaml_new(const struct lw_yaml *parent, enum lw_yaml_kind kind, size_t capacity);
+
+/* Without spaces at the ends, the invisible kinds too. */
+const char *lw_yaml_trim(struct lw_arena *arena, const char *text);
+
+/* The scalar at the path. NULL if there is none; a list or a map is reported as not `wanted`. */
+const struct lw_yaml *lw_yaml_scalar(const struct lw_yaml *node, const char *path,
+                                     const char *wanted);
+
+/* For messages: "'level'" or "An entry of 'loot'", and the start of a scalar's text. */
+const char *lw_yaml_name(const struct lw_yaml *node);
+const char *lw_yaml_excerpt(const struct lw_yaml *node);
+
+bool lw_yaml_is_lenient(const struct lw_yaml *node);
+
+static inline struct lw_arena *lw_yaml_arena(const struct lw_yaml *node)
+{
+    return node->state->report->arena;
+}
