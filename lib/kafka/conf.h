@@ -31,6 +31,9 @@ rd_kafka_t *lw_kafka_open(rd_kafka_type_t type, rd_kafka_conf_t *conf, struct lw
 /* Whether librdkafka accepts the pass-through. It connects to nothing. */
 bool lw_kafka_conf_check(const struct lw_settings *settings, struct lw_error *error);
 
+/* A known fault of this librdkafka that these settings will meet, or NULL. */
+const char *lw_kafka_conf_caveat(const struct lw_settings *settings);
+
 /*
  * Sets "Kafka at BROKERS: cannot ACTION: CAUSE" and returns false. Where the code only says that no
  * broker answered, the cause is the last failure of a connection: refused, TLS, SASL.

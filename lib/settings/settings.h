@@ -103,7 +103,7 @@ bool lw_settings_load(struct lw_settings *settings, const struct lw_settings_inp
 /* The defaults alone, for a program or a test that then assigns the fields it cares about. */
 void lw_settings_init(struct lw_settings *settings);
 
-/* Wipes the secrets. Safe on a zeroed struct. */
+/* Safe on a zeroed struct. */
 void lw_settings_deinit(struct lw_settings *settings);
 
 /* The Redis of that worker: `redis.workers.NAME` if it is set, else the common one. Borrowed. */

@@ -1,0 +1,1 @@
+lw_library(lw_kafka lw_settings PkgConfig::rdkafka Threads::Threads)

@@ -1,0 +1,137 @@
+/* Asks the brokers for metadata and offsets, and runs admin requests to their end. */
+#include "kafka/admin.h"
+
+#include "base/checked.h"
+#include "base/clock.h"
+
+enum {
+    RETRY_MS = 50,
+};
+
+rd_kafka_t *lw_admin_open(const struct lw_settings *settings, const char *client_id,
+                          struct lw_error *error)
+{
+    rd_kafka_conf_t *conf = lw_kafka_conf_new(settings, RD_KAFKA_CONSUMER, client_id, error);
+    if (conf == NULL)
+        return NULL;
+    /* Under read_committed, "the end" would stop at the oldest open transaction. */
+    lw_kafka_conf_set(conf, "isolation.level", "read_uncommitted");
+    /* Otherwise the first call can wait a second for a connection that nobody has asked for. */
+    lw_kafka_conf_prefer(conf, settings, "enable.sparse.connections", "false");
+    return lw_kafka_open(RD_KAFKA_CONSUMER, conf, error);
+}
+
+static void read_layout(const rd_kafka_metadata_topic_t *topic, struct lw_topic_layout *layout)
+{
+    layout->partitions = topic->partition_cnt;
+    layout->led = topic->partition_cnt > 0;
+    for (int i = 0; i < topic->partition_cnt; i++) {
+        int replicas = topic->partitions[i].replica_cnt;
+        layout->replicas = i == 0 ? replicas : LW_MIN(layout->replicas, replicas);
+        layout->led = layout->led && topic->partitions[i].leader >= 0;
+    }
+}
+
+bool lw_admin_layout(rd_kafka_t *kafka, const struct lw_settings *settings, const char *topic,
+                     struct lw_topic_layout *layout, struct lw_error *error)
+{
+    *layout = (struct lw_topic_layout){0};
+    rd_kafka_topic_t *handle = rd_kafka_topic_new(kafka, topic, NULL);
+    if (handle == NULL)
+        return lw_kafka_fail(error, settings, rd_kafka_last_error(), "look up %s", topic);
+    const rd_kafka_metadata_t *metadata;
+    rd_kafka_resp_err_t code =
+        rd_kafka_metadata(kafka, 0, handle, &metadata, (int)settings->connect_timeout_ms);
+    rd_kafka_topic_destroy(handle);
+    if (code == RD_KAFKA_RESP_ERR_NO_ERROR) {
+        layout->brokers = metadata->broker_cnt;
+        if (metadata->topic_cnt == 1) {
+            code = metadata->topics[0].err;
+            read_layout(&metadata->topics[0], layout);
+        }
+        rd_kafka_metadata_destroy(metadata);
+    }
+    return code == RD_KAFKA_RESP_ERR_NO_ERROR || code == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART ||
+           code == RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE ||
+           lw_kafka_fail(error, settings, code, "look up %s", topic);
+}
+
+bool lw_admin_require(rd_kafka_t *kafka, const struct lw_settings *settings, const char *topic,
+                      struct lw_topic_layout *layout, struct lw_error *error)
+{
+    if (!lw_admin_layout(kafka, settings, topic, layout, error))
+        return false;
+    return layout->partitions > 0 ||
+           lw_error_set(error,
+                        "Kafka at %s has no topic %s. Check the prefix, or run "
+                        "`lootworks topics create`.",
+                        settings->brokers, topic);
+}
+
+static rd_kafka_resp_err_t try_offsets(rd_kafka_t *kafka, rd_kafka_topic_partition_list_t *list,
+                                       int timeout_ms)
+{
+    rd_kafka_topic_partition_list_t *asked = rd_kafka_topic_partition_list_copy(list);
+    rd_kafka_resp_err_t code = rd_kafka_offsets_for_times(kafka, asked, timeout_ms);
+    for (int i = 0; i < asked->cnt && code == RD_KAFKA_RESP_ERR_NO_ERROR; i++) {
+        code = asked->elems[i].err;
+        /* A partition with no leader is skipped in silence, and keeps its question. */
+        if (code == RD_KAFKA_RESP_ERR_NO_ERROR && list->elems[i].offset < 0 &&
+            asked->elems[i].offset < 0)
+            code = RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE;
+    }
+    for (int i = 0; i < list->cnt && code == RD_KAFKA_RESP_ERR_NO_ERROR; i++)
+        list->elems[i].offset = asked->elems[i].offset;
+    rd_kafka_topic_partition_list_destroy(asked);
+    return code;
+}
+
+bool lw_admin_offsets(rd_kafka_t *kafka, const struct lw_settings *settings,
+                      rd_kafka_topic_partition_list_t *list, struct lw_error *error)
+{
+    int64_t deadline_ms = lw_clock_monotonic_ms() + settings->connect_timeout_ms;
+    while (list->cnt > 0) {
+        rd_kafka_resp_err_t code = try_offsets(kafka, list, lw_clock_left_ms(deadline_ms));
+        if (code == RD_KAFKA_RESP_ERR_NO_ERROR)
+            break;
+        if (code == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED ||
+            lw_clock_left_ms(deadline_ms) <= RETRY_MS)
+            return lw_kafka_fail(error, settings, code, "read the offsets of %s",
+                                 list->elems[0].topic);
+        lw_clock_sleep_ms(RETRY_MS);
+    }
+    return true;
+}
+
+void lw_admin_begin(struct lw_admin_request *request, rd_kafka_t *kafka,
+                    const struct lw_settings *settings)
+{
+    *request = (struct lw_admin_request){
+        .options = rd_kafka_AdminOptions_new(kafka, RD_KAFKA_ADMIN_OP_ANY),
+        .queue = rd_kafka_queue_new(kafka),
+    };
+    struct lw_error ignored;
+    (void)rd_kafka_AdminOptions_set_request_timeout(
+        request->options, (int)settings->connect_timeout_ms, ignored.text, sizeof ignored.text);
+}
+
+bool lw_admin_wait(struct lw_admin_request *request, const struct lw_settings *settings,
+                   const char *action, struct lw_error *error)
+{
+    /* The request's own time-out guarantees an answer. */
+    while (request->answer == NULL)
+        request->answer = rd_kafka_queue_poll(request->queue, -1);
+    rd_kafka_resp_err_t code = rd_kafka_event_error(request->answer);
+    return code == RD_KAFKA_RESP_ERR_NO_ERROR || lw_kafka_fail(error, settings, code, "%s", action);
+}
+
+void lw_admin_end(struct lw_admin_request *request)
+{
+    if (request->answer != NULL)
+        rd_kafka_event_destroy(request->answer);
+    if (request->queue != NULL)
+        rd_kafka_queue_destroy(request->queue);
+    if (request->options != NULL)
+        rd_kafka_AdminOptions_destroy(request->options);
+    *request = (struct lw_admin_request){0};
+}

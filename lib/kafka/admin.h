@@ -1,0 +1,45 @@
+/* Questions to the brokers that read no record: a topic's layout, and its partitions' offsets. */
+#pragma once
+
+#include "kafka/conf.h"
+
+/* A handle that joins no group and sees open transactions. Free it with rd_kafka_destroy. */
+rd_kafka_t *lw_admin_open(const struct lw_settings *settings, const char *client_id,
+                          struct lw_error *error);
+
+struct lw_topic_layout {
+    int32_t partitions; /* 0 if there is no such topic. */
+    int32_t replicas;   /* The fewest of any partition. */
+    int32_t brokers;    /* Alive in the cluster. */
+    bool led;           /* Every partition has a leader. */
+};
+
+/* Takes any handle. A missing topic is no failure. */
+bool lw_admin_layout(rd_kafka_t *kafka, const struct lw_settings *settings, const char *topic,
+                     struct lw_topic_layout *layout, struct lw_error *error);
+
+/* The same, but a missing topic is a failure that says how to make it. */
+bool lw_admin_require(rd_kafka_t *kafka, const struct lw_settings *settings, const char *topic,
+                      struct lw_topic_layout *layout, struct lw_error *error);
+
+/*
+ * Each entry's offset is a time in ms, RD_KAFKA_OFFSET_BEGINNING or RD_KAFKA_OFFSET_END, and
+ * becomes the offset there. A time after the last record becomes RD_KAFKA_OFFSET_END.
+ */
+bool lw_admin_offsets(rd_kafka_t *kafka, const struct lw_settings *settings,
+                      rd_kafka_topic_partition_list_t *list, struct lw_error *error);
+
+/* One admin request in flight. A zeroed struct is safe to end. */
+struct lw_admin_request {
+    rd_kafka_AdminOptions_t *options;
+    rd_kafka_queue_t *queue;
+    rd_kafka_event_t *answer;
+};
+
+void lw_admin_begin(struct lw_admin_request *request, rd_kafka_t *kafka,
+                    const struct lw_settings *settings);
+
+/* Waits for `answer`, which lasts until the request ends. `action` goes into the error. */
+bool lw_admin_wait(struct lw_admin_request *request, const struct lw_settings *settings,
+                   const char *action, struct lw_error *error);
+void lw_admin_end(struct lw_admin_request *request);

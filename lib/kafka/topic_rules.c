@@ -1,0 +1,140 @@
+/* The configuration that each kind of topic is made with, and what may differ from it. */
+#include "kafka/topic_rules.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+
+enum {
+    DAY_MS = 24 * 60 * 60 * 1000,
+};
+
+enum comparison {
+    EQUAL,
+    AT_LEAST, /* Where -1 is no limit. */
+};
+
+struct rule {
+    const char *key;
+    enum comparison comparison;
+    const char *value;
+    enum lw_topic_health breach;
+    const char *harm;
+};
+
+struct rules {
+    struct lw_arena *arena;
+    struct rule *items;
+    size_t count;
+};
+
+static void equal(struct rules *rules, const char *key, const char *value,
+                  enum lw_topic_health breach, const char *harm)
+{
+    LW_APPEND(rules->arena, rules->items, rules->count,
+              (struct rule){key, EQUAL, value, breach, harm});
+}
+
+static void at_least(struct rules *rules, const char *key, int64_t least,
+                     enum lw_topic_health breach, const char *harm)
+{
+    const char *value = lw_text_format(rules->arena, "%" PRId64, least);
+    LW_APPEND(rules->arena, rules->items, rules->count,
+              (struct rule){key, AT_LEAST, value, breach, harm});
+}
+
+static int64_t retention_days(const struct lw_settings *settings, enum lw_topic_kind kind)
+{
+    if (kind == LW_TOPIC_COMMANDS)
+        return settings->commands_retention_days;
+    return kind == LW_TOPIC_RESULTS ? settings->results_retention_days
+                                    : settings->audit_retention_days;
+}
+
+static struct rules rules_of(struct lw_arena *arena, const struct lw_settings *settings,
+                             enum lw_topic_kind kind, int32_t replicas)
+{
+    struct rules rules = {.arena = arena};
+    if (kind == LW_TOPIC_STATE) {
+        equal(&rules, "cleanup.policy", "compact", LW_TOPIC_UNSAFE,
+              "a state topic that is not only compacted deletes idle players' rows");
+        at_least(&rules, "delete.retention.ms", LW_TOPIC_TOMBSTONE_RETENTION_MS, LW_TOPIC_UNSAFE,
+                 "a Redis that is catching up would miss deletions and pay again");
+    } else {
+        equal(&rules, "cleanup.policy", "delete", LW_TOPIC_UNSAFE,
+              "compaction keeps only the last record of each key");
+        at_least(&rules, "retention.ms", retention_days(settings, kind) * DAY_MS, LW_TOPIC_RISKY,
+                 "records go sooner than the settings say");
+        equal(&rules, "retention.bytes", "-1", LW_TOPIC_RISKY,
+              "a busy day can push out records before their time");
+    }
+    if (kind == LW_TOPIC_COMMANDS)
+        equal(&rules, "message.timestamp.type", "LogAppendTime", LW_TOPIC_UNSAFE,
+              "a sender's clock would move a worker's time");
+    else
+        at_least(&rules, "max.message.bytes", LW_TOPIC_RECORD_MAX_BYTES, LW_TOPIC_UNSAFE,
+                 "one large record would stop its partition for good");
+    equal(&rules, "unclean.leader.election.enable", "false",
+          replicas > 1 ? LW_TOPIC_UNSAFE : LW_TOPIC_RISKY,
+          "a replica that is behind could lead, and drop committed records");
+    at_least(&rules, "min.insync.replicas", replicas >= 3 ? 2 : 1, LW_TOPIC_RISKY,
+             "a committed record may be on one broker alone");
+    return rules;
+}
+
+struct lw_map lw_topic_rules_config(struct lw_arena *arena, const struct lw_settings *settings,
+                                    enum lw_topic_kind kind, int32_t replicas)
+{
+    struct rules rules = rules_of(arena, settings, kind, replicas);
+    struct lw_map config = {0};
+    for (size_t i = 0; i < rules.count; i++)
+        lw_map_put(arena, &config, rules.items[i].key, rules.items[i].value);
+    return config;
+}
+
+static bool holds(const struct rule *rule, const char *actual)
+{
+    if (rule->comparison == EQUAL)
+        return lw_text_equal(actual, rule->value);
+    long long number = strtoll(actual, NULL, 10);
+    return number == -1 || number >= strtoll(rule->value, NULL, 10);
+}
+
+void lw_topic_rules_judge(struct lw_arena *arena, const struct lw_settings *settings,
+                          enum lw_topic_kind kind, const struct lw_map *config,
+                          struct lw_topic_status *topic)
+{
+    struct rules rules = rules_of(arena, settings, kind, topic->replicas);
+    for (size_t i = 0; i < rules.count; i++) {
+        const struct rule *rule = &rules.items[i];
+        const char *actual = lw_map_get(config, rule->key);
+        /* Hosted brokers leave out some keys, so that one is doubted and not refused. */
+        enum lw_topic_health health = actual == NULL        ? LW_TOPIC_RISKY
+                                      : holds(rule, actual) ? LW_TOPIC_FINE
+                                                            : rule->breach;
+        if (health <= topic->health)
+            continue;
+        topic->health = health;
+        topic->problem = lw_text_format(
+            arena,
+            "%s has %s=%s: %s. Mend it with `kafka-configs.sh --bootstrap-server %s --alter "
+            "--topic %s --add-config %s=%s`.",
+            topic->name, rule->key, actual != NULL ? actual : "(not reported)", rule->harm,
+            settings->brokers, topic->name, rule->key, rule->value);
+    }
+}
+
+void lw_topic_rules_pair(struct lw_arena *arena, const struct lw_topic_status *commands,
+                         struct lw_topic_status *state)
+{
+    if (commands->partitions == 0 || state->partitions == 0 ||
+        commands->partitions == state->partitions)
+        return;
+    state->health = LW_TOPIC_UNSAFE;
+    state->problem = lw_text_format(
+        arena,
+        "%s has %d partitions and %s has %d, so players would be parted from their rows. "
+        "See \"Changing the partition count\" in the operations manual.",
+        state->name, state->partitions, commands->name, commands->partitions);
+}

@@ -1,0 +1,18 @@
+/* What each kind of topic must be like. It does no I/O. */
+#pragma once
+
+#include "base/map.h"
+#include "kafka/topics.h"
+
+/* The configuration of a new topic: Kafka's keys, and their values as strings, in the arena. */
+struct lw_map lw_topic_rules_config(struct lw_arena *arena, const struct lw_settings *settings,
+                                    enum lw_topic_kind kind, int32_t replicas);
+
+/* Sets the health and the problem of a topic that exists, from its configuration on the broker. */
+void lw_topic_rules_judge(struct lw_arena *arena, const struct lw_settings *settings,
+                          enum lw_topic_kind kind, const struct lw_map *config,
+                          struct lw_topic_status *topic);
+
+/* The same for a state topic, whose partitions must match its command topic's. */
+void lw_topic_rules_pair(struct lw_arena *arena, const struct lw_topic_status *commands,
+                         struct lw_topic_status *state);

@@ -1,0 +1,249 @@
+/* Creates the cluster's topics, and reads back what the brokers have. */
+#include "kafka/topics.h"
+
+#include "base/checked.h"
+#include "base/clock.h"
+#include "base/text.h"
+#include "kafka/admin.h"
+#include "kafka/topic_rules.h"
+
+enum {
+    TOPICS_PER_WORKER = LW_TOPIC_STATE + 1,
+    DEFAULT_REPLICAS = 3,
+    LEADER_POLL_MS = 50,
+};
+
+struct survey {
+    struct lw_arena *arena;
+    const struct lw_settings *settings;
+    rd_kafka_t *kafka;
+    struct lw_topics *out;
+    struct lw_error *error;
+    int32_t brokers;
+    bool all_led;
+};
+
+char *lw_topic_name(struct lw_arena *arena, const char *prefix, const char *worker,
+                    enum lw_topic_kind kind)
+{
+    static const char *const SUFFIXES[] = {"commands", "results", "audit", "state"};
+    if (kind == LW_TOPIC_DEAD_LETTERS)
+        return lw_text_format(arena, "%s.dead-letters", prefix);
+    return lw_text_format(arena, "%s.%s.%s", prefix, worker, SUFFIXES[kind]);
+}
+
+int32_t lw_topic_partition(struct lw_bytes key, int32_t partition_count)
+{
+    LW_ASSERT(partition_count > 0);
+    const void *data = key.data != NULL ? (const void *)key.data : "";
+    return rd_kafka_msg_partitioner_murmur2(NULL, data, key.size, partition_count, NULL, NULL);
+}
+
+static enum lw_topic_kind kind_at(const struct lw_topics *topics, size_t index)
+{
+    return index + 1 == topics->count ? LW_TOPIC_DEAD_LETTERS
+                                      : (enum lw_topic_kind)(index % TOPICS_PER_WORKER);
+}
+
+static struct lw_topic_status *topic_named(struct lw_topics *topics, const char *name)
+{
+    for (size_t i = 0; i < topics->count; i++) {
+        if (lw_text_equal(topics->topics[i].name, name))
+            return &topics->topics[i];
+    }
+    return NULL;
+}
+
+static bool read_layouts(struct survey *s)
+{
+    s->all_led = true;
+    for (size_t i = 0; i < s->out->count; i++) {
+        struct lw_topic_status *topic = &s->out->topics[i];
+        struct lw_topic_layout layout;
+        if (!lw_admin_layout(s->kafka, s->settings, topic->name, &layout, s->error))
+            return false;
+        topic->partitions = layout.partitions;
+        topic->replicas = layout.replicas;
+        s->brokers = layout.brokers;
+        s->all_led = s->all_led && layout.led;
+    }
+    return true;
+}
+
+static bool judge_resource(struct survey *s, const rd_kafka_ConfigResource_t *resource)
+{
+    const char *name = rd_kafka_ConfigResource_name(resource);
+    struct lw_topic_status *topic = topic_named(s->out, name);
+    rd_kafka_resp_err_t code = rd_kafka_ConfigResource_error(resource);
+    if (code != RD_KAFKA_RESP_ERR_NO_ERROR || topic == NULL)
+        return lw_kafka_fail(s->error, s->settings, code, "read the configuration of %s", name);
+    size_t count;
+    const rd_kafka_ConfigEntry_t **entries = rd_kafka_ConfigResource_configs(resource, &count);
+    struct lw_map config = {0};
+    for (size_t i = 0; i < count; i++)
+        lw_map_put(s->arena, &config, rd_kafka_ConfigEntry_name(entries[i]),
+                   rd_kafka_ConfigEntry_value(entries[i]));
+    enum lw_topic_kind kind = kind_at(s->out, (size_t)(topic - s->out->topics));
+    lw_topic_rules_judge(s->arena, s->settings, kind, &config, topic);
+    if (kind == LW_TOPIC_STATE)
+        lw_topic_rules_pair(s->arena, topic - LW_TOPIC_STATE, topic);
+    return true;
+}
+
+static bool judge_configs(struct survey *s, rd_kafka_ConfigResource_t **asked, size_t count)
+{
+    struct lw_admin_request request;
+    lw_admin_begin(&request, s->kafka, s->settings);
+    rd_kafka_DescribeConfigs(s->kafka, asked, count, request.options, request.queue);
+    bool ok = lw_admin_wait(&request, s->settings, "read the topics' configuration", s->error);
+    if (ok) {
+        const rd_kafka_ConfigResource_t **answers = rd_kafka_DescribeConfigs_result_resources(
+            rd_kafka_event_DescribeConfigs_result(request.answer), &count);
+        for (size_t i = 0; i < count && ok; i++)
+            ok = judge_resource(s, answers[i]);
+    }
+    lw_admin_end(&request);
+    return ok;
+}
+
+static bool judge(struct survey *s)
+{
+    rd_kafka_ConfigResource_t **asked = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < s->out->count; i++) {
+        struct lw_topic_status *topic = &s->out->topics[i];
+        if (topic->partitions > 0) {
+            LW_APPEND(s->arena, asked, count,
+                      rd_kafka_ConfigResource_new(RD_KAFKA_RESOURCE_TOPIC, topic->name));
+            continue;
+        }
+        topic->health = LW_TOPIC_MISSING;
+        topic->problem = lw_text_format(
+            s->arena, "The topic %s is missing. Run `lootworks topics create`.", topic->name);
+    }
+    bool ok = count == 0 || judge_configs(s, asked, count);
+    rd_kafka_ConfigResource_destroy_array(asked, count);
+    for (size_t i = 0; i < s->out->count; i++) {
+        if (s->out->topics[i].health > s->out->worst->health)
+            s->out->worst = &s->out->topics[i];
+    }
+    return ok;
+}
+
+/* A command topic and its state topic must agree, whichever of them exists. */
+static int32_t partitions_for(const struct survey *s, size_t index)
+{
+    enum lw_topic_kind kind = kind_at(s->out, index);
+    int32_t partner = 0;
+    if (kind == LW_TOPIC_COMMANDS)
+        partner = s->out->topics[index + LW_TOPIC_STATE].partitions;
+    if (kind == LW_TOPIC_STATE)
+        partner = s->out->topics[index - LW_TOPIC_STATE].partitions;
+    if (kind == LW_TOPIC_DEAD_LETTERS)
+        return 1;
+    return partner > 0 ? partner : (int32_t)s->settings->partitions;
+}
+
+static rd_kafka_NewTopic_t *describe_new(struct survey *s, size_t index)
+{
+    int32_t replicas = s->settings->replication > 0 ? (int32_t)s->settings->replication
+                                                    : LW_MIN(DEFAULT_REPLICAS, s->brokers);
+    rd_kafka_NewTopic_t *topic =
+        rd_kafka_NewTopic_new(s->out->topics[index].name, partitions_for(s, index), replicas,
+                              s->error->text, sizeof s->error->text);
+    LW_ASSERT(topic != NULL);
+    struct lw_map config =
+        lw_topic_rules_config(s->arena, s->settings, kind_at(s->out, index), replicas);
+    for (size_t i = 0; i < config.count; i++)
+        (void)rd_kafka_NewTopic_set_config(topic, config.entries[i].key, config.entries[i].value);
+    return topic;
+}
+
+static bool note_created(struct survey *s, const rd_kafka_topic_result_t *result)
+{
+    const char *name = rd_kafka_topic_result_name(result);
+    struct lw_topic_status *topic = topic_named(s->out, name);
+    rd_kafka_resp_err_t code = rd_kafka_topic_result_error(result);
+    if (code == RD_KAFKA_RESP_ERR_NO_ERROR && topic != NULL)
+        topic->created = true;
+    if (code == RD_KAFKA_RESP_ERR_NO_ERROR || code == RD_KAFKA_RESP_ERR_TOPIC_ALREADY_EXISTS)
+        return true;
+    const char *cause = rd_kafka_topic_result_error_string(result);
+    return lw_error_set(s->error, "Kafka at %s: cannot create %s: %s", s->settings->brokers, name,
+                        cause != NULL ? cause : rd_kafka_err2str(code));
+}
+
+static bool create_missing(struct survey *s)
+{
+    rd_kafka_NewTopic_t **missing = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < s->out->count; i++) {
+        if (s->out->topics[i].partitions == 0)
+            LW_APPEND(s->arena, missing, count, describe_new(s, i));
+    }
+    if (count == 0)
+        return true;
+    struct lw_admin_request request;
+    lw_admin_begin(&request, s->kafka, s->settings);
+    rd_kafka_CreateTopics(s->kafka, missing, count, request.options, request.queue);
+    rd_kafka_NewTopic_destroy_array(missing, count);
+    bool ok = lw_admin_wait(&request, s->settings, "create topics", s->error);
+    if (ok) {
+        const rd_kafka_topic_result_t **results = rd_kafka_CreateTopics_result_topics(
+            rd_kafka_event_CreateTopics_result(request.answer), &count);
+        for (size_t i = 0; i < count && ok; i++)
+            ok = note_created(s, results[i]);
+    }
+    lw_admin_end(&request);
+    return ok;
+}
+
+static bool wait_for_leaders(struct survey *s)
+{
+    int64_t deadline_ms = lw_clock_monotonic_ms() + 3 * s->settings->connect_timeout_ms;
+    while (read_layouts(s)) {
+        if (s->all_led)
+            return true;
+        if (lw_clock_left_ms(deadline_ms) == 0)
+            return lw_kafka_fail(s->error, s->settings, RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE,
+                                 "use the topics yet");
+        lw_clock_sleep_ms(LEADER_POLL_MS);
+    }
+    return false;
+}
+
+static bool run_survey(struct survey *s, const char *const *workers, size_t worker_count,
+                       bool create)
+{
+    struct lw_topics *out = s->out;
+    out->count = worker_count * TOPICS_PER_WORKER + 1;
+    out->topics = LW_ALLOC(s->arena, struct lw_topic_status, out->count);
+    out->worst = out->topics;
+    for (size_t i = 0; i < out->count; i++) {
+        const char *worker = i + 1 < out->count ? workers[i / TOPICS_PER_WORKER] : "";
+        out->topics[i].name = lw_topic_name(s->arena, s->settings->prefix, worker, kind_at(out, i));
+    }
+    s->kafka = lw_admin_open(s->settings, "lootworks-topics", s->error);
+    if (s->kafka == NULL)
+        return false;
+    bool ok =
+        read_layouts(s) && (!create || (create_missing(s) && wait_for_leaders(s))) && judge(s);
+    rd_kafka_destroy(s->kafka);
+    return ok;
+}
+
+bool lw_topics_check(struct lw_arena *arena, const struct lw_settings *settings,
+                     const char *const *workers, size_t worker_count, struct lw_topics *out,
+                     struct lw_error *error)
+{
+    struct survey s = {.arena = arena, .settings = settings, .out = out, .error = error};
+    return run_survey(&s, workers, worker_count, false);
+}
+
+bool lw_topics_create(struct lw_arena *arena, const struct lw_settings *settings,
+                      const char *const *workers, size_t worker_count, struct lw_topics *out,
+                      struct lw_error *error)
+{
+    struct survey s = {.arena = arena, .settings = settings, .out = out, .error = error};
+    return run_survey(&s, workers, worker_count, true);
+}

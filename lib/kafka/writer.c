@@ -1,0 +1,150 @@
+/* An idempotent producer that accounts for every record it accepts. */
+#include "kafka/writer.h"
+
+#include <stdlib.h>
+
+#include "kafka/admin.h"
+
+enum {
+    POLL_MS = 100,
+};
+
+struct lw_writer {
+    const struct lw_settings *settings;
+    struct lw_writer_options options;
+    rd_kafka_t *kafka;
+    bool failed; /* Since the last flush. */
+    struct lw_error first_failure;
+};
+
+static void on_delivery(rd_kafka_t *kafka, const rd_kafka_message_t *message, void *context)
+{
+    (void)kafka;
+    struct lw_writer *writer = context;
+    struct lw_writer_report report = {
+        .tag = message->_private,
+        .topic = rd_kafka_topic_name(message->rkt),
+        .partition = message->partition,
+        .offset = message->offset,
+        .timestamp_ms = rd_kafka_message_timestamp(message, NULL),
+    };
+    struct lw_error error;
+    if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR) {
+        lw_kafka_fail(&error, writer->settings, message->err, "write to %s", report.topic);
+        report.failure = error.text;
+        if (!writer->failed)
+            writer->first_failure = error;
+        writer->failed = true;
+    }
+    if (writer->options.on_report != NULL)
+        writer->options.on_report(writer->options.context, &report);
+}
+
+static rd_kafka_t *open_producer(struct lw_writer *writer, struct lw_error *error)
+{
+    const struct lw_settings *settings = writer->settings;
+    rd_kafka_conf_t *conf =
+        lw_kafka_conf_new(settings, RD_KAFKA_PRODUCER, writer->options.client_id, error);
+    if (conf == NULL)
+        return NULL;
+    int64_t timeout_ms = writer->options.delivery_timeout_ms;
+    lw_kafka_conf_set_number(conf, "message.timeout.ms",
+                             timeout_ms > 0 ? timeout_ms : settings->connect_timeout_ms);
+    lw_kafka_conf_prefer(conf, settings, "linger.ms", "1");
+    /* Otherwise the producer's id is only asked for half a second after the start. */
+    lw_kafka_conf_prefer(conf, settings, "enable.sparse.connections", "false");
+    rd_kafka_conf_set_dr_msg_cb(conf, on_delivery);
+    rd_kafka_conf_set_opaque(conf, writer);
+    return lw_kafka_open(RD_KAFKA_PRODUCER, conf, error);
+}
+
+struct lw_writer *lw_writer_open(const struct lw_settings *settings,
+                                 const struct lw_writer_options *options, struct lw_error *error)
+{
+    struct lw_writer *writer = lw_calloc(1, sizeof *writer);
+    writer->settings = settings;
+    writer->options = *options;
+    writer->options.client_id = lw_strdup(options->client_id ? options->client_id : "lootworks");
+    writer->kafka = open_producer(writer, error);
+    if (writer->kafka != NULL)
+        return writer;
+    lw_writer_close(writer);
+    return NULL;
+}
+
+bool lw_writer_prepare(struct lw_writer *writer, const char *topic, struct lw_error *error)
+{
+    struct lw_topic_layout layout;
+    return lw_admin_require(writer->kafka, writer->settings, topic, &layout, error);
+}
+
+static rd_kafka_resp_err_t produce(struct lw_writer *writer, const struct lw_writer_record *record)
+{
+    int32_t partition = record->to_partition ? record->partition : RD_KAFKA_PARTITION_UA;
+    return rd_kafka_producev(
+        writer->kafka, RD_KAFKA_V_TOPIC(record->topic), RD_KAFKA_V_PARTITION(partition),
+        RD_KAFKA_V_KEY(record->key.data, record->key.size),
+        RD_KAFKA_V_VALUE((void *)record->value.data, record->value.size),
+        RD_KAFKA_V_MSGFLAGS(RD_KAFKA_MSG_F_COPY), RD_KAFKA_V_OPAQUE(record->tag), RD_KAFKA_V_END);
+}
+
+/* After a fatal error a producer refuses everything, and a game server must outlive that. */
+static bool replace_producer(struct lw_writer *writer, struct lw_error *error)
+{
+    rd_kafka_t *fresh = open_producer(writer, error);
+    if (fresh == NULL)
+        return false;
+    rd_kafka_t *broken = writer->kafka;
+    writer->kafka = fresh;
+    (void)rd_kafka_purge(broken, RD_KAFKA_PURGE_F_QUEUE | RD_KAFKA_PURGE_F_INFLIGHT);
+    (void)rd_kafka_flush(broken, (int)writer->settings->connect_timeout_ms);
+    rd_kafka_destroy(broken);
+    return true;
+}
+
+bool lw_writer_send(struct lw_writer *writer, const struct lw_writer_record *record,
+                    struct lw_error *error)
+{
+    rd_kafka_resp_err_t code;
+    /* The queue drains at the latest when its records time out. */
+    while ((code = produce(writer, record)) == RD_KAFKA_RESP_ERR__QUEUE_FULL &&
+           rd_kafka_outq_len(writer->kafka) > 0)
+        lw_writer_poll(writer, POLL_MS);
+    if (code == RD_KAFKA_RESP_ERR__FATAL) {
+        if (!replace_producer(writer, error))
+            return false;
+        code = produce(writer, record);
+    }
+    return code == RD_KAFKA_RESP_ERR_NO_ERROR ||
+           lw_kafka_fail(error, writer->settings, code, "write to %s", record->topic);
+}
+
+void lw_writer_poll(struct lw_writer *writer, int timeout_ms)
+{
+    (void)rd_kafka_poll(writer->kafka, timeout_ms);
+}
+
+bool lw_writer_flush(struct lw_writer *writer, struct lw_error *error)
+{
+    while (rd_kafka_outq_len(writer->kafka) > 0)
+        (void)rd_kafka_flush(writer->kafka, POLL_MS);
+    if (!writer->failed)
+        return true;
+    *error = writer->first_failure;
+    writer->failed = false;
+    return false;
+}
+
+void lw_writer_close(struct lw_writer *writer)
+{
+    if (writer == NULL)
+        return;
+    if (writer->kafka != NULL) {
+        writer->options.on_report = NULL;
+        (void)rd_kafka_purge(writer->kafka, RD_KAFKA_PURGE_F_QUEUE | RD_KAFKA_PURGE_F_INFLIGHT);
+        (void)rd_kafka_poll(writer->kafka, 0);
+        rd_kafka_destroy(writer->kafka);
+    }
+    free((char *)writer->options.client_id);
+    free(writer);
+}

@@ -1,0 +1,1 @@
+lw_library(lw_redis lw_settings PkgConfig::hiredis)

@@ -1,0 +1,1 @@
+lw_library(lw_settings lw_files lw_base)

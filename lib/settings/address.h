@@ -1,0 +1,18 @@
+/* Network addresses as settings write them. */
+#pragma once
+
+#include <stdbool.h>
+
+#define LW_ADDRESS_SENTINEL "sentinel:"
+
+enum {
+    LW_HOST_MAX_BYTES = 255,
+};
+
+struct lw_address {
+    char host[LW_HOST_MAX_BYTES + 1]; /* An IPv6 address has no brackets here. */
+    int port;
+};
+
+/* "host:port" or "[::1]:port". The port may be 0. */
+bool lw_address_parse(const char *text, struct lw_address *address);
