@@ -5,6 +5,8 @@
 #include "proto/envelope.h"
 #include "proto/goods.h"
 
+#define CLI_PARTITION_SUBJECT "$p"
+
 struct cli_request {
     const char *worker; /* "crates" */
     const char *subject;
@@ -39,5 +41,5 @@ const char *cli_fresh_id(struct lw_arena *arena);
 /* A PLAYER argument, a UUID or a known name, as a UUID in lower case. False is reported. */
 bool cli_player(struct cli_call *call, const char *text, const char **uuid);
 
-/* Closes the call's connections. Takes NULL. */
-void cli_link_close(struct cli_link *link);
+/* The subjects that address each of a worker's partitions, in order. False is reported. */
+bool cli_partition_subjects(struct cli_call *call, const char *worker, struct cli_values *subjects);

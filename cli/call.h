@@ -21,6 +21,7 @@ struct cli_call {
     int status;
 
     struct lw_map values; /* By the name of an argument or a flag: struct cli_values. */
+    const struct cli_table *table;
     struct cli_link *link;
 };
 

@@ -1,0 +1,156 @@
+/* Requests to workers, for verbs whose reach is CLI_ASKS. */
+#include "cli/ask.h"
+
+#include <pwd.h>
+#include <sodium.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "cli/link.h"
+#include "kafka/topics.h"
+
+enum {
+    FRESH_ID_BYTES = 10,
+    IN_FLIGHT_MAX = 1000,
+    /* A header's texts hold 200 bytes, and a request id may grow by a suffix. */
+    HEADER_FLAG_MAX_BYTES = 180,
+};
+
+const char *cli_fresh_id(struct lw_arena *arena)
+{
+    uint8_t random[FRESH_ID_BYTES];
+    randombytes_buf(random, sizeof random);
+    return lw_text_format(arena, "cli-%s",
+                          lw_text_hex(arena, (struct lw_bytes){random, sizeof random}));
+}
+
+/* A worker would make a dead letter of such a header, and the verb would wait in vain. */
+static bool check_header_flags(struct cli_call *call)
+{
+    static const char *const names[] = {"--request-id", "--actor", "--realm"};
+    for (size_t i = 0; i < LW_COUNT(names); i++) {
+        const char *text = cli_text(call, names[i]);
+        if (text != NULL && (strlen(text) > HEADER_FLAG_MAX_BYTES || lw_text_has_control(text)))
+            return cli_usage_error(call, "%s takes at most %d bytes, and no control character.",
+                                   names[i], HEADER_FLAG_MAX_BYTES);
+    }
+    const char *id = cli_text(call, "--request-id");
+    if (id != NULL && id[0] == '\0')
+        return cli_usage_error(call, "--request-id is empty, so it would not stop a repeat.");
+    return true;
+}
+
+static const char *next_default_id(struct cli_call *call)
+{
+    struct cli_link *link = cli_link(call);
+    if (++link->default_id_count > 1)
+        return lw_text_format(call->arena, "%s.%zu", link->default_id, link->default_id_count);
+    link->default_id =
+        cli_has(call, "--request-id") ? cli_text(call, "--request-id") : cli_fresh_id(call->arena);
+    return link->default_id;
+}
+
+static const char *actor(struct cli_call *call)
+{
+    if (cli_has(call, "--actor"))
+        return cli_text(call, "--actor");
+    const struct passwd *user = getpwuid(getuid());
+    return user != NULL ? lw_text_copy(call->arena, user->pw_name) : "operator";
+}
+
+static void *new_command(struct cli_call *call, const struct lw_contract *worker,
+                         const struct cli_request *request, const char *who)
+{
+    Header *header = LW_NEW(call->arena, Header);
+    header->subject = LW_BORROW(request->subject);
+    header->request_id =
+        LW_BORROW(request->request_id != NULL ? request->request_id : next_default_id(call));
+    header->issued_at_ms = lw_clock_wall_ms();
+    header->server_id = LW_BORROW("cli");
+    header->reply_to = LW_BORROW(cli_link(call)->reply_to);
+    header->actor = LW_BORROW(who);
+    if (cli_has(call, "--realm"))
+        header->realm = LW_BORROW(cli_text(call, "--realm"));
+
+    char *command = lw_message_new(call->arena, worker->command);
+    *cli_command_header(command) = header;
+    unsigned stake_at =
+        protobuf_c_message_descriptor_get_field_by_name(worker->command, "stake")->offset;
+    *(const Stake **)(void *)(command + stake_at) = request->stake;
+    lw_message_set_body(command, request->body);
+    return command;
+}
+
+static bool ask_one_worker(struct cli_call *call, struct cli_request *requests, size_t count)
+{
+    const struct lw_contract *worker = lw_contract_named(requests[0].worker);
+    LW_ASSERT(worker != NULL);
+    const char *who = actor(call);
+    struct cli_exchange *exchanges = LW_ALLOC(call->arena, struct cli_exchange, count);
+    for (size_t i = 0; i < count; i++)
+        exchanges[i].command = new_command(call, worker, &requests[i], who);
+
+    bool answered = cli_link_exchange(call, worker, call->arena, exchanges, count);
+    for (size_t i = 0; i < count; i++) {
+        if (exchanges[i].result == NULL)
+            continue;
+        requests[i].header = cli_result_header(exchanges[i].result);
+        requests[i].result = lw_message_body(exchanges[i].result);
+    }
+    return answered;
+}
+
+bool cli_ask_all(struct cli_call *call, struct cli_request *requests, size_t count)
+{
+    if (!check_header_flags(call))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        requests[i].header = NULL;
+        requests[i].result = NULL;
+    }
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && end - first < IN_FLIGHT_MAX &&
+               lw_text_equal(requests[end].worker, requests[first].worker))
+            end++;
+        if (!ask_one_worker(call, requests + first, end - first))
+            return false;
+    }
+    return true;
+}
+
+bool cli_ask(struct cli_call *call, struct cli_request *request)
+{
+    bool answered = cli_ask_all(call, request, 1);
+    const char *id = request->request_id != NULL ? request->request_id : cli_link(call)->default_id;
+    if (id != NULL)
+        cli_put(call, "request_id", lw_json_string(id));
+    if (!answered)
+        return false;
+
+    cli_put(call, "repeated", json_boolean(request->header->repeated));
+    if (request->header->repeated)
+        cli_note(call, "Request %s was decided before. This is its first result; nothing changed.",
+                 request->header->request_id);
+    const Refusal *refusal = request->header->refusal;
+    if (refusal == NULL)
+        return true;
+    cli_put(call, "refusal", lw_json_from_message(refusal, LW_JSON_DEFAULTS));
+    return cli_fail(call, "Refused (%s): %s", refusal->code, refusal->message);
+}
+
+bool cli_partition_subjects(struct cli_call *call, const char *worker, struct cli_values *subjects)
+{
+    struct lw_topics topics;
+    struct lw_error error;
+    if (!lw_topics_check(call->arena, call->settings, &worker, 1, &topics, &error))
+        return cli_fail(call, "%s", error.text);
+    const struct lw_topic_status *commands = &topics.topics[LW_TOPIC_COMMANDS];
+    if (commands->health == LW_TOPIC_MISSING)
+        return cli_fail(call, "%s: %s", commands->name, commands->problem);
+
+    *subjects = (struct cli_values){0};
+    for (int partition = 0; partition < commands->partitions; partition++)
+        LW_APPEND(call->arena, subjects->items, subjects->count,
+                  lw_text_format(call->arena, CLI_PARTITION_SUBJECT "%d", partition));
+    return true;
+}

@@ -1,0 +1,16 @@
+/* A whole command line, from parsing to the exit code. */
+#pragma once
+
+#include <stdio.h>
+
+#include "cli/verb.h"
+
+struct cli_process {
+    int argc; /* Without the program's name. */
+    char *const *argv;
+    char *const *environment;
+    FILE *out;
+    FILE *err;
+};
+
+int cli_run(const struct cli_topic *const *topics, const struct cli_process *process);

@@ -1,0 +1,144 @@
+/* `send`: any command, from JSON lines. */
+#include <errno.h>
+
+#include "base/clock.h"
+#include "cli/ask.h"
+#include "cli/link.h"
+
+enum {
+    /* A command of 256 KiB, with room for JSON's escapes. */
+    LINE_MAX_BYTES = 2 * 1024 * 1024,
+};
+
+struct sender {
+    struct cli_call *call;
+    const struct lw_contract *worker;
+    struct lw_arena arena; /* For one line. */
+    size_t line_number;
+    json_int_t sent_count;
+    json_int_t refused_count;
+};
+
+/* Without its line end. A size over the limit means that the line is too long. False at the end. */
+static bool read_line(FILE *input, uint8_t *buffer, size_t *size)
+{
+    int next = 0;
+    for (*size = 0; *size <= LINE_MAX_BYTES && (next = getc(input)) != EOF && next != '\n';)
+        buffer[(*size)++] = (uint8_t)next;
+    buffer[*size] = '\0';
+    return next != EOF || *size > 0;
+}
+
+static bool refuse_line(struct sender *sender, const char *why)
+{
+    return cli_fail(sender->call, "Line %zu: %s Only the lines before it were sent.",
+                    sender->line_number, why);
+}
+
+static bool send_and_wait(struct sender *sender, const void *command)
+{
+    struct cli_call *call = sender->call;
+    struct cli_exchange exchange = {.command = command};
+    if (!cli_link_exchange(call, sender->worker, &sender->arena, &exchange, 1))
+        return false;
+    sender->refused_count += cli_result_header(exchange.result)->refusal != NULL;
+    if (call->wants_json) {
+        json_array_append_new(json_object_get(call->json, "results"),
+                              lw_json_from_message(exchange.result, 0));
+    } else {
+        fprintf(call->out, "%s\n", lw_json_format(&sender->arena, exchange.result, 0));
+        fflush(call->out);
+    }
+    return true;
+}
+
+static bool send_line(struct sender *sender, struct lw_bytes line)
+{
+    struct cli_call *call = sender->call;
+    if (line.size > LINE_MAX_BYTES)
+        return refuse_line(sender, "It is longer than 2 MiB.");
+    const char *why;
+    void *command = lw_json_parse(&sender->arena, sender->worker->command, line, &why);
+    if (command == NULL)
+        return refuse_line(sender, why);
+    Header *header = *cli_command_header(command);
+    if (header == NULL || header->subject[0] == '\0')
+        return refuse_line(sender, "header.subject is missing, and it is the record's key.");
+
+    bool waits = cli_has(call, "--wait");
+    if (waits)
+        header->reply_to = LW_BORROW(cli_link(call)->reply_to);
+    if (waits && header->request_id[0] == '\0')
+        header->request_id = LW_BORROW(cli_fresh_id(&sender->arena));
+    if (header->request_id[0] != '\0' && header->issued_at_ms == 0)
+        header->issued_at_ms = lw_clock_wall_ms();
+
+    if (!(waits ? send_and_wait(sender, command) : cli_link_send(call, sender->worker, command)))
+        return false;
+    sender->sent_count++;
+    return true;
+}
+
+static bool send_lines(struct sender *sender, FILE *input)
+{
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    uint8_t *buffer = LW_ALLOC(sender->call->arena, uint8_t, LINE_MAX_BYTES + 2);
+    struct lw_bytes line;
+    while (read_line(input, buffer, &line.size)) {
+        line.data = buffer;
+        if (sender->line_number++ == 0 && lw_text_starts_with((char *)buffer, byte_order_mark)) {
+            line.data += strlen(byte_order_mark);
+            line.size -= strlen(byte_order_mark);
+        }
+        bool is_blank = strspn((const char *)line.data, " \t\r") == line.size;
+        if (!is_blank && !send_line(sender, line))
+            return false;
+        lw_arena_reset(&sender->arena);
+    }
+    return !ferror(input) || cli_fail(sender->call, "Cannot read the input: %s.", strerror(errno));
+}
+
+static bool send_commands(struct cli_call *call)
+{
+    const char *path = cli_text(call, "FILE");
+    FILE *input = path == NULL || lw_text_equal(path, "-") ? stdin : fopen(path, "r");
+    if (input == NULL)
+        return cli_fail(call, "Cannot read %s: %s.", path, strerror(errno));
+    if (cli_has(call, "--wait"))
+        cli_put(call, "results", json_array());
+
+    struct sender sender = {.call = call, .worker = lw_contract_named(cli_text(call, "WORKER"))};
+    bool read = send_lines(&sender, input);
+    lw_arena_deinit(&sender.arena);
+    if (input != stdin)
+        fclose(input);
+    if (!cli_link_flush(call))
+        return false;
+
+    cli_put(call, "sent", json_integer(sender.sent_count));
+    if (!read)
+        return false;
+    if (sender.refused_count > 0)
+        return cli_fail(call, "The %s worker refused %lld of %lld.", sender.worker->name,
+                        sender.refused_count, sender.sent_count);
+    if (!cli_has(call, "--wait"))
+        cli_print(call, "Sent %lld to the %s worker.\n", sender.sent_count, sender.worker->name);
+    return true;
+}
+
+CLI_TOPIC(send, "Cluster",
+          {
+              .words = "send",
+              .arguments = "WORKER [FILE]",
+              .summary = "Send any commands, from JSON lines",
+              .help = "Each line of FILE, or of standard input, is the worker's command message in "
+                      "Protobuf's JSON mapping. A request id with no time of issue gets the "
+                      "present time. The first bad line stops it, and those before it are sent.",
+              .flags = {{"--wait", NULL,
+                         "print each result, and exit 1 if any is a refusal; this replaces the "
+                         "reply address and supplies a missing request id"},
+                        {"--timeout", "SECONDS", "how long to wait for each result (default: 30)"}},
+              .examples = {"send crates --wait < commands.jsonl"},
+              .reach = CLI_LIVE,
+              .run = send_commands,
+          });
