@@ -1,0 +1,31 @@
+/* Making the catalog's items, and drawing them at random. */
+#pragma once
+
+#include "decision/decision.h"
+#include "elitemobs/catalog.h"
+
+/*
+ * A new stack of 1 to LW_ITEM_MAX_AMOUNT that borrows from the catalog. `level` is that of the
+ * drop. If the item is soulbound, it is bound to `player`, which may be "" for nobody.
+ */
+Item *lw_loot_make(struct lw_arena *arena, const struct lw_custom_item *definition, uint32_t level,
+                   uint32_t amount, const char *player);
+
+/* Whether a player with these nodes may get the item as a drop. */
+bool lw_loot_permitted(const struct lw_custom_item *definition, char *const *permissions,
+                       size_t permission_count);
+
+/* The random pool: every `itemType: custom` item, and outside shops the `droppable` ones too. */
+bool lw_loot_in_pool(const struct lw_custom_item *definition, bool for_shop);
+
+/* One audited roll, by weight. The table is not empty. */
+const struct lw_custom_item *lw_loot_draw(struct lw_decision *decision, const char *purpose,
+                                          const struct lw_item_table *table);
+
+/*
+ * One player's special loot from a boss, or NULL. A boss whose health multiplier is above 1 rolls
+ * the boss chance, and then like any other the normal one. The caller checks the share of damage.
+ */
+const struct lw_custom_item *lw_loot_roll_special(struct lw_decision *decision,
+                                                  const struct lw_special_loot *special,
+                                                  double health_multiplier);
