@@ -1,4 +1,7 @@
-/* Any Protobuf message to and from Protobuf's standard JSON mapping, as protobuf-java has it. */
+/*
+ * Any Protobuf message to and from the standard JSON mapping, as protobuf-java has it. Map fields
+ * and the well-known types have forms of their own, which are left out because proto/ uses neither.
+ */
 #pragma once
 
 #include <jansson.h>
