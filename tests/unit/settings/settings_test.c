@@ -201,7 +201,8 @@ TEST(dice_need_a_file_and_a_named_current_secret_once_there_are_two)
     assert_false(lw_secret_dice_current(&settings, &keys, &error));
     assert_contains(error.text, "no default secret ships");
 
-    settings.dice_file = write_file("dice", "# keys\r\nold " SECRET "\r\n\r\nnew\t" SECRET " # x\n");
+    settings.dice_file =
+        write_file("dice", "# keys\r\nold " SECRET "\r\n\r\nnew\t" SECRET " # x\n");
     assert_true(lw_secret_dice_keys(&settings, &keys, &error));
     assert_memory_equal(keys.keys[0].key, keys.keys[1].key, LW_DICE_KEY_BYTES);
     assert_false(lw_secret_dice_current(&settings, &keys, &error));
@@ -215,8 +216,8 @@ TEST(dice_need_a_file_and_a_named_current_secret_once_there_are_two)
 
 TEST(a_bad_dice_file_is_refused_without_being_quoted)
 {
-    const char *const texts[] = {"", "# none", SECRET, "1 short", "1 " SECRET " more",
-                                 "1 " SECRET "\n1 " SECRET};
+    const char *const texts[] = {
+        "", "# none", SECRET, "1 short", "1 " SECRET " more", "1 " SECRET "\n1 " SECRET};
     lw_settings_init(&settings);
     for (size_t i = 0; i < LW_COUNT(texts); i++) {
         struct lw_dice_keys keys;
@@ -255,8 +256,8 @@ TEST(the_manual_has_a_row_for_every_setting)
     for (size_t i = 0; i < lw_setting_count; i++) {
         const struct lw_setting *row = &lw_setting_table[i];
         const char *fallback = *row->fallback ? lw_text_format(&arena, "`%s` ", row->fallback) : "";
-        assert_contains(page,
-                        lw_text_format(&arena, "| `%s` | %s| %s |", row->name, fallback, row->help));
+        assert_contains(
+            page, lw_text_format(&arena, "| `%s` | %s| %s |", row->name, fallback, row->help));
     }
 }
 
