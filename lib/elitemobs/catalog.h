@@ -7,6 +7,8 @@
 #include "elitemobs/enchantments.h"
 #include "proto/goods.h"
 
+#define LW_SPECIAL_ITEMS_FILE "EliteMobs/SpecialItemSystems.yml"
+
 enum {
     LW_CATALOG_ITEMS_MAX = 20000,
     LW_CUSTOM_ITEM_LEVEL_MAX = 1000000,
@@ -61,6 +63,10 @@ struct lw_item_table {
     double *weights; /* Each above 0. */
     size_t count;
 };
+
+/* Leaves out an item that weighs nothing. */
+void lw_item_table_add(struct lw_arena *arena, struct lw_item_table *table,
+                       const struct lw_custom_item *item, double weight);
 
 /* The books and tickets that any boss may drop, from SpecialItemSystems.yml. */
 struct lw_special_loot {

@@ -11,6 +11,9 @@
 Item *lw_loot_make(struct lw_arena *arena, const struct lw_custom_item *definition, uint32_t level,
                    uint32_t amount, const char *player);
 
+/* A copy without the blob, for a result: it describes the item and never carries it. */
+Item *lw_loot_describe(struct lw_arena *arena, const Item *item);
+
 /* Whether a player with these nodes may get the item as a drop. */
 bool lw_loot_permitted(const struct lw_custom_item *definition, char *const *permissions,
                        size_t permission_count);

@@ -1,0 +1,3 @@
+# A file here changes one enchantment. Those without a file keep their default caps.
+isEnabled: true
+maxEnchantmentLevel: 1

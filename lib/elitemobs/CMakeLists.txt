@@ -1,0 +1,1 @@
+lw_library(lw_elitemobs lw_game lw_files)

@@ -1,0 +1,9 @@
+/* One file of customitems/. Private to this library. */
+#pragma once
+
+#include "elitemobs/catalog.h"
+
+/* NULL if the file is disabled, empty or invalid. The last two are reported. */
+struct lw_custom_item *lw_item_file_read(struct lw_loader *loader,
+                                         const struct lw_enchantments *enchantments,
+                                         const struct lw_document *file);
