@@ -1,0 +1,26 @@
+/* A worker's game config, loaded whole into an arena of its own so that it can be swapped. */
+#pragma once
+
+#include "base/error.h"
+#include "decision/worker.h"
+#include "files/loader.h"
+
+struct lw_game_config {
+    struct lw_arena arena;
+    const void *config;
+    const char *version;
+    const struct lw_report *report;
+};
+
+/* Logs the findings. A broken file disables only itself. `folder` may be empty, for the defaults.
+ */
+__attribute__((returns_nonnull)) struct lw_game_config *
+lw_game_config_load(const struct lw_worker *worker, const char *folder);
+
+/* The folder as it is now, or NULL if it is gone or has an error that `current` does not. */
+struct lw_game_config *lw_game_config_reload(const struct lw_worker *worker, const char *folder,
+                                             const struct lw_game_config *current,
+                                             struct lw_error *error);
+
+/* Takes NULL. */
+void lw_game_config_free(struct lw_game_config *config);

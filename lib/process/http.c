@@ -1,0 +1,182 @@
+/* The worker's three HTTP pages, on libmicrohttpd. */
+#include "process/http.h"
+
+#include <errno.h>
+#include <netdb.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <microhttpd.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "settings/address.h"
+
+#define PLAIN_TEXT "text/plain; charset=utf-8"
+#define PROMETHEUS_TEXT "text/plain; version=0.0.4; charset=utf-8"
+
+enum {
+    CONNECTIONS_MAX = 64,
+    IDLE_TIMEOUT_S = 10,
+};
+
+struct lw_http {
+    struct MHD_Daemon *daemon;
+    char address[LW_HOST_MAX_BYTES + NI_MAXSERV + 4];
+    int64_t patience_ms;
+
+    pthread_mutex_t lock; /* For the rest. */
+    int64_t beat_at_ms;
+    struct lw_error not_ready; /* Empty when it is ready. */
+    char *metrics;
+};
+
+static enum MHD_Result respond(struct MHD_Connection *connection, unsigned status, const char *type,
+                               const char *body)
+{
+    struct MHD_Response *response =
+        MHD_create_response_from_buffer(strlen(body), (void *)body, MHD_RESPMEM_MUST_COPY);
+    if (response == NULL)
+        return MHD_NO;
+    (void)MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, type);
+    (void)MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
+    (void)MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, "GET, HEAD");
+    enum MHD_Result queued = MHD_queue_response(connection, status, response);
+    MHD_destroy_response(response);
+    return queued;
+}
+
+/* Needs the lock. */
+static enum MHD_Result serve(const struct lw_http *http, struct MHD_Connection *connection,
+                             const char *path)
+{
+    if (lw_text_equal(path, "/metrics"))
+        return respond(connection, MHD_HTTP_OK, PROMETHEUS_TEXT,
+                       http->metrics ? http->metrics : "");
+    bool readiness = lw_text_equal(path, "/readyz");
+    if (!readiness && !lw_text_equal(path, "/healthz"))
+        return respond(connection, MHD_HTTP_NOT_FOUND, PLAIN_TEXT,
+                       "The pages are /healthz, /readyz and /metrics.\n");
+
+    char reason[LW_ERROR_MAX_BYTES + 1];
+    int64_t silent_ms = lw_clock_monotonic_ms() - http->beat_at_ms;
+    if (silent_ms > http->patience_ms)
+        (void)snprintf(reason, sizeof reason, "The loop has not turned for %d s.\n",
+                       (int)(silent_ms / 1000));
+    else if (readiness && http->not_ready.text[0] != '\0')
+        (void)snprintf(reason, sizeof reason, "%s\n", http->not_ready.text);
+    else
+        return respond(connection, MHD_HTTP_OK, PLAIN_TEXT, readiness ? "ready\n" : "alive\n");
+    return respond(connection, MHD_HTTP_SERVICE_UNAVAILABLE, PLAIN_TEXT, reason);
+}
+
+static enum MHD_Result on_request(void *context, struct MHD_Connection *connection,
+                                  const char *path, const char *method, const char *version,
+                                  const char *upload, size_t *upload_size, void **request)
+{
+    (void)version, (void)upload, (void)upload_size, (void)request;
+    if (!lw_text_equal(method, "GET") && !lw_text_equal(method, "HEAD"))
+        return respond(connection, MHD_HTTP_METHOD_NOT_ALLOWED, PLAIN_TEXT, "Use GET.\n");
+    struct lw_http *http = context;
+    pthread_mutex_lock(&http->lock);
+    enum MHD_Result result = serve(http, connection, path);
+    pthread_mutex_unlock(&http->lock);
+    return result;
+}
+
+/* Our own socket, because the library would not say why it could not bind one. -1 on failure. */
+static int open_listener(const struct lw_address *address, struct lw_error *cause)
+{
+    char port[NI_MAXSERV];
+    (void)snprintf(port, sizeof port, "%d", address->port);
+    struct addrinfo *found;
+    int code =
+        getaddrinfo(address->host, port, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
+    if (code != 0) {
+        lw_error_set(cause, "%s", gai_strerror(code));
+        return -1;
+    }
+    int listener = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (listener < 0 ||
+        setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
+        bind(listener, found->ai_addr, found->ai_addrlen) != 0 ||
+        listen(listener, CONNECTIONS_MAX) != 0) {
+        lw_error_set(cause, "%s", strerror(errno));
+        if (listener >= 0)
+            (void)close(listener);
+        listener = -1;
+    }
+    freeaddrinfo(found);
+    return listener;
+}
+
+static bool start_daemon(struct lw_http *http, const char *text, struct lw_error *cause)
+{
+    struct lw_address address;
+    LW_ASSERT(lw_address_parse(text, &address));
+    int listener = open_listener(&address, cause);
+    if (listener < 0)
+        return false;
+    struct sockaddr_storage bound;
+    socklen_t size = sizeof bound;
+    char port[NI_MAXSERV] = "";
+    if (getsockname(listener, (struct sockaddr *)&bound, &size) == 0)
+        (void)getnameinfo((struct sockaddr *)&bound, size, NULL, 0, port, sizeof port,
+                          NI_NUMERICSERV);
+    (void)snprintf(http->address, sizeof http->address, "%.*s:%s", (int)(strrchr(text, ':') - text),
+                   text, port);
+    http->daemon = MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD, 0, NULL, NULL, on_request, http,
+                                    MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_CONNECTION_LIMIT,
+                                    (unsigned)CONNECTIONS_MAX, MHD_OPTION_CONNECTION_TIMEOUT,
+                                    (unsigned)IDLE_TIMEOUT_S, MHD_OPTION_END);
+    return http->daemon != NULL || lw_error_set(cause, "libmicrohttpd did not start");
+}
+
+struct lw_http *lw_http_start(const char *listen, int64_t patience_ms, struct lw_error *error)
+{
+    struct lw_http *http = lw_calloc(1, sizeof *http);
+    http->patience_ms = patience_ms;
+    pthread_mutex_init(&http->lock, NULL);
+    lw_http_beat(http, "Starting.");
+    if (lw_text_equal(listen, "off") || start_daemon(http, listen, error))
+        return http;
+    lw_error_set(error, "http.listen: cannot listen on %s: %s.", listen, error->text);
+    lw_http_stop(http);
+    return NULL;
+}
+
+const char *lw_http_address(const struct lw_http *http)
+{
+    return http->address;
+}
+
+void lw_http_beat(struct lw_http *http, const char *not_ready)
+{
+    pthread_mutex_lock(&http->lock);
+    http->beat_at_ms = lw_clock_monotonic_ms();
+    (void)snprintf(http->not_ready.text, sizeof http->not_ready.text, "%s",
+                   not_ready != NULL ? not_ready : "");
+    pthread_mutex_unlock(&http->lock);
+}
+
+void lw_http_set_metrics(struct lw_http *http, char *page)
+{
+    pthread_mutex_lock(&http->lock);
+    free(http->metrics);
+    http->metrics = page;
+    pthread_mutex_unlock(&http->lock);
+}
+
+void lw_http_stop(struct lw_http *http)
+{
+    if (http == NULL)
+        return;
+    if (http->daemon != NULL)
+        MHD_stop_daemon(http->daemon);
+    pthread_mutex_destroy(&http->lock);
+    free(http->metrics);
+    free(http);
+}

@@ -1,0 +1,17 @@
+/* SIGTERM, SIGINT and SIGHUP, taken by a thread of their own so that a hung library delays none. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/*
+ * Call it before any other thread starts. A stop ends the process at once until
+ * lw_signals_defer_stop, and after that only if the process outlives the time-out.
+ */
+void lw_signals_start(int64_t shutdown_timeout_ms);
+void lw_signals_defer_stop(void);
+
+bool lw_signals_stop_asked(void);
+
+/* True once for any number of SIGHUPs since the last call. */
+bool lw_signals_take_reload(void);

@@ -1,0 +1,92 @@
+/* Which topic set-ups are refused, and the settings that librdkafka is given. No broker runs. */
+#include "base/text.h"
+#include "kafka/conf.h"
+#include "kafka/topic_rules.h"
+#include "tests/support/test.h"
+
+static struct lw_arena arena;
+static struct lw_settings settings;
+
+static int set_up(void **state __attribute__((unused)))
+{
+    lw_settings_init(&settings);
+    return 0;
+}
+
+static int tear_down(void **state __attribute__((unused)))
+{
+    lw_settings_deinit(&settings);
+    lw_arena_deinit(&arena);
+    return 0;
+}
+
+TEST(a_topic_is_judged_by_what_its_one_difference_would_cost)
+{
+    static const struct {
+        enum lw_topic_kind kind;
+        enum lw_topic_health health;
+        const char *key;
+        const char *value;
+    } cases[] = {
+        {LW_TOPIC_STATE, LW_TOPIC_FINE, "retention.ms", "1"},
+        {LW_TOPIC_STATE, LW_TOPIC_UNSAFE, "cleanup.policy", "delete"},
+        {LW_TOPIC_STATE, LW_TOPIC_UNSAFE, "cleanup.policy", "compact,delete"},
+        {LW_TOPIC_STATE, LW_TOPIC_UNSAFE, "delete.retention.ms", "86400000"},
+        {LW_TOPIC_STATE, LW_TOPIC_UNSAFE, "unclean.leader.election.enable", "true"},
+        {LW_TOPIC_STATE, LW_TOPIC_RISKY, "min.insync.replicas", "1"},
+        {LW_TOPIC_COMMANDS, LW_TOPIC_UNSAFE, "message.timestamp.type", "CreateTime"},
+        {LW_TOPIC_COMMANDS, LW_TOPIC_UNSAFE, "cleanup.policy", "compact"},
+        {LW_TOPIC_RESULTS, LW_TOPIC_RISKY, "retention.bytes", "1000000"},
+        {LW_TOPIC_AUDIT, LW_TOPIC_RISKY, "retention.ms", "604800000"},
+        {LW_TOPIC_AUDIT, LW_TOPIC_FINE, "retention.ms", "-1"},
+        {LW_TOPIC_AUDIT, LW_TOPIC_RISKY, "cleanup.policy", NULL},
+        {LW_TOPIC_DEAD_LETTERS, LW_TOPIC_UNSAFE, "max.message.bytes", "1048588"},
+    };
+    for (size_t i = 0; i < LW_COUNT(cases); i++) {
+        struct lw_map config = lw_topic_rules_config(&arena, &settings, cases[i].kind, 3);
+        lw_map_put(&arena, &config, cases[i].key, cases[i].value);
+        struct lw_topic_status topic = {.name = "t", .partitions = 1, .replicas = 3};
+        lw_topic_rules_judge(&arena, &settings, cases[i].kind, &config, &topic);
+        assert_int_equal(topic.health, cases[i].health);
+        if (topic.health != LW_TOPIC_FINE)
+            assert_contains(topic.problem,
+                            lw_text_format(&arena, "--add-config %s=", cases[i].key));
+    }
+}
+
+/* The hashes are those of Kafka's own UtilsTest.testMurmur2. */
+TEST(a_key_lands_where_java_puts_it)
+{
+    assert_int_equal(lw_topic_partition(lw_text_bytes("21"), 1000),
+                     (-973932308 & INT32_MAX) % 1000);
+    assert_int_equal(lw_topic_partition(lw_text_bytes("abc"), 1000), 479470107 % 1000);
+}
+
+TEST(what_librdkafka_would_refuse_is_found_before_anything_connects)
+{
+    struct lw_kafka_property cases[][2] = {
+        {{"linger.ms", "1"}, {"no.such.property", "1"}},
+        {{"linger.ms", "1"}, {"security.protocol", "carrier-pigeon"}},
+        {{"linger.ms", "1"}, {"max.in.flight", "100"}},
+        {{"security.protocol", "ssl"}, {"ssl.ca.location", "/no/such/file"}},
+    };
+    struct lw_error error;
+    for (size_t i = 0; i < LW_COUNT(cases); i++) {
+        settings.kafka_properties = cases[i];
+        settings.kafka_property_count = 1;
+        assert_true(lw_kafka_conf_check(&settings, &error));
+        settings.kafka_property_count = 2;
+        assert_false(lw_kafka_conf_check(&settings, &error));
+        assert_contains(error.text, cases[i][1].name);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_topic_is_judged_by_what_its_one_difference_would_cost),
+        cmocka_unit_test(a_key_lands_where_java_puts_it),
+        cmocka_unit_test(what_librdkafka_would_refuse_is_found_before_anything_connects),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}
