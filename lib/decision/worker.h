@@ -3,6 +3,7 @@
 
 #include "base/message.h"
 #include "decision/refusal.h"
+#include "proto/goods.h"
 
 struct lw_decision;
 struct lw_loader;
@@ -60,11 +61,11 @@ struct lw_ledger {
 /* What becomes of goods. lib/game has the one that all workers use. */
 struct lw_custody {
     /* NULL, or why the stake cannot even be returned. */
-    const char *(*check)(struct lw_decision *decision);
+    const char *(*check)(struct lw_arena *arena, const char *subject, const Stake *stake);
     /* Sends off what the rule delivered, and what it left of the stake. */
     void (*settle)(struct lw_decision *decision);
     /* Opens a case for the whole stake, or for a command from another worker. False if it can't. */
-    bool (*impound)(struct lw_decision *decision);
+    bool (*impound)(struct lw_decision *decision, struct lw_bytes command);
 };
 
 /* .commands = commands, .command_count = LW_COUNT(commands), and so on. */

@@ -23,22 +23,6 @@ struct survey {
     bool all_led;
 };
 
-char *lw_topic_name(struct lw_arena *arena, const char *prefix, const char *worker,
-                    enum lw_topic_kind kind)
-{
-    static const char *const SUFFIXES[] = {"commands", "results", "audit", "state"};
-    if (kind == LW_TOPIC_DEAD_LETTERS)
-        return lw_text_format(arena, "%s.dead-letters", prefix);
-    return lw_text_format(arena, "%s.%s.%s", prefix, worker, SUFFIXES[kind]);
-}
-
-int32_t lw_topic_partition(struct lw_bytes key, int32_t partition_count)
-{
-    LW_ASSERT(partition_count > 0);
-    const void *data = key.data != NULL ? (const void *)key.data : "";
-    return rd_kafka_msg_partitioner_murmur2(NULL, data, key.size, partition_count, NULL, NULL);
-}
-
 static enum lw_topic_kind kind_at(const struct lw_topics *topics, size_t index)
 {
     return index + 1 == topics->count ? LW_TOPIC_DEAD_LETTERS

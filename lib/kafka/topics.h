@@ -1,29 +1,9 @@
-/* The cluster's topics: their names, their creation, and checks that they cannot lose data. */
+/* The cluster's topics: their creation, and checks that they cannot lose data. */
 #pragma once
 
-#include "base/arena.h"
 #include "base/error.h"
+#include "base/topic.h"
 #include "settings/settings.h"
-
-enum lw_topic_kind {
-    LW_TOPIC_COMMANDS,
-    LW_TOPIC_RESULTS,
-    LW_TOPIC_AUDIT,
-    LW_TOPIC_STATE,
-    LW_TOPIC_DEAD_LETTERS, /* One for the whole cluster: the worker is ignored. */
-};
-
-enum {
-    LW_TOPIC_RECORD_MAX_BYTES = 4 * 1024 * 1024, /* Commands keep the broker's default. */
-    LW_TOPIC_TOMBSTONE_RETENTION_MS = 7 * 24 * 60 * 60 * 1000,
-};
-
-/* "<prefix>.<worker>.commands" and so on, in the arena. */
-char *lw_topic_name(struct lw_arena *arena, const char *prefix, const char *worker,
-                    enum lw_topic_kind kind);
-
-/* The partition that Java's producer, and ours, gives that key. */
-int32_t lw_topic_partition(struct lw_bytes key, int32_t partition_count);
 
 enum lw_topic_health {
     LW_TOPIC_FINE,

@@ -1,0 +1,30 @@
+/* The kinds of topic, and the partition that a key belongs to. */
+#pragma once
+
+#include "base/arena.h"
+
+enum lw_topic_kind {
+    LW_TOPIC_COMMANDS,
+    LW_TOPIC_RESULTS,
+    LW_TOPIC_AUDIT,
+    LW_TOPIC_STATE,
+    LW_TOPIC_DEAD_LETTERS, /* One for the whole cluster: the worker is ignored. */
+};
+
+enum {
+    LW_TOPIC_RECORD_MAX_BYTES = 4 * 1024 * 1024, /* Commands keep the broker's default. */
+    LW_TOPIC_TOMBSTONE_RETENTION_MS = 7 * 24 * 60 * 60 * 1000,
+};
+
+/* "<prefix>.<worker>.commands" and so on, in the arena. */
+char *lw_topic_name(struct lw_arena *arena, const char *prefix, const char *worker,
+                    enum lw_topic_kind kind);
+
+/* The partition that Java's producer gives that key, unless the key names one that exists. */
+int32_t lw_topic_partition(struct lw_bytes key, int32_t partition_count);
+
+/* "$p<n>": the key, and the subject, of a command to a partition as a whole. */
+char *lw_topic_partition_key(struct lw_arena *arena, int32_t partition);
+
+/* The n of such a key, or -1. */
+int32_t lw_topic_named_partition(struct lw_bytes key);

@@ -1,0 +1,60 @@
+/*
+ * Decides records: a record and a partition's rows go in, changed rows and records come out. It
+ * does no I/O but through the table's source, and reads no clock.
+ */
+#pragma once
+
+#include "base/dice.h"
+#include "decision/input.h"
+#include "decision/table.h"
+
+/* Borrows all that it points to. The config may be swapped between batches. */
+struct lw_engine {
+    const struct lw_worker *worker;
+    const char *commands_topic; /* For dead letters. */
+    const void *config;
+    const char *config_version;
+    const struct lw_dice_key *dice_key;
+};
+
+enum lw_ending {
+    LW_APPLIED,
+    LW_REFUSED,
+    LW_REPEATED,
+    LW_DEAD_LETTERED,
+};
+
+/* How a command or a wake-up ended, for metrics. Both strings are static. */
+struct lw_outcome {
+    const char *command; /* A body's field, a row's kind, or "". */
+    enum lw_ending ending;
+    const char *code; /* The refusal's, or "". */
+};
+
+/* What one transaction will hold, less the changed rows, which are in each shard's table. */
+struct lw_batch {
+    struct lw_arena *arena;
+    int64_t wall_ms; /* This machine's clock when the batch began. */
+    struct lw_outputs outputs;
+    struct lw_outcome *outcomes;
+    size_t outcome_count;
+};
+
+/* One partition. Its owner starts a new table for each batch. */
+struct lw_shard {
+    Progress progress;
+    int64_t next_wake_ms; /* No wake-up is earlier. INT64_MAX if there is none. */
+    struct lw_table table;
+};
+
+/* If one of these is false, a read failed: drop the batch, and restore its partitions. */
+
+/* Reads at once the rows that these inputs of one partition say they need. */
+bool lw_engine_prepare(struct lw_shard *shard, const struct lw_input *const *inputs, size_t count);
+
+bool lw_engine_decide(const struct lw_engine *engine, struct lw_batch *batch,
+                      struct lw_shard *shard, const struct lw_input *input);
+
+/* Puts a record, or the lack of one, in the dead-letter topic. A NULL message is the code's own. */
+void lw_engine_dead_letter(const struct lw_engine *engine, struct lw_batch *batch,
+                           const struct lw_record *record, lw_verdict cause, const char *message);

@@ -1,0 +1,197 @@
+/* Decoding and admission. Each step returns false once the record is known to be a dead letter. */
+#include "decision/input.h"
+
+#include <sodium.h>
+
+#include "base/text.h"
+#include "decision/wire.h"
+
+struct reading {
+    struct lw_arena *arena;
+    const struct lw_worker *worker;
+    int32_t partition_count;
+    struct lw_input *input;
+    struct lw_wire_check wire;
+    CommandEnvelope *envelope; /* The worker's own, which starts alike, if the body is sound. */
+};
+
+static void refuse(struct lw_input *input, lw_verdict verdict, const char *message)
+{
+    if (input->fault != REFUSAL_NONE)
+        return;
+    input->fault = verdict;
+    input->fault_message = message;
+}
+
+static bool reject(struct lw_input *input, lw_verdict verdict, const char *message)
+{
+    input->fault = verdict;
+    input->fault_message = message;
+    input->dead = true;
+    return false;
+}
+
+bool lw_subject_is_well_formed(const char *subject)
+{
+    size_t length =
+        strspn(subject, "0123456789-abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_.:");
+    return length > 0 && length <= LW_SUBJECT_MAX_BYTES && subject[length] == '\0';
+}
+
+static const char *header_fault(struct lw_arena *arena, const Header *header)
+{
+    if (header == NULL)
+        return "The command has no header.";
+    const ProtobufCMessageDescriptor *type = header->base.descriptor;
+    for (unsigned i = 0; i < type->n_fields; i++) {
+        if (type->fields[i].type != PROTOBUF_C_TYPE_STRING)
+            continue;
+        const char *text = *(char *const *)((const char *)header + type->fields[i].offset);
+        if (strlen(text) > LW_HEADER_TEXT_MAX_BYTES || lw_text_has_control(text))
+            return lw_text_format(
+                arena, "The field header.%s is longer than 200 bytes or has a control character.",
+                type->fields[i].name);
+    }
+    if (!lw_subject_is_well_formed(header->subject) &&
+        lw_topic_named_partition(lw_text_bytes(header->subject)) < 0)
+        return "The subject must be 1 to 100 letters, digits and \"-_.:\".";
+    return NULL;
+}
+
+static bool decode(struct reading *reading)
+{
+    struct lw_input *input = reading->input;
+    struct lw_bytes value = input->record.value;
+    if (value.size == 0)
+        return reject(input, REFUSAL_UNDECODABLE, "The record is empty.");
+    reading->wire = lw_wire_check(reading->arena, reading->worker->contract->command, value);
+    if (reading->wire.undecodable)
+        return reject(input, REFUSAL_UNDECODABLE, NULL);
+    if (reading->wire.header_fault != NULL)
+        return reject(input, REFUSAL_BAD_HEADER, reading->wire.header_fault);
+
+    bool sound = reading->wire.body_fault == NULL && reading->wire.stake_fault == NULL &&
+                 value.size <= LW_INTERNAL_COMMAND_MAX_BYTES;
+    if (sound) {
+        reading->envelope =
+            lw_message_unpack(reading->arena, reading->worker->contract->command, value);
+        input->body = reading->envelope != NULL ? lw_message_body(reading->envelope) : NULL;
+    } else {
+        reading->envelope = LW_UNPACK(reading->arena, CommandEnvelope, value);
+    }
+    if (reading->envelope == NULL)
+        return reject(input, REFUSAL_UNDECODABLE, reading->wire.stake_fault);
+
+    const char *fault = header_fault(reading->arena, reading->envelope->header);
+    if (fault != NULL)
+        return reject(input, REFUSAL_BAD_HEADER, fault);
+    input->header = reading->envelope->header;
+    input->internal = input->header->origin[0] != '\0';
+    if (reading->wire.body_field != NULL) {
+        input->name = reading->wire.body_field->name;
+        input->command = lw_worker_command(reading->worker, reading->wire.body_field->descriptor);
+    }
+    return true;
+}
+
+static bool check_record(struct reading *reading)
+{
+    struct lw_input *input = reading->input;
+    const struct lw_record *record = &input->record;
+    size_t limit = input->internal ? LW_INTERNAL_COMMAND_MAX_BYTES : LW_COMMAND_MAX_BYTES;
+    if (record->value.size > limit)
+        return reject(input, REFUSAL_TOO_LARGE,
+                      lw_text_format(reading->arena, "The command is %zu bytes; the limit is %zu.",
+                                     record->value.size, limit));
+
+    struct lw_bytes subject = lw_text_bytes(input->header->subject);
+    if (record->key.size != subject.size ||
+        memcmp(record->key.data, subject.data, subject.size) != 0)
+        return reject(input, REFUSAL_MISROUTED, "The record's key is not the header's subject.");
+    int32_t home = lw_topic_partition(subject, reading->partition_count);
+    if (home != record->partition)
+        return reject(input, REFUSAL_MISROUTED,
+                      lw_text_format(reading->arena,
+                                     "The record is in partition %d, but its key belongs in %d. "
+                                     "Partition by murmur2, as Java's producer does.",
+                                     record->partition, home));
+    return true;
+}
+
+static bool check_stake(struct reading *reading)
+{
+    struct lw_input *input = reading->input;
+    if (reading->wire.stake_fault != NULL)
+        return reject(input, REFUSAL_BAD_STAKE, reading->wire.stake_fault);
+    const Stake *stake = reading->envelope->stake;
+    if (stake == NULL || protobuf_c_message_get_packed_size(&stake->base) == 0)
+        return true;
+    input->stake = stake;
+    /* A refund needs a receipt, or a resend would be refunded again. */
+    if (input->header->request_id[0] == '\0')
+        return reject(input, REFUSAL_NO_REQUEST_ID, "A command with a stake needs a request id.");
+    const char *fault =
+        reading->worker->custody->check(reading->arena, input->header->subject, stake);
+    return fault == NULL || reject(input, REFUSAL_BAD_STAKE, fault);
+}
+
+static bool takes_subject(const struct lw_worker *worker, const struct lw_command *command,
+                          const char *subject)
+{
+    if (subject[0] == '$' || command->subject == LW_SUBJECT_PARTITION)
+        return subject[0] == '$' && command->subject == LW_SUBJECT_PARTITION;
+    return command->subject == LW_SUBJECT_ANY || worker->is_subject == NULL ||
+           worker->is_subject(subject);
+}
+
+static void check_command(struct reading *reading)
+{
+    struct lw_input *input = reading->input;
+    const struct lw_command *command = input->command;
+    bool has_id = input->header->request_id[0] != '\0';
+    input->kind = command != NULL ? command->kind : LW_EVENT;
+    if (input->stake != NULL && input->kind != LW_GRANT)
+        input->kind = LW_REQUEST;
+    input->receipted = has_id && input->kind != LW_QUERY && !input->internal;
+
+    if (command == NULL) {
+        refuse(input, REFUSAL_UNKNOWN_COMMAND, NULL);
+        return;
+    }
+    if (reading->wire.body_fault != NULL)
+        refuse(input, REFUSAL_BAD_FIELD, reading->wire.body_fault);
+    if (!takes_subject(reading->worker, command, input->header->subject))
+        refuse(input, REFUSAL_BAD_SUBJECT, NULL);
+    if (input->kind >= LW_REQUEST && !has_id)
+        refuse(input, REFUSAL_NO_REQUEST_ID, NULL);
+    if (input->stake != NULL && !command->takes_stake)
+        refuse(input, REFUSAL_BAD_STAKE, "This command takes no stake.");
+}
+
+/* Packing again gives the same bytes however the sender ordered the fields. */
+static void take_fingerprint(struct reading *reading)
+{
+    Header *compared = LW_NEW(reading->arena, Header);
+    compared->realm = reading->input->header->realm;
+    reading->envelope->header = compared;
+    reading->envelope->stake = (Stake *)reading->input->stake;
+    struct lw_bytes bytes = lw_message_pack(reading->arena, reading->envelope);
+    crypto_generichash(reading->input->fingerprint, LW_FINGERPRINT_BYTES, bytes.data, bytes.size,
+                       NULL, 0);
+}
+
+struct lw_input lw_input_read(struct lw_arena *arena, const struct lw_worker *worker,
+                              int32_t partition_count, struct lw_record record)
+{
+    struct lw_input input = {.record = record, .name = ""};
+    input.is_tick = record.value.size == 0 && record.key.size == strlen(LW_TICK_KEY) &&
+                    memcmp(record.key.data, LW_TICK_KEY, record.key.size) == 0;
+    struct reading reading = {
+        .arena = arena, .worker = worker, .partition_count = partition_count, .input = &input};
+    if (input.is_tick || !decode(&reading) || !check_record(&reading) || !check_stake(&reading))
+        return input;
+    check_command(&reading);
+    if (input.receipted)
+        take_fingerprint(&reading);
+    return input;
+}

@@ -1,0 +1,42 @@
+/* A command record, decoded and checked as far as that can be done without state. */
+#pragma once
+
+#include "decision/record.h"
+#include "decision/worker.h"
+#include "proto/envelope.h"
+
+enum {
+    LW_COMMAND_MAX_BYTES = 256 * 1024,
+    /* A worker's own command may wrap the largest stake. */
+    LW_INTERNAL_COMMAND_MAX_BYTES = 2 * LW_COMMAND_MAX_BYTES,
+    LW_HEADER_TEXT_MAX_BYTES = 200,
+    LW_SUBJECT_MAX_BYTES = 100,
+    LW_FINGERPRINT_BYTES = 16,
+};
+
+struct lw_input {
+    struct lw_record record;
+    bool is_tick;
+
+    const Header *header; /* NULL unless it is well formed. */
+    const Stake *stake;   /* NULL if it is absent or empty. */
+    const ProtobufCMessage *body;
+    const struct lw_command *command; /* NULL if it is unknown. */
+    const char *name;                 /* The body's field, or "". */
+    enum lw_command_kind kind;
+    bool internal;  /* It comes from a worker. */
+    bool receipted; /* Its outcome leaves a receipt, with this fingerprint. */
+    uint8_t fingerprint[LW_FINGERPRINT_BYTES];
+
+    /* Why its rule is not to run, if so. */
+    lw_verdict fault;
+    const char *fault_message; /* NULL for the code's own sentence. */
+    bool dead;                 /* It cannot even be refused, and becomes a dead letter. */
+};
+
+/* Borrows the record's bytes. */
+struct lw_input lw_input_read(struct lw_arena *arena, const struct lw_worker *worker,
+                              int32_t partition_count, struct lw_record record);
+
+/* Whether a text can be an ordinary subject. */
+bool lw_subject_is_well_formed(const char *subject);

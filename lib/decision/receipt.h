@@ -1,0 +1,27 @@
+/*
+ * Receipts make a repeat harmless. Private to lib/decision.
+ *
+ * A request that cannot be judged leaves none, since its id may be another's. If it has a stake, it
+ * leaves a doubt instead: a receipt under its id and its fingerprint that never expires, so that it
+ * opens one case however often it is resent.
+ */
+#pragma once
+
+#include "decision/rows.h"
+#include "decision/work.h"
+
+#define LW_RECEIPT_PREFIX "$receipt/"
+
+void lw_receipt_want(struct lw_needs *needs, const struct lw_input *input);
+
+/* Sends the first result again if the request was decided before. */
+bool lw_receipt_repeat(struct lw_work *work);
+
+/* REFUSAL_NONE if the request is surely new. */
+lw_verdict lw_receipt_judge(struct lw_work *work);
+
+/* Each stores the work's result. */
+void lw_receipt_write(struct lw_work *work);
+void lw_receipt_write_doubt(struct lw_work *work);
+
+void lw_receipt_expire(struct lw_shard *shard, const char *key);

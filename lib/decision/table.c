@@ -1,0 +1,142 @@
+/* The batch's view of a partition. */
+#include "decision/table.h"
+
+#include "base/checked.h"
+#include "base/text.h"
+
+struct lw_undo {
+    struct lw_slot *slot;
+    const Row *row;
+};
+
+const char *lw_table_key(struct lw_arena *arena, const char *subject, const char *name)
+{
+    char *key = LW_ALLOC(arena, char, strlen(subject) + strlen(name) + 2);
+    char *slash = stpcpy(key, subject);
+    *slash = '/';
+    stpcpy(slash + 1, name);
+    return key;
+}
+
+static struct lw_slot *add_slot(struct lw_table *table, const char *key)
+{
+    struct lw_slot *slot = LW_ALLOC(table->arena, struct lw_slot, 1);
+    lw_map_put(table->arena, &table->slots, key, slot);
+    slot->key = table->slots.entries[table->slots.count - 1].key;
+    return slot;
+}
+
+void lw_table_load(struct lw_table *table, const char *const *keys, size_t count)
+{
+    size_t first = table->slots.count;
+    const char **missing = LW_ALLOC(table->arena, const char *, count);
+    size_t missing_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (lw_map_get(&table->slots, keys[i]) == NULL)
+            missing[missing_count++] = add_slot(table, keys[i])->key;
+    if (missing_count == 0)
+        return;
+
+    struct lw_bytes *values = LW_ALLOC(table->arena, struct lw_bytes, missing_count);
+    if (!table->source->read(table->source, table->partition, true, missing, missing_count, values))
+        longjmp(*table->escape, 1);
+    for (size_t i = 0; i < missing_count; i++) {
+        if (values[i].data == NULL)
+            continue;
+        struct lw_slot *slot = table->slots.entries[first + i].value;
+        slot->after = slot->before = LW_UNPACK(table->arena, Row, values[i]);
+        LW_ASSERT(slot->before != NULL && slot->before->format <= LW_ROW_FORMAT);
+    }
+}
+
+static struct lw_slot *slot_of(struct lw_table *table, const char *key)
+{
+    struct lw_slot *slot = lw_map_get(&table->slots, key);
+    if (slot != NULL)
+        return slot;
+    lw_table_load(table, &key, 1);
+    return table->slots.entries[table->slots.count - 1].value;
+}
+
+const Row *lw_table_get(struct lw_table *table, const char *key)
+{
+    return slot_of(table, key)->after;
+}
+
+Row *lw_table_draft(struct lw_table *table, const char *key)
+{
+    Row *draft = LW_NEW(table->arena, Row);
+    const Row *row = lw_table_get(table, key);
+    if (row != NULL)
+        *draft = *row;
+    draft->format = LW_ROW_FORMAT;
+    return draft;
+}
+
+void lw_table_put(struct lw_table *table, const char *key, const Row *row)
+{
+    struct lw_slot *slot = slot_of(table, key);
+    if (slot->after == row)
+        return;
+    LW_APPEND(table->arena, table->undo, table->undo_count, {slot, slot->after});
+    if (!slot->listed)
+        LW_APPEND(table->arena, table->written, table->written_count, slot);
+    slot->listed = true;
+    slot->after = row;
+    slot->diffed = false;
+}
+
+void lw_table_roll_back(struct lw_table *table, size_t undo_count)
+{
+    while (table->undo_count > undo_count) {
+        struct lw_undo undo = table->undo[--table->undo_count];
+        undo.slot->after = undo.row;
+        undo.slot->diffed = false;
+    }
+}
+
+void lw_slot_diff(struct lw_arena *arena, struct lw_slot *slot)
+{
+    if (slot->diffed)
+        return;
+    slot->gained = slot->lost = (struct lw_members){0};
+    lw_index_diff(arena, slot->key, slot->before, slot->after, &slot->gained, &slot->lost);
+    slot->diffed = true;
+}
+
+static void append_within(struct lw_arena *arena, struct lw_members *to, struct lw_members from,
+                          struct lw_range range)
+{
+    for (size_t i = 0; i < from.count; i++)
+        if (lw_range_has(range, from.items[i]))
+            LW_APPEND(arena, to->items, to->count, from.items[i]);
+}
+
+struct lw_members lw_table_range(struct lw_table *table, struct lw_range range)
+{
+    struct lw_members found = {0};
+    struct lw_members lost = {0};
+    for (size_t i = 0; i < table->written_count; i++) {
+        lw_slot_diff(table->arena, table->written[i]);
+        append_within(table->arena, &found, table->written[i]->gained, range);
+        append_within(table->arena, &lost, table->written[i]->lost, range);
+    }
+    lw_index_sort(lost);
+
+    struct lw_range wider = {range.after, range.before, range.limit + lost.count};
+    struct lw_members stored = {0};
+    if (!table->source->range(table->source, table->partition, true, wider, &stored))
+        longjmp(*table->escape, 1);
+    size_t next_lost = 0;
+    for (size_t i = 0; i < stored.count; i++) {
+        int order = 1;
+        while (next_lost < lost.count &&
+               (order = lw_index_compare(lost.items[next_lost], stored.items[i])) < 0)
+            next_lost++;
+        if (order != 0)
+            LW_APPEND(table->arena, found.items, found.count, stored.items[i]);
+    }
+    lw_index_sort(found);
+    found.count = LW_MIN(found.count, range.limit);
+    return found;
+}

@@ -1,0 +1,70 @@
+/* One partition's rows as a batch sees them: what is stored, under the batch's own changes. */
+#pragma once
+
+#include <setjmp.h>
+
+#include "base/map.h"
+#include "decision/index.h"
+
+enum {
+    LW_ROW_FORMAT = 1
+};
+
+/*
+ * The stored rows. Answers are in the batch's arena; a row that is absent has NULL data. An exact
+ * read is of a partition that this process owns, and if it fails the batch is lost. Any other is a
+ * look at somebody else's.
+ */
+struct lw_source {
+    bool (*read)(struct lw_source *source, int32_t partition, bool exact, const char *const *keys,
+                 size_t count, struct lw_bytes *values);
+    bool (*range)(struct lw_source *source, int32_t partition, bool exact, struct lw_range range,
+                  struct lw_members *members);
+};
+
+/* A row that the batch has read. NULL is an absent row; a Row never changes once it is here. */
+struct lw_slot {
+    const char *key;
+    const Row *before;
+    const Row *after;
+    bool listed; /* In the table's `written`. */
+    bool diffed; /* `gained` and `lost` are up to date. */
+    struct lw_members gained;
+    struct lw_members lost;
+};
+
+struct lw_table {
+    struct lw_arena *arena;
+    struct lw_source *source;
+    int32_t partition;
+    /* Where a failed read jumps to. All that rules own is in the arena, so nothing leaks. */
+    jmp_buf *escape;
+
+    struct lw_map slots;
+    struct lw_slot **written; /* Those with `after != before` are the batch's changes. */
+    size_t written_count;
+    struct lw_undo *undo;
+    size_t undo_count;
+};
+
+/* "<subject>/<name>" */
+const char *lw_table_key(struct lw_arena *arena, const char *subject, const char *name);
+
+/* Reads in one go those of the rows that it has not yet. */
+void lw_table_load(struct lw_table *table, const char *const *keys, size_t count);
+
+const Row *lw_table_get(struct lw_table *table, const char *key);
+
+/* Takes the row, or NULL to delete. */
+void lw_table_put(struct lw_table *table, const char *key, const Row *row);
+
+/* A row to change and put: a copy of the one at the key, or a new one. */
+Row *lw_table_draft(struct lw_table *table, const char *key);
+
+struct lw_members lw_table_range(struct lw_table *table, struct lw_range range);
+
+/* Undoes every put since `undo_count` had that value. */
+void lw_table_roll_back(struct lw_table *table, size_t undo_count);
+
+/* Brings the slot's `gained` and `lost` up to date. */
+void lw_slot_diff(struct lw_arena *arena, struct lw_slot *slot);

@@ -1,0 +1,84 @@
+/* Wake-ups, which run when a tick is read. */
+#include "base/checked.h"
+#include "decision/receipt.h"
+
+enum {
+    WAKE_UPS_PER_TICK = 500,
+    TICK_MAX_BYTES = 4 * 1024 * 1024,
+    RETRY_MS = 60 * 1000,
+};
+
+void lw_shard_wake_at(struct lw_shard *shard, Row *row, int64_t at_ms)
+{
+    row->wake_at_ms = at_ms;
+    if (at_ms != 0)
+        shard->next_wake_ms = LW_MIN(shard->next_wake_ms, at_ms);
+}
+
+static void rearm(struct lw_shard *shard, const char *key, int64_t at_ms)
+{
+    Row *row = lw_table_draft(&shard->table, key);
+    lw_shard_wake_at(shard, row, at_ms);
+    lw_table_put(&shard->table, key, row);
+}
+
+static void wake_row(const struct lw_engine *engine, struct lw_batch *batch, struct lw_shard *shard,
+                     const char *key)
+{
+    size_t subject_bytes = strcspn(key, "/");
+    const char *name = key + subject_bytes + 1;
+    if (lw_text_starts_with(name, LW_RECEIPT_PREFIX)) {
+        lw_receipt_expire(shard, key);
+        return;
+    }
+    const struct lw_row_kind *kind = lw_worker_row_kind(engine->worker, name);
+    LW_ASSERT(kind != NULL && kind->wake != NULL);
+    rearm(shard, key, 0);
+
+    Header *header = LW_NEW(batch->arena, Header);
+    header->subject = lw_arena_copy(batch->arena, key, subject_bytes);
+    struct lw_work work;
+    lw_work_begin(&work, engine, batch, shard, header,
+                  lw_text_format(batch->arena, "wake:%s", kind->name));
+    work.decision.row = name;
+    struct lw_outcome outcome = {kind->name, LW_APPLIED, ""};
+    lw_verdict verdict = lw_work_run(&work, kind->wake);
+    if (verdict != REFUSAL_NONE) {
+        lw_work_refuse(&work, verdict);
+        rearm(shard, key, lw_saturating_add(shard->progress.now_ms, RETRY_MS));
+        outcome = (struct lw_outcome){kind->name, LW_REFUSED, work.decision.audit->refusal->code};
+    }
+    lw_work_finish(&work, lw_work_did_something(&work));
+    LW_APPEND(batch->arena, batch->outcomes, batch->outcome_count, outcome);
+}
+
+void lw_wake_due(const struct lw_engine *engine, struct lw_batch *batch, struct lw_shard *shard)
+{
+    struct lw_members found =
+        lw_table_range(&shard->table, lw_range_of_wake_ups(WAKE_UPS_PER_TICK + 1));
+    struct lw_member *due = LW_ALLOC(batch->arena, struct lw_member, found.count);
+    const char **keys = LW_ALLOC(batch->arena, const char *, found.count);
+    size_t count = 0;
+    shard->next_wake_ms = INT64_MAX;
+    for (; count < found.count; count++) {
+        due[count] = lw_index_parse(batch->arena, found.items[count]);
+        keys[count] = due[count].key;
+        if (count == WAKE_UPS_PER_TICK || due[count].number > shard->progress.now_ms) {
+            shard->next_wake_ms = due[count].number;
+            break;
+        }
+    }
+    lw_table_load(&shard->table, keys, count);
+
+    size_t stop_at_bytes = batch->arena->used_bytes + TICK_MAX_BYTES;
+    for (size_t i = 0; i < count; i++) {
+        if (batch->arena->used_bytes > stop_at_bytes) {
+            shard->next_wake_ms = LW_MIN(shard->next_wake_ms, due[i].number);
+            return;
+        }
+        /* An earlier wake-up of this tick may have moved or deleted the row. */
+        const Row *row = lw_table_get(&shard->table, keys[i]);
+        if (row != NULL && row->wake_at_ms == due[i].number)
+            wake_row(engine, batch, shard, keys[i]);
+    }
+}

@@ -1,0 +1,186 @@
+/* The life of one decision: begin, run or refuse, finish. */
+#include "decision/work.h"
+
+#include "base/checked.h"
+
+void lw_batch_emit(struct lw_batch *batch, enum lw_topic_kind topic, const char *worker,
+                   const char *key, struct lw_bytes value)
+{
+    struct lw_bytes key_bytes = lw_text_bytes(key);
+    int32_t named = topic == LW_TOPIC_COMMANDS ? lw_topic_named_partition(key_bytes) : -1;
+    LW_APPEND(batch->arena, batch->outputs.items, batch->outputs.count,
+              {topic, worker, named >= 0 ? named : LW_BY_KEY, key_bytes, value});
+}
+
+struct lw_bytes lw_result_pack(struct lw_arena *arena, const struct lw_worker *worker,
+                               ResultHeader *header, const void *body)
+{
+    ResultEnvelope *result = lw_message_new(arena, worker->contract->result);
+    result->header = header;
+    if (body != NULL)
+        lw_message_set_body(result, body);
+    return lw_message_pack(arena, result);
+}
+
+Refusal *lw_refusal_new(struct lw_arena *arena, const struct lw_worker *worker, lw_verdict verdict,
+                        const char *message)
+{
+    const struct lw_refusal *known = lw_worker_refusal(worker, verdict);
+    Refusal *refusal = LW_NEW(arena, Refusal);
+    refusal->code = LW_BORROW(known->code);
+    refusal->message = LW_BORROW(message != NULL ? message : known->meaning);
+    return refusal;
+}
+
+/* All that a refusal undoes starts here. */
+static void start(struct lw_work *work, const char *command)
+{
+    struct lw_decision *decision = &work->decision;
+    const Header *header = decision->header;
+    const Row *row = lw_table_get(&work->shard->table, work->head_key);
+    struct lw_bytes stored = row != NULL ? lw_message_bytes(row->value) : (struct lw_bytes){0};
+    work->head = LW_UNPACK(decision->arena, Head, stored);
+    LW_ASSERT(work->head != NULL);
+    work->notice_count = 0;
+    work->reference_count = 0;
+    work->too_large = false;
+    decision->realm = header->realm;
+    decision->settlement = NULL;
+
+    AuditEvent *audit = decision->audit = LW_NEW(decision->arena, AuditEvent);
+    audit->worker = LW_BORROW(decision->worker->contract->name);
+    audit->subject = header->subject;
+    audit->sequence = work->head->sequence + 1;
+    audit->decided_at_ms = decision->now_ms;
+    audit->command = LW_BORROW(command);
+    audit->request_id = header->request_id;
+    audit->server_id = header->server_id;
+    audit->actor = header->actor;
+    audit->origin = header->origin;
+    audit->realm = header->realm;
+    audit->config_version = LW_BORROW(work->engine->config_version);
+}
+
+void lw_work_begin(struct lw_work *work, const struct lw_engine *engine, struct lw_batch *batch,
+                   struct lw_shard *shard, const Header *header, const char *command)
+{
+    *work = (struct lw_work){
+        .decision = {.arena = batch->arena,
+                     .worker = engine->worker,
+                     .config = engine->config,
+                     .header = header,
+                     .subject = header->subject,
+                     .now_ms = shard->progress.now_ms,
+                     .published_ms = LW_MAX(shard->progress.now_ms, batch->wall_ms),
+                     .work = work},
+        .engine = engine,
+        .batch = batch,
+        .shard = shard,
+        .head_key = lw_table_key(batch->arena, header->subject, ""),
+        .undo_count = shard->table.undo_count,
+        .output_count = batch->outputs.count,
+    };
+    start(work, command);
+}
+
+static bool fits(const void *message)
+{
+    return message == NULL || protobuf_c_message_get_packed_size(message) <= LW_OUTPUT_MAX_BYTES;
+}
+
+static bool outputs_fit(const struct lw_work *work)
+{
+    for (size_t i = 0; i < work->notice_count; i++)
+        if (!fits(work->notices[i].body))
+            return false;
+    return !work->too_large && fits(work->reply) && fits(work->decision.audit);
+}
+
+lw_verdict lw_work_run(struct lw_work *work, lw_rule *rule)
+{
+    struct lw_decision *decision = &work->decision;
+    lw_verdict verdict = rule(decision);
+    if (verdict == REFUSAL_NONE)
+        decision->worker->custody->settle(decision);
+    bool fit = outputs_fit(work);
+    if (verdict == REFUSAL_NONE && fit)
+        return verdict;
+
+    const AuditEvent *undone = decision->audit;
+    lw_table_roll_back(&work->shard->table, work->undo_count);
+    work->batch->outputs.count = work->output_count;
+    start(work, undone->command);
+    if (!fit) {
+        work->reply = NULL;
+        return lw_refuse(decision, REFUSAL_TOO_LARGE,
+                         "The outcome would be too large to record. Ask for less at once.");
+    }
+    decision->audit->outcome = undone->outcome;
+    decision->audit->facts = undone->facts;
+    decision->audit->n_facts = undone->n_facts;
+    return verdict;
+}
+
+void lw_work_refuse(struct lw_work *work, lw_verdict verdict)
+{
+    struct lw_decision *decision = &work->decision;
+    decision->audit->refusal =
+        lw_refusal_new(decision->arena, decision->worker, verdict, work->refusal_message);
+}
+
+bool lw_work_did_something(const struct lw_work *work)
+{
+    const AuditEvent *audit = work->decision.audit;
+    size_t entries = audit->n_rolls + audit->n_movements + audit->n_flows + audit->n_sent +
+                     audit->n_facts + audit->n_delivery_steps + audit->n_case_ids;
+    return entries > 0 || audit->outcome[0] != '\0' || work->reference_count > 0 ||
+           work->shard->table.undo_count != work->undo_count;
+}
+
+static void emit_audit(struct lw_work *work)
+{
+    struct lw_decision *decision = &work->decision;
+    work->head->sequence = decision->audit->sequence;
+    Row *row = lw_table_draft(&work->shard->table, work->head_key);
+    row->value = lw_message_field(lw_message_pack(decision->arena, work->head));
+    lw_ledger_rank(work, row);
+    lw_table_put(&work->shard->table, work->head_key, row);
+    lw_batch_emit(work->batch, LW_TOPIC_AUDIT, decision->audit->worker, decision->subject,
+                  lw_message_pack(decision->arena, decision->audit));
+}
+
+static ResultHeader *notice_header(const struct lw_work *work)
+{
+    const AuditEvent *audit = work->decision.audit;
+    ResultHeader *header = LW_NEW(work->decision.arena, ResultHeader);
+    header->subject = audit->subject;
+    header->command = audit->command;
+    header->sequence = work->head->sequence;
+    header->decided_at_ms = audit->decided_at_ms;
+    header->config_version = audit->config_version;
+    if (audit->n_case_ids > 0)
+        header->case_id = audit->case_ids[0];
+    return header;
+}
+
+void lw_work_finish(struct lw_work *work, bool audited)
+{
+    struct lw_decision *decision = &work->decision;
+    const AuditEvent *audit = decision->audit;
+    const char *reply_to = decision->header->reply_to;
+    if (audited)
+        emit_audit(work);
+
+    if (work->input != NULL && (work->input->receipted || reply_to[0] != '\0')) {
+        ResultHeader *header = notice_header(work);
+        header->request_id = audit->request_id;
+        header->refusal = audit->refusal;
+        work->result = lw_result_pack(decision->arena, decision->worker, header, work->reply);
+    }
+    if (reply_to[0] != '\0')
+        lw_batch_emit(work->batch, LW_TOPIC_RESULTS, audit->worker, reply_to, work->result);
+    for (size_t i = 0; i < work->notice_count; i++)
+        lw_batch_emit(work->batch, LW_TOPIC_RESULTS, audit->worker, work->notices[i].server,
+                      lw_result_pack(decision->arena, decision->worker, notice_header(work),
+                                     work->notices[i].body));
+}

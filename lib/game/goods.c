@@ -1,0 +1,109 @@
+/* Items and goods. */
+#include "game/goods.h"
+
+Item *lw_item_new(struct lw_arena *arena, const char *material, uint32_t amount)
+{
+    Item *item = LW_NEW(arena, Item);
+    item->material = LW_BORROW(material);
+    item->amount = amount;
+    return item;
+}
+
+Item *lw_item_with_amount(struct lw_arena *arena, const Item *item, uint32_t amount)
+{
+    Item *copy = lw_arena_copy(arena, item, sizeof *item);
+    copy->amount = amount;
+    return copy;
+}
+
+Item *lw_item_next_revision(struct lw_arena *arena, const Item *item)
+{
+    Item *next = lw_message_clone(arena, item);
+    next->amount = 1;
+    next->revision++;
+    return next;
+}
+
+static Good *good_of_kind(struct lw_arena *arena, Good__KindCase kind)
+{
+    Good *good = LW_NEW(arena, Good);
+    good->kind_case = kind;
+    return good;
+}
+
+Good *lw_good_item(struct lw_arena *arena, const Item *item)
+{
+    Good *good = good_of_kind(arena, GOOD__KIND_ITEM);
+    good->item = (Item *)item;
+    return good;
+}
+
+Good *lw_good_xp(struct lw_arena *arena, int64_t points)
+{
+    Good *good = good_of_kind(arena, GOOD__KIND_XP_POINTS);
+    good->xp_points = points;
+    return good;
+}
+
+Good *lw_good_money(struct lw_arena *arena, int64_t money)
+{
+    Good *good = good_of_kind(arena, GOOD__KIND_MONEY);
+    good->money = money;
+    return good;
+}
+
+Good *lw_good_console_command(struct lw_arena *arena, const char *command)
+{
+    Good *good = good_of_kind(arena, GOOD__KIND_CONSOLE_COMMAND);
+    good->console_command = LW_BORROW(command);
+    return good;
+}
+
+Good *lw_good_trigger(struct lw_arena *arena, const char *trigger)
+{
+    Good *good = good_of_kind(arena, GOOD__KIND_TRIGGER);
+    good->trigger = LW_BORROW(trigger);
+    return good;
+}
+
+Good **lw_goods_of_stake(struct lw_arena *arena, const Stake *stake, size_t *count)
+{
+    Good **goods = NULL;
+    *count = 0;
+    if (stake == NULL)
+        return NULL;
+    for (size_t i = 0; i < stake->n_items; i++)
+        LW_APPEND(arena, goods, *count, lw_good_item(arena, stake->items[i]));
+    if (stake->xp_points != 0)
+        LW_APPEND(arena, goods, *count, lw_good_xp(arena, stake->xp_points));
+    if (stake->money != 0)
+        LW_APPEND(arena, goods, *count, lw_good_money(arena, stake->money));
+    return goods;
+}
+
+static const char *item_fault(const Item *item)
+{
+    if (item->material[0] == '\0')
+        return "An item has no material.";
+    if (item->amount < 1 || item->amount > LW_ITEM_MAX_AMOUNT)
+        return "An item's amount is not between 1 and 10,000.";
+    return NULL;
+}
+
+const char *lw_good_fault(const Good *good)
+{
+    switch (good->kind_case) {
+    case GOOD__KIND_ITEM:
+        return item_fault(good->item);
+    case GOOD__KIND_XP_POINTS:
+        return good->xp_points > 0 ? NULL : "An amount of XP points is not above zero.";
+    case GOOD__KIND_MONEY:
+        return good->money > 0 ? NULL : "An amount of money is not above zero.";
+    case GOOD__KIND_CONSOLE_COMMAND:
+        return good->console_command[0] != '\0' ? NULL : "A console command is empty.";
+    case GOOD__KIND_TRIGGER:
+        return good->trigger[0] != '\0' ? NULL : "A trigger is empty.";
+    default:
+        return "A good is of no known kind.";
+    }
+}
