@@ -18,6 +18,7 @@
 
 #include "base/message.h"
 #include "decision/worker.h"
+#include "files/report.h"
 #include "proto/audit.h"
 #include "tests/support/test.h"
 
@@ -34,6 +35,7 @@ struct ask {
     const char *server;     /* "a", which is the reply address too. */
     const char *realm;
     const char *actor;
+    const struct lw_worker *worker; /* The first started one that takes the body. */
 };
 
 struct answer {
