@@ -1,0 +1,50 @@
+/*
+ * One instance of a worker: it takes partitions, restores them, and decides their commands in
+ * transactions. It reaches Kafka, Redis and the clock only through seams, so that the simulator
+ * runs this same code. One thread calls it.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "runtime/stats.h"
+
+struct lw_broker; /* kafka/broker.h opens the real one, */
+struct lw_store;  /* and redis/store.h this. */
+
+struct lw_time {
+    int64_t (*wall_ms)(struct lw_time *time);
+    int64_t (*monotonic_us)(struct lw_time *time);
+    uint64_t (*random)(struct lw_time *time);
+};
+
+/* This machine's clocks and randomness. */
+extern struct lw_time lw_real_time;
+
+/* The runtime borrows all of these. */
+struct lw_runtime_options {
+    struct lw_engine engine;
+    struct lw_broker *broker;
+    struct lw_store *store;
+    struct lw_time *time;
+    int32_t partition_count;
+    size_t batch_size;
+    size_t cache_bytes;
+};
+
+struct lw_runtime *lw_runtime_new(const struct lw_runtime_options *options);
+
+/* Nothing is in flight between steps, so stopping is this, then closing the broker and the store.
+ */
+void lw_runtime_free(struct lw_runtime *runtime);
+
+/*
+ * Does one round of work, and waits at most that long for any. It rides out outages, and logs them.
+ * False, with the reason, only if going on could lose data and an operator must act.
+ */
+bool lw_runtime_step(struct lw_runtime *runtime, int64_t wait_ms, struct lw_error *error);
+
+/* Between steps. The old config is not used again. */
+void lw_runtime_set_config(struct lw_runtime *runtime, const void *config, const char *version);
+
+/* Good until the next step. */
+const struct lw_stats *lw_runtime_stats(struct lw_runtime *runtime);
