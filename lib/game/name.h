@@ -1,0 +1,11 @@
+/* The mailbox's subjects for players' names. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/arena.h"
+
+/* The same subject in any letter case, and for a space as for "_". NULL if this is no name. */
+const char *lw_name_subject(struct lw_arena *arena, const char *name);
+
+bool lw_name_is_subject(struct lw_arena *arena, const char *subject);

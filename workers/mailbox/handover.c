@@ -1,0 +1,204 @@
+/* How a hand-over ends: by its server, by its lease, or by an operator. */
+#include <inttypes.h>
+
+#include "workers/mailbox/rules.h"
+
+/* As long as the audit log is kept by default. */
+static const int64_t overruled_kept_ms = INT64_C(180) * 24 * 60 * 60 * 1000;
+
+static void want_delivery(struct lw_needs *needs, const char *delivery_id)
+{
+    const char *row = delivery_row(needs->arena, needs->header->subject, delivery_id);
+    if (row != NULL)
+        lw_row_want(needs, row);
+}
+
+void confirm_needs(struct lw_needs *needs)
+{
+    want_delivery(needs, LW_COMMAND(needs, ConfirmDelivery)->delivery_id);
+}
+
+void release_needs(struct lw_needs *needs)
+{
+    want_delivery(needs, LW_COMMAND(needs, ReleaseDelivery)->delivery_id);
+    claim_needs(needs);
+}
+
+/* What a server says about one hand-over. */
+struct report {
+    Delivery *delivery; /* NULL unless the sender holds it under that number. */
+    HandoverAnswer *answer;
+    DeliveryStep *ignored; /* The audit step, if there is no delivery. */
+};
+
+static struct report receive(struct lw_decision *decision, const char *delivery_id,
+                             uint64_t handover)
+{
+    struct report report = {.answer = LW_REPLY(decision, HandoverAnswer)};
+    report.answer->delivery_id = lw_text_clip(decision->arena, delivery_id, REASON_MAX_BYTES);
+    report.answer->handover = handover;
+
+    Delivery *delivery = delivery_get(decision, delivery_id);
+    if (delivery != NULL && delivery->state != DELIVERY_STATE_PENDING &&
+        delivery->handover == handover &&
+        lw_text_equal(delivery->server_id, decision->header->server_id)) {
+        report.delivery = delivery;
+        return report;
+    }
+    Delivery *named = LW_NEW(decision->arena, Delivery);
+    named->delivery_id = report.answer->delivery_id;
+    named->handover = handover;
+    named->server_id = decision->header->server_id;
+    named->realm = LW_BORROW(decision->realm);
+    report.ignored = delivery_audit(decision, named, DELIVERY_STEP_KIND_IGNORED);
+    report.answer->ignored = true;
+    lw_audit_outcome(decision, "ignored");
+    return report;
+}
+
+static const char *overruled_row(struct lw_decision *decision, const char *delivery_id,
+                                 uint64_t handover)
+{
+    const char *row = delivery_row(decision->arena, decision->subject, delivery_id);
+    if (row == NULL)
+        return NULL;
+    return lw_text_format(decision->arena, "overruled%s/%" PRIu64, strchr(row, '/'), handover);
+}
+
+/* Taking the row away is what makes a resent confirmation open no second case. */
+static const OverruledHandoverRow *take_overruled(struct lw_decision *decision,
+                                                  const HandoverAnswer *named)
+{
+    const char *row = overruled_row(decision, named->delivery_id, named->handover);
+    const OverruledHandoverRow *overruled =
+        row != NULL ? LW_ROW(decision, OverruledHandoverRow, row) : NULL;
+    if (overruled == NULL ||
+        !lw_text_equal(overruled->closed->server_id, decision->header->server_id))
+        return NULL;
+    lw_row_delete(decision, row);
+    return overruled;
+}
+
+static char *open_paid_twice(struct lw_decision *decision, const OverruledHandoverRow *overruled)
+{
+    const Case *closed = overruled->closed;
+    const char *message = lw_text_format(
+        decision->arena, "%s confirmed a delivery that %s had paid again in case %s.",
+        closed->server_id, overruled->actor, closed->case_id);
+    Case *twice = case_new(decision, CASE_KIND_PAID_TWICE, "PAID_TWICE", message);
+    twice->realm = closed->realm;
+    twice->goods = closed->goods;
+    twice->n_goods = closed->n_goods;
+    twice->delivery_id = closed->delivery_id;
+    twice->handover = closed->handover;
+    case_file(decision, twice);
+    return twice->case_id;
+}
+
+static void close_its_case(struct lw_decision *decision, const Delivery *delivery)
+{
+    if (delivery->state == DELIVERY_STATE_IN_DOUBT)
+        case_close(decision, delivery->case_id);
+}
+
+lw_verdict confirm_decide(struct lw_decision *decision)
+{
+    const ConfirmDelivery *confirm = LW_COMMAND(decision, ConfirmDelivery);
+    struct report report = receive(decision, confirm->delivery_id, confirm->handover);
+    if (report.delivery != NULL) {
+        close_its_case(decision, report.delivery);
+        delivery_finish(decision, report.delivery, DELIVERY_STEP_KIND_CONFIRMED);
+        return REFUSAL_NONE;
+    }
+    const OverruledHandoverRow *overruled = take_overruled(decision, report.answer);
+    if (overruled != NULL)
+        report.ignored->case_id = open_paid_twice(decision, overruled);
+    return REFUSAL_NONE;
+}
+
+lw_verdict release_decide(struct lw_decision *decision)
+{
+    const ReleaseDelivery *release = LW_COMMAND(decision, ReleaseDelivery);
+    struct report report = receive(decision, release->delivery_id, release->handover);
+    if (report.delivery == NULL) {
+        take_overruled(decision, report.answer);
+        return REFUSAL_NONE;
+    }
+    close_its_case(decision, report.delivery);
+    delivery_audit(decision, report.delivery, DELIVERY_STEP_KIND_RELEASED);
+    claim_offer_again(decision, report.delivery);
+    return REFUSAL_NONE;
+}
+
+static void put_in_doubt(struct lw_decision *decision, Delivery *delivery, const char *code,
+                         const char *message)
+{
+    Case *doubt = case_new(decision, CASE_KIND_DELIVERY, code, message);
+    doubt->realm = delivery->realm;
+    doubt->goods = delivery->goods;
+    doubt->n_goods = delivery->n_goods;
+    doubt->server_id = delivery->server_id;
+    doubt->delivery_id = delivery->delivery_id;
+    doubt->handover = delivery->handover;
+    case_file(decision, doubt);
+
+    delivery->state = DELIVERY_STATE_IN_DOUBT;
+    delivery->case_id = doubt->case_id;
+    lw_row_wake_at(decision, delivery_put(decision, delivery), 0);
+    delivery_audit(decision, delivery, DELIVERY_STEP_KIND_IN_DOUBT);
+}
+
+/* The server's own word tells an operator more than the end of a lease does. */
+static void restate_cause(struct lw_decision *decision, const char *case_id, const Refusal *cause)
+{
+    Case *open = case_get(decision, case_id);
+    LW_ASSERT(open != NULL);
+    open->cause = case_cause(decision, cause->code, cause->message);
+    case_file(decision, open);
+}
+
+lw_verdict doubt_decide(struct lw_decision *decision)
+{
+    const DoubtDelivery *doubt = LW_COMMAND(decision, DoubtDelivery);
+    Delivery *delivery = receive(decision, doubt->delivery_id, doubt->handover).delivery;
+    const Refusal *cause = doubt->cause != NULL ? doubt->cause : LW_NEW(decision->arena, Refusal);
+    if (delivery != NULL && delivery->state == DELIVERY_STATE_HELD)
+        put_in_doubt(decision, delivery, cause->code, cause->message);
+    else if (delivery != NULL)
+        restate_cause(decision, delivery->case_id, cause);
+    return REFUSAL_NONE;
+}
+
+lw_verdict lease_wake(struct lw_decision *decision)
+{
+    Delivery *delivery = LW_ROW(decision, Delivery, decision->row);
+    LW_ASSERT(delivery != NULL && delivery->state == DELIVERY_STATE_HELD);
+    decision->realm = delivery->realm;
+    put_in_doubt(decision, delivery, "LEASE_ENDED",
+                 lw_text_format(decision->arena, "%s neither confirmed nor released it in time.",
+                                delivery->server_id));
+    /* The server is probably down, and each further hand-over to it would be a case too. */
+    claim_revoke(decision, delivery->server_id);
+    return REFUSAL_NONE;
+}
+
+void handover_overrule(struct lw_decision *decision, const Case *closed, CaseResolution resolution)
+{
+    Delivery *delivery = delivery_get(decision, closed->delivery_id);
+    LW_ASSERT(delivery != NULL && delivery->state == DELIVERY_STATE_IN_DOUBT);
+    if (resolution != CASE_RESOLUTION_PAY) {
+        delivery_finish(decision, delivery,
+                        resolution == CASE_RESOLUTION_RECEIVED ? DELIVERY_STEP_KIND_CONFIRMED
+                                                               : DELIVERY_STEP_KIND_DISCARDED);
+        return;
+    }
+    OverruledHandoverRow *overruled = LW_NEW(decision->arena, OverruledHandoverRow);
+    overruled->closed = lw_message_clone(decision->arena, closed);
+    overruled->actor = decision->header->actor;
+    const char *row = overruled_row(decision, delivery->delivery_id, delivery->handover);
+    lw_row_put(decision, row, overruled);
+    lw_row_wake_at(decision, row, decision->now_ms + overruled_kept_ms);
+
+    delivery_audit(decision, delivery, DELIVERY_STEP_KIND_RELEASED);
+    claim_offer(decision, delivery);
+}

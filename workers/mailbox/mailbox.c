@@ -1,0 +1,76 @@
+/* The mailbox's tables. */
+#include "workers/mailbox/mailbox.h"
+
+#include "game/contracts.h"
+#include "game/player.h"
+#include "game/stake.h"
+#include "workers/mailbox/rules.h"
+
+/* A lease comes with each claim, since it depends on how often that server saves. */
+static const void *load(struct lw_loader *loader)
+{
+    (void)loader;
+    static const char no_config;
+    return &no_config;
+}
+
+static lw_verdict expire(struct lw_decision *decision)
+{
+    lw_row_delete(decision, decision->row);
+    return REFUSAL_NONE;
+}
+
+#define COMMAND(Type, its_kind, rule, its_needs, its_subject)                              \
+    {                                                                                      \
+        .type = LW_DESCRIPTOR(Type), .kind = its_kind, .decide = rule, .needs = its_needs, \
+        .subject = its_subject                                                             \
+    }
+
+static const struct lw_command commands[] = {
+    COMMAND(Deposit, LW_GRANT, deposit_decide, claim_needs, LW_SUBJECT_OWN),
+    COMMAND(ClaimPlayer, LW_EVENT, claim_player_decide, join_needs, LW_SUBJECT_OWN),
+    COMMAND(ReleasePlayer, LW_EVENT, release_player_decide, claim_needs, LW_SUBJECT_OWN),
+    COMMAND(ConfirmDelivery, LW_EVENT, confirm_decide, confirm_needs, LW_SUBJECT_OWN),
+    COMMAND(ReleaseDelivery, LW_EVENT, release_decide, release_needs, LW_SUBJECT_OWN),
+    COMMAND(DoubtDelivery, LW_EVENT, doubt_decide, NULL, LW_SUBJECT_OWN),
+    COMMAND(ListMailbox, LW_QUERY, list_mailbox_decide, join_needs, LW_SUBJECT_OWN),
+    /* A server that was down for days resends its cases, as a shop does its grants. */
+    COMMAND(OpenCase, LW_GRANT, open_case_decide, NULL, LW_SUBJECT_ANY),
+    COMMAND(ListCases, LW_QUERY, list_cases_decide, NULL, LW_SUBJECT_ANY),
+    COMMAND(ShowCase, LW_QUERY, show_case_decide, NULL, LW_SUBJECT_ANY),
+    COMMAND(ResolveCase, LW_REQUEST, resolve_case_decide, NULL, LW_SUBJECT_ANY),
+    COMMAND(LookUpName, LW_QUERY, look_up_name_decide, owner_needs, LW_SUBJECT_ANY),
+    COMMAND(GrantByName, LW_GRANT, grant_by_name_decide, owner_needs, LW_SUBJECT_ANY),
+    COMMAND(RecordName, LW_EVENT, record_name_decide, owner_needs, LW_SUBJECT_ANY),
+    COMMAND(ForgetName, LW_EVENT, forget_name_decide, owner_needs, LW_SUBJECT_ANY),
+};
+
+static const struct lw_row_kind row_kinds[] = {
+    {.name = CLAIM_ROW, .type = LW_DESCRIPTOR(PlayerClaimRow), .wake = backlog_wake},
+    {.name = "delivery", .type = LW_DESCRIPTOR(Delivery), .wake = lease_wake},
+    {.name = PENDING_INDEX,
+     .type = LW_DESCRIPTOR(PendingDeliveryRow),
+     .gauge = "Deliveries that wait for their player."},
+    {.name = "overruled", .type = LW_DESCRIPTOR(OverruledHandoverRow), .wake = expire},
+    {.name = CASE_INDEX, .type = LW_DESCRIPTOR(Case), .gauge = "Cases that wait for an operator."},
+    {.name = NAME_ROW, .type = LW_DESCRIPTOR(PlayerNameRow)},
+    {.name = OWNER_ROW, .type = LW_DESCRIPTOR(NameOwner), .wake = owner_wake},
+    {.name = "grant", .type = LW_DESCRIPTOR(NameGrantRow)},
+    {.name = "granted", .type = LW_DESCRIPTOR(NameGrantRow), .wake = expire},
+};
+
+static const struct lw_refusal refusals[] = {MAILBOX_REFUSALS(LW_REFUSAL_ROW)};
+
+const struct lw_worker mailbox_worker = {
+    .contract = &lw_mailbox_contract,
+    .summary = "Holds what is owed to players, and keeps cases and names",
+    .load = load,
+    .is_subject = lw_player_is_id,
+    .custody = &lw_mailbox_custody,
+    .commands = commands,
+    .command_count = LW_COUNT(commands),
+    .row_kinds = row_kinds,
+    .row_kind_count = LW_COUNT(row_kinds),
+    .refusals = refusals,
+    .refusal_count = LW_COUNT(refusals),
+};

@@ -1,0 +1,86 @@
+/* The mailbox's rules, and what they share. mailbox_state.proto describes the rows. */
+#pragma once
+
+#include "decision/rows.h"
+#include "proto/mailbox_state.h"
+
+// clang-format off
+#define MAILBOX_REFUSALS(X)                                                                        \
+    X(BAD_GOODS, "No server could give these goods.")                                              \
+    X(NO_SERVER, "This command needs the id of the server that sends it.")                         \
+    X(NO_SUCH_CASE, "No case with this id is open.")                                               \
+    X(NO_WHO_OR_WHY, "Resolving a case needs an actor and a reason.")                              \
+    X(CANNOT_PAY, "This case has nothing that can be paid.")                                       \
+    X(UNKNOWN_NAME, "No player has joined under this name.")                                       \
+    X(WORKERS_ONLY, "Only the mailbox itself sends this command.")
+// clang-format on
+
+enum {
+    LW_REFUSALS_BEGIN(mailbox),
+    MAILBOX_REFUSALS(LW_REFUSAL_NAME)
+};
+
+enum {
+    LEASE_DEFAULT_MS = 2 * 60 * 1000,
+    LEASE_MIN_MS = 5 * 1000,
+    LEASE_MAX_MS = 60 * 60 * 1000,
+    STEP_MAX_ROWS = 32,          /* Handed over, listed or passed on by one decision. */
+    STEP_MAX_BYTES = 256 * 1024, /* A step ends with the row that passes this. */
+    REASON_MAX_BYTES = 1000,
+};
+
+#define CLAIM_ROW "claim"
+#define NAME_ROW "name"
+#define OWNER_ROW "owner"
+#define CASE_INDEX "case"
+#define PENDING_INDEX "pending"
+
+/* delivery.c */
+
+/* "delivery/<number>", or NULL if the id cannot be one of that subject's. */
+const char *delivery_row(struct lw_arena *arena, const char *subject, const char *delivery_id);
+Delivery *delivery_get(struct lw_decision *decision, const char *delivery_id); /* Or NULL. */
+const char *delivery_put(struct lw_decision *decision, const Delivery *delivery);
+DeliveryStep *delivery_audit(struct lw_decision *decision, const Delivery *delivery,
+                             DeliveryStepKind kind);
+/* Ends it, as confirmed or discarded. */
+void delivery_finish(struct lw_decision *decision, Delivery *delivery, DeliveryStepKind how);
+lw_verdict deposit_check(struct lw_decision *decision, const Deposit *deposit);
+lw_rule deposit_decide, list_mailbox_decide;
+
+/* claim.c */
+
+/* Hands a delivery that no server holds to the player's server, or makes it pending. */
+void claim_offer(struct lw_decision *decision, Delivery *delivery);
+/* The same for one that its server gave back, which that server is not offered again at once. */
+void claim_offer_again(struct lw_decision *decision, Delivery *delivery);
+/* Ends the claim if that server has it, and tells the server. */
+void claim_revoke(struct lw_decision *decision, const char *server);
+void claim_needs(struct lw_needs *needs);
+void join_needs(struct lw_needs *needs);
+lw_rule claim_player_decide, release_player_decide, backlog_wake;
+
+/* handover.c */
+
+/* An operator's end to a delivery's case. */
+void handover_overrule(struct lw_decision *decision, const Case *closed, CaseResolution resolution);
+void confirm_needs(struct lw_needs *needs);
+void release_needs(struct lw_needs *needs);
+lw_rule confirm_decide, release_decide, doubt_decide, lease_wake;
+
+/* cases.c */
+
+/* A new case about the subject, for the caller to fill and then file. */
+Case *case_new(struct lw_decision *decision, CaseKind kind, const char *code, const char *message);
+Refusal *case_cause(struct lw_decision *decision, const char *code, const char *message);
+void case_file(struct lw_decision *decision, const Case *filed);
+void case_close(struct lw_decision *decision, const char *case_id);
+Case *case_get(struct lw_decision *decision, const char *case_id); /* Or NULL. */
+lw_rule open_case_decide, list_cases_decide, show_case_decide, resolve_case_decide;
+
+/* names.c */
+
+void name_join(struct lw_decision *decision, const char *name);
+void owner_needs(struct lw_needs *needs);
+lw_rule look_up_name_decide, grant_by_name_decide, record_name_decide, forget_name_decide,
+    owner_wake;
