@@ -1,0 +1,1 @@
+lw_worker(fragments lw_files)

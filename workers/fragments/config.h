@@ -1,0 +1,46 @@
+/* What pays fragments, from yRankup's fragments.yml and config.yml. */
+#pragma once
+
+#include "files/loader.h"
+#include "workers/fragments/amount.h"
+#include "workers/fragments/names.h"
+
+enum {
+    SOURCES_MAX = 2000, /* Of each kind. */
+    BONUSES_MAX = 256,
+    BLACKLIST_MAX_WORLDS = 1000,
+};
+
+struct source {
+    const char *name;
+    const char *roll_purpose; /* "block:STONE" */
+    int line;
+    double chance_percent;
+    double amount;
+    millionths exact_amount;
+    struct lw_texts legacy_names;
+};
+
+struct bonus {
+    const char *name;
+    const char *permission;
+    int64_t order;
+    double percent;
+    millionths exact_percent;
+};
+
+struct fragments_config {
+    struct lw_map sources[SOURCE_KINDS]; /* By today's name. */
+    struct bonus *bonuses;               /* The one that wins comes first. */
+    size_t bonus_count;
+    struct lw_texts world_blacklist;
+    const char *stack_metadata;
+    bool sneaking_pays_stack;
+    bool standing_pays_stack;
+    bool placed_blocks_pay;
+};
+
+/* What the audit log calls each kind. */
+extern const char *const source_words[SOURCE_KINDS];
+
+const void *fragments_load(struct lw_loader *loader);

@@ -1,0 +1,124 @@
+/* Blocks and mobs pay fragments. This is the cluster's busiest path. */
+#include <inttypes.h>
+
+#include "decision/roll.h"
+#include "workers/fragments/offer.h"
+#include "workers/fragments/rules.h"
+
+static const double always_percent = 100;
+
+/* A certain outcome needs no dice, and most servers' blocks always pay. */
+static uint32_t roll_hits(struct lw_decision *decision, const struct offer *offer)
+{
+    double percent = offer->source->chance_percent;
+    if (percent >= always_percent)
+        return offer->rolls;
+    if (percent <= 0)
+        return 0;
+    return lw_roll_hits(decision, offer->source->roll_purpose, percent / always_percent,
+                        offer->rolls);
+}
+
+static void audit_offer(struct lw_decision *decision, const struct offer *offer)
+{
+    lw_audit_fact(decision, source_words[offer->kind], "%s", offer->source->name);
+    if (offer->rolls > 1)
+        lw_audit_fact(decision, "count", "%" PRIu32, offer->rolls);
+    if (offer->units_per_hit > 1)
+        lw_audit_fact(decision, "stack", "%" PRIu32, offer->units_per_hit);
+    if (offer->bonus != NULL)
+        lw_audit_fact(decision, "bonus", "%s", offer->bonus->name);
+}
+
+static lw_verdict pay(struct lw_decision *decision, const struct offer *offer, int64_t balance,
+                      FragmentsEarned *earned)
+{
+    /* Judged on the best case, since a refusal that depended on a roll would give it away. */
+    int64_t reward = 0;
+    if (!offer_reward(offer, offer->rolls, &reward) || reward > INT64_MAX - balance)
+        return REFUSAL_OVERFLOW;
+
+    earned->hits = roll_hits(decision, offer);
+    if (earned->hits == 0) {
+        earned->outcome = FRAGMENTS_OUTCOME_MISSED;
+        return REFUSAL_NONE;
+    }
+    if (earned->hits < offer->rolls && !offer_reward(offer, earned->hits, &reward))
+        return REFUSAL_OVERFLOW;
+    LW_TRY(lw_ledger_credit(decision, FRAGMENTS_LEDGER, "", reward, source_words[offer->kind]));
+    audit_offer(decision, offer);
+    earned->outcome = FRAGMENTS_OUTCOME_PAID;
+    earned->thousandths = reward;
+    earned->balance_thousandths = balance + reward;
+    earned->bonus_percent = offer->bonus != NULL ? offer->bonus->percent : 0;
+    return REFUSAL_NONE;
+}
+
+static lw_verdict earn(struct lw_decision *decision, const struct offer *offer)
+{
+    if (offer->name.fit == NAME_MALFORMED)
+        return REFUSAL_BAD_NAME;
+    FragmentsEarned *earned = LW_REPLY(decision, FragmentsEarned);
+    earned->balance_thousandths = lw_ledger_balance(decision, FRAGMENTS_LEDGER, "");
+    if (offer->outcome == FRAGMENTS_OUTCOME_PAID)
+        return pay(decision, offer, earned->balance_thousandths, earned);
+    earned->outcome = offer->outcome;
+    return REFUSAL_NONE;
+}
+
+lw_verdict fragments_block_broken(struct lw_decision *decision)
+{
+    const BlockBroken *broken = LW_COMMAND(decision, BlockBroken);
+    if (broken->count > BLOCKS_MAX_COUNT)
+        return lw_refuse(decision, REFUSAL_BAD_AMOUNT, "One command carries at most %d blocks.",
+                         BLOCKS_MAX_COUNT);
+    struct offer offer = offer_for_block(decision->arena, decision->config, broken);
+    return earn(decision, &offer);
+}
+
+lw_verdict fragments_mob_killed(struct lw_decision *decision)
+{
+    const MobKilled *killed = LW_COMMAND(decision, MobKilled);
+    /* No server has a stack so large, but a negative int from Java arrives as one. */
+    if (killed->stack > INT32_MAX)
+        return lw_refuse(decision, REFUSAL_BAD_AMOUNT, "A stack has at most %d mobs.", INT32_MAX);
+    struct offer offer = offer_for_mob(decision->arena, decision->config, killed);
+    return earn(decision, &offer);
+}
+
+static FragmentSource **list_sources(struct lw_arena *arena, const struct lw_map *sources)
+{
+    FragmentSource **list = LW_ALLOC(arena, FragmentSource *, sources->count);
+    for (size_t i = 0; i < sources->count; i++) {
+        const struct source *source = sources->entries[i].value;
+        list[i] = LW_NEW(arena, FragmentSource);
+        list[i]->name = LW_BORROW(source->name);
+        list[i]->chance_percent = source->chance_percent;
+        list[i]->amount = source->amount;
+        list[i]->legacy_names = source->legacy_names.items;
+        list[i]->n_legacy_names = source->legacy_names.count;
+    }
+    return list;
+}
+
+lw_verdict fragments_get_sources(struct lw_decision *decision)
+{
+    const struct fragments_config *config = decision->config;
+    FragmentSources *sources = LW_REPLY(decision, FragmentSources);
+    sources->blocks = list_sources(decision->arena, &config->sources[SOURCE_BLOCK]);
+    sources->n_blocks = config->sources[SOURCE_BLOCK].count;
+    sources->entities = list_sources(decision->arena, &config->sources[SOURCE_ENTITY]);
+    sources->n_entities = config->sources[SOURCE_ENTITY].count;
+    for (size_t i = 0; i < config->bonus_count; i++) {
+        FragmentBonus *bonus = LW_NEW(decision->arena, FragmentBonus);
+        bonus->name = LW_BORROW(config->bonuses[i].name);
+        bonus->permission = LW_BORROW(config->bonuses[i].permission);
+        bonus->percent = config->bonuses[i].percent;
+        LW_APPEND(decision->arena, sources->bonuses, sources->n_bonuses, bonus);
+    }
+    sources->world_blacklist = config->world_blacklist.items;
+    sources->n_world_blacklist = config->world_blacklist.count;
+    sources->stack_metadata = LW_BORROW(config->stack_metadata);
+    sources->placed_blocks_pay = config->placed_blocks_pay;
+    return REFUSAL_NONE;
+}

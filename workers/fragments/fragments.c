@@ -1,0 +1,41 @@
+/* The fragments worker's tables. */
+#include "workers/fragments/fragments.h"
+
+#include "game/contracts.h"
+#include "game/player.h"
+#include "game/stake.h"
+#include "proto/fragments.h"
+#include "workers/fragments/config.h"
+#include "workers/fragments/rules.h"
+
+static const struct lw_command commands[] = {
+    {LW_DESCRIPTOR(BlockBroken), LW_EVENT, .decide = fragments_block_broken, .pausable = true},
+    {LW_DESCRIPTOR(MobKilled), LW_EVENT, .decide = fragments_mob_killed, .pausable = true},
+    {LW_DESCRIPTOR(SpendFragments), LW_REQUEST, .decide = fragments_spend, .pausable = true},
+    {LW_DESCRIPTOR(SendFragments), LW_REQUEST, .decide = fragments_send, .pausable = true},
+    {LW_DESCRIPTOR(GiveFragments), LW_GRANT, .decide = fragments_give},
+    {LW_DESCRIPTOR(TakeFragments), LW_GRANT, .decide = fragments_take},
+    {LW_DESCRIPTOR(SetFragments), LW_GRANT, .decide = fragments_set},
+    {LW_DESCRIPTOR(GetFragments), LW_QUERY, .decide = fragments_get},
+    {LW_DESCRIPTOR(GetFragmentsTop), LW_QUERY, .decide = fragments_get_top,
+     .subject = LW_SUBJECT_ANY},
+    {LW_DESCRIPTOR(GetFragmentSources), LW_QUERY, .decide = fragments_get_sources,
+     .subject = LW_SUBJECT_ANY},
+};
+
+static const struct lw_ledger ledgers[] = {{FRAGMENTS_LEDGER, .ranked = true}};
+static const struct lw_refusal refusals[] = {FRAGMENTS_REFUSALS(LW_REFUSAL_ROW)};
+
+const struct lw_worker fragments_worker = {
+    .contract = &lw_fragments_contract,
+    .summary = "Pays fragments for blocks and mobs, and keeps their balances and leaderboard",
+    .load = fragments_load,
+    .is_subject = lw_player_is_id,
+    .custody = &lw_mailbox_custody,
+    .commands = commands,
+    .command_count = LW_COUNT(commands),
+    .ledgers = ledgers,
+    .ledger_count = LW_COUNT(ledgers),
+    .refusals = refusals,
+    .refusal_count = LW_COUNT(refusals),
+};
