@@ -8,6 +8,7 @@
 struct lw_decision;
 struct lw_loader;
 struct lw_needs;
+struct lw_sheet;
 
 /* A worker's public face: its name in topics, and its two envelopes. */
 struct lw_contract {
@@ -74,6 +75,8 @@ struct lw_worker {
     const char *summary; /* One line, for --help. */
     /* The config lives in the loader's arena. Never NULL: a broken file disables only itself. */
     const void *(*load)(struct lw_loader *loader);
+    /* Optional. Adds every chance and price in the config: see decision/sheet.h. */
+    void (*explain)(struct lw_sheet *sheet, const void *config);
     bool (*is_subject)(const char *subject); /* NULL accepts any. */
     const struct lw_custody *custody;
 

@@ -1,0 +1,27 @@
+/* One config folder as all the workers read it, for `check` and `explain`. */
+#pragma once
+
+#include "cli/show/sheet.h"
+
+struct survey {
+    struct lw_arena *arena;
+    const char *folder;          /* Empty for the defaults. */
+    struct lw_report *report;    /* Every worker's findings, each once. */
+    const void **configs;        /* In the order of cli_workers. */
+    struct cli_values defaulted; /* The subsystems that the folder lacks. */
+};
+
+struct survey survey_folder(struct lw_arena *arena, const char *folder);
+
+/* Adds what no worker reports: a bad lootworks.yml, and a folder that holds no config at all. */
+void survey_check_folder(const struct survey *survey);
+
+/* Every worker's chances and prices. */
+const struct lw_sheet *survey_sheet(const struct survey *survey);
+
+/* Prints each cell that differs, and puts them in the JSON as "changes". */
+void survey_show_changes(struct cli_call *call, const struct lw_sheet *before,
+                         const struct lw_sheet *after);
+
+/* The published tables, as HTML. */
+void survey_write_page(FILE *out, const struct lw_sheet *sheet, const char *title);
