@@ -3,6 +3,7 @@
 
 #include "base/checked.h"
 #include "base/clock.h"
+#include "base/text.h"
 
 enum {
     RETRY_MS = 50,
@@ -19,6 +20,30 @@ rd_kafka_t *lw_admin_open(const struct lw_settings *settings, const char *client
     /* Otherwise the first call can wait a second for a connection that nobody has asked for. */
     lw_kafka_conf_prefer(conf, settings, "enable.sparse.connections", "false");
     return lw_kafka_open(RD_KAFKA_CONSUMER, conf, error);
+}
+
+const char *lw_admin_cluster_id(struct lw_arena *arena, const struct lw_settings *settings,
+                                struct lw_error *error)
+{
+    rd_kafka_t *kafka = lw_admin_open(settings, "lootworks-admin", error);
+    if (kafka == NULL)
+        return NULL;
+    /* The id comes with metadata, which a handle does not always ask for by itself. */
+    const rd_kafka_metadata_t *metadata;
+    int timeout_ms = (int)settings->connect_timeout_ms;
+    rd_kafka_resp_err_t code = rd_kafka_metadata(kafka, 0, NULL, &metadata, timeout_ms);
+    const char *copy = NULL;
+    if (code == RD_KAFKA_RESP_ERR_NO_ERROR) {
+        rd_kafka_metadata_destroy(metadata);
+        char *id = rd_kafka_clusterid(kafka, timeout_ms);
+        copy = id != NULL ? lw_text_copy(arena, id) : NULL;
+        rd_kafka_mem_free(kafka, id);
+        code = RD_KAFKA_RESP_ERR__TIMED_OUT;
+    }
+    if (copy == NULL)
+        lw_kafka_fail(error, settings, code, "read the cluster's id");
+    rd_kafka_destroy(kafka);
+    return copy;
 }
 
 static void read_layout(const rd_kafka_metadata_topic_t *topic, struct lw_topic_layout *layout)

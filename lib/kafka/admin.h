@@ -7,6 +7,10 @@
 rd_kafka_t *lw_admin_open(const struct lw_settings *settings, const char *client_id,
                           struct lw_error *error);
 
+/* The cluster's id, in the arena. NULL if no broker answered. */
+const char *lw_admin_cluster_id(struct lw_arena *arena, const struct lw_settings *settings,
+                                struct lw_error *error);
+
 struct lw_topic_layout {
     int32_t partitions; /* 0 if there is no such topic. */
     int32_t replicas;   /* The fewest of any partition. */

@@ -33,7 +33,7 @@ static void log_findings(struct lw_arena *arena, enum lw_log_level level,
         lw_log(level, "%zu more, which `lootworks check` lists.", findings->count - limit);
 }
 
-static void log_report(struct lw_game_config *loaded, const char *folder)
+void lw_game_config_log(struct lw_game_config *loaded, const char *folder)
 {
     const struct lw_report *report = loaded->report;
     log_findings(&loaded->arena, LW_LOG_ERROR, &report->errors, LOGGED_ERRORS_MAX);
@@ -46,7 +46,7 @@ static void log_report(struct lw_game_config *loaded, const char *folder)
 struct lw_game_config *lw_game_config_load(const struct lw_worker *worker, const char *folder)
 {
     struct lw_game_config *loaded = read_folder(worker, folder);
-    log_report(loaded, folder);
+    lw_game_config_log(loaded, folder);
     return loaded;
 }
 
@@ -66,7 +66,6 @@ struct lw_game_config *lw_game_config_reload(const struct lw_worker *worker, con
         lw_game_config_free(loaded);
         return NULL;
     }
-    log_report(loaded, folder);
     return loaded;
 }
 

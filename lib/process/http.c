@@ -11,8 +11,8 @@
 
 #include <microhttpd.h>
 
-#include "base/clock.h"
 #include "base/text.h"
+#include "process/metrics.h"
 #include "settings/address.h"
 
 #define PLAIN_TEXT "text/plain; charset=utf-8"
@@ -26,11 +26,10 @@ enum {
 struct lw_http {
     struct MHD_Daemon *daemon;
     char address[LW_HOST_MAX_BYTES + NI_MAXSERV + 4];
-    int64_t patience_ms;
+    const char *worker;
+    struct lw_health *health;
 
     pthread_mutex_t lock; /* For the rest. */
-    int64_t beat_at_ms;
-    struct lw_error not_ready; /* Empty when it is ready. */
     char *metrics;
 };
 
@@ -49,28 +48,35 @@ static enum MHD_Result respond(struct MHD_Connection *connection, unsigned statu
     return queued;
 }
 
-/* Needs the lock. */
-static enum MHD_Result serve(const struct lw_http *http, struct MHD_Connection *connection,
+/* Readiness is added here, since a loop that is stuck cannot say so. */
+static enum MHD_Result serve_metrics(struct lw_http *http, struct MHD_Connection *connection,
+                                     bool ready)
+{
+    struct lw_arena arena = {0};
+    pthread_mutex_lock(&http->lock);
+    const char *page = lw_text_format(&arena, "%s%s", lw_metrics_ready(&arena, http->worker, ready),
+                                      http->metrics != NULL ? http->metrics : "");
+    pthread_mutex_unlock(&http->lock);
+    enum MHD_Result result = respond(connection, MHD_HTTP_OK, PROMETHEUS_TEXT, page);
+    lw_arena_deinit(&arena);
+    return result;
+}
+
+static enum MHD_Result serve(struct lw_http *http, struct MHD_Connection *connection,
                              const char *path)
 {
+    struct lw_error reason;
+    enum lw_condition condition = lw_health_read(http->health, &reason);
     if (lw_text_equal(path, "/metrics"))
-        return respond(connection, MHD_HTTP_OK, PROMETHEUS_TEXT,
-                       http->metrics ? http->metrics : "");
+        return serve_metrics(http, connection, condition == LW_READY);
     bool readiness = lw_text_equal(path, "/readyz");
     if (!readiness && !lw_text_equal(path, "/healthz"))
         return respond(connection, MHD_HTTP_NOT_FOUND, PLAIN_TEXT,
                        "The pages are /healthz, /readyz and /metrics.\n");
-
-    char reason[LW_ERROR_MAX_BYTES + 1];
-    int64_t silent_ms = lw_clock_monotonic_ms() - http->beat_at_ms;
-    if (silent_ms > http->patience_ms)
-        (void)snprintf(reason, sizeof reason, "The loop has not turned for %d s.\n",
-                       (int)(silent_ms / 1000));
-    else if (readiness && http->not_ready.text[0] != '\0')
-        (void)snprintf(reason, sizeof reason, "%s\n", http->not_ready.text);
-    else
+    if (readiness ? condition == LW_READY : condition != LW_STUCK)
         return respond(connection, MHD_HTTP_OK, PLAIN_TEXT, readiness ? "ready\n" : "alive\n");
-    return respond(connection, MHD_HTTP_SERVICE_UNAVAILABLE, PLAIN_TEXT, reason);
+    lw_error_set(&reason, "%s\n", reason.text);
+    return respond(connection, MHD_HTTP_SERVICE_UNAVAILABLE, PLAIN_TEXT, reason.text);
 }
 
 static enum MHD_Result on_request(void *context, struct MHD_Connection *connection,
@@ -80,11 +86,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     (void)version, (void)upload, (void)upload_size, (void)request;
     if (!lw_text_equal(method, "GET") && !lw_text_equal(method, "HEAD"))
         return respond(connection, MHD_HTTP_METHOD_NOT_ALLOWED, PLAIN_TEXT, "Use GET.\n");
-    struct lw_http *http = context;
-    pthread_mutex_lock(&http->lock);
-    enum MHD_Result result = serve(http, connection, path);
-    pthread_mutex_unlock(&http->lock);
-    return result;
+    return serve(context, connection, path);
 }
 
 /* Our own socket, because the library would not say why it could not bind one. -1 on failure. */
@@ -135,12 +137,13 @@ static bool start_daemon(struct lw_http *http, const char *text, struct lw_error
     return http->daemon != NULL || lw_error_set(cause, "libmicrohttpd did not start");
 }
 
-struct lw_http *lw_http_start(const char *listen, int64_t patience_ms, struct lw_error *error)
+struct lw_http *lw_http_start(const char *listen, const char *worker, struct lw_health *health,
+                              struct lw_error *error)
 {
     struct lw_http *http = lw_calloc(1, sizeof *http);
-    http->patience_ms = patience_ms;
+    http->worker = worker;
+    http->health = health;
     pthread_mutex_init(&http->lock, NULL);
-    lw_http_beat(http, "Starting.");
     if (lw_text_equal(listen, "off") || start_daemon(http, listen, error))
         return http;
     lw_error_set(error, "http.listen: cannot listen on %s: %s.", listen, error->text);
@@ -151,15 +154,6 @@ struct lw_http *lw_http_start(const char *listen, int64_t patience_ms, struct lw
 const char *lw_http_address(const struct lw_http *http)
 {
     return http->address;
-}
-
-void lw_http_beat(struct lw_http *http, const char *not_ready)
-{
-    pthread_mutex_lock(&http->lock);
-    http->beat_at_ms = lw_clock_monotonic_ms();
-    (void)snprintf(http->not_ready.text, sizeof http->not_ready.text, "%s",
-                   not_ready != NULL ? not_ready : "");
-    pthread_mutex_unlock(&http->lock);
 }
 
 void lw_http_set_metrics(struct lw_http *http, char *page)

@@ -16,6 +16,7 @@ static struct {
     atomic_bool deferred;
     atomic_bool stop;
     atomic_bool reload;
+    atomic_int failure; /* The exit status of a process that stops by itself, or 0. */
 } signals;
 
 static void *wait_for_signals(void *unused)
@@ -24,7 +25,8 @@ static void *wait_for_signals(void *unused)
     int number = SIGHUP;
     while (sigwait(&signals.set, &number) != 0 || number == SIGHUP)
         signals.reload = true;
-    lw_log(LW_LOG_INFO, "Stopping on %s.", number == SIGTERM ? "SIGTERM" : "SIGINT");
+    if (signals.failure == 0)
+        lw_log(LW_LOG_INFO, "Stopping on %s.", number == SIGTERM ? "SIGTERM" : "SIGINT");
     if (!signals.deferred)
         _exit(EXIT_SUCCESS);
     signals.stop = true;
@@ -35,7 +37,7 @@ static void *wait_for_signals(void *unused)
     lw_log(LW_LOG_ERROR,
            "Not stopped after %d ms, so exiting now. Whatever was not committed is decided again.",
            (int)signals.timeout_ms);
-    _exit(EXIT_FAILURE);
+    _exit(signals.failure != 0 ? signals.failure : EXIT_FAILURE);
 }
 
 void lw_signals_start(int64_t shutdown_timeout_ms)
@@ -55,6 +57,12 @@ void lw_signals_start(int64_t shutdown_timeout_ms)
 void lw_signals_defer_stop(void)
 {
     signals.deferred = true;
+}
+
+void lw_signals_give_up(int status)
+{
+    signals.failure = status;
+    (void)kill(getpid(), SIGTERM);
 }
 
 bool lw_signals_stop_asked(void)

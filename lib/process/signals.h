@@ -11,6 +11,9 @@
 void lw_signals_start(int64_t shutdown_timeout_ms);
 void lw_signals_defer_stop(void);
 
+/* Starts the same time-out for a process that stops by itself, with the status to exit with. */
+void lw_signals_give_up(int status);
+
 bool lw_signals_stop_asked(void);
 
 /* True once for any number of SIGHUPs since the last call. */

@@ -1,0 +1,25 @@
+/* How the loop stands, as it last told the threads that speak for it. Thread-safe. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+enum lw_condition {
+    LW_READY,
+    LW_NOT_READY,
+    LW_STUCK, /* The loop has been silent for longer than the patience. */
+};
+
+struct lw_health;
+
+__attribute__((returns_nonnull)) struct lw_health *lw_health_new(int64_t patience_ms);
+
+/* Takes NULL. */
+void lw_health_free(struct lw_health *health);
+
+/* The loop is alive, and ready unless there is a reason. The reason is copied. */
+void lw_health_beat(struct lw_health *health, const char *not_ready);
+
+/* The reason is empty if it is ready. */
+enum lw_condition lw_health_read(struct lw_health *health, struct lw_error *reason);

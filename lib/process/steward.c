@@ -1,0 +1,132 @@
+/* Takes SIGHUPs and reload orders, and renews this instance's card. */
+#include "process/steward.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "process/signals.h"
+
+enum {
+    NAP_MS = 50,
+    RATE_BEATS = 10,
+};
+
+struct tally {
+    int64_t at_ms;
+    uint64_t commands;
+};
+
+struct lw_steward {
+    struct lw_steward_options options;
+    pthread_t thread;
+    atomic_bool stopping;
+    _Atomic uint64_t commands;
+
+    struct lw_arena arena;
+    struct lw_fleet fleet;
+    struct tally tallies[RATE_BEATS]; /* A ring, whose oldest is at `beats`. */
+    size_t beats;
+};
+
+static double measure_rate(struct lw_steward *steward)
+{
+    struct tally *oldest = &steward->tallies[steward->beats++ % RATE_BEATS];
+    struct tally now = {lw_clock_monotonic_ms(), steward->commands};
+    double elapsed_s = (double)(now.at_ms - oldest->at_ms) / 1000;
+    double rate = elapsed_s > 0 ? (double)(now.commands - oldest->commands) / elapsed_s : 0;
+    *oldest = now;
+    return rate;
+}
+
+static bool show_card(struct lw_steward *steward, struct lw_error *error)
+{
+    const struct lw_steward_options *options = &steward->options;
+    struct lw_error not_ready;
+    (void)lw_health_read(options->health, &not_ready);
+    struct lw_config_state config = lw_reloader_state(options->reloader);
+    struct lw_card card = {
+        .instance = options->settings->instance,
+        .version = LW_VERSION,
+        .config_version = config.version,
+        .dice_id = options->dice_key->id,
+        .dice_check = lw_fleet_dice_check(&steward->arena, options->dice_key),
+        .http = options->http,
+        .not_ready = not_ready.text,
+        .rate = measure_rate(steward),
+        .clock_ms = lw_clock_wall_ms(),
+    };
+    return lw_fleet_show(&steward->fleet, &card, error);
+}
+
+static bool take_order(struct lw_steward *steward, struct lw_error *error)
+{
+    const char *instance = steward->options.settings->instance;
+    struct lw_reload_order order;
+    if (!lw_fleet_take_order(&steward->fleet, instance, &order, error))
+        return false;
+    if (order.id == NULL)
+        return true;
+    struct lw_reload_reply reply =
+        lw_reloader_run(steward->options.reloader, &steward->arena, order.actor, order.dry_run);
+    return lw_fleet_reply(&steward->fleet, instance, order.id, &reply, error);
+}
+
+static void *run(void *context)
+{
+    struct lw_steward *steward = context;
+    struct lw_error error;
+    bool reachable = false;
+    for (int64_t beat_at_ms = 0; !steward->stopping; lw_clock_sleep_ms(NAP_MS)) {
+        lw_arena_reset(&steward->arena);
+        if (lw_signals_take_reload())
+            (void)lw_reloader_run(steward->options.reloader, &steward->arena, "SIGHUP", false);
+        if (lw_clock_left_ms(beat_at_ms) > 0)
+            continue;
+        reachable = take_order(steward, &error) && show_card(steward, &error);
+        beat_at_ms = lw_clock_monotonic_ms() + LW_FLEET_BEAT_MS;
+        if (reachable)
+            lw_log_recovered("fleet", "`lootworks status` and `reload` reach this instance again.");
+        else
+            lw_log_outage("fleet", LW_LOG_WARNING,
+                          "`lootworks status` and `reload` cannot reach this instance: %s",
+                          error.text);
+    }
+    if (reachable)
+        (void)lw_fleet_leave(&steward->fleet, steward->options.settings->instance, &error);
+    return NULL;
+}
+
+struct lw_steward *lw_steward_start(const struct lw_steward_options *options)
+{
+    struct lw_steward *steward = lw_calloc(1, sizeof *steward);
+    steward->options = *options;
+    steward->fleet = (struct lw_fleet){
+        .arena = &steward->arena,
+        .redis = lw_redis_open(lw_settings_redis(options->settings, options->worker)),
+        .prefix = options->settings->prefix,
+        .worker = options->worker,
+    };
+    for (size_t i = 0; i < RATE_BEATS; i++)
+        steward->tallies[i].at_ms = lw_clock_monotonic_ms();
+    LW_ASSERT(pthread_create(&steward->thread, NULL, run, steward) == 0);
+    return steward;
+}
+
+void lw_steward_count(struct lw_steward *steward, uint64_t commands)
+{
+    steward->commands = commands;
+}
+
+void lw_steward_stop(struct lw_steward *steward)
+{
+    if (steward == NULL)
+        return;
+    steward->stopping = true;
+    (void)pthread_join(steward->thread, NULL);
+    lw_redis_close(steward->fleet.redis);
+    lw_arena_deinit(&steward->arena);
+    free(steward);
+}

@@ -1,0 +1,30 @@
+/*
+ * The thread that does what must not hold up the loop: it reloads the config, on SIGHUP and for
+ * `lootworks reload`, and keeps the card that `lootworks status` shows.
+ */
+#pragma once
+
+#include "base/dice.h"
+#include "process/health.h"
+#include "process/reload.h"
+
+struct lw_steward;
+
+/* The steward borrows all of these. */
+struct lw_steward_options {
+    const struct lw_settings *settings;
+    const char *worker;
+    const char *http;
+    const struct lw_dice_key *dice_key;
+    struct lw_health *health;
+    struct lw_reloader *reloader;
+};
+
+__attribute__((returns_nonnull)) struct lw_steward *
+lw_steward_start(const struct lw_steward_options *options);
+
+/* How many commands the loop has decided in all. */
+void lw_steward_count(struct lw_steward *steward, uint64_t commands);
+
+/* Withdraws the card. Takes NULL. */
+void lw_steward_stop(struct lw_steward *steward);

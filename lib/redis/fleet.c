@@ -1,0 +1,179 @@
+/* Instances' cards, reload orders and their replies, as JSON in Redis. */
+#include "redis/fleet.h"
+
+#include "base/json.h"
+#include "base/text.h"
+
+enum {
+    REPLY_LIFE_MS = 60000,
+};
+
+static const char *names_key(const struct lw_fleet *fleet)
+{
+    return lw_text_format(fleet->arena, "%s:%s:fleet", fleet->prefix, fleet->worker);
+}
+
+static const char *key_of(const struct lw_fleet *fleet, const char *kind, const char *instance)
+{
+    return lw_text_format(fleet->arena, "%s:%s:%s", names_key(fleet), kind, instance);
+}
+
+static const char *reply_key(const struct lw_fleet *fleet, const char *instance, const char *id)
+{
+    return lw_text_format(fleet->arena, "%s:%s", key_of(fleet, "reply", instance), id);
+}
+
+static const char *digits(const struct lw_fleet *fleet, int number)
+{
+    return lw_text_format(fleet->arena, "%d", number);
+}
+
+static bool succeeded(redisReply *reply)
+{
+    if (reply == NULL)
+        return false;
+    freeReplyObject(reply);
+    return true;
+}
+
+/* Takes the reference. */
+static const char *dump(const struct lw_fleet *fleet, json_t *json)
+{
+    const char *text = lw_json_dump(fleet->arena, json);
+    json_decref(json);
+    return text;
+}
+
+/* *json is NULL if the key is absent or holds no JSON. The caller owns the reference. */
+static bool fetch(const struct lw_fleet *fleet, const char *command, const char *key, json_t **json,
+                  struct lw_error *error)
+{
+    redisReply *reply = LW_REDIS_CALL(fleet->redis, error, command, key);
+    bool found = reply != NULL && reply->type == REDIS_REPLY_STRING;
+    *json = found ? json_loadb(reply->str, reply->len, 0, NULL) : NULL;
+    return succeeded(reply);
+}
+
+/* Empty if it is absent, so that versions with more or fewer fields can read each other. */
+static const char *text_of(const struct lw_fleet *fleet, const json_t *json, const char *name)
+{
+    const char *text = json_string_value(json_object_get(json, name));
+    return lw_text_copy(fleet->arena, text != NULL ? text : "");
+}
+
+const char *lw_fleet_dice_check(struct lw_arena *arena, const struct lw_dice_key *key)
+{
+    struct lw_dice dice;
+    lw_dice_init(&dice, key, "$fleet", "$check");
+    return lw_text_format(arena, "%08x", (unsigned)(lw_dice_roll(&dice, 0) * 0x1p32));
+}
+
+bool lw_fleet_show(const struct lw_fleet *fleet, const struct lw_card *card, struct lw_error *error)
+{
+    json_t *json =
+        json_pack("{s:s, s:s, s:o, s:s, s:o, s:o, s:f, s:I}", "version", card->version,
+                  "config_version", card->config_version, "dice_id", lw_json_string(card->dice_id),
+                  "dice_check", card->dice_check, "http", lw_json_string(card->http), "not_ready",
+                  lw_json_string(card->not_ready), "rate", card->rate, "clock_ms",
+                  (json_int_t)card->clock_ms);
+    const char *life = digits(fleet, LW_FLEET_CARD_LIFE_MS);
+    return succeeded(LW_REDIS_CALL(fleet->redis, error, "SET",
+                                   key_of(fleet, "card", card->instance), dump(fleet, json), "PX",
+                                   life)) &&
+           succeeded(
+               LW_REDIS_CALL(fleet->redis, error, "SADD", names_key(fleet), card->instance)) &&
+           succeeded(LW_REDIS_CALL(fleet->redis, error, "PEXPIRE", names_key(fleet), life));
+}
+
+bool lw_fleet_leave(const struct lw_fleet *fleet, const char *instance, struct lw_error *error)
+{
+    return succeeded(LW_REDIS_CALL(fleet->redis, error, "DEL", key_of(fleet, "card", instance))) &&
+           succeeded(LW_REDIS_CALL(fleet->redis, error, "SREM", names_key(fleet), instance));
+}
+
+bool lw_fleet_take_order(const struct lw_fleet *fleet, const char *instance,
+                         struct lw_reload_order *order, struct lw_error *error)
+{
+    json_t *json;
+    bool ok = fetch(fleet, "LPOP", key_of(fleet, "orders", instance), &json, error);
+    *order = (struct lw_reload_order){0};
+    if (json != NULL)
+        *order = (struct lw_reload_order){text_of(fleet, json, "id"), text_of(fleet, json, "actor"),
+                                          json_is_true(json_object_get(json, "dry_run"))};
+    json_decref(json);
+    return ok;
+}
+
+bool lw_fleet_reply(const struct lw_fleet *fleet, const char *instance, const char *id,
+                    const struct lw_reload_reply *reply, struct lw_error *error)
+{
+    json_t *json = json_pack("{s:s, s:s, s:o}", "previous", reply->previous, "version",
+                             reply->version, "refusal", lw_json_string(reply->refusal));
+    return succeeded(LW_REDIS_CALL(fleet->redis, error, "SET", reply_key(fleet, instance, id),
+                                   dump(fleet, json), "PX", digits(fleet, REPLY_LIFE_MS)));
+}
+
+static bool read_card(const struct lw_fleet *fleet, const char *instance, struct lw_map *cards,
+                      struct lw_error *error)
+{
+    const char *key = key_of(fleet, "card", instance);
+    json_t *json;
+    if (!fetch(fleet, "GET", key, &json, error))
+        return false;
+    /* It was killed. Were it only slow, its next beat would put the name back. */
+    if (json == NULL)
+        return succeeded(LW_REDIS_CALL(fleet->redis, error, "SREM", names_key(fleet), instance));
+    redisReply *left = LW_REDIS_CALL(fleet->redis, error, "PTTL", key);
+    if (left != NULL && left->integer > 0) {
+        struct lw_card card = {
+            .instance = lw_text_copy(fleet->arena, instance),
+            .version = text_of(fleet, json, "version"),
+            .config_version = text_of(fleet, json, "config_version"),
+            .dice_id = text_of(fleet, json, "dice_id"),
+            .dice_check = text_of(fleet, json, "dice_check"),
+            .http = text_of(fleet, json, "http"),
+            .not_ready = text_of(fleet, json, "not_ready"),
+            .rate = json_number_value(json_object_get(json, "rate")),
+            .clock_ms = json_integer_value(json_object_get(json, "clock_ms")) +
+                        LW_FLEET_CARD_LIFE_MS - left->integer,
+        };
+        lw_map_put(fleet->arena, cards, instance, lw_arena_copy(fleet->arena, &card, sizeof card));
+    }
+    json_decref(json);
+    return succeeded(left);
+}
+
+bool lw_fleet_cards(const struct lw_fleet *fleet, struct lw_map *cards, struct lw_error *error)
+{
+    *cards = (struct lw_map){0};
+    redisReply *names = LW_REDIS_CALL(fleet->redis, error, "SMEMBERS", names_key(fleet));
+    bool ok = true;
+    for (size_t i = 0; names != NULL && ok && i < names->elements; i++)
+        ok = read_card(fleet, names->element[i]->str, cards, error);
+    return succeeded(names) && ok;
+}
+
+bool lw_fleet_order(const struct lw_fleet *fleet, const char *instance,
+                    const struct lw_reload_order *order, struct lw_error *error)
+{
+    const char *key = key_of(fleet, "orders", instance);
+    json_t *json = json_pack("{s:s, s:o, s:b}", "id", order->id, "actor",
+                             lw_json_string(order->actor), "dry_run", order->dry_run);
+    return succeeded(LW_REDIS_CALL(fleet->redis, error, "RPUSH", key, dump(fleet, json))) &&
+           succeeded(LW_REDIS_CALL(fleet->redis, error, "PEXPIRE", key,
+                                   digits(fleet, LW_FLEET_CARD_LIFE_MS)));
+}
+
+bool lw_fleet_read_reply(const struct lw_fleet *fleet, const char *instance, const char *id,
+                         struct lw_reload_reply *reply, struct lw_error *error)
+{
+    json_t *json;
+    bool ok = fetch(fleet, "GET", reply_key(fleet, instance, id), &json, error);
+    *reply = (struct lw_reload_reply){0};
+    if (json != NULL)
+        *reply = (struct lw_reload_reply){text_of(fleet, json, "previous"),
+                                          text_of(fleet, json, "version"),
+                                          text_of(fleet, json, "refusal")};
+    json_decref(json);
+    return ok;
+}

@@ -1,0 +1,75 @@
+/*
+ * Where a worker's processes say how they stand, and are asked to reload. It all expires within
+ * seconds and no promise rests on it, so it lives in the worker's Redis alone:
+ *
+ *     <prefix>:<worker>:fleet                       the instances' names
+ *     <prefix>:<worker>:fleet:card:<instance>       what that one last said of itself
+ *     <prefix>:<worker>:fleet:orders:<instance>     reloads that it has yet to take
+ *     <prefix>:<worker>:fleet:reply:<instance>:<id> how one of them ended
+ */
+#pragma once
+
+#include "base/dice.h"
+#include "base/map.h"
+#include "redis/connection.h"
+
+enum {
+    LW_FLEET_BEAT_MS = 500,
+    LW_FLEET_CARD_LIFE_MS = 5000,
+};
+
+/* Borrows all of it. What a call reads lives in the arena. */
+struct lw_fleet {
+    struct lw_arena *arena;
+    struct lw_redis *redis;
+    const char *prefix;
+    const char *worker;
+};
+
+struct lw_card {
+    const char *instance;
+    const char *version;
+    const char *config_version;
+    const char *dice_id;
+    const char *dice_check; /* Tells two secrets apart. */
+    const char *http;
+    const char *not_ready; /* Empty if it is ready. */
+    double rate;           /* Commands a second, of late. */
+    int64_t clock_ms;      /* Its wall clock. A reader gets it moved on by the card's age. */
+};
+
+struct lw_reload_order {
+    const char *id; /* NULL if there is no order. */
+    const char *actor;
+    bool dry_run;
+};
+
+struct lw_reload_reply {
+    const char *previous; /* The config version before. NULL if there is no reply. */
+    const char *version;  /* After. In a dry run, what it would be. */
+    const char *refusal;  /* Empty if the folder was accepted. */
+};
+
+/* Eight hex digits, which give away no more of the secret than a roll in the audit log does. */
+const char *lw_fleet_dice_check(struct lw_arena *arena, const struct lw_dice_key *key);
+
+/* Each is false if Redis failed. These are for an instance: */
+
+bool lw_fleet_show(const struct lw_fleet *fleet, const struct lw_card *card,
+                   struct lw_error *error);
+bool lw_fleet_leave(const struct lw_fleet *fleet, const char *instance, struct lw_error *error);
+bool lw_fleet_take_order(const struct lw_fleet *fleet, const char *instance,
+                         struct lw_reload_order *order, struct lw_error *error);
+bool lw_fleet_reply(const struct lw_fleet *fleet, const char *instance, const char *id,
+                    const struct lw_reload_reply *reply, struct lw_error *error);
+
+/* And these for an operator: */
+
+/* Maps the name of each live instance to its struct lw_card. */
+bool lw_fleet_cards(const struct lw_fleet *fleet, struct lw_map *cards, struct lw_error *error);
+
+/* An order that is not taken within a card's life is dropped, so none strikes much later. */
+bool lw_fleet_order(const struct lw_fleet *fleet, const char *instance,
+                    const struct lw_reload_order *order, struct lw_error *error);
+bool lw_fleet_read_reply(const struct lw_fleet *fleet, const char *instance, const char *id,
+                         struct lw_reload_reply *reply, struct lw_error *error);
