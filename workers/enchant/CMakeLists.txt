@@ -1,0 +1,1 @@
+lw_worker(enchant lw_elitemobs)

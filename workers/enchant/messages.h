@@ -1,0 +1,26 @@
+/* What players are told about an attempt. Private to the worker. */
+#pragma once
+
+#include "workers/enchant/rules.h"
+
+/* What the tokens of a template stand for. */
+struct wording {
+    const char *player_name;
+    const Item *item;
+    int64_t price;
+    int64_t funds;
+};
+
+char *message_fill(struct lw_decision *decision, const char *template,
+                   const struct wording *wording);
+
+/* The filled template, or "" if an item of that weight is not announced. */
+char *message_announcement(struct lw_decision *decision, const char *template,
+                           const struct wording *wording, uint64_t weight);
+
+/* Sends the text to every server, unless it is empty. */
+void message_announce(struct lw_decision *decision, const char *text, const EnchantReport *report);
+
+/* The item is what the player now has, or lost. The balance is as it stands. */
+EnchantReport *message_report(struct lw_decision *decision, EnchantOutcome outcome,
+                              const Item *item, int64_t price);

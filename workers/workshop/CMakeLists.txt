@@ -1,0 +1,1 @@
+lw_worker(workshop lw_elitemobs)

@@ -1,0 +1,117 @@
+/* Scrapping: each unit is used up, and rolls for one scrap of its level's tier. */
+#include "decision/roll.h"
+#include "elitemobs/loot.h"
+#include "game/stake.h"
+#include "workers/workshop/rules.h"
+
+enum {
+    /* Bounds the audit event, which records each roll. The scrap of a tier then fits one stack. */
+    UNITS_MAX = LW_ITEM_MAX_AMOUNT
+};
+
+static lw_verdict check_stake(struct lw_decision *decision)
+{
+    const struct workshop_config *config = decision->config;
+    if (!config->scrap_chance_is_valid)
+        return REFUSAL_BAD_CONFIG;
+    uint32_t units = 0;
+    for (size_t i = 0; i < lw_stake_item_count(decision); i++)
+        units += lw_stake_item(decision, i)->amount;
+    if (units == 0)
+        return lw_refuse(decision, REFUSAL_BAD_STAKE, "Stake the items to scrap.");
+    if (units > UNITS_MAX)
+        return lw_refuse(decision, REFUSAL_BAD_AMOUNT,
+                         "The stake has %u units, and at most %d are scrapped at once.", units,
+                         UNITS_MAX);
+    return REFUSAL_NONE;
+}
+
+static lw_verdict check_stack(const struct lw_decision *decision, const Item *item,
+                              const struct scrap_tier *tier)
+{
+    const ScrapItems *scrap = LW_COMMAND(decision, ScrapItems);
+    if (!item->elite)
+        return REFUSAL_NOT_ELITE;
+    if (!soulbind_allows(decision, item, scrap->permissions, scrap->n_permissions))
+        return REFUSAL_NOT_OWNER;
+    return tier->scrap != NULL ? REFUSAL_NONE : REFUSAL_SCRAP_UNAVAILABLE;
+}
+
+static Refusal *turn_away(struct lw_decision *decision, size_t position, lw_verdict verdict,
+                          const struct scrap_tier *tier)
+{
+    const struct lw_refusal *known = lw_worker_refusal(decision->worker, verdict);
+    Refusal *refusal = LW_NEW(decision->arena, Refusal);
+    refusal->code = LW_BORROW(known->code);
+    refusal->message =
+        LW_BORROW(verdict == REFUSAL_SCRAP_UNAVAILABLE ? tier->why_not : known->meaning);
+    lw_audit_fact(decision, "returned", "stack %zu: %s", position + 1, refusal->code);
+    return refusal;
+}
+
+/* Adds the stack's line to the report, and its scrap to what each tier has yielded. */
+static lw_verdict scrap_stack(struct lw_decision *decision, size_t position, ScrapReport *report,
+                              uint32_t yields[LW_SCRAP_TIER_MAX])
+{
+    const struct workshop_config *config = decision->config;
+    const Item *item = lw_stake_item(decision, position);
+    const struct scrap_tier *tier = workshop_tier_of(config, item->level);
+    ScrappedStack *stack = LW_NEW(decision->arena, ScrappedStack);
+    LW_APPEND(decision->arena, report->stacks, report->n_stacks, stack);
+    stack->scrap_id = LW_BORROW(tier->file);
+
+    lw_verdict verdict = check_stack(decision, item, tier);
+    if (verdict != REFUSAL_NONE) {
+        stack->refusal = turn_away(decision, position, verdict, tier);
+        return verdict;
+    }
+    lw_stake_consume(decision, position, item->amount);
+    stack->successes = lw_roll_hits(decision, "scrap", config->scrap_chance, item->amount);
+    stack->failures = item->amount - stack->successes;
+    report->successes += stack->successes;
+    report->failures += stack->failures;
+    yields[tier->tier - 1] += stack->successes;
+    return REFUSAL_NONE;
+}
+
+lw_verdict scrap_items(struct lw_decision *decision)
+{
+    const struct workshop_config *config = decision->config;
+    LW_TRY(check_stake(decision));
+    ScrapReport *report = LW_REPLY(decision, ScrapReport);
+    uint32_t yields[LW_SCRAP_TIER_MAX] = {0};
+    lw_verdict first = scrap_stack(decision, 0, report, yields);
+    for (size_t i = 1; i < lw_stake_item_count(decision); i++)
+        scrap_stack(decision, i, report, yields);
+    if (first != REFUSAL_NONE && report->successes + report->failures == 0)
+        return lw_refuse(decision, first, "%s", report->stacks[0]->refusal->message);
+
+    for (size_t i = 0; i < LW_SCRAP_TIER_MAX; i++) {
+        if (yields[i] == 0)
+            continue;
+        const struct lw_custom_item *scrap = config->tiers[i].scrap;
+        Item *made =
+            lw_loot_make(decision->arena, scrap, scrap->level, yields[i], decision->subject);
+        lw_deliver(decision, lw_good_item(decision->arena, made));
+    }
+    return REFUSAL_NONE;
+}
+
+lw_verdict scrap_describe(struct lw_decision *decision)
+{
+    const struct workshop_config *config = decision->config;
+    if (!config->scrap_chance_is_valid)
+        return REFUSAL_BAD_CONFIG;
+    WorkshopTerms *terms = LW_REPLY(decision, WorkshopTerms);
+    terms->scrap_chance = config->scrap_chance;
+    for (uint32_t i = 0; i < LW_SCRAP_TIER_MAX; i++) {
+        ScrapTier *tier = LW_NEW(decision->arena, ScrapTier);
+        tier->tier = config->tiers[i].tier;
+        tier->min_level = i * LEVELS_PER_TIER;
+        tier->repairs = tier->tier * DURABILITY_PER_TIER;
+        tier->scrap_id = LW_BORROW(config->tiers[i].file);
+        tier->available = config->tiers[i].scrap != NULL;
+        LW_APPEND(decision->arena, terms->tiers, terms->n_tiers, tier);
+    }
+    return REFUSAL_NONE;
+}
