@@ -127,6 +127,7 @@ bool cli_ask(struct cli_call *call, struct cli_request *request)
     if (!answered)
         return false;
 
+    LW_ASSERT(request->header != NULL);
     cli_put(call, "repeated", json_boolean(request->header->repeated));
     if (request->header->repeated)
         cli_note(call, "Request %s was decided before. This is its first result; nothing changed.",

@@ -148,6 +148,7 @@ static bool *common_switch(struct parser *parser, const char *text)
 
 static bool take_all(struct parser *parser)
 {
+    LW_ASSERT(parser->call != NULL);
     int flags_end = 0;
     for (; flags_end < parser->argc && !lw_text_equal(parser->argv[flags_end], "--"); flags_end++) {
         bool *wanted = common_switch(parser, parser->argv[flags_end]);

@@ -41,15 +41,19 @@ function(lw_suites label)
     lw_library(${label}_${folder}_shared ${dependencies})
     list(PREPEND dependencies ${label}_${folder}_shared)
   endif()
+  set(group ${label}/${folder})
+  if(label STREQUAL folder)
+    set(group ${label})
+  endif()
   foreach(suite IN LISTS suites)
     cmake_path(GET suite STEM stem)
     set(target ${folder}_${stem})
     add_executable(${target} ${suite})
     target_link_libraries(${target} PRIVATE ${dependencies})
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/suites)
-    add_test(NAME ${label}/${folder}/${stem} COMMAND ${target}
+    add_test(NAME ${group}/${stem} COMMAND ${target}
              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    set_tests_properties(${label}/${folder}/${stem} PROPERTIES
+    set_tests_properties(${group}/${stem} PROPERTIES
                          LABELS ${label} TIMEOUT 600 ENVIRONMENT LW_BIN=${PROJECT_BINARY_DIR}/bin)
   endforeach()
 endfunction()

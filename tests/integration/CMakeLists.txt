@@ -1,0 +1,17 @@
+# Each *_test.c here is a suite on real servers. They share one broker, which CTest starts before
+# the first and stops after the last.
+
+add_subdirectory(harness)
+lw_suites(integration lw_harness)
+
+set(broker ${CMAKE_CURRENT_SOURCE_DIR}/broker)
+add_test(NAME broker/up COMMAND ${broker} up ${PROJECT_BINARY_DIR})
+add_test(NAME broker/down COMMAND ${broker} down ${PROJECT_BINARY_DIR})
+set_tests_properties(broker/up PROPERTIES FIXTURES_SETUP broker COST 1000)
+set_tests_properties(broker/down PROPERTIES FIXTURES_CLEANUP broker)
+
+get_directory_property(suites TESTS)
+list(FILTER suites INCLUDE REGEX ^integration/)
+if(suites)
+  set_tests_properties(${suites} PROPERTIES FIXTURES_REQUIRED broker COST 100)
+endif()
