@@ -1,0 +1,281 @@
+/* Three handles: a member of the group, a reader of committed records, and a producer. */
+#include "kafka/broker.h"
+
+#include <stdlib.h>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "kafka/admin.h"
+#include "kafka/broker_group.h"
+#include "kafka/broker_producer.h"
+
+enum {
+    COMMITTED_WAIT_MS = 2000
+};
+
+struct broker {
+    struct lw_broker seam; /* First, so that its functions find the rest. */
+    const struct lw_settings *settings;
+    struct lw_arena arena;
+    const char *commands_topic;
+    const char *state_topic;
+    struct lw_group group;
+    rd_kafka_t *reader;
+    rd_kafka_topic_t *state; /* The reader's handle, by which it tells its two topics apart. */
+    struct lw_producer producer;
+};
+
+static struct broker *broker_of(struct lw_broker *seam)
+{
+    return (struct broker *)seam;
+}
+
+static enum lw_io io_of(bool succeeded)
+{
+    return succeeded ? LW_IO_OK : LW_IO_FAILED;
+}
+
+static const char *name_of(const struct broker *broker, enum lw_topic_kind topic)
+{
+    return topic == LW_TOPIC_STATE ? broker->state_topic : broker->commands_topic;
+}
+
+static enum lw_io partitions_changed(const struct broker *broker, struct lw_error *error)
+{
+    lw_error_set(
+        error,
+        "%s no longer has %d partitions, so subjects would lose their rows. Move the state "
+        "with `lootworks state backup` and `lootworks state restore`.",
+        broker->commands_topic, broker->group.partition_count);
+    return LW_IO_FATAL;
+}
+
+static enum lw_io assignment(struct lw_broker *seam, struct lw_assignment *out,
+                             struct lw_error *error)
+{
+    struct broker *broker = broker_of(seam);
+    if (!lw_group_serve(&broker->group, error))
+        return LW_IO_FATAL;
+    if (broker->producer.kafka != NULL)
+        rd_kafka_poll(broker->producer.kafka, 0);
+    *out = broker->group.assignment;
+    return broker->group.outgrown ? partitions_changed(broker, error) : LW_IO_OK;
+}
+
+static enum lw_io check_partitions(struct lw_broker *seam, struct lw_error *error)
+{
+    struct broker *broker = broker_of(seam);
+    struct lw_topic_layout layout;
+    if (!lw_admin_require(broker->group.kafka, broker->settings, broker->commands_topic, &layout,
+                          error))
+        return LW_IO_FAILED;
+    return layout.partitions == broker->group.partition_count ? LW_IO_OK
+                                                              : partitions_changed(broker, error);
+}
+
+static enum lw_io start_producer(struct lw_broker *seam, struct lw_error *error)
+{
+    return io_of(lw_producer_start(&broker_of(seam)->producer, error));
+}
+
+static rd_kafka_topic_partition_list_t *
+list_of(const struct broker *broker, enum lw_topic_kind topic, const bool *wanted, int64_t offset)
+{
+    rd_kafka_topic_partition_list_t *list = rd_kafka_topic_partition_list_new(1);
+    for (int32_t i = 0; i < broker->group.partition_count; i++)
+        if (wanted[i])
+            rd_kafka_topic_partition_list_add(list, name_of(broker, topic), i)->offset = offset;
+    return list;
+}
+
+static enum lw_io committed(struct lw_broker *seam, const bool *wanted, int64_t *offsets,
+                            struct lw_error *error)
+{
+    struct broker *broker = broker_of(seam);
+    rd_kafka_topic_partition_list_t *list =
+        list_of(broker, LW_TOPIC_COMMANDS, wanted, RD_KAFKA_OFFSET_INVALID);
+    /* On the read_committed handle, which asks for stable offsets. */
+    rd_kafka_resp_err_t code = rd_kafka_committed(broker->reader, list, COMMITTED_WAIT_MS);
+    for (int i = 0; i < list->cnt && code == RD_KAFKA_RESP_ERR_NO_ERROR; i++) {
+        code = list->elems[i].err;
+        offsets[list->elems[i].partition] = list->elems[i].offset >= 0 ? list->elems[i].offset : -1;
+    }
+    rd_kafka_topic_partition_list_destroy(list);
+    return io_of(code == RD_KAFKA_RESP_ERR_NO_ERROR ||
+                 lw_kafka_fail(error, broker->settings, code,
+                               "see the end of the last owner's transaction"));
+}
+
+static enum lw_io bounds(struct lw_broker *seam, enum lw_topic_kind topic, const bool *wanted,
+                         struct lw_bounds *out, struct lw_error *error)
+{
+    struct broker *broker = broker_of(seam);
+    rd_kafka_topic_partition_list_t *low =
+        list_of(broker, topic, wanted, RD_KAFKA_OFFSET_BEGINNING);
+    rd_kafka_topic_partition_list_t *high = list_of(broker, topic, wanted, RD_KAFKA_OFFSET_END);
+    bool found = lw_admin_offsets(broker->group.kafka, broker->settings, low, error) &&
+                 lw_admin_offsets(broker->group.kafka, broker->settings, high, error);
+    for (int i = 0; i < low->cnt && found; i++) {
+        out[low->elems[i].partition].low = low->elems[i].offset;
+        out[high->elems[i].partition].high = high->elems[i].offset;
+        if (low->elems[i].offset < 0 || high->elems[i].offset < 0)
+            found = lw_error_set(error, "Kafka at %s does not yet know the offsets of %s",
+                                 broker->settings->brokers, name_of(broker, topic));
+    }
+    rd_kafka_topic_partition_list_destroy(low);
+    rd_kafka_topic_partition_list_destroy(high);
+    return io_of(found);
+}
+
+static void change_reading(struct broker *broker, enum lw_topic_kind topic, int32_t partition,
+                           int64_t offset)
+{
+    rd_kafka_topic_partition_list_t *list = rd_kafka_topic_partition_list_new(1);
+    rd_kafka_topic_partition_list_add(list, name_of(broker, topic), partition)->offset = offset;
+    rd_kafka_error_t *failure = offset >= 0 ? rd_kafka_incremental_assign(broker->reader, list)
+                                            : rd_kafka_incremental_unassign(broker->reader, list);
+    rd_kafka_topic_partition_list_destroy(list);
+    /* These change only the handle's own list, and the runtime never asks for the same twice. */
+    if (failure != NULL)
+        lw_log(LW_LOG_ERROR, "librdkafka: %s", rd_kafka_error_string(failure));
+    LW_ASSERT(failure == NULL);
+}
+
+static void follow(struct lw_broker *seam, enum lw_topic_kind topic, int32_t partition,
+                   int64_t offset)
+{
+    LW_ASSERT(offset >= 0);
+    change_reading(broker_of(seam), topic, partition, offset);
+}
+
+static void unfollow(struct lw_broker *seam, enum lw_topic_kind topic, int32_t partition)
+{
+    change_reading(broker_of(seam), topic, partition, RD_KAFKA_OFFSET_INVALID);
+}
+
+static struct lw_bytes copy_of(struct lw_arena *arena, const void *data, size_t size)
+{
+    return (struct lw_bytes){data != NULL ? lw_arena_copy(arena, data, size) : NULL, size};
+}
+
+static enum lw_event_kind kind_of(const rd_kafka_message_t *message)
+{
+    bool placed = message->rkt != NULL && message->partition >= 0;
+    if (placed && message->err == RD_KAFKA_RESP_ERR_NO_ERROR)
+        return LW_EVENT_RECORD;
+    if (placed && message->err == RD_KAFKA_RESP_ERR__PARTITION_EOF)
+        return LW_EVENT_END;
+    if (placed && (message->err == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET ||
+                   message->err == RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE))
+        return LW_EVENT_OUT_OF_RANGE;
+    lw_log_outage("reader", LW_LOG_WARNING, "Kafka: cannot read: %s",
+                  rd_kafka_message_errstr(message));
+    return LW_EVENT_NONE;
+}
+
+static struct lw_event poll_reader(struct lw_broker *seam, struct lw_arena *arena, int64_t wait_ms)
+{
+    struct broker *broker = broker_of(seam);
+    rd_kafka_message_t *message = rd_kafka_consumer_poll(broker->reader, (int)wait_ms);
+    if (message == NULL)
+        return (struct lw_event){LW_EVENT_NONE};
+    struct lw_event event = {
+        kind_of(message),
+        message->rkt == broker->state ? LW_TOPIC_STATE : LW_TOPIC_COMMANDS,
+        {.partition = message->partition, .offset = message->offset},
+    };
+    if (event.kind == LW_EVENT_RECORD) {
+        event.record.appended_at_ms = rd_kafka_message_timestamp(message, NULL);
+        event.record.key = copy_of(arena, message->key, message->key_len);
+        event.record.value = copy_of(arena, message->payload, message->len);
+    }
+    rd_kafka_message_destroy(message);
+    return event;
+}
+
+static int64_t last_offset(struct lw_broker *seam, int32_t partition)
+{
+    struct broker *broker = broker_of(seam);
+    int64_t low = -1;
+    int64_t high = -1;
+    rd_kafka_get_watermark_offsets(broker->reader, broker->commands_topic, partition, &low, &high);
+    return high;
+}
+
+static enum lw_io commit(struct lw_broker *seam, struct lw_outputs outputs,
+                         struct lw_position *positions, size_t count, struct lw_error *error)
+{
+    struct broker *broker = broker_of(seam);
+    LW_ASSERT(broker->group.assignment.joined);
+    return io_of(lw_producer_commit(&broker->producer, broker->group.metadata, outputs, positions,
+                                    count, error));
+}
+
+static bool open_reader(struct broker *broker, const char *group_id, struct lw_error *error)
+{
+    const struct lw_settings *settings = broker->settings;
+    rd_kafka_conf_t *conf =
+        lw_kafka_conf_new(settings, RD_KAFKA_CONSUMER, settings->instance, error);
+    if (conf == NULL)
+        return false;
+    /* It never joins: the id only names the offsets that it asks for. */
+    lw_kafka_conf_set(conf, "group.id", group_id);
+    lw_kafka_conf_set(conf, "enable.partition.eof", "true");
+    /* A partition that is newly followed waits for the fetch in flight. */
+    lw_kafka_conf_prefer(conf, settings, "fetch.wait.max.ms", "50");
+    lw_kafka_conf_prefer(conf, settings, "fetch.error.backoff.ms", "50");
+    lw_kafka_conf_prefer(conf, settings, "fetch.queue.backoff.ms", "5");
+    /* These bound what is fetched ahead, and so the memory that a backlog takes. */
+    lw_kafka_conf_prefer(conf, settings, "queued.min.messages", "10000");
+    lw_kafka_conf_prefer(conf, settings, "queued.max.messages.kbytes", "4096");
+    lw_kafka_conf_prefer(conf, settings, "max.partition.fetch.bytes", "131072");
+    lw_kafka_conf_prefer(conf, settings, "fetch.max.bytes", "4194304");
+    lw_kafka_conf_prefer(conf, settings, "check.crcs", "true");
+    broker->reader = lw_kafka_open(RD_KAFKA_CONSUMER, conf, error);
+    if (broker->reader == NULL)
+        return false;
+    rd_kafka_poll_set_consumer(broker->reader);
+    broker->state = rd_kafka_topic_new(broker->reader, broker->state_topic, NULL);
+    return broker->state != NULL ||
+           lw_kafka_fail(error, settings, rd_kafka_last_error(), "read %s", broker->state_topic);
+}
+
+struct lw_broker *lw_broker_open(const struct lw_settings *settings, const char *worker,
+                                 int32_t partition_count, struct lw_error *error)
+{
+    struct broker *broker = lw_calloc(1, sizeof(*broker));
+    struct lw_arena *arena = &broker->arena;
+    broker->seam =
+        (struct lw_broker){assignment, check_partitions, start_producer, committed,   bounds,
+                           follow,     unfollow,         poll_reader,    last_offset, commit};
+    broker->settings = settings;
+    broker->commands_topic = lw_topic_name(arena, settings->prefix, worker, LW_TOPIC_COMMANDS);
+    broker->state_topic = lw_topic_name(arena, settings->prefix, worker, LW_TOPIC_STATE);
+    broker->producer.settings = settings;
+    broker->producer.worker = lw_text_format(arena, "%s", worker);
+    broker->producer.commands_topic = broker->commands_topic;
+    const char *group_id = lw_text_format(arena, "%s.%s", settings->prefix, worker);
+    if (open_reader(broker, group_id, error) &&
+        lw_group_open(&broker->group, settings, group_id, broker->commands_topic, partition_count,
+                      error))
+        return &broker->seam;
+    lw_broker_close(&broker->seam);
+    return NULL;
+}
+
+void lw_broker_close(struct lw_broker *seam)
+{
+    struct broker *broker = broker_of(seam);
+    if (broker == NULL)
+        return;
+    lw_group_close(&broker->group);
+    lw_producer_stop(&broker->producer);
+    if (broker->state != NULL)
+        rd_kafka_topic_destroy(broker->state);
+    if (broker->reader != NULL) {
+        rd_kafka_consumer_close(broker->reader);
+        rd_kafka_destroy(broker->reader);
+    }
+    lw_arena_deinit(&broker->arena);
+    free(broker);
+}

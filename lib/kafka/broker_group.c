@@ -1,0 +1,117 @@
+/*
+ * The member is given partitions and assigns itself none. Another handle reads them, from offsets
+ * of our choosing, which keeps clear of librdkafka's faults around pause, resume and seek.
+ */
+#include "kafka/broker_group.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/checked.h"
+#include "base/log.h"
+
+enum {
+    HEARTBEAT_MAX_MS = 500
+};
+
+static void forget(struct lw_group *group)
+{
+    if (group->metadata != NULL)
+        rd_kafka_consumer_group_metadata_destroy(group->metadata);
+    group->metadata = NULL;
+    memset(group->owned, 0, (size_t)group->partition_count * sizeof(bool));
+    group->assignment.joined = false;
+    group->assignment.number++;
+}
+
+/*
+ * The group cannot move on until we answer, so this metadata is of this assignment's generation.
+ * But a member that has stalled may have lost its id, and the broker fences nobody who has none.
+ */
+static void accept_assignment(struct lw_group *group, const rd_kafka_topic_partition_list_t *given)
+{
+    group->metadata = rd_kafka_consumer_group_metadata(group->kafka);
+    char *member = rd_kafka_memberid(group->kafka);
+    group->assignment.joined = group->metadata != NULL && member != NULL && member[0] != '\0' &&
+                               !rd_kafka_assignment_lost(group->kafka);
+    if (member != NULL)
+        rd_kafka_mem_free(group->kafka, member);
+    for (int i = 0; i < given->cnt; i++) {
+        if (given->elems[i].partition < group->partition_count)
+            group->owned[given->elems[i].partition] = true;
+        else
+            group->outgrown = true;
+    }
+}
+
+static void on_rebalance(rd_kafka_t *kafka, rd_kafka_resp_err_t code,
+                         rd_kafka_topic_partition_list_t *partitions, void *opaque)
+{
+    struct lw_group *group = opaque;
+    forget(group);
+    if (code != RD_KAFKA_RESP_ERR__ASSIGN_PARTITIONS) {
+        rd_kafka_assign(kafka, NULL);
+        return;
+    }
+    accept_assignment(group, partitions);
+    rd_kafka_topic_partition_list_t *none = rd_kafka_topic_partition_list_new(0);
+    rd_kafka_assign(kafka, none);
+    rd_kafka_topic_partition_list_destroy(none);
+}
+
+bool lw_group_open(struct lw_group *group, const struct lw_settings *settings, const char *group_id,
+                   const char *topic, int32_t partition_count, struct lw_error *error)
+{
+    group->partition_count = partition_count;
+    group->assignment.owned = group->owned = lw_calloc((size_t)partition_count, sizeof(bool));
+    rd_kafka_conf_t *conf =
+        lw_kafka_conf_new(settings, RD_KAFKA_CONSUMER, settings->instance, error);
+    if (conf == NULL)
+        return false;
+    char heartbeat[24];
+    (void)snprintf(heartbeat, sizeof heartbeat, "%d",
+                   (int)LW_MIN(settings->session_timeout_ms / 4, HEARTBEAT_MAX_MS));
+    lw_kafka_conf_prefer(conf, settings, "heartbeat.interval.ms", heartbeat);
+    lw_kafka_conf_set(conf, "group.id", group_id);
+    lw_kafka_conf_set(conf, "partition.assignment.strategy", "range");
+    lw_kafka_conf_set(conf, "isolation.level", "read_uncommitted");
+    lw_kafka_conf_set_number(conf, "session.timeout.ms", settings->session_timeout_ms);
+    rd_kafka_conf_set_opaque(conf, group);
+    rd_kafka_conf_set_rebalance_cb(conf, on_rebalance);
+    group->kafka = lw_kafka_open(RD_KAFKA_CONSUMER, conf, error);
+    if (group->kafka == NULL)
+        return false;
+    rd_kafka_poll_set_consumer(group->kafka);
+
+    rd_kafka_topic_partition_list_t *topics = rd_kafka_topic_partition_list_new(1);
+    rd_kafka_topic_partition_list_add(topics, topic, RD_KAFKA_PARTITION_UA);
+    rd_kafka_resp_err_t code = rd_kafka_subscribe(group->kafka, topics);
+    rd_kafka_topic_partition_list_destroy(topics);
+    return code == RD_KAFKA_RESP_ERR_NO_ERROR ||
+           lw_kafka_fail(error, settings, code, "subscribe to %s", topic);
+}
+
+void lw_group_close(struct lw_group *group)
+{
+    if (group->kafka != NULL) {
+        rd_kafka_consumer_close(group->kafka);
+        rd_kafka_destroy(group->kafka);
+    }
+    if (group->owned != NULL)
+        forget(group);
+    free(group->owned);
+}
+
+bool lw_group_serve(struct lw_group *group, struct lw_error *error)
+{
+    rd_kafka_message_t *trouble;
+    while ((trouble = rd_kafka_consumer_poll(group->kafka, 0)) != NULL) {
+        lw_log_outage("group", LW_LOG_WARNING, "Kafka's consumer group: %s",
+                      rd_kafka_message_errstr(trouble));
+        rd_kafka_message_destroy(trouble);
+    }
+    struct lw_error cause;
+    return rd_kafka_fatal_error(group->kafka, cause.text, sizeof cause.text) ==
+               RD_KAFKA_RESP_ERR_NO_ERROR ||
+           lw_error_set(error, "Kafka's consumer group has failed: %s", cause.text);
+}

@@ -1,0 +1,380 @@
+/*
+ * A partition is two keys under one hash tag:
+ *
+ *     <prefix>:{<worker>:<partition>}:rows    a hash of its rows, and of "$mark"
+ *     <prefix>:{<worker>:<partition>}:index   a sorted set of its index members, and of "$"
+ *
+ * Eviction takes a key whole, so rows cannot go and leave their mark, and "$" shows that the index
+ * has not gone. A write is WATCH and MULTI, since a script that fails half-way is not undone.
+ */
+#include "redis/store.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "redis/connection.h"
+#include "runtime/seams.h"
+
+#define MARK_FIELD "$mark"
+#define SENTINEL "$"
+
+struct store {
+    struct lw_store seam; /* First, so that its functions find the rest. */
+    struct lw_redis *redis;
+    char *prefix;
+    char *worker;
+    char *cluster_id;
+    bool bound; /* The cluster's id has been checked since the last failure. */
+
+    struct lw_arena scratch; /* For one call. */
+    struct lw_bytes *words;  /* The command being built. */
+    size_t word_count;
+    size_t unread_replies;
+};
+
+static void add(struct store *store, struct lw_bytes word)
+{
+    LW_APPEND(&store->scratch, store->words, store->word_count, word);
+}
+
+static void add_text(struct store *store, const char *word)
+{
+    add(store, lw_text_bytes(word));
+}
+
+static void add_key(struct store *store, int32_t partition, const char *which)
+{
+    add_text(store, lw_text_format(&store->scratch, "%s:{%s:%d}:%s", store->prefix, store->worker,
+                                   partition, which));
+}
+
+static void start(struct store *store, const char *command, int32_t partition, const char *which)
+{
+    add_text(store, command);
+    add_key(store, partition, which);
+}
+
+static void queue(struct store *store)
+{
+    lw_redis_append(store->redis, store->words, store->word_count);
+    store->unread_replies++;
+    store->words = NULL;
+    store->word_count = 0;
+}
+
+static void queue_word(struct store *store, const char *command)
+{
+    add_text(store, command);
+    queue(store);
+}
+
+/* Leaves out a command that has only its key. */
+static void queue_unless_empty(struct store *store)
+{
+    if (store->word_count > 2)
+        queue(store);
+    store->words = NULL;
+    store->word_count = 0;
+}
+
+static redisReply *next_reply(struct store *store, struct lw_error *error)
+{
+    redisReply *reply = lw_redis_reply(store->redis, error);
+    store->unread_replies = reply != NULL ? store->unread_replies - 1 : 0;
+    store->bound &= reply != NULL;
+    return reply;
+}
+
+static redisReply *last_reply(struct store *store, struct lw_error *error)
+{
+    redisReply *reply = next_reply(store, error);
+    while (reply != NULL && store->unread_replies > 0) {
+        freeReplyObject(reply);
+        reply = next_reply(store, error);
+    }
+    return reply;
+}
+
+static enum lw_io bind_to_cluster(struct store *store, struct lw_error *error)
+{
+    const char *key = lw_text_format(&store->scratch, "%s:cluster", store->prefix);
+    redisReply *reply = LW_REDIS_CALL(store->redis, error, "SETNX", key, store->cluster_id);
+    if (reply == NULL)
+        return LW_IO_FAILED;
+    freeReplyObject(reply);
+    reply = LW_REDIS_CALL(store->redis, error, "GET", key);
+    if (reply == NULL)
+        return LW_IO_FAILED;
+    store->bound =
+        reply->type != REDIS_REPLY_STRING || lw_text_equal(reply->str, store->cluster_id);
+    if (!store->bound)
+        lw_error_set(error,
+                     "Redis at %s belongs to another Kafka cluster (%.64s, and ours is %s). Use "
+                     "another Redis or another prefix, or delete its keys '%s:*' if that cluster "
+                     "is gone.",
+                     lw_redis_address(store->redis), reply->str, store->cluster_id, store->prefix);
+    freeReplyObject(reply);
+    return store->bound ? LW_IO_OK : LW_IO_FATAL;
+}
+
+static enum lw_io enter(struct store *store, struct lw_error *error)
+{
+    lw_arena_reset(&store->scratch);
+    return store->bound ? LW_IO_OK : bind_to_cluster(store, error);
+}
+
+static const char *format_mark(struct lw_arena *arena, struct lw_mark mark)
+{
+    return lw_text_format(arena, "%" PRIx64 " %" PRIx64 " %" PRId64 " %" PRId64 " %s", mark.owner,
+                          mark.lineage, mark.offset, mark.at_ms, mark.whole ? "whole" : "part");
+}
+
+/* What is no mark is as good as none, and leads to a rebuild. */
+static struct lw_mark parse_mark(const redisReply *reply)
+{
+    struct lw_mark mark = {0};
+    if (reply->type != REDIS_REPLY_STRING)
+        return mark;
+    char *at = reply->str;
+    mark.owner = strtoull(at, &at, 16);
+    mark.lineage = strtoull(at, &at, 16);
+    mark.offset = strtoll(at, &at, 10);
+    mark.at_ms = strtoll(at, &at, 10);
+    mark.whole = lw_text_equal(at, " whole");
+    return mark.whole || lw_text_equal(at, " part") ? mark : (struct lw_mark){0};
+}
+
+static struct lw_bytes bytes_of(struct lw_arena *arena, const redisReply *reply)
+{
+    if (reply->type != REDIS_REPLY_STRING)
+        return (struct lw_bytes){0};
+    return (struct lw_bytes){lw_arena_copy(arena, reply->str, (size_t)reply->len),
+                             (size_t)reply->len};
+}
+
+static enum lw_io read_rows(struct lw_store *seam, struct lw_arena *arena, int32_t partition,
+                            const char *const *keys, size_t count, struct lw_bytes *values,
+                            struct lw_mark *mark, struct lw_error *error)
+{
+    struct store *store = (struct store *)seam;
+    enum lw_io io = enter(store, error);
+    if (io != LW_IO_OK)
+        return io;
+    start(store, "HMGET", partition, "rows");
+    add_text(store, MARK_FIELD);
+    for (size_t i = 0; i < count; i++)
+        add_text(store, keys[i]);
+    queue(store);
+    redisReply *reply = last_reply(store, error);
+    if (reply == NULL)
+        return LW_IO_FAILED;
+    *mark = (struct lw_mark){0};
+    if (reply->type == REDIS_REPLY_ARRAY && reply->elements == count + 1) {
+        *mark = parse_mark(reply->element[0]);
+        for (size_t i = 0; i < count; i++)
+            values[i] = bytes_of(arena, reply->element[i + 1]);
+    }
+    freeReplyObject(reply);
+    return LW_IO_OK;
+}
+
+static void add_range(struct store *store, struct lw_range range)
+{
+    const struct lw_bytes ends[] = {range.after, range.before};
+    for (size_t i = 0; i < LW_COUNT(ends); i++) {
+        uint8_t *exclusive = LW_ALLOC(&store->scratch, uint8_t, ends[i].size + 1);
+        exclusive[0] = '(';
+        memcpy(exclusive + 1, ends[i].data, ends[i].size);
+        add(store, (struct lw_bytes){exclusive, ends[i].size + 1});
+    }
+}
+
+static void queue_mark(struct store *store, int32_t partition)
+{
+    start(store, "HGET", partition, "rows");
+    add_text(store, MARK_FIELD);
+    queue(store);
+}
+
+static enum lw_io read_range(struct lw_store *seam, struct lw_arena *arena, int32_t partition,
+                             struct lw_range range, struct lw_members *members,
+                             struct lw_mark *mark, struct lw_error *error)
+{
+    struct store *store = (struct store *)seam;
+    enum lw_io io = enter(store, error);
+    if (io != LW_IO_OK)
+        return io;
+    queue_word(store, "MULTI");
+    queue_mark(store, partition);
+    start(store, "ZSCORE", partition, "index");
+    add_text(store, SENTINEL);
+    queue(store);
+    start(store, "ZRANGEBYLEX", partition, "index");
+    add_range(store, range);
+    add_text(store, "LIMIT");
+    add_text(store, "0");
+    add_text(store, lw_text_format(&store->scratch, "%zu", range.limit));
+    queue(store);
+    queue_word(store, "EXEC");
+    redisReply *reply = last_reply(store, error);
+    if (reply == NULL)
+        return LW_IO_FAILED;
+
+    *mark = (struct lw_mark){0};
+    *members = (struct lw_members){0};
+    if (reply->type == REDIS_REPLY_ARRAY && reply->elements == 3 &&
+        reply->element[1]->type == REDIS_REPLY_STRING &&
+        reply->element[2]->type == REDIS_REPLY_ARRAY) {
+        *mark = parse_mark(reply->element[0]);
+        for (size_t i = 0; i < reply->element[2]->elements; i++)
+            LW_APPEND(arena, members->items, members->count,
+                      bytes_of(arena, reply->element[2]->element[i]));
+    }
+    freeReplyObject(reply);
+    return LW_IO_OK;
+}
+
+static enum lw_io count_range(struct lw_store *seam, int32_t partition, struct lw_range range,
+                              int64_t *count, struct lw_error *error)
+{
+    struct store *store = (struct store *)seam;
+    enum lw_io io = enter(store, error);
+    if (io != LW_IO_OK)
+        return io;
+    start(store, "ZLEXCOUNT", partition, "index");
+    add_range(store, range);
+    queue(store);
+    redisReply *reply = last_reply(store, error);
+    if (reply == NULL)
+        return LW_IO_FAILED;
+    *count = reply->integer;
+    freeReplyObject(reply);
+    return LW_IO_OK;
+}
+
+static bool conflict(struct store *store, struct lw_error *error)
+{
+    lw_error_set(error, "Redis at %s was emptied or rolled back, or another instance has written",
+                 lw_redis_address(store->redis));
+    lw_redis_disconnect(store->redis);
+    store->unread_replies = 0;
+    store->bound = false;
+    return false;
+}
+
+static bool watch_marks(struct store *store, const struct lw_write *writes, size_t count,
+                        struct lw_error *error)
+{
+    add_text(store, "WATCH");
+    for (size_t i = 0; i < count; i++)
+        add_key(store, writes[i].partition, "rows");
+    queue(store);
+    for (size_t i = 0; i < count; i++)
+        if (!writes[i].clear)
+            queue_mark(store, writes[i].partition);
+
+    redisReply *reply = next_reply(store, error);
+    for (size_t i = 0; i < count && reply != NULL; i++) {
+        if (writes[i].clear)
+            continue;
+        freeReplyObject(reply);
+        reply = next_reply(store, error);
+        if (reply != NULL && !lw_mark_equal(parse_mark(reply), writes[i].expected)) {
+            freeReplyObject(reply);
+            return conflict(store, error);
+        }
+    }
+    if (reply == NULL)
+        return false;
+    freeReplyObject(reply);
+    return true;
+}
+
+static void queue_members(struct store *store, const struct lw_write *write)
+{
+    start(store, "ZREM", write->partition, "index");
+    for (size_t i = 0; i < write->lost.count; i++)
+        add(store, write->lost.items[i]);
+    queue_unless_empty(store);
+    start(store, "ZADD", write->partition, "index");
+    for (size_t i = 0; i < write->gained.count + write->clear; i++) {
+        add_text(store, "0");
+        add(store, i < write->gained.count ? write->gained.items[i] : lw_text_bytes(SENTINEL));
+    }
+    queue_unless_empty(store);
+}
+
+static void queue_write(struct store *store, const struct lw_write *write)
+{
+    if (write->clear) {
+        start(store, "UNLINK", write->partition, "rows");
+        add_key(store, write->partition, "index");
+        queue(store);
+    }
+    queue_members(store, write);
+    start(store, "HDEL", write->partition, "rows");
+    for (size_t i = 0; i < write->change_count; i++)
+        if (write->changes[i].value.data == NULL)
+            add_text(store, write->changes[i].key);
+    queue_unless_empty(store);
+    start(store, "HSET", write->partition, "rows");
+    for (size_t i = 0; i < write->change_count; i++) {
+        if (write->changes[i].value.data != NULL) {
+            add_text(store, write->changes[i].key);
+            add(store, write->changes[i].value);
+        }
+    }
+    add_text(store, MARK_FIELD);
+    add_text(store, format_mark(&store->scratch, write->mark));
+    queue(store);
+}
+
+static enum lw_io write_all(struct lw_store *seam, const struct lw_write *writes, size_t count,
+                            struct lw_error *error)
+{
+    struct store *store = (struct store *)seam;
+    enum lw_io io = enter(store, error);
+    if (io != LW_IO_OK)
+        return io;
+    if (!watch_marks(store, writes, count, error))
+        return LW_IO_FAILED;
+    queue_word(store, "MULTI");
+    for (size_t i = 0; i < count; i++)
+        queue_write(store, &writes[i]);
+    queue_word(store, "EXEC");
+    redisReply *reply = last_reply(store, error);
+    if (reply == NULL)
+        return LW_IO_FAILED;
+    /* Only a key of the wrong type fails inside EXEC, and a restore then finds no mark. */
+    bool written = reply->type == REDIS_REPLY_ARRAY;
+    for (size_t i = 0; written && i < reply->elements; i++)
+        written = reply->element[i]->type != REDIS_REPLY_ERROR;
+    freeReplyObject(reply);
+    return written || conflict(store, error) ? LW_IO_OK : LW_IO_FAILED;
+}
+
+struct lw_store *lw_store_open(const struct lw_settings *settings, const char *worker,
+                               const char *cluster_id)
+{
+    struct store *store = lw_calloc(1, sizeof(*store));
+    store->seam = (struct lw_store){read_rows, read_range, count_range, write_all};
+    store->redis = lw_redis_open(lw_settings_redis(settings, worker));
+    store->prefix = lw_strdup(settings->prefix);
+    store->worker = lw_strdup(worker);
+    store->cluster_id = lw_strdup(cluster_id);
+    return &store->seam;
+}
+
+void lw_store_close(struct lw_store *seam)
+{
+    struct store *store = (struct store *)seam;
+    if (store == NULL)
+        return;
+    lw_redis_close(store->redis);
+    lw_arena_deinit(&store->scratch);
+    free(store->prefix);
+    free(store->worker);
+    free(store->cluster_id);
+    free(store);
+}

@@ -1,0 +1,1 @@
+lw_library(lw_runtime lw_decision)

@@ -1,0 +1,163 @@
+/*
+ * Entries are written round a ring, and the newest overwrite the oldest. A table of small buckets
+ * points into it, by positions that only grow, so a pointer that the ring has passed is known to be
+ * dead. Nothing is allocated or freed per row.
+ */
+#include "runtime/cache.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/checked.h"
+#include "base/map.h"
+#include "base/text.h"
+
+enum {
+    WAYS = 8, /* A bucket is one cache line. */
+    BYTES_PER_BUCKET = 768,
+    MIN_BYTES = 4096,
+    TAG_BITS = 8,
+    /* A value may grow a little, as counters do, and keep its place. */
+    SLACK_BYTES = 4,
+    ENTRY_MAX_SHARE = 16,
+};
+
+static const uint32_t ABSENT = UINT32_MAX;
+static const uint64_t TAG_MASK = (1U << TAG_BITS) - 1;
+
+struct entry {
+    uint32_t key_size;
+    uint32_t value_size;
+    uint32_t capacity;
+    uint8_t bytes[]; /* The key, then the value. */
+};
+
+struct lw_cache {
+    uint8_t *ring;
+    size_t ring_bytes;
+    uint64_t head;   /* Where the next entry goes. */
+    uint64_t floor;  /* Entries below it are dead. It is never 0, which marks an empty slot. */
+    uint64_t *slots; /* A position above a tag from the key's hash. */
+    size_t bucket_count;
+};
+
+struct lw_cache *lw_cache_new(size_t bytes)
+{
+    struct lw_cache *cache = lw_calloc(1, sizeof(*cache));
+    bytes = LW_MAX(bytes, (size_t)MIN_BYTES);
+    cache->bucket_count = bytes / BYTES_PER_BUCKET;
+    cache->slots = lw_calloc(cache->bucket_count * WAYS, sizeof(uint64_t));
+    cache->ring_bytes = cache->bucket_count * (BYTES_PER_BUCKET - WAYS * sizeof(uint64_t));
+    cache->ring = lw_calloc(cache->ring_bytes, 1);
+    cache->head = cache->floor = cache->ring_bytes;
+    return cache;
+}
+
+void lw_cache_free(struct lw_cache *cache)
+{
+    free(cache->ring);
+    free(cache->slots);
+    free(cache);
+}
+
+static struct entry *entry_at(const struct lw_cache *cache, uint64_t position)
+{
+    return (struct entry *)(void *)(cache->ring + position % cache->ring_bytes);
+}
+
+static uint64_t *bucket_of(const struct lw_cache *cache, uint64_t hash)
+{
+    return &cache->slots[(hash >> TAG_BITS) % cache->bucket_count * WAYS];
+}
+
+static uint64_t *find(const struct lw_cache *cache, struct lw_bytes key, uint64_t hash)
+{
+    uint64_t *bucket = bucket_of(cache, hash);
+    for (size_t way = 0; way < WAYS; way++) {
+        uint64_t position = bucket[way] >> TAG_BITS;
+        if (((bucket[way] ^ hash) & TAG_MASK) != 0 || position < cache->floor)
+            continue;
+        const struct entry *entry = entry_at(cache, position);
+        if (entry->key_size == key.size && memcmp(entry->bytes, key.data, key.size) == 0)
+            return &bucket[way];
+    }
+    return NULL;
+}
+
+bool lw_cache_get(const struct lw_cache *cache, const char *key, struct lw_bytes *value)
+{
+    struct lw_bytes name = lw_text_bytes(key);
+    const uint64_t *slot = find(cache, name, lw_map_hash(name));
+    if (slot == NULL)
+        return false;
+    const struct entry *entry = entry_at(cache, *slot >> TAG_BITS);
+    *value = entry->value_size == ABSENT
+                 ? (struct lw_bytes){0}
+                 : (struct lw_bytes){entry->bytes + entry->key_size, entry->value_size};
+    return true;
+}
+
+static void set_value(struct entry *entry, struct lw_bytes value)
+{
+    entry->value_size = value.data != NULL ? (uint32_t)value.size : ABSENT;
+    if (value.data != NULL)
+        memcpy(entry->bytes + entry->key_size, value.data, value.size);
+}
+
+static uint64_t reserve(struct lw_cache *cache, size_t size)
+{
+    size_t left = cache->ring_bytes - cache->head % cache->ring_bytes;
+    if (size > left)
+        cache->head += left;
+    uint64_t position = cache->head;
+    cache->head += size;
+    cache->floor = LW_MAX(cache->floor, cache->head - cache->ring_bytes);
+    return position;
+}
+
+static uint64_t *oldest_slot(uint64_t *bucket)
+{
+    uint64_t *oldest = bucket;
+    for (size_t way = 1; way < WAYS; way++)
+        if (bucket[way] < *oldest)
+            oldest = &bucket[way];
+    return oldest;
+}
+
+void lw_cache_put(struct lw_cache *cache, const char *key, struct lw_bytes value)
+{
+    struct lw_bytes name = lw_text_bytes(key);
+    uint64_t hash = lw_map_hash(name);
+    uint64_t *slot = find(cache, name, hash);
+    if (slot != NULL) {
+        uint64_t position = *slot >> TAG_BITS;
+        struct entry *entry = entry_at(cache, position);
+        bool near_its_end = cache->head - position > cache->ring_bytes / 4 * 3;
+        if (value.size <= entry->capacity && !near_its_end) {
+            set_value(entry, value);
+            return;
+        }
+        *slot = 0;
+    }
+    size_t size = sizeof(struct entry) + name.size + value.size + SLACK_BYTES;
+    size += -size % _Alignof(struct entry);
+    if (size > cache->ring_bytes / ENTRY_MAX_SHARE)
+        return;
+    uint64_t position = reserve(cache, size);
+    struct entry *entry = entry_at(cache, position);
+    entry->key_size = (uint32_t)name.size;
+    entry->capacity = (uint32_t)(size - sizeof(struct entry) - name.size);
+    memcpy(entry->bytes, name.data, name.size);
+    set_value(entry, value);
+    *oldest_slot(bucket_of(cache, hash)) = position << TAG_BITS | (hash & TAG_MASK);
+}
+
+void lw_cache_clear(struct lw_cache *cache)
+{
+    cache->floor = cache->head;
+}
+
+size_t lw_cache_used_bytes(const struct lw_cache *cache)
+{
+    return cache->head - cache->floor;
+}

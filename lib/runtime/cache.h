@@ -1,0 +1,18 @@
+/* Recent rows in a fixed amount of memory. It holds only what Redis has too, and may forget any. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/arena.h"
+
+struct lw_cache;
+
+__attribute__((returns_nonnull)) struct lw_cache *lw_cache_new(size_t bytes);
+void lw_cache_free(struct lw_cache *cache);
+
+/* A value with NULL data says that the row is absent. A value is good until the next put. */
+bool lw_cache_get(const struct lw_cache *cache, const char *key, struct lw_bytes *value);
+void lw_cache_put(struct lw_cache *cache, const char *key, struct lw_bytes value);
+
+void lw_cache_clear(struct lw_cache *cache);
+size_t lw_cache_used_bytes(const struct lw_cache *cache);

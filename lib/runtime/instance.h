@@ -1,0 +1,112 @@
+/* The runtime's own state, and the parts that work on it. */
+#pragma once
+
+#include "runtime/cache.h"
+#include "runtime/runtime.h"
+#include "runtime/seams.h"
+
+enum lw_phase {
+    LW_NOT_OWNED,
+    LW_TO_RESTORE,
+    LW_RESTORING, /* It follows its state partition. */
+    LW_SERVING,   /* It follows its command partition. */
+};
+
+struct lw_partition {
+    int32_t number;
+    enum lw_phase phase;
+    struct lw_shard shard;
+    struct lw_mark mark; /* The last that Redis acknowledged. */
+    int64_t read_offset; /* Nothing below it is left to read in the topic that it follows. */
+
+    /* What this step has read, in the arena of inputs. */
+    struct lw_record *records;
+    size_t record_count;
+    bool out_of_range;
+
+    /* While it is restored. */
+    int64_t restore_until;
+    int64_t first_input_offset; /* For a partition that has no progress record. */
+    bool progress_seen;
+    bool must_rebuild;
+
+    /* While it serves. */
+    bool in_batch;
+    bool tick_sent;
+    int64_t next_tick_us;
+    int64_t committed_us;
+};
+
+struct lw_runtime {
+    struct lw_source source; /* First, so that its functions find the rest. */
+    struct lw_runtime_options options;
+    struct lw_partition *partitions;
+    struct lw_assignment assignment;
+    struct lw_cache *cache;
+
+    struct lw_arena inputs; /* For one step. */
+    struct lw_arena work;   /* For one transaction, or one write of a restore. */
+    struct lw_batch batch;
+    int64_t batch_began_us;
+
+    enum lw_io io; /* The first failure in this step, which `error` explains. */
+    struct lw_error error;
+    bool troubled; /* It has not served since the failure in `trouble`. */
+    struct lw_error trouble;
+    int64_t back_off_us;
+    int64_t retry_at_us;
+    int64_t next_check_us;
+
+    struct lw_stats stats;
+    struct lw_arena lasting;
+};
+
+/* Each function here that returns false has set `io` and `error`, and the step ends. */
+
+/* Notes the outcome of a call through a seam. */
+static inline bool lw_runtime_ok(struct lw_runtime *runtime, enum lw_io io)
+{
+    if (runtime->io == LW_IO_OK)
+        runtime->io = io;
+    return io == LW_IO_OK;
+}
+
+static inline int64_t lw_runtime_now_us(const struct lw_runtime *runtime)
+{
+    return runtime->options.time->monotonic_us(runtime->options.time);
+}
+
+static inline int64_t lw_runtime_wall_ms(const struct lw_runtime *runtime)
+{
+    return runtime->options.time->wall_ms(runtime->options.time);
+}
+
+#define LW_EACH_PARTITION(runtime, partition)                    \
+    for (struct lw_partition *partition = (runtime)->partitions; \
+         (partition) < (runtime)->partitions + (runtime)->options.partition_count; (partition)++)
+
+/* copy.c: the partitions' copy in Redis, and the cache in front of it. */
+extern const struct lw_source lw_copy_source;
+void lw_copy_open_table(struct lw_runtime *runtime, struct lw_partition *partition);
+/* The changes in the partition's table. The caller sets the new mark. */
+struct lw_write lw_copy_changes(struct lw_partition *partition);
+bool lw_copy_write(struct lw_runtime *runtime, const struct lw_write *writes, size_t count);
+/* Requires the partition's mark, and learns its next wake-up. */
+bool lw_copy_check(struct lw_runtime *runtime, struct lw_partition *partition);
+/* Finds a lost copy though no command comes, keeps the mark young, and counts the gauges. */
+bool lw_copy_tend(struct lw_runtime *runtime, struct lw_partition *partition);
+
+/* restore.c */
+void lw_partition_enter(struct lw_runtime *runtime, struct lw_partition *partition,
+                        enum lw_phase phase, int64_t offset);
+bool lw_restore_begin(struct lw_runtime *runtime);
+bool lw_restore_apply(struct lw_runtime *runtime, struct lw_partition *partition);
+
+/* batch.c */
+bool lw_batch_serve(struct lw_runtime *runtime);
+/* How long a partition can wait before it needs a transaction of its own. */
+int64_t lw_batch_patience_us(const struct lw_runtime *runtime,
+                             const struct lw_partition *partition);
+
+/* stats.c */
+void lw_stats_count(struct lw_runtime *runtime, const struct lw_batch *batch);

@@ -1,0 +1,257 @@
+/*
+ * Brings a partition's copy in Redis up to the end of its state topic. The order matters:
+ *
+ * 1. Read the mark, so that it cannot be ahead of the end that step 3 finds.
+ * 2. Read the group's offsets. That waits out any transaction that has passed the fence.
+ * 3. Find the end of the state partition. Nothing past it can commit but what we write.
+ * 4. Put our own mark in place of the old one, which shuts an earlier owner out of Redis.
+ * 5. Read on from the mark to that end, or from the start if the copy cannot be trusted.
+ */
+#include <stdlib.h>
+
+#include "base/checked.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "runtime/instance.h"
+#include "runtime/progress.h"
+
+enum {
+    /* An older copy may hold a row whose tombstone compaction has since removed. */
+    MARK_MAX_AGE_MS = LW_TOPIC_TOMBSTONE_RETENTION_MS / 2
+};
+
+void lw_partition_enter(struct lw_runtime *runtime, struct lw_partition *partition,
+                        enum lw_phase phase, int64_t offset)
+{
+    struct lw_broker *broker = runtime->options.broker;
+    if (partition->phase >= LW_RESTORING)
+        broker->unfollow(broker,
+                         partition->phase == LW_SERVING ? LW_TOPIC_COMMANDS : LW_TOPIC_STATE,
+                         partition->number);
+    if (phase >= LW_RESTORING)
+        broker->follow(broker, phase == LW_SERVING ? LW_TOPIC_COMMANDS : LW_TOPIC_STATE,
+                       partition->number, offset);
+    partition->phase = phase;
+    partition->read_offset = offset;
+    partition->records = NULL;
+    partition->record_count = 0;
+    partition->out_of_range = partition->in_batch = partition->tick_sent = false;
+    partition->next_tick_us = 0;
+}
+
+static uint64_t random_but_not_zero(const struct lw_runtime *runtime)
+{
+    return runtime->options.time->random(runtime->options.time) | 1;
+}
+
+static bool can_catch_up(const struct lw_runtime *runtime, const struct lw_partition *partition,
+                         struct lw_bounds state)
+{
+    struct lw_mark mark = partition->mark;
+    return mark.whole && !partition->must_rebuild && mark.offset >= state.low &&
+           mark.offset < state.high &&
+           llabs(lw_runtime_wall_ms(runtime) - mark.at_ms) < MARK_MAX_AGE_MS;
+}
+
+static bool read_mark(struct lw_runtime *runtime, struct lw_partition *partition)
+{
+    struct lw_store *store = runtime->options.store;
+    struct lw_members none;
+    return lw_runtime_ok(runtime, store->range(store, &runtime->work, partition->number,
+                                               lw_range_of_wake_ups(1), &none, &partition->mark,
+                                               &runtime->error));
+}
+
+static bool finish(struct lw_runtime *runtime, struct lw_partition *partition)
+{
+    Progress *progress = &partition->shard.progress;
+    if (!partition->progress_seen) {
+        progress->input_offset = partition->first_input_offset;
+        progress->partition_count = runtime->options.partition_count;
+        progress->lineage = random_but_not_zero(runtime);
+    }
+    if (!lw_copy_tend(runtime, partition))
+        return false;
+    partition->committed_us = lw_runtime_now_us(runtime);
+    lw_partition_enter(runtime, partition, LW_SERVING, progress->input_offset);
+    return true;
+}
+
+static bool claim(struct lw_runtime *runtime, struct lw_partition *partition,
+                  struct lw_bounds state)
+{
+    bool empty = state.low == state.high;
+    struct lw_write write = {
+        .partition = partition->number, .expected = partition->mark, .mark = partition->mark};
+    write.clear = !can_catch_up(runtime, partition, state);
+    if (write.clear)
+        write.mark =
+            (struct lw_mark){.offset = -1, .at_ms = lw_runtime_wall_ms(runtime), .whole = empty};
+    write.mark.owner = random_but_not_zero(runtime);
+    if (!lw_copy_write(runtime, &write, 1))
+        return false;
+
+    partition->shard = (struct lw_shard){.progress = *LW_NEW(&runtime->work, Progress)};
+    partition->progress_seen = partition->must_rebuild = false;
+    partition->restore_until = state.high;
+    if (empty)
+        return finish(runtime, partition);
+    if (write.clear)
+        lw_log(LW_LOG_INFO, "Rebuilding partition %d in Redis from the state topic.",
+               partition->number);
+    *(write.clear ? &runtime->stats.rebuilds : &runtime->stats.catch_ups) += 1;
+    lw_partition_enter(runtime, partition, LW_RESTORING,
+                       write.clear ? state.low : write.mark.offset);
+    return true;
+}
+
+bool lw_restore_begin(struct lw_runtime *runtime)
+{
+    size_t count = (size_t)runtime->options.partition_count;
+    bool *wanted = LW_ALLOC(&runtime->work, bool, count);
+    bool any = false;
+    LW_EACH_PARTITION (runtime, partition)
+        any |= wanted[partition->number] = partition->phase == LW_TO_RESTORE;
+    if (!any)
+        return true;
+
+    /* First, and even while Redis is away: our last transaction may be holding up every reader. */
+    struct lw_broker *broker = runtime->options.broker;
+    struct lw_error *error = &runtime->error;
+    if (!lw_runtime_ok(runtime, broker->start_producer(broker, error)))
+        return false;
+    LW_EACH_PARTITION (runtime, partition)
+        if (wanted[partition->number] && !read_mark(runtime, partition))
+            return false;
+
+    int64_t *committed = LW_ALLOC(&runtime->work, int64_t, count);
+    struct lw_bounds *state = LW_ALLOC(&runtime->work, struct lw_bounds, count);
+    struct lw_bounds *commands = LW_ALLOC(&runtime->work, struct lw_bounds, count);
+    if (!lw_runtime_ok(runtime, broker->check_partitions(broker, error)) ||
+        !lw_runtime_ok(runtime, broker->committed(broker, wanted, committed, error)) ||
+        !lw_runtime_ok(runtime, broker->bounds(broker, LW_TOPIC_STATE, wanted, state, error)) ||
+        !lw_runtime_ok(runtime, broker->bounds(broker, LW_TOPIC_COMMANDS, wanted, commands, error)))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        struct lw_partition *partition = &runtime->partitions[i];
+        if (!wanted[i])
+            continue;
+        partition->first_input_offset = committed[i] >= 0 ? committed[i] : commands[i].low;
+        if (!claim(runtime, partition, state[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool stop_at(struct lw_runtime *runtime, const struct lw_record *record, const char *why)
+{
+    lw_error_set(&runtime->error, "Partition %d of the state topic, at offset %lld, %s",
+                 record->partition, (long long)record->offset, why);
+    return lw_runtime_ok(runtime, LW_IO_FATAL);
+}
+
+static const char NOT_OURS[] = "has a record that no worker wrote. Only workers may write there.";
+
+/* NULL is a tombstone. */
+static bool read_row(struct lw_runtime *runtime, const struct lw_record *record, const Row **row)
+{
+    *row = NULL;
+    if (record->key.data == NULL || strlen((const char *)record->key.data) != record->key.size)
+        return stop_at(runtime, record, NOT_OURS);
+    if (record->value.data == NULL)
+        return true;
+    *row = LW_UNPACK(&runtime->work, Row, record->value);
+    if (*row == NULL || (*row)->format == 0)
+        return stop_at(runtime, record, NOT_OURS);
+    if ((*row)->format > LW_ROW_FORMAT)
+        return stop_at(runtime, record,
+                       lw_text_format(&runtime->work,
+                                      "has format %u, and this release reads up to %d. Run the "
+                                      "release that wrote it, or a later one.",
+                                      (*row)->format, LW_ROW_FORMAT));
+    return true;
+}
+
+static bool take_progress(struct lw_runtime *runtime, struct lw_partition *partition,
+                          const struct lw_record *record, const Row *row, struct lw_mark *mark)
+{
+    const Progress *progress =
+        row != NULL ? LW_UNPACK(&runtime->work, Progress, lw_message_bytes(row->value)) : NULL;
+    if (progress == NULL)
+        return stop_at(runtime, record, NOT_OURS);
+    if (progress->partition_count != runtime->options.partition_count)
+        return stop_at(runtime, record,
+                       lw_text_format(&runtime->work,
+                                      "was written when the topics had %d partitions, and they now "
+                                      "have %d. Move the state with `lootworks state backup` and "
+                                      "`lootworks state restore`.",
+                                      progress->partition_count, runtime->options.partition_count));
+    partition->must_rebuild |= mark->whole && progress->lineage != mark->lineage;
+    partition->progress_seen = true;
+    partition->shard.progress = *progress;
+    partition->shard.progress.base.n_unknown_fields = 0; /* They would outlive the arena. */
+    mark->lineage = progress->lineage;
+    mark->offset = record->offset;
+    return true;
+}
+
+/* Through a table, which finds what each row had in the indexes before. */
+static bool put_rows(struct lw_table *table, const char *const *keys, const Row *const *rows,
+                     size_t count)
+{
+    jmp_buf escape;
+    table->escape = &escape;
+    if (setjmp(escape) != 0) {
+        table->escape = NULL;
+        return false;
+    }
+    lw_table_load(table, keys, count);
+    for (size_t i = 0; i < count; i++)
+        lw_table_put(table, keys[i], rows[i]);
+    table->escape = NULL;
+    return true;
+}
+
+bool lw_restore_apply(struct lw_runtime *runtime, struct lw_partition *partition)
+{
+    bool at_end = partition->read_offset >= partition->restore_until;
+    if (partition->record_count == 0 && !at_end && !partition->out_of_range)
+        return true;
+
+    const char **keys = LW_ALLOC(&runtime->work, const char *, partition->record_count);
+    const Row **rows = LW_ALLOC(&runtime->work, const Row *, partition->record_count);
+    size_t count = 0;
+    struct lw_mark mark = partition->mark;
+    for (size_t i = 0; i < partition->record_count; i++) {
+        const struct lw_record *record = &partition->records[i];
+        if (!read_row(runtime, record, &rows[count]))
+            return false;
+        keys[count] = (const char *)record->key.data;
+        if (!lw_text_equal(keys[count], LW_PROGRESS_KEY))
+            count++;
+        else if (!take_progress(runtime, partition, record, rows[count], &mark))
+            return false;
+    }
+    /* A catch-up starts at a progress record. If it meets none of that lineage, this is another
+     * log. */
+    partition->must_rebuild |=
+        partition->out_of_range || (at_end && mark.whole && !partition->progress_seen);
+    if (partition->must_rebuild) {
+        lw_log(LW_LOG_WARNING, "Partition %d of the state topic is not the log that Redis copied.",
+               partition->number);
+        lw_partition_enter(runtime, partition, LW_TO_RESTORE, 0);
+        return true;
+    }
+
+    lw_copy_open_table(runtime, partition);
+    if (!put_rows(&partition->shard.table, keys, rows, count))
+        return false;
+    struct lw_write write = lw_copy_changes(partition);
+    write.mark = mark;
+    if (at_end) {
+        write.mark.whole = true;
+        write.mark.at_ms = lw_runtime_wall_ms(runtime);
+    }
+    runtime->stats.restored_rows += count;
+    return lw_copy_write(runtime, &write, 1) && (!at_end || finish(runtime, partition));
+}

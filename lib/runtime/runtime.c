@@ -1,0 +1,202 @@
+/* The loop's one step. After any failure it forgets all that it knew, and restores. */
+#include <stdlib.h>
+
+#include "base/checked.h"
+#include "base/log.h"
+#include "runtime/instance.h"
+
+enum {
+    INPUTS_MAX_BYTES = 4 * 1024 * 1024,
+    /* A state record costs a fraction of a command. */
+    STATE_RECORDS_PER_COMMAND = 8,
+    CHECK_EVERY_US = 2 * 1000 * 1000,
+    BACK_OFF_MIN_US = 20 * 1000,
+    BACK_OFF_MAX_US = 1000 * 1000,
+    QUIET_US = 5 * 1000 * 1000,
+};
+
+struct lw_runtime *lw_runtime_new(const struct lw_runtime_options *options)
+{
+    LW_ASSERT(options->partition_count > 0 && options->batch_size > 0);
+    size_t count = (size_t)options->partition_count;
+    struct lw_runtime *runtime = lw_calloc(1, sizeof(*runtime));
+    runtime->source = lw_copy_source;
+    runtime->options = *options;
+    runtime->cache = lw_cache_new(options->cache_bytes);
+    runtime->partitions = LW_ALLOC(&runtime->lasting, struct lw_partition, count);
+    runtime->stats.partitions = LW_ALLOC(&runtime->lasting, struct lw_partition_stats, count);
+    runtime->stats.partition_count = options->partition_count;
+    for (size_t i = 0; i < count; i++) {
+        runtime->partitions[i].number = (int32_t)i;
+        runtime->stats.partitions[i].rows =
+            LW_ALLOC(&runtime->lasting, int64_t, options->engine.worker->row_kind_count);
+    }
+    return runtime;
+}
+
+void lw_runtime_free(struct lw_runtime *runtime)
+{
+    if (runtime == NULL)
+        return;
+    lw_cache_free(runtime->cache);
+    lw_arena_deinit(&runtime->inputs);
+    lw_arena_deinit(&runtime->work);
+    lw_arena_deinit(&runtime->lasting);
+    free(runtime);
+}
+
+void lw_runtime_set_config(struct lw_runtime *runtime, const void *config, const char *version)
+{
+    runtime->options.engine.config = config;
+    runtime->options.engine.config_version = version;
+}
+
+static void start_over(struct lw_runtime *runtime)
+{
+    const struct lw_assignment *assignment = &runtime->assignment;
+    lw_cache_clear(runtime->cache);
+    LW_EACH_PARTITION (runtime, partition) {
+        bool owned = assignment->joined && assignment->owned[partition->number];
+        lw_partition_enter(runtime, partition, owned ? LW_TO_RESTORE : LW_NOT_OWNED, 0);
+    }
+}
+
+static bool follow_the_group(struct lw_runtime *runtime)
+{
+    struct lw_broker *broker = runtime->options.broker;
+    uint64_t known = runtime->assignment.number;
+    if (!lw_runtime_ok(runtime, broker->assignment(broker, &runtime->assignment, &runtime->error)))
+        return false;
+    if (runtime->assignment.number == known)
+        return true;
+    start_over(runtime);
+    if (runtime->assignment.joined) {
+        int owned = 0;
+        LW_EACH_PARTITION (runtime, partition)
+            owned += partition->phase != LW_NOT_OWNED;
+        runtime->stats.rebalances++;
+        lw_log(LW_LOG_INFO, "Assigned %d of %d partitions.", owned,
+               runtime->options.partition_count);
+    }
+    return true;
+}
+
+static int64_t patience_ms(const struct lw_runtime *runtime, int64_t most_ms)
+{
+    int64_t us = most_ms * 1000;
+    LW_EACH_PARTITION (runtime, partition) {
+        int64_t own_us = us;
+        if (partition->phase == LW_TO_RESTORE)
+            own_us = runtime->retry_at_us - lw_runtime_now_us(runtime);
+        else if (partition->phase == LW_SERVING)
+            own_us = partition->out_of_range ? 0 : lw_batch_patience_us(runtime, partition);
+        us = LW_MIN(us, own_us);
+    }
+    return us > 0 ? (us + 999) / 1000 : 0;
+}
+
+static void take(struct lw_runtime *runtime, const struct lw_event *event)
+{
+    struct lw_partition *partition = &runtime->partitions[event->record.partition];
+    enum lw_phase reader = event->topic == LW_TOPIC_STATE ? LW_RESTORING : LW_SERVING;
+    if (partition->phase != reader)
+        return;
+    if (event->kind == LW_EVENT_OUT_OF_RANGE) {
+        partition->out_of_range = true;
+    } else if (event->record.offset >= partition->read_offset) {
+        partition->read_offset = event->record.offset + (event->kind == LW_EVENT_RECORD);
+        if (event->kind == LW_EVENT_RECORD)
+            LW_APPEND(&runtime->inputs, partition->records, partition->record_count, event->record);
+    }
+}
+
+/* Takes what has arrived, and waits only for the first: so a batch's size follows the load. */
+static void gather(struct lw_runtime *runtime, int64_t wait_ms)
+{
+    struct lw_broker *broker = runtime->options.broker;
+    size_t room = runtime->options.batch_size * STATE_RECORDS_PER_COMMAND;
+    while (room > 0 && runtime->inputs.used_bytes < INPUTS_MAX_BYTES) {
+        struct lw_event event = broker->poll(broker, &runtime->inputs, wait_ms);
+        if (event.kind == LW_EVENT_NONE)
+            return;
+        take(runtime, &event);
+        wait_ms = 0;
+        room -=
+            LW_MIN(room, (size_t)(event.topic == LW_TOPIC_STATE ? 1 : STATE_RECORDS_PER_COMMAND));
+    }
+}
+
+static bool tend(struct lw_runtime *runtime)
+{
+    int64_t now_us = lw_runtime_now_us(runtime);
+    if (now_us < runtime->next_check_us)
+        return true;
+    runtime->next_check_us = now_us + CHECK_EVERY_US;
+    LW_EACH_PARTITION (runtime, partition)
+        if (partition->phase == LW_SERVING && !lw_copy_tend(runtime, partition))
+            return false;
+    return true;
+}
+
+static bool work(struct lw_runtime *runtime, int64_t wait_ms)
+{
+    if (!follow_the_group(runtime))
+        return false;
+    if (lw_runtime_now_us(runtime) >= runtime->retry_at_us && !lw_restore_begin(runtime))
+        return false;
+    gather(runtime, patience_ms(runtime, wait_ms));
+    if (!lw_batch_serve(runtime))
+        return false;
+    LW_EACH_PARTITION (runtime, partition) {
+        lw_arena_reset(&runtime->work);
+        if (partition->phase == LW_RESTORING && !lw_restore_apply(runtime, partition))
+            return false;
+    }
+    return tend(runtime);
+}
+
+static void back_off(struct lw_runtime *runtime)
+{
+    lw_log_outage("runtime", LW_LOG_WARNING, "%s. Restoring, and trying again.",
+                  runtime->error.text);
+    runtime->troubled = true;
+    runtime->trouble = runtime->error;
+    start_over(runtime);
+    runtime->retry_at_us = lw_runtime_now_us(runtime) + runtime->back_off_us;
+    runtime->back_off_us =
+        LW_MIN(runtime->back_off_us * 2 + BACK_OFF_MIN_US, (int64_t)BACK_OFF_MAX_US);
+}
+
+/* A fault that each batch meets again is one outage, so its end needs a commit or a quiet spell. */
+static void note_recovery(struct lw_runtime *runtime)
+{
+    runtime->troubled = false;
+    if (runtime->retry_at_us == 0 ||
+        (runtime->back_off_us != 0 && lw_runtime_now_us(runtime) < runtime->retry_at_us + QUIET_US))
+        return;
+    runtime->retry_at_us = runtime->back_off_us = 0;
+    lw_log_recovered("runtime", "Serving again.");
+}
+
+bool lw_runtime_step(struct lw_runtime *runtime, int64_t wait_ms, struct lw_error *error)
+{
+    runtime->io = LW_IO_OK;
+    bool worked = work(runtime, wait_ms);
+    LW_ASSERT(worked == (runtime->io == LW_IO_OK));
+    if (runtime->io == LW_IO_FATAL)
+        return lw_error_set(error, "%s", runtime->error.text);
+    if (!worked)
+        back_off(runtime);
+
+    bool all_served = runtime->assignment.joined;
+    LW_EACH_PARTITION (runtime, partition) {
+        partition->records = NULL;
+        partition->record_count = 0;
+        all_served &= partition->phase == LW_SERVING || partition->phase == LW_NOT_OWNED;
+    }
+    if (worked && all_served)
+        note_recovery(runtime);
+    lw_arena_reset(&runtime->inputs);
+    lw_arena_reset(&runtime->work);
+    return true;
+}

@@ -1,0 +1,124 @@
+/* All that the runtime asks of Kafka and of Redis. */
+#pragma once
+
+#include "base/error.h"
+#include "decision/index.h"
+#include "decision/record.h"
+
+/* Unless a call is LW_IO_OK, it has set its error. */
+enum lw_io {
+    LW_IO_OK,
+    LW_IO_FAILED, /* It may still have had its effect. */
+    LW_IO_FATAL,  /* An operator must act. */
+};
+
+/* ---- Kafka ---- */
+
+struct lw_assignment {
+    uint64_t number;   /* Changes with every assignment and revocation. */
+    bool joined;       /* The group has given its answer, which may be no partition. */
+    const bool *owned; /* By partition. */
+};
+
+enum lw_event_kind {
+    LW_EVENT_NONE,
+    LW_EVENT_RECORD,
+    LW_EVENT_END,          /* All that is committed below the offset has been read. */
+    LW_EVENT_OUT_OF_RANGE, /* The log lacks the offset to read next. */
+};
+
+struct lw_event {
+    enum lw_event_kind kind;
+    enum lw_topic_kind topic;
+    struct lw_record record;
+};
+
+struct lw_bounds {
+    int64_t low;
+    int64_t high; /* Past the records of open transactions too. */
+};
+
+struct lw_position {
+    int32_t partition;
+    int64_t input_offset;
+    int64_t state_offset; /* Set by the commit: of the last state record in this partition. */
+};
+
+/* Partitions are the worker's own, of its command or state topic. Arrays go by partition. */
+struct lw_broker {
+    /* Serves the group, without waiting. */
+    enum lw_io (*assignment)(struct lw_broker *broker, struct lw_assignment *assignment,
+                             struct lw_error *error);
+    /* Fatal if the command topic no longer has the partitions that it had at the start. */
+    enum lw_io (*check_partitions)(struct lw_broker *broker, struct lw_error *error);
+
+    /* Ends what an earlier producer of this instance left open, and readies the next. */
+    enum lw_io (*start_producer)(struct lw_broker *broker, struct lw_error *error);
+    /* The group's offsets, or -1. It fails while a transaction that passed the fence is open. */
+    enum lw_io (*committed)(struct lw_broker *broker, const bool *wanted, int64_t *offsets,
+                            struct lw_error *error);
+    enum lw_io (*bounds)(struct lw_broker *broker, enum lw_topic_kind topic, const bool *wanted,
+                         struct lw_bounds *bounds, struct lw_error *error);
+
+    /* Starts or stops reading committed records. Nothing from before a stop arrives after it. */
+    void (*follow)(struct lw_broker *broker, enum lw_topic_kind topic, int32_t partition,
+                   int64_t offset);
+    void (*unfollow)(struct lw_broker *broker, enum lw_topic_kind topic, int32_t partition);
+    /* A record's bytes are in the arena, each followed by a NUL. */
+    struct lw_event (*poll)(struct lw_broker *broker, struct lw_arena *arena, int64_t wait_ms);
+    /* The end of a command partition, as last heard. Negative if it is unknown. */
+    int64_t (*last_offset)(struct lw_broker *broker, int32_t partition);
+
+    /* One transaction, which the group fences by the assignment that was last returned. */
+    enum lw_io (*commit)(struct lw_broker *broker, struct lw_outputs outputs,
+                         struct lw_position *positions, size_t count, struct lw_error *error);
+};
+
+/* ---- Redis ---- */
+
+/* How far a partition's copy in Redis has come. Zeroed, it says that there is none. */
+struct lw_mark {
+    uint64_t owner;   /* Random for each restore, so that an earlier owner's write cannot match. */
+    uint64_t lineage; /* Of the state partition. */
+    int64_t offset;   /* Of the last progress record that the copy includes, or -1. */
+    int64_t at_ms;    /* When the copy was last known to lack nothing. */
+    bool whole;       /* It is not in the middle of a rebuild. */
+};
+
+struct lw_change {
+    const char *key;
+    struct lw_bytes value; /* NULL data deletes. */
+};
+
+struct lw_write {
+    int32_t partition;
+    bool clear; /* It first drops all that the partition has, whatever its mark. */
+    struct lw_mark expected;
+    struct lw_mark mark;
+    struct lw_change *changes;
+    size_t change_count;
+    struct lw_members gained;
+    struct lw_members lost;
+};
+
+/* A read gives the mark that went with what it read. Answers are in the arena. */
+struct lw_store {
+    enum lw_io (*read)(struct lw_store *store, struct lw_arena *arena, int32_t partition,
+                       const char *const *keys, size_t count, struct lw_bytes *values,
+                       struct lw_mark *mark, struct lw_error *error);
+    /* The mark is zeroed if the partition's indexes are gone. */
+    enum lw_io (*range)(struct lw_store *store, struct lw_arena *arena, int32_t partition,
+                        struct lw_range range, struct lw_members *members, struct lw_mark *mark,
+                        struct lw_error *error);
+    enum lw_io (*count)(struct lw_store *store, int32_t partition, struct lw_range range,
+                        int64_t *count, struct lw_error *error);
+    /* All or nothing. It fails unless each partition has the expected mark. */
+    enum lw_io (*write)(struct lw_store *store, const struct lw_write *writes, size_t count,
+                        struct lw_error *error);
+};
+
+static inline bool lw_mark_equal(struct lw_mark a, struct lw_mark b)
+{
+    return a.owner == b.owner && a.lineage == b.lineage && a.offset == b.offset &&
+           a.at_ms == b.at_ms && a.whole == b.whole;
+}

@@ -1,0 +1,64 @@
+/* Counts what was committed, and sums up how the instance stands. */
+#include "base/checked.h"
+#include "base/text.h"
+#include "runtime/instance.h"
+
+const int64_t lw_histogram_bounds_us[LW_HISTOGRAM_BOUNDS] = {
+    1000, 2500, 5000, 10000, 25000, 50000, 100000, 250000, 500000, 1000000, 2500000, 10000000};
+
+void lw_histogram_add(struct lw_histogram *histogram, int64_t us)
+{
+    size_t bucket = 0;
+    while (bucket < LW_HISTOGRAM_BOUNDS && us > lw_histogram_bounds_us[bucket])
+        bucket++;
+    histogram->buckets[bucket]++;
+    histogram->count++;
+    histogram->sum_us += us;
+}
+
+static bool same(const char *a, const char *b)
+{
+    return a == b || lw_text_equal(a, b);
+}
+
+static struct lw_outcome_count *counter_of(struct lw_runtime *runtime, struct lw_outcome outcome)
+{
+    struct lw_stats *stats = &runtime->stats;
+    for (size_t i = 0; i < stats->outcome_count; i++) {
+        struct lw_outcome known = stats->outcomes[i].outcome;
+        if (known.ending == outcome.ending && same(known.command, outcome.command) &&
+            same(known.code, outcome.code))
+            return &stats->outcomes[i];
+    }
+    LW_APPEND(&runtime->lasting, stats->outcomes, stats->outcome_count, {outcome, 0});
+    return &stats->outcomes[stats->outcome_count - 1];
+}
+
+void lw_stats_count(struct lw_runtime *runtime, const struct lw_batch *batch)
+{
+    runtime->stats.batches++;
+    for (size_t i = 0; i < batch->outcome_count; i++)
+        counter_of(runtime, batch->outcomes[i])->count++;
+    for (size_t i = 0; i < batch->outputs.count; i++)
+        runtime->stats.dead_letters += batch->outputs.items[i].topic == LW_TOPIC_DEAD_LETTERS;
+}
+
+const struct lw_stats *lw_runtime_stats(struct lw_runtime *runtime)
+{
+    struct lw_broker *broker = runtime->options.broker;
+    struct lw_stats *stats = &runtime->stats;
+    stats->not_ready = runtime->assignment.joined ? NULL : "Waiting for Kafka to assign partitions";
+    LW_EACH_PARTITION (runtime, partition) {
+        struct lw_partition_stats *own = &stats->partitions[partition->number];
+        own->owned = partition->phase != LW_NOT_OWNED;
+        own->serving = partition->phase == LW_SERVING;
+        int64_t end = own->serving ? broker->last_offset(broker, partition->number) : 0;
+        own->lag = own->serving ? LW_MAX(end - partition->read_offset, (int64_t)0) : 0;
+        if (own->owned && !own->serving)
+            stats->not_ready = "Restoring partitions from the state topic";
+    }
+    if (runtime->troubled)
+        stats->not_ready = runtime->trouble.text;
+    stats->cache_bytes = lw_cache_used_bytes(runtime->cache);
+    return stats;
+}
