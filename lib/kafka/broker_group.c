@@ -9,6 +9,7 @@
 
 #include "base/checked.h"
 #include "base/log.h"
+#include "base/text.h"
 
 enum {
     HEARTBEAT_MAX_MS = 500
@@ -64,8 +65,11 @@ bool lw_group_open(struct lw_group *group, const struct lw_settings *settings, c
 {
     group->partition_count = partition_count;
     group->assignment.owned = group->owned = lw_calloc((size_t)partition_count, sizeof(bool));
+    struct lw_arena names = {0};
     rd_kafka_conf_t *conf =
-        lw_kafka_conf_new(settings, RD_KAFKA_CONSUMER, settings->instance, error);
+        lw_kafka_conf_new(settings, RD_KAFKA_CONSUMER,
+                          lw_text_format(&names, "%s.%s", group_id, settings->instance), error);
+    lw_arena_deinit(&names);
     if (conf == NULL)
         return false;
     char heartbeat[24];
