@@ -89,7 +89,7 @@ static void send_to(struct lw_decision *decision, const struct lw_contract *to, 
 void lw_send(struct lw_decision *decision, const struct lw_contract *to, const char *subject,
              const void *body)
 {
-    LW_ASSERT(lw_subject_is_well_formed(subject));
+    LW_ASSERT(lw_subject_is_well_formed(subject) || lw_text_equal(subject, decision->subject));
     send_to(decision, to, subject, body);
 }
 
