@@ -1,0 +1,39 @@
+# A crate with pity and a win limit.
+name: "&5Relic crate"
+icon: {x: 4, y: 1, item: ENDER_CHEST, lore: ["&7You have &f{keys}&7 keys."]}
+noKeyMessage: You need a relic key. Vote crates sometimes hold one.
+rewardSlots: 10-16
+
+rarities: {Rare: 30, Epic: 10, Legendary: 2}
+
+# After 19 openings in a row with no Legendary, the next is one.
+pity: {after: 19, rarities: [Legendary]}
+
+rewards:
+  - {id: emeralds, rarity: Rare, item: EMERALD, amount: 24}
+  - {id: apples, rarity: Rare, item: GOLDEN_APPLE, amount: 4}
+  - id: lessons
+    name: "&a1,400 XP"
+    rarity: Rare
+    item: EXPERIENCE_BOTTLE
+    grantItem: false
+    action: [{xp: 1400}]
+  - id: hoard
+    name: "&65,000 coins"
+    rarity: Epic
+    item: GOLD_BLOCK
+    grantItem: false
+    action: [{coins: 5000}]
+  - id: delver
+    rarity: Epic
+    item:
+      material: DIAMOND_PICKAXE
+      name: "&bDelver"
+      enchantments: {efficiency: 5, unbreaking: 3}
+  - {id: totem, rarity: Legendary, item: TOTEM_OF_UNDYING}
+  - id: wings
+    rarity: Legendary
+    item: {material: ELYTRA, name: "&dRelic wings"}
+    lore: ["&7Once for each player."]
+    winLimit: 1
+    action: [{command: "say {player} found the relic wings"}]

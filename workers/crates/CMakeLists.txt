@@ -1,0 +1,1 @@
+lw_worker(crates lw_files)

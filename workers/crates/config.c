@@ -1,0 +1,187 @@
+/* Reads the crates folder. A file with an error breaks only its own crate. */
+#include "workers/crates/config.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/checked.h"
+#include "workers/crates/config_parts.h"
+
+enum {
+    CRATES_MAX = 1000,
+    OPEN_AT_ONCE_DEFAULT = 64,
+    TIMEOUT_DEFAULT_SECONDS = 60,
+    TIMEOUT_MAX_SECONDS = 60 * 60,
+    COOLDOWN_MAX_SECONDS = 366 * 24 * 60 * 60,
+    /* For all that one opening shows and pays: well within what a row and a delivery may hold. */
+    OPENING_MAX_BYTES = 192 * 1024,
+    OPENING_MAX_GOODS = 2000,
+};
+
+bool crate_is_id(const char *text)
+{
+    size_t size = strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789-_.");
+    return size > 0 && size <= CRATE_ID_MAX_BYTES && text[size] == '\0' &&
+           strchr("-_.", text[0]) == NULL;
+}
+
+const struct crate *crates_find(struct lw_arena *arena, const struct crates_config *config,
+                                const char *id)
+{
+    return lw_map_get(&config->crates, lw_text_lower(arena, id));
+}
+
+static int by_openings(const void *a, const void *b)
+{
+    int64_t left = (*(CrateMilestone *const *)a)->openings;
+    int64_t right = (*(CrateMilestone *const *)b)->openings;
+    return (left > right) - (left < right);
+}
+
+static CrateMilestone *read_milestone(const struct crate_reader *reader, const struct lw_yaml *node,
+                                      const struct crate *crate)
+{
+    CrateMilestone *milestone = LW_NEW(reader->arena, CrateMilestone);
+    const struct lw_yaml *openings = lw_yaml_require(node, "openings");
+    milestone->openings = lw_yaml_int(openings, "", INT64_MAX, INT64_MIN, INT64_MAX);
+    if (milestone->openings < 1)
+        lw_yaml_error(openings, "A milestone must be at 1 opening or more.");
+    for (size_t i = 0; i < crate->milestone_count && lw_yaml_error_count(node) == 0; i++)
+        if (crate->milestones[i]->openings == milestone->openings)
+            lw_yaml_error(openings, "Two milestones are at %" PRId64 " openings.",
+                          milestone->openings);
+    milestone->payout = LW_NEW(reader->arena, CratePayout);
+    crate_read_actions(reader, node, milestone->payout);
+    lw_yaml_warn_unknown(node, "");
+    return milestone;
+}
+
+static void read_milestones(const struct crate_reader *reader, const struct lw_yaml *root,
+                            struct crate *crate)
+{
+    const struct lw_yaml *const *node =
+        crate_read_maps(reader, root, "milestones", CRATE_MILESTONES_MAX);
+    for (; *node != NULL; node++)
+        LW_APPEND(reader->arena, crate->milestones, crate->milestone_count,
+                  read_milestone(reader, *node, crate));
+    if (crate->milestone_count > 1)
+        qsort(crate->milestones, crate->milestone_count, sizeof *crate->milestones, by_openings);
+}
+
+/* A command can grow as its tokens are filled: "{uuid}" sixfold. */
+static int64_t payout_growth_bytes(const CratePayout *payout)
+{
+    int64_t growth = 0;
+    for (size_t i = 0; i < payout->n_goods; i++)
+        if (payout->goods[i]->kind_case == GOOD__KIND_CONSOLE_COMMAND)
+            for (const char *at = payout->goods[i]->console_command; *at != '\0'; at++)
+                growth += *at == '{' ? (int64_t)sizeof "00000000-0000-0000-0000-000000000000" : 0;
+    return growth;
+}
+
+static int64_t bytes_of(const void *message, const CratePayout *payout)
+{
+    return (int64_t)protobuf_c_message_get_packed_size(message) + payout_growth_bytes(payout);
+}
+
+/*
+ * How many keys fit in one opening even if each draws the largest reward. An opening that could be
+ * refused for its size would be refused by its rolls, and a draw that was kept could never be paid.
+ */
+static int64_t keys_that_fit(const struct crate *crate)
+{
+    int64_t bytes_left = OPENING_MAX_BYTES;
+    int64_t goods_left = OPENING_MAX_GOODS;
+    for (size_t i = 0; i < crate->milestone_count; i++) {
+        bytes_left -= bytes_of(crate->milestones[i], crate->milestones[i]->payout);
+        goods_left -= (int64_t)crate->milestones[i]->payout->n_goods;
+    }
+    int64_t keys = CRATE_OPEN_AT_ONCE_MAX;
+    for (size_t i = 0; i < crate->reward_count; i++) {
+        const CrateDraw *draw = crate->rewards[i].draw;
+        int64_t goods = (int64_t)(draw->payout->n_goods + draw->payout->n_keys) + 1;
+        keys = LW_MIN(keys, bytes_left / bytes_of(draw, draw->payout));
+        keys = LW_MIN(keys, goods_left / goods);
+    }
+    return keys;
+}
+
+static void read_limits(const struct lw_yaml *root, struct crate *crate)
+{
+    crate->cooldown_ms = 1000 * lw_yaml_int(root, "cooldownSeconds", 0, 0, COOLDOWN_MAX_SECONDS);
+    crate->timeout_ms =
+        1000 * lw_yaml_int(root, "timeoutSeconds", TIMEOUT_DEFAULT_SECONDS, 1, TIMEOUT_MAX_SECONDS);
+    /* A cooldown would mean little if one opening could use a stack of keys. */
+    uint32_t fallback = crate->cooldown_ms > 0 ? 1 : OPEN_AT_ONCE_DEFAULT;
+    uint32_t asked = lw_yaml_u32(root, "maxOpenAtOnce", 0, 1, CRATE_OPEN_AT_ONCE_MAX);
+    int64_t fit = keys_that_fit(crate);
+    if (fit < 1)
+        lw_yaml_error(root, "The milestones and the largest reward pass %d KiB or %d goods.",
+                      OPENING_MAX_BYTES / 1024, OPENING_MAX_GOODS);
+    else if (asked > fit)
+        lw_yaml_warn(lw_yaml_at(root, "maxOpenAtOnce"),
+                     "The rewards are so large that one opening uses at most %" PRId64 " keys.",
+                     fit);
+    crate->max_open_at_once = (uint32_t)LW_MIN(asked != 0 ? asked : fallback, LW_MAX(fit, 0));
+}
+
+static void read_crate(const struct crate_reader *reader, const struct lw_yaml *root,
+                       struct crate *crate)
+{
+    bool enabled = lw_yaml_bool(root, "enabled", true);
+    crate->name = crate_read_text(root, "name", crate->id);
+    crate->no_key_message =
+        crate_read_text(root, "noKeyMessage", "You have no key for this crate.");
+    crate_read_rewards(reader, root, crate);
+    read_milestones(reader, root, crate);
+    read_limits(root, crate);
+    lw_yaml_warn_unknown(root, "rewardSlots icon");
+    if (lw_yaml_error_count(root) == 0)
+        crate->state = enabled ? CRATE_READY : CRATE_DISABLED;
+}
+
+/* NULL if the file cannot name a crate. */
+static struct crate *declare_crate(struct lw_loader *loader, struct crates_config *config,
+                                   const struct lw_document *document)
+{
+    struct lw_place place = {document->path, 0};
+    const char *id = lw_text_lower(loader->arena, document->stem);
+    const struct crate *twin = lw_map_get(&config->crates, id);
+    if (!crate_is_id(id)) {
+        lw_report_error(loader->report, place,
+                        "A crate's id is its file's name: 1 to %d letters, digits and \"-_.\", "
+                        "the first a letter or a digit. Rename the file.",
+                        CRATE_ID_MAX_BYTES);
+    } else if (twin != NULL) {
+        lw_report_error(loader->report, place, "%s already defines the crate '%s'.", twin->file,
+                        id);
+    } else if (config->crates.count == CRATES_MAX) {
+        lw_report_error(loader->report, place, "There may be at most %d crates.", CRATES_MAX);
+    } else {
+        struct crate *crate = LW_ALLOC(loader->arena, struct crate, 1);
+        *crate =
+            (struct crate){.id = id, .name = id, .file = document->path, .state = CRATE_BROKEN};
+        lw_map_put(loader->arena, &config->crates, id, crate);
+        return crate;
+    }
+    return NULL;
+}
+
+const void *crates_load(struct lw_loader *loader)
+{
+    struct crates_config *config = LW_ALLOC(loader->arena, struct crates_config, 1);
+    struct crate_reader reader = {loader->arena, config};
+    struct lw_documents documents = lw_loader_read_all(loader, "crates");
+    struct crate **crates = LW_ALLOC(loader->arena, struct crate *, documents.count);
+    for (size_t i = 0; i < documents.count; i++)
+        crates[i] = declare_crate(loader, config, &documents.items[i]);
+
+    for (size_t i = 0; i < documents.count; i++) {
+        if (crates[i] == NULL || documents.items[i].root == NULL)
+            continue;
+        read_crate(&reader, documents.items[i].root, crates[i]);
+        if (crates[i]->state == CRATE_READY)
+            lw_report_count(loader->report, "crates", crates[i]->id);
+    }
+    return config;
+}

@@ -1,0 +1,61 @@
+/* What crates/<id>.yml defines. All of it lives in the loader's arena and never changes. */
+#pragma once
+
+#include "base/message.h"
+#include "files/loader.h"
+#include "proto/crates_state.h"
+
+enum {
+    CRATE_ID_MAX_BYTES = 64,
+    CRATE_REWARDS_MAX = 1000,
+    CRATE_MILESTONES_MAX = 100,
+    CRATE_ACTIONS_MAX = 64, /* Of one reward, milestone or button. */
+    CRATE_OPEN_AT_ONCE_MAX = 100,
+};
+
+struct crate_reward {
+    const char *id;
+    double weight;
+    uint32_t win_limit; /* For each player. 0 for none. */
+    bool meets_pity;    /* Its rarity is one that pity guarantees. */
+    struct lw_texts lore;
+    const CrateDraw *draw; /* What winning it shows and pays. */
+};
+
+enum crate_state {
+    CRATE_READY,
+    CRATE_DISABLED,
+    CRATE_BROKEN, /* It failed validation: it keeps its keys, and nothing else of it is read. */
+};
+
+struct crate {
+    const char *id;
+    const char *name;
+    const char *file;
+    enum crate_state state;
+    const char *no_key_message;
+
+    struct crate_reward *rewards;
+    size_t reward_count;
+    struct lw_map rewards_by_id;
+    CrateMilestone **milestones; /* In rising order. */
+    size_t milestone_count;
+
+    uint32_t pity_after; /* This many misses in a row guarantee the next draw. 0 for no pity. */
+    uint32_t max_open_at_once;
+    int64_t cooldown_ms;
+    int64_t timeout_ms;
+};
+
+struct crates_config {
+    struct lw_map crates; /* Of struct crate, by id, in the order of their paths. */
+};
+
+const void *crates_load(struct lw_loader *loader);
+
+/* In any letter case. NULL if there is none. */
+const struct crate *crates_find(struct lw_arena *arena, const struct crates_config *config,
+                                const char *id);
+
+/* 1 to 64 lower-case letters, digits and "-_.", the first a letter or a digit. */
+bool crate_is_id(const char *text);

@@ -1,0 +1,37 @@
+/* The readers of a crate file's parts. Each reports what is wrong and returns something usable. */
+#pragma once
+
+#include "workers/crates/config.h"
+
+enum {
+    CRATE_TEXT_MAX_BYTES = 2048, /* A name, a line of lore, a command. */
+    CRATE_LORE_MAX_LINES = 64,
+};
+
+struct crate_reader {
+    struct lw_arena *arena;
+    const struct crates_config *config; /* Has every crate's id, before any file is read. */
+};
+
+const char *crate_read_text(const struct lw_yaml *node, const char *path, const char *fallback);
+struct lw_texts crate_read_lines(const struct lw_yaml *node, const char *path);
+
+/* As lw_yaml_list, for a list of maps, where one map alone is a list of one. */
+const struct lw_yaml *const *crate_read_maps(const struct crate_reader *reader,
+                                             const struct lw_yaml *node, const char *path,
+                                             size_t max_count);
+
+/* A material's name, or a map with one. NULL if the item is absent, empty or AIR. */
+Item *crate_read_item(const struct crate_reader *reader, const struct lw_yaml *node,
+                      const char *path);
+
+/* The node's `item` in its `amount`, where it has one. */
+Item *crate_read_stack(const struct crate_reader *reader, const struct lw_yaml *node);
+
+/* Appends the node's `action` to a payout. */
+void crate_read_actions(const struct crate_reader *reader, const struct lw_yaml *node,
+                        CratePayout *payout);
+
+/* `rarities`, `pity` and `rewards`. */
+void crate_read_rewards(const struct crate_reader *reader, const struct lw_yaml *root,
+                        struct crate *crate);

@@ -1,0 +1,70 @@
+/* The crates worker's tables. */
+#include "workers/crates/crates.h"
+
+#include "game/contracts.h"
+#include "game/player.h"
+#include "game/stake.h"
+#include "workers/crates/rules.h"
+
+static void needs_opening(struct lw_needs *needs)
+{
+    lw_row_want(needs, OPENING_ROW);
+}
+
+/* For any command that has a `crate`. */
+static void needs_crate(struct lw_needs *needs)
+{
+    const ProtobufCFieldDescriptor *field =
+        protobuf_c_message_descriptor_get_field_by_name(needs->body->descriptor, "crate");
+    const char *id = *(char *const *)((const char *)needs->body + field->offset);
+    lw_row_want(needs, OPENING_ROW);
+    if (id[0] != '\0')
+        lw_row_want(needs, crates_history_row(needs->arena, lw_text_lower(needs->arena, id)));
+}
+
+#define COMMAND(Type, its_kind, rule, ...)                                         \
+    {                                                                              \
+        .type = LW_DESCRIPTOR(Type), .kind = its_kind, .decide = rule, __VA_ARGS__ \
+    }
+
+static const struct lw_command commands[] = {
+    COMMAND(GiveKeys, LW_GRANT, crates_give_keys, .needs = needs_crate),
+    COMMAND(GiveKeysToMany, LW_GRANT, crates_give_keys_to_many, .subject = LW_SUBJECT_ANY),
+    COMMAND(RemoveKeys, LW_GRANT, crates_remove_keys, .needs = needs_crate),
+    COMMAND(ReserveOpening, LW_REQUEST, crates_reserve, .needs = needs_crate, .pausable = true),
+    COMMAND(RevealOpening, LW_REQUEST, crates_reveal, .needs = needs_opening),
+    COMMAND(CancelOpening, LW_EVENT, crates_cancel, .needs = needs_opening),
+    COMMAND(RefundServerOpenings, LW_REQUEST, crates_refund_server, .subject = LW_SUBJECT_ANY),
+    COMMAND(RefundPartitionOpenings, LW_EVENT, crates_refund_partition,
+            .subject = LW_SUBJECT_PARTITION),
+    COMMAND(GetCrateStats, LW_QUERY, crates_get_stats, .needs = needs_crate),
+    COMMAND(ListCrates, LW_QUERY, crates_list, .needs = needs_opening),
+    COMMAND(GetCratePlaceholders, LW_QUERY, crates_get_placeholders, .needs = needs_crate),
+    COMMAND(GetCrateOdds, LW_QUERY, crates_get_odds, .needs = needs_crate),
+};
+
+static const struct lw_row_kind row_kinds[] = {
+    {OPENING_ROW, LW_DESCRIPTOR(CrateOpening), crates_time_out,
+     "Openings that are reserved and not yet revealed."},
+    {HISTORY_ROW, LW_DESCRIPTOR(CrateHistory), NULL, NULL},
+};
+
+static const struct lw_ledger ledgers[] = {{.name = KEYS_LEDGER}, {.name = OPENINGS_LEDGER}};
+
+static const struct lw_refusal refusals[] = {CRATES_REFUSALS(LW_REFUSAL_ROW)};
+
+const struct lw_worker crates_worker = {
+    .contract = &lw_crates_contract,
+    .summary = "Keeps crate keys, and draws and pays the rewards of openings",
+    .load = crates_load,
+    .is_subject = lw_player_is_id,
+    .custody = &lw_mailbox_custody,
+    .commands = commands,
+    .command_count = LW_COUNT(commands),
+    .row_kinds = row_kinds,
+    .row_kind_count = LW_COUNT(row_kinds),
+    .ledgers = ledgers,
+    .ledger_count = LW_COUNT(ledgers),
+    .refusals = refusals,
+    .refusal_count = LW_COUNT(refusals),
+};

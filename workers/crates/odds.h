@@ -1,0 +1,35 @@
+/* The odds of a draw. The draw, the menus and `explain` all take theirs from here. */
+#pragma once
+
+#include "workers/crates/config.h"
+
+/* What a player's odds depend on. */
+struct crate_luck {
+    uint32_t pity_misses;
+    uint32_t *wins; /* For each of the crate's rewards. */
+};
+
+struct crate_odds {
+    double *chances; /* For each of the crate's rewards. All 0 if none is left to win. */
+    bool guaranteed; /* Pity narrowed them to its rarities. */
+};
+
+/* The history is NULL for a new player. */
+struct crate_luck crate_luck_of(struct lw_arena *arena, const struct crate *crate,
+                                const CrateHistory *history);
+
+/* How many more draws the win limits allow, or UINT64_MAX. */
+uint64_t crate_draws_left(const struct crate *crate, const struct crate_luck *luck);
+
+struct crate_odds crate_next_odds(struct lw_arena *arena, const struct crate *crate,
+                                  const struct crate_luck *luck);
+
+/* Each reward's share of many draws with pity, while no further win limit is reached. */
+double *crate_long_run_chances(struct lw_arena *arena, const struct crate *crate,
+                               const struct crate_luck *luck);
+
+/* The misses in a row after one more draw. */
+static inline uint32_t crate_misses_after(uint32_t misses, const CrateDraw *draw)
+{
+    return draw->miss ? misses + (misses < UINT32_MAX) : 0;
+}

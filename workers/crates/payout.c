@@ -1,0 +1,60 @@
+/* Pays rewards, milestones and buttons: goods by mail, coins and fragments through their workers.
+ */
+#include "game/contracts.h"
+#include "game/stake.h"
+#include "proto/enchant.h"
+#include "proto/fragments.h"
+#include "workers/crates/rules.h"
+
+static const Good *with_tokens_filled(struct lw_decision *decision, const Good *good,
+                                      const char *player_name)
+{
+    if (good->kind_case != GOOD__KIND_CONSOLE_COMMAND)
+        return good;
+    const struct lw_token tokens[] = {
+        {"{player}", player_name[0] != '\0' ? player_name : decision->subject},
+        {"{uuid}", decision->subject},
+    };
+    return lw_good_console_command(
+        decision->arena,
+        lw_text_fill(decision->arena, good->console_command, tokens, LW_COUNT(tokens)));
+}
+
+static void send_coins(struct lw_decision *decision, int64_t amount, const char *reason)
+{
+    GiveCoins *give = LW_NEW(decision->arena, GiveCoins);
+    give->amount = amount;
+    give->reason = LW_BORROW(reason);
+    lw_send(decision, &lw_enchant_contract, decision->subject, give);
+}
+
+static void send_fragments(struct lw_decision *decision, int64_t thousandths, const char *reason)
+{
+    GiveFragments *give = LW_NEW(decision->arena, GiveFragments);
+    give->thousandths = thousandths;
+    give->reason = LW_BORROW(reason);
+    lw_send(decision, &lw_fragments_contract, decision->subject, give);
+}
+
+/* The config's limits on amounts and on actions keep these sums far from overflow. */
+lw_verdict crates_pay(struct lw_decision *decision, const CratePayout *const *payouts, size_t count,
+                      const char *player_name, const char *reason)
+{
+    int64_t coins = 0;
+    int64_t fragment_thousandths = 0;
+    for (size_t i = 0; i < count; i++) {
+        const CratePayout *payout = payouts[i];
+        for (size_t j = 0; j < payout->n_goods; j++)
+            lw_deliver(decision, with_tokens_filled(decision, payout->goods[j], player_name));
+        for (size_t j = 0; j < payout->n_keys; j++)
+            LW_TRY(lw_ledger_credit(decision, KEYS_LEDGER, payout->keys[j]->crate,
+                                    payout->keys[j]->amount, reason));
+        coins += payout->coins;
+        fragment_thousandths += payout->fragment_thousandths;
+    }
+    if (coins > 0)
+        send_coins(decision, coins, reason);
+    if (fragment_thousandths > 0)
+        send_fragments(decision, fragment_thousandths, reason);
+    return REFUSAL_NONE;
+}

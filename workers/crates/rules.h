@@ -1,0 +1,80 @@
+/* The crates worker's refusals and rules, and the steps that its rules share. */
+#pragma once
+
+#include "decision/ledger.h"
+#include "workers/crates/config.h"
+
+// clang-format off
+#define CRATES_REFUSALS(X)                                                                         \
+    X(UNKNOWN_CRATE, "No crate has this id.")                                                      \
+    X(CRATE_BROKEN, "This crate is not configured correctly.")                                     \
+    X(CRATE_DISABLED, "This crate is disabled.")                                                   \
+    X(NO_PERMISSION, "You do not have permission to do that.")                                     \
+    X(BAD_PLAYER_NAME, "That is not a Minecraft name.")                                            \
+    X(NO_KEY, "You have no key for this crate.")                                                   \
+    X(ALREADY_OPENING, "You are already opening a crate.")                                         \
+    X(TOO_MANY_AT_ONCE, "This crate does not open that many keys at once.")                        \
+    X(ON_COOLDOWN, "You must wait before you open this crate again.")                              \
+    X(NOTHING_LEFT, "You have won all that this crate can give.")                                  \
+    X(NO_OPENING, "This opening was already revealed or refunded.")                                \
+    X(BAD_CARD, "This opening has no such card.")
+// clang-format on
+
+enum {
+    LW_REFUSALS_BEGIN(crates),
+    CRATES_REFUSALS(LW_REFUSAL_NAME)
+};
+
+#define KEYS_LEDGER "keys"
+#define OPENINGS_LEDGER "openings"
+#define OPENING_ROW "opening" /* Also the index of all openings, by their time of issue. */
+#define HISTORY_ROW "crate"
+
+/* keys.c */
+lw_rule crates_give_keys, crates_give_keys_to_many, crates_remove_keys;
+/* reserve.c and reveal.c */
+lw_rule crates_reserve, crates_reveal;
+/* refund.c */
+lw_rule crates_cancel, crates_time_out, crates_refund_server, crates_refund_partition;
+/* stats.c */
+lw_rule crates_get_stats, crates_list, crates_get_placeholders, crates_get_odds;
+
+/* access.c */
+
+/* A crate that has a file, in whatever state. */
+lw_verdict crates_known(struct lw_decision *decision, const char *id, const struct crate **crate);
+/* A crate that is valid and enabled. */
+lw_verdict crates_ready(struct lw_decision *decision, const char *id, const struct crate **crate);
+/* The id in lower case, of a crate that has a file or for which the player has keys. */
+lw_verdict crates_held(struct lw_decision *decision, const char *written, const char **id);
+/* The action is the last part of the node: "open". */
+lw_verdict crates_permit(struct lw_decision *decision, const CrateSender *sender,
+                         const char *action);
+/* An empty name passes. */
+lw_verdict crates_check_name(struct lw_decision *decision, const char *player_name);
+
+/* stats.c */
+
+const char *crates_history_row(struct lw_arena *arena, const char *id);
+/* Empty for a player who has none. */
+CrateHistory *crates_history(struct lw_decision *decision, const char *id);
+CrateStats *crates_stats(struct lw_decision *decision, const char *id);
+
+/* draw.c */
+
+/* Fills the opening with `count` draws, those that the history kept first, and keeps them all. */
+lw_verdict crates_draw(struct lw_decision *decision, const struct crate *crate, uint32_t count,
+                       CrateHistory *history, CrateOpening *opening);
+CratePrize **crates_prizes(struct lw_arena *arena, const CrateOpening *opening);
+
+/* reveal.c */
+
+/* Spends the opening's keys, stores the history, pays, and replies with OpeningRevealed. */
+lw_verdict crates_settle(struct lw_decision *decision, const CrateOpening *opening,
+                         CrateHistory *history);
+
+/* payout.c */
+
+/* Pays each in order, for a reason such as "crate:vote". */
+lw_verdict crates_pay(struct lw_decision *decision, const CratePayout *const *payouts, size_t count,
+                      const char *player_name, const char *reason);
