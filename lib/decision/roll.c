@@ -41,7 +41,8 @@ static uint32_t pick(const double *chances, size_t count, double value)
 
 static bool has_odds(const Roll *roll, const char *purpose, struct lw_odds odds)
 {
-    if (roll->n_labels != odds.count || !lw_text_equal(roll->purpose, purpose))
+    if (odds.labels == NULL || roll->n_labels != odds.count ||
+        !lw_text_equal(roll->purpose, purpose))
         return false;
     for (size_t i = 0; i < odds.count; i++)
         if (roll->chances[i] != odds.chances[i] || !lw_text_equal(roll->labels[i], odds.labels[i]))
@@ -63,9 +64,10 @@ size_t lw_roll_pick(struct lw_decision *decision, const char *purpose, struct lw
         LW_APPEND_COPY(arena, earlier->values, earlier->n_values, roll->values[0]);
         LW_APPEND_COPY(arena, earlier->picks, earlier->n_picks, roll->picks[0]);
     } else {
-        roll->n_chances = roll->n_labels = odds.count;
+        roll->n_chances = odds.count;
+        roll->n_labels = odds.labels != NULL ? odds.count : 0;
         roll->chances = lw_arena_copy(arena, odds.chances, odds.count * sizeof(double));
-        roll->labels = lw_arena_copy(arena, odds.labels, odds.count * sizeof(char *));
+        roll->labels = lw_arena_copy(arena, odds.labels, roll->n_labels * sizeof(char *));
     }
     return roll->picks[0];
 }

@@ -8,8 +8,8 @@
 #include "decision/decision.h"
 
 struct lw_odds {
-    const char *const *labels;
-    const double *chances; /* They add up to 1, but for rounding. */
+    const char *const *labels; /* May be NULL, to keep the event of a long table small. */
+    const double *chances;     /* They add up to 1, but for rounding. */
     size_t count;
 };
 
