@@ -59,20 +59,37 @@ bool lw_loot_in_pool(const struct lw_custom_item *definition, bool for_shop)
            (definition->type == LW_ITEM_TYPE_DROPPABLE && !for_shop);
 }
 
-const struct lw_custom_item *lw_loot_draw(struct lw_decision *decision, const char *purpose,
-                                          const struct lw_item_table *table)
+struct lw_item_table lw_loot_pool(struct lw_arena *arena, const struct lw_catalog *catalog,
+                                  bool for_shop)
+{
+    struct lw_item_table pool = {0};
+    for (size_t i = 0; i < catalog->items.count; i++) {
+        const struct lw_custom_item *item = catalog->items.entries[i].value;
+        if (lw_loot_in_pool(item, for_shop))
+            lw_item_table_add(arena, &pool, item, item->drop_weight);
+    }
+    return pool;
+}
+
+double *lw_loot_chances(struct lw_arena *arena, const struct lw_item_table *table)
 {
     double total = 0;
     for (size_t i = 0; i < table->count; i++)
         total += table->weights[i];
-    double *chances = LW_ALLOC(decision->arena, double, table->count);
-    const char **labels = LW_ALLOC(decision->arena, const char *, table->count);
-    for (size_t i = 0; i < table->count; i++) {
+    double *chances = LW_ALLOC(arena, double, table->count);
+    for (size_t i = 0; i < table->count; i++)
         chances[i] = table->weights[i] / total;
+    return chances;
+}
+
+const struct lw_custom_item *lw_loot_draw(struct lw_decision *decision, const char *purpose,
+                                          const struct lw_item_table *table)
+{
+    const char **labels = LW_ALLOC(decision->arena, const char *, table->count);
+    for (size_t i = 0; i < table->count; i++)
         labels[i] = table->items[i]->id;
-    }
-    struct lw_odds odds = {table->count <= LABELLED_ITEMS_MAX ? labels : NULL, chances,
-                           table->count};
+    struct lw_odds odds = {table->count <= LABELLED_ITEMS_MAX ? labels : NULL,
+                           lw_loot_chances(decision->arena, table), table->count};
     return table->items[lw_roll_pick(decision, purpose, odds)];
 }
 

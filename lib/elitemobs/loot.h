@@ -21,6 +21,13 @@ bool lw_loot_permitted(const struct lw_custom_item *definition, char *const *per
 /* The random pool: every `itemType: custom` item, and outside shops the `droppable` ones too. */
 bool lw_loot_in_pool(const struct lw_custom_item *definition, bool for_shop);
 
+/* That pool by drop weight, for a player who has every permission. */
+struct lw_item_table lw_loot_pool(struct lw_arena *arena, const struct lw_catalog *catalog,
+                                  bool for_shop);
+
+/* Each item's chance in a draw. */
+double *lw_loot_chances(struct lw_arena *arena, const struct lw_item_table *table);
+
 /* One audited roll, by weight. The table is not empty. */
 const struct lw_custom_item *lw_loot_draw(struct lw_decision *decision, const char *purpose,
                                           const struct lw_item_table *table);

@@ -5,6 +5,7 @@
 #include "game/player.h"
 #include "game/stake.h"
 #include "proto/enchant_state.h"
+#include "workers/enchant/explain.h"
 #include "workers/enchant/rules.h"
 
 static void needs_challenge(struct lw_needs *needs)
@@ -49,6 +50,7 @@ const struct lw_worker enchant_worker = {
     .contract = &lw_enchant_contract,
     .summary = "Enchants items, holds challenges and keeps the coin ledger",
     .load = enchant_config_load,
+    .explain = enchant_explain,
     .is_subject = lw_player_is_id,
     .custody = &lw_mailbox_custody,
     .commands = commands,

@@ -103,14 +103,11 @@ lw_verdict catalog_draw(struct lw_decision *decision)
 {
     const DrawCustomItem *draw = LW_COMMAND(decision, DrawCustomItem);
     LW_TRY(check_level(decision, draw->level));
-    const struct lw_map *items = &catalog_of(decision)->items;
+    struct lw_item_table all = lw_loot_pool(decision->arena, catalog_of(decision), draw->shop_only);
     struct lw_item_table pool = {0};
-    for (size_t i = 0; i < items->count; i++) {
-        const struct lw_custom_item *item = items->entries[i].value;
-        if (lw_loot_in_pool(item, draw->shop_only) &&
-            lw_loot_permitted(item, draw->permissions, draw->n_permissions))
-            lw_item_table_add(decision->arena, &pool, item, item->drop_weight);
-    }
+    for (size_t i = 0; i < all.count; i++)
+        if (lw_loot_permitted(all.items[i], draw->permissions, draw->n_permissions))
+            lw_item_table_add(decision->arena, &pool, all.items[i], all.weights[i]);
     if (pool.count == 0)
         return REFUSAL_EMPTY_POOL;
     const char *purpose = draw->shop_only ? "pool:shop" : "pool:drops";

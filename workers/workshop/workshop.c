@@ -4,6 +4,7 @@
 #include "game/contracts.h"
 #include "game/player.h"
 #include "game/stake.h"
+#include "workers/workshop/explain.h"
 #include "workers/workshop/rules.h"
 
 static const struct lw_command commands[] = {
@@ -43,6 +44,7 @@ const struct lw_worker workshop_worker = {
     .contract = &lw_workshop_contract,
     .summary = "Scraps, repairs and unbinds items, and hands out custom items",
     .load = workshop_config_load,
+    .explain = workshop_explain,
     .is_subject = lw_player_is_id,
     .custody = &lw_mailbox_custody,
     .commands = commands,

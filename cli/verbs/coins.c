@@ -1,0 +1,114 @@
+/* `coins`: a player's balance at the enchant worker. */
+#include "cli/ask.h"
+#include "cli/show/words.h"
+#include "proto/enchant.h"
+
+#define REASON_FLAG                                                     \
+    {                                                                   \
+        "--reason", "TEXT", "the source or the sink, for the audit log" \
+    }
+
+static char *reason_of(const struct cli_call *call)
+{
+    return LW_BORROW(cli_has(call, "--reason") ? cli_text(call, "--reason") : "");
+}
+
+/* NULL is reported. */
+static const CoinBalance *ask(struct cli_call *call, const void *body)
+{
+    struct cli_request request = {.worker = "enchant", .body = body};
+    if (!cli_player(call, cli_text(call, "PLAYER"), &request.subject) || !cli_ask(call, &request))
+        return NULL;
+    cli_put(call, "player", json_string(request.subject));
+    cli_put_message(call, request.result);
+    return request.result;
+}
+
+static bool print_balance(struct cli_call *call, const CoinBalance *balance)
+{
+    if (balance == NULL)
+        return false;
+    const char *player = cli_text(call, "PLAYER");
+    const char *coins = words_integer(call->arena, balance->coins);
+    if (balance->outside_economy)
+        cli_print(call, "An outside economy keeps the money of %s. The ledger still has %s.\n",
+                  player, coins);
+    else
+        cli_print(call, "%s has %s %s.\n", player, coins,
+                  words_plain(call->arena, balance->currency_name));
+    return true;
+}
+
+static bool give(struct cli_call *call)
+{
+    GiveCoins *body = LW_NEW(call->arena, GiveCoins);
+    body->reason = reason_of(call);
+    if (!cli_integer(call, "N", 1, INT64_MAX, &body->amount))
+        return false;
+    const CoinBalance *balance = ask(call, body);
+    if (balance == NULL || !balance->outside_economy)
+        return print_balance(call, balance);
+    cli_print(call, "The mailbox delivers %s to %s, as money of the outside economy.\n",
+              words_integer(call->arena, body->amount), cli_text(call, "PLAYER"));
+    return true;
+}
+
+static bool take(struct cli_call *call)
+{
+    TakeCoins *body = LW_NEW(call->arena, TakeCoins);
+    body->reason = reason_of(call);
+    return cli_integer(call, "N", 1, INT64_MAX, &body->amount) &&
+           print_balance(call, ask(call, body));
+}
+
+static bool set(struct cli_call *call)
+{
+    SetCoins *body = LW_NEW(call->arena, SetCoins);
+    body->reason = reason_of(call);
+    return cli_integer(call, "N", 0, INT64_MAX, &body->amount) &&
+           print_balance(call, ask(call, body));
+}
+
+static bool show(struct cli_call *call)
+{
+    return print_balance(call, ask(call, LW_NEW(call->arena, GetCoins)));
+}
+
+CLI_TOPIC(coins, "Coins and items",
+          {
+              .words = "coins give",
+              .arguments = "N PLAYER",
+              .summary = "Add coins to a player's balance",
+              .help = "With an outside economy, the player gets that much money through the "
+                      "mailbox instead.",
+              .flags = {REASON_FLAG},
+              .examples = {"coins give 500 Notch", "coins give 500 Notch --request-id order-1042"},
+              .reach = CLI_ASKS,
+              .run = give,
+          },
+          {
+              .words = "coins take",
+              .arguments = "N PLAYER",
+              .summary = "Take coins from a player, all of them or none",
+              .flags = {REASON_FLAG},
+              .examples = {"coins take 200 Notch --reason fine"},
+              .reach = CLI_ASKS,
+              .run = take,
+          },
+          {
+              .words = "coins set",
+              .arguments = "N PLAYER",
+              .summary = "Replace a player's balance",
+              .flags = {REASON_FLAG},
+              .examples = {"coins set 0 Notch"},
+              .reach = CLI_ASKS,
+              .run = set,
+          },
+          {
+              .words = "coins show",
+              .arguments = "PLAYER",
+              .summary = "Show a player's balance",
+              .examples = {"coins show Notch"},
+              .reach = CLI_ASKS,
+              .run = show,
+          });
