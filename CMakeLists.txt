@@ -18,3 +18,4 @@ if(LW_TESTS)
 endif()
 
 lw_binaries_target(lootworks-binaries)
+include(cmake/install.cmake)

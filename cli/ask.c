@@ -50,7 +50,7 @@ static const char *next_default_id(struct cli_call *call)
     return link->default_id;
 }
 
-static const char *actor(struct cli_call *call)
+const char *cli_actor(struct cli_call *call)
 {
     if (cli_has(call, "--actor"))
         return cli_text(call, "--actor");
@@ -85,7 +85,7 @@ static bool ask_one_worker(struct cli_call *call, struct cli_request *requests, 
 {
     const struct lw_contract *worker = lw_contract_named(requests[0].worker);
     LW_ASSERT(worker != NULL);
-    const char *who = actor(call);
+    const char *who = cli_actor(call);
     struct cli_exchange *exchanges = LW_ALLOC(call->arena, struct cli_exchange, count);
     for (size_t i = 0; i < count; i++)
         exchanges[i].command = new_command(call, worker, &requests[i], who);

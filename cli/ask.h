@@ -35,6 +35,9 @@ bool cli_ask(struct cli_call *call, struct cli_request *request);
  */
 bool cli_ask_all(struct cli_call *call, struct cli_request *requests, size_t count);
 
+/* The value of --actor, or the login of whoever runs the verb. */
+const char *cli_actor(struct cli_call *call);
+
 /* An id that no request has had, for a look-up that is no part of what --request-id names. */
 const char *cli_fresh_id(struct lw_arena *arena);
 

@@ -9,6 +9,11 @@
 #include "cli/link.h"
 #include "cli/parse.h"
 
+const char *cli_version(void)
+{
+    return LW_VERSION;
+}
+
 static bool print_version(struct cli_call *call)
 {
     cli_put(call, "version", json_string(LW_VERSION));

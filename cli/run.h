@@ -14,3 +14,6 @@ struct cli_process {
 };
 
 int cli_run(const struct cli_topic *const *topics, const struct cli_process *process);
+
+/* Of Lootworks: "0.1.0". */
+const char *cli_version(void);

@@ -46,6 +46,49 @@ const char *lw_admin_cluster_id(struct lw_arena *arena, const struct lw_settings
     return copy;
 }
 
+static struct lw_map read_broker_config(struct lw_arena *arena, rd_kafka_t *kafka,
+                                        const struct lw_settings *settings, int32_t id)
+{
+    rd_kafka_ConfigResource_t *asked =
+        rd_kafka_ConfigResource_new(RD_KAFKA_RESOURCE_BROKER, lw_text_format(arena, "%d", (int)id));
+    struct lw_admin_request request;
+    lw_admin_begin(&request, kafka, settings);
+    rd_kafka_DescribeConfigs(kafka, &asked, 1, request.options, request.queue);
+    rd_kafka_ConfigResource_destroy(asked);
+    struct lw_map config = {0};
+    struct lw_error ignored;
+    size_t count = 0;
+    if (lw_admin_wait(&request, settings, "read a broker's configuration", &ignored)) {
+        const rd_kafka_ConfigResource_t **answers = rd_kafka_DescribeConfigs_result_resources(
+            rd_kafka_event_DescribeConfigs_result(request.answer), &count);
+        const rd_kafka_ConfigEntry_t **entries =
+            count > 0 ? rd_kafka_ConfigResource_configs(answers[0], &count) : NULL;
+        for (size_t i = 0; i < count; i++) {
+            const char *value = rd_kafka_ConfigEntry_value(entries[i]);
+            if (value != NULL)
+                lw_map_put(arena, &config, rd_kafka_ConfigEntry_name(entries[i]),
+                           lw_text_copy(arena, value));
+        }
+    }
+    lw_admin_end(&request);
+    return config;
+}
+
+bool lw_admin_brokers(struct lw_arena *arena, rd_kafka_t *kafka, const struct lw_settings *settings,
+                      struct lw_brokers *brokers, struct lw_error *error)
+{
+    const rd_kafka_metadata_t *metadata;
+    rd_kafka_resp_err_t code =
+        rd_kafka_metadata(kafka, 0, NULL, &metadata, (int)settings->connect_timeout_ms);
+    if (code != RD_KAFKA_RESP_ERR_NO_ERROR)
+        return lw_kafka_fail(error, settings, code, "list the brokers");
+    *brokers = (struct lw_brokers){.count = metadata->broker_cnt};
+    if (metadata->broker_cnt > 0)
+        brokers->config = read_broker_config(arena, kafka, settings, metadata->brokers[0].id);
+    rd_kafka_metadata_destroy(metadata);
+    return true;
+}
+
 static void read_layout(const rd_kafka_metadata_topic_t *topic, struct lw_topic_layout *layout)
 {
     layout->partitions = topic->partition_cnt;

@@ -1,6 +1,7 @@
 /* Questions to the brokers that read no record: a topic's layout, and its partitions' offsets. */
 #pragma once
 
+#include "base/map.h"
 #include "kafka/conf.h"
 
 /* A handle that joins no group and sees open transactions. Free it with rd_kafka_destroy. */
@@ -10,6 +11,14 @@ rd_kafka_t *lw_admin_open(const struct lw_settings *settings, const char *client
 /* The cluster's id, in the arena. NULL if no broker answered. */
 const char *lw_admin_cluster_id(struct lw_arena *arena, const struct lw_settings *settings,
                                 struct lw_error *error);
+
+struct lw_brokers {
+    int32_t count;        /* Alive. */
+    struct lw_map config; /* One broker's settings, as strings. Empty if we may not read them. */
+};
+
+bool lw_admin_brokers(struct lw_arena *arena, rd_kafka_t *kafka, const struct lw_settings *settings,
+                      struct lw_brokers *brokers, struct lw_error *error);
 
 struct lw_topic_layout {
     int32_t partitions; /* 0 if there is no such topic. */

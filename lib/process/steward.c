@@ -10,7 +10,8 @@
 #include "process/signals.h"
 
 enum {
-    NAP_MS = 50,
+    NAP_MS = 20,
+    SWAP_PATIENCE_MS = 2000,
     RATE_BEATS = 10,
 };
 
@@ -29,6 +30,7 @@ struct lw_steward {
     struct lw_fleet fleet;
     struct tally tallies[RATE_BEATS]; /* A ring, whose oldest is at `beats`. */
     size_t beats;
+    enum lw_condition shown; /* On the last card. */
 };
 
 static double measure_rate(struct lw_steward *steward)
@@ -45,7 +47,7 @@ static bool show_card(struct lw_steward *steward, struct lw_error *error)
 {
     const struct lw_steward_options *options = &steward->options;
     struct lw_error not_ready;
-    (void)lw_health_read(options->health, &not_ready);
+    steward->shown = lw_health_read(options->health, &not_ready);
     struct lw_config_state config = lw_reloader_state(options->reloader);
     struct lw_card card = {
         .instance = options->settings->instance,
@@ -61,6 +63,15 @@ static bool show_card(struct lw_steward *steward, struct lw_error *error)
     return lw_fleet_show(&steward->fleet, &card, error);
 }
 
+/* So that whoever has the reply finds the new config in use, unless an outage holds the loop up. */
+static void await_swap(struct lw_steward *steward, const char *version)
+{
+    int64_t deadline_ms = lw_clock_monotonic_ms() + SWAP_PATIENCE_MS;
+    while (!lw_text_equal(lw_reloader_state(steward->options.reloader).version, version) &&
+           lw_clock_left_ms(deadline_ms) > 0)
+        lw_clock_sleep_ms(NAP_MS);
+}
+
 static bool take_order(struct lw_steward *steward, struct lw_error *error)
 {
     const char *instance = steward->options.settings->instance;
@@ -71,7 +82,10 @@ static bool take_order(struct lw_steward *steward, struct lw_error *error)
         return true;
     struct lw_reload_reply reply =
         lw_reloader_run(steward->options.reloader, &steward->arena, order.actor, order.dry_run);
-    return lw_fleet_reply(&steward->fleet, instance, order.id, &reply, error);
+    if (!order.dry_run)
+        await_swap(steward, reply.version);
+    return show_card(steward, error) &&
+           lw_fleet_reply(&steward->fleet, instance, order.id, &reply, error);
 }
 
 static void *run(void *context)
@@ -83,7 +97,9 @@ static void *run(void *context)
         lw_arena_reset(&steward->arena);
         if (lw_signals_take_reload())
             (void)lw_reloader_run(steward->options.reloader, &steward->arena, "SIGHUP", false);
-        if (lw_clock_left_ms(beat_at_ms) > 0)
+        bool changed =
+            reachable && lw_health_read(steward->options.health, &error) != steward->shown;
+        if (!changed && lw_clock_left_ms(beat_at_ms) > 0)
             continue;
         reachable = take_order(steward, &error) && show_card(steward, &error);
         beat_at_ms = lw_clock_monotonic_ms() + LW_FLEET_BEAT_MS;
