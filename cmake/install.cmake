@@ -12,8 +12,8 @@ endforeach()
 
 # lw_install_output(FILE FOLDER ARGUMENT...): installs what the CLI prints for those arguments.
 function(lw_install_output file folder)
-  set(path ${PROJECT_BINARY_DIR}/generated/${file})
-  install(CODE "file(MAKE_DIRECTORY \"${PROJECT_BINARY_DIR}/generated\")
+  set(path ${PROJECT_BINARY_DIR}/manuals/${file})
+  install(CODE "file(MAKE_DIRECTORY \"${PROJECT_BINARY_DIR}/manuals\")
     execute_process(COMMAND \"$<TARGET_FILE:lootworks>\" ${ARGN} --config \"${PROJECT_SOURCE_DIR}/config\"
                     OUTPUT_FILE \"${path}\" COMMAND_ERROR_IS_FATAL ANY)")
   install(FILES ${path} DESTINATION ${folder})
