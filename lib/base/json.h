@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include <stdio.h>
+
 #include <jansson.h>
 
 #include "base/message.h"
@@ -34,6 +36,9 @@ void *lw_json_parse(struct lw_arena *arena, const ProtobufCMessageDescriptor *ty
 
 /* Like json_string, but never NULL: a byte that is not UTF-8 becomes U+FFFD. */
 __attribute__((returns_nonnull)) json_t *lw_json_string(const char *text);
+
+/* The same, written out between quotes. */
+void lw_json_write_string(FILE *out, const char *text);
 
 /* Any value as one line of text. A real has the fewest digits that read back as the same number. */
 char *lw_json_dump(struct lw_arena *arena, const json_t *json);

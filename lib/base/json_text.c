@@ -47,9 +47,16 @@ static void put_string(FILE *out, const char *text)
         else if (*c < 0x20 || *c == 0x7F)
             fprintf(out, "\\u%04x", *c);
         else
-            fputc(*c, out);
+            putc_unlocked(*c, out);
     }
     fputc('"', out);
+}
+
+void lw_json_write_string(FILE *out, const char *text)
+{
+    json_t *mended = lw_text_is_utf8(lw_text_bytes(text)) ? NULL : lw_json_string(text);
+    put_string(out, mended != NULL ? json_string_value(mended) : text);
+    json_decref(mended);
 }
 
 static void put_value(FILE *out, json_t *json)

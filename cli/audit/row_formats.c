@@ -1,0 +1,85 @@
+/* A flat row as a line of JSON or of CSV. */
+#include "base/json.h"
+#include "cli/audit/rows.h"
+
+/*
+ * A spreadsheet runs a value that starts as a formula does, even a quoted one, and turns a name
+ * such as 1e5 or 007 into a number. An apostrophe before it keeps it text.
+ */
+static bool needs_apostrophe(const char *text)
+{
+    const char *first = text + strspn(text, " \t\r\n");
+    bool is_number = text[strspn(text, "0123456789eE.")] == '\0' && strchr("eE", text[0]) == NULL;
+    bool reads_back = text[strspn(text, "0123456789")] == '\0' && strlen(text) <= 11 &&
+                      (text[0] != '0' || text[1] == '\0');
+    return strchr("\t\r\n'", text[0]) != NULL || (*first != '\0' && strchr("=+-@", *first)) ||
+           (is_number && !reads_back);
+}
+
+/* Spreadsheets in some languages split at semicolons, whatever the quotes say about commas. */
+static bool starts_formula_after_split(const char *at)
+{
+    const char *next = at + 1 + strspn(at + 1, " \"");
+    return strchr(";\n\r\t", *at) != NULL && *next != '\0' && strchr("=+-@", *next) != NULL;
+}
+
+static void write_csv_text(FILE *out, const char *text)
+{
+    bool is_utf8 = lw_text_is_utf8(lw_text_bytes(text));
+    bool quoted = strpbrk(text, ",;\"\r\n\t") != NULL;
+    fputs(quoted ? "\"" : "", out);
+    fputs(needs_apostrophe(text) ? "'" : "", out);
+    if (!quoted && is_utf8) {
+        fputs(text, out);
+        return;
+    }
+    for (const char *at = text; *at != '\0'; at++) {
+        fputc(is_utf8 || (unsigned char)*at < 0x80 ? *at : '?', out);
+        fputs(*at == '"' ? "\"" : starts_formula_after_split(at) ? "'" : "", out);
+    }
+    fputs(quoted ? "\"" : "", out);
+}
+
+static void write_csv(FILE *out, const struct row *row)
+{
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        struct row_cell cell = row->cells[i];
+        if (cell.is_number)
+            fputs(cell.text, out);
+        else if (cell.text != NULL && cell.text[0] != '\0')
+            write_csv_text(out, cell.text);
+        fputc(i + 1 < COLUMN_COUNT ? ',' : '\n', out);
+    }
+}
+
+static void write_json(FILE *out, const struct row *row)
+{
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        struct row_cell cell = row->cells[i];
+        if (cell.text == NULL || cell.text[0] == '\0')
+            continue;
+        fputs(i == 0 ? "{\"" : ",\"", out);
+        fputs(row_columns[i], out);
+        fputs("\":", out);
+        if (cell.is_number)
+            fputs(cell.text, out);
+        else
+            lw_json_write_string(out, cell.text);
+    }
+    fputs("}\n", out);
+}
+
+void rows_write(const struct row_writer *writer, const struct row *row)
+{
+    (writer->csv ? write_csv : write_json)(writer->out, row);
+}
+
+void rows_write_header(const struct row_writer *writer)
+{
+    if (!writer->csv)
+        return;
+    /* Without a byte order mark, Excel reads UTF-8 as the system's code page. */
+    fputs("\xEF\xBB\xBF", writer->out);
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        fprintf(writer->out, "%s%c", row_columns[i], i + 1 < COLUMN_COUNT ? ',' : '\n');
+}

@@ -1,0 +1,88 @@
+/* An audit event as flat rows: one for the event, and one for each entry in its lists. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/text.h"
+#include "proto/audit.h"
+
+/* docs/audit.md describes each. The record stays last, where the reader of CSV looks for it. */
+enum row_column {
+    COLUMN_TIME,
+    COLUMN_WORKER,
+    COLUMN_SUBJECT,
+    COLUMN_SEQUENCE,
+    COLUMN_ENTRY,
+    COLUMN_PLAYER,
+    COLUMN_COMMAND,
+    COLUMN_OUTCOME,
+    COLUMN_REFUSAL,
+    COLUMN_REQUEST_ID,
+    COLUMN_SERVER_ID,
+    COLUMN_REALM,
+    COLUMN_ACTOR,
+    COLUMN_ORIGIN,
+    COLUMN_CONFIG_VERSION,
+    COLUMN_FACT,
+    COLUMN_TEXT,
+    COLUMN_LEDGER,
+    COLUMN_LEDGER_ID,
+    COLUMN_DELTA,
+    COLUMN_BALANCE,
+    COLUMN_REASON,
+    COLUMN_PURPOSE,
+    COLUMN_LABEL,
+    COLUMN_CHANCE,
+    COLUMN_THROWS,
+    COLUMN_HITS,
+    COLUMN_FLOW,
+    COLUMN_GOOD,
+    COLUMN_AMOUNT,
+    COLUMN_ITEM_ID,
+    COLUMN_SERIAL,
+    COLUMN_REVISION,
+    COLUMN_SENT_TO,
+    COLUMN_SENT_ID,
+    COLUMN_STEP,
+    COLUMN_DELIVERY_ID,
+    COLUMN_HANDOVER,
+    COLUMN_CASE_ID,
+    COLUMN_RECORD,
+    COLUMN_COUNT
+};
+
+enum row_entry {
+    ENTRY_EVENT,
+    ENTRY_FACT,
+    ENTRY_MOVEMENT,
+    ENTRY_ODDS,
+    ENTRY_GOOD,
+    ENTRY_SENT,
+    ENTRY_DELIVERY,
+    ENTRY_CASE,
+    ENTRY_COUNT
+};
+
+extern const char *const row_columns[COLUMN_COUNT];
+extern const char *const row_entries[ENTRY_COUNT];
+
+struct row {
+    struct row_cell {
+        const char *text; /* NULL or empty if the row has none. */
+        bool is_number;
+    } cells[COLUMN_COUNT];
+};
+
+struct row_writer {
+    FILE *out;
+    bool csv;
+    unsigned entries;   /* A bit for each kind to write. */
+    const char *player; /* If set, rows about other players are left out. */
+    uint64_t count;     /* Written so far. */
+};
+
+void rows_write_event(struct row_writer *writer, struct lw_arena *arena, const AuditEvent *event);
+
+/* In row_formats.c. Only CSV has a header. */
+void rows_write_header(const struct row_writer *writer);
+void rows_write(const struct row_writer *writer, const struct row *row);

@@ -1,0 +1,1 @@
+lw_library(lw_verify lw_game)
