@@ -1,0 +1,2 @@
+# When nobody fights a boss any more, it heals, returns to phase 1 and forgets its damagers.
+regenerateCustomBossHealthOnCombatEnd: true

@@ -1,0 +1,1 @@
+lw_worker(boss lw_elitemobs)

@@ -1,0 +1,133 @@
+/*
+ * An encounter while a rule works on it. A rule opens it, changes it, and publishes it:
+ *
+ *                       SWITCHING
+ *                         ^   |
+ *                         |   v          death, kill, timeout, silence
+ *     spawn ----------->  ALIVE  ---------------------------------------> OVER
+ *                         ^ |  ^                   |
+ *                         | v  |                   v  regional
+ *                     UNLOADED +-------------- RESPAWNING
+ */
+#pragma once
+
+#include "workers/boss/config.h"
+#include "workers/boss/rules.h"
+
+#define ENCOUNTER_ROW "encounter" /* Also the index of those that are not over. */
+#define LOOT_ROW "loot"
+#define SWITCH_ROW "switch"
+#define ESCAPE_ROW "escape"
+
+enum {
+    TICK_MS = 50,
+    TOP_DAMAGERS = 3,
+};
+
+struct encounter {
+    struct lw_decision *decision;
+    struct lw_arena *arena;
+    const struct boss_config *config;
+    EncounterRow *row;
+    EncounterStatus *status; /* The row's. */
+    EncounterUpdate *update; /* What the servers will be told. */
+    BossHostOrders *orders;  /* What the host will be told besides. */
+};
+
+/* encounter.c */
+
+struct encounter encounter_of_row(struct lw_decision *decision, EncounterRow *row);
+
+/* Refuses NO_ENCOUNTER. Any later refusal answers with the status, so that the server catches up.
+ */
+lw_verdict encounter_open(struct lw_decision *decision, struct encounter *encounter);
+
+/* The same for a command that only the host of a living boss may send. It renews the lease. */
+lw_verdict encounter_open_as_host(struct lw_decision *decision, struct encounter *encounter);
+
+bool encounter_is_alive(const struct encounter *encounter);
+bool encounter_has_body(const struct encounter *encounter); /* Alive, or unloaded. */
+
+/* Names the change, for the servers and for the audit log. */
+void encounter_note(struct encounter *encounter, EncounterChange change);
+
+/* Stores the encounter, answers the sender, and tells the other servers of any change. */
+void encounter_publish(struct encounter *encounter);
+
+/* Tells one server of the change. Those that the encounter has need no call. */
+void encounter_tell(const struct encounter *encounter, const char *server);
+
+lw_verdict encounter_check_location(struct lw_decision *decision, const BossLocation *location);
+
+/* script.c: what an encounter copies from the config, so that a reload leaves it as it began. */
+
+void script_write(struct encounter *encounter, const struct boss_file *boss);
+void script_delete(struct encounter *encounter);
+EncounterPhaseRow *script_phase(const struct encounter *encounter, uint32_t number);
+
+/* Adds the blocks to the host's orders, around the boss's home. */
+void script_order_blocks(struct encounter *encounter, const BossBlockRows *rows);
+
+/* spawn.c */
+
+/* The boss of that name, unless it cannot spawn. */
+lw_verdict boss_require(struct lw_decision *decision, const char *name,
+                        const struct boss_file **boss);
+
+/* Starts again from phase 1, with the config as it is now. */
+void encounter_respawn(struct encounter *encounter);
+
+/* servers.c */
+
+/* Adds the server, or renews its lease. It becomes the host if there is none. */
+lw_verdict encounter_admit(struct encounter *encounter, const char *server);
+
+/* phases.c */
+
+/* Gives the boss that phase's body, and orders its spawn routine but for the blocks. */
+void phase_enter(struct encounter *encounter, uint32_t number, const EncounterPhaseRow *phase);
+
+/* Switches now, or once the host reports the destination. Phase 1 is a reset, and has no hit. */
+void phase_switch(struct encounter *encounter, uint32_t to_phase, EncounterDamagerRow *hit);
+
+/* The boss keeps its phase, if a switch was waiting. */
+void phase_cancel_switch(struct encounter *encounter);
+
+/* Publishes the phase-switch events of that body and of earlier ones. */
+void phase_publish_switches(struct encounter *encounter, uint64_t body);
+
+/* damage_table.c */
+
+const char *damage_table_prefix(struct lw_arena *arena, uint64_t table);
+void damage_table_add(struct encounter *encounter, const EncounterDamagerRow *hit);
+
+/* Starts an empty table. The old one is paid if there is loot, and deleted, in steps. */
+void damage_table_close(struct encounter *encounter, EncounterLootRow *loot);
+
+/* ending.c */
+
+void encounter_die(struct encounter *encounter);
+
+/* An ending without loot, because no server is left. A regional boss waits for the next one. */
+void encounter_abandon(struct encounter *encounter);
+
+/* No respawn follows. */
+void encounter_finish(struct encounter *encounter);
+
+/* lines.c: the placeholders in names, messages and commands. */
+
+#define PLAYERS_TOKEN "$players"
+
+enum {
+    FILLED_LINE_MAX_BYTES = 2 * BOSS_LINE_MAX_BYTES
+};
+
+const char *line_of_name(struct lw_arena *arena, const char *name, uint32_t level);
+
+/* Adds the phase's message to the announcements, if its priority asks for any. */
+void line_announce(struct encounter *encounter, const EncounterPhaseRow *phase,
+                   char *const *messages, size_t count);
+
+/* Rolls its chance and fills all but PLAYERS_TOKEN. NULL if it is not to run. */
+char *line_of_command(const struct encounter *encounter, const EncounterPhaseRow *phase,
+                      const BossCommandTemplate *command);

@@ -1,0 +1,116 @@
+/* The ways that a life ends. Only a death pays. */
+#include "base/checked.h"
+#include "workers/boss/encounter.h"
+
+enum {
+    /* For so long, late commands hear how it ended, and the id cannot be used again. */
+    OVER_KEPT_MS = 24 * 60 * 60 * 1000
+};
+
+void encounter_finish(struct encounter *encounter)
+{
+    encounter->status->state = ENCOUNTER_STATE_OVER;
+    encounter->status->respawns_at_ms = 0;
+    encounter->row->forgotten_at_ms = encounter->decision->now_ms + OVER_KEPT_MS;
+}
+
+static void remove_body(struct encounter *encounter, EncounterLootRow *loot)
+{
+    EncounterStatus *status = encounter->status;
+    encounter->orders->cull_reinforcements =
+        script_phase(encounter, status->phase)->cull_reinforcements;
+    phase_cancel_switch(encounter);
+    damage_table_close(encounter, loot);
+    script_delete(encounter);
+    if (status->escapes_at_ms != 0)
+        lw_row_delete(encounter->decision, ESCAPE_ROW);
+    encounter->update->stop_song = status->song[0] != '\0';
+    encounter->row->n_unreported = 0;
+    status->song = "";
+    status->escapes_at_ms = status->grace_until_ms = 0;
+}
+
+/* A negative cooldown ends the encounter. */
+static void end_life(struct encounter *encounter, EncounterChange change, EncounterLootRow *loot,
+                     int64_t cooldown_ms)
+{
+    if (encounter_has_body(encounter))
+        remove_body(encounter, loot);
+    encounter_note(encounter, change);
+    if (cooldown_ms < 0) {
+        encounter_finish(encounter);
+        return;
+    }
+    int64_t at_ms = lw_saturating_add(encounter->decision->now_ms, cooldown_ms);
+    encounter->status->state = ENCOUNTER_STATE_RESPAWNING;
+    encounter->status->respawns_at_ms = at_ms;
+    encounter->row->forgotten_at_ms = lw_saturating_add(at_ms, encounter->config->unloaded_kept_ms);
+}
+
+/* Orders the commands that run once, and leaves in the loot those that run for each damager. */
+static void order_death_commands(struct encounter *encounter, const EncounterPhaseRow *phase,
+                                 EncounterLootRow *loot)
+{
+    BossHostOrders *orders = encounter->orders;
+    size_t kept = 0;
+    for (size_t i = 0; i < loot->n_death_commands; i++) {
+        BossCommandTemplate *command = loot->death_commands[i];
+        bool for_each = strstr(command->text, PLAYERS_TOKEN) != NULL;
+        command->text = line_of_command(encounter, phase, command);
+        if (command->text != NULL && for_each)
+            loot->death_commands[kept++] = command;
+        else if (command->text != NULL)
+            LW_APPEND(encounter->arena, orders->console_commands, orders->n_console_commands,
+                      command->text);
+    }
+    loot->n_death_commands = kept;
+}
+
+void encounter_die(struct encounter *encounter)
+{
+    const EncounterPhaseRow *phase = script_phase(encounter, encounter->status->phase);
+    EncounterLootRow *loot = LW_ROW(encounter->decision, EncounterLootRow, LOOT_ROW);
+    /* A body that was killed was there, whether or not the host had said so. */
+    phase_publish_switches(encounter, encounter->status->body);
+    script_order_blocks(encounter, phase->removal_blocks);
+    order_death_commands(encounter, phase, loot);
+    if (encounter->status->damager_count > 0)
+        line_announce(encounter, phase, phase->death_messages, phase->n_death_messages);
+    end_life(encounter, ENCOUNTER_CHANGE_DIED, loot, encounter->row->respawn_cooldown_ms);
+}
+
+lw_verdict boss_kill(struct lw_decision *decision)
+{
+    bool for_good = LW_COMMAND(decision, KillBoss)->for_good;
+    struct encounter encounter;
+    LW_TRY(encounter_open(decision, &encounter));
+    if (!encounter_has_body(&encounter) &&
+        !(for_good && encounter.status->state != ENCOUNTER_STATE_OVER))
+        return REFUSAL_NOT_ALIVE;
+    if (encounter_is_alive(&encounter))
+        script_order_blocks(&encounter,
+                            script_phase(&encounter, encounter.status->phase)->removal_blocks);
+    end_life(&encounter, ENCOUNTER_CHANGE_KILLED, NULL,
+             for_good ? -1 : encounter.row->respawn_cooldown_ms);
+    encounter_publish(&encounter);
+    return REFUSAL_NONE;
+}
+
+lw_verdict boss_escape(struct lw_decision *decision)
+{
+    struct encounter encounter;
+    LW_TRY(encounter_open(decision, &encounter));
+    const EncounterPhaseRow *phase = script_phase(&encounter, encounter.status->phase);
+    line_announce(&encounter, phase, &phase->escape_message, phase->escape_message[0] != '\0');
+    encounter.orders->remove_mount = phase->body->mount[0] != '\0';
+    end_life(&encounter, ENCOUNTER_CHANGE_ESCAPED, NULL, encounter.row->respawn_cooldown_ms);
+    encounter_publish(&encounter);
+    return REFUSAL_NONE;
+}
+
+/* It was not defeated, so a regional boss owes no cooldown. */
+void encounter_abandon(struct encounter *encounter)
+{
+    end_life(encounter, ENCOUNTER_CHANGE_ABANDONED, NULL,
+             LW_MIN(0, encounter->row->respawn_cooldown_ms));
+}
