@@ -12,7 +12,8 @@ enum {
     LW_CLIENT_SERVER_ID_MAX_BYTES = 100,
     LW_CLIENT_REQUEST_ID_MAX_BYTES = 160,
     LW_CLIENT_COMMAND_MAX_BYTES = 250 * 1024, /* Leaves room to put its stake in a case. */
-    LW_CLIENT_OPEN_MAX = 65536,               /* Commands and claims that are not finished. */
+    LW_CLIENT_OPEN_MAX = 65536,               /* Commands that are not finished. */
+    LW_CLIENT_OPEN_MAX_BYTES = 256 * 1024 * 1024,
 };
 
 /* The causes of the cases that a client opens. */

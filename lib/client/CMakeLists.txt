@@ -1,0 +1,1 @@
+lw_library(lw_client lw_game lw_kafka)

@@ -1,0 +1,153 @@
+/* The commands that are not finished, in order and by lane. */
+#include <inttypes.h>
+#include <search.h>
+#include <stdlib.h>
+
+#include "client/state.h"
+
+int lw_client_compare_keys(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+struct lw_bytes lw_client_keep(struct lw_bytes bytes)
+{
+    return (struct lw_bytes){memcpy(lw_calloc(bytes.size + 1, 1), bytes.data, bytes.size),
+                             bytes.size};
+}
+
+Header *lw_client_header(const struct lw_client *client, struct lw_arena *arena,
+                         const char *subject)
+{
+    Header *header = LW_NEW(arena, Header);
+    header->subject = LW_BORROW(subject);
+    header->server_id = header->reply_to = LW_BORROW(client->options.server_id);
+    header->realm = LW_BORROW(client->options.realm);
+    return header;
+}
+
+struct lw_packed lw_client_pack(struct lw_arena *arena, Header *header, const Stake *stake,
+                                const void *body)
+{
+    const struct lw_contract *worker =
+        lw_contract_taking(((const ProtobufCMessage *)body)->descriptor);
+    LW_ASSERT(worker != NULL);
+    CommandEnvelope *command = lw_message_new(arena, worker->command);
+    command->header = header;
+    command->stake = (Stake *)stake;
+    lw_message_set_body(command, body);
+    return (struct lw_packed){worker, lw_message_pack(arena, command)};
+}
+
+char *lw_lane_of_request(struct lw_arena *arena, const struct lw_contract *worker,
+                         const char *subject)
+{
+    return lw_text_format(arena, "%s/%s", worker->name, subject);
+}
+
+char *lw_lane_of_handover(struct lw_arena *arena, const char *delivery_id, uint64_t handover)
+{
+    return lw_text_format(arena, "%" PRIu64 "/%s", handover, delivery_id);
+}
+
+static struct lw_lane *find_lane(const struct lw_client *client, const char *key)
+{
+    struct lw_lane *const *found = tfind(&key, &client->lanes, lw_client_compare_keys);
+    return found != NULL ? *found : NULL;
+}
+
+static struct lw_lane *open_lane(struct lw_client *client, const char *key)
+{
+    struct lw_lane *lane = find_lane(client, key);
+    if (lane != NULL)
+        return lane;
+    lane = lw_calloc(1, sizeof *lane);
+    lane->key = lw_strdup(key);
+    TAILQ_INIT(&lane->entries);
+    LW_ASSERT(tsearch(lane, &client->lanes, lw_client_compare_keys) != NULL);
+    return lane;
+}
+
+void lw_entry_replace(struct lw_client *client, struct lw_client_entry *entry,
+                      struct lw_packed command)
+{
+    struct lw_bytes old = entry->command.bytes;
+    entry->command = (struct lw_packed){command.worker, lw_client_keep(command.bytes)};
+    client->entry_bytes = client->entry_bytes - old.size + command.bytes.size;
+    free((void *)old.data);
+    entry->stage = LW_ENTRY_READY;
+    if (entry->kind == LW_CLIENT_REQUEST)
+        entry->unwritten = client->journal.unwritten = true;
+}
+
+struct lw_client_entry *lw_entry_add(struct lw_client *client, const char *lane,
+                                     const Header *header, enum lw_client_kind kind,
+                                     struct lw_packed command)
+{
+    struct lw_client_entry *entry = lw_calloc(1, sizeof *entry);
+    entry->lane = open_lane(client, lane);
+    entry->number = ++client->last_number;
+    entry->kind = kind;
+    entry->subject = lw_strdup(header->subject);
+    entry->request_id = lw_strdup(header->request_id);
+    lw_entry_replace(client, entry, command);
+    TAILQ_INSERT_TAIL(&client->entries, entry, in_client);
+    TAILQ_INSERT_TAIL(&entry->lane->entries, entry, in_lane);
+    client->entry_count++;
+    return entry;
+}
+
+void lw_entry_await_save(struct lw_client *client, struct lw_client_entry *entry,
+                         struct lw_packed once_saved)
+{
+    entry->stage = LW_ENTRY_UNSAVED;
+    entry->change = ++client->changes;
+    entry->once_saved = (struct lw_packed){once_saved.worker, lw_client_keep(once_saved.bytes)};
+}
+
+void lw_client_saved(struct lw_client *client, const char *player, uint64_t mark)
+{
+    struct lw_client_entry *entry;
+    TAILQ_FOREACH (entry, &client->entries, in_client) {
+        if (entry->stage != LW_ENTRY_UNSAVED || entry->change > mark ||
+            !lw_text_equal(entry->subject, player))
+            continue;
+        lw_entry_replace(client, entry, entry->once_saved);
+        free((void *)entry->once_saved.bytes.data);
+        entry->once_saved = (struct lw_packed){0};
+    }
+}
+
+struct lw_client_entry *lw_entry_find(const struct lw_client *client, const char *lane,
+                                      const char *request_id)
+{
+    const struct lw_lane *found = find_lane(client, lane);
+    struct lw_client_entry *entry = found != NULL ? TAILQ_FIRST(&found->entries) : NULL;
+    while (entry != NULL && !lw_text_equal(entry->request_id, request_id))
+        entry = TAILQ_NEXT(entry, in_lane);
+    return entry;
+}
+
+void lw_entry_finish(struct lw_client *client, struct lw_client_entry *entry)
+{
+    struct lw_journal *journal = &client->journal;
+    if (entry->kind == LW_CLIENT_REQUEST)
+        LW_APPEND(&journal->arena, journal->finished, journal->finished_count, entry->number);
+
+    struct lw_lane *lane = entry->lane;
+    TAILQ_REMOVE(&lane->entries, entry, in_lane);
+    if (TAILQ_EMPTY(&lane->entries)) {
+        tdelete(lane, &client->lanes, lw_client_compare_keys);
+        free(lane->key);
+        free(lane);
+    }
+    TAILQ_REMOVE(&client->entries, entry, in_client);
+    client->entry_count--;
+    client->entry_bytes -= entry->command.bytes.size;
+    free(entry->subject);
+    free(entry->request_id);
+    free((void *)entry->command.bytes.data);
+    free((void *)entry->once_saved.bytes.data);
+    free((void *)entry->handover.data);
+    free(entry);
+}

@@ -1,0 +1,191 @@
+/* The game's commands: accepting them, and sending each entry until it is answered. */
+#include <inttypes.h>
+
+#include "base/checked.h"
+#include "base/topic.h"
+#include "client/state.h"
+#include "decision/input.h"
+#include "decision/wire.h"
+#include "game/stake.h"
+
+enum {
+    RETRY_FIRST_MS = 3000,
+    RETRY_MAX_MS = 30000,
+};
+
+static bool is_label(const char *text, size_t max_bytes)
+{
+    return strlen(text) <= max_bytes && !lw_text_has_control(text);
+}
+
+static const char *header_fault(const struct lw_client_command *command)
+{
+    if (command->body == NULL ||
+        lw_contract_taking(((const ProtobufCMessage *)command->body)->descriptor) == NULL)
+        return "The body is not a command of any worker.";
+    if (command->subject == NULL || (!lw_subject_is_well_formed(command->subject) &&
+                                     lw_topic_named_partition(lw_text_bytes(command->subject)) < 0))
+        return "The subject must be 1 to 100 letters, digits and \"-_.:\".";
+    if (command->actor != NULL && !is_label(command->actor, LW_HEADER_TEXT_MAX_BYTES))
+        return "The actor is longer than 200 bytes or has a control character.";
+    if (command->silent && command->kind != LW_CLIENT_EVENT)
+        return "Only an event can be silent.";
+    if (command->request_id == NULL)
+        return NULL;
+    if (command->kind == LW_CLIENT_EVENT)
+        return "An event has no request id.";
+    if (*command->request_id == '\0' ||
+        !is_label(command->request_id, LW_CLIENT_REQUEST_ID_MAX_BYTES))
+        return "A request id is 1 to 160 bytes, with no control character.";
+    return NULL;
+}
+
+static const char *stake_fault(const struct lw_client *client, struct lw_arena *arena,
+                               const struct lw_client_command *command)
+{
+    if (command->kind != LW_CLIENT_REQUEST)
+        return "Only a request can have a stake.";
+    /* A repeat of that id would get the first result, and its stake would never come back. */
+    if (command->request_id != NULL)
+        return "A request with a stake cannot choose its id.";
+    if (!lw_presence_is_here(client, command->subject))
+        return "The subject of a request with a stake must be a player who has joined.";
+    return lw_mailbox_custody.check(arena, command->subject, command->stake);
+}
+
+/* What a worker would make a dead letter of, or could not put in a case. */
+static const char *wire_fault(struct lw_arena *arena, struct lw_packed packed)
+{
+    if (packed.bytes.size > LW_CLIENT_COMMAND_MAX_BYTES)
+        return "The command is larger than 250 KiB.";
+    struct lw_wire_check check = lw_wire_check(arena, packed.worker->command, packed.bytes);
+    if (check.header_fault != NULL)
+        return check.header_fault;
+    return check.stake_fault != NULL ? check.stake_fault : check.body_fault;
+}
+
+static Header *header_of(struct lw_client *client, struct lw_arena *arena,
+                         const struct lw_client_command *command)
+{
+    Header *header = lw_client_header(client, arena, command->subject);
+    if (command->actor != NULL)
+        header->actor = LW_BORROW(command->actor);
+    if (command->silent)
+        header->reply_to = "";
+    if (command->kind == LW_CLIENT_EVENT)
+        return header;
+    header->issued_at_ms = client->options.clock.now_ms(client->options.clock.context);
+    header->request_id = LW_BORROW(command->request_id);
+    if (header->request_id == NULL)
+        header->request_id =
+            lw_text_format(arena, "%s:%" PRId64 ":%" PRIu64, client->options.server_id, client->run,
+                           client->last_number + 1);
+    return header;
+}
+
+static struct lw_packed case_for_stake(struct lw_arena *arena, const struct lw_contract *worker,
+                                       Header header, const Stake *stake)
+{
+    OpenCase *open = LW_NEW(arena, OpenCase);
+    open->cause = LW_NEW(arena, Refusal);
+    open->cause->code = LW_CASE_STAKE_SAVE_UNKNOWN;
+    open->cause->message = "The server stopped after it took this stake, and never sent it. If "
+                           "the player's last save lacks it, it is owed.";
+    open->goods = lw_goods_of_stake(arena, stake, &open->n_goods);
+    open->worker = LW_BORROW(worker->name);
+    open->request_id = header.request_id;
+    return lw_client_pack(arena, &header, NULL, open);
+}
+
+static struct lw_client_entry *refuse(struct lw_error *error, const char *fault)
+{
+    lw_error_set(error, "%s", fault);
+    return NULL;
+}
+
+static struct lw_client_entry *admit(struct lw_client *client, struct lw_arena *arena,
+                                     const struct lw_client_command *command,
+                                     struct lw_error *error)
+{
+    const Stake *stake = command->stake;
+    if (stake != NULL && protobuf_c_message_get_packed_size(&stake->base) == 0)
+        stake = NULL;
+    const char *fault = header_fault(command);
+    if (fault != NULL || (stake != NULL && (fault = stake_fault(client, arena, command)) != NULL))
+        return refuse(error, fault);
+    if (client->entry_count >= LW_CLIENT_OPEN_MAX ||
+        client->entry_bytes >= LW_CLIENT_OPEN_MAX_BYTES)
+        return refuse(error, "Too many commands wait for an answer. Is the cluster running?");
+
+    Header *header = header_of(client, arena, command);
+    struct lw_packed packed = lw_client_pack(arena, header, stake, command->body);
+    if ((fault = wire_fault(arena, packed)) != NULL)
+        return refuse(error, fault);
+    const char *lane = lw_lane_of_request(arena, packed.worker, command->subject);
+    if (command->request_id != NULL && lw_entry_find(client, lane, command->request_id) != NULL)
+        return refuse(error, "A request with this id still waits for its answer.");
+
+    struct lw_client_entry *entry =
+        lw_entry_add(client, lane, header, command->kind,
+                     stake != NULL ? case_for_stake(arena, packed.worker, *header, stake) : packed);
+    entry->unordered = command->unordered;
+    entry->tag = command->tag;
+    if (stake != NULL)
+        lw_entry_await_save(client, entry, packed);
+    /* An economy plugin takes money at once, whether or not the player is ever saved. */
+    if (stake != NULL && stake->money != 0 && !lw_journal_write(client, error)) {
+        lw_entry_finish(client, entry);
+        return NULL;
+    }
+    return entry;
+}
+
+const char *lw_client_send(struct lw_client *client, const struct lw_client_command *command,
+                           struct lw_error *error)
+{
+    const struct lw_client_entry *entry = admit(client, &client->admitting, command, error);
+    lw_arena_reset(&client->admitting);
+    return entry != NULL ? entry->request_id : NULL;
+}
+
+void lw_retry_later(const struct lw_client *client, struct lw_retry *retry)
+{
+    retry->wait_ms =
+        retry->wait_ms == 0 ? RETRY_FIRST_MS : LW_MIN(retry->wait_ms * 2, RETRY_MAX_MS);
+    retry->due_ms = client->elapsed_ms + retry->wait_ms;
+}
+
+/* However long the server was down, a case must not be refused as too old. */
+static struct lw_bytes issued_now(struct lw_client *client, struct lw_bytes bytes)
+{
+    MailboxCommand *command = LW_UNPACK(&client->scratch, MailboxCommand, bytes);
+    LW_ASSERT(command != NULL);
+    command->header->issued_at_ms = client->wall_ms;
+    return lw_message_pack(&client->scratch, command);
+}
+
+static bool is_due(const struct lw_client *client, const struct lw_client_entry *entry)
+{
+    return entry->stage == LW_ENTRY_READY && entry->retry.due_ms <= client->elapsed_ms &&
+           (entry->unordered || TAILQ_FIRST(&entry->lane->entries) == entry);
+}
+
+void lw_outbox_send_due(struct lw_client *client)
+{
+    const struct lw_client_transport *transport = &client->options.transport;
+    for (struct lw_client_entry *entry = TAILQ_FIRST(&client->entries), *next; entry != NULL;
+         entry = next) {
+        next = TAILQ_NEXT(entry, in_client);
+        if (!is_due(client, entry))
+            continue;
+        LW_ASSERT(!entry->unwritten);
+        struct lw_bytes bytes = entry->command.bytes;
+        if (!transport->send(transport->context, entry->command.worker, entry->subject,
+                             entry->is_case ? issued_now(client, bytes) : bytes))
+            return;
+        if (entry->kind == LW_CLIENT_EVENT)
+            lw_entry_finish(client, entry);
+        else
+            lw_retry_later(client, &entry->retry);
+    }
+}

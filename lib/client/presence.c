@@ -1,0 +1,136 @@
+/*
+ * Claims. They have no ids and are not in the journal: the client tells the mailbox again whenever
+ * its last word differs from who is here, so a lost, late or repeated claim mends itself.
+ */
+#include <search.h>
+#include <stdlib.h>
+
+#include "client/state.h"
+#include "game/player.h"
+
+enum {
+    /* On a hop the next server's claim can come before this one's quit, and must not be undone. */
+    CLAIM_AGAIN_MS = 3000,
+    NAME_MAX_BYTES = 100,
+};
+
+static struct lw_presence *find(const struct lw_client *client, const char *player)
+{
+    struct lw_presence *const *found =
+        tfind(&player, &client->presence_tree, lw_client_compare_keys);
+    return found != NULL ? *found : NULL;
+}
+
+static struct lw_presence *find_or_add(struct lw_client *client, const char *player)
+{
+    struct lw_presence *presence = find(client, player);
+    if (presence != NULL)
+        return presence;
+    presence = lw_calloc(1, sizeof *presence);
+    presence->player = lw_strdup(player);
+    LW_ASSERT(tsearch(presence, &client->presence_tree, lw_client_compare_keys) != NULL);
+    TAILQ_INSERT_TAIL(&client->presences, presence, in_client);
+    client->disagreed_count++;
+    return presence;
+}
+
+static void set_agreed(struct lw_client *client, struct lw_presence *presence, bool agreed)
+{
+    client->disagreed_count += presence->agreed;
+    client->disagreed_count -= agreed;
+    presence->agreed = agreed;
+    presence->retry = (struct lw_retry){0};
+}
+
+static void forget(struct lw_client *client, struct lw_presence *presence)
+{
+    set_agreed(client, presence, true);
+    tdelete(presence, &client->presence_tree, lw_client_compare_keys);
+    TAILQ_REMOVE(&client->presences, presence, in_client);
+    free(presence->player);
+    free(presence->name);
+    free(presence);
+}
+
+bool lw_client_join(struct lw_client *client, const char *player, const char *name,
+                    struct lw_error *error)
+{
+    if (!lw_player_is_id(player))
+        return lw_error_set(error, "A player's id is a UUID in lower case, with its dashes.");
+    /* A name that would get the claim refused must not keep the player from what is owed. */
+    bool sendable =
+        name != NULL && strlen(name) <= NAME_MAX_BYTES && lw_text_is_utf8(lw_text_bytes(name));
+    struct lw_presence *presence = find_or_add(client, player);
+    free(presence->name);
+    presence->name = lw_strdup(sendable ? name : "");
+    presence->here = true;
+    set_agreed(client, presence, false);
+    return true;
+}
+
+void lw_client_quit(struct lw_client *client, const char *player)
+{
+    struct lw_presence *presence = find(client, player);
+    if (presence == NULL || !presence->here)
+        return;
+    presence->here = false;
+    set_agreed(client, presence, false);
+}
+
+bool lw_presence_is_here(const struct lw_client *client, const char *player)
+{
+    const struct lw_presence *presence = find(client, player);
+    return presence != NULL && presence->here;
+}
+
+void lw_presence_heard(struct lw_client *client, const char *player, bool claimed)
+{
+    struct lw_presence *presence = claimed ? find_or_add(client, player) : find(client, player);
+    if (presence == NULL)
+        return;
+    /* An answer that was read before the command was even sent is an earlier one's. */
+    bool asked = presence->retry.wait_ms > 0;
+    if (!presence->here) {
+        if (!claimed && asked)
+            forget(client, presence);
+    } else if (claimed && asked) {
+        set_agreed(client, presence, true);
+    } else if (!claimed && presence->agreed) {
+        set_agreed(client, presence, false);
+        presence->retry = (struct lw_retry){client->elapsed_ms + CLAIM_AGAIN_MS, CLAIM_AGAIN_MS};
+    }
+}
+
+static const void *claim_or_release(struct lw_client *client, const struct lw_presence *presence)
+{
+    if (!presence->here)
+        return LW_NEW(&client->scratch, ReleasePlayer);
+    ClaimPlayer *claim = LW_NEW(&client->scratch, ClaimPlayer);
+    claim->name = presence->name;
+    claim->lease_ms = client->options.lease_ms;
+    return claim;
+}
+
+void lw_presence_send_due(struct lw_client *client)
+{
+    if (client->disagreed_count == 0)
+        return;
+    const struct lw_client_transport *transport = &client->options.transport;
+    struct lw_presence *presence;
+    TAILQ_FOREACH (presence, &client->presences, in_client) {
+        if (presence->agreed || presence->retry.due_ms > client->elapsed_ms)
+            continue;
+        Header *header = lw_client_header(client, &client->scratch, presence->player);
+        struct lw_packed packed =
+            lw_client_pack(&client->scratch, header, NULL, claim_or_release(client, presence));
+        if (!transport->send(transport->context, packed.worker, presence->player, packed.bytes))
+            return;
+        lw_retry_later(client, &presence->retry);
+    }
+}
+
+void lw_presence_clear(struct lw_client *client)
+{
+    while (!TAILQ_EMPTY(&client->presences))
+        forget(client, TAILQ_FIRST(&client->presences));
+}

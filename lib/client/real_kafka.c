@@ -1,0 +1,181 @@
+/* A transport over Kafka. It reads only the partitions that hold this server's results. */
+#include <stdlib.h>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "client/real.h"
+#include "decision/decision.h"
+#include "game/contracts.h"
+#include "kafka/reader.h"
+#include "kafka/topics.h"
+#include "kafka/writer.h"
+
+enum {
+    /* Below librdkafka's own limits, at which a send would wait. */
+    QUEUED_MAX_RECORDS = 50000,
+    QUEUED_MAX_BYTES = 64 * 1024 * 1024,
+    SOURCES_MAX = 2 * LW_CONTRACT_COUNT,
+};
+
+struct lw_client_kafka {
+    struct lw_arena arena;
+    const struct lw_settings *settings;
+    struct lw_reader *reader;
+    struct lw_writer *writer;
+    const char *command_topics[LW_CONTRACT_COUNT];
+    struct lw_reader_source sources[SOURCES_MAX]; /* The mailbox's is the first. */
+    const struct lw_contract *source_workers[SOURCES_MAX];
+    size_t source_count;
+    size_t queued_records, queued_bytes;
+};
+
+struct lw_client_kafka *lw_client_kafka_open(const struct lw_settings *settings)
+{
+    struct lw_client_kafka *kafka = lw_calloc(1, sizeof *kafka);
+    kafka->settings = settings;
+    return kafka;
+}
+
+void lw_client_kafka_close(struct lw_client_kafka *kafka)
+{
+    if (kafka == NULL)
+        return;
+    lw_writer_close(kafka->writer);
+    lw_reader_close(kafka->reader);
+    lw_arena_deinit(&kafka->arena);
+    free(kafka);
+}
+
+static void add_source(struct lw_client_kafka *kafka, const struct lw_contract *worker,
+                       const char *topic, int32_t partition)
+{
+    kafka->source_workers[kafka->source_count] = worker;
+    kafka->sources[kafka->source_count++] =
+        (struct lw_reader_source){.topic = topic,
+                                  .partitions = LW_PARTITIONS_ONE,
+                                  .partition = partition,
+                                  .from = LW_FROM_END};
+}
+
+/* A network may run without some workers, but not without the mailbox. */
+static bool plan(struct lw_client_kafka *kafka, const char *server_id, struct lw_error *error)
+{
+    const char *names[LW_CONTRACT_COUNT];
+    for (size_t i = 0; i < LW_CONTRACT_COUNT; i++)
+        names[i] = lw_contracts[i]->name;
+    struct lw_topics topics;
+    if (!lw_topics_check(&kafka->arena, kafka->settings, names, LW_CONTRACT_COUNT, &topics, error))
+        return false;
+
+    for (size_t i = 0; i < LW_CONTRACT_COUNT; i++) {
+        const struct lw_topic_status *own = &topics.topics[i * LW_TOPIC_DEAD_LETTERS];
+        const struct lw_topic_status *results = &own[LW_TOPIC_RESULTS];
+        bool is_mailbox = lw_contracts[i] == &lw_mailbox_contract;
+        kafka->command_topics[i] = own[LW_TOPIC_COMMANDS].name;
+        if (results->health == LW_TOPIC_MISSING && is_mailbox)
+            return lw_error_set(error, "%s: %s", results->name, results->problem);
+        if (results->health == LW_TOPIC_MISSING)
+            continue;
+        int32_t ours = lw_topic_partition(lw_text_bytes(server_id), results->partitions);
+        int32_t everyones = lw_topic_partition(lw_text_bytes(LW_ALL_SERVERS), results->partitions);
+        add_source(kafka, lw_contracts[i], results->name, ours);
+        if (everyones != ours && !is_mailbox)
+            add_source(kafka, lw_contracts[i], results->name, everyones);
+    }
+    LW_ASSERT(kafka->source_workers[0] == &lw_mailbox_contract);
+    return true;
+}
+
+/* The tag is the record's size. */
+static void on_report(void *context, const struct lw_writer_report *report)
+{
+    struct lw_client_kafka *kafka = context;
+    kafka->queued_records--;
+    kafka->queued_bytes -= (uintptr_t)report->tag;
+    if (report->failure != NULL)
+        lw_log_outage("client-send", LW_LOG_WARNING,
+                      "A command did not reach %s: %s. Requests are sent again; events are not.",
+                      report->topic, report->failure);
+}
+
+static bool start(void *context, const char *server_id, struct lw_client_position *position,
+                  struct lw_error *error)
+{
+    struct lw_client_kafka *kafka = context;
+    LW_ASSERT(kafka->source_count == 0);
+    if (!plan(kafka, server_id, error))
+        return false;
+    struct lw_reader_source *mailbox = &kafka->sources[0];
+    if (position->offset >= 0 && position->partition == mailbox->partition) {
+        mailbox->from = LW_FROM_OFFSET;
+        mailbox->at = position->offset;
+    }
+    kafka->reader = lw_reader_open(kafka->settings, "lootworks-client", kafka->sources,
+                                   kafka->source_count, error);
+    if (kafka->reader == NULL)
+        return false;
+    size_t count;
+    *position = (struct lw_client_position){
+        mailbox->partition, lw_reader_positions(kafka->reader, &count)[0].next_offset};
+
+    struct lw_writer_options options = {
+        .client_id = "lootworks-client", .on_report = on_report, .context = kafka};
+    kafka->writer = lw_writer_open(kafka->settings, &options, error);
+    if (kafka->writer == NULL)
+        return false;
+    for (size_t i = 0; i < LW_CONTRACT_COUNT; i++) {
+        struct lw_error missing;
+        if (!lw_writer_prepare(kafka->writer, kafka->command_topics[i], &missing))
+            lw_log(LW_LOG_WARNING, "%s", missing.text);
+    }
+    return true;
+}
+
+static bool send_command(void *context, const struct lw_contract *worker, const char *subject,
+                         struct lw_bytes command)
+{
+    struct lw_client_kafka *kafka = context;
+    if (kafka->queued_records >= QUEUED_MAX_RECORDS || kafka->queued_bytes >= QUEUED_MAX_BYTES)
+        return false;
+    size_t index = 0;
+    while (lw_contracts[index] != worker)
+        index++;
+    int32_t named = lw_topic_named_partition(lw_text_bytes(subject));
+    struct lw_writer_record record = {
+        .topic = kafka->command_topics[index],
+        .key = lw_text_bytes(subject),
+        .value = command,
+        .tag = (void *)(uintptr_t)command.size,
+        .to_partition = named >= 0,
+        .partition = named,
+    };
+    kafka->queued_records++;
+    kafka->queued_bytes += command.size;
+    /* One that Kafka refuses counts as lost, so that it does not hold up other workers'. */
+    struct lw_error error;
+    if (!lw_writer_send(kafka->writer, &record, &error))
+        on_report(kafka, &(struct lw_writer_report){
+                             .tag = record.tag, .topic = record.topic, .failure = error.text});
+    return true;
+}
+
+static bool receive(void *context, struct lw_client_record *record)
+{
+    struct lw_client_kafka *kafka = context;
+    lw_writer_poll(kafka->writer, 0);
+    struct lw_reader_record read;
+    struct lw_error error;
+    enum lw_reader_status status = lw_reader_next(kafka->reader, 0, &read, &error);
+    if (status == LW_READER_FAILED)
+        lw_log_outage("client-receive", LW_LOG_ERROR, "%s", error.text);
+    if (status != LW_READER_RECORD)
+        return false;
+    *record = (struct lw_client_record){kafka->source_workers[read.source], read.key, read.value,
+                                        read.partition, read.offset};
+    return true;
+}
+
+struct lw_client_transport lw_client_kafka_transport(struct lw_client_kafka *kafka)
+{
+    return (struct lw_client_transport){kafka, start, send_command, receive};
+}

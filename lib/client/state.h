@@ -1,0 +1,155 @@
+/*
+ * What the client's files share. An entry is a command that is not finished, and the journal holds
+ * for each what should be sent if the server stopped now:
+ *
+ *   stake      UNSAVED: OpenCase --saved--> READY: the request
+ *   hand-over  TO_GIVE: DoubtDelivery --give--> UNSAVED: the same --saved--> READY: ConfirmDelivery
+ *
+ * Nothing is given or sent before the journal has it, so a restart only has to send what it finds.
+ */
+#pragma once
+
+#include <sys/queue.h>
+
+#include "base/text.h"
+#include "client/client.h"
+#include "game/contracts.h"
+
+enum lw_entry_stage {
+    LW_ENTRY_TO_GIVE,
+    LW_ENTRY_UNSAVED,
+    LW_ENTRY_READY,
+};
+
+/* When to send something again, in the client's own time. Zeroed, it is due. */
+struct lw_retry {
+    int64_t due_ms;
+    int64_t wait_ms;
+};
+
+/* A worker's command message, packed. It owns its bytes. */
+struct lw_packed {
+    const struct lw_contract *worker;
+    struct lw_bytes bytes;
+};
+
+struct lw_client_entry {
+    TAILQ_ENTRY(lw_client_entry) in_client, in_lane;
+    struct lw_lane *lane;
+    uint64_t number;
+    enum lw_client_kind kind;
+    enum lw_entry_stage stage;
+    char *subject;
+    char *request_id;
+    struct lw_packed command;
+    struct lw_packed once_saved; /* Takes the command's place after the save. */
+    struct lw_bytes handover;    /* Owned, while it is to be given. */
+    uint64_t change;             /* The first mark that covers it. */
+    struct lw_retry retry;
+    void *tag;
+    bool unordered;
+    bool save_asked;
+    bool unwritten;
+    bool is_case; /* The last record of a stake, so a refusal does not finish it. */
+};
+
+/* The entries for one worker and subject, or for one hand-over, oldest first. */
+struct lw_lane {
+    char *key; /* First, for lw_client_compare_keys. */
+    TAILQ_HEAD(, lw_client_entry) entries;
+};
+
+/* A player who is here, or whom the mailbox may think is. */
+struct lw_presence {
+    char *player; /* First, for lw_client_compare_keys. */
+    TAILQ_ENTRY(lw_presence) in_client;
+    char *name;
+    bool here;
+    bool agreed; /* The mailbox's last word was that this server has the claim. */
+    struct lw_retry retry;
+};
+
+struct lw_journal {
+    bool unwritten; /* Some entry is. */
+    bool needs_all; /* The file's end cannot be trusted, so the next write replaces it. */
+    size_t file_bytes, first_frame_bytes;
+    int64_t written_at_ms, written_offset;
+    struct lw_arena arena; /* Lasts until the next write. */
+    uint64_t *finished;
+    size_t finished_count;
+};
+
+struct lw_client {
+    struct lw_client_options options;
+    struct lw_arena arena;     /* Lasts as long as the client. */
+    struct lw_arena scratch;   /* Only a poll resets it, and never under a callback. */
+    struct lw_arena admitting; /* Lasts for one lw_client_send. */
+    int64_t run;
+    int64_t wall_ms;
+    int64_t elapsed_ms; /* Never goes back. */
+    uint64_t last_number;
+    uint64_t changes;
+    bool polling;
+    struct lw_client_position position;
+    struct lw_journal journal;
+
+    TAILQ_HEAD(, lw_client_entry) entries;
+    size_t entry_count;
+    size_t entry_bytes;
+    void *lanes; /* A tree of search.h. */
+
+    TAILQ_HEAD(, lw_presence) presences;
+    size_t disagreed_count;
+    void *presence_tree;
+};
+
+/* entries.c */
+
+int lw_client_compare_keys(const void *a, const void *b);
+struct lw_bytes lw_client_keep(struct lw_bytes bytes); /* The caller frees the copy. */
+Header *lw_client_header(const struct lw_client *client, struct lw_arena *arena,
+                         const char *subject);
+/* The command message of the worker that takes the body. It borrows the arena. */
+struct lw_packed lw_client_pack(struct lw_arena *arena, Header *header, const Stake *stake,
+                                const void *body);
+char *lw_lane_of_request(struct lw_arena *arena, const struct lw_contract *worker,
+                         const char *subject);
+char *lw_lane_of_handover(struct lw_arena *arena, const char *delivery_id, uint64_t handover);
+/* These copy what they are given. */
+struct lw_client_entry *lw_entry_add(struct lw_client *client, const char *lane,
+                                     const Header *header, enum lw_client_kind kind,
+                                     struct lw_packed command);
+void lw_entry_replace(struct lw_client *client, struct lw_client_entry *entry,
+                      struct lw_packed command);
+void lw_entry_await_save(struct lw_client *client, struct lw_client_entry *entry,
+                         struct lw_packed once_saved);
+struct lw_client_entry *lw_entry_find(const struct lw_client *client, const char *lane,
+                                      const char *request_id); /* Or NULL. */
+void lw_entry_finish(struct lw_client *client, struct lw_client_entry *entry);
+
+/* outbox.c */
+
+void lw_retry_later(const struct lw_client *client, struct lw_retry *retry);
+void lw_outbox_send_due(struct lw_client *client);
+
+/* journal.c */
+
+bool lw_journal_load(struct lw_client *client, struct lw_error *error);
+/* Writes what must be on the disk before anything more happens, and now and then the rest. */
+bool lw_journal_write(struct lw_client *client, struct lw_error *error);
+
+/* deliveries.c */
+
+/* The lane of a command that ends a hand-over, or NULL if the body is another. */
+const char *lw_delivery_lane(struct lw_arena *arena, const void *command);
+void lw_delivery_arrived(struct lw_client *client, const char *player, const Handover *handover);
+void lw_delivery_answered(struct lw_client *client, const HandoverAnswer *answer);
+void lw_delivery_give_all(struct lw_client *client);
+
+/* presence.c */
+
+bool lw_presence_is_here(const struct lw_client *client, const char *player);
+/* The mailbox says that this server has the claim, or has not. */
+void lw_presence_heard(struct lw_client *client, const char *player, bool claimed);
+void lw_presence_send_due(struct lw_client *client);
+void lw_presence_clear(struct lw_client *client);
