@@ -78,6 +78,7 @@ struct sim_report {
     struct sim_progress progress;
     /* In units: one item, one XP point, one console command. Only final once all has settled. */
     int64_t staked, delivered, lost, duplicated;
+    int64_t balances_compared; /* With what their workers report. */
     const char *waiting_for; /* NULL once all has settled. */
     const char **problems;   /* Each good that is lost or duplicated is one too. */
     size_t problem_count;
@@ -95,8 +96,7 @@ void sim_world_step(struct sim_world *world, int64_t now_ms);
 /* Every committed audit event since before the first step, once, in each partition's order. */
 void sim_world_observe(struct sim_world *world, const AuditEvent *event);
 
-/* The server dies, its players fall back to their last save, and it starts again that much later.
- */
+/* The server dies, and its players fall back to their last save. The console cannot crash. */
 void sim_world_crash(struct sim_world *world, size_t server, int64_t down_ms);
 
 /* Starts no more actions, however many are planned. */

@@ -1,0 +1,11 @@
+lw_library(lw_simulate lw_client lw_elitemobs)
+
+file(GLOB plays CONFIGURE_DEPENDS play_*.c)
+foreach(play IN LISTS plays)
+  cmake_path(GET play STEM stem)
+  string(REGEX REPLACE "^play_" "" name ${stem})
+  string(APPEND play_declarations "extern const struct sim_play sim_${name}_play;\n")
+  string(APPEND play_list "&sim_${name}_play, ")
+endforeach()
+configure_file(plays.c.in plays.c @ONLY)
+target_sources(lw_simulate PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/plays.c)
