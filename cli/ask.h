@@ -44,5 +44,11 @@ const char *cli_fresh_id(struct lw_arena *arena);
 /* A PLAYER argument, a UUID or a known name, as a UUID in lower case. False is reported. */
 bool cli_player(struct cli_call *call, const char *text, const char **uuid);
 
+/*
+ * cli_player and cli_ask in one, for a body that GrantByName takes. If no player has joined under
+ * the name, the grant waits for the first who does: that is printed, and there is no result.
+ */
+bool cli_grant(struct cli_call *call, const char *player, struct cli_request *request, bool *waits);
+
 /* The subjects that address each of a worker's partitions, in order. False is reported. */
 bool cli_partition_subjects(struct cli_call *call, const char *worker, struct cli_values *subjects);
