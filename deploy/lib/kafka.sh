@@ -64,8 +64,8 @@ kafka_configure() {
         "$@" >"$state/kafka-$node/server.properties"
 }
 
-# kafka_start NODE: formats its storage the first time. Follow it with kafka_await.
-kafka_start() {
+# kafka_format NODE: does nothing after the first time.
+kafka_format() {
     local name=kafka-$1
     local properties=$state/$name/server.properties
     [[ -f $state/cluster-id ]] ||
@@ -76,8 +76,14 @@ kafka_start() {
             --config "$properties" >"$state/$name/format.log" 2>&1 ||
             die "Kafka could not format its storage: $(<"$state/$name/format.log")"
     fi
+}
+
+# kafka_start NODE: follow it with kafka_await.
+kafka_start() {
+    local name=kafka-$1
+    kafka_format "$1"
     [[ ! -f $state/log/$name.log ]] || mv "$state/log/$name.log" "$state/log/$name.log.old"
-    process_start "$name" "${kafka_java[@]}" kafka.Kafka "$properties"
+    process_start "$name" "${kafka_java[@]}" kafka.Kafka "$state/$name/server.properties"
 }
 
 kafka_await() {

@@ -113,15 +113,25 @@ void cluster_file(struct cluster *cluster, const char *path, const char *text)
                text);
 }
 
+/* A copy of two lists that end with NULL, as one. The second may be NULL. */
+static const char **join(struct lw_arena *arena, const char *const *first,
+                         const char *const *second)
+{
+    const char **words = NULL;
+    size_t count = 0;
+    for (; *first != NULL; first++)
+        LW_APPEND(arena, words, count, lw_text_copy(arena, *first));
+    for (; second != NULL && *second != NULL; second++)
+        LW_APPEND(arena, words, count, lw_text_copy(arena, *second));
+    LW_APPEND(arena, words, count, NULL);
+    return words;
+}
+
 static struct child *new_child(struct cluster *cluster, const char *const *words)
 {
     struct lw_arena *arena = &cluster->arena;
-    const char **arguments = NULL;
-    size_t count = 0;
-    for (; *words != NULL; words++)
-        LW_APPEND(arena, arguments, count, lw_text_copy(arena, *words));
-    LW_APPEND(arena, arguments, count, NULL);
-
+    require(words[0] != NULL);
+    const char **arguments = join(arena, words, NULL);
     struct child *child = LW_ALLOC(arena, struct child, 1);
     const char *slash = strrchr(arguments[0], '/');
     child->arena = arena;
@@ -171,11 +181,27 @@ static void start_redis(struct cluster *cluster)
                  lw_text_format(&cluster->arena, "127.0.0.1:%d", port));
 }
 
+struct child *cluster_own_broker(struct cluster *cluster, const char *const *settings)
+{
+    struct lw_arena *arena = &cluster->arena;
+    require(cluster->worker_count == 0);
+    int port = harness_free_port();
+    for (int next; (next = harness_free_port()) != port + 1;)
+        port = next;
+    const char *const *start = WORDS("tests/integration/broker", "serve", cluster->folder,
+                                     lw_text_format(arena, "%d", port));
+    cluster->broker = cluster_program(cluster, join(arena, start, settings));
+    cluster->broker->port = port;
+    child_await_log(cluster->broker, "Kafka Server started");
+    cluster_set(cluster, "LOOTWORKS_BROKERS", lw_text_format(arena, "127.0.0.1:%d", port));
+    return cluster->broker;
+}
+
 static void delete_topics(struct cluster *cluster)
 {
     struct lw_error error;
-    rd_kafka_t *admin =
-        cluster->worker_count > 0 ? lw_admin_open(&cluster->settings, "tests", &error) : NULL;
+    bool is_needed = cluster->worker_count > 0 && cluster->broker == NULL;
+    rd_kafka_t *admin = is_needed ? lw_admin_open(&cluster->settings, "tests", &error) : NULL;
     if (admin == NULL)
         return;
     size_t count = cluster->worker_count * LW_TOPIC_DEAD_LETTERS + 1;
@@ -359,13 +385,7 @@ const char *cluster_redis(struct cluster *cluster, const char *const *words)
 {
     struct lw_arena *arena = &cluster->arena;
     const char *port = lw_text_format(arena, "%d", cluster->redis->port);
-    const char **arguments = NULL;
-    size_t count = 0;
-    for (const char *const *word = WORDS("redis-cli", "-e", "-p", port); *word != NULL; word++)
-        LW_APPEND(arena, arguments, count, *word);
-    for (; *words != NULL; words++)
-        LW_APPEND(arena, arguments, count, *words);
-    LW_APPEND(arena, arguments, count, NULL);
+    const char **arguments = join(arena, WORDS("redis-cli", "-e", "-p", port), words);
     return lw_text_trim(arena, run_expect(child_wait(cluster_program(cluster, arguments)), 0));
 }
 

@@ -18,6 +18,7 @@ struct cluster {
     const char *config;          /* The config folder, inside it. */
     const char *bin;             /* Where the programs are. */
     struct child *redis;
+    struct child *broker; /* NULL on the shared one. */
 
     const char **environment;
     size_t variable_count;
@@ -36,6 +37,12 @@ void cluster_close(struct cluster *cluster);
 
 /* For programs that start from now on, and `settings`: cluster_set(cluster, "LOOTWORKS_X", "1"). */
 void cluster_set(struct cluster *cluster, const char *variable, const char *value);
+
+/*
+ * Moves a cluster that has no topics yet to a broker of its own, which a test may stop. It takes
+ * some seconds. The settings, "name=value" and then NULL, override ours; NULL is none.
+ */
+struct child *cluster_own_broker(struct cluster *cluster, const char *const *settings);
 
 /* Adds or replaces a file in the config folder. A subsystem with no file takes our defaults. */
 void cluster_file(struct cluster *cluster, const char *path, const char *text);
