@@ -1,0 +1,1 @@
+lw_worker(skills lw_files)
