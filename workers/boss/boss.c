@@ -4,6 +4,7 @@
 #include "game/contracts.h"
 #include "game/stake.h"
 #include "workers/boss/encounter.h"
+#include "workers/boss/explain.h"
 
 static void needs_encounter(struct lw_needs *needs)
 {
@@ -45,6 +46,7 @@ const struct lw_worker boss_worker = {
     .contract = &lw_boss_contract,
     .summary = "Runs boss encounters: phases, damage tables and loot",
     .load = boss_config_load,
+    .explain = boss_explain,
     .custody = &lw_mailbox_custody,
     .commands = commands,
     .command_count = LW_COUNT(commands),

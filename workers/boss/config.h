@@ -100,4 +100,7 @@ double boss_max_health(uint32_t level, double multiplier, double cap);
 BossPhaseSummary **boss_phase_numbers(struct lw_arena *arena, const struct boss_config *config,
                                       const struct boss_file *boss, uint32_t level);
 
+/* A body's name with its level in it, or with BOSS_LEVEL_DYNAMIC, without the placeholder. */
+const char *boss_fill_name(struct lw_arena *arena, const char *name, uint32_t level);
+
 BossSummary *boss_summary(struct lw_arena *arena, const struct boss_file *boss);

@@ -53,13 +53,11 @@ static void add_special_drops(struct lw_arena *arena, const struct lw_special_lo
                               const struct boss_file *file, const BossPhaseSummary *numbers,
                               EncounterLootRow *loot)
 {
-    double total = 0;
-    for (size_t i = 0; i < special->table.count; i++)
-        total += special->table.weights[i];
+    const double *chances = lw_loot_chances(arena, &special->table);
     for (size_t i = 0; i < special->table.count; i++) {
         BossDrop *drop = drop_of_item(arena, LW_NEW(arena, BossDrop), special->table.items[i],
                                       numbers->level, 1);
-        drop->chance = special->table.weights[i] / total;
+        drop->chance = chances[i];
         LW_APPEND(arena, loot->special_drops, loot->n_special_drops, drop);
     }
     if (file->health_multiplier > 1)

@@ -114,15 +114,13 @@ void encounter_abandon(struct encounter *encounter);
 /* No respawn follows. */
 void encounter_finish(struct encounter *encounter);
 
-/* lines.c: the placeholders in names, messages and commands. */
+/* lines.c: the placeholders in messages and commands. */
 
 #define PLAYERS_TOKEN "$players"
 
 enum {
     FILLED_LINE_MAX_BYTES = 2 * BOSS_LINE_MAX_BYTES
 };
-
-const char *line_of_name(struct lw_arena *arena, const char *name, uint32_t level);
 
 /* Adds the phase's message to the announcements, if its priority asks for any. */
 void line_announce(struct encounter *encounter, const EncounterPhaseRow *phase,

@@ -1,4 +1,6 @@
 /* The ways that a life ends. Only a death pays. */
+#include <inttypes.h>
+
 #include "base/checked.h"
 #include "workers/boss/encounter.h"
 
@@ -19,6 +21,9 @@ static void remove_body(struct encounter *encounter, EncounterLootRow *loot)
     EncounterStatus *status = encounter->status;
     encounter->orders->cull_reinforcements =
         script_phase(encounter, status->phase)->cull_reinforcements;
+    lw_audit_fact(encounter->decision, "duration_ms", "%" PRId64,
+                  encounter->decision->now_ms - encounter->row->spawned_at_ms);
+    lw_audit_fact(encounter->decision, "damagers", "%" PRIu64, status->damager_count);
     phase_cancel_switch(encounter);
     damage_table_close(encounter, loot);
     script_delete(encounter);

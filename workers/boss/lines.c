@@ -1,4 +1,4 @@
-/* Fills the placeholders of names, announcements and console commands. */
+/* Fills the placeholders of announcements and console commands. */
 #include <inttypes.h>
 
 #include "decision/roll.h"
@@ -6,7 +6,6 @@
 
 enum {
     PLAYERS_NAMED_MAX = 20,
-    NAME_MAX_BYTES = 1024,
 };
 
 static const char *const damager_tokens[TOP_DAMAGERS][2] = {
@@ -19,17 +18,6 @@ struct tokens {
     struct lw_token *items;
     size_t count;
 };
-
-const char *line_of_name(struct lw_arena *arena, const char *name, uint32_t level)
-{
-    const char *number = lw_text_format(arena, "%" PRIu32, level);
-    const char *badge = lw_text_format(arena, "[%s]", number);
-    const struct lw_token tokens[] = {
-        {"$level", number},    {"$normalLevel", badge},    {"$minibossLevel", badge},
-        {"$bossLevel", badge}, {"$eventBossLevel", badge}, {"$reinforcementLevel", badge},
-    };
-    return lw_text_clip(arena, lw_text_fill(arena, name, tokens, LW_COUNT(tokens)), NAME_MAX_BYTES);
-}
 
 static void add(struct lw_arena *arena, struct tokens *tokens, const char *name, const char *value)
 {

@@ -29,6 +29,18 @@ BossPhaseSummary **boss_phase_numbers(struct lw_arena *arena, const struct boss_
     return phases;
 }
 
+const char *boss_fill_name(struct lw_arena *arena, const char *name, uint32_t level)
+{
+    bool known = level != BOSS_LEVEL_DYNAMIC;
+    const char *number = known ? lw_text_format(arena, "%u", level) : "";
+    const char *badge = known ? lw_text_format(arena, "[%s]", number) : "";
+    const struct lw_token tokens[] = {
+        {"$level", number},    {"$normalLevel", badge},    {"$minibossLevel", badge},
+        {"$bossLevel", badge}, {"$eventBossLevel", badge}, {"$reinforcementLevel", badge},
+    };
+    return lw_text_fill(arena, name, tokens, LW_COUNT(tokens));
+}
+
 BossSummary *boss_summary(struct lw_arena *arena, const struct boss_file *boss)
 {
     BossSummary *summary = LW_NEW(arena, BossSummary);

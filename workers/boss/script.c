@@ -30,7 +30,7 @@ static void write_phase(struct encounter *encounter, const struct boss_file *bos
     BossBody body = *file->as_phase->body;
     body.level = numbers[index]->level;
     body.max_health = numbers[index]->max_health;
-    body.name = LW_BORROW(line_of_name(encounter->arena, body.name, body.level));
+    body.name = LW_BORROW(boss_fill_name(encounter->arena, body.name, body.level));
 
     EncounterPhaseRow phase = *file->as_phase;
     phase.body = &body;

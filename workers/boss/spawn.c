@@ -29,6 +29,7 @@ static void set_terms(struct encounter *encounter, const struct boss_file *boss)
     status->respawns_at_ms = 0;
     status->damager_count = status->n_top_damagers = 0;
     row->moved = false;
+    row->spawned_at_ms = encounter->decision->now_ms;
     row->persistent = boss->persistent || boss->regional;
     row->regenerates = encounter->config->regenerates;
     row->respawn_cooldown_ms =
