@@ -70,10 +70,7 @@ static void send_to(struct lw_decision *decision, const struct lw_contract *to, 
     header->actor = decision->header->actor;
     header->origin = decision->audit->worker;
 
-    CommandEnvelope *command = lw_message_new(arena, to->command);
-    command->header = header;
-    lw_message_set_body(command, body);
-    struct lw_bytes bytes = lw_message_pack(arena, command);
+    struct lw_bytes bytes = lw_command_pack(arena, to, header, NULL, body);
     decision->work->too_large |= bytes.size > LW_INTERNAL_COMMAND_MAX_BYTES;
     lw_batch_emit(decision->work->batch, LW_TOPIC_COMMANDS, to->name, header->subject, bytes);
 

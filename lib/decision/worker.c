@@ -42,3 +42,14 @@ const struct lw_refusal *lw_worker_refusal(const struct lw_worker *worker, lw_ve
     LW_ASSERT(own < worker->refusal_count);
     return &worker->refusals[own];
 }
+
+struct lw_bytes lw_command_pack(struct lw_arena *arena, const struct lw_contract *contract,
+                                const Header *header, const Stake *stake, const void *body)
+{
+    /* Every worker's command message begins as this one does. */
+    CommandEnvelope *command = lw_message_new(arena, contract->command);
+    command->header = (Header *)header;
+    command->stake = (Stake *)stake;
+    lw_message_set_body(command, body);
+    return lw_message_pack(arena, command);
+}

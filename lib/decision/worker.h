@@ -3,7 +3,7 @@
 
 #include "base/message.h"
 #include "decision/refusal.h"
-#include "proto/goods.h"
+#include "proto/envelope.h"
 
 struct lw_decision;
 struct lw_loader;
@@ -16,6 +16,10 @@ struct lw_contract {
     const ProtobufCMessageDescriptor *command;
     const ProtobufCMessageDescriptor *result;
 };
+
+/* The value of a command record. The stake may be NULL. */
+struct lw_bytes lw_command_pack(struct lw_arena *arena, const struct lw_contract *contract,
+                                const Header *header, const Stake *stake, const void *body);
 
 typedef lw_verdict lw_rule(struct lw_decision *decision);
 

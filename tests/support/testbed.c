@@ -265,18 +265,8 @@ struct answer testbed_ask(struct testbed *bed, struct ask ask)
     header->realm = or_else(ask.realm, "");
     header->actor = or_else(ask.actor, "");
 
-    /* Messages merge when their bytes are joined. */
-    CommandEnvelope *front = LW_NEW(arena, CommandEnvelope);
-    front->header = header;
-    front->stake = (Stake *)ask.stake;
-    void *back = lw_message_new(arena, worker->contract->command);
-    lw_message_set_body(back, ask.body);
-    struct lw_bytes parts[] = {lw_message_pack(arena, front), lw_message_pack(arena, back)};
-    uint8_t *joined = LW_ALLOC(arena, uint8_t, parts[0].size + parts[1].size);
-    memcpy(joined, parts[0].data, parts[0].size);
-    memcpy(joined + parts[0].size, parts[1].data, parts[1].size);
     testbed_raw(bed, worker, header->subject,
-                (struct lw_bytes){joined, parts[0].size + parts[1].size});
+                lw_command_pack(arena, worker->contract, header, ask.stake, ask.body));
 
     for (size_t i = 0; i < bed->last.result_count; i++) {
         struct answer answer = bed->last.results[i];
