@@ -178,7 +178,7 @@ static struct lw_event poll_reader(struct lw_broker *seam, struct lw_arena *aren
     struct broker *broker = broker_of(seam);
     rd_kafka_message_t *message = rd_kafka_consumer_poll(broker->reader, (int)wait_ms);
     if (message == NULL)
-        return (struct lw_event){LW_EVENT_NONE};
+        return (struct lw_event){.kind = LW_EVENT_NONE};
     struct lw_event event = {
         kind_of(message),
         message->rkt == broker->state ? LW_TOPIC_STATE : LW_TOPIC_COMMANDS,

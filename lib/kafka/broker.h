@@ -11,4 +11,4 @@ struct lw_broker *lw_broker_open(const struct lw_settings *settings, const char 
                                  int32_t partition_count, struct lw_error *error);
 
 /* Leaves the group, so that others take over at once. */
-void lw_broker_close(struct lw_broker *broker);
+void lw_broker_close(struct lw_broker *seam);

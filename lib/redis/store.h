@@ -11,4 +11,4 @@ struct lw_store;
  */
 struct lw_store *lw_store_open(const struct lw_settings *settings, const char *worker,
                                const char *cluster_id);
-void lw_store_close(struct lw_store *store);
+void lw_store_close(struct lw_store *seam);

@@ -151,7 +151,7 @@ static struct lw_event poll_logs(struct lw_broker *broker, struct lw_arena *aren
 {
     (void)wait_ms;
     struct lab_node *node = node_of(broker);
-    struct lw_event event = {LW_EVENT_NONE};
+    struct lw_event event = {.kind = LW_EVENT_NONE};
     size_t count = (size_t)LAB_PARTITIONS * 2;
     size_t first = lab_random(node->lab, count * 8);
     /* Now and then a fetch ends early. */

@@ -142,7 +142,7 @@ struct lab *lab_open(uint64_t seed);
 void lab_close(struct lab *lab);
 /* Takes the config from the folder, or from our defaults if that is NULL. */
 struct lw_folder;
-struct lab_worker *lab_add(struct lab *lab, const struct lw_worker *worker,
+struct lab_worker *lab_add(struct lab *lab, const struct lw_worker *rules,
                            const struct lw_folder *folder);
 void lab_configure(struct lab *lab, struct lab_worker *worker, const struct lw_folder *folder);
 struct lab_worker *lab_worker_named(struct lab *lab, const char *name);
