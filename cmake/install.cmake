@@ -24,7 +24,7 @@ lw_install_output(_lootworks ${data}/zsh/vendor-completions "completion zsh")
 lw_install_output(lootworks.fish ${data}/fish/vendor_completions.d "completion fish")
 
 install(DIRECTORY config proto deploy/monitoring DESTINATION ${data}/lootworks
-        PATTERN CMakeLists.txt EXCLUDE PATTERN *.cmake EXCLUDE PATTERN *_test.yml EXCLUDE)
+        PATTERN CMakeLists.txt EXCLUDE PATTERN *.cmake EXCLUDE)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(FILES deploy/systemd/lootworks@.service DESTINATION lib/systemd/system)
