@@ -52,6 +52,10 @@ static const AuditEvent *decode_record(struct audit_log *log, const char *text)
 
 static const AuditEvent *read_json(struct audit_log *log, const char *line)
 {
+    /* Most rows have no record, and parsing them would take most of the time. */
+    if (strstr(line, "\"entry\":") != NULL && strstr(line, "\"record\":") == NULL &&
+        lw_text_ends_with(line, "}"))
+        return NULL;
     json_t *row = json_loads(line, 0, NULL);
     if (!json_is_object(row)) {
         json_decref(row);

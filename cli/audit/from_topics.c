@@ -5,6 +5,7 @@
 #include "cli/audit/event.h"
 #include "cli/audit/sources.h"
 #include "game/contracts.h"
+#include "kafka/admin.h"
 
 #define CLIENT_ID "lootworks-audit"
 
@@ -15,124 +16,117 @@ enum {
 
 struct plan {
     struct lw_reader_source *sources;
-    const char **workers;
+    const char **workers; /* For each source. */
     size_t count;
+    size_t topic_count;
 };
 
-const char *audit_partition_name(struct lw_arena *arena, const struct lw_reader_position *position)
+const char *audit_partition_name(struct lw_arena *arena, const char *topic, int32_t partition)
 {
-    return lw_text_format(arena, "%s/%d", position->topic, position->partition);
+    return lw_text_format(arena, "%s/%d", topic, partition);
 }
 
-static void add_source(struct lw_arena *arena, struct plan *plan, const char *worker,
-                       struct lw_reader_source source)
+static bool is_needed(const struct audit_query *query, const char *worker, int32_t partition,
+                      int32_t partition_count)
 {
-    size_t count = plan->count;
-    LW_APPEND(arena, plan->workers, count, worker);
-    LW_APPEND(arena, plan->sources, plan->count, source);
+    if (query->player != NULL && !event_worker_serves_others(worker))
+        return lw_topic_partition(lw_text_bytes(query->player), partition_count) == partition;
+    for (size_t i = 0; query->subjects != NULL && i < query->subjects->count; i++)
+        if (lw_topic_partition(lw_text_bytes(query->subjects->entries[i].key), partition_count) ==
+            partition)
+            return true;
+    return query->subjects == NULL;
 }
 
-static void open_reader(struct audit_log *log, struct plan plan)
+static const int64_t *offset_of(struct audit_log *log, const char *topic, int32_t partition)
 {
-    struct lw_error error;
-    lw_reader_close(log->reader);
-    log->source_workers = plan.workers;
-    log->reader = lw_reader_open(log->call->settings, CLIENT_ID, plan.sources, plan.count, &error);
-    if (log->reader == NULL)
-        audit_log_fail(log, "%s", error.text);
+    const struct lw_map *offsets = log->query.offsets;
+    return offsets != NULL
+               ? lw_map_get(offsets, audit_partition_name(&log->arena, topic, partition))
+               : NULL;
 }
 
-static struct plan plan_topics(const struct audit_log *log, bool only_to_look)
+static void plan_topic(struct audit_log *log, struct plan *plan, const char *worker,
+                       const char *topic, int32_t partition_count)
+{
+    const struct audit_query *query = &log->query;
+    plan->topic_count++;
+    for (int32_t partition = 0; partition < partition_count; partition++) {
+        if (!is_needed(query, worker, partition, partition_count))
+            continue;
+        const int64_t *offset = offset_of(log, topic, partition);
+        enum lw_reader_from from = query->from_ms > 0 ? LW_FROM_TIME : LW_FROM_START;
+        struct lw_reader_source source = {
+            .topic = topic,
+            .partitions = LW_PARTITIONS_ONE,
+            .partition = partition,
+            .from = offset != NULL ? LW_FROM_OFFSET : from,
+            .at = offset != NULL ? *offset : query->from_ms - CLOCK_SLACK_MS,
+        };
+        size_t count = plan->count;
+        LW_APPEND(log->call->arena, plan->workers, count, worker);
+        LW_APPEND(log->call->arena, plan->sources, plan->count, source);
+    }
+}
+
+/* A network need not run every worker, so a missing topic is no failure unless all are. */
+static bool plan_topics(struct audit_log *log, rd_kafka_t *admin, struct plan *plan,
+                        struct lw_error *error)
 {
     struct cli_call *call = log->call;
-    const struct audit_query *query = &log->query;
-    struct plan plan = {0};
+    struct lw_topic_layout layout;
+    const char *topic = NULL;
     for (size_t i = 0; i < LW_CONTRACT_COUNT; i++) {
         const char *worker = lw_contracts[i]->name;
-        bool by_player = query->player != NULL && !event_worker_serves_others(worker);
-        struct lw_reader_source source = {
-            .topic = lw_topic_name(call->arena, call->settings->prefix, worker, LW_TOPIC_AUDIT),
-            .partitions = by_player ? LW_PARTITIONS_OF_KEY : LW_PARTITIONS_ALL,
-            .key = query->player,
-            .from = query->from_ms > 0 ? LW_FROM_TIME : LW_FROM_START,
-            .at = query->from_ms - CLOCK_SLACK_MS,
-        };
-        if (only_to_look)
-            source.from = LW_FROM_END;
-        if (audit_query_takes_worker(query, worker))
-            add_source(call->arena, &plan, worker, source);
-    }
-    return plan;
-}
-
-static bool holds_a_subject(const struct lw_map *subjects, const struct lw_reader_position *all,
-                            size_t count, const struct lw_reader_position *position)
-{
-    int32_t partition_count = 0;
-    for (size_t i = 0; i < count; i++)
-        partition_count += all[i].source == position->source;
-    for (size_t i = 0; i < subjects->count; i++)
-        if (lw_topic_partition(lw_text_bytes(subjects->entries[i].key), partition_count) ==
-            position->partition)
-            return true;
-    return false;
-}
-
-static int64_t resuming_offset(struct audit_log *log, const struct lw_reader_position *position)
-{
-    const char *name = audit_partition_name(&log->arena, position);
-    const int64_t *offset = lw_map_get(log->query.offsets, name);
-    if (offset == NULL || *offset > position->end_offset) {
-        audit_log_fail(log, "%s is not the log that the export was read from. Start a new export.",
-                       name);
-        return 0;
-    }
-    if (*offset >= position->first_offset)
-        return *offset;
-    cli_fail(log->call,
-             "Offsets %" PRId64 " to %" PRId64 " of %s expired before they were exported.", *offset,
-             position->first_offset - 1, name);
-    return position->first_offset;
-}
-
-/* The open reader has only looked at which partitions there are. */
-static struct plan plan_partitions(struct audit_log *log, struct plan topics)
-{
-    const struct audit_query *query = &log->query;
-    struct plan plan = {0};
-    size_t count;
-    const struct lw_reader_position *positions = lw_reader_positions(log->reader, &count);
-    for (size_t i = 0; i < count && !log->failed; i++) {
-        const struct lw_reader_position *position = &positions[i];
-        if (query->subjects != NULL &&
-            !holds_a_subject(query->subjects, positions, count, position))
+        if (!audit_query_takes_worker(&log->query, worker))
             continue;
-        struct lw_reader_source source = topics.sources[position->source];
-        source.partitions = LW_PARTITIONS_ONE;
-        source.partition = position->partition;
-        if (query->offsets != NULL) {
-            source.from = LW_FROM_OFFSET;
-            source.at = resuming_offset(log, position);
-        }
-        add_source(log->call->arena, &plan, topics.workers[position->source], source);
+        topic = lw_topic_name(call->arena, call->settings->prefix, worker, LW_TOPIC_AUDIT);
+        if (!lw_admin_layout(admin, call->settings, topic, &layout, error))
+            return false;
+        if (layout.partitions > 0)
+            plan_topic(log, plan, worker, topic, layout.partitions);
+        else
+            LW_APPEND(call->arena, log->missing.items, log->missing.count, topic);
     }
-    return plan;
+    return plan->topic_count > 0 ||
+           lw_error_set(error,
+                        "There is no audit topic, such as %s. Check the prefix, or run "
+                        "`lootworks topics create`.",
+                        topic);
+}
+
+static void check_start(struct audit_log *log, const struct lw_reader_position *position)
+{
+    const int64_t *offset = offset_of(log, position->topic, position->partition);
+    log->start_expired |= position->next_offset > 0;
+    if (offset != NULL && *offset > position->end_offset)
+        audit_log_fail(log, "%s/%d is shorter than when it was last read. Start a new export.",
+                       position->topic, position->partition);
+    else if (offset != NULL && *offset < position->first_offset)
+        cli_fail(log->call, "Offsets %" PRId64 " to %" PRId64 " of %s/%d expired unread.", *offset,
+                 position->first_offset - 1, position->topic, position->partition);
 }
 
 void audit_topics_open(struct audit_log *log)
 {
-    bool by_partition = log->query.subjects != NULL || log->query.offsets != NULL;
-    open_reader(log, plan_topics(log, by_partition));
-    if (by_partition && !log->failed) {
-        struct plan plan = plan_partitions(log, plan_topics(log, false));
-        if (!log->failed)
-            open_reader(log, plan);
+    const struct lw_settings *settings = log->call->settings;
+    struct lw_error error;
+    struct plan plan = {0};
+    rd_kafka_t *admin = lw_admin_open(settings, CLIENT_ID, &error);
+    bool planned = admin != NULL && plan_topics(log, admin, &plan, &error);
+    if (admin != NULL)
+        rd_kafka_destroy(admin);
+    if (planned)
+        log->reader = lw_reader_open(settings, CLIENT_ID, plan.sources, plan.count, &error);
+    if (log->reader == NULL) {
+        audit_log_fail(log, "%s", error.text);
+        return;
     }
-    size_t count = 0;
-    const struct lw_reader_position *positions =
-        log->failed ? NULL : lw_reader_positions(log->reader, &count);
-    for (size_t i = 0; i < count; i++)
-        log->start_expired |= positions[i].next_offset > 0;
+    log->source_workers = plan.workers;
+    size_t count;
+    const struct lw_reader_position *positions = lw_reader_positions(log->reader, &count);
+    for (size_t i = 0; i < count && !log->failed; i++)
+        check_start(log, &positions[i]);
 }
 
 bool audit_topics_next(struct audit_log *log, const AuditEvent **event)

@@ -37,9 +37,10 @@ struct audit_query {
 struct audit_log {
     struct cli_call *call;
     struct audit_query query;
-    struct lw_arena arena; /* Holds the latest event, and is reset before the next. */
-    bool start_expired;    /* The log may lack its first events. */
-    bool failed;           /* Reading stopped short, which is reported. */
+    struct lw_arena arena;     /* Holds the latest event, and is reset before the next. */
+    bool start_expired;        /* The log may lack its first events. */
+    bool failed;               /* Reading stopped short, which is reported. */
+    struct cli_values missing; /* The audit topics that do not exist. */
 
     struct lw_reader *reader;
     const char **source_workers;
@@ -67,4 +68,4 @@ const AuditEvent *audit_log_next(struct audit_log *log);
 bool audit_log_close(struct audit_log *log);
 
 /* "lootworks.crates.audit/3" */
-const char *audit_partition_name(struct lw_arena *arena, const struct lw_reader_position *position);
+const char *audit_partition_name(struct lw_arena *arena, const char *topic, int32_t partition);

@@ -42,13 +42,20 @@ static void show_totals(struct cli_call *call, const struct lw_verification *res
     grid_print(call, &grid);
 }
 
-static void show_unchecked(struct cli_call *call, const struct lw_verification *result)
+static void show_unchecked(struct cli_call *call, const struct lw_verification *result,
+                           struct cli_values missing_topics)
 {
+    struct cli_values sentences = {0};
+    for (size_t i = 0; i < result->unchecked_count; i++)
+        LW_APPEND(call->arena, sentences.items, sentences.count, result->unchecked[i]);
+    for (size_t i = 0; i < missing_topics.count; i++)
+        LW_APPEND(call->arena, sentences.items, sentences.count,
+                  lw_text_format(call->arena, "There is no topic %s.", missing_topics.items[i]));
     json_t *list = json_array();
     cli_put(call, "unchecked", list);
-    for (size_t i = 0; i < result->unchecked_count; i++) {
-        cli_print(call, "%s  %s\n", i == 0 ? "Not checked:\n" : "", result->unchecked[i]);
-        json_array_append_new(list, lw_json_string(result->unchecked[i]));
+    for (size_t i = 0; i < sentences.count; i++) {
+        cli_print(call, "%s  %s\n", i == 0 ? "Not checked:\n" : "", sentences.items[i]);
+        json_array_append_new(list, lw_json_string(sentences.items[i]));
     }
 }
 
@@ -108,7 +115,7 @@ static bool verify_with(struct cli_call *call, const struct lw_dice_keys *keys)
     if (clean) {
         const struct lw_verification *result = lw_verifier_finish(verifier);
         show_totals(call, result);
-        show_unchecked(call, result);
+        show_unchecked(call, result, log.missing);
         show_violations(call, result);
         clean = result->violation_total == 0;
     }
