@@ -6,6 +6,7 @@
 #include "game/stake.h"
 #include "proto/fragments.h"
 #include "workers/fragments/config.h"
+#include "workers/fragments/explain.h"
 #include "workers/fragments/rules.h"
 
 static const struct lw_command commands[] = {
@@ -30,6 +31,7 @@ const struct lw_worker fragments_worker = {
     .contract = &lw_fragments_contract,
     .summary = "Pays fragments for blocks and mobs, and keeps their balances and leaderboard",
     .load = fragments_load,
+    .explain = fragments_explain,
     .is_subject = lw_player_is_id,
     .custody = &lw_mailbox_custody,
     .commands = commands,

@@ -27,6 +27,7 @@ lw_verdict skills_select(struct lw_decision *decision)
     const SelectSkillGroup *select = LW_COMMAND(decision, SelectSkillGroup);
     const struct skill_group *group = NULL;
     LW_TRY(learner_find_group(decision, select->group, &group));
+    lw_audit_fact(decision, "group", "%s", group->name);
     const SkillGroupStanding *standing =
         learner_group_standing(decision, group, select->permissions, select->n_permissions);
     if (standing->slot != SKILL_SLOT_UNSPECIFIED)
@@ -50,6 +51,7 @@ lw_verdict skills_deselect(struct lw_decision *decision)
 {
     const struct skill_group *group = NULL;
     LW_TRY(learner_find_group(decision, LW_COMMAND(decision, DeselectSkillGroup)->group, &group));
+    lw_audit_fact(decision, "group", "%s", group->name);
     SkillSlot slot = learner_slot_of(decision, group);
     if (slot == SKILL_SLOT_UNSPECIFIED)
         return lw_refuse(decision, REFUSAL_GROUP_INACTIVE, "%s is not selected.", group->name);

@@ -218,18 +218,6 @@ static void read_file(struct layer layer, const struct lw_yaml *root, struct ski
     lw_yaml_warn_unknown(root, "");
 }
 
-/* "WarCry" is shown as "War Cry". */
-static const char *with_spaces(struct lw_arena *arena, const char *name)
-{
-    char *spaced = LW_ALLOC(arena, char, 2 * strlen(name));
-    for (size_t from = 0, to = 0; name[from] != '\0'; from++) {
-        if (from > 0 && name[from] >= 'A' && name[from] <= 'Z')
-            spaced[to++] = ' ';
-        spaced[to++] = name[from];
-    }
-    return spaced;
-}
-
 static struct skills_config *blank_config(struct lw_arena *arena, bool enabled)
 {
     struct skills_config *config = LW_ALLOC(arena, struct skills_config, 1);
@@ -248,7 +236,7 @@ static struct skills_config *blank_config(struct lw_arena *arena, bool enabled)
                                               .group = group,
                                               .name = nature->name,
                                               .enabled = enabled,
-                                              .display_name = with_spaces(arena, nature->name),
+                                              .display_name = skill_spaced(arena, nature->name),
                                               .description = "",
                                               .usage = "",
                                               .cooldown_seconds.max = SKILL_VALUE_MAX};

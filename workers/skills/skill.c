@@ -135,3 +135,14 @@ const char *skill_material(struct lw_arena *arena, const char *text)
     const char *upper = lw_text_upper(arena, text);
     return lw_text_starts_with(upper, "MINECRAFT:") ? upper + strlen("MINECRAFT:") : upper;
 }
+
+const char *skill_spaced(struct lw_arena *arena, const char *name)
+{
+    char *spaced = LW_ALLOC(arena, char, 2 * strlen(name));
+    for (size_t from = 0, to = 0; name[from] != '\0'; from++) {
+        if (from > 0 && name[from] >= 'A' && name[from] <= 'Z')
+            spaced[to++] = ' ';
+        spaced[to++] = name[from];
+    }
+    return spaced;
+}

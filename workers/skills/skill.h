@@ -32,3 +32,6 @@ char *skill_usage(struct lw_arena *arena, const struct skills_config *config,
 
 /* "minecraft:iron_ore" gives "IRON_ORE". */
 const char *skill_material(struct lw_arena *arena, const char *text);
+
+/* "WarCry" gives "War Cry". The name is not empty. */
+const char *skill_spaced(struct lw_arena *arena, const char *name);

@@ -4,6 +4,7 @@
 #include "game/contracts.h"
 #include "game/player.h"
 #include "game/stake.h"
+#include "workers/skills/explain.h"
 #include "workers/skills/learner.h"
 
 static void cooldowns(struct lw_needs *needs)
@@ -39,6 +40,7 @@ const struct lw_worker skills_worker = {
     .contract = &lw_skills_contract,
     .summary = "Sells skill levels for XP, and keeps each player's groups and cooldowns",
     .load = skills_load,
+    .explain = skills_explain,
     .is_subject = lw_player_is_id,
     .custody = &lw_mailbox_custody,
     .commands = commands,

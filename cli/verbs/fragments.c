@@ -1,0 +1,317 @@
+/* `fragments`: balances and the leaderboard, and `explain fragments`. */
+#include <inttypes.h>
+
+#include "cli/ask.h"
+#include "cli/show/grid.h"
+#include "cli/show/words.h"
+#include "workers/fragments/offer.h"
+
+#define REASON_FLAG                                                     \
+    {                                                                   \
+        "--reason", "TEXT", "the source or the sink, for the audit log" \
+    }
+
+enum {
+    TOP_DEFAULT_ENTRIES = 10,
+    TOP_MAX_ENTRIES = 100000,
+    TOP_PAGE_ENTRIES = 1000,
+};
+
+static bool read_amount(struct cli_call *call, int64_t min, int64_t *thousandths)
+{
+    const char *text = cli_text(call, "N");
+    return (fragments_parse(text, thousandths) && *thousandths >= min) ||
+           cli_usage_error(call, "N takes %s to %s, with at most three decimals, not '%s'.",
+                           fragments_format(call->arena, min),
+                           fragments_format(call->arena, INT64_MAX), text);
+}
+
+static char *reason_of(const struct cli_call *call)
+{
+    return LW_BORROW(cli_has(call, "--reason") ? cli_text(call, "--reason") : "");
+}
+
+static const FragmentsBalance *print_balance(struct cli_call *call,
+                                             const struct cli_request *request)
+{
+    const FragmentsBalance *balance = request->result;
+    cli_put(call, "player", json_string(request->subject));
+    cli_put_message(call, balance);
+    cli_print(call, "%s has %s fragments.\n", cli_text(call, "PLAYER"), balance->text);
+    return balance;
+}
+
+/* Prints the balance after the command. NULL is reported. */
+static const FragmentsBalance *ask(struct cli_call *call, const void *body)
+{
+    struct cli_request request = {.worker = "fragments", .body = body};
+    if (!cli_player(call, cli_text(call, "PLAYER"), &request.subject) || !cli_ask(call, &request))
+        return NULL;
+    return print_balance(call, &request);
+}
+
+static bool give(struct cli_call *call)
+{
+    GiveFragments *body = LW_NEW(call->arena, GiveFragments);
+    body->reason = reason_of(call);
+    struct cli_request request = {.worker = "fragments", .body = body};
+    bool waits = false;
+    if (!read_amount(call, 1, &body->thousandths) ||
+        !cli_grant(call, cli_text(call, "PLAYER"), &request, &waits))
+        return false;
+    if (!waits)
+        print_balance(call, &request);
+    return true;
+}
+
+static bool take(struct cli_call *call)
+{
+    TakeFragments *body = LW_NEW(call->arena, TakeFragments);
+    body->reason = reason_of(call);
+    const FragmentsBalance *balance =
+        read_amount(call, 1, &body->thousandths) ? ask(call, body) : NULL;
+    if (balance != NULL && balance->missing_thousandths > 0)
+        cli_note(call, "There were only %s to take.",
+                 fragments_format(call->arena, -balance->change_thousandths));
+    return balance != NULL;
+}
+
+static bool set(struct cli_call *call)
+{
+    SetFragments *body = LW_NEW(call->arena, SetFragments);
+    body->reason = reason_of(call);
+    return read_amount(call, 0, &body->thousandths) && ask(call, body) != NULL;
+}
+
+static bool spend(struct cli_call *call)
+{
+    SpendFragments *body = LW_NEW(call->arena, SpendFragments);
+    body->reason = reason_of(call);
+    return read_amount(call, 1, &body->thousandths) && ask(call, body) != NULL;
+}
+
+static bool transfer(struct cli_call *call)
+{
+    SendFragments *body = LW_NEW(call->arena, SendFragments);
+    const char *to = NULL;
+    if (!read_amount(call, 1, &body->thousandths) ||
+        !cli_player(call, cli_text(call, "RECEIVER"), &to))
+        return false;
+    body->to = LW_BORROW(to);
+    return ask(call, body) != NULL;
+}
+
+static bool show(struct cli_call *call)
+{
+    return ask(call, LW_NEW(call->arena, GetFragments)) != NULL;
+}
+
+static bool read_top(struct cli_call *call, size_t limit, FragmentsTop *top)
+{
+    do {
+        GetFragmentsTop *get = LW_NEW(call->arena, GetFragmentsTop);
+        size_t left = limit - top->n_entries;
+        get->limit = left < TOP_PAGE_ENTRIES ? (uint32_t)left : TOP_PAGE_ENTRIES;
+        get->after = top->next;
+        struct cli_request request = {.worker = "fragments", .subject = "top", .body = get};
+        if (!cli_ask(call, &request))
+            return false;
+        const FragmentsTop *page = request.result;
+        for (size_t i = 0; i < page->n_entries; i++)
+            LW_APPEND(call->arena, top->entries, top->n_entries, page->entries[i]);
+        top->next = page->next;
+        top->partial |= page->partial;
+    } while (top->next[0] != '\0' && top->n_entries < limit);
+    return true;
+}
+
+static bool show_top(struct cli_call *call)
+{
+    int64_t limit = TOP_DEFAULT_ENTRIES;
+    FragmentsTop *top = LW_NEW(call->arena, FragmentsTop);
+    if (!cli_integer(call, "N", 1, TOP_MAX_ENTRIES, &limit) || !read_top(call, (size_t)limit, top))
+        return false;
+    cli_put_message(call, top);
+    if (top->partial)
+        cli_note(call, "A partition is being restored, and its players are left out.");
+    if (top->n_entries == 0) {
+        cli_print(call, "Nobody has fragments.\n");
+        return true;
+    }
+    struct grid grid = {.arena = call->arena};
+    grid_column(&grid, "Place", true);
+    grid_column(&grid, "Player", false);
+    grid_column(&grid, "Fragments", true);
+    for (size_t i = 0; i < top->n_entries; i++) {
+        grid_cell(&grid, lw_text_format(call->arena, "%zu", i + 1));
+        grid_cell(&grid, top->entries[i]->player);
+        grid_cell(&grid, top->entries[i]->text);
+    }
+    grid_print(call, &grid);
+    return true;
+}
+
+static bool read_offer(struct cli_call *call, const struct fragments_config *config,
+                       struct offer *offer)
+{
+    if (cli_has(call, "--block") == cli_has(call, "--entity"))
+        return cli_usage_error(call, "Give one of --block and --entity.");
+    int64_t stack = 1;
+    if (!cli_integer(call, "--stack", 1, INT32_MAX, &stack))
+        return false;
+    struct cli_values permissions = cli_list(call, "--permission");
+    char *world = LW_BORROW(cli_has(call, "--world") ? cli_text(call, "--world") : "");
+    if (cli_has(call, "--block")) {
+        if (stack > 1)
+            cli_note(call, "Only mobs stack, so --stack makes no difference to a block.");
+        BlockBroken broken = {.material = LW_BORROW(cli_text(call, "--block")),
+                              .world = world,
+                              .permissions = (char **)permissions.items,
+                              .n_permissions = permissions.count,
+                              .placed_by_player = cli_has(call, "--placed")};
+        *offer = offer_for_block(call->arena, config, &broken);
+    } else {
+        MobKilled killed = {.entity = LW_BORROW(cli_text(call, "--entity")),
+                            .stack = (uint32_t)stack,
+                            .world = world,
+                            .permissions = (char **)permissions.items,
+                            .n_permissions = permissions.count,
+                            .sneaking = cli_has(call, "--sneaking")};
+        *offer = offer_for_mob(call->arena, config, &killed);
+    }
+    return true;
+}
+
+/* A block that exists and is not listed pays nothing. One that does not exist is a slip. */
+static bool check_name(struct cli_call *call, const struct offer *offer)
+{
+    if (offer->name.fit == NAME_KNOWN || offer->source != NULL)
+        return true;
+    const char *text = cli_text(call, offer->kind == SOURCE_BLOCK ? "--block" : "--entity");
+    struct lw_suggestion near =
+        source_name_nearest(offer->kind, offer->name.name != NULL ? offer->name.name : text);
+    return cli_fail(call, "No %s is called '%s'%s", source_words[offer->kind], text,
+                    lw_suggest_ending(call->arena, &near));
+}
+
+static void print_offer(struct cli_call *call, const struct offer *offer, int64_t thousandths)
+{
+    static const char *const reasons[] = {
+        [FRAGMENTS_OUTCOME_UNLISTED] = "fragments.yml does not list it",
+        [FRAGMENTS_OUTCOME_WORLD_BLACKLISTED] = "that world is on the blacklist",
+        [FRAGMENTS_OUTCOME_PLACED_BY_PLAYER] = "a player placed it",
+    };
+    struct lw_arena *arena = call->arena;
+    if (offer->outcome != FRAGMENTS_OUTCOME_PAID) {
+        cli_put(call, "reason", json_string(reasons[offer->outcome]));
+        cli_print(call, "%s pays nothing: %s.\n", offer->name.name, reasons[offer->outcome]);
+        return;
+    }
+    cli_print(call, "%s pays %s fragments, with a chance of %s.\n", offer->name.name,
+              fragments_format(arena, thousandths),
+              words_chance(arena, offer->source->chance_percent / 100));
+    cli_print(call, "  %s at line %d of fragments.yml\n",
+              words_number(arena, offer->source->amount), offer->source->line);
+    if (offer->units_per_hit > 1)
+        cli_print(call, "  times %" PRIu32 " for the stack\n", offer->units_per_hit);
+    if (offer->bonus != NULL)
+        cli_print(call, "  plus %s%% for the bonus %s\n",
+                  words_number(arena, offer->bonus->percent), offer->bonus->name);
+}
+
+static bool explain(struct cli_call *call)
+{
+    struct offer offer = {0};
+    if (!read_offer(call, cli_load(call, fragments_load), &offer) || !check_name(call, &offer))
+        return false;
+    bool pays = offer.outcome == FRAGMENTS_OUTCOME_PAID;
+    int64_t thousandths = 0;
+    if (pays && !offer_reward(&offer, 1, &thousandths))
+        return cli_fail(call, "That is more than a balance can hold, so it would be refused.");
+    cli_put(call, "name", lw_json_string(offer.name.name));
+    cli_put(call, "chance", json_real(pays ? offer.source->chance_percent : 0));
+    cli_put(call, "amount", json_real((double)thousandths / THOUSANDTHS_PER_FRAGMENT));
+    cli_put(call, "thousandths", json_integer(thousandths));
+    cli_put(call, "bonus_percent",
+            json_real(pays && offer.bonus != NULL ? offer.bonus->percent : 0));
+    print_offer(call, &offer, thousandths);
+    return true;
+}
+
+CLI_TOPIC(fragments, "Fragments",
+          {
+              .words = "fragments give",
+              .arguments = "N PLAYER",
+              .summary = "Add fragments to a player's balance",
+              .flags = {REASON_FLAG},
+              .examples = {"fragments give 12.5 Notch",
+                           "fragments give 500 Notch --request-id order-1042"},
+              .reach = CLI_ASKS,
+              .run = give,
+          },
+          {
+              .words = "fragments take",
+              .arguments = "N PLAYER",
+              .summary = "Take fragments from a player, or all that they have if that is fewer",
+              .flags = {REASON_FLAG},
+              .examples = {"fragments take 200 Notch --reason fine"},
+              .reach = CLI_ASKS,
+              .run = take,
+          },
+          {
+              .words = "fragments set",
+              .arguments = "N PLAYER",
+              .summary = "Replace a player's balance of fragments",
+              .flags = {REASON_FLAG},
+              .examples = {"fragments set 0 Notch"},
+              .reach = CLI_ASKS,
+              .run = set,
+          },
+          {
+              .words = "fragments spend",
+              .arguments = "N PLAYER",
+              .summary = "Charge a player a price in full, or fail",
+              .flags = {REASON_FLAG},
+              .examples = {"fragments spend 1000 Notch --reason rankup"},
+              .reach = CLI_ASKS,
+              .run = spend,
+          },
+          {
+              .words = "fragments send",
+              .arguments = "N PLAYER RECEIVER",
+              .summary = "Move fragments from one player to another",
+              .examples = {"fragments send 50 Notch jeb_"},
+              .reach = CLI_ASKS,
+              .run = transfer,
+          },
+          {
+              .words = "fragments show",
+              .arguments = "PLAYER",
+              .summary = "Show a player's balance of fragments",
+              .examples = {"fragments show Notch"},
+              .reach = CLI_ASKS,
+              .run = show,
+          },
+          {
+              .words = "fragments top",
+              .arguments = "[N]",
+              .summary = "List the 10 players, or the N, with the most fragments",
+              .examples = {"fragments top", "fragments top 100 --json"},
+              .reach = CLI_ASKS,
+              .run = show_top,
+          },
+          {
+              .words = "explain fragments",
+              .summary = "Show what one block or mob pays, and why",
+              .flags = {{"--block", "M", "a block, by today's name or a legacy one"},
+                        {"--entity", "E", "a mob"},
+                        {"--permission", "P", "a permission that the player has", .repeats = true},
+                        {"--stack", "N", "how many mobs are in the stack"},
+                        {"--sneaking", NULL, "the player sneaks"},
+                        {"--world", "NAME", "the world, for the blacklist"},
+                        {"--placed", NULL, "a player placed the block"}},
+              .examples = {"explain fragments --block STONE:0",
+                           "explain fragments --entity PIG --permission yrankup.vip --stack 8 "
+                           "--sneaking"},
+              .run = explain,
+          });

@@ -1,0 +1,201 @@
+/* `skills`: a player's groups, levels and cooldowns, and `explain skill`. */
+#include "cli/show/skills.h"
+
+#include <inttypes.h>
+
+#include "cli/ask.h"
+#include "cli/show/sheet.h"
+#include "cli/show/words.h"
+#include "workers/skills/explain.h"
+
+/* The request's `result` is NULL after a failure, which is reported. */
+static struct cli_request ask(struct cli_call *call, const void *body)
+{
+    struct cli_request request = {.worker = "skills", .body = body};
+    if (!cli_player(call, cli_text(call, "PLAYER"), &request.subject) || !cli_ask(call, &request))
+        return (struct cli_request){0};
+    cli_put(call, "player", json_string(request.subject));
+    cli_put_message(call, request.result);
+    return request;
+}
+
+static bool show(struct cli_call *call)
+{
+    struct cli_request request = ask(call, LW_NEW(call->arena, GetSkillProgress));
+    if (request.result != NULL)
+        cli_show_skills(call, request.result, request.header->decided_at_ms,
+                        cli_has(call, "--all"));
+    return request.result != NULL;
+}
+
+static bool print_groups(struct cli_call *call, const SkillLoadout *loadout)
+{
+    if (loadout == NULL)
+        return false;
+    cli_print(call, "The groups of %s: primary %s, secondary %s.\n", cli_text(call, "PLAYER"),
+              loadout->primary_group[0] != '\0' ? loadout->primary_group : "none",
+              loadout->secondary_group[0] != '\0' ? loadout->secondary_group : "none");
+    return true;
+}
+
+static bool select_group(struct cli_call *call)
+{
+    SelectSkillGroup *body = LW_NEW(call->arena, SelectSkillGroup);
+    body->group = LW_BORROW(cli_text(call, "GROUP"));
+    body->by_admin = true;
+    return print_groups(call, ask(call, body).result);
+}
+
+static bool deselect_group(struct cli_call *call)
+{
+    DeselectSkillGroup *body = LW_NEW(call->arena, DeselectSkillGroup);
+    body->group = LW_BORROW(cli_text(call, "GROUP"));
+    return print_groups(call, ask(call, body).result);
+}
+
+static bool set_level(struct cli_call *call)
+{
+    int64_t level = 0;
+    if (!cli_integer(call, "LEVEL", 0, SKILL_LEVEL_MAX, &level))
+        return false;
+    SetSkillLevel *body = LW_NEW(call->arena, SetSkillLevel);
+    body->skill = LW_BORROW(cli_text(call, "SKILL"));
+    body->level = (uint32_t)level;
+    const SkillStanding *standing = ask(call, body).result;
+    if (standing == NULL)
+        return false;
+    cli_print(call, "%s has %s at level %" PRIu32 " of %" PRIu32 ".\n", cli_text(call, "PLAYER"),
+              standing->skill, standing->level, standing->max_level);
+    if (standing->level > 0 && !standing->usable)
+        cli_print(call, "It acts once the %s group is selected.\n", standing->group);
+    return true;
+}
+
+static bool make_ready(struct cli_call *call)
+{
+    ClearSkillCooldowns *body = LW_NEW(call->arena, ClearSkillCooldowns);
+    bool one = cli_has(call, "--skill");
+    body->skill = LW_BORROW(one ? cli_text(call, "--skill") : "");
+    if (one && body->skill[0] == '\0')
+        return cli_usage_error(call, "--skill is empty. Leave it out to end every cooldown.");
+    if (ask(call, body).result == NULL)
+        return false;
+    cli_print(call, "%s is ready for %s.\n", one ? body->skill : "Every skill",
+              cli_text(call, "PLAYER"));
+    return true;
+}
+
+static bool list(struct cli_call *call)
+{
+    const struct skills_config *config = cli_load(call, skills_load);
+    struct grid grid = {.arena = call->arena};
+    grid_column(&grid, "Group", false);
+    grid_column(&grid, "Skill", false);
+    grid_column(&grid, "Levels", true);
+    grid_column(&grid, "At the highest", false);
+    json_t *skills = json_array();
+    for (size_t i = 0; i < SKILL_COUNT; i++) {
+        const struct skill *skill = &config->skills[i];
+        if (!skill->enabled)
+            continue;
+        grid_cell(&grid, skill->group->name);
+        grid_cell(&grid, skill->name);
+        grid_cell(&grid, words_integer(call->arena, skill->max_level));
+        grid_cell(&grid,
+                  words_plain(call->arena, skill_describe(call->arena, skill, skill->max_level)));
+        json_array_append_new(skills, json_pack("{ss ss sI}", "skill", skill->name, "group",
+                                                skill->group->name, "max_level",
+                                                (json_int_t)skill->max_level));
+    }
+    cli_put(call, "skills", skills);
+    grid_print(call, &grid);
+    return true;
+}
+
+static bool explain(struct cli_call *call)
+{
+    const struct skills_config *config = cli_load(call, skills_load);
+    const char *name = cli_text(call, "NAME");
+    const struct skill *skill = skill_named(call->arena, config, name);
+    if (skill == NULL)
+        return cli_fail(call, "%s", skill_unknown(call->arena, config, name));
+    if (!skill->enabled)
+        return cli_fail(call, "%s is disabled in skills.yml, or has an error there.", skill->name);
+
+    struct lw_sheet sheet = {.arena = call->arena};
+    skill_explain(&sheet, config, skill);
+    cli_show_sheet(call, &sheet);
+    json_t *prices = json_array();
+    json_t *levels = json_array();
+    int64_t total = 0;
+    for (uint32_t level = 1; level <= skill->max_level; level++) {
+        int64_t price = skill_price(skill, level - 1);
+        total += price;
+        json_array_append_new(prices, json_integer(price));
+        json_array_append_new(levels, lw_json_from_message(skill_effect(call->arena, skill, level),
+                                                           LW_JSON_DEFAULTS));
+    }
+    cli_put(call, "skill", json_string(skill->name));
+    cli_put(call, "prices", prices);
+    cli_put(call, "total_price", json_integer(total));
+    cli_put(call, "levels", levels);
+    cli_print(call, "\nAll its levels cost %s XP points.\n", words_integer(call->arena, total));
+    return true;
+}
+
+CLI_TOPIC(skills, "Skills",
+          {
+              .words = "skills show",
+              .arguments = "PLAYER",
+              .summary = "Show a player's groups, levels and cooldowns",
+              .flags = {{"--all", NULL, "list the skills at level 0 too"}},
+              .examples = {"skills show Notch"},
+              .reach = CLI_ASKS,
+              .run = show,
+          },
+          {
+              .words = "skills select",
+              .arguments = "GROUP PLAYER",
+              .summary = "Put a group in a player's first free slot, whatever their permissions",
+              .examples = {"skills select Miner Notch"},
+              .reach = CLI_ASKS,
+              .run = select_group,
+          },
+          {
+              .words = "skills deselect",
+              .arguments = "GROUP PLAYER",
+              .summary = "Free a group's slot, and keep its levels",
+              .examples = {"skills deselect Miner Notch"},
+              .reach = CLI_ASKS,
+              .run = deselect_group,
+          },
+          {
+              .words = "skills set",
+              .arguments = "SKILL LEVEL PLAYER",
+              .summary = "Set a skill's level, with no XP taken or given",
+              .examples = {"skills set VeinMiner 5 Notch"},
+              .reach = CLI_ASKS,
+              .run = set_level,
+          },
+          {
+              .words = "skills clear-cooldowns",
+              .arguments = "PLAYER",
+              .summary = "Make a player's skills ready",
+              .flags = {{"--skill", "NAME", "only this one"}},
+              .examples = {"skills clear-cooldowns Notch --skill NetFishing"},
+              .reach = CLI_ASKS,
+              .run = make_ready,
+          },
+          {
+              .words = "skills list",
+              .summary = "List the skills in the config",
+              .examples = {"skills list"},
+              .run = list,
+          },
+          {
+              .words = "explain skill",
+              .arguments = "NAME",
+              .summary = "Show a skill's price and effect at each level",
+              .examples = {"explain skill BrutalStrength", "explain skill netfish --json"},
+              .run = explain,
+          });
