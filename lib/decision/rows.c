@@ -28,16 +28,29 @@ void lw_row_want(struct lw_needs *needs, const char *name)
                   lw_table_key(needs->arena, needs->header->subject, name));
 }
 
-void *lw_row_get(struct lw_decision *decision, const char *name,
-                 const ProtobufCMessageDescriptor *type)
+static void *read_row(struct lw_decision *decision, const char *subject, const char *name,
+                      const ProtobufCMessageDescriptor *type)
 {
     LW_ASSERT(kind_of(decision, name)->type == type);
-    const Row *row = lw_table_get(table_of(decision), key_of(decision, name));
+    const Row *row = lw_table_get(table_of(decision), lw_table_key(decision->arena, subject, name));
     if (row == NULL)
         return NULL;
     void *message = lw_message_unpack(decision->arena, type, lw_message_bytes(row->value));
     LW_ASSERT(message != NULL);
     return message;
+}
+
+void *lw_row_get(struct lw_decision *decision, const char *name,
+                 const ProtobufCMessageDescriptor *type)
+{
+    return read_row(decision, decision->subject, name, type);
+}
+
+void *lw_partition_row_get(struct lw_decision *decision, const char *name,
+                           const ProtobufCMessageDescriptor *type)
+{
+    const char *subject = lw_topic_partition_key(decision->arena, table_of(decision)->partition);
+    return read_row(decision, subject, name, type);
 }
 
 void lw_row_put(struct lw_decision *decision, const char *name, const void *message)

@@ -29,6 +29,12 @@ void lw_row_want(struct lw_needs *needs, const char *name);
 void *lw_row_get(struct lw_decision *decision, const char *name,
                  const ProtobufCMessageDescriptor *type);
 
+/* The same for a row of this partition's own subject, "$p<n>", which all its subjects may read. */
+#define LW_PARTITION_ROW(decision, Type, name) \
+    ((Type *)lw_partition_row_get((decision), (name), LW_DESCRIPTOR(Type)))
+void *lw_partition_row_get(struct lw_decision *decision, const char *name,
+                           const ProtobufCMessageDescriptor *type);
+
 /* Stores the message as it is now. The row keeps its wake-up time and its scores. */
 void lw_row_put(struct lw_decision *decision, const char *name, const void *message);
 void lw_row_delete(struct lw_decision *decision, const char *name);
