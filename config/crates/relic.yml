@@ -1,8 +1,15 @@
-# A crate with pity and a win limit.
+# A crate with pity, a win limit and the card minigame.
 name: "&5Relic crate"
 icon: {x: 4, y: 1, item: ENDER_CHEST, lore: ["&7You have &f{keys}&7 keys."]}
 noKeyMessage: You need a relic key. Vote crates sometimes hold one.
-rewardSlots: 10-16
+rewardSlots: 10-16, 19-25
+guiLayout: FLEX
+buttons:
+  - {type: NAV_BACK, x: 0, y: 3}
+  - {type: CRATE_OPEN, x: 4, y: 3, lore: ["&7A Legendary comes within &f{pity}&7 openings."]}
+  - {type: FILL, item: PURPLE_STAINED_GLASS_PANE}
+preview: {layout: FLEX}
+minigame: {columns: 3, rows: 2}
 
 rarities: {Rare: 30, Epic: 10, Legendary: 2}
 

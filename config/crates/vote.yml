@@ -3,6 +3,12 @@ name: "&aVote crate"
 icon: {x: 2, y: 1, item: CHEST, lore: ["&7You have &f{keys}&7 keys."]}
 noKeyMessage: You need a vote key. Vote for the network to get one.
 rewardSlots: 10-16
+frameItem: {material: GREEN_STAINED_GLASS_PANE, name: " "}
+buttons:
+  - {type: NAV_BACK, x: 0, y: 2}
+  - {type: CRATE_OPEN, x: 4, y: 2, lore: ["&7You have &f{keys}&7 keys."]}
+preview:
+  hologramLines: ["&aVote crate", "&7Keys: &f{keys}", "&7Opened: &f{openings}"]
 
 # Each reward weighs what its rarity weighs.
 rarities: {Common: 70, Rare: 25, Epic: 5}

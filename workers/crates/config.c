@@ -7,6 +7,8 @@
 #include "base/checked.h"
 #include "workers/crates/config_parts.h"
 
+#define GLOBAL_MENU_STEM "_menu"
+
 enum {
     CRATES_MAX = 1000,
     OPEN_AT_ONCE_DEFAULT = 64,
@@ -135,7 +137,9 @@ static void read_crate(const struct crate_reader *reader, const struct lw_yaml *
     crate_read_rewards(reader, root, crate);
     read_milestones(reader, root, crate);
     read_limits(root, crate);
-    lw_yaml_warn_unknown(root, "rewardSlots icon");
+    crate_read_menu(reader, root, crate);
+    crate_read_world(reader, root, crate);
+    lw_yaml_warn_unknown(root, "");
     if (lw_yaml_error_count(root) == 0)
         crate->state = enabled ? CRATE_READY : CRATE_DISABLED;
 }
@@ -173,8 +177,13 @@ const void *crates_load(struct lw_loader *loader)
     struct crate_reader reader = {loader->arena, config};
     struct lw_documents documents = lw_loader_read_all(loader, "crates");
     struct crate **crates = LW_ALLOC(loader->arena, struct crate *, documents.count);
-    for (size_t i = 0; i < documents.count; i++)
-        crates[i] = declare_crate(loader, config, &documents.items[i]);
+    const struct lw_yaml *menu = NULL;
+    for (size_t i = 0; i < documents.count; i++) {
+        if (lw_text_equal_any_case(documents.items[i].stem, GLOBAL_MENU_STEM))
+            menu = documents.items[i].root;
+        else
+            crates[i] = declare_crate(loader, config, &documents.items[i]);
+    }
 
     for (size_t i = 0; i < documents.count; i++) {
         if (crates[i] == NULL || documents.items[i].root == NULL)
@@ -183,5 +192,6 @@ const void *crates_load(struct lw_loader *loader)
         if (crates[i]->state == CRATE_READY)
             lw_report_count(loader->report, "crates", crates[i]->id);
     }
+    crates_read_global_menu(&reader, menu, loader->report, &config->menu);
     return config;
 }

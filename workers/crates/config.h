@@ -3,7 +3,7 @@
 
 #include "base/message.h"
 #include "files/loader.h"
-#include "proto/crates_state.h"
+#include "workers/crates/display.h"
 
 enum {
     CRATE_ID_MAX_BYTES = 64,
@@ -45,10 +45,16 @@ struct crate {
     uint32_t max_open_at_once;
     int64_t cooldown_ms;
     int64_t timeout_ms;
+
+    struct crate_icon icon;
+    struct reward_menu menu;
+    struct crate_preview preview;
+    CrateCards *cards; /* NULL if it has no minigame. */
 };
 
 struct crates_config {
     struct lw_map crates; /* Of struct crate, by id, in the order of their paths. */
+    struct global_menu menu;
 };
 
 const void *crates_load(struct lw_loader *loader);

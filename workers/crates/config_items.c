@@ -87,6 +87,18 @@ static void read_enchantments(struct lw_arena *arena, const struct lw_yaml *map,
     }
 }
 
+static const char *read_components(const struct lw_yaml *item)
+{
+    const char *text = lw_yaml_word(item, "components", "");
+    if (text[0] == '\0' || (text[0] == '{' && lw_text_ends_with(text, "}") &&
+                            strlen(text) <= CRATE_COMPONENTS_MAX_BYTES))
+        return text;
+    lw_yaml_error(lw_yaml_at(item, "components"),
+                  "'components' is SNBT in braces and in quotes, of at most %d bytes.",
+                  CRATE_COMPONENTS_MAX_BYTES);
+    return "";
+}
+
 Item *crate_read_item(const struct crate_reader *reader, const struct lw_yaml *node,
                       const char *path)
 {
@@ -104,6 +116,7 @@ Item *crate_read_item(const struct crate_reader *reader, const struct lw_yaml *n
         struct lw_texts lore = crate_read_lines(value, "lore");
         item->lore = lore.items;
         item->n_lore = lore.count;
+        item->components = LW_BORROW(read_components(value));
         read_enchantments(arena, lw_yaml_map(value, "enchantments"), item);
         lw_yaml_warn_unknown(value, "");
     }

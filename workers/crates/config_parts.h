@@ -6,6 +6,7 @@
 enum {
     CRATE_TEXT_MAX_BYTES = 2048, /* A name, a line of lore, a command. */
     CRATE_LORE_MAX_LINES = 64,
+    CRATE_COMPONENTS_MAX_BYTES = 16000,
 };
 
 struct crate_reader {
@@ -35,3 +36,17 @@ void crate_read_actions(const struct crate_reader *reader, const struct lw_yaml 
 /* `rarities`, `pity` and `rewards`. */
 void crate_read_rewards(const struct crate_reader *reader, const struct lw_yaml *root,
                         struct crate *crate);
+
+enum crate_layout crate_read_layout(const struct lw_yaml *node, const char *path);
+
+/* The icon and the reward menu. The rewards have been read. */
+void crate_read_menu(const struct crate_reader *reader, const struct lw_yaml *root,
+                     struct crate *crate);
+
+/* `preview` and `minigame`. */
+void crate_read_world(const struct crate_reader *reader, const struct lw_yaml *root,
+                      struct crate *crate);
+
+/* Every crate has been read. The root is NULL if the menu has no file. */
+void crates_read_global_menu(const struct crate_reader *reader, const struct lw_yaml *root,
+                             struct lw_report *report, struct global_menu *menu);

@@ -68,15 +68,15 @@ static CratePayout *read_payout(const struct crate_reader *reader, const struct 
                                 const CratePrize *prize)
 {
     CratePayout *payout = LW_NEW(reader->arena, CratePayout);
-    if (lw_yaml_bool(node, "grantItem", true) && prize->item != NULL)
+    const Item *granted = lw_yaml_bool(node, "grantItem", true) ? prize->item : NULL;
+    if (granted != NULL)
         LW_APPEND(reader->arena, payout->goods, payout->n_goods,
-                  lw_good_item(reader->arena, prize->item));
-    size_t granted = payout->n_goods;
+                  lw_good_item(reader->arena, granted));
     crate_read_actions(reader, node, payout);
 
-    for (size_t i = granted; granted > 0 && i < payout->n_goods; i++)
+    for (size_t i = 1; granted != NULL && i < payout->n_goods; i++)
         if (payout->goods[i]->kind_case == GOOD__KIND_ITEM &&
-            lw_text_equal(payout->goods[i]->item->material, prize->item->material))
+            lw_text_equal(payout->goods[i]->item->material, granted->material))
             lw_yaml_warn(node, "'%s' gives its item twice: by grantItem and by its action.",
                          prize->id);
     return payout;

@@ -4,6 +4,7 @@
 #include "game/contracts.h"
 #include "game/player.h"
 #include "game/stake.h"
+#include "workers/crates/explain.h"
 #include "workers/crates/rules.h"
 
 static void needs_opening(struct lw_needs *needs)
@@ -41,12 +42,18 @@ static const struct lw_command commands[] = {
     COMMAND(ListCrates, LW_QUERY, crates_list, .needs = needs_opening),
     COMMAND(GetCratePlaceholders, LW_QUERY, crates_get_placeholders, .needs = needs_crate),
     COMMAND(GetCrateOdds, LW_QUERY, crates_get_odds, .needs = needs_crate),
+    COMMAND(GetCrateMenu, LW_QUERY, crates_get_menu, .needs = needs_crate),
+    COMMAND(GetCratePreview, LW_QUERY, crates_get_preview, .needs = needs_crate),
+    COMMAND(PressCrateButton, LW_REQUEST, crates_press_button, .pausable = true),
+    COMMAND(PauseCrate, LW_REQUEST, crates_pause, .subject = LW_SUBJECT_PARTITION),
+    COMMAND(ResumeCrate, LW_REQUEST, crates_resume, .subject = LW_SUBJECT_PARTITION),
 };
 
 static const struct lw_row_kind row_kinds[] = {
     {OPENING_ROW, LW_DESCRIPTOR(CrateOpening), crates_time_out,
      "Openings that are reserved and not yet revealed."},
     {HISTORY_ROW, LW_DESCRIPTOR(CrateHistory), NULL, NULL},
+    {PAUSES_ROW, LW_DESCRIPTOR(CratePauses), NULL, NULL},
 };
 
 static const struct lw_ledger ledgers[] = {{.name = KEYS_LEDGER}, {.name = OPENINGS_LEDGER}};
@@ -57,6 +64,7 @@ const struct lw_worker crates_worker = {
     .contract = &lw_crates_contract,
     .summary = "Keeps crate keys, and draws and pays the rewards of openings",
     .load = crates_load,
+    .explain = crates_explain,
     .is_subject = lw_player_is_id,
     .custody = &lw_mailbox_custody,
     .commands = commands,

@@ -25,8 +25,7 @@ static void refund(struct lw_decision *decision, const CrateOpening *opening,
     if (!lw_text_equal(opening->reply_to, decision->header->reply_to))
         lw_notify(decision, opening->reply_to, refunded);
     lw_audit_outcome(decision, "refunded");
-    lw_audit_fact(decision, "crate", "%s", opening->crate);
-    lw_audit_fact(decision, "opening", "%s", opening->id);
+    crates_audit_opening(decision, opening);
     lw_audit_fact(decision, "cause", "%s", cause_names[cause]);
 }
 

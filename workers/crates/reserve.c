@@ -9,6 +9,8 @@ static lw_verdict check_player(struct lw_decision *decision, const struct crate 
                                uint32_t count)
 {
     const CrateStats *stats = lw_reply(decision, crates_stats(decision, crate->id));
+    if (stats->paused)
+        return REFUSAL_CRATE_PAUSED;
     if (LW_ROW(decision, CrateOpening, OPENING_ROW) != NULL)
         return REFUSAL_ALREADY_OPENING;
     if (stats->keys == 0)
@@ -34,6 +36,7 @@ static CrateOpening *new_opening(struct lw_decision *decision, const struct crat
     CrateOpening *opening = LW_NEW(decision->arena, CrateOpening);
     opening->id = LW_BORROW(lw_reference(decision));
     opening->crate = LW_BORROW(crate->id);
+    opening->request_id = decision->header->request_id;
     opening->server_id = decision->header->server_id;
     opening->reply_to = decision->header->reply_to;
     opening->realm = LW_BORROW(decision->realm);
@@ -56,13 +59,16 @@ static void hold(struct lw_decision *decision, const struct crate *crate, CrateO
     reserved->prizes = crates_prizes(decision->arena, opening);
     reserved->n_prizes = opening->n_draws;
     reserved->expires_at_ms = decision->published_ms + crate->timeout_ms;
+    if (crate->cards != NULL && opening->n_draws == 1) {
+        reserved->cards = crate->cards;
+        opening->card_count = (uint32_t)crate->cards->n_cards;
+    }
 
     lw_row_put(decision, OPENING_ROW, opening);
     lw_row_wake_at(decision, OPENING_ROW, reserved->expires_at_ms);
     lw_row_score(decision, OPENING_ROW, OPENING_ROW, decision->header->issued_at_ms);
     lw_audit_outcome(decision, "reserved");
-    lw_audit_fact(decision, "crate", "%s", opening->crate);
-    lw_audit_fact(decision, "opening", "%s", opening->id);
+    crates_audit_opening(decision, opening);
 }
 
 lw_verdict crates_reserve(struct lw_decision *decision)

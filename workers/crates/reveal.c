@@ -9,6 +9,14 @@
 #include "workers/crates/odds.h"
 #include "workers/crates/rules.h"
 
+void crates_audit_opening(struct lw_decision *decision, const CrateOpening *opening)
+{
+    lw_audit_fact(decision, "crate", "%s", opening->crate);
+    lw_audit_fact(decision, "opening", "%s", opening->id);
+    if (!lw_text_equal(opening->request_id, decision->header->request_id))
+        lw_audit_fact(decision, "request", "%s", opening->request_id);
+}
+
 static void count_win(struct lw_arena *arena, CrateHistory *history, char *reward)
 {
     for (size_t i = 0; i < history->n_wins; i++) {
@@ -72,8 +80,7 @@ lw_verdict crates_settle(struct lw_decision *decision, const CrateOpening *openi
     int64_t count = (int64_t)opening->n_draws;
     int64_t openings_before = lw_ledger_balance(decision, OPENINGS_LEDGER, opening->crate);
     decision->realm = opening->realm;
-    lw_audit_fact(decision, "crate", "%s", opening->crate);
-    lw_audit_fact(decision, "opening", "%s", opening->id);
+    crates_audit_opening(decision, opening);
     LW_TRY(lw_ledger_debit(decision, KEYS_LEDGER, opening->crate, count, reason));
     LW_TRY(lw_ledger_credit(decision, OPENINGS_LEDGER, opening->crate, count, reason));
     update_history(decision, opening, history);

@@ -9,6 +9,7 @@
     X(UNKNOWN_CRATE, "No crate has this id.")                                                      \
     X(CRATE_BROKEN, "This crate is not configured correctly.")                                     \
     X(CRATE_DISABLED, "This crate is disabled.")                                                   \
+    X(CRATE_PAUSED, "This crate is paused. Your keys are safe.")                                   \
     X(NO_PERMISSION, "You do not have permission to do that.")                                     \
     X(BAD_PLAYER_NAME, "That is not a Minecraft name.")                                            \
     X(NO_KEY, "You have no key for this crate.")                                                   \
@@ -17,7 +18,8 @@
     X(ON_COOLDOWN, "You must wait before you open this crate again.")                              \
     X(NOTHING_LEFT, "You have won all that this crate can give.")                                  \
     X(NO_OPENING, "This opening was already revealed or refunded.")                                \
-    X(BAD_CARD, "This opening has no such card.")
+    X(BAD_CARD, "This opening has no such card.")                                                  \
+    X(UNKNOWN_BUTTON, "This menu has no such button with an action.")
 // clang-format on
 
 enum {
@@ -29,6 +31,7 @@ enum {
 #define OPENINGS_LEDGER "openings"
 #define OPENING_ROW "opening" /* Also the index of all openings, by their time of issue. */
 #define HISTORY_ROW "crate"
+#define PAUSES_ROW "pauses" /* A partition's. */
 
 /* keys.c */
 lw_rule crates_give_keys, crates_give_keys_to_many, crates_remove_keys;
@@ -38,6 +41,11 @@ lw_rule crates_reserve, crates_reveal;
 lw_rule crates_cancel, crates_time_out, crates_refund_server, crates_refund_partition;
 /* stats.c */
 lw_rule crates_get_stats, crates_list, crates_get_placeholders, crates_get_odds;
+/* menu.c and preview.c */
+lw_rule crates_get_menu, crates_press_button, crates_get_preview;
+/* pause.c */
+lw_rule crates_pause, crates_resume;
+bool crates_is_paused(struct lw_decision *decision, const char *id);
 
 /* access.c */
 
@@ -72,6 +80,9 @@ CratePrize **crates_prizes(struct lw_arena *arena, const CrateOpening *opening);
 /* Spends the opening's keys, stores the history, pays, and replies with OpeningRevealed. */
 lw_verdict crates_settle(struct lw_decision *decision, const CrateOpening *opening,
                          CrateHistory *history);
+
+/* Names the opening in the audit event. */
+void crates_audit_opening(struct lw_decision *decision, const CrateOpening *opening);
 
 /* payout.c */
 

@@ -37,6 +37,7 @@ CrateStats *crates_stats(struct lw_decision *decision, const char *id)
     stats->keys_used = history->keys_used;
     stats->last_open = history->last_open_ms;
     stats->pity_misses = history->pity_misses;
+    stats->paused = crates_is_paused(decision, id);
 
     const CrateOpening *opening = LW_ROW(decision, CrateOpening, OPENING_ROW);
     if (opening != NULL && lw_text_equal(opening->crate, id)) {

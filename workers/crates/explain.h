@@ -1,0 +1,10 @@
+/* What `explain` shows of crates. */
+#pragma once
+
+#include "decision/sheet.h"
+#include "workers/crates/config.h"
+
+void crates_explain(struct lw_sheet *sheet, const void *config);
+
+/* One crate's tables, with a new player's odds. The crate is not broken. */
+void crate_explain(struct lw_sheet *sheet, const struct crate *crate);
