@@ -12,6 +12,7 @@ static const struct {
 } sends[] = {
     {"mailbox", "enchant workshop crates boss fragments skills"},
     {"crates", "enchant fragments"},
+    {"boss", "enchant"},
 };
 
 /* Some operations on some resources of one kind: one run of kafka-acls.sh. */
