@@ -13,15 +13,20 @@ static char *reason_of(const struct cli_call *call)
     return LW_BORROW(cli_has(call, "--reason") ? cli_text(call, "--reason") : "");
 }
 
+static const CoinBalance *put_answer(struct cli_call *call, const struct cli_request *request)
+{
+    cli_put(call, "player", json_string(request->subject));
+    cli_put_message(call, request->result);
+    return request->result;
+}
+
 /* NULL is reported. */
 static const CoinBalance *ask(struct cli_call *call, const void *body)
 {
     struct cli_request request = {.worker = "enchant", .body = body};
     if (!cli_player(call, cli_text(call, "PLAYER"), &request.subject) || !cli_ask(call, &request))
         return NULL;
-    cli_put(call, "player", json_string(request.subject));
-    cli_put_message(call, request.result);
-    return request.result;
+    return put_answer(call, &request);
 }
 
 static bool print_balance(struct cli_call *call, const CoinBalance *balance)
@@ -43,10 +48,15 @@ static bool give(struct cli_call *call)
 {
     GiveCoins *body = LW_NEW(call->arena, GiveCoins);
     body->reason = reason_of(call);
-    if (!cli_integer(call, "N", 1, INT64_MAX, &body->amount))
+    struct cli_request request = {.worker = "enchant", .body = body};
+    bool waits;
+    if (!cli_integer(call, "N", 1, INT64_MAX, &body->amount) ||
+        !cli_grant(call, cli_text(call, "PLAYER"), &request, &waits))
         return false;
-    const CoinBalance *balance = ask(call, body);
-    if (balance == NULL || !balance->outside_economy)
+    if (waits)
+        return true;
+    const CoinBalance *balance = put_answer(call, &request);
+    if (!balance->outside_economy)
         return print_balance(call, balance);
     cli_print(call, "The mailbox delivers %s to %s, as money of the outside economy.\n",
               words_integer(call->arena, body->amount), cli_text(call, "PLAYER"));
