@@ -1,1 +1,37 @@
-lw_suites(sim lw_runtime lw_testbed lw_mailbox lw_crates lw_fragments)
+lw_suites(sim lw_runtime lw_testbed lw_simulate lw_verify
+          lw_mailbox lw_enchant lw_workshop lw_crates lw_boss lw_fragments lw_skills)
+
+function(simulator name)
+  add_executable(${name} main.c ${ARGN})
+  target_link_libraries(${name} PRIVATE sim_sim_shared)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/suites)
+endfunction()
+
+simulator(simulator)
+add_test(NAME sim/seeds COMMAND simulator --seeds 100)
+set_tests_properties(sim/seeds PROPERTIES LABELS sim TIMEOUT 600)
+
+# A simulator with one safeguard taken out of a copy of one file. Some seed must notice.
+function(broken_simulator name file sound broken)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${file})
+  file(READ ${PROJECT_SOURCE_DIR}/${file} source)
+  string(FIND "${source}" "${sound}" at)
+  if(at EQUAL -1)
+    message(FATAL_ERROR "${file} no longer has '${sound}': update ${CMAKE_CURRENT_LIST_FILE}")
+  endif()
+  string(REPLACE "${sound}" "${broken}" source "${source}")
+  set(copy ${CMAKE_CURRENT_BINARY_DIR}/without_${name}.c)
+  file(CONFIGURE OUTPUT ${copy} CONTENT "@source@" @ONLY)
+  simulator(simulator_without_${name} ${copy})
+  add_test(NAME sim/without_${name} COMMAND simulator_without_${name} --seeds 2000)
+  set_tests_properties(sim/without_${name} PROPERTIES LABELS sim TIMEOUT 600
+                       PASS_REGULAR_EXPRESSION "Seed [0-9]+ failed")
+endfunction()
+
+broken_simulator(receipts lib/decision/engine.c "if (input->receipted)" "if (0)")
+broken_simulator(the_fence tests/sim/kafka.c
+                 "!node->member || node->generation != node->worker->generation" "0")
+broken_simulator(the_wait_for_the_last_owner lib/runtime/restore.c
+                 "!lw_runtime_ok(runtime, broker->committed(broker, wanted, committed, error))" "0")
+broken_simulator(the_watermark lib/runtime/copy.c "if (lw_mark_equal(" "if (1 || lw_mark_equal(")
+broken_simulator(handover_numbers workers/mailbox/handover.c "delivery->handover == handover &&" "")

@@ -1,0 +1,167 @@
+/* The seed chooses the network's shape and its weather too. */
+#include "tests/sim/network.h"
+
+#include "cli/verify/verifier.h"
+#include "tests/sim/weather.h"
+#include "workers/boss/boss.h"
+#include "workers/crates/crates.h"
+#include "workers/enchant/enchant.h"
+#include "workers/fragments/fragments.h"
+#include "workers/mailbox/mailbox.h"
+#include "workers/skills/skills.h"
+#include "workers/workshop/workshop.h"
+
+enum {
+    STORM_MAX_MS = 90 * 1000,
+    SETTLE_MAX_MS = 20 * 60 * 1000,
+};
+
+#define ONE_OF(lab, ...) \
+    ((const uint32_t[]){ \
+        __VA_ARGS__})[lab_random((lab), LW_COUNT(((const uint32_t[]){__VA_ARGS__})))]
+
+struct network {
+    struct lab *lab;
+    struct lab_servers servers;
+    struct lab_weather weather;
+    struct lw_verifier *verifier;
+    struct lw_arena scratch;
+    int64_t audit_offsets[LAB_WORKERS][LAB_PARTITIONS];
+    bool stormy;
+    uint32_t rounds_per_fault;
+};
+
+static void read_audit_log(struct network *network)
+{
+    for (size_t i = 0; i < network->lab->worker_count * LAB_PARTITIONS; i++) {
+        size_t worker = i / LAB_PARTITIONS;
+        const struct lab_log *log =
+            &network->lab->workers[worker].logs[LW_TOPIC_AUDIT][i % LAB_PARTITIONS];
+        const struct lw_record *record;
+        while ((record = lab_log_next(log, &network->audit_offsets[worker][i % LAB_PARTITIONS])) !=
+               NULL) {
+            const AuditEvent *event = LW_UNPACK(&network->scratch, AuditEvent, record->value);
+            lw_verifier_feed(network->verifier, event);
+            sim_world_observe(network->weather.world, event);
+            lw_arena_reset(&network->scratch);
+        }
+    }
+}
+
+static void each_round(void *context)
+{
+    struct network *network = context;
+    struct lab *lab = network->lab;
+    if (network->stormy && (lab->now_ms - lab->began_ms > STORM_MAX_MS ||
+                            sim_world_progress(network->weather.world).phase > SIM_PLAYING)) {
+        network->stormy = false;
+        lab_weather_clear(&network->weather);
+    }
+    if (network->stormy && lab_random(lab, network->rounds_per_fault) == 0)
+        lab_weather_strike(&network->weather);
+    lab_servers_tend(&network->servers);
+    read_audit_log(network);
+    sim_world_step(network->weather.world, lab->now_ms);
+}
+
+static void open_cluster(struct lab *lab)
+{
+    static const struct lw_worker *const WORKERS[LAB_WORKERS] = {
+        &mailbox_worker, &enchant_worker,   &workshop_worker, &crates_worker,
+        &boss_worker,    &fragments_worker, &skills_worker};
+    lab->batch_size = ONE_OF(lab, 1, 3, 20, 1000);
+    lab->cache_bytes = ONE_OF(lab, 1, 16384, 262144);
+    lab->faults_per_million = ONE_OF(lab, 0, 1000, 4000, 12000);
+    for (size_t i = 0; i < LAB_WORKERS; i++) {
+        struct lab_worker *worker = lab_add(lab, WORKERS[i], NULL);
+        if (lab_random(lab, 2) == 0)
+            lab_node_start(&worker->nodes[1]);
+    }
+}
+
+static void open_world(struct network *network)
+{
+    struct lab *lab = network->lab;
+    struct sim_options options = {
+        .seed = lab_random(lab, UINT64_MAX), .run = 1, .host = lab_servers_host(&network->servers)};
+    options.servers = 2 + lab_random(lab, LAB_SERVERS - 1);
+    options.players = ONE_OF(lab, 2, 6, 12);
+    options.realms = ONE_OF(lab, 1, 2);
+    options.actions = (uint32_t)(180 / options.players);
+    options.pause_ms = 30000 / options.actions;
+    options.lease_ms = ONE_OF(lab, 5000, 20000);
+    network->weather = (struct lab_weather){&network->servers, sim_world_open(&options),
+                                            options.servers, (uint32_t)lab_random(lab, UINT32_MAX)};
+    network->weather.kinds |= (uint32_t)lab_random(lab, UINT32_MAX);
+    network->rounds_per_fault = ONE_OF(lab, 15, 40, 150);
+    network->servers.mishaps_per_thousand = ONE_OF(lab, 0, 10, 80);
+}
+
+static bool is_over(const struct network *network)
+{
+    return sim_world_progress(network->weather.world).phase == SIM_SETTLED &&
+           network->servers.late_arrived == network->servers.late_count &&
+           lab_is_quiet(network->lab);
+}
+
+static void check(struct network *network)
+{
+    struct lab *lab = network->lab;
+    read_audit_log(network);
+    struct sim_report report = sim_world_report(network->weather.world, &lab->arena);
+    if (report.problem_count > 0)
+        lab_problem(lab, "the world: %s", report.problems[0]);
+    const struct lw_verification *verification = lw_verifier_finish(network->verifier);
+    if (verification->violation_count > 0 &&
+        (is_over(network) || !lw_text_equal(verification->violations[0].kind, "command")))
+        lab_problem(lab, "verify: %s, %s: %s", verification->violations[0].worker,
+                    verification->violations[0].subject, verification->violations[0].message);
+    if (!is_over(network))
+        lab_problem(lab, "it does not settle: %s",
+                    report.waiting_for != NULL ? report.waiting_for : "a worker is behind");
+    lab_check_books(lab);
+    lab_check_copies(lab);
+    for (size_t i = 0; i < lab->worker_count * LAB_PARTITIONS; i++) {
+        int64_t offset = 0;
+        const struct lw_record *letter = lab_log_next(
+            &lab->workers[i / LAB_PARTITIONS].logs[LW_TOPIC_DEAD_LETTERS][i % LAB_PARTITIONS],
+            &offset);
+        if (letter != NULL)
+            lab_problem(lab, "a dead letter: %s",
+                        LW_UNPACK(&lab->arena, DeadLetter, letter->value)->cause->message);
+    }
+}
+
+void lab_play_network(struct lab *lab, struct lab_totals *totals)
+{
+    struct network network = {
+        .lab = lab,
+        .servers.lab = lab,
+        .verifier =
+            lw_verifier_open((struct lw_verify_options){.keys = &lab->dice, .settled = true}),
+        .stormy = true,
+    };
+    open_cluster(lab);
+    open_world(&network);
+    lab->each_round = each_round;
+    lab->context = &network;
+    while (!is_over(&network) && lab->problem == NULL &&
+           lab->now_ms - lab->began_ms < STORM_MAX_MS + SETTLE_MAX_MS)
+        lab_run(lab, 1000);
+    check(&network);
+
+    struct sim_progress progress = sim_world_progress(network.weather.world);
+    totals->commands += progress.commands;
+    totals->audit_events += progress.audit_events;
+    totals->deliveries += progress.deliveries;
+    totals->cases += progress.cases_opened;
+    totals->faults += (int64_t)lab->faults;
+    totals->seconds += (lab->now_ms - lab->began_ms) / 1000;
+
+    lab->each_round = NULL;
+    lab->context = NULL;
+    sim_world_close(network.weather.world);
+    lw_verifier_close(network.verifier);
+    lab_servers_deinit(&network.servers);
+    lw_arena_deinit(&network.scratch);
+}

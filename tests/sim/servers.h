@@ -1,0 +1,42 @@
+/* The game servers' side of the lab: their way to Kafka, their journals and their clocks. */
+#pragma once
+
+#include "cli/simulate/world.h"
+#include "client/memory.h"
+#include "tests/sim/lab.h"
+
+enum {
+    LAB_SERVERS = 4 /* At most, and the console besides. */
+};
+
+struct lab_server {
+    struct lab_servers *all;
+    struct lw_client_memory journal;
+    int64_t skew_ms;
+    int64_t cut_until_ms;  /* It cannot reach Kafka until then. */
+    int32_t partitions[2]; /* Of its own results, and of those for all servers. */
+    int64_t offsets[LAB_WORKERS][2];
+};
+
+struct lab_late_command {
+    int64_t at_ms;
+    struct lab_worker *worker;
+    const char *subject;
+    struct lw_bytes value;
+};
+
+/* Set `lab`, and leave the rest zeroed. */
+struct lab_servers {
+    struct lab *lab;
+    struct lab_server servers[LAB_SERVERS + 1];
+    uint32_t mishaps_per_thousand; /* Of commands: lost, late or repeated. */
+    struct lab_late_command *late;
+    size_t late_count;
+    size_t late_arrived;
+};
+
+struct sim_host lab_servers_host(struct lab_servers *servers);
+
+/* Lets the commands that were held up arrive, if it is their time. */
+void lab_servers_tend(struct lab_servers *servers);
+void lab_servers_deinit(struct lab_servers *servers);
