@@ -34,6 +34,13 @@ struct sim_answer {
     void *context;        /* The request's. */
 };
 
+/* Any request can be refused in this way while a clock is wrong. */
+static inline bool sim_blames_a_clock(const struct sim_answer *answer)
+{
+    return lw_text_equal(answer->refusal, "TOO_OLD") ||
+           lw_text_equal(answer->refusal, "FROM_THE_FUTURE");
+}
+
 /* `state` is what the play's `start` returned. */
 typedef void sim_then(struct sim_world *world, void *state, const struct sim_answer *answer);
 

@@ -17,7 +17,8 @@ enum {
 };
 
 struct mine {
-    FragmentSources *sources; /* NULL until it is answered. */
+    FragmentSources *sources;   /* NULL until it is answered. */
+    const char *config_version; /* That they are of. */
 };
 
 /* What an event that wants an answer should pay. */
@@ -37,6 +38,7 @@ static void on_sources(struct sim_world *world, void *state, const struct sim_an
         sim_problem(world, "The fragments worker did not list its sources: %s", answer->refusal);
     else
         mine->sources = lw_message_clone(sim_arena(world), sources);
+    mine->config_version = lw_text_copy(sim_arena(world), answer->header->config_version);
 }
 
 static void *start(struct sim_world *world)
@@ -55,10 +57,11 @@ static bool pays_for(const struct swing *swing, const FragmentsEarned *earned, d
 
 static void on_earned(struct sim_world *world, void *state, const struct sim_answer *answer)
 {
-    (void)state;
+    const struct mine *mine = state;
     const struct swing *swing = answer->context;
     const FragmentsEarned *earned = LW_BODY(answer->envelope, FragmentsEarned);
-    if (earned == NULL || answer->refusal[0] != '\0')
+    if (earned == NULL || answer->refusal[0] != '\0' ||
+        !lw_text_equal(answer->header->config_version, mine->config_version))
         return;
     bool certain = swing->source->chance_percent >= PERCENT;
     uint32_t most = swing->barred ? 0 : swing->rolls;

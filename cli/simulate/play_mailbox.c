@@ -14,6 +14,8 @@ static void *start(struct sim_world *world)
 static void on_sold(struct sim_world *world, void *state, const struct sim_answer *answer)
 {
     (void)state;
+    if (sim_blames_a_clock(answer))
+        return;
     if (*answer->refusal != '\0')
         sim_problem(world, "A shop's grant was refused: %s", answer->header->refusal->message);
     else

@@ -120,8 +120,20 @@ static int by_time(const void *left, const void *right)
     return a->order < b->order ? -1 : 1;
 }
 
+/* This needs no order, and so no clock. */
+static bool is_taken_twice(const struct revision *revision)
+{
+    int64_t taken = 0;
+    for (size_t i = 0; i < revision->move_count; i++)
+        taken += (revision->moves[i].kind == TAKEN) - (revision->moves[i].kind == GIVEN_BACK);
+    return taken > 1;
+}
+
 static void judge(struct lw_verifier *verifier, const struct revision *revision)
 {
+    bool certain = is_taken_twice(revision);
+    if (!certain && verifier->options.clocks_jumped)
+        return;
     qsort(revision->moves, revision->move_count, sizeof(*revision->moves), by_time);
     const struct move *taken = NULL;
     for (size_t i = 0; i < revision->move_count; i++) {
@@ -131,9 +143,9 @@ static void judge(struct lw_verifier *verifier, const struct revision *revision)
         else if (taken != NULL)
             violate_at(verifier, move->subject, move->sequence, "duplicate_item",
                        "Revision %s is staked from server '%s' after event %" PRIu64
-                       " of %s about %s took it. A copy was made outside the cluster.",
+                       " of %s about %s took it. A copy was made outside the cluster%s.",
                        revision->name, move->server, taken->sequence, taken->subject->worker,
-                       taken->subject->name);
+                       taken->subject->name, certain ? "" : ", unless a broker's clock jumped");
     }
 }
 

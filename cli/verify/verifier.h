@@ -17,7 +17,8 @@ enum {
 struct lw_verify_options {
     const struct lw_dice_keys *keys; /* Borrowed. Without them, rolls are not recomputed. */
     bool start_expired;              /* A subject's first event need not be its number 1. */
-    bool settled; /* No command is on its way between workers, so one not applied is lost. */
+    bool settled;       /* No command is on its way between workers, so one not applied is lost. */
+    bool clocks_jumped; /* Times say nothing of the order of events in different partitions. */
 };
 
 struct lw_violation {
