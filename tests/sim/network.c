@@ -134,15 +134,13 @@ static void check(struct network *network)
 
 void lab_play_network(struct lab *lab, struct lab_totals *totals)
 {
-    struct network network = {
-        .lab = lab,
-        .servers.lab = lab,
-        .verifier =
-            lw_verifier_open((struct lw_verify_options){.keys = &lab->dice, .settled = true}),
-        .stormy = true,
-    };
+    struct network network = {.lab = lab, .servers.lab = lab, .stormy = true};
     open_cluster(lab);
     open_world(&network);
+    network.verifier = lw_verifier_open(
+        (struct lw_verify_options){.keys = &lab->dice,
+                                   .settled = true,
+                                   .clocks_jumped = lab_weather_moves_clocks(&network.weather)});
     lab->each_round = each_round;
     lab->context = &network;
     while (!is_over(&network) && lab->problem == NULL &&

@@ -129,12 +129,21 @@ static void cut_a_server_off(struct lab *lab, const struct lab_weather *weather)
               (long long)(server->cut_until_ms - lab->now_ms));
 }
 
+static void (*const FAULTS[])(struct lab *, const struct lab_weather *) = {
+    scale,           scale,           scale,           take_kafka_away, take_redis_away,
+    fail_redis_over, fail_redis_over, evict,           compact,         jump_a_clock,
+    reload,          crash_a_server,  cut_a_server_off};
+
+bool lab_weather_moves_clocks(const struct lab_weather *weather)
+{
+    size_t kind = 0;
+    while (FAULTS[kind] != jump_a_clock)
+        kind++;
+    return (weather->kinds >> kind & 1) != 0;
+}
+
 void lab_weather_strike(const struct lab_weather *weather)
 {
-    static void (*const FAULTS[])(struct lab *, const struct lab_weather *) = {
-        scale,           scale,           scale,           take_kafka_away, take_redis_away,
-        fail_redis_over, fail_redis_over, evict,           compact,         jump_a_clock,
-        reload,          crash_a_server,  cut_a_server_off};
     struct lab *lab = weather->servers->lab;
     uint64_t kind = lab_random(lab, LW_COUNT(FAULTS));
     if ((weather->kinds >> kind & 1) == 0)

@@ -11,6 +11,8 @@ struct lab_weather {
         kinds; /* A bit for each kind that this run has. Runs differ, so that none hides another. */
 };
 
+bool lab_weather_moves_clocks(const struct lab_weather *weather);
+
 /* One fault, of a random kind. */
 void lab_weather_strike(const struct lab_weather *weather);
 
