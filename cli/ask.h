@@ -44,6 +44,10 @@ const char *cli_fresh_id(struct lw_arena *arena);
 /* A PLAYER argument, a UUID or a known name, as a UUID in lower case. False is reported. */
 bool cli_player(struct cli_call *call, const char *text, const char **uuid);
 
+/* Without asking: sets *uuid, or else *name to the name's subject. False is reported. */
+bool cli_player_parse(struct cli_call *call, const char *text, const char **uuid,
+                      const char **name);
+
 /*
  * cli_player and cli_ask in one, for a body that GrantByName takes. If no player has joined under
  * the name, the grant waits for the first who does: that is printed, and there is no result.

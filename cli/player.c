@@ -8,8 +8,8 @@ enum {
     UUID_DIGITS = 32
 };
 
-/* Sets *uuid, or else *name to the name's subject. Mojang's API writes UUIDs without dashes. */
-static bool parse(struct cli_call *call, const char *text, const char **uuid, const char **name)
+/* Mojang's API writes UUIDs without dashes. */
+bool cli_player_parse(struct cli_call *call, const char *text, const char **uuid, const char **name)
 {
     const char *id = lw_text_lower(call->arena, text);
     if (strlen(id) == UUID_DIGITS && strspn(id, "0123456789abcdef") == UUID_DIGITS)
@@ -44,14 +44,15 @@ static bool look_up(struct cli_call *call, const char *text, const char *name, c
 bool cli_player(struct cli_call *call, const char *text, const char **uuid)
 {
     const char *name;
-    return parse(call, text, uuid, &name) && (name == NULL || look_up(call, text, name, uuid));
+    return cli_player_parse(call, text, uuid, &name) &&
+           (name == NULL || look_up(call, text, name, uuid));
 }
 
 bool cli_grant(struct cli_call *call, const char *player, struct cli_request *request, bool *waits)
 {
     const char *name;
     *waits = false;
-    if (!parse(call, player, &request->subject, &name))
+    if (!cli_player_parse(call, player, &request->subject, &name))
         return false;
     if (name != NULL) {
         /* Its receipt pins the name's owner, so a retry pays the same player or waits again. */

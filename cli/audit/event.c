@@ -107,6 +107,22 @@ const char *event_step_name(DeliveryStepKind kind)
     return names[(size_t)kind < LW_COUNT(names) ? kind : 0];
 }
 
+int64_t event_ledger_unit(const char *ledger)
+{
+    return lw_text_equal(ledger, "fragments") ? 1000 : 1;
+}
+
+const char *event_amount_text(struct lw_arena *arena, const char *ledger, int64_t amount)
+{
+    int64_t unit = event_ledger_unit(ledger);
+    const char *whole = words_integer(arena, amount / unit);
+    if (amount % unit == 0)
+        return whole;
+    const char *fraction = words_number(arena, (double)imaxabs(amount % unit) / (double)unit);
+    return lw_text_format(arena, "%s%s%s", amount < 0 && amount > -unit ? "-" : "", whole,
+                          fraction + 1);
+}
+
 const char *event_balance_name(struct lw_arena *arena, const Movement *movement)
 {
     return lw_text_format(arena, "%s%s%s", movement->ledger, movement->id[0] != '\0' ? "/" : "",

@@ -23,5 +23,11 @@ const char *event_good_text(struct lw_arena *arena, const Good *good);
 const char *event_flow_name(FlowKind kind);
 const char *event_step_name(DeliveryStepKind kind);
 
+/* How much of a ledger's amounts makes one: fragments are kept in thousandths. */
+int64_t event_ledger_unit(const char *ledger);
+
+/* In whole units, exactly: "1,250", "2.5". */
+const char *event_amount_text(struct lw_arena *arena, const char *ledger, int64_t amount);
+
 /* "coins", "keys/vote" */
 const char *event_balance_name(struct lw_arena *arena, const Movement *movement);

@@ -1,7 +1,9 @@
 /* Filters the events of either source. */
 #include "base/clock.h"
+#include "base/suggest.h"
 #include "cli/audit/event.h"
 #include "cli/audit/sources.h"
+#include "game/contracts.h"
 
 static const char *optional(const struct cli_call *call, const char *flag)
 {
@@ -19,10 +21,25 @@ static bool time_flag(struct cli_call *call, const char *flag, bool ends, int64_
     return true;
 }
 
+static bool worker_flag(struct cli_call *call, struct cli_values *workers)
+{
+    const char *names[LW_CONTRACT_COUNT];
+    for (size_t i = 0; i < LW_CONTRACT_COUNT; i++)
+        names[i] = lw_contracts[i]->name;
+    if (optional(call, "--worker") != NULL)
+        *workers = cli_list(call, "--worker");
+    for (size_t i = 0; i < workers->count; i++)
+        if (lw_contract_named(workers->items[i]) == NULL)
+            return cli_usage_error(
+                call, "There is no worker called '%s'%s", workers->items[i],
+                lw_suggest_among(call->arena, workers->items[i], names, LW_COUNT(names)));
+    return true;
+}
+
 bool audit_query_flags(struct cli_call *call, struct audit_query *query)
 {
     query->file = optional(call, "--file");
-    if (!time_flag(call, "--from", false, &query->from_ms) ||
+    if (!worker_flag(call, &query->workers) || !time_flag(call, "--from", false, &query->from_ms) ||
         !time_flag(call, "--to", true, &query->to_ms))
         return false;
     return query->to_ms == 0 || query->from_ms < query->to_ms ||

@@ -10,6 +10,10 @@
     {                                                            \
         "--file", "FILE", "read an export instead of the topics" \
     }
+#define AUDIT_WORKER_FLAG                                                \
+    {                                                                    \
+        "--worker", "NAME", "only this worker's events", .repeats = true \
+    }
 #define AUDIT_TIME_FLAGS                                                    \
     {"--from", "TIME", "start here: a date, a time, or an age such as 7d"}, \
     {                                                                       \
@@ -47,7 +51,7 @@ struct audit_log {
     struct audit_file *file;
 };
 
-/* Sets the query from those of these flags that the verb has: --file, --from, --to. */
+/* Sets the query from those of these flags that the verb has: --file, --worker, --from, --to. */
 bool audit_query_flags(struct cli_call *call, struct audit_query *query);
 
 /* A UUID, or a name that the mailbox knows, or that the query's export records. */

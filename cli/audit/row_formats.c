@@ -1,19 +1,42 @@
 /* A flat row as a line of JSON or of CSV. */
+#include <strings.h>
+
 #include "base/json.h"
 #include "cli/audit/rows.h"
 
-/*
- * A spreadsheet runs a value that starts as a formula does, even a quoted one, and turns a name
- * such as 1e5 or 007 into a number. An apostrophe before it keeps it text.
- */
+/* "Mar1", "dec 25" */
+static bool is_month_and_day(const char *text)
+{
+    static const char *const months[] = {"january",   "february", "march",    "april",
+                                         "may",       "june",     "july",     "august",
+                                         "september", "october",  "november", "december"};
+    size_t letters = strcspn(text, " -0123456789");
+    const char *day = text + letters + strspn(text + letters, " -");
+    if (letters < 3 || *day == '\0' || day[strspn(day, "0123456789")] != '\0')
+        return false;
+    for (size_t i = 0; i < LW_COUNT(months); i++)
+        if (strncasecmp(text, months[i], letters) == 0)
+            return true;
+    return false;
+}
+
+/* It would be turned into a number, a date or a boolean, and be shown as something else. */
+static bool would_be_converted(const char *text)
+{
+    size_t size = strlen(text);
+    if (strspn(text, "0123456789") == size)
+        return size > 11 || (text[0] == '0' && size > 1);
+    return (strspn(text, "0123456789eE.,:/-% ") == size && strpbrk(text, "0123456789") != NULL &&
+            strchr("eE", text[0]) == NULL) ||
+           is_month_and_day(text) || strcasecmp(text, "true") == 0 ||
+           strcasecmp(text, "false") == 0;
+}
+
+/* A spreadsheet runs a value that starts as a formula does, even a quoted one. */
 static bool needs_apostrophe(const char *text)
 {
-    const char *first = text + strspn(text, " \t\r\n");
-    bool is_number = text[strspn(text, "0123456789eE.")] == '\0' && strchr("eE", text[0]) == NULL;
-    bool reads_back = text[strspn(text, "0123456789")] == '\0' && strlen(text) <= 11 &&
-                      (text[0] != '0' || text[1] == '\0');
-    return strchr("\t\r\n'", text[0]) != NULL || (*first != '\0' && strchr("=+-@", *first)) ||
-           (is_number && !reads_back);
+    const char *first = text + strspn(text, " ");
+    return (*first != '\0' && strchr("=+-@\t\r\n'", *first) != NULL) || would_be_converted(text);
 }
 
 /* Spreadsheets in some languages split at semicolons, whatever the quotes say about commas. */

@@ -15,7 +15,7 @@ static const char style[] =
     ".cards{display:grid;gap:1rem;align-items:start;"
     "grid-template-columns:repeat(auto-fill,minmax(min(30rem,100%),1fr))}"
     ".card{padding:1rem;overflow-x:auto;background:var(--card);border:1px solid var(--line);"
-    "border-radius:8px}.wide{grid-column:1/-1}"
+    "border-radius:8px}.stack{max-width:54rem;grid-template-columns:minmax(0,1fr)}"
     "summary{margin-top:.5rem;cursor:pointer;color:var(--one)}"
     "table{width:100%;border-collapse:collapse;font-variant-numeric:tabular-nums}"
     "th,td{padding:.3rem .5rem;text-align:left;font-weight:400;border-top:1px solid var(--line)}"
@@ -23,7 +23,9 @@ static const char style[] =
     ".right{text-align:right}td.right{white-space:nowrap}.bad{color:var(--bad);font-weight:600}"
     "svg{display:block;width:100%}svg text{fill:var(--soft);font-size:12px}"
     "line{stroke:var(--line)}line.axis{stroke:var(--soft)}"
-    ".one{fill:var(--one)}.two{fill:var(--two)}.band{fill:var(--band)}svg .bad{fill:var(--bad)}";
+    "svg.cell,th.chart{width:7rem}details .cards{margin-top:1rem}"
+    ".one{color:var(--one);fill:var(--one)}.two{color:var(--two);fill:var(--two)}"
+    ".band{fill:var(--band)}svg .bad{fill:var(--bad)}";
 
 static void write_escaped(FILE *out, const char *text)
 {
@@ -75,7 +77,7 @@ void page_end(FILE *out)
 
 void page_table(FILE *out, const struct grid *grid)
 {
-    if (grid->cell_count == 0)
+    if (grid->column_count == 0 || grid->cell_count == 0)
         return;
     page_write(out, "<table>\n<thead><tr>");
     for (size_t i = 0; i < grid->column_count; i++)

@@ -4,15 +4,13 @@
 #include "cli/survey/survey.h"
 
 enum {
-    NARROW_COLUMNS_MAX = 4,
     UNFOLDED_ROWS_MAX = 30,
 };
 
 static void write_table(struct lw_arena *arena, FILE *out, const struct lw_sheet_table *table)
 {
     struct grid grid = sheet_grid(arena, table);
-    page_write(out, "<div class=\"card%s\">\n<h3>%s</h3>\n",
-               grid.column_count > NARROW_COLUMNS_MAX ? " wide" : "",
+    page_write(out, "<div class=\"card\">\n<h3>%s</h3>\n",
                words_plain(arena, table->heading.title));
     for (size_t i = 0; i < table->note_count; i++)
         page_write(out, "<p>%s</p>\n", words_plain(arena, table->notes[i]));
@@ -26,7 +24,7 @@ static void write_table(struct lw_arena *arena, FILE *out, const struct lw_sheet
 static void write_section(struct lw_arena *arena, FILE *out, const struct lw_sheet *sheet,
                           const char *section)
 {
-    page_write(out, "<div class=\"cards\">\n");
+    page_write(out, "<div class=\"cards stack\">\n");
     for (size_t i = 0; i < sheet->tables.count; i++) {
         const struct lw_sheet_table *table = sheet->tables.entries[i].value;
         if (!table->heading.unpublished && lw_text_equal(table->heading.section, section))

@@ -42,8 +42,8 @@ struct lw_odds_sample *lw_odds_samples(struct lw_arena *arena, const Roll *roll,
     return samples;
 }
 
-void lw_odds_add(struct lw_arena *arena, struct lw_odds_table *table, const char *worker,
-                 const char *purpose, struct lw_odds_sample sample)
+static void add_sample(struct lw_arena *arena, struct lw_odds_table *table, const char *worker,
+                       const char *purpose, struct lw_odds_sample sample)
 {
     if (!(sample.chance >= 0 && sample.chance <= 1))
         return;
@@ -65,6 +65,15 @@ void lw_odds_add(struct lw_arena *arena, struct lw_odds_table *table, const char
     tally->hits += sample.hits;
     tally->expected += (double)sample.throws * sample.chance;
     tally->variance += (double)sample.throws * sample.chance * (1 - sample.chance);
+}
+
+void lw_odds_add_roll(struct lw_arena *arena, struct lw_arena *scratch, struct lw_odds_table *table,
+                      const char *worker, const Roll *roll)
+{
+    size_t count = 0;
+    const struct lw_odds_sample *samples = lw_odds_samples(scratch, roll, &count);
+    for (size_t i = 0; i < count; i++)
+        add_sample(arena, table, worker, roll->purpose, samples[i]);
 }
 
 /*

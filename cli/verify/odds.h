@@ -38,8 +38,9 @@ struct lw_odds_table {
 /* One for each outcome. A die of many sides counts as two outcomes, its lower and upper half. */
 struct lw_odds_sample *lw_odds_samples(struct lw_arena *arena, const Roll *roll, size_t *count);
 
-void lw_odds_add(struct lw_arena *arena, struct lw_odds_table *table, const char *worker,
-                 const char *purpose, struct lw_odds_sample sample);
+/* The table grows in the arena. */
+void lw_odds_add_roll(struct lw_arena *arena, struct lw_arena *scratch, struct lw_odds_table *table,
+                      const char *worker, const Roll *roll);
 
 /* How far from the expected count fair dice stray with no more than that chance. */
 double lw_odds_margin(const struct lw_odds_tally *tally, double chance);

@@ -76,15 +76,6 @@ static void check_values(struct lw_verifier *verifier, const Roll *roll, struct 
     }
 }
 
-static void tally(struct lw_verifier *verifier, const Roll *roll)
-{
-    size_t count = 0;
-    const struct lw_odds_sample *samples = lw_odds_samples(&verifier->scratch, roll, &count);
-    for (size_t i = 0; i < count; i++)
-        lw_odds_add(&verifier->arena, &verifier->odds, verifier->event->worker, roll->purpose,
-                    samples[i]);
-}
-
 void check_rolls(struct lw_verifier *verifier)
 {
     const AuditEvent *event = verifier->event;
@@ -111,7 +102,8 @@ void check_rolls(struct lw_verifier *verifier)
             continue;
         }
         check_values(verifier, roll, key != NULL ? &dice : NULL);
-        tally(verifier, roll);
+        lw_odds_add_roll(&verifier->arena, &verifier->scratch, &verifier->odds, event->worker,
+                         roll);
         verifier->result.rolls += roll->n_values;
         verifier->result.rolls_recomputed += key != NULL ? roll->n_values : 0;
     }

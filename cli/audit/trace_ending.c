@@ -1,0 +1,112 @@
+/* The answer that a trace comes to. */
+#include "cli/audit/event.h"
+#include "cli/audit/trace.h"
+
+struct standing {
+    const char *state;
+    const char *phrase;
+    const AuditEvent *event;
+};
+
+struct ending {
+    struct lw_arena *arena;
+    struct lw_map items;
+    struct lw_map deliveries;
+    struct lw_map cases;
+};
+
+static void stand(struct ending *ending, struct lw_map *map, const char *id, struct standing now)
+{
+    lw_map_put(ending->arena, map, id, lw_arena_copy(ending->arena, &now, sizeof(now)));
+}
+
+static const char *step_phrase(struct lw_arena *arena, const AuditEvent *event,
+                               const DeliveryStep *step)
+{
+    switch (step->kind) {
+    case DELIVERY_STEP_KIND_CONFIRMED:
+        if (event_fact(event, "resolution") != NULL)
+            return lw_text_format(arena, "was found received by %s", event->actor);
+        return lw_text_format(arena, "was given and confirmed by server %s", step->server_id);
+    case DELIVERY_STEP_KIND_HANDED_OVER:
+        return lw_text_format(arena, "is with server %s, and not confirmed", step->server_id);
+    case DELIVERY_STEP_KIND_IN_DOUBT:
+        return lw_text_format(arena, "is in doubt, as case %s", step->case_id);
+    case DELIVERY_STEP_KIND_DISCARDED:
+        return lw_text_format(arena, "was discarded by %s", event->actor);
+    default:
+        return lw_text_format(arena, "waits for the player to join%s%s",
+                              step->realm[0] != '\0' ? " the realm " : "", step->realm);
+    }
+}
+
+static void note_steps(struct ending *ending, const AuditEvent *event, const char *serial)
+{
+    for (size_t i = 0; i < event->n_delivery_steps; i++) {
+        const DeliveryStep *step = event->delivery_steps[i];
+        if (step->kind != DELIVERY_STEP_KIND_IGNORED)
+            stand(ending, &ending->deliveries, step->delivery_id,
+                  (struct standing){event_step_name(step->kind),
+                                    step_phrase(ending->arena, event, step), event});
+        for (size_t j = 0; j < step->n_goods; j++)
+            if (event_item(step->goods[j]) && lw_text_equal(step->goods[j]->item->serial, serial))
+                stand(ending, &ending->items, serial,
+                      (struct standing){
+                          "deposited",
+                          lw_text_format(ending->arena, "went into %s", step->delivery_id), event});
+    }
+}
+
+static void note_item(struct ending *ending, const AuditEvent *event, const char *serial)
+{
+    for (size_t i = 0; i < event->n_flows; i++) {
+        const Item *item = event_item(event->flows[i]->good);
+        if (item == NULL || !lw_text_equal(item->serial, serial))
+            continue;
+        const char *state = event_flow_name(event->flows[i]->kind);
+        const char *phrase = lw_text_format(
+            ending->arena, "was %s by %s %s%s%s",
+            event->flows[i]->kind == FLOW_KIND_DELIVERED ? "sent to the mailbox" : state,
+            event->worker, event->command, event->outcome[0] != '\0' ? ": " : "", event->outcome);
+        stand(ending, &ending->items, serial, (struct standing){state, phrase, event});
+    }
+}
+
+static void note_cases(struct ending *ending, const AuditEvent *event)
+{
+    struct standing now = {"open", "is open", event};
+    if (lw_text_equal(event->outcome, "case_closed"))
+        now = (struct standing){"closed", "was closed", event};
+    for (size_t i = 0; i < event->n_case_ids; i++)
+        stand(ending, &ending->cases, event->case_ids[i], now);
+}
+
+static void show(struct cli_call *call, const char *key, const char *noun, const struct lw_map *map)
+{
+    json_t *list = json_array();
+    cli_put(call, key, list);
+    for (size_t i = 0; i < map->count; i++) {
+        const struct standing *now = map->entries[i].value;
+        int64_t at_ms = now->event->decided_at_ms;
+        cli_print(call, "%s%s %s (%s).\n", noun, map->entries[i].key, now->phrase,
+                  times_format(call->arena, "%Y-%m-%d %H:%M:%S UTC", at_ms));
+        json_array_append_new(list, json_pack("{s:o, s:s, s:s}", "id",
+                                              lw_json_string(map->entries[i].key), "state",
+                                              now->state, "since", times_iso(call->arena, at_ms)));
+    }
+}
+
+void trace_conclude(struct cli_call *call, const struct story *story, const char *id)
+{
+    struct ending ending = {.arena = call->arena};
+    for (size_t i = 0; i < story->count; i++) {
+        note_item(&ending, story->events[i], id);
+        note_steps(&ending, story->events[i], id);
+        note_cases(&ending, story->events[i]);
+    }
+    if (ending.items.count + ending.deliveries.count + ending.cases.count > 0)
+        cli_print(call, "\n");
+    show(call, "deliveries", "", &ending.deliveries);
+    show(call, "cases", "Case ", &ending.cases);
+    show(call, "items", "Item ", &ending.items);
+}

@@ -1,0 +1,55 @@
+/* What a report says, summed from events in any order but each subject's own. */
+#pragma once
+
+#include "cli/report/timeline.h"
+#include "cli/verify/odds.h"
+
+enum {
+    DIGEST_NAMES_MAX = 2000 /* In one map. The rest count as "(others)". */
+};
+
+struct currency {
+    struct amounts total;
+    struct lw_map reasons; /* struct amounts */
+};
+
+struct boss_fights {
+    uint64_t started;
+    uint64_t won; /* The boss died. */
+    uint64_t ended;
+    double won_duration_ms;
+    double won_damagers;
+};
+
+/* A group's picks and drops, or a skill's uses and upgrades. */
+struct skill_counts {
+    uint64_t first;
+    uint64_t second;
+};
+
+struct case_record {
+    bool open;
+    int64_t opened_at_ms;
+    const char *cause;
+    const char *server;
+};
+
+/* Start with {.arena = arena}. */
+struct digest {
+    struct lw_arena *arena;
+    uint64_t events;
+    uint64_t refusals;
+    struct timeline timeline; /* A series for each currency. */
+    struct lw_map currencies;
+    struct lw_odds_table odds;
+    struct lw_map bosses;
+    struct lw_map groups;
+    struct lw_map skills;
+    struct lw_map cases; /* By id. */
+};
+
+void digest_add(struct digest *digest, struct lw_arena *scratch, const AuditEvent *event);
+
+/* Apart, because a case may be open since before the period. */
+void digest_add_cases(struct digest *digest, const AuditEvent *event);
+size_t digest_open_cases(const struct digest *digest);
