@@ -260,6 +260,21 @@ static void warn_of_useless_book(const struct reader *reader)
     }
 }
 
+/* The enchanter checks all that an item would have, and not only what the book adds. */
+static void warn_of_final_gear(const struct reader *reader)
+{
+    const struct lw_custom_item *item = reader->item;
+    struct lw_place place = lw_yaml_at(reader->root, "enchantments")->place;
+    for (size_t i = 0; i < item->enchantment_count; i++) {
+        const Enchantment *held = item->enchantments[i];
+        const struct lw_enchantment *known = lw_enchantment_find(reader->enchantments, held->name);
+        if (known != NULL && (!known->enabled || held->level > known->max_level))
+            lw_report_summary(reader->report, place,
+                              "This item has an enchantment that is disabled or above its highest "
+                              "level, so it cannot be enchanted further.");
+    }
+}
+
 struct lw_custom_item *lw_item_file_read(struct lw_loader *loader,
                                          const struct lw_enchantments *enchantments,
                                          const struct lw_document *file)
@@ -290,6 +305,8 @@ struct lw_custom_item *lw_item_file_read(struct lw_loader *loader,
     item->is_book = item->is_book && item->consumable == LW_CONSUMABLE_NONE;
     if (item->is_book)
         warn_of_useless_book(&reader);
+    else if (lw_gear_has_durability(item->material))
+        warn_of_final_gear(&reader);
     lw_yaml_warn_unknown(root, server_keys);
     return reader.valid && lw_yaml_error_count(root) == 0 ? item : NULL;
 }

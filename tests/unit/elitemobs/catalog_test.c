@@ -155,6 +155,7 @@ TEST(what_the_plugin_runs_with_is_a_warning_with_its_line_and_a_suggestion)
         {"material: BOW\nenchantments:\n- POWER", "read as level 1"},
         {"material: BOW\nenchantments:\n- POWER,V", "thing.yml:3: "},
         {"material: BOW\nitemType: uniqe", "'unique'"},
+        {"material: BOW\nenchantments:\n- FLAME,2", "cannot be enchanted further"},
         {"name: Nothing", "WOODEN_SWORD"},
         {"material: ENCHANTED_BOOK", "holds no enchantment"},
         {"material: ENCHANTED_BOOK\nenchantments:\n- MENDING,2", "stops at level 1"},

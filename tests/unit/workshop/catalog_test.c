@@ -96,6 +96,14 @@ TEST(an_item_is_bound_to_its_recipient_unless_soulbound_is_false)
     assert_string_equal(given("{material: BOW, soulbound: false}", 1)->owner, "");
 }
 
+TEST(each_piece_of_gear_gets_its_own_serial_and_what_stacks_gets_none)
+{
+    const char *first = given("material: BOW", 1)->serial;
+    assert_string_not_equal(first, "");
+    assert_string_not_equal(given("material: BOW", 1)->serial, first);
+    assert_string_equal(given("material: PAPER", 1)->serial, "");
+}
+
 TEST(an_items_level_scales_is_limited_or_is_fixed)
 {
     assert_int_equal(given("{material: BOW, level: 20}", 70)->level, 70);
@@ -144,6 +152,7 @@ int main(void)
         BED_TEST(pages_hold_each_item_once),
         BED_TEST(a_book_is_made_with_its_name_lore_and_enchantments),
         BED_TEST(an_item_is_bound_to_its_recipient_unless_soulbound_is_false),
+        BED_TEST(each_piece_of_gear_gets_its_own_serial_and_what_stacks_gets_none),
         BED_TEST(an_items_level_scales_is_limited_or_is_fixed),
         BED_TEST(a_gift_needs_a_known_item_and_an_amount_and_a_level_in_range),
         BED_TEST(a_draw_goes_by_weight_and_leaves_out_what_the_player_may_not_get),
