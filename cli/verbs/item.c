@@ -16,8 +16,11 @@ static bool give(struct cli_call *call)
     body->custom_item_id = LW_BORROW(cli_text(call, "ITEM"));
     body->amount = (uint32_t)amount;
     body->level = (uint32_t)level;
-    if (!cli_player(call, cli_text(call, "PLAYER"), &request.subject) || !cli_ask(call, &request))
+    bool waits;
+    if (!cli_grant(call, cli_text(call, "PLAYER"), &request, &waits))
         return false;
+    if (waits)
+        return true;
     const WorkshopItem *given = request.result;
     cli_put_message(call, given);
     cli_print(call, "The mailbox delivers %u of %s to %s.\n", given->item->amount,

@@ -152,6 +152,8 @@ static lw_verdict check_grant(struct lw_decision *decision, const GrantByName *g
         return grant->give_coins->amount > 0 ? REFUSAL_NONE : REFUSAL_BAD_AMOUNT;
     case GRANT_BY_NAME__GRANT_GIVE_FRAGMENTS:
         return grant->give_fragments->thousandths > 0 ? REFUSAL_NONE : REFUSAL_BAD_AMOUNT;
+    case GRANT_BY_NAME__GRANT_GIVE_CUSTOM_ITEM:
+        return grant->give_custom_item->amount > 0 ? REFUSAL_NONE : REFUSAL_BAD_AMOUNT;
     default:
         return lw_refuse(decision, REFUSAL_BAD_FIELD, "There is nothing to grant.");
     }
