@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "cli/link.h"
+#include "decision/input.h"
 #include "kafka/topics.h"
 
 enum {
@@ -38,6 +39,14 @@ static bool check_header_flags(struct cli_call *call)
     if (id != NULL && id[0] == '\0')
         return cli_usage_error(call, "--request-id is empty, so it would not stop a repeat.");
     return true;
+}
+
+static bool check_subject(struct cli_call *call, const char *subject)
+{
+    return lw_subject_is_well_formed(subject) ||
+           lw_text_starts_with(subject, CLI_PARTITION_SUBJECT) ||
+           cli_usage_error(call, "'%s' is not an id. Use at most %d letters, digits and \"-_.:\".",
+                           subject, LW_SUBJECT_MAX_BYTES);
 }
 
 static const char *next_default_id(struct cli_call *call)
@@ -108,6 +117,9 @@ bool cli_ask_all(struct cli_call *call, struct cli_request *requests, size_t cou
         requests[i].header = NULL;
         requests[i].result = NULL;
     }
+    for (size_t i = 0; i < count; i++)
+        if (!check_subject(call, requests[i].subject))
+            return false;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && end - first < IN_FLIGHT_MAX &&
                lw_text_equal(requests[end].worker, requests[first].worker))
