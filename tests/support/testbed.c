@@ -212,6 +212,8 @@ static void decide_one(struct testbed *bed, struct lw_output command)
     struct lw_batch batch = {.arena = arena, .wall_ms = bed->now_ms};
     require(lw_engine_prepare(shard, inputs, 1));
     require(lw_engine_decide(&started->engine, &batch, shard, &input));
+    bed->last.rows_read += shard->table.slots.count;
+    bed->last.arena_bytes += arena->used_bytes;
     store_changes(started, &shard->table);
     for (size_t i = 0; i < batch.outputs.count; i++)
         collect(bed, batch.outputs.items[i]);

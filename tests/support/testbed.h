@@ -60,6 +60,9 @@ struct outputs {
     size_t sent_count;
     DeadLetter **dead_letters;
     size_t dead_letter_count;
+    /* What it cost. */
+    size_t rows_read;
+    size_t arena_bytes;
 };
 
 struct testbed {
