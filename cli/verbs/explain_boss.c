@@ -11,6 +11,20 @@ static json_t *phases_json(BossPhaseSummary *const *phases, size_t count)
     return list;
 }
 
+/* A value that could not be read has a default in its place, which the tables do not show. */
+static void note_warnings(struct cli_call *call, const struct lw_findings *warnings,
+                          const struct boss_file *boss)
+{
+    for (size_t i = 0; i < warnings->count; i++) {
+        bool concerns_it = false;
+        for (size_t j = 0; j < boss->phase_count; j++)
+            concerns_it |=
+                lw_text_equal(warnings->items[i].place.file, boss->phases[j].file->place.file);
+        if (concerns_it)
+            cli_note(call, "%s", lw_finding_format(call->arena, &warnings->items[i]));
+    }
+}
+
 static bool explain(struct cli_call *call)
 {
     int64_t level = 1;
@@ -28,6 +42,7 @@ static bool explain(struct cli_call *call)
                  boss->name);
     if (boss->level != BOSS_LEVEL_DYNAMIC && cli_has(call, "--level") && level != boss->level)
         cli_note(call, "%s sets its own level, so --level has no effect.", boss->name);
+    note_warnings(call, &config->report->warnings, boss);
     struct lw_sheet sheet = {.arena = call->arena};
     boss_explain_one(&sheet, config, boss, (uint32_t)level);
     cli_show_sheet(call, &sheet);

@@ -210,6 +210,7 @@ static void read_bosses(struct lw_loader *loader, struct boss_config *config)
 const void *boss_config_load(struct lw_loader *loader)
 {
     struct boss_config *config = LW_ALLOC(loader->arena, struct boss_config, 1);
+    config->report = loader->report;
     read_settings(loader, config);
     config->catalog = lw_catalog_load(loader);
     const struct lw_special_loot *special = &config->catalog->special;

@@ -73,6 +73,7 @@ struct boss_config {
     int64_t unloaded_kept_ms;
     bool regenerates;
     bool deliver_player_commands;
+    const struct lw_report *report;
     const struct lw_catalog *catalog;
     bool special_loot;
     struct lw_map files;          /* Every file, usable or not. Use boss_find. */

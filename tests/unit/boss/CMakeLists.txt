@@ -1,0 +1,1 @@
+lw_suites(unit lw_boss lw_testbed)
