@@ -133,21 +133,23 @@ static bool start(struct lw_reader *reader, const char *client_id, struct lw_err
         return false;
     reader->queue = rd_kafka_queue_new(reader->kafka);
     reader->topics = LW_ALLOC(&reader->arena, rd_kafka_topic_t *, reader->count);
+    bool known = true;
     for (size_t i = 0; i < reader->count; i++) {
-        const struct lw_reader_position *at = &reader->positions[i];
-        rd_kafka_topic_t *topic = rd_kafka_topic_new(reader->kafka, at->topic, NULL);
-        LW_ASSERT(topic != NULL);
-        reader->topics[i] = topic;
+        const char *name = reader->positions[i].topic;
+        reader->topics[i] = rd_kafka_topic_new(reader->kafka, name, NULL);
+        LW_ASSERT(reader->topics[i] != NULL);
         /* With the leaders known, fetching starts now and not at the next scan of topics. */
         struct lw_topic_layout layout;
-        bool known = (i > 0 && reader->topics[i - 1] == topic) ||
-                     lw_admin_require(reader->kafka, settings, at->topic, &layout, error);
-        LW_ASSERT(rd_kafka_consume_start_queue(topic, at->partition, at->next_offset,
-                                               reader->queue) == 0);
-        if (!known)
-            return false;
+        known = known && ((i > 0 && reader->topics[i - 1] == reader->topics[i]) ||
+                          lw_admin_require(reader->kafka, settings, name, &layout, error));
     }
-    return true;
+    /* Only now, since each look-up would queue behind a fetch that waits for records. */
+    for (size_t i = 0; i < reader->count; i++) {
+        const struct lw_reader_position *at = &reader->positions[i];
+        LW_ASSERT(rd_kafka_consume_start_queue(reader->topics[i], at->partition, at->next_offset,
+                                               reader->queue) == 0);
+    }
+    return known;
 }
 
 struct lw_reader *lw_reader_open(const struct lw_settings *settings, const char *client_id,
