@@ -3,11 +3,12 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "base/topic.h"
 #include "client/real.h"
 #include "decision/decision.h"
 #include "game/contracts.h"
+#include "kafka/admin.h"
 #include "kafka/reader.h"
-#include "kafka/topics.h"
 #include "kafka/writer.h"
 
 enum {
@@ -58,32 +59,40 @@ static void add_source(struct lw_client_kafka *kafka, const struct lw_contract *
 }
 
 /* A network may run without some workers, but not without the mailbox. */
+static bool plan_worker(struct lw_client_kafka *kafka, rd_kafka_t *admin,
+                        const struct lw_contract *worker, const char *server_id,
+                        struct lw_error *error)
+{
+    const struct lw_settings *settings = kafka->settings;
+    const char *topic =
+        lw_topic_name(&kafka->arena, settings->prefix, worker->name, LW_TOPIC_RESULTS);
+    bool is_mailbox = worker == &lw_mailbox_contract;
+    struct lw_topic_layout layout;
+    if (!(is_mailbox ? lw_admin_require : lw_admin_layout)(admin, settings, topic, &layout, error))
+        return false;
+    if (layout.partitions == 0)
+        return true;
+    int32_t ours = lw_topic_partition(lw_text_bytes(server_id), layout.partitions);
+    int32_t everyones = lw_topic_partition(lw_text_bytes(LW_ALL_SERVERS), layout.partitions);
+    add_source(kafka, worker, topic, ours);
+    if (everyones != ours && !is_mailbox)
+        add_source(kafka, worker, topic, everyones);
+    return true;
+}
+
 static bool plan(struct lw_client_kafka *kafka, const char *server_id, struct lw_error *error)
 {
-    const char *names[LW_CONTRACT_COUNT];
-    for (size_t i = 0; i < LW_CONTRACT_COUNT; i++)
-        names[i] = lw_contracts[i]->name;
-    struct lw_topics topics;
-    if (!lw_topics_check(&kafka->arena, kafka->settings, names, LW_CONTRACT_COUNT, &topics, error))
-        return false;
-
-    for (size_t i = 0; i < LW_CONTRACT_COUNT; i++) {
-        const struct lw_topic_status *own = &topics.topics[i * LW_TOPIC_DEAD_LETTERS];
-        const struct lw_topic_status *results = &own[LW_TOPIC_RESULTS];
-        bool is_mailbox = lw_contracts[i] == &lw_mailbox_contract;
-        kafka->command_topics[i] = own[LW_TOPIC_COMMANDS].name;
-        if (results->health == LW_TOPIC_MISSING && is_mailbox)
-            return lw_error_set(error, "%s: %s", results->name, results->problem);
-        if (results->health == LW_TOPIC_MISSING)
-            continue;
-        int32_t ours = lw_topic_partition(lw_text_bytes(server_id), results->partitions);
-        int32_t everyones = lw_topic_partition(lw_text_bytes(LW_ALL_SERVERS), results->partitions);
-        add_source(kafka, lw_contracts[i], results->name, ours);
-        if (everyones != ours && !is_mailbox)
-            add_source(kafka, lw_contracts[i], results->name, everyones);
+    LW_ASSERT(lw_contracts[0] == &lw_mailbox_contract);
+    rd_kafka_t *admin = lw_admin_open(kafka->settings, "lootworks-client", error);
+    bool planned = admin != NULL;
+    for (size_t i = 0; i < LW_CONTRACT_COUNT && planned; i++) {
+        kafka->command_topics[i] = lw_topic_name(&kafka->arena, kafka->settings->prefix,
+                                                 lw_contracts[i]->name, LW_TOPIC_COMMANDS);
+        planned = plan_worker(kafka, admin, lw_contracts[i], server_id, error);
     }
-    LW_ASSERT(kafka->source_workers[0] == &lw_mailbox_contract);
-    return true;
+    if (admin != NULL)
+        rd_kafka_destroy(admin);
+    return planned;
 }
 
 /* The tag is the record's size. */
