@@ -78,7 +78,9 @@ static void *new_command(struct cli_call *call, const struct lw_contract *worker
     header->server_id = LW_BORROW("cli");
     header->reply_to = LW_BORROW(cli_link(call)->reply_to);
     header->actor = LW_BORROW(who);
-    if (cli_has(call, "--realm"))
+    if (request->realm != NULL)
+        header->realm = LW_BORROW(request->realm);
+    else if (cli_has(call, "--realm"))
         header->realm = LW_BORROW(cli_text(call, "--realm"));
 
     char *command = lw_message_new(call->arena, worker->command);

@@ -12,6 +12,7 @@ struct cli_request {
     const char *subject;
     const void *body;   /* A member of that worker's command message. */
     const Stake *stake; /* Optional. */
+    const char *realm;  /* Optional. By default that of --realm. */
     /*
      * Optional. By default the call's first request has the id of --request-id, or a random one,
      * and later ones add ".2", ".3" and so on, so that repeating a whole verb repeats each request.

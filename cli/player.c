@@ -33,9 +33,8 @@ static bool look_up(struct cli_call *call, const char *text, const char *name, c
     if (refusal != NULL) {
         cli_put(call, "refusal", lw_json_from_message(refusal, LW_JSON_DEFAULTS));
         return cli_fail(call,
-                        "No player has joined as '%s'. Check the spelling, and a Bedrock player's "
-                        "prefix, or give the UUID.",
-                        text);
+                        "'%s': %s Check the spelling and any Bedrock prefix, or give the UUID.",
+                        text, refusal->message);
     }
     *uuid = ((const NameOwner *)request.result)->player;
     return true;

@@ -175,9 +175,7 @@ lw_verdict resolve_case_decide(struct lw_decision *decision)
         [CASE_RESOLUTION_DISCARD] = "discard",
     };
     const ResolveCase *resolve = LW_COMMAND(decision, ResolveCase);
-    const char *reason = lw_text_trim(decision->arena, resolve->reason);
-    if (*lw_text_trim(decision->arena, decision->header->actor) == '\0' || *reason == '\0')
-        return REFUSAL_NO_WHO_OR_WHY;
+    LW_TRY(support_begin(decision, resolve->reason));
     if (resolve->resolution == CASE_RESOLUTION_UNSPECIFIED)
         return lw_refuse(decision, REFUSAL_BAD_FIELD, "The resolution is missing.");
     Case *closed = case_get(decision, resolve->case_id);
@@ -192,7 +190,6 @@ lw_verdict resolve_case_decide(struct lw_decision *decision)
     LW_TRY(carry_out(decision, closed, resolve));
     case_close(decision, closed->case_id);
     lw_audit_fact(decision, "resolution", "%s", resolutions[resolve->resolution]);
-    lw_audit_fact(decision, "reason", "%s", reason);
     lw_reply(decision, closed);
-    return REFUSAL_NONE;
+    return support_end(decision, resolve->dry_run);
 }

@@ -69,11 +69,8 @@ lw_verdict deposit_check(struct lw_decision *decision, const Deposit *deposit)
     return REFUSAL_NONE;
 }
 
-lw_verdict deposit_decide(struct lw_decision *decision)
+char *deposit_goods(struct lw_decision *decision, const Deposit *deposit)
 {
-    const Deposit *deposit = LW_COMMAND(decision, Deposit);
-    LW_TRY(deposit_check(decision, deposit));
-
     Delivery *delivery = LW_NEW(decision->arena, Delivery);
     delivery->delivery_id = lw_text_format(decision->arena, "delivery:%s:%" PRIu64,
                                            decision->subject, decision->audit->sequence);
@@ -88,6 +85,14 @@ lw_verdict deposit_decide(struct lw_decision *decision)
     step->n_goods = delivery->n_goods;
     claim_offer(decision, delivery);
     LW_REPLY(decision, Deposited)->delivery_id = delivery->delivery_id;
+    return delivery->delivery_id;
+}
+
+lw_verdict deposit_decide(struct lw_decision *decision)
+{
+    const Deposit *deposit = LW_COMMAND(decision, Deposit);
+    LW_TRY(deposit_check(decision, deposit));
+    deposit_goods(decision, deposit);
     return REFUSAL_NONE;
 }
 

@@ -61,10 +61,16 @@ lw_verdict look_up_name_decide(struct lw_decision *decision)
 {
     LW_TRY(check_subject(decision));
     NameOwner *owner = LW_ROW(decision, NameOwner, OWNER_ROW);
-    if (owner == NULL)
+    if (owner != NULL) {
+        lw_reply(decision, owner);
+        return REFUSAL_NONE;
+    }
+    struct lw_page waiting = lw_rows_list(decision, "grant/", "", STEP_MAX_ROWS);
+    if (waiting.count == 0)
         return REFUSAL_UNKNOWN_NAME;
-    lw_reply(decision, owner);
-    return REFUSAL_NONE;
+    return lw_refuse(decision, REFUSAL_UNKNOWN_NAME,
+                     "No player has joined under this name. Grants that wait for it: %zu%s.",
+                     waiting.count, waiting.next != NULL ? " or more" : "");
 }
 
 static const char *grant_row(struct lw_decision *decision, const char *kind, const char *request_id)

@@ -9,7 +9,10 @@
     X(BAD_GOODS, "No server could give these goods.")                                              \
     X(NO_SERVER, "This command needs the id of the server that sends it.")                         \
     X(NO_SUCH_CASE, "No case with this id is open.")                                               \
-    X(NO_WHO_OR_WHY, "Resolving a case needs an actor and a reason.")                              \
+    X(NO_WHO_OR_WHY, "An operator's change needs an actor and a reason.")                          \
+    X(DRY_RUN, "This would have been applied, but it was a dry run.")                              \
+    X(STILL_OWED, "This delivery has not ended, so the player can still get it.")                  \
+    X(ALREADY_REISSUED, "This item has been reissued before.")                                     \
     X(CANNOT_PAY, "This case has nothing that can be paid.")                                       \
     X(UNKNOWN_NAME, "No player has joined under this name.")                                       \
     X(WORKERS_ONLY, "Only the mailbox itself sends this command.")
@@ -46,6 +49,8 @@ DeliveryStep *delivery_audit(struct lw_decision *decision, const Delivery *deliv
 /* Ends it, as confirmed or discarded. */
 void delivery_finish(struct lw_decision *decision, Delivery *delivery, DeliveryStepKind how);
 lw_verdict deposit_check(struct lw_decision *decision, const Deposit *deposit);
+/* The goods have been checked. Returns the delivery's id, which is the reply too. */
+char *deposit_goods(struct lw_decision *decision, const Deposit *deposit);
 lw_rule deposit_decide, list_mailbox_decide;
 
 /* claim.c */
@@ -77,6 +82,13 @@ void case_file(struct lw_decision *decision, const Case *filed);
 void case_close(struct lw_decision *decision, const char *case_id);
 Case *case_get(struct lw_decision *decision, const char *case_id); /* Or NULL. */
 lw_rule open_case_decide, list_cases_decide, show_case_decide, resolve_case_decide;
+
+/* support.c */
+
+/* Around an operator's change: who and why first, and last what undoes a dry run. */
+lw_verdict support_begin(struct lw_decision *decision, const char *reason);
+lw_verdict support_end(struct lw_decision *decision, bool dry_run);
+lw_rule reissue_decide;
 
 /* names.c */
 
