@@ -132,11 +132,10 @@ static bool start(void *context, const char *server_id, struct lw_client_positio
     kafka->writer = lw_writer_open(kafka->settings, &options, error);
     if (kafka->writer == NULL)
         return false;
-    for (size_t i = 0; i < LW_CONTRACT_COUNT; i++) {
-        struct lw_error missing;
-        if (!lw_writer_prepare(kafka->writer, kafka->command_topics[i], &missing))
-            lw_log(LW_LOG_WARNING, "%s", missing.text);
-    }
+    /* A topic that is missing is logged when a command for it is lost. */
+    struct lw_error missing;
+    for (size_t i = 0; i < LW_CONTRACT_COUNT; i++)
+        (void)lw_writer_prepare(kafka->writer, kafka->command_topics[i], &missing);
     return true;
 }
 
