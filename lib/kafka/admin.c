@@ -136,6 +136,15 @@ bool lw_admin_require(rd_kafka_t *kafka, const struct lw_settings *settings, con
                         settings->brokers, topic);
 }
 
+rd_kafka_topic_partition_list_t *lw_admin_partitions(const char *topic, int32_t count,
+                                                     int64_t offset)
+{
+    rd_kafka_topic_partition_list_t *list = rd_kafka_topic_partition_list_new(count);
+    for (int32_t i = 0; i < count; i++)
+        rd_kafka_topic_partition_list_add(list, topic, i)->offset = offset;
+    return list;
+}
+
 static rd_kafka_resp_err_t try_offsets(rd_kafka_t *kafka, rd_kafka_topic_partition_list_t *list,
                                        int timeout_ms)
 {

@@ -35,6 +35,10 @@ bool lw_admin_layout(rd_kafka_t *kafka, const struct lw_settings *settings, cons
 bool lw_admin_require(rd_kafka_t *kafka, const struct lw_settings *settings, const char *topic,
                       struct lw_topic_layout *layout, struct lw_error *error);
 
+/* A list of all the topic's partitions, each at that offset. The caller destroys it. */
+rd_kafka_topic_partition_list_t *lw_admin_partitions(const char *topic, int32_t count,
+                                                     int64_t offset);
+
 /*
  * Each entry's offset is a time in ms, RD_KAFKA_OFFSET_BEGINNING or RD_KAFKA_OFFSET_END, and
  * becomes the offset there. A time after the last record becomes RD_KAFKA_OFFSET_END.

@@ -117,15 +117,6 @@ static bool skip_committed(rd_kafka_t *kafka, const struct lw_settings *settings
     return ok;
 }
 
-static rd_kafka_topic_partition_list_t *every_partition(const char *topic, int32_t count,
-                                                        int64_t offset)
-{
-    rd_kafka_topic_partition_list_t *list = rd_kafka_topic_partition_list_new(count);
-    for (int32_t i = 0; i < count; i++)
-        rd_kafka_topic_partition_list_add(list, topic, i)->offset = offset;
-    return list;
-}
-
 bool lw_census_lag(struct lw_arena *arena, rd_kafka_t *kafka, const struct lw_settings *settings,
                    const char *worker, struct lw_census_lag *lag, struct lw_error *error)
 {
@@ -135,8 +126,8 @@ bool lw_census_lag(struct lw_arena *arena, rd_kafka_t *kafka, const struct lw_se
         return false;
     int32_t count = layout.partitions;
     rd_kafka_topic_partition_list_t *next =
-        every_partition(topic, count, RD_KAFKA_OFFSET_BEGINNING);
-    rd_kafka_topic_partition_list_t *end = every_partition(topic, count, RD_KAFKA_OFFSET_END);
+        lw_admin_partitions(topic, count, RD_KAFKA_OFFSET_BEGINNING);
+    rd_kafka_topic_partition_list_t *end = lw_admin_partitions(topic, count, RD_KAFKA_OFFSET_END);
     bool ok = lw_admin_offsets(kafka, settings, next, error) &&
               skip_committed(kafka, settings, group_name(arena, settings, worker), next, error) &&
               lw_admin_offsets(kafka, settings, end, error);

@@ -6,6 +6,10 @@
 
 #include "base/text.h"
 
+#define PARTED                                                                                 \
+    "so players would be parted from their rows. See \"Changing the partition count\" in the " \
+    "operations manual."
+
 enum {
     DAY_MS = 24 * 60 * 60 * 1000,
 };
@@ -132,9 +136,18 @@ void lw_topic_rules_pair(struct lw_arena *arena, const struct lw_topic_status *c
         commands->partitions == state->partitions)
         return;
     state->health = LW_TOPIC_UNSAFE;
-    state->problem = lw_text_format(
-        arena,
-        "%s has %d partitions and %s has %d, so players would be parted from their rows. "
-        "See \"Changing the partition count\" in the operations manual.",
-        state->name, state->partitions, commands->name, commands->partitions);
+    state->problem =
+        lw_text_format(arena, "%s has %d partitions and %s has %d, " PARTED, state->name,
+                       state->partitions, commands->name, commands->partitions);
+}
+
+void lw_topic_rules_recorded(struct lw_arena *arena, int32_t recorded,
+                             struct lw_topic_status *state)
+{
+    if (recorded == state->partitions)
+        return;
+    state->health = LW_TOPIC_UNSAFE;
+    state->problem =
+        lw_text_format(arena, "%s has %d partitions and its rows were written for %d, " PARTED,
+                       state->name, state->partitions, recorded);
 }

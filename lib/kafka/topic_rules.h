@@ -16,3 +16,7 @@ void lw_topic_rules_judge(struct lw_arena *arena, const struct lw_settings *sett
 /* The same for a state topic, whose partitions must match its command topic's. */
 void lw_topic_rules_pair(struct lw_arena *arena, const struct lw_topic_status *commands,
                          struct lw_topic_status *state);
+
+/* The same, for the partition count that its rows were written under. */
+void lw_topic_rules_recorded(struct lw_arena *arena, int32_t recorded,
+                             struct lw_topic_status *state);

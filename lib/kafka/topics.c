@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "kafka/admin.h"
+#include "kafka/recorded.h"
 #include "kafka/topic_rules.h"
 
 enum {
@@ -196,6 +197,23 @@ static bool wait_for_leaders(struct survey *s)
     return false;
 }
 
+static bool judge_recorded(struct survey *s)
+{
+    for (size_t i = LW_TOPIC_STATE; i < s->out->count; i += TOPICS_PER_WORKER) {
+        struct lw_topic_status *state = &s->out->topics[i];
+        int32_t recorded;
+        if (state->health > LW_TOPIC_RISKY)
+            continue;
+        if (!lw_recorded_partitions(s->kafka, s->settings, state->name, state->partitions,
+                                    &recorded, s->error))
+            return false;
+        lw_topic_rules_recorded(s->arena, recorded, state);
+        if (state->health > s->out->worst->health)
+            s->out->worst = state;
+    }
+    return true;
+}
+
 static bool run_survey(struct survey *s, const char *const *workers, size_t worker_count,
                        bool create)
 {
@@ -210,8 +228,8 @@ static bool run_survey(struct survey *s, const char *const *workers, size_t work
     s->kafka = lw_admin_open(s->settings, "lootworks-topics", s->error);
     if (s->kafka == NULL)
         return false;
-    bool ok =
-        read_layouts(s) && (!create || (create_missing(s) && wait_for_leaders(s))) && judge(s);
+    bool ok = read_layouts(s) && (!create || (create_missing(s) && wait_for_leaders(s))) &&
+              judge(s) && (create || judge_recorded(s));
     rd_kafka_destroy(s->kafka);
     return ok;
 }

@@ -19,7 +19,6 @@ struct lw_writer {
 
 static void on_delivery(rd_kafka_t *kafka, const rd_kafka_message_t *message, void *context)
 {
-    (void)kafka;
     struct lw_writer *writer = context;
     struct lw_writer_report report = {
         .tag = message->_private,
@@ -30,7 +29,11 @@ static void on_delivery(rd_kafka_t *kafka, const rd_kafka_message_t *message, vo
     };
     struct lw_error error;
     if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR) {
-        lw_kafka_fail(&error, writer->settings, message->err, "write to %s", report.topic);
+        /* A fatal error purges the queue, and "purged" would not say why. */
+        rd_kafka_resp_err_t fatal = rd_kafka_fatal_error(kafka, error.text, sizeof error.text);
+        lw_kafka_fail(&error, writer->settings,
+                      fatal != RD_KAFKA_RESP_ERR_NO_ERROR ? fatal : message->err, "write to %s",
+                      report.topic);
         report.failure = error.text;
         if (!writer->failed)
             writer->first_failure = error;
