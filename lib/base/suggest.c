@@ -41,15 +41,31 @@ static size_t edits_allowed(size_t size)
     return size <= 12 ? 2 : 3;
 }
 
+/* Full-width letters, as an East Asian keyboard types them, become ASCII. Too long a name is cut.
+ */
+static size_t narrow(const char *name, char narrowed[LW_SUGGEST_NAME_MAX_BYTES + 1])
+{
+    size_t size = 0;
+    for (const uint8_t *at = (const uint8_t *)name;
+         *at != 0 && size <= LW_SUGGEST_NAME_MAX_BYTES;) {
+        bool is_wide = at[0] == 0xEF && ((at[1] == 0xBC && at[2] > 0x80 && at[2] <= 0xBF) ||
+                                         (at[1] == 0xBD && at[2] >= 0x80 && at[2] < 0x9F));
+        narrowed[size++] = (char)(is_wide ? ' ' + (at[1] - 0xBC) * 64 + at[2] - 0x80 : *at);
+        at += is_wide ? 3 : 1;
+    }
+    return size;
+}
+
 void lw_suggest_offer(struct lw_suggestion *suggestion, const char *known)
 {
-    size_t unknown_size = strnlen(suggestion->unknown, LW_SUGGEST_NAME_MAX_BYTES + 1);
+    char unknown[LW_SUGGEST_NAME_MAX_BYTES + 1] = {0};
+    size_t unknown_size = narrow(suggestion->unknown, unknown);
     size_t known_size = strnlen(known, LW_SUGGEST_NAME_MAX_BYTES + 1);
     size_t longer = LW_MAX(unknown_size, known_size);
     size_t allowed = edits_allowed(longer);
     if (longer > LW_SUGGEST_NAME_MAX_BYTES || longer - LW_MIN(unknown_size, known_size) > allowed)
         return;
-    size_t distance = edit_distance(suggestion->unknown, unknown_size, known, known_size);
+    size_t distance = edit_distance(unknown, unknown_size, known, known_size);
     if (distance <= allowed && (suggestion->best == NULL || distance < suggestion->distance)) {
         suggestion->best = known;
         suggestion->distance = distance;

@@ -121,6 +121,10 @@ static const struct lw_yaml *read_found(struct lw_loader *loader, struct source 
         hash_file(loader, source.path, bytes);
         root = lw_yaml_parse(loader->report, shown_path(loader, source), bytes);
     }
+    /* A failed upload leaves such a file. One with only comments was emptied on purpose. */
+    if (root != NULL && bytes.size == 0)
+        lw_report_warn(loader->report, (struct lw_place){root->place.file, 0},
+                       "This file is empty, so every setting in it takes its default.");
     lw_arena_deinit(&scratch);
     return root;
 }

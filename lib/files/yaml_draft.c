@@ -173,40 +173,6 @@ static bool on_event(struct parser *parser, const yaml_event_t *event)
     }
 }
 
-/* libyaml names what its scanner saw. These say what the author probably did. */
-static const struct {
-    const char *seen;
-    const char *advice;
-} syntax_advice[] = {
-    {"control characters", "Remove the invisible character from this line."},
-    {"cannot start any token", "Put a value that starts with '%', '@' or '`' in quotes."},
-    {"mapping values are not allowed",
-     "Check the indentation here and on the line above, and put text that has ': ' in quotes."},
-    {"unknown escape", "Between double quotes, write a backslash twice."},
-    {"quoted scalar", "A quote that opens on this line is never closed."},
-    {"an anchor", "Put text that starts with a colour code such as '&6' in quotes."},
-    {"an alias", "Put text that starts with '*' in quotes."},
-    {"simple key", "A key needs a colon and a space after it."},
-    {"block", "Check the indentation, and the quotes here and above: inside single quotes, write "
-              "an apostrophe twice."},
-    {"flow", "Close the bracket, or put text that starts with '[' or '{' in quotes."},
-};
-
-static const char *advise(const char *seen, const char *text, int line)
-{
-    for (int i = 1; i < line && strchr(text, '\n') != NULL; i++)
-        text = strchr(text, '\n') + 1;
-    if (text[strspn(text, " -")] == '\t')
-        return "This line is indented with a tab. Use spaces.";
-    if (lw_text_starts_with(text + strspn(text, " "), "\xC2\xA0"))
-        return "This line is indented with no-break spaces. Use ordinary ones.";
-    for (size_t i = 0; i < LW_COUNT(syntax_advice); i++) {
-        if (strstr(seen, syntax_advice[i].seen) != NULL)
-            return syntax_advice[i].advice;
-    }
-    return "Check this line and the one above.";
-}
-
 static int error_line(const yaml_parser_t *yaml, const char *text)
 {
     if (yaml->error == YAML_READER_ERROR) {
@@ -228,8 +194,10 @@ static bool refuse_syntax(struct parser *parser, const yaml_parser_t *yaml, cons
         parser->scratch, "%s%s%s", yaml->problem != NULL ? yaml->problem : "out of memory",
         yaml->context != NULL ? " " : "", yaml->context != NULL ? yaml->context : "");
     parser->place.line = error_line(yaml, text);
-    return refuse(parser, lw_text_format(parser->scratch, "This is not valid YAML (%s). %s", seen,
-                                         advise(seen, text, parser->place.line)));
+    const char *advice = lw_yaml_advice(seen, text, &parser->place.line);
+    return refuse(parser,
+                  lw_text_format(parser->scratch, "This is not valid YAML. %s (The parser: %s.)",
+                                 advice, seen));
 }
 
 /* "name: &6Ember King" is valid YAML, and means "King". */

@@ -52,3 +52,9 @@ static inline struct lw_arena *lw_yaml_arena(const struct lw_yaml *node)
 {
     return node->state->report->arena;
 }
+
+/* What is wrong with a line that was pasted from a page or typed on a foreign keyboard, or NULL. */
+const char *lw_yaml_pasted_fault(const char *line);
+
+/* A sentence on the syntax error that libyaml saw at that line, which it may move to the cause. */
+const char *lw_yaml_advice(const char *seen, const char *text, int *line);

@@ -17,9 +17,10 @@ static bool is_empty(const struct lw_yaml *node)
 
 static void report_kind(const struct lw_yaml *node, const char *wanted)
 {
+    const char *fault = lw_yaml_pasted_fault(node->text);
     if (node->kind == LW_YAML_SCALAR)
-        lw_yaml_error(node, "%s must be %s, not '%s'.", lw_yaml_name(node), wanted,
-                      lw_yaml_excerpt(node));
+        lw_yaml_error(node, "%s must be %s, not '%s'.%s%s", lw_yaml_name(node), wanted,
+                      lw_yaml_excerpt(node), fault != NULL ? " " : "", fault != NULL ? fault : "");
     else if (node->kind == LW_YAML_LIST)
         lw_yaml_error(node, "%s must be %s, not a list.", lw_yaml_name(node), wanted);
     else

@@ -168,9 +168,13 @@ static struct lw_yaml *build(struct builder *builder, const struct lw_yaml_draft
 static const struct lw_yaml *build_root(struct builder *builder, const struct lw_yaml_draft *draft)
 {
     if (draft->kind == LW_YAML_SCALAR || draft->kind == LW_YAML_LIST) {
-        refuse(builder, draft->line,
-               "A config file holds 'key: value' lines, with a space after each colon, and this "
-               "one starts with a list or plain text.");
+        const char *fault = lw_yaml_pasted_fault(draft->text);
+        refuse(
+            builder, draft->line,
+            fault != NULL
+                ? fault
+                : "A config file holds 'key: value' lines, with a space after each colon, and this "
+                  "one starts with a list or plain text.");
         return NULL;
     }
     struct lw_yaml *root = build(builder, draft, NULL, 1);

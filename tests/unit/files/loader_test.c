@@ -144,6 +144,15 @@ TEST(a_config_folder_that_is_not_there_is_an_error)
     assert_contains(lines_of(loader.report->errors), "Not a directory");
 }
 
+TEST(a_file_of_no_bytes_gets_a_warning_and_one_of_comments_does_not)
+{
+    lw_loader_init(&loader, &arena,
+                   LW_FOLDER({"crates/a.yml", "", 0}, {"crates/b.yml", "# off", 0}));
+    assert_int_equal(lw_loader_read_all(&loader, "crates").count, 2);
+    assert_int_equal(loader.report->warnings.count, 1);
+    assert_contains(lines_of(loader.report->warnings), "crates/a.yml: This file is empty");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -154,6 +163,7 @@ int main(void)
         cmocka_unit_test(the_built_in_defaults_are_the_files_of_config),
         cmocka_unit_test(what_cannot_be_read_on_disk_is_reported_and_the_rest_loads),
         cmocka_unit_test(a_config_folder_that_is_not_there_is_an_error),
+        cmocka_unit_test(a_file_of_no_bytes_gets_a_warning_and_one_of_comments_does_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -58,6 +58,12 @@ TEST(a_broken_file_names_its_line_and_the_likely_cause)
         {"a:\n\xC2\xA0\xC2\xA0"
          "b: 1\n",
          ":2:", "no-break spaces"},
+        {"```yaml\na: 1\n```\n", ":1:", "code fence"},
+        {"a:\u00A01\n# note\n\nb: 2\n", ":1:", "followed by a no-break space"},
+        {"a: 1\nb:\u00A02\n", ":2:", "followed by a no-break space"},
+        {"a:\u00A01\n", ":1:", "followed by a no-break space"},
+        {"l:\n- id:\u00A0x\n  n: 2\n", ":2:", "followed by a no-break space"},
+        {"a: 1\nb\uFF1A2\nc: 3\n", ":2:", "full-width colon"},
         {"a: 1\nb: 'open\nc: 2\n", ":2:", "never closed"},
         {"a: 1\nb:2\nc: 3\n", ":2:", "colon and a space"},
         {"a: 1\nb: 'it's'\n", ":2:", "apostrophe twice"},
@@ -152,6 +158,17 @@ TEST(aliases_past_the_limit_are_refused_before_they_are_expanded)
     }
 }
 
+TEST(pasted_text_that_is_valid_yaml_still_has_its_cause_named)
+{
+    static const char *const layouts[] = {"SIMPLE", "FLEX"};
+    const struct lw_yaml *root =
+        parse("stats:\n  level:\u00A03\nlayout: \uFF26\uFF2C\uFF25\uFF38\n");
+    assert_int_equal(lw_yaml_int(root, "stats.level", 1, 1, 9), 1);
+    assert_contains(lines_of(report.errors), "followed by a no-break space");
+    assert_int_equal(lw_yaml_choice(root, "layout", 0, layouts, 2), 0);
+    assert_contains(lines_of(report.errors), "did you mean 'FLEX'?");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -166,6 +183,7 @@ int main(void)
         cmocka_unit_test(binary_text_is_decoded),
         cmocka_unit_test(depth_is_limited_through_aliases_too),
         cmocka_unit_test(aliases_past_the_limit_are_refused_before_they_are_expanded),
+        cmocka_unit_test(pasted_text_that_is_valid_yaml_still_has_its_cause_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
