@@ -39,14 +39,11 @@ Item *lw_loot_make(struct lw_arena *arena, const struct lw_custom_item *definiti
     return item;
 }
 
-Item *lw_loot_mint(struct lw_decision *decision, const struct lw_custom_item *definition,
-                   uint32_t level, uint32_t amount, const char *player)
+void lw_loot_stamp(struct lw_decision *decision, Item *item)
 {
-    Item *item = lw_loot_make(decision->arena, definition, level, amount, player);
     /* Whatever stacks goes without, or no two would stack. */
-    if (amount == 1 && item->durability != NULL)
+    if (item->amount == 1 && item->durability != NULL)
         item->serial = LW_BORROW(lw_reference(decision));
-    return item;
 }
 
 Item *lw_loot_describe(struct lw_arena *arena, const Item *item)

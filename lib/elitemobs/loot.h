@@ -11,9 +11,8 @@
 Item *lw_loot_make(struct lw_arena *arena, const struct lw_custom_item *definition, uint32_t level,
                    uint32_t amount, const char *player);
 
-/* The same, to deliver. One piece of gear gets a serial, by which a copy of it would show. */
-Item *lw_loot_mint(struct lw_decision *decision, const struct lw_custom_item *definition,
-                   uint32_t level, uint32_t amount, const char *player);
+/* Gives one new piece of gear a serial, by which a copy of it would show. */
+void lw_loot_stamp(struct lw_decision *decision, Item *item);
 
 /* A copy without the blob, for a result: it describes the item and never carries it. */
 Item *lw_loot_describe(struct lw_arena *arena, const Item *item);

@@ -118,6 +118,7 @@ static void give(struct lw_decision *decision, const BossDrop *drop,
     if (drop->item != NULL) {
         Item *item = lw_item_with_amount(arena, drop->item, drop->item->amount);
         item->owner = drop->soulbound ? player : "";
+        lw_loot_stamp(decision, item);
         lw_deliver_to(decision, player, damager->realm, lw_good_item(arena, item));
     }
     const char *name = damager->damager->player_name;

@@ -78,7 +78,8 @@ lw_verdict catalog_list(struct lw_decision *decision)
 static void deliver(struct lw_decision *decision, const struct lw_custom_item *definition,
                     uint32_t level, uint32_t amount)
 {
-    Item *item = lw_loot_mint(decision, definition, level, amount, decision->subject);
+    Item *item = lw_loot_make(decision->arena, definition, level, amount, decision->subject);
+    lw_loot_stamp(decision, item);
     lw_deliver(decision, lw_good_item(decision->arena, item));
     LW_REPLY(decision, WorkshopItem)->item = item;
 }
