@@ -76,7 +76,7 @@ lw_verdict skills_cancel(struct lw_decision *decision)
         if (!lw_text_equal(entry->activation_id, id) || entry->ready_at_ms <= decision->now_ms)
             continue;
         end_early(decision, entry);
-        lw_audit_fact(decision, "request", "%s", id);
+        lw_audit_fact(decision, "activation", "%s", id);
         store(decision, row);
         lw_reply(decision, learner_loadout(decision));
         return REFUSAL_NONE;

@@ -1,0 +1,1 @@
+lw_suites(unit lw_fragments lw_testbed)

@@ -1,0 +1,1 @@
+lw_suites(unit lw_skills lw_testbed)
