@@ -87,8 +87,11 @@ lw_verdict encounter_admit(struct encounter *encounter, const char *server);
 /* Gives the boss that phase's body, and orders its spawn routine but for the blocks. */
 void phase_enter(struct encounter *encounter, uint32_t number, const EncounterPhaseRow *phase);
 
-/* Switches now, or once the host reports the destination. Phase 1 is a reset, and has no hit. */
-void phase_switch(struct encounter *encounter, uint32_t to_phase, EncounterDamagerRow *hit);
+/* To the next phase: now, or once the host reports the destination. No player's hit is NULL. */
+void phase_switch(struct encounter *encounter, EncounterDamagerRow *hit);
+
+/* From a later phase to phase 1, where it spawned. It is no defeat, so no blocks change. */
+void phase_reset(struct encounter *encounter);
 
 /* The boss keeps its phase, if a switch was waiting. */
 void phase_cancel_switch(struct encounter *encounter);

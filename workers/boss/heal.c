@@ -48,13 +48,12 @@ lw_verdict boss_end_combat(struct lw_decision *decision)
     if (exception != NULL)
         return lw_refuse(decision, REFUSAL_NO_FULL_HEAL, "%s", exception);
 
-    if (status->phase > 1) {
-        phase_switch(&encounter, 1, NULL);
-    } else {
+    damage_table_close(&encounter, NULL);
+    if (status->phase > 1)
+        phase_reset(&encounter);
+    else
         status->health = status->max_health;
-        damage_table_close(&encounter, NULL);
-        encounter_note(&encounter, ENCOUNTER_CHANGE_RESET);
-    }
+    encounter_note(&encounter, ENCOUNTER_CHANGE_RESET);
     encounter_publish(&encounter);
     return REFUSAL_NONE;
 }

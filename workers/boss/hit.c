@@ -62,7 +62,7 @@ static void strike(struct encounter *encounter, const BossHit *hit)
     EncounterDamagerRow *line = line_of_hit(encounter, hit);
     double left = fmax(0, status->health - hit->damage);
     if (status->phase < status->phase_count && left / status->max_health <= status->next_fraction) {
-        phase_switch(encounter, status->phase + 1, line);
+        phase_switch(encounter, line);
         return;
     }
     if (line != NULL)

@@ -1,4 +1,4 @@
-/* A boss's levels and health. */
+/* A boss's levels, its health, and the level in its name. */
 #include <math.h>
 
 #include "workers/boss/config.h"
@@ -31,13 +31,24 @@ BossPhaseSummary **boss_phase_numbers(struct lw_arena *arena, const struct boss_
 
 const char *boss_fill_name(struct lw_arena *arena, const char *name, uint32_t level)
 {
-    bool known = level != BOSS_LEVEL_DYNAMIC;
-    const char *number = known ? lw_text_format(arena, "%u", level) : "";
-    const char *badge = known ? lw_text_format(arena, "[%s]", number) : "";
-    const struct lw_token tokens[] = {
-        {"$level", number},    {"$normalLevel", badge},    {"$minibossLevel", badge},
-        {"$bossLevel", badge}, {"$eventBossLevel", badge}, {"$reinforcementLevel", badge},
+    static const struct {
+        const char *token, *before, *after;
+    } badges[] = {
+        {"$level", "", ""},
+        {"$normalLevel", "&2[&a", "&2]&f"},
+        {"$minibossLevel", "&6〖&e", "&6〗&f"},
+        {"$bossLevel", "&4『&c", "&4』&f"},
+        {"$eventBossLevel", "&4「&c", "&4」&f"},
+        {"$reinforcementLevel", "&8〔&7", "&8〕&f"},
     };
+    struct lw_token tokens[LW_COUNT(badges)];
+    for (size_t i = 0; i < LW_COUNT(badges); i++) {
+        tokens[i].name = badges[i].token;
+        tokens[i].value =
+            level == BOSS_LEVEL_DYNAMIC
+                ? ""
+                : lw_text_format(arena, "%s%u%s", badges[i].before, level, badges[i].after);
+    }
     return lw_text_fill(arena, name, tokens, LW_COUNT(tokens));
 }
 

@@ -43,18 +43,6 @@ static BossLocation *destination_of(const struct encounter *encounter, Encounter
     return destination;
 }
 
-static void move_home(struct encounter *encounter, EncounterPhaseRow *phase, bool reset)
-{
-    EncounterRow *row = encounter->row;
-    BossLocation *destination = destination_of(encounter, phase);
-    bool returns = destination == NULL && reset && row->moved;
-    if (destination == NULL && !returns)
-        return;
-    row->moved = !returns;
-    row->location = returns ? row->spawn->location : destination;
-    encounter->status->home = encounter->update->location = row->location;
-}
-
 void phase_publish_switches(struct encounter *encounter, uint64_t body)
 {
     EncounterRow *row = encounter->row;
@@ -80,40 +68,56 @@ static void await_body(struct encounter *encounter, uint32_t from_phase)
     LW_APPEND_COPY(encounter->arena, row->unreported, row->n_unreported, event);
 }
 
-static void replace_body(struct encounter *encounter, uint32_t to_phase,
-                         const EncounterDamagerRow *hit)
+static void replace_body(struct encounter *encounter, const EncounterPhaseRow *old,
+                         uint32_t to_phase, const EncounterPhaseRow *next)
 {
-    bool reset = to_phase == 1;
     uint32_t from_phase = encounter->status->phase;
-    const EncounterPhaseRow *old = script_phase(encounter, from_phase);
-    EncounterPhaseRow *next = script_phase(encounter, to_phase);
-    if (reset)
-        damage_table_close(encounter, NULL);
-    else if (hit != NULL)
-        damage_table_add(encounter, hit);
-
-    encounter->orders->cull_reinforcements = reset || old->cull_reinforcements;
     encounter->orders->remove_mount = old->body->mount[0] != '\0';
-    script_order_blocks(encounter, reset ? NULL : old->removal_blocks);
-    move_home(encounter, next, reset);
-    script_order_blocks(encounter, reset ? NULL : next->spawn_blocks);
     phase_enter(encounter, to_phase, next);
     encounter->update->silent = true;
     encounter->status->grace_until_ms = encounter->decision->published_ms + GRACE_MS;
     await_body(encounter, from_phase);
-    encounter_note(encounter, reset ? ENCOUNTER_CHANGE_RESET : ENCOUNTER_CHANGE_SWITCHED);
 }
 
-void phase_switch(struct encounter *encounter, uint32_t to_phase, EncounterDamagerRow *hit)
+static void move_home(struct encounter *encounter, BossLocation *location)
+{
+    if (location != NULL)
+        encounter->status->home = encounter->row->location = encounter->update->location = location;
+}
+
+void phase_reset(struct encounter *encounter)
+{
+    encounter->orders->cull_reinforcements = true;
+    move_home(encounter, encounter->row->spawn->location);
+    replace_body(encounter, script_phase(encounter, encounter->status->phase), 1,
+                 script_phase(encounter, 1));
+}
+
+static void advance(struct encounter *encounter, const EncounterDamagerRow *hit)
+{
+    uint32_t to_phase = encounter->status->phase + 1;
+    const EncounterPhaseRow *old = script_phase(encounter, encounter->status->phase);
+    EncounterPhaseRow *next = script_phase(encounter, to_phase);
+    if (hit != NULL)
+        damage_table_add(encounter, hit);
+    encounter->orders->cull_reinforcements = old->cull_reinforcements;
+    script_order_blocks(encounter, old->removal_blocks);
+    move_home(encounter, destination_of(encounter, next));
+    script_order_blocks(encounter, next->spawn_blocks);
+    replace_body(encounter, old, to_phase, next);
+    encounter_note(encounter, ENCOUNTER_CHANGE_SWITCHED);
+}
+
+void phase_switch(struct encounter *encounter, EncounterDamagerRow *hit)
 {
     struct lw_decision *decision = encounter->decision;
+    uint32_t to_phase = encounter->status->phase + 1;
     BossLocation *destination = destination_of(encounter, script_phase(encounter, to_phase));
     if (destination == NULL) {
-        replace_body(encounter, to_phase, hit);
+        advance(encounter, hit);
         return;
     }
     EncounterSwitchRow *waiting = LW_NEW(encounter->arena, EncounterSwitchRow);
-    waiting->to_phase = to_phase;
     waiting->crossing_hit = hit;
     lw_row_put(decision, SWITCH_ROW, waiting);
     lw_row_wake_at(decision, SWITCH_ROW, decision->published_ms + DESTINATION_WAIT_MS);
@@ -136,9 +140,9 @@ static void end_wait(struct encounter *encounter, BossDestination report)
     LW_ASSERT(waiting != NULL);
     phase_cancel_switch(encounter);
     if (report == BOSS_DESTINATION_READY) {
-        replace_body(encounter, waiting->to_phase, waiting->crossing_hit);
+        advance(encounter, waiting->crossing_hit);
     } else {
-        EncounterPhaseRow *next = script_phase(encounter, waiting->to_phase);
+        EncounterPhaseRow *next = script_phase(encounter, encounter->status->phase + 1);
         const char *cause = report == BOSS_DESTINATION_WORLD_NOT_LOADED
                                 ? "is not loaded"
                                 : "did not have the chunk ready within 100 ticks";

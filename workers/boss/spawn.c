@@ -28,7 +28,6 @@ static void set_terms(struct encounter *encounter, const struct boss_file *boss)
     status->home = row->location = row->spawn->location;
     status->respawns_at_ms = 0;
     status->damager_count = status->n_top_damagers = 0;
-    row->moved = false;
     row->spawned_at_ms = encounter->decision->now_ms;
     row->persistent = boss->persistent || boss->regional;
     row->regenerates = encounter->config->regenerates;

@@ -164,7 +164,7 @@ TEST(a_phase_brings_its_own_equipment_disguise_and_damage)
     assert_string_equal(body->equipment->helmet, "");
     assert_string_equal(body->equipment->main_hand, "BOW");
     assert_string_equal(body->disguise, "GIANT");
-    assert_string_equal(body->name, "[20] Archer");
+    assert_string_equal(body->name, "&4『&c20&4』&f Archer");
     assert_near(body->damage_multiplier, 2.5);
     testbed_close(bed);
 }
