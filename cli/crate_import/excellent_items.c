@@ -1,0 +1,106 @@
+/* Turns an item's SNBT into the fields that rules read, and keeps the rest as it is written. */
+#include "cli/crate_import/excellent_items.h"
+
+#include <stdlib.h>
+
+#include "cli/crate_import/carry.h"
+#include "cli/crate_import/snbt.h"
+#include "game/goods.h"
+
+static const struct snbt *component(const struct snbt *components, const char *name)
+{
+    const struct snbt *found = snbt_get(components, name);
+    return found != NULL ? found : snbt_get(components, name + strlen("minecraft:"));
+}
+
+/* False, and the item gets none, if one is a data pack's or a plugin's. */
+static bool lift_enchantments(struct importer *importer, const struct snbt *entry, Item *item)
+{
+    const struct snbt *levels = snbt_get(entry, "levels"); /* Before 1.21.5. */
+    if (levels == NULL)
+        levels = entry;
+    for (size_t i = 0; i < levels->count; i++) {
+        if (!carry_enchantment(importer, item, levels->items[i]->key, levels->items[i]->text)) {
+            item->n_enchantments = 0;
+            return false;
+        }
+    }
+    return true;
+}
+
+static void read_components(struct importer *importer, const struct snbt *components,
+                            struct excellent_item *read)
+{
+    struct lw_arena *arena = importer->arena;
+    bool is_book = lw_text_equal(read->item->material, "ENCHANTED_BOOK");
+    const struct snbt *lifted =
+        component(components, is_book ? "minecraft:stored_enchantments" : "minecraft:enchantments");
+    if (lifted != NULL && !lift_enchantments(importer, lifted, read->item))
+        lifted = NULL;
+
+    char *rest = lw_arena_alloc(arena, components->source.size + 1, 1);
+    size_t size = 0;
+    for (size_t i = 0; i < components->count; i++) {
+        const struct snbt *entry = components->items[i];
+        if (entry == lifted)
+            continue;
+        rest[size] = size == 0 ? '{' : ',';
+        memcpy(rest + size + 1, entry->source.data, entry->source.size);
+        size += entry->source.size + 1;
+    }
+    if (size > 0)
+        rest[size] = '}';
+    read->item->components = rest;
+
+    const struct snbt *name = component(components, "minecraft:custom_name");
+    read->name =
+        snbt_chat_text(arena, name != NULL ? name : component(components, "minecraft:item_name"));
+    const struct snbt *lore = component(components, "minecraft:lore");
+    for (size_t i = 0; lore != NULL && i < lore->count; i++)
+        LW_APPEND(arena, read->lore.items, read->lore.count, snbt_chat_text(arena, lore->items[i]));
+}
+
+static const char *read_stack(struct importer *importer, const struct snbt *stack,
+                              struct excellent_item *read)
+{
+    const struct snbt *id = snbt_get(stack, "id");
+    const char *material = id != NULL ? carry_material(importer->arena, id->text) : NULL;
+    if (material == NULL)
+        return "its data names no item of the game";
+    if (snbt_get(stack, "tag") != NULL)
+        return "its data is from before Minecraft 1.20.5; have the plugin save it on a newer "
+               "server";
+    const struct snbt *count = snbt_get(stack, "count");
+    if (count == NULL)
+        count = snbt_get(stack, "Count");
+    long amount = count != NULL ? strtol(count->text, NULL, 10) : 1;
+    if (amount < 1 || amount > LW_ITEM_MAX_AMOUNT)
+        return "its count is not between 1 and 10,000";
+
+    read->item = lw_item_new(importer->arena, material, (uint32_t)amount);
+    const struct snbt *components = snbt_get(stack, "components");
+    if (components != NULL && components->kind == SNBT_COMPOUND)
+        read_components(importer, components, read);
+    return NULL;
+}
+
+struct excellent_item excellent_read_item(struct importer *importer, const struct lw_yaml *node)
+{
+    struct excellent_item read = {.name = ""};
+    if (node == NULL || node->kind != LW_YAML_MAP) {
+        read.cause = "it is in the encoding of ExcellentCrates 5; have version 6 save it again";
+        return read;
+    }
+    const struct lw_yaml *data =
+        lw_yaml_get(node, "Tag") != NULL ? lw_yaml_get(node, "Tag") : lw_yaml_get(node, "Data");
+    const char *text =
+        data != NULL && data->kind == LW_YAML_MAP ? lw_yaml_text(data, "Value", NULL) : NULL;
+    const struct snbt *stack = text != NULL ? snbt_parse(importer->arena, text) : NULL;
+    if (text == NULL)
+        read.cause = "it belongs to another plugin, whose command can give it";
+    else if (stack == NULL)
+        read.cause = "its data is not valid SNBT";
+    else
+        read.cause = read_stack(importer, stack, &read);
+    return read;
+}
