@@ -15,6 +15,7 @@ static void add_servers(struct sim_world *world)
 {
     struct lw_arena *arena = &world->arena;
     size_t count = world->options.servers, realms = world->options.realms;
+    LW_ASSERT(realms > 0);
     world->realms = LW_ALLOC(arena, const char *, realms);
     for (size_t i = 0; i < realms; i++)
         world->realms[i] = i == 0 ? "" : lw_text_format(arena, "realm-%zu", i + 1);

@@ -97,7 +97,7 @@ void sim_world_step(struct sim_world *world, int64_t now_ms);
 void sim_world_observe(struct sim_world *world, const AuditEvent *event);
 
 /* The server dies, and its players fall back to their last save. The console cannot crash. */
-void sim_world_crash(struct sim_world *world, size_t server, int64_t down_ms);
+void sim_world_crash(struct sim_world *world, size_t index, int64_t down_ms);
 
 /* Starts no more actions, however many are planned. */
 void sim_world_wind_down(struct sim_world *world);

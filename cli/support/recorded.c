@@ -117,9 +117,8 @@ static bool take_items(const struct search *search, struct recorded *found)
         LW_APPEND(arena, reissue->items, reissue->n_items, recorded);
     }
     return reissue->n_items > 0 ||
-           cli_fail(search->call, "%s has no item%s. `lootworks trace` shows what it led to.",
-                    reissue->record,
-                    step != NULL ? "" : " that did not come back or become a case");
+           cli_fail(search->call, "%s has no item to restore%s. `lootworks trace` shows more.",
+                    reissue->record, step != NULL ? "" : ": its items came back, or are in a case");
 }
 
 /* A delivery's id names its player, so one partition of one topic is enough. */
