@@ -79,8 +79,8 @@ struct sim_report {
     /* In units: one item, one XP point, one console command. Only final once all has settled. */
     int64_t staked, delivered, lost, duplicated;
     int64_t balances_compared; /* With what their workers report. */
-    const char *waiting_for; /* NULL once all has settled. */
-    const char **problems;   /* Each good that is lost or duplicated is one too. */
+    const char *waiting_for;   /* NULL once all has settled. */
+    const char **problems;     /* Each good that is lost or duplicated is one too. */
     size_t problem_count;
     int64_t problem_total;
     struct sim_tally *tallies;
