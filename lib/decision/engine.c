@@ -10,6 +10,7 @@
 #include "decision/engine.h"
 
 #include "base/checked.h"
+#include "decision/admin.h"
 #include "decision/receipt.h"
 
 enum {
@@ -103,6 +104,8 @@ static void judge(struct lw_work *work)
     const struct lw_input *input = work->input;
     lw_verdict verdict = input->fault;
     work->refusal_message = input->fault_message;
+    if (verdict == REFUSAL_NONE && input->command->pausable && !input->internal)
+        verdict = lw_pause_check(work);
     if (verdict == REFUSAL_NONE)
         verdict = lw_work_run(work, input->command->decide);
     if (input->kind == LW_QUERY) {

@@ -152,7 +152,8 @@ static void check_command(struct reading *reading)
     input->kind = command != NULL ? command->kind : LW_EVENT;
     if (input->stake != NULL && input->kind != LW_GRANT)
         input->kind = LW_REQUEST;
-    input->receipted = has_id && input->kind != LW_QUERY && !input->internal;
+    input->receipted = has_id && input->kind != LW_QUERY && !input->internal &&
+                       (input->stake != NULL || command == NULL || !command->idempotent);
 
     if (command == NULL) {
         refuse(input, REFUSAL_UNKNOWN_COMMAND, NULL);

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "base/checked.h"
-#include "decision/work.h"
+#include "decision/admin.h"
 
 /* The balance's position, or the count if it is 0. */
 static size_t find(const Head *head, const char *ledger, const char *id)
@@ -108,7 +108,7 @@ void lw_ledger_rank(struct lw_work *work, Row *head_row)
         if (amount == 0)
             continue;
         RowScore *score = LW_NEW(work->decision.arena, RowScore);
-        score->index = LW_BORROW(ledger->name);
+        score->index = LW_BORROW(lw_season_index(work, ledger->name));
         score->score = amount;
         LW_APPEND(work->decision.arena, head_row->scores, head_row->n_scores, score);
     }
@@ -117,5 +117,6 @@ void lw_ledger_rank(struct lw_work *work, Row *head_row)
 struct lw_page lw_ledger_top(struct lw_decision *decision, const char *ledger, const char *after,
                              size_t limit)
 {
-    return lw_index_read(decision, ledger, LW_ALL_PARTITIONS, after, limit);
+    return lw_index_read(decision, lw_season_index(decision->work, ledger), LW_ALL_PARTITIONS,
+                         after, limit);
 }

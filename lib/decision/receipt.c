@@ -129,7 +129,7 @@ lw_verdict lw_receipt_judge(struct lw_work *work)
     const Progress *progress = &work->shard->progress;
     int64_t forgotten_ms =
         long_lived ? progress->forgotten_grant_ms : progress->forgotten_request_ms;
-    if (issued_at_ms <= forgotten_ms ||
+    if (issued_at_ms <= LW_MAX(forgotten_ms, work->head->erased_at_ms) ||
         issued_at_ms < lw_saturating_add(earliest_now_ms(work), -life_ms(long_lived)))
         return REFUSAL_TOO_OLD;
     return REFUSAL_NONE;

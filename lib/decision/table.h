@@ -45,6 +45,11 @@ struct lw_table {
     size_t written_count;
     struct lw_undo *undo;
     size_t undo_count;
+
+    /* The partition's own row, as last unpacked. */
+    const char *state_key;
+    const Row *state_row;
+    const void *state;
 };
 
 /* "<subject>/<name>" */

@@ -2,6 +2,7 @@
 #include "decision/work.h"
 
 #include "base/checked.h"
+#include "decision/admin.h"
 
 void lw_batch_emit(struct lw_batch *batch, enum lw_topic_kind topic, const char *worker,
                    const char *key, struct lw_bytes value)
@@ -61,8 +62,8 @@ static void start(struct lw_work *work, const char *command)
     audit->config_version = LW_BORROW(work->engine->config_version);
 }
 
-void lw_work_begin(struct lw_work *work, const struct lw_engine *engine, struct lw_batch *batch,
-                   struct lw_shard *shard, const Header *header, const char *command)
+static void open_work(struct lw_work *work, const struct lw_engine *engine, struct lw_batch *batch,
+                      struct lw_shard *shard, const Header *header, const char *command)
 {
     *work = (struct lw_work){
         .decision = {.arena = batch->arena,
@@ -81,6 +82,20 @@ void lw_work_begin(struct lw_work *work, const struct lw_engine *engine, struct 
         .output_count = batch->outputs.count,
     };
     start(work, command);
+}
+
+void lw_work_begin(struct lw_work *work, const struct lw_engine *engine, struct lw_batch *batch,
+                   struct lw_shard *shard, const Header *header, const char *command)
+{
+    open_work(work, engine, batch, shard, header, command);
+    if (!lw_season_is_due(work))
+        return;
+    Header *own = LW_NEW(batch->arena, Header);
+    own->subject = header->subject;
+    open_work(work, engine, batch, shard, own, "season_reset");
+    lw_season_apply(work);
+    lw_work_finish(work, true);
+    open_work(work, engine, batch, shard, header, command);
 }
 
 static bool fits(const void *message)
@@ -103,7 +118,7 @@ lw_verdict lw_work_run(struct lw_work *work, lw_rule *rule)
     if (verdict == REFUSAL_NONE)
         decision->worker->custody->settle(decision);
     bool fit = outputs_fit(work);
-    if (verdict == REFUSAL_NONE && fit)
+    if (verdict == REFUSAL_NONE && fit && !work->dry_run)
         return verdict;
 
     const AuditEvent *undone = decision->audit;
@@ -115,6 +130,8 @@ lw_verdict lw_work_run(struct lw_work *work, lw_rule *rule)
         return lw_refuse(decision, REFUSAL_TOO_LARGE,
                          "The outcome would be too large to record. Ask for less at once.");
     }
+    if (work->dry_run)
+        return verdict;
     decision->audit->outcome = undone->outcome;
     decision->audit->facts = undone->facts;
     decision->audit->n_facts = undone->n_facts;
@@ -141,6 +158,7 @@ static void emit_audit(struct lw_work *work)
 {
     struct lw_decision *decision = &work->decision;
     work->head->sequence = decision->audit->sequence;
+    work->head->seasons = (uint32_t)lw_partition_state(work)->n_seasons;
     Row *row = lw_table_draft(&work->shard->table, work->head_key);
     row->value = lw_message_field(lw_message_pack(decision->arena, work->head));
     lw_ledger_rank(work, row);

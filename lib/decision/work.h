@@ -36,9 +36,11 @@ struct lw_work {
     size_t notice_count;
     uint32_t reference_count;
     bool too_large;
+    bool dry_run;           /* Set by the rule: all that it did is undone, and its reply stands. */
     struct lw_bytes result; /* Packed by lw_work_finish, if anything needs it. */
 };
 
+/* First applies any season that the subject has missed, as a decision of its own. */
 void lw_work_begin(struct lw_work *work, const struct lw_engine *engine, struct lw_batch *batch,
                    struct lw_shard *shard, const Header *header, const char *command);
 

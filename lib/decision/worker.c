@@ -2,6 +2,7 @@
 #include "decision/worker.h"
 
 #include "base/text.h"
+#include "decision/admin.h"
 
 const struct lw_refusal lw_shared_refusals[] = {LW_SHARED_REFUSALS(LW_REFUSAL_ROW)};
 
@@ -11,16 +12,21 @@ const struct lw_command *lw_worker_command(const struct lw_worker *worker,
     for (size_t i = 0; i < worker->command_count; i++)
         if (worker->commands[i].type == type)
             return &worker->commands[i];
+    for (size_t i = 0; i < LW_COUNT(lw_admin_commands); i++)
+        if (lw_admin_commands[i].type == type)
+            return &lw_admin_commands[i];
     return NULL;
 }
 
 const struct lw_row_kind *lw_worker_row_kind(const struct lw_worker *worker, const char *row_name)
 {
     size_t length = strcspn(row_name, "/");
-    for (size_t i = 0; i < worker->row_kind_count; i++) {
-        const char *kind = worker->row_kinds[i].name;
+    bool shared = row_name[0] == '$';
+    const struct lw_row_kind *kinds = shared ? lw_admin_row_kinds : worker->row_kinds;
+    for (size_t i = 0; i < (shared ? LW_COUNT(lw_admin_row_kinds) : worker->row_kind_count); i++) {
+        const char *kind = kinds[i].name;
         if (strncmp(kind, row_name, length) == 0 && kind[length] == '\0')
-            return &worker->row_kinds[i];
+            return &kinds[i];
     }
     return NULL;
 }

@@ -46,6 +46,7 @@ struct lw_command {
     enum lw_subject_kind subject;
     bool takes_stake; /* Without this, a stake is refused and returned. */
     bool pausable;    /* It starts something new, rather than settle what is open. */
+    bool idempotent;  /* A repeat changes nothing by its own rule, so it leaves no receipt. */
 };
 
 /* A row's name is its kind, alone or followed by "/" and anything. */
@@ -60,7 +61,10 @@ struct lw_row_kind {
 
 struct lw_ledger {
     const char *name;
-    bool ranked; /* Its balance with the empty id has a leaderboard. */
+    bool ranked;    /* Its balance with the empty id has a leaderboard. */
+    bool of_levels; /* An import sets its balances, rather than add to them. */
+    /* Judges an imported balance, and may respell its id. Without it, the id must be empty. */
+    lw_verdict (*admit)(struct lw_decision *decision, const char **id, int64_t amount);
 };
 
 /* What becomes of goods. lib/game has the one that all workers use. */
@@ -83,6 +87,9 @@ struct lw_worker {
     void (*explain)(struct lw_sheet *sheet, const void *config);
     bool (*is_subject)(const char *subject); /* NULL accepts any. */
     const struct lw_custody *custody;
+    /* Optional. Runs before each step of an erasure, to end what is more than a row of the subject.
+     */
+    lw_rule *erase;
 
     const struct lw_command *commands;
     size_t command_count;
@@ -94,7 +101,7 @@ struct lw_worker {
     size_t refusal_count;
 };
 
-/* Each returns NULL if the worker has none such. */
+/* Each returns NULL if the worker has none such. All have the commands and rows of admin.proto. */
 const struct lw_command *lw_worker_command(const struct lw_worker *worker,
                                            const ProtobufCMessageDescriptor *type);
 const struct lw_row_kind *lw_worker_row_kind(const struct lw_worker *worker, const char *row_name);

@@ -1,0 +1,44 @@
+/* The tables of admin.proto, and what its rules share. */
+#include "decision/admin.h"
+
+const struct lw_command lw_admin_commands[] = {
+    {LW_DESCRIPTOR(ImportBalances), LW_EVENT, lw_admin_import, lw_admin_import_needs,
+     .idempotent = true},
+    {LW_DESCRIPTOR(RevokeGrant), LW_EVENT, lw_admin_revoke, .idempotent = true},
+    {LW_DESCRIPTOR(StartSeason), LW_EVENT, lw_admin_start_season, .subject = LW_SUBJECT_PARTITION,
+     .idempotent = true},
+    {LW_DESCRIPTOR(SetPause), LW_EVENT, lw_admin_set_pause, .subject = LW_SUBJECT_PARTITION,
+     .idempotent = true},
+    {LW_DESCRIPTOR(GetPartition), LW_QUERY, lw_admin_get_partition,
+     .subject = LW_SUBJECT_PARTITION},
+    {LW_DESCRIPTOR(EraseSubject), LW_EVENT, lw_admin_erase, .subject = LW_SUBJECT_ANY,
+     .idempotent = true},
+};
+
+const struct lw_row_kind lw_admin_row_kinds[] = {
+    {LW_PARTITION_ROW_NAME, LW_DESCRIPTOR(PartitionState), .wake = lw_season_sweep},
+    {"$import", .type = LW_DESCRIPTOR(ImportedBalances)},
+    {"$revoked", .type = LW_DESCRIPTOR(BalancesChanged)},
+};
+
+lw_verdict lw_admin_begin_change(struct lw_decision *decision, const char *reason, bool required,
+                                 bool dry_run)
+{
+    decision->work->dry_run = dry_run;
+    if (reason[0] != '\0')
+        lw_audit_fact(decision, "reason", "%s", reason);
+    else if (required)
+        return lw_refuse(decision, REFUSAL_BAD_FIELD, "This needs a reason, for the audit log.");
+    return REFUSAL_NONE;
+}
+
+lw_verdict lw_admin_ledger(struct lw_decision *decision, const char *name,
+                           const struct lw_ledger **ledger)
+{
+    *ledger = lw_worker_ledger(decision->worker, name);
+    if (*ledger != NULL)
+        return REFUSAL_NONE;
+    lw_refuse(decision, REFUSAL_BAD_FIELD, "The %s worker has no ledger '%.60s'.",
+              decision->worker->contract->name, name);
+    return REFUSAL_BAD_FIELD;
+}

@@ -1,0 +1,43 @@
+/* The commands of admin.proto, which the engine decides for every worker. */
+#pragma once
+
+#include "decision/ledger.h"
+#include "decision/work.h"
+#include "proto/admin.h"
+
+#define LW_PARTITION_ROW_NAME "$partition"
+
+extern const struct lw_command lw_admin_commands[6];
+extern const struct lw_row_kind lw_admin_row_kinds[3];
+
+/* Audits the reason, and makes the decision a dry run if it is one. */
+lw_verdict lw_admin_begin_change(struct lw_decision *decision, const char *reason, bool required,
+                                 bool dry_run);
+
+/* Refuses a ledger that the worker lacks. */
+lw_verdict lw_admin_ledger(struct lw_decision *decision, const char *name,
+                           const struct lw_ledger **ledger);
+
+/* admin_balances.c */
+lw_rule lw_admin_import, lw_admin_revoke;
+void lw_admin_import_needs(struct lw_needs *needs);
+
+/* admin_erase.c */
+lw_rule lw_admin_erase;
+
+/* admin_partition.c. The state is shared, and good until the row changes. */
+const PartitionState *lw_partition_state(struct lw_work *work);
+/* Whether the command has still to reach each partition, which it now does. */
+bool lw_partition_pass_on(struct lw_decision *decision);
+/* Stores a changed copy of the state. */
+void lw_partition_store(struct lw_decision *decision, const PartitionState *state);
+lw_verdict lw_pause_check(struct lw_work *work);
+lw_rule lw_admin_get_partition, lw_admin_set_pause;
+
+/* admin_season.c */
+lw_rule lw_admin_start_season, lw_season_sweep;
+bool lw_season_is_due(struct lw_work *work);
+void lw_season_apply(struct lw_work *work);
+/* A ranked ledger's index. Each reset starts a new one, so that the leaderboard is empty at once.
+ */
+const char *lw_season_index(struct lw_work *work, const char *ledger);

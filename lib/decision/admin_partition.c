@@ -1,0 +1,66 @@
+/* The row that holds for a whole partition, and the pause in it. */
+#include "decision/admin.h"
+
+const PartitionState *lw_partition_state(struct lw_work *work)
+{
+    struct lw_table *table = &work->shard->table;
+    if (table->state_key == NULL)
+        table->state_key =
+            lw_table_key(table->arena, lw_topic_partition_key(table->arena, table->partition),
+                         LW_PARTITION_ROW_NAME);
+    const Row *row = lw_table_get(table, table->state_key);
+    if (table->state == NULL || row != table->state_row) {
+        struct lw_bytes stored = row != NULL ? lw_message_bytes(row->value) : (struct lw_bytes){0};
+        table->state = LW_UNPACK(table->arena, PartitionState, stored);
+        table->state_row = row;
+        LW_ASSERT(table->state != NULL);
+    }
+    return table->state;
+}
+
+void lw_partition_store(struct lw_decision *decision, const PartitionState *state)
+{
+    lw_row_put(decision, LW_PARTITION_ROW_NAME, state);
+}
+
+lw_verdict lw_admin_get_partition(struct lw_decision *decision)
+{
+    lw_reply(decision, (void *)lw_partition_state(decision->work));
+    return REFUSAL_NONE;
+}
+
+/* This partition waits for its own copy too, so that all get such commands in the same order. */
+bool lw_partition_pass_on(struct lw_decision *decision)
+{
+    if (decision->work->input->internal)
+        return false;
+    lw_send_to_partitions(decision, decision->body);
+    lw_admin_get_partition(decision);
+    return true;
+}
+
+lw_verdict lw_admin_set_pause(struct lw_decision *decision)
+{
+    const SetPause *set = LW_COMMAND(decision, SetPause);
+    LW_TRY(lw_admin_begin_change(decision, set->reason, false, set->dry_run));
+    lw_audit_outcome(decision, set->paused ? "paused" : "resumed");
+    if (lw_partition_pass_on(decision))
+        return REFUSAL_NONE;
+    PartitionState state = *lw_partition_state(decision->work);
+    state.paused = set->paused;
+    state.pause_reason =
+        lw_text_clip(decision->arena, set->paused ? set->reason : "", LW_HEADER_TEXT_MAX_BYTES);
+    lw_partition_store(decision, &state);
+    return REFUSAL_NONE;
+}
+
+lw_verdict lw_pause_check(struct lw_work *work)
+{
+    const PartitionState *state = lw_partition_state(work);
+    if (!state->paused)
+        return REFUSAL_NONE;
+    return state->pause_reason[0] == '\0'
+               ? REFUSAL_PAUSED
+               : lw_refuse(&work->decision, REFUSAL_PAUSED, "This is paused for now: %s",
+                           state->pause_reason);
+}
