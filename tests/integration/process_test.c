@@ -1,7 +1,10 @@
 /* A worker as a program: its flags, its pages, and the set-ups that it refuses. */
+#include <sys/stat.h>
+
 #include "game/contracts.h"
 #include "kafka/admin.h"
 #include "proto/crates.h"
+#include "redis/fleet.h"
 #include "tests/integration/harness/harness.h"
 
 static GiveKeys *one_key(struct cluster *cluster)
@@ -169,6 +172,32 @@ TEST(a_worker_waits_for_its_topics_and_then_counts_what_it_decides)
     cluster_close(cluster);
 }
 
+TEST(doctor_names_a_wrong_clock_an_old_version_an_open_dice_file_and_a_replica)
+{
+    struct cluster *cluster = cluster_open("process-doctor");
+    cluster_topics(cluster, "crates");
+    struct lw_fleet fleet = {&cluster->arena, lw_redis_open(cluster->settings.redis),
+                             cluster->settings.prefix, "crates"};
+    struct lw_card card = {"far", "0.0.1", "v", "9", "", "", "", 0, lw_clock_wall_ms() + 3600000};
+    struct lw_error error;
+    const char *findings = "";
+    EVENTUALLY(lw_fleet_show(&fleet, &card, &error) &&
+               strstr(findings = RUN(cluster, "lootworks", "doctor", "crates").out,
+                      "instance far") != NULL);
+    lw_redis_close(fleet.redis);
+    assert_contains(findings, "s ahead of this machine's");
+    assert_contains(findings, "runs Lootworks 0.0.1");
+    assert_contains(findings, "rolls with secret 9");
+    assert_contains(findings, "Not in the consumer group");
+
+    assert_int_equal(chmod(cluster->settings.dice_file, 0644), 0);
+    assert_doctor_finds(cluster, "Every user may read");
+    REDIS(cluster, "REPLICAOF", "127.0.0.1",
+          lw_text_format(&cluster->arena, "%d", harness_free_port()));
+    assert_doctor_finds(cluster, "is a replica");
+    cluster_close(cluster);
+}
+
 TEST(a_state_topic_that_is_not_compacted_is_refused)
 {
     struct cluster *cluster = cluster_open("process-compact");
@@ -216,6 +245,7 @@ int main(void)
         cmocka_unit_test(
             without_kafka_a_worker_is_alive_and_says_why_it_is_not_ready_without_flooding_its_log),
         cmocka_unit_test(a_worker_waits_for_its_topics_and_then_counts_what_it_decides),
+        cmocka_unit_test(doctor_names_a_wrong_clock_an_old_version_an_open_dice_file_and_a_replica),
         cmocka_unit_test(a_state_topic_that_is_not_compacted_is_refused),
         cmocka_unit_test(added_partitions_are_refused_even_once_both_topics_have_them),
         cmocka_unit_test(a_redis_that_belongs_to_another_cluster_is_refused_and_left_alone),
