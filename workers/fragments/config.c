@@ -56,7 +56,7 @@ static const char *read_name(struct lw_arena *arena, enum source_kind kind,
 
     struct source_name name = source_name_read(arena, kind, text);
     if (name.fit == NAME_MALFORMED)
-        lw_yaml_error(node, "'%s' is not a name for a %s, such as %s.", text, section->name_key,
+        lw_yaml_error(node, "'%s' is no %s's name. Write one such as %s.", text, section->noun,
                       section->example);
     else if (name.fit == NAME_NO_VARIANT)
         lw_yaml_error(node, "No %s had the id or the data value in '%s'. Write today's name.",

@@ -19,15 +19,24 @@ static uint32_t roll_hits(struct lw_decision *decision, const struct offer *offe
                         offer->rolls);
 }
 
+/* As lw_audit_fact, for a name from the config. Formatting it would double the rule's cost. */
+static void audit_name(struct lw_decision *decision, const char *what, const char *name)
+{
+    Fact *fact = LW_NEW(decision->arena, Fact);
+    fact->name = LW_BORROW(what);
+    fact->value = LW_BORROW(name);
+    LW_APPEND(decision->arena, decision->audit->facts, decision->audit->n_facts, fact);
+}
+
 static void audit_offer(struct lw_decision *decision, const struct offer *offer)
 {
-    lw_audit_fact(decision, source_words[offer->kind], "%s", offer->source->name);
+    audit_name(decision, source_words[offer->kind], offer->source->name);
     if (offer->rolls > 1)
         lw_audit_fact(decision, "count", "%" PRIu32, offer->rolls);
     if (offer->units_per_hit > 1)
         lw_audit_fact(decision, "stack", "%" PRIu32, offer->units_per_hit);
     if (offer->bonus != NULL)
-        lw_audit_fact(decision, "bonus", "%s", offer->bonus->name);
+        audit_name(decision, "bonus", offer->bonus->name);
 }
 
 static lw_verdict pay(struct lw_decision *decision, const struct offer *offer, int64_t balance,

@@ -67,6 +67,25 @@ TEST(a_bonus_of_10_percent_makes_10_fragments_11)
     testbed_close(bed);
 }
 
+TEST(the_audit_event_says_what_paid_and_what_raised_it)
+{
+    struct testbed *bed =
+        quarry_open(quarry_sources, "bonus: {vip: {order: 1, permission: v, bonus: 10}}");
+    MobKilled *pig = mob(bed, "minecraft:pig");
+    pig->stack = 3;
+    pig->sneaking = true;
+    PERMIT(pig, "v");
+    paid(bed, pig);
+    const AuditEvent *event = bed->last.events[0];
+    const char *facts = "";
+    for (size_t i = 0; i < event->n_facts; i++)
+        facts = lw_text_format(&bed->arena, "%s%s=%s ", facts, event->facts[i]->name,
+                               event->facts[i]->value);
+    assert_string_equal(facts, "mob=PIG stack=3 bonus=vip ");
+    assert_string_equal(event->movements[0]->reason, "mob");
+    testbed_close(bed);
+}
+
 TEST(one_bonus_applies_the_highest_order_and_then_the_larger)
 {
     struct testbed *bed =
@@ -214,6 +233,7 @@ int main(void)
         cmocka_unit_test(chance_is_a_percentage_and_each_of_a_count_of_blocks_rolls),
         cmocka_unit_test(a_mob_rolls_once_for_its_whole_stack_and_a_miss_is_audited),
         cmocka_unit_test(a_bonus_of_10_percent_makes_10_fragments_11),
+        cmocka_unit_test(the_audit_event_says_what_paid_and_what_raised_it),
         cmocka_unit_test(one_bonus_applies_the_highest_order_and_then_the_larger),
         cmocka_unit_test(a_reward_rounds_half_up_once_per_command),
         cmocka_unit_test(
