@@ -4,6 +4,7 @@
 #include "cli/ask.h"
 #include "cli/show/grid.h"
 #include "cli/show/words.h"
+#include "proto/mailbox.h"
 #include "workers/fragments/offer.h"
 
 #define REASON_FLAG                                                     \
@@ -125,30 +126,55 @@ static bool read_top(struct cli_call *call, size_t limit, FragmentsTop *top)
     return true;
 }
 
+/* The mailbox knows the name of each player's latest join. A name stays "" if it does not. */
+static bool read_names(struct cli_call *call, const FragmentsTop *top, const char **names)
+{
+    struct cli_request *requests = LW_ALLOC(call->arena, struct cli_request, top->n_entries);
+    const ListMailbox *list = LW_NEW(call->arena, ListMailbox);
+    for (size_t i = 0; i < top->n_entries; i++)
+        requests[i] = (struct cli_request){"mailbox", top->entries[i]->player, .body = list};
+    bool answered = cli_has(call, "--no-names") || cli_ask_all(call, requests, top->n_entries);
+    for (size_t i = 0; i < top->n_entries; i++) {
+        const MailboxPage *page = requests[i].result;
+        names[i] = page != NULL ? page->name : "";
+    }
+    return answered;
+}
+
+static void print_top(struct cli_call *call, const FragmentsTop *top, const char *const *names)
+{
+    cli_put_message(call, top);
+    struct grid grid = {.arena = call->arena};
+    grid_column(&grid, "Place", true);
+    grid_column(&grid, "Fragments", true);
+    grid_column(&grid, "Name", false);
+    grid_column(&grid, "UUID", false);
+    for (size_t i = 0; i < top->n_entries; i++) {
+        json_object_set_new(json_array_get(json_object_get(call->json, "entries"), i), "name",
+                            lw_json_string(names[i]));
+        grid_cell(&grid, lw_text_format(call->arena, "%zu", i + 1));
+        grid_cell(&grid, top->entries[i]->text);
+        grid_cell(&grid, names[i]);
+        grid_cell(&grid, top->entries[i]->player);
+    }
+    if (top->n_entries > 0)
+        grid_print(call, &grid);
+    else
+        cli_print(call, "Nobody has fragments.\n");
+}
+
 static bool show_top(struct cli_call *call)
 {
     int64_t limit = TOP_DEFAULT_ENTRIES;
     FragmentsTop *top = LW_NEW(call->arena, FragmentsTop);
     if (!cli_integer(call, "N", 1, TOP_MAX_ENTRIES, &limit) || !read_top(call, (size_t)limit, top))
         return false;
-    cli_put_message(call, top);
     if (top->partial)
         cli_note(call, "A partition is being restored, and its players are left out.");
-    if (top->n_entries == 0) {
-        cli_print(call, "Nobody has fragments.\n");
-        return true;
-    }
-    struct grid grid = {.arena = call->arena};
-    grid_column(&grid, "Place", true);
-    grid_column(&grid, "Player", false);
-    grid_column(&grid, "Fragments", true);
-    for (size_t i = 0; i < top->n_entries; i++) {
-        grid_cell(&grid, lw_text_format(call->arena, "%zu", i + 1));
-        grid_cell(&grid, top->entries[i]->player);
-        grid_cell(&grid, top->entries[i]->text);
-    }
-    grid_print(call, &grid);
-    return true;
+    const char **names = LW_ALLOC(call->arena, const char *, top->n_entries);
+    bool named = read_names(call, top, names);
+    print_top(call, top, names);
+    return named;
 }
 
 static bool read_offer(struct cli_call *call, const struct fragments_config *config,
@@ -296,6 +322,7 @@ CLI_TOPIC(fragments, "Fragments",
               .words = "fragments top",
               .arguments = "[N]",
               .summary = "List the 10 players, or the N, with the most fragments",
+              .flags = {{"--no-names", NULL, "do not ask the mailbox for the players' names"}},
               .examples = {"fragments top", "fragments top 100 --json"},
               .reach = CLI_ASKS,
               .run = show_top,

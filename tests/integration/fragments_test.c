@@ -1,5 +1,6 @@
 /* The fragments worker and its verbs on the real stack. */
 #include "proto/fragments.h"
+#include "proto/mailbox.h"
 #include "tests/integration/harness/harness.h"
 
 enum {
@@ -13,7 +14,7 @@ static int open_cluster(void **state __attribute__((unused)))
     cluster = cluster_open("fragments");
     cluster_file(cluster, "yRankup/fragments.yml",
                  "blocks: {ore: {material: IRON_ORE, chance: 100, amount: 10}}");
-    cluster_start(cluster, "fragments");
+    START(cluster, "fragments", "mailbox");
     return 0;
 }
 
@@ -90,12 +91,19 @@ TEST(the_leaderboard_spans_all_partitions_and_survives_a_redis_wipe)
     EVENTUALLY(top_is_whole());
     REDIS(cluster, "FLUSHALL");
     EVENTUALLY(top_is_whole());
-    assert_contains(run_expect(RUN(cluster, "lootworks", "fragments", "top", "2"), 0),
-                    "999999999.999");
 }
 
 #define FRAGMENTS(status, ...) \
     run_expect(RUN(cluster, "lootworks", "fragments", __VA_ARGS__), (status))
+
+TEST(top_shows_players_by_name)
+{
+    ClaimPlayer *join = LW_NEW(&cluster->arena, ClaimPlayer);
+    join->name = "Digger";
+    assert_applied(CALL(cluster, join, .subject = cluster_player(cluster, 101)));
+    assert_contains(FRAGMENTS(0, "top", "2"), "999999999.999  Digger");
+    assert_contains(FRAGMENTS(0, "top", "2", "--json"), "\"name\":\"Digger\"");
+}
 
 TEST(each_admin_command_has_a_verb)
 {
@@ -133,6 +141,7 @@ int main(void)
         cmocka_unit_test(an_ore_that_is_placed_and_broken_again_on_any_server_pays_nothing),
         cmocka_unit_test(two_servers_cannot_both_spend_one_balance),
         cmocka_unit_test(the_leaderboard_spans_all_partitions_and_survives_a_redis_wipe),
+        cmocka_unit_test(top_shows_players_by_name),
         cmocka_unit_test(each_admin_command_has_a_verb),
         cmocka_unit_test(a_reload_changes_what_a_block_pays),
         cmocka_unit_test(the_audit_log_of_all_the_above_is_clean),
