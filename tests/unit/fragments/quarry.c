@@ -8,7 +8,7 @@ const char quarry_sources[] =
 const struct lw_report *quarry_load(struct testbed *bed, const char *sources, const char *settings)
 {
     testbed_file(bed, "yRankup/fragments.yml", sources);
-    testbed_file(bed, "yRankup/config.yml", settings);
+    testbed_file(bed, "yRankup/config.yml", settings[0] != '\0' ? settings : "{}");
     return testbed_start(bed, &fragments_worker);
 }
 
