@@ -61,6 +61,13 @@ struct crate_odds crate_next_odds(struct lw_arena *arena, const struct crate *cr
     return odds;
 }
 
+uint32_t crate_draws_to_pity(const struct crate *crate, const struct crate_luck *luck)
+{
+    if (weight_left(crate, luck, true) == 0)
+        return 0;
+    return luck->pity_misses < crate->pity_after ? crate->pity_after - luck->pity_misses + 1 : 1;
+}
+
 /*
  * Draws fall into runs that each end with one hit. With p the chance of a hit and N misses allowed,
  * a run has a k+1-th draw with chance (1-p)^k for k up to N, so its mean length is

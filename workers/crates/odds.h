@@ -24,6 +24,9 @@ uint64_t crate_draws_left(const struct crate *crate, const struct crate_luck *lu
 struct crate_odds crate_next_odds(struct lw_arena *arena, const struct crate *crate,
                                   const struct crate_luck *luck);
 
+/* Within how many draws pity guarantees a hit. 0 if it has nothing left to guarantee. */
+uint32_t crate_draws_to_pity(const struct crate *crate, const struct crate_luck *luck);
+
 /* Each reward's share of many draws with pity, while no further win limit is reached. */
 double *crate_long_run_chances(struct lw_arena *arena, const struct crate *crate,
                                const struct crate_luck *luck);

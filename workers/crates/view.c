@@ -18,18 +18,24 @@ static struct lw_token number_token(struct lw_arena *arena, const char *name, in
     return (struct lw_token){name, lw_text_format(arena, "%" PRId64, value)};
 }
 
+static struct crate_luck luck_of(const struct crate_view *view)
+{
+    return crate_luck_of(view->decision->arena, view->crate,
+                         crates_history(view->decision, view->crate->id));
+}
+
 static void find_tokens(struct crate_view *view)
 {
     struct lw_arena *arena = view->decision->arena;
     const CrateStats *stats = crates_stats(view->decision, view->crate->id);
-    int64_t misses_left = LW_MAX((int64_t)view->crate->pity_after - stats->pity_misses, 0);
+    struct crate_luck luck = luck_of(view);
     const struct lw_token tokens[VIEW_PLAYER_TOKENS] = {
         number_token(arena, "{openings}", stats->openings),
         number_token(arena, "{keys}", stats->keys),
         number_token(arena, "{keys_used}", stats->keys_used),
         number_token(arena, "{last_open}", stats->last_open),
         number_token(arena, "{milestone}", stats->milestone),
-        number_token(arena, "{pity}", view->crate->pity_after > 0 ? misses_left + 1 : 0),
+        number_token(arena, "{pity}", crate_draws_to_pity(view->crate, &luck)),
     };
     memcpy(view->tokens, tokens, sizeof tokens);
 }
@@ -76,8 +82,7 @@ static const char *percent(struct lw_arena *arena, double chance)
 static void find_odds(struct crate_view *view)
 {
     struct lw_arena *arena = view->decision->arena;
-    const CrateHistory *history = crates_history(view->decision, view->crate->id);
-    struct crate_luck luck = crate_luck_of(arena, view->crate, history);
+    struct crate_luck luck = luck_of(view);
     view->chances = crate_next_odds(arena, view->crate, &luck).chances;
     view->long_run_chances = crate_long_run_chances(arena, view->crate, &luck);
 }
