@@ -11,7 +11,6 @@
 #include "tests/support/sorted.h"
 
 enum {
-    PARTITIONS = 3,
     WORKERS_MAX = 8,
 };
 
@@ -21,9 +20,9 @@ struct started {
     struct lw_source source; /* First, so that its functions find the rest. */
     struct lw_engine engine;
     struct lw_arena *answers;
-    struct lw_shard shards[PARTITIONS];
-    struct sorted rows[PARTITIONS];
-    struct sorted members[PARTITIONS];
+    struct lw_shard shards[TESTBED_PARTITIONS];
+    struct sorted rows[TESTBED_PARTITIONS];
+    struct sorted members[TESTBED_PARTITIONS];
 };
 
 struct testbed_private {
@@ -75,7 +74,7 @@ void testbed_close(struct testbed *bed)
 {
     struct testbed_private *own = bed->own;
     for (size_t i = 0; i < own->worker_count; i++) {
-        for (size_t p = 0; p < PARTITIONS; p++) {
+        for (size_t p = 0; p < TESTBED_PARTITIONS; p++) {
             sorted_clear(&own->workers[i].rows[p]);
             sorted_clear(&own->workers[i].members[p]);
         }
@@ -134,9 +133,9 @@ const struct lw_report *testbed_start(struct testbed *bed, const struct lw_worke
         started = &own->workers[own->worker_count++];
         started->source = (struct lw_source){read_rows, read_range};
         started->answers = &own->batch;
-        for (size_t p = 0; p < PARTITIONS; p++) {
+        for (size_t p = 0; p < TESTBED_PARTITIONS; p++) {
             started->shards[p].progress = *LW_NEW(&bed->arena, Progress);
-            started->shards[p].progress.partition_count = PARTITIONS;
+            started->shards[p].progress.partition_count = TESTBED_PARTITIONS;
             started->shards[p].next_wake_ms = INT64_MAX;
         }
     }
@@ -201,13 +200,14 @@ static void decide_one(struct testbed *bed, struct lw_output command)
     struct lw_arena *arena = &bed->own->batch;
     int32_t partition = command.partition != LW_BY_KEY
                             ? command.partition
-                            : lw_topic_partition(command.key, PARTITIONS);
+                            : lw_topic_partition(command.key, TESTBED_PARTITIONS);
     struct lw_shard *shard = &started->shards[partition];
     shard->table =
         (struct lw_table){.arena = arena, .source = &started->source, .partition = partition};
     struct lw_record record = {partition, shard->progress.input_offset, bed->now_ms, command.key,
                                command.value};
-    struct lw_input input = lw_input_read(arena, started->engine.worker, PARTITIONS, record);
+    struct lw_input input =
+        lw_input_read(arena, started->engine.worker, TESTBED_PARTITIONS, record);
     const struct lw_input *inputs[] = {&input};
     struct lw_batch batch = {.arena = arena, .wall_ms = bed->now_ms};
     require(lw_engine_prepare(shard, inputs, 1));
@@ -287,12 +287,12 @@ void testbed_advance(struct testbed *bed, int64_t ms)
     for (;;) {
         struct lw_output tick = {.key = lw_text_bytes(LW_TICK_KEY), .value = lw_text_bytes("")};
         int64_t earliest_ms = INT64_MAX;
-        for (size_t i = 0; i < bed->own->worker_count * PARTITIONS; i++) {
-            const struct started *started = &bed->own->workers[i / PARTITIONS];
-            if (started->shards[i % PARTITIONS].next_wake_ms < earliest_ms) {
-                earliest_ms = started->shards[i % PARTITIONS].next_wake_ms;
+        for (size_t i = 0; i < bed->own->worker_count * TESTBED_PARTITIONS; i++) {
+            const struct started *started = &bed->own->workers[i / TESTBED_PARTITIONS];
+            if (started->shards[i % TESTBED_PARTITIONS].next_wake_ms < earliest_ms) {
+                earliest_ms = started->shards[i % TESTBED_PARTITIONS].next_wake_ms;
                 tick.worker = started->engine.worker->contract->name;
-                tick.partition = (int32_t)(i % PARTITIONS);
+                tick.partition = (int32_t)(i % TESTBED_PARTITIONS);
             }
         }
         if (earliest_ms > until_ms)
@@ -341,7 +341,7 @@ size_t testbed_row_count(struct testbed *bed, const struct lw_worker *worker, co
     struct lw_arena *arena = &bed->own->outputs;
     const struct started *started = started_as(bed, worker->contract->name);
     require(started != NULL);
-    int32_t partition = lw_topic_partition(lw_text_bytes(subject), PARTITIONS);
+    int32_t partition = lw_topic_partition(lw_text_bytes(subject), TESTBED_PARTITIONS);
     struct lw_range range =
         lw_range_of_rows(arena, lw_table_key(arena, subject, prefix), "", SIZE_MAX);
     return sorted_range(&started->members[partition], arena, range).count;

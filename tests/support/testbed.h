@@ -25,6 +25,10 @@
 #define PLAYER "00000000-0000-4000-8000-000000000001"
 #define OTHER_PLAYER "00000000-0000-4000-8000-000000000002"
 
+enum {
+    TESTBED_PARTITIONS = 3
+};
+
 /* What is left NULL or 0 takes its default. */
 struct ask {
     const void *body;

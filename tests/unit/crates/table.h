@@ -1,6 +1,8 @@
 /* A testbed with the crates worker, and a player's moves at a crate. */
 #pragma once
 
+#include <math.h>
+
 #include "proto/crates.h"
 #include "tests/support/testbed.h"
 #include "workers/crates/crates.h"
@@ -41,3 +43,5 @@ const char *mailed(struct testbed *bed);
 
 /* The values of the last audit event's facts of that name, joined by spaces. */
 const char *facts(struct testbed *bed, const char *name);
+
+#define assert_near(value, expected) assert_true(fabs((value) - (expected)) < 1e-12)

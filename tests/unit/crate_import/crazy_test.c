@@ -1,0 +1,188 @@
+/* Importing CrazyCrates. */
+#include <stdlib.h>
+
+#include "cli/crate_import/carry.h"
+#include "tests/unit/crate_import/bench.h"
+
+#define PRIZE(fields) "{Commands: [say hi], " fields "}"
+#define GIVING(fields) "Crate: {Prizes: {a: {Chance: 1, " fields "}}}"
+
+static void import(struct bench *bench, const char *crate)
+{
+    bench_import(bench, LW_FOLDER({"Crates/Vote.yml", crate, 0}));
+}
+
+static const char *gives(struct bench *bench)
+{
+    return bench_json(bench, bench_reward(bench, "vote", "a")->draw->payout);
+}
+
+/* The plugin's draw, worked through every set of prizes that can pass. */
+static double by_every_outcome(const double *passes, unsigned count, unsigned own)
+{
+    double wins = 0;
+    double any = 0;
+    for (unsigned set = 1; set < 1U << count; set++) {
+        double chance = 1;
+        for (unsigned i = 0; i < count; i++)
+            chance *= (set >> i & 1) != 0 ? passes[i] : 1 - passes[i];
+        any += chance;
+        wins += (set >> own & 1) * chance / __builtin_popcount(set);
+    }
+    return wins / any;
+}
+
+TEST(each_prize_rolls_on_its_own_and_one_that_passes_is_picked_evenly)
+{
+    struct bench *bench = *state;
+    import(bench,
+           "Crate: {Prizes: {a: " PRIZE("Chance: 40, MaxRange: 100") ", b: " PRIZE(
+               "Chance: 40") ", c: " PRIZE("Chance: 3, MaxRange: 1000") ", d: " PRIZE("Chance: 9, "
+                                                                                      "MaxRange: "
+                                                                                      "10") ", "
+                                                                                            "never:"
+                                                                                            " " PRIZE("Chance: 0.5") "}}");
+    const double passes[] = {0.4, 0.4, 0.003, 0.9};
+    const char *ids[] = {"a", "b", "c", "d"};
+    for (unsigned i = 0; i < LW_COUNT(ids); i++)
+        assert_near(bench_chance(bench, "vote", ids[i]), by_every_outcome(passes, 4, i));
+    assert_contains(bench_findings(bench, bench->report.warnings),
+                    "never draws the reward 'never'");
+
+    import(bench, "Crate: {Prizes: {a: " PRIZE("Chance: 500") ", b: " PRIZE("Chance: 50") "}}");
+    assert_near(bench_chance(bench, "vote", "a"), 0.75);
+}
+
+TEST(a_cosmic_crate_takes_the_first_tier_that_passes_and_then_a_prize_in_it)
+{
+    struct bench *bench = *state;
+    import(bench, "Crate:\n  CrateType: Cosmic\n  Tiers: {Low: {Chance: 80}, High: {Chance: 50}}\n"
+                  "  Prizes: {a: " PRIZE("Chance: 30, Tiers: [Low]") ", b: " PRIZE(
+                      "Chance: 30, Tiers: [Low, High]") "}");
+    /* Low has 0.8 and High 0.2 x 0.5, of 0.9. */
+    assert_near(bench_chance(bench, "vote", "a"), 4.0 / 9);
+    assert_near(bench_chance(bench, "vote", "b"), 5.0 / 9);
+    assert_contains(bench_findings(bench, bench->report.warnings), "a Cosmic key draws 4 prizes");
+}
+
+TEST(newer_files_draw_by_weight_and_have_items_as_maps)
+{
+    import(
+        *state,
+        "Crate:\n  Prizes:\n"
+        "    a: {Weight: 1.5, Items: {1: {material: bow, amount: 2, enchantments: {power: 3}}}}\n"
+        "    b: {Weight: 4.5, DisplayItem: apple, DisplayAmount: 4}\n");
+    assert_near(bench_chance(*state, "vote", "a"), 0.25);
+    assert_string_equal(gives(*state), "{'goods':[{'item':{'material':'BOW','amount':2,"
+                                       "'enchantments':[{'name':'power','level':3}]}}]}");
+    assert_int_equal(bench_reward(*state, "vote", "b")->draw->payout->goods[0]->item->amount, 4);
+}
+
+TEST(an_item_line_is_carried_with_todays_names)
+{
+    struct bench *bench = *state;
+    import(bench,
+           GIVING("DisplayItem: '276', Items: ['Item:276, Amount:2, Name:&bA: sword, Lore:x,y, "
+                  "DAMAGE_ALL:2, Wings:1'], Commands: ['eco give %Player% 9']"));
+    assert_string_equal(gives(bench), "{'goods':[{'item':{'material':'DIAMOND_SWORD','amount':2,"
+                                      "'enchantments':[{'name':'sharpness','level':2}],"
+                                      "'name':'&bA: sword','lore':['x','y']}},"
+                                      "{'consoleCommand':'eco give {player} 9'}]}");
+    assert_contains(bench_findings(bench, bench->report.warnings), "the item option 'Wings'");
+}
+
+TEST(old_numbers_and_names_become_todays_materials)
+{
+    struct lw_arena *arena = &((struct bench *)*state)->arena;
+    const char *known[][2] = {
+        {"2", "GRASS_BLOCK"},
+        {"35:14", "RED_WOOL"},
+        {"WOOL:14", "RED_WOOL"},
+        {"175", "SUNFLOWER"},
+        {"GOLD_SWORD", "GOLDEN_SWORD"},
+        {"322:1", "ENCHANTED_GOLDEN_APPLE"},
+        {"GOLDEN_APPLE:1", "ENCHANTED_GOLDEN_APPLE"},
+        {"SKULL_ITEM:3", "PLAYER_HEAD"},
+        {"351:1", "RED_DYE"},
+        {"minecraft:melon", "MELON"},
+        {"mace", "MACE"},
+    };
+    for (size_t i = 0; i < LW_COUNT(known); i++)
+        assert_string_equal(carry_material(arena, known[i][0]), known[i][1]);
+    const char *unknown[] = {"",       "0",   "AIR",       "9999", "373:8201",
+                             "383:50", "35:", "nexo:ruby", "a b"};
+    for (size_t i = 0; i < LW_COUNT(unknown); i++)
+        assert_null(carry_material(arena, unknown[i]));
+}
+
+TEST(a_display_item_is_never_given_beside_a_command)
+{
+    import(*state, GIVING("DisplayItem: '175', Commands: ['cc give physical Vote 2 %player%']"));
+    assert_string_equal(gives(*state), "{'keys':[{'crate':'vote','amount':'2'}]}");
+}
+
+TEST(lore_that_states_a_chance_is_dropped_and_the_icon_keeps_its_slot)
+{
+    import(*state, "Crate: {Name: Votes, Slot: 14, Item: '130', Lore: ['%Keys% keys'], "
+                   "Prizes: {a: " PRIZE("Chance: 1, Lore: [Nice, 'Chance: 1%']") "}}");
+    const struct crate *crate = bench_crate(*state, "vote");
+    assert_int_equal(crate->icon.slot, 13);
+    assert_string_equal(crate->icon.item->material, "ENDER_CHEST");
+    assert_string_equal(crate->icon.item->lore[0], "{keys} keys");
+    assert_int_equal(crate->rewards[0].lore.count, 1);
+}
+
+TEST(an_item_that_cannot_be_carried_disables_its_crate)
+{
+    import(*state, GIVING("Items: ['Item:373:8201']"));
+    assert_int_equal(bench_crate(*state, "vote")->state, CRATE_DISABLED);
+    import(*state, GIVING("Editor-Items: [{type: STONE}]"));
+    assert_int_equal(bench_crate(*state, "vote")->state, CRATE_DISABLED);
+}
+
+TEST(a_bad_file_is_named_and_stops_no_other)
+{
+    struct bench *bench = *state;
+    bench_import(
+        bench,
+        LW_FOLDER({"Crates/My Crate.yml", GIVING("Commands: [a]"), 0},
+                  {"Crates/my_crate.yml", GIVING("Commands: [a]"), 0},
+                  {"Crates/cut.yml", "Crate: [", 0}, {"Crates/empty.yml", "Crate: {a: 1}", 0},
+                  {"Crates/typo.yml", "Crate: {Prizes: {a: " PRIZE("Chance: lots") "}}", 0}));
+    assert_int_equal(bench->imported.count, 1);
+    assert_int_equal(bench_crate(bench, "my_crate")->state, CRATE_READY);
+    assert_int_equal(bench->report.errors.count, 4);
+}
+
+TEST(a_real_servers_crates_are_carried_but_for_its_broken_file)
+{
+    struct bench *bench = *state;
+    const char *shared = getenv("LW_SHARED");
+    if (shared == NULL)
+        skip();
+    struct lw_folder folder = {
+        .root = lw_text_format(&bench->arena, "%s/real-configs/crazycrates", shared)};
+    bench_import(bench, &folder);
+    assert_int_equal(bench->imported.count, 7);
+    assert_int_equal(bench->report.errors.count, 1);
+    assert_string_equal(bench->report.errors.items[0].place.file, "Crates/Bronze.yml");
+    assert_near(bench_chance(bench, "classic", "3"),
+                by_every_outcome((double[]){0.4, 0.35, 0.2}, 3, 2));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        BENCH_TEST(each_prize_rolls_on_its_own_and_one_that_passes_is_picked_evenly),
+        BENCH_TEST(a_cosmic_crate_takes_the_first_tier_that_passes_and_then_a_prize_in_it),
+        BENCH_TEST(newer_files_draw_by_weight_and_have_items_as_maps),
+        BENCH_TEST(an_item_line_is_carried_with_todays_names),
+        BENCH_TEST(old_numbers_and_names_become_todays_materials),
+        BENCH_TEST(a_display_item_is_never_given_beside_a_command),
+        BENCH_TEST(lore_that_states_a_chance_is_dropped_and_the_icon_keeps_its_slot),
+        BENCH_TEST(an_item_that_cannot_be_carried_disables_its_crate),
+        BENCH_TEST(a_bad_file_is_named_and_stops_no_other),
+        BENCH_TEST(a_real_servers_crates_are_carried_but_for_its_broken_file),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
