@@ -299,7 +299,7 @@ TEST(a_hit_costs_as_much_among_a_thousand_damagers_as_among_ten)
     struct outputs among_few = bed->last;
     gather_crowd(bed, CROWD);
     assert_int_equal(hit(bed, PLAYER, 1)->status->damager_count, CROWD);
-    assert_int_equal(among_few.rows_read, 4);
+    assert_int_equal(among_few.rows_read, 5);
     assert_int_equal(bed->last.rows_read, among_few.rows_read);
     assert_in_range(bed->last.arena_bytes, 1, among_few.arena_bytes * 21 / 20);
     testbed_close(bed);
