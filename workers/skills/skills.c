@@ -33,7 +33,11 @@ static const struct lw_row_kind row_kinds[] = {
     {COOLDOWNS_ROW, LW_DESCRIPTOR(SkillCooldowns), .wake = skills_cooldowns_ended},
 };
 
-static const struct lw_ledger ledgers[] = {{.name = SKILL_LEDGER}, {.name = GROUP_LEDGER}};
+static const struct lw_ledger ledgers[] = {
+    {SKILL_LEDGER, .of_levels = true, .admit = skills_admit_level},
+    {GROUP_LEDGER, .of_levels = true, .admit = skills_admit_slot},
+};
+
 static const struct lw_refusal refusals[] = {SKILLS_REFUSALS(LW_REFUSAL_ROW)};
 
 const struct lw_worker skills_worker = {

@@ -1,4 +1,5 @@
 /* Selecting groups, and buying levels. */
+#include "proto/admin.h"
 #include "tests/unit/skills/school.h"
 
 static void assert_slots(struct testbed *bed, const char *primary, const char *secondary)
@@ -187,6 +188,45 @@ TEST(a_disabled_group_holds_no_slot_and_displaces_no_later_choice)
     testbed_close(bed);
 }
 
+static struct answer import(struct testbed *bed, const char *ledger, const char *id, int64_t amount)
+{
+    Balance *balance = LW_NEW(&bed->arena, Balance);
+    balance->ledger = LW_BORROW(ledger);
+    balance->id = LW_BORROW(id);
+    balance->amount = amount;
+    ImportBalances *body = LW_NEW(&bed->arena, ImportBalances);
+    LW_APPEND(&bed->arena, body->balances, body->n_balances, balance);
+    return ASK(bed, body, .actor = "admin");
+}
+
+TEST(an_import_sets_levels_and_slots_by_any_spelling_and_within_their_range)
+{
+    struct testbed *bed = school_open(NULL);
+    set_level(bed, "NetFishing", 2);
+    assert_applied(import(bed, "skill", "netfish", 7));
+    assert_applied(import(bed, "group", "FISHERMAN", 2));
+    assert_refused(import(bed, "skill", "NetFishing", 11), "BAD_AMOUNT");
+    assert_refused(import(bed, "skill", "Fishing", 1), "UNKNOWN_SKILL");
+    assert_refused(import(bed, "group", "Miner", 3), "BAD_AMOUNT");
+    assert_refused(import(bed, "group", "", 1), "UNKNOWN_GROUP");
+    assert_slots(bed, "", "Fisherman");
+    assert_int_equal(effect_of(bed, "NetFishing")->level, 7);
+    testbed_close(bed);
+}
+
+TEST(no_import_makes_three_groups_active)
+{
+    struct testbed *bed = school_open(NULL);
+    learn(bed, "Miner", "StoneSkin", 1);
+    learn(bed, "Healer", "Blessing", 1);
+    assert_applied(import(bed, "group", "Warrior", 2));
+    assert_slots(bed, "Miner", "Warrior");
+    assert_refused(ASK(bed, activation(bed, "Blessing", NULL)), "GROUP_INACTIVE");
+    assert_applied(deselect_group(bed, "Warrior"));
+    assert_slots(bed, "Miner", "");
+    testbed_close(bed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -205,6 +245,8 @@ int main(void)
         cmocka_unit_test(unknown_names_get_a_suggestion_and_bad_levels_change_nothing),
         cmocka_unit_test(a_lowered_maximum_limits_the_effect_and_loses_no_level),
         cmocka_unit_test(a_disabled_group_holds_no_slot_and_displaces_no_later_choice),
+        cmocka_unit_test(an_import_sets_levels_and_slots_by_any_spelling_and_within_their_range),
+        cmocka_unit_test(no_import_makes_three_groups_active),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
