@@ -191,7 +191,8 @@ static void add_legacy_pairs(struct lw_arena *arena, const struct legacy_block *
     if (pairs.count < LEGACY_DATA_VALUES) {
         for (size_t i = 0; i < pairs.count; i++)
             LW_APPEND(arena, names->items, names->count, pairs.items[i]);
-    } else if (!lw_text_equal(block->bukkit_name, name)) {
+    } else if (modern_block(block->bukkit_name) == NULL) {
+        /* One that is also a name of today's, as PUMPKIN is, would be read as that block. */
         LW_APPEND(arena, names->items, names->count, LW_BORROW(block->bukkit_name));
     }
 }

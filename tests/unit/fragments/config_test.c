@@ -82,6 +82,20 @@ TEST(every_name_in_the_tables_is_found_and_every_legacy_name_leads_to_one_of_tod
     lw_arena_deinit(&arena);
 }
 
+TEST(every_legacy_name_that_servers_are_told_is_read_as_its_block)
+{
+    struct lw_arena arena = {0};
+    size_t told = 0;
+    for (size_t i = 0; i < modern_block_count; i++) {
+        struct lw_texts names = source_legacy_names(&arena, SOURCE_BLOCK, modern_blocks[i]);
+        for (size_t n = 0; n < names.count; n++, told++)
+            assert_string_equal(source_name_read(&arena, SOURCE_BLOCK, names.items[n]).name,
+                                modern_blocks[i]);
+    }
+    assert_true(told > legacy_block_count);
+    lw_arena_deinit(&arena);
+}
+
 TEST(a_bad_entry_names_its_line_and_cause_and_disables_only_itself)
 {
     static const char *const cases[][2] = {
@@ -160,6 +174,7 @@ int main(void)
         cmocka_unit_test(a_variant_does_not_pay_as_the_plain_block),
         cmocka_unit_test(
             every_name_in_the_tables_is_found_and_every_legacy_name_leads_to_one_of_todays),
+        cmocka_unit_test(every_legacy_name_that_servers_are_told_is_read_as_its_block),
         cmocka_unit_test(a_bad_entry_names_its_line_and_cause_and_disables_only_itself),
         cmocka_unit_test(of_two_entries_for_one_block_the_last_counts_with_a_warning),
         cmocka_unit_test(our_blocks_and_bonuses_are_never_mixed_into_a_supplied_folder),
