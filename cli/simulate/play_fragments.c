@@ -87,6 +87,8 @@ static struct whereabouts plan(struct sim_world *world, const FragmentSources *s
     struct whereabouts at = {.name = source->name, .world = LW_BORROW("simulated")};
     if (sim_chance(world, 0.1))
         at.name = lw_text_lower(sim_scratch(world), source->name);
+    else if (source->n_legacy_names > 0 && sim_chance(world, 0.1))
+        at.name = source->legacy_names[sim_random(world, (uint32_t)source->n_legacy_names)];
     if (sources->n_world_blacklist > 0 && sim_chance(world, 0.05)) {
         at.world = sources->world_blacklist[0];
         swing->barred = true;
@@ -216,6 +218,9 @@ static void act(struct sim_world *world, void *state, struct sim_player *player)
         earn(world, sources, player);
     if (sim_chance(world, 0.4))
         trade(world, player);
+    if (sim_chance(world, 0.05))
+        SIM_SEND(world, LW_NEW(sim_scratch(world), GetFragments), .kind = SIM_QUERY,
+                 .player = player, .then = on_balance, .context = LW_BORROW("balances read"));
     if (sim_chance(world, 0.05))
         SIM_SEND(world, LW_NEW(sim_scratch(world), GetFragmentsTop), .kind = SIM_QUERY,
                  .player = player, .then = on_top);

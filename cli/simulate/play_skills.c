@@ -105,6 +105,25 @@ static bool buy(struct sim_world *world, struct sim_player *player, const SkillS
                     .then = on_bought, .context = visit);
 }
 
+static void on_quote(struct sim_world *world, void *state, const struct sim_answer *answer)
+{
+    (void)state;
+    const SkillStanding *standing = LW_BODY(answer->envelope, SkillStanding);
+    if (standing != NULL && standing->offer == SKILL_OFFER_AFFORDABLE)
+        buy(world, answer->player, standing, answer->context);
+}
+
+/* As a server does whose menu has been open for a while. */
+static bool ask_price(struct sim_world *world, struct sim_player *player,
+                      const SkillStanding *standing, struct visit *visit)
+{
+    QuoteSkill *quote = LW_NEW(sim_scratch(world), QuoteSkill);
+    quote->skill = standing->skill;
+    quote->experience = on_screen(sim_scratch(world), visit->points);
+    return SIM_SEND(world, quote, .kind = SIM_QUERY, .player = player, .then = on_quote,
+                    .context = visit);
+}
+
 static void on_group_menu(struct sim_world *world, void *state, const struct sim_answer *answer)
 {
     (void)state;
@@ -114,7 +133,8 @@ static void on_group_menu(struct sim_world *world, void *state, const struct sim
         sim_problem(world, "A player has %" PRId64 " XP points, and the menu says %" PRId64 ".",
                     visit->points, menu->xp_points);
     const SkillTile *tile = any_tile(world, answer, SKILL_CLICK_UPGRADE);
-    if (tile == NULL || !buy(world, answer->player, tile->skill, visit))
+    if (tile == NULL ||
+        !(sim_chance(world, 0.2) ? ask_price : buy)(world, answer->player, tile->skill, visit))
         sim_skills_use(world, answer->player);
 }
 
