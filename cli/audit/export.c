@@ -9,7 +9,7 @@
 #include "cli/audit/checkpoint.h"
 
 enum {
-    EVENTS_PER_CHECKPOINT = 20000
+    EVENTS_PER_CHECKPOINT = 10000
 };
 
 /* The checkpoint may be NULL. */

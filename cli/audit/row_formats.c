@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "cli/audit/rows.h"
+#include "game/player.h"
 
 /* "Mar1", "dec 25" */
 static bool is_month_and_day(const char *text)
@@ -24,6 +25,8 @@ static bool is_month_and_day(const char *text)
 static bool would_be_converted(const char *text)
 {
     size_t size = strlen(text);
+    if (lw_player_is_id(text))
+        return false;
     if (strspn(text, "0123456789") == size)
         return size > 11 || (text[0] == '0' && size > 1);
     return (strspn(text, "0123456789eE.,:/-% ") == size && strpbrk(text, "0123456789") != NULL &&
