@@ -164,7 +164,9 @@ def fault_kinds(text: str) -> list[Fault]:
     known = {fault.name: fault for fault in FAULTS}
     for name in text.split(","):
         if name not in known:
-            raise argparse.ArgumentTypeError(f"no fault is '{name}'. Choose from: {' '.join(known)}")
+            raise argparse.ArgumentTypeError(
+                f"no fault is '{name}'. Choose from: {' '.join(known)}"
+            )
     return [known[name] for name in dict.fromkeys(text.split(","))]
 
 

@@ -36,7 +36,7 @@ def is_listening(port: int) -> bool:
 
 
 class Process:
-    """A program that can be started again. It leads a process group, and signals reach all of it."""
+    """A program that can be started again. Signals reach its whole process group."""
 
     def __init__(
         self, name: str, logs: Path, arguments: Sequence[object], environment: Mapping[str, str]

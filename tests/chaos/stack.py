@@ -113,7 +113,9 @@ class Stack:
     def start(self) -> None:
         self.brokers[0].start()
         cluster_id = self.folder / "cluster-id"
-        wait_for("Kafka had an id", START_S, lambda: cluster_id.exists() and bool(cluster_id.read_text()))
+        wait_for(
+            "Kafka had an id", START_S, lambda: cluster_id.exists() and bool(cluster_id.read_text())
+        )
         for process in [*self.brokers[1:], *self.proxies, *self.redises.values()]:
             process.start()
         # Sentinel looks for replicas at its start, and then only every ten seconds.

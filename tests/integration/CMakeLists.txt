@@ -15,3 +15,8 @@ list(FILTER suites INCLUDE REGEX ^integration/)
 if(suites)
   set_tests_properties(${suites} PROPERTIES FIXTURES_REQUIRED broker COST 100)
 endif()
+
+# Installing Python's packages can take longer than a suite waits for a program.
+add_test(NAME python/install COMMAND ${PROJECT_SOURCE_DIR}/tests/python --version)
+set_tests_properties(python/install PROPERTIES FIXTURES_SETUP python)
+set_tests_properties(integration/audit_test PROPERTIES FIXTURES_REQUIRED "broker;python")
