@@ -105,6 +105,9 @@ static void read_payout(struct importer *importer, const struct lw_yaml *node,
     }
     if (!is_item)
         carry_commands(importer, lw_yaml_list(node, "Commands"), reward);
+    if (reward->action_count == 0 && !carry_is_in_use(items, ""))
+        lw_yaml_warn(node, "The reward '%s' lists no items and no commands, so it gives nothing.",
+                     reward->id);
 }
 
 /* The rewards of one rarity. */
@@ -158,7 +161,10 @@ static void read_rewards(struct importer *importer, const struct lw_yaml *list,
         group->total += reward.chance;
         has_rarities &= rarity != NULL && lw_yaml_error_count(rarity) == 0;
     }
-    if (!has_rarities && groups.count > 1)
+    size_t drawn = 0;
+    for (size_t i = 0; i < groups.count; i++)
+        drawn += ((const struct group *)groups.entries[i].value)->total > 0;
+    if (!has_rarities && drawn > 1)
         lw_yaml_error(
             list, "The chances depend on the weights under Rewards.Rarities in the "
                   "plugin's config.yml, which cannot be read. Import the plugin's whole folder.");

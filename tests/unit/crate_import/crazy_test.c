@@ -35,13 +35,17 @@ static double by_every_outcome(const double *passes, unsigned count, unsigned ow
 TEST(each_prize_rolls_on_its_own_and_one_that_passes_is_picked_evenly)
 {
     struct bench *bench = *state;
-    import(bench,
-           "Crate: {Prizes: {a: " PRIZE("Chance: 40, MaxRange: 100") ", b: " PRIZE(
-               "Chance: 40") ", c: " PRIZE("Chance: 3, MaxRange: 1000") ", d: " PRIZE("Chance: 9, "
-                                                                                      "MaxRange: "
-                                                                                      "10") ", "
-                                                                                            "never:"
-                                                                                            " " PRIZE("Chance: 0.5") "}}");
+    import(
+        bench,
+        "Crate: {Prizes: {a: " PRIZE("Chance: 40, MaxRange: 100") ", b: " PRIZE(
+            "Chance: 40") ", c: " PRIZE("Chance: 3, MaxRange: 1000") ", d: " PRIZE("Chance: 9, "
+                                                                                   "MaxRange: "
+                                                                                   "10") ", "
+                                                                                         "never:"
+                                                                                         " " PRIZE(
+                                                                                             "Chanc"
+                                                                                             "e: "
+                                                                                             "0.5") "}}");
     const double passes[] = {0.4, 0.4, 0.003, 0.9};
     const char *ids[] = {"a", "b", "c", "d"};
     for (unsigned i = 0; i < LW_COUNT(ids); i++)

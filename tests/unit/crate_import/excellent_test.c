@@ -58,6 +58,15 @@ TEST(without_the_rarities_weights_no_chance_is_guessed)
                     "two.yml:1: The chances depend on");
 }
 
+TEST(a_reward_that_gives_nothing_keeps_its_chance_and_is_listed)
+{
+    struct bench *bench = *state;
+    bench_import(
+        bench, LW_FOLDER({"vote.yml", "Rewards: {List: {a: {Weight: 1}, b: {Rarity: rare}}}", 0}));
+    assert_near(bench_chance(bench, "vote", "a"), 1);
+    assert_contains(bench_findings(bench, bench->report.warnings), "'a' lists no items");
+}
+
 TEST(items_keep_their_count_their_enchantments_and_all_their_other_data)
 {
     struct bench *bench = *state;
@@ -195,6 +204,7 @@ int main(void)
         BENCH_TEST(a_rarity_is_drawn_first_among_those_in_use_and_then_a_reward_within_it),
         BENCH_TEST(an_unknown_rarity_is_the_heaviest_as_in_the_plugin),
         BENCH_TEST(without_the_rarities_weights_no_chance_is_guessed),
+        BENCH_TEST(a_reward_that_gives_nothing_keeps_its_chance_and_is_listed),
         BENCH_TEST(items_keep_their_count_their_enchantments_and_all_their_other_data),
         BENCH_TEST(a_data_packs_enchantment_stays_among_the_components),
         BENCH_TEST(a_preview_is_only_shown_and_every_item_is_given_once),
