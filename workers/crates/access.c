@@ -33,6 +33,15 @@ lw_verdict crates_held(struct lw_decision *decision, const char *written, const 
     return crates_known(decision, written, &crate);
 }
 
+lw_verdict crates_admit(struct lw_decision *decision, const char **id, int64_t amount)
+{
+    (void)amount;
+    const struct crate *crate;
+    LW_TRY(crates_known(decision, *id, &crate));
+    *id = crate->id;
+    return REFUSAL_NONE;
+}
+
 lw_verdict crates_permit(struct lw_decision *decision, const CrateSender *sender,
                          const char *action)
 {

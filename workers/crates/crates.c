@@ -56,7 +56,10 @@ static const struct lw_row_kind row_kinds[] = {
     {PAUSES_ROW, LW_DESCRIPTOR(CratePauses), NULL, NULL},
 };
 
-static const struct lw_ledger ledgers[] = {{.name = KEYS_LEDGER}, {.name = OPENINGS_LEDGER}};
+static const struct lw_ledger ledgers[] = {
+    {.name = KEYS_LEDGER, .admit = crates_admit},
+    {.name = OPENINGS_LEDGER, .admit = crates_admit},
+};
 
 static const struct lw_refusal refusals[] = {CRATES_REFUSALS(LW_REFUSAL_ROW)};
 

@@ -55,6 +55,8 @@ lw_verdict crates_known(struct lw_decision *decision, const char *id, const stru
 lw_verdict crates_ready(struct lw_decision *decision, const char *id, const struct crate **crate);
 /* The id in lower case, of a crate that has a file or for which the player has keys. */
 lw_verdict crates_held(struct lw_decision *decision, const char *written, const char **id);
+/* For both ledgers: an imported balance is of a crate that has a file, under its id. */
+lw_verdict crates_admit(struct lw_decision *decision, const char **id, int64_t amount);
 /* The action is the last part of the node: "open". */
 lw_verdict crates_permit(struct lw_decision *decision, const CrateSender *sender,
                          const char *action);

@@ -1,4 +1,5 @@
 /* Virtual keys, permissions and placeholders. */
+#include "proto/admin.h"
 #include "tests/unit/crates/table.h"
 
 TEST(keys_are_counted_for_each_player_and_crate)
@@ -145,6 +146,51 @@ TEST(keys_for_a_crate_that_is_gone_stay_listed_and_can_be_removed)
     assert_applied(ASK(bed, removing(bed, "Relic", 4)));
 }
 
+static Balance *balance_of(struct testbed *bed, const char *ledger, const char *crate,
+                           int64_t amount)
+{
+    Balance *balance = LW_NEW(&bed->arena, Balance);
+    balance->ledger = LW_BORROW(ledger);
+    balance->id = LW_BORROW(crate);
+    balance->amount = amount;
+    return balance;
+}
+
+TEST(imported_openings_count_towards_milestones_and_fire_none)
+{
+    struct testbed *bed = *state;
+    load_vote(bed,
+              PLAIN_REWARDS "milestones: [{openings: 5, action: {trigger: five}}, {openings: 8}]");
+    ImportBalances *import = LW_NEW(&bed->arena, ImportBalances);
+    LW_APPEND(&bed->arena, import->balances, import->n_balances,
+              balance_of(bed, "keys", "Vote", 2));
+    LW_APPEND(&bed->arena, import->balances, import->n_balances,
+              balance_of(bed, "openings", "voet", 7));
+    assert_refused(ASK(bed, import), "UNKNOWN_CRATE");
+    import->balances[1]->id = LW_BORROW("vote");
+    assert_applied(ASK(bed, import));
+    assert_string_equal(mailed(bed), "");
+    assert_int_equal(stats(bed)->milestone, 5);
+    assert_int_equal(open_now(bed, 1)->milestones[0], 8);
+}
+
+TEST(a_key_that_is_revoked_in_mid_show_pays_nothing)
+{
+    struct testbed *bed = *state;
+    load_vote(bed, PLAIN_REWARDS);
+    give(bed, 1);
+    const OpeningReserved *opening = reserve(bed, 1);
+    RevokeGrant *revoke = LW_NEW(&bed->arena, RevokeGrant);
+    revoke->grant_id = LW_BORROW("order-1");
+    revoke->reason = LW_BORROW("chargeback");
+    LW_APPEND(&bed->arena, revoke->granted, revoke->n_granted, balance_of(bed, "keys", "vote", 1));
+    assert_applied(ASK(bed, revoke));
+    assert_refused(ASK(bed, revealing(bed, opening->opening_id)), "NOT_ENOUGH");
+    assert_string_equal(mailed(bed), "");
+    quit(bed);
+    assert_int_equal(stats(bed)->keys, 0);
+}
+
 static CrateSender *sender(struct testbed *bed, const char *nodes)
 {
     CrateSender *made = LW_NEW(&bed->arena, CrateSender);
@@ -230,6 +276,8 @@ int main(void)
         BED_TEST(an_unknown_crate_is_refused_with_a_suggestion),
         BED_TEST(a_broken_or_disabled_crate_still_takes_paid_keys),
         BED_TEST(keys_for_a_crate_that_is_gone_stay_listed_and_can_be_removed),
+        BED_TEST(imported_openings_count_towards_milestones_and_fire_none),
+        BED_TEST(a_key_that_is_revoked_in_mid_show_pays_nothing),
         BED_TEST(each_chat_command_needs_the_base_node_and_its_own),
         BED_TEST(the_five_placeholders_give_openings_keys_keys_used_last_open_and_milestone),
         BED_TEST(a_placeholder_for_an_unknown_crate_is_empty),
