@@ -31,6 +31,10 @@ void audit_file_open(struct audit_log *log)
     log->file->stream = fopen(log->query.file, "r");
     if (log->file->stream == NULL)
         audit_log_fail(log, "Cannot read %s: %s.", log->query.file, strerror(errno));
+    else if (log->query.will_read_again && ftello(log->file->stream) < 0)
+        audit_log_fail(log,
+                       "%s is a pipe, and this must read it more than once. Save it to a file.",
+                       log->query.file);
 }
 
 static const AuditEvent *reject_line(struct audit_log *log, const char *cause)

@@ -22,7 +22,8 @@
 
 /* What is left zero does not filter. */
 struct audit_query {
-    const char *file; /* NULL reads the topics. */
+    const char *file;     /* NULL reads the topics. */
+    bool will_read_again; /* So the file cannot be a pipe. */
     int64_t from_ms;
     int64_t to_ms; /* Not included. */
     const char *player;

@@ -10,8 +10,10 @@ static bool find_name(struct cli_call *call, struct audit_query *query, const ch
     const char *mailbox = "mailbox";
     struct lw_map subjects = {0};
     lw_map_put(call->arena, &subjects, subject, subject);
-    struct audit_query names = {
-        .file = query->file, .workers = {&mailbox, 1}, .subjects = &subjects};
+    struct audit_query names = {.file = query->file,
+                                .will_read_again = true,
+                                .workers = {&mailbox, 1},
+                                .subjects = &subjects};
     struct audit_log log = audit_log_open(call, &names);
     for (const AuditEvent *event; (event = audit_log_next(&log)) != NULL;) {
         const char *player = event_fact(event, "player");

@@ -194,6 +194,7 @@ bool trace_follow(struct cli_call *call, const struct audit_query *query, const 
     add(&trail, &trail.deliveries, id);
     add(&trail, &trail.cases, id);
     struct audit_query pass = *query;
+    pass.will_read_again = true;
     for (size_t found = 0; found != trail.found;) {
         found = trail.found;
         if (!read_once(call, &pass, &trail, story))

@@ -9,8 +9,10 @@ static bool read_earlier_cases(struct cli_call *call, const struct audit_query *
                                struct digest *digest)
 {
     const char *mailbox = "mailbox";
-    struct audit_query earlier = {
-        .file = period->file, .to_ms = period->from_ms, .workers = {&mailbox, 1}};
+    struct audit_query earlier = {.file = period->file,
+                                  .will_read_again = true,
+                                  .to_ms = period->from_ms,
+                                  .workers = {&mailbox, 1}};
     struct audit_log log = audit_log_open(call, &earlier);
     for (const AuditEvent *event; (event = audit_log_next(&log)) != NULL;)
         digest_add_cases(digest, event);

@@ -128,6 +128,9 @@ static bool start(struct lw_reader *reader, const char *client_id, struct lw_err
     lw_kafka_conf_prefer(conf, settings, "fetch.wait.max.ms", "100");
     lw_kafka_conf_prefer(conf, settings, "fetch.error.backoff.ms", "100");
     lw_kafka_conf_prefer(conf, settings, "fetch.queue.backoff.ms", "10");
+    /* The defaults fetch hundreds of megabytes ahead of whoever reads a long log. */
+    lw_kafka_conf_prefer(conf, settings, "queued.min.messages", "20000");
+    lw_kafka_conf_prefer(conf, settings, "fetch.max.bytes", "4194304");
     reader->kafka = lw_kafka_open(RD_KAFKA_CONSUMER, conf, error);
     if (reader->kafka == NULL)
         return false;

@@ -1,4 +1,6 @@
 /* `trace` and `player history`. */
+#include <unistd.h>
+
 #include "base/json.h"
 #include "sample.h"
 
@@ -86,6 +88,18 @@ TEST(an_unknown_id_or_name_fails_and_says_what_to_do)
     assert_contains(run.err, "Give the player's UUID");
 }
 
+TEST(a_pipe_is_refused_where_a_second_reading_would_find_it_empty)
+{
+    int ends[2];
+    require(pipe(ends) == 0);
+    const char *path = lw_text_format(&arena, "/dev/fd/%d", ends[0]);
+    assert_contains(LOOTWORKS("trace", "sword-1", "--file", path).err, "is a pipe");
+    assert_contains(LOOTWORKS("player", "history", "Ann", "--file", path).err, "is a pipe");
+    assert_contains(LOOTWORKS("report", "--from", "7d", "--file", path).err, "is a pipe");
+    close(ends[0]);
+    close(ends[1]);
+}
+
 #define HISTORY(...) LOOTWORKS("player", "history", "--file", file, __VA_ARGS__)
 
 TEST(a_history_is_in_order_of_time_and_shows_only_that_players_part)
@@ -123,6 +137,7 @@ int main(void)
         cmocka_unit_test(every_id_on_a_trail_leads_to_the_whole_trail_and_to_no_other),
         cmocka_unit_test(a_trace_ends_with_where_things_stand),
         cmocka_unit_test(an_unknown_id_or_name_fails_and_says_what_to_do),
+        cmocka_unit_test(a_pipe_is_refused_where_a_second_reading_would_find_it_empty),
         cmocka_unit_test(a_history_is_in_order_of_time_and_shows_only_that_players_part),
         cmocka_unit_test(fragments_are_shown_in_whole_units),
         cmocka_unit_test(an_items_name_can_neither_start_a_line_nor_steer_the_terminal),
