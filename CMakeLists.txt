@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(lootworks VERSION 0.1.0 LANGUAGES C)
 
 option(LW_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(LW_FUZZ "Instrument for libFuzzer, with Clang" OFF)
 option(LW_WERROR "Treat warnings as errors" OFF)
 option(LW_TESTS "Build the tests" ON)
 

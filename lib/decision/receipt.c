@@ -18,7 +18,7 @@ static const char *receipt_name(struct lw_arena *arena, const struct lw_input *i
 static const char *doubt_name(struct lw_arena *arena, const struct lw_input *input)
 {
     struct lw_bytes fingerprint = {input->fingerprint, sizeof input->fingerprint};
-    return lw_text_format(arena, "$doubt/%s/%s", lw_text_hex(arena, fingerprint),
+    return lw_text_format(arena, LW_DOUBT_PREFIX "%s/%s", lw_text_hex(arena, fingerprint),
                           input->header->request_id);
 }
 

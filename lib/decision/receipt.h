@@ -11,6 +11,7 @@
 #include "decision/work.h"
 
 #define LW_RECEIPT_PREFIX "$receipt/"
+#define LW_DOUBT_PREFIX "$doubt/"
 
 void lw_receipt_want(struct lw_needs *needs, const struct lw_input *input);
 

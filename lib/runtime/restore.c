@@ -12,6 +12,7 @@
 #include "base/checked.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "decision/stored.h"
 #include "runtime/instance.h"
 #include "runtime/progress.h"
 
@@ -172,12 +173,23 @@ static bool read_row(struct lw_runtime *runtime, const struct lw_record *record,
     return true;
 }
 
+static bool check_row(struct lw_runtime *runtime, const struct lw_record *record, const Row *row)
+{
+    struct lw_arena *arena = &runtime->work;
+    const char *key = (const char *)record->key.data;
+    const char *fault = lw_stored_fault(arena, runtime->options.engine.worker, key, row);
+    return fault == NULL ||
+           stop_at(runtime, record,
+                   lw_text_format(arena, "has the row '%.200s', which %s.", key, fault));
+}
+
 static bool take_progress(struct lw_runtime *runtime, struct lw_partition *partition,
                           const struct lw_record *record, const Row *row, struct lw_mark *mark)
 {
     const Progress *progress =
         row != NULL ? LW_UNPACK(&runtime->work, Progress, lw_message_bytes(row->value)) : NULL;
-    if (progress == NULL)
+    if (progress == NULL || progress->input_offset < 0 || progress->now_ms < 0 ||
+        progress->now_ms > INT64_MAX / 2)
         return stop_at(runtime, record, NOT_OURS);
     if (progress->partition_count != runtime->options.partition_count)
         return stop_at(runtime, record,
@@ -227,10 +239,11 @@ bool lw_restore_apply(struct lw_runtime *runtime, struct lw_partition *partition
         if (!read_row(runtime, record, &rows[count]))
             return false;
         keys[count] = (const char *)record->key.data;
-        if (!lw_text_equal(keys[count], LW_PROGRESS_KEY))
-            count++;
-        else if (!take_progress(runtime, partition, record, rows[count], &mark))
+        bool is_progress = lw_text_equal(keys[count], LW_PROGRESS_KEY);
+        if (is_progress ? !take_progress(runtime, partition, record, rows[count], &mark)
+                        : !check_row(runtime, record, rows[count]))
             return false;
+        count += !is_progress;
     }
     /* A catch-up starts at a progress record. If it meets none of that lineage, this is another
      * log. */

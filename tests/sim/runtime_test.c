@@ -226,6 +226,16 @@ TEST(state_of_a_newer_format_stops_the_worker)
     expect_to_stop_with(&scene, "Run the release that wrote it");
 }
 
+TEST(a_row_of_an_unknown_kind_stops_the_worker)
+{
+    struct scene scene = with_keys();
+    Row *row = LW_NEW(&scene.lab->arena, Row);
+    row->format = LW_ROW_FORMAT;
+    write_state(&scene, "someone/trophy/1", lw_message_pack(&scene.lab->arena, row));
+    expect_to_stop_with(&scene,
+                        "'someone/trophy/1', which is of a kind that this release does not know");
+}
+
 TEST(a_foreign_record_in_the_state_topic_stops_the_worker)
 {
     struct scene scene = with_keys();
@@ -272,6 +282,7 @@ int main(void)
         cmocka_unit_test(with_redis_away_it_says_so_and_then_catches_up),
         cmocka_unit_test(a_step_of_very_large_records_is_split_into_transactions),
         cmocka_unit_test(state_of_a_newer_format_stops_the_worker),
+        cmocka_unit_test(a_row_of_an_unknown_kind_stops_the_worker),
         cmocka_unit_test(a_foreign_record_in_the_state_topic_stops_the_worker),
         cmocka_unit_test(state_from_another_partition_count_stops_the_worker),
         cmocka_unit_test(

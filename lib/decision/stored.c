@@ -1,0 +1,59 @@
+/* The engine asserts all this when it reads a row. Checked at restore, it is a message instead. */
+#include "decision/stored.h"
+
+#include "decision/receipt.h"
+
+static const char DAMAGED[] = "is damaged, or no worker wrote it";
+
+static const char *head_fault(struct lw_arena *arena, const struct lw_worker *worker,
+                              const Row *row)
+{
+    const Head *head = LW_UNPACK(arena, Head, lw_message_bytes(row->value));
+    if (head == NULL || row->wake_at_ms != 0)
+        return DAMAGED;
+    for (size_t i = 0; i < head->n_balances; i++) {
+        if (lw_worker_ledger(worker, head->balances[i]->ledger) == NULL)
+            return "has a ledger that this release does not know";
+        if (head->balances[i]->amount <= 0)
+            return DAMAGED;
+    }
+    return NULL;
+}
+
+static const char *receipt_fault(struct lw_arena *arena, const struct lw_worker *worker,
+                                 const Row *row)
+{
+    const Receipt *receipt = LW_UNPACK(arena, Receipt, lw_message_bytes(row->value));
+    if (receipt == NULL || receipt->fingerprint.len != LW_FINGERPRINT_BYTES)
+        return DAMAGED;
+    const ResultEnvelope *result =
+        lw_message_unpack(arena, worker->contract->result, lw_message_bytes(receipt->result));
+    return result != NULL && result->header != NULL ? NULL : DAMAGED;
+}
+
+const char *lw_stored_fault(struct lw_arena *arena, const struct lw_worker *worker, const char *key,
+                            const Row *row)
+{
+    size_t subject_bytes = strcspn(key, "/");
+    const char *subject = lw_arena_copy(arena, key, subject_bytes);
+    if (key[subject_bytes] == '\0' || !lw_text_is_utf8(lw_text_bytes(key)) ||
+        (!lw_subject_is_well_formed(subject) &&
+         lw_topic_named_partition(lw_text_bytes(subject)) < 0))
+        return DAMAGED;
+    if (row == NULL)
+        return NULL;
+    const char *name = key + subject_bytes + 1;
+    if (name[0] == '\0')
+        return head_fault(arena, worker, row);
+    if (lw_text_starts_with(name, LW_RECEIPT_PREFIX))
+        return receipt_fault(arena, worker, row);
+    if (lw_text_starts_with(name, LW_DOUBT_PREFIX))
+        return row->wake_at_ms == 0 ? receipt_fault(arena, worker, row) : DAMAGED;
+
+    const struct lw_row_kind *kind = lw_worker_row_kind(worker, name);
+    if (kind == NULL)
+        return "is of a kind that this release does not know";
+    bool sound = lw_message_unpack(arena, kind->type, lw_message_bytes(row->value)) != NULL &&
+                 (row->wake_at_ms == 0 || kind->wake != NULL);
+    return sound ? NULL : DAMAGED;
+}
