@@ -102,13 +102,25 @@ static bool check_sequence(struct lw_verifier *verifier)
     return true;
 }
 
+/* These leave no receipt, since a repeat changes nothing; so their ids need not differ. */
+static bool is_idempotent(const char *command)
+{
+    static const char *const COMMANDS[] = {"import_balances", "revoke_grant", "start_season",
+                                           "erase_subject"};
+    for (size_t i = 0; i < LW_COUNT(COMMANDS); i++)
+        if (lw_text_equal(command, COMMANDS[i]))
+            return true;
+    return false;
+}
+
 /* An id may be used again once its receipt has expired, so each day starts with a clean slate. */
 static void check_request(struct lw_verifier *verifier)
 {
     const int64_t day_ms = 24 * 60 * 60 * 1000;
     const AuditEvent *event = verifier->event;
     struct subject *subject = verifier->subject;
-    if (event->request_id[0] == '\0' || event->origin[0] != '\0' || event->refusal != NULL)
+    if (event->request_id[0] == '\0' || event->origin[0] != '\0' || event->refusal != NULL ||
+        is_idempotent(event->command))
         return;
     if (event->decided_at_ms / day_ms != subject->requests_day)
         subject->requests.count = 0;

@@ -122,7 +122,7 @@ static void judge(struct lw_work *work)
     }
     lw_work_finish(work, input->internal || input->kind >= LW_REQUEST ||
                              (input->kind == LW_EVENT && lw_work_did_something(work)));
-    if (input->receipted)
+    if (input->receipted && !work->dry_run)
         lw_receipt_write(work);
 }
 

@@ -28,7 +28,7 @@ function(broken_simulator name file sound broken)
                        PASS_REGULAR_EXPRESSION "Seed [0-9]+ failed")
 endfunction()
 
-broken_simulator(receipts lib/decision/engine.c "if (input->receipted)" "if (0)")
+broken_simulator(receipts lib/decision/engine.c "input->receipted && !work->dry_run" "0")
 broken_simulator(the_fence tests/sim/kafka.c
                  "!node->member || node->generation != node->worker->generation" "0")
 broken_simulator(the_wait_for_the_last_owner lib/runtime/restore.c

@@ -149,13 +149,15 @@ TEST(a_pause_refuses_what_is_new_and_still_pays_grants)
     SetPause *pause = LW_NEW(&bed->arena, SetPause);
     pause->paused = true;
     pause->reason = LW_BORROW("back at six");
-    assert_applied(ASK(bed, pause, .subject = "$p0"));
+    assert_applied(ASK(bed, pause, .subject = "$p0", .request_id = "first"));
     assert_applied(ASK(bed, give(bed, 5)));
     struct answer answer = ASK(bed, spend(bed, 1));
     assert_refused(answer, "PAUSED");
     assert_contains(answer.header->refusal->message, "back at six");
     pause->paused = false;
     assert_applied(ASK(bed, pause, .subject = "$p0"));
+    pause->paused = true; /* A late copy of the first. */
+    assert_true(ASK(bed, pause, .subject = "$p0", .request_id = "first").header->repeated);
     assert_applied(ASK(bed, spend(bed, 1)));
     testbed_close(bed);
 }
