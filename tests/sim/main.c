@@ -8,7 +8,7 @@
 #include "tests/sim/network.h"
 
 static const char USAGE[] =
-    "usage: simulator [--seed FIRST] [--seeds COUNT] [--trace] [--keep-going]\n";
+    "usage: simulator [--seed FIRST] [--seeds COUNT] [--trace] [--keep-going] [--archive FILE]\n";
 
 static struct {
     const struct lab *lab;
@@ -46,12 +46,15 @@ int main(int argc, char **argv)
     unsigned long long count = 1;
     bool aloud = false;
     bool keep_going = false;
+    const char *archive_path = NULL;
     for (int i = 1; i < argc; i++) {
         bool is_first = lw_text_equal(argv[i], "--seed");
         if (lw_text_equal(argv[i], "--trace")) {
             aloud = true;
         } else if (lw_text_equal(argv[i], "--keep-going")) {
             keep_going = true;
+        } else if (lw_text_equal(argv[i], "--archive") && i + 1 < argc) {
+            archive_path = argv[++i];
         } else if ((!is_first && !lw_text_equal(argv[i], "--seeds")) || ++i == argc ||
                    !read_number(argv[i], is_first ? &first : &count)) {
             (void)fputs(USAGE, stderr);
@@ -66,7 +69,7 @@ int main(int argc, char **argv)
         struct lab *lab = lab_open(playing.seed);
         playing.lab = lab;
         lab->trace_aloud = aloud;
-        lab_play_network(lab, &totals);
+        lab_play_network(lab, archive_path, &totals);
         failures += lab->problem != NULL;
         if (lab->problem != NULL)
             report_failure(lab->problem, !keep_going);

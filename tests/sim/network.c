@@ -2,6 +2,7 @@
 #include "tests/sim/network.h"
 
 #include "cli/verify/verifier.h"
+#include "tests/sim/archive.h"
 #include "tests/sim/weather.h"
 #include "workers/boss/boss.h"
 #include "workers/crates/crates.h"
@@ -12,6 +13,7 @@
 #include "workers/workshop/workshop.h"
 
 enum {
+    ARCHIVE_AT_MS = 20 * 1000,
     STORM_MAX_MS = 90 * 1000,
     SETTLE_MAX_MS = 20 * 60 * 1000,
 };
@@ -64,19 +66,24 @@ static void each_round(void *context)
     sim_world_step(network->weather.world, lab->now_ms);
 }
 
-static void open_cluster(struct lab *lab)
+void lab_add_all_workers(struct lab *lab)
 {
     static const struct lw_worker *const WORKERS[LAB_WORKERS] = {
         &mailbox_worker, &enchant_worker,   &workshop_worker, &crates_worker,
         &boss_worker,    &fragments_worker, &skills_worker};
+    for (size_t i = 0; i < LAB_WORKERS; i++)
+        lab_add(lab, WORKERS[i], NULL);
+}
+
+static void open_cluster(struct lab *lab)
+{
     lab->batch_size = ONE_OF(lab, 1, 3, 20, 1000);
     lab->cache_bytes = ONE_OF(lab, 1, 16384, 262144);
     lab->faults_per_million = ONE_OF(lab, 0, 1000, 4000, 12000);
-    for (size_t i = 0; i < LAB_WORKERS; i++) {
-        struct lab_worker *worker = lab_add(lab, WORKERS[i], NULL);
+    lab_add_all_workers(lab);
+    for (size_t i = 0; i < LAB_WORKERS; i++)
         if (lab_random(lab, 2) == 0)
-            lab_node_start(&worker->nodes[1]);
-    }
+            lab_node_start(&lab->workers[i].nodes[1]);
 }
 
 static void open_world(struct network *network)
@@ -132,7 +139,7 @@ static void check(struct network *network)
     }
 }
 
-void lab_play_network(struct lab *lab, struct lab_totals *totals)
+void lab_play_network(struct lab *lab, const char *archive_path, struct lab_totals *totals)
 {
     struct network network = {.lab = lab, .servers.lab = lab, .stormy = true};
     open_cluster(lab);
@@ -144,8 +151,15 @@ void lab_play_network(struct lab *lab, struct lab_totals *totals)
     lab->each_round = each_round;
     lab->context = &network;
     while (!is_over(&network) && lab->problem == NULL &&
-           lab->now_ms - lab->began_ms < STORM_MAX_MS + SETTLE_MAX_MS)
+           lab->now_ms - lab->began_ms < STORM_MAX_MS + SETTLE_MAX_MS) {
         lab_run(lab, 1000);
+        if (archive_path == NULL || lab->now_ms - lab->began_ms < ARCHIVE_AT_MS ||
+            lab->open_count > 0)
+            continue;
+        if (!lab_archive_save(&network.servers, archive_path))
+            lab_problem(lab, "cannot write %s", archive_path);
+        archive_path = NULL;
+    }
     check(&network);
 
     struct sim_progress progress = sim_world_progress(network.weather.world);

@@ -12,5 +12,10 @@ struct lab_totals {
     int64_t seconds; /* Simulated. */
 };
 
-/* Plays it in a new lab, which has a `problem` afterwards if a check failed. Adds to the totals. */
-void lab_play_network(struct lab *lab, struct lab_totals *totals);
+void lab_add_all_workers(struct lab *lab);
+
+/*
+ * Plays it in a new lab, which has a `problem` afterwards if a check failed. Adds to the totals. If
+ * there is a path, it saves an archive there in mid-play.
+ */
+void lab_play_network(struct lab *lab, const char *archive_path, struct lab_totals *totals);
