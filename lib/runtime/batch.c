@@ -153,7 +153,10 @@ static bool decide_all(struct lw_runtime *runtime, struct lw_partition *partitio
     return true;
 }
 
-/* Retention, or a recreated topic, took commands that were never decided. */
+/*
+ * Retention took commands that were never decided, or the log has become shorter than it was. What
+ * a shorter log holds may have been decided already, so reading never goes back.
+ */
 static bool skip_lost_commands(struct lw_runtime *runtime, struct lw_partition *partition)
 {
     struct lw_broker *broker = runtime->options.broker;
@@ -167,22 +170,22 @@ static bool skip_lost_commands(struct lw_runtime *runtime, struct lw_partition *
 
     struct lw_bounds log = all[partition->number];
     int64_t offset = partition->read_offset;
-    bool lost = offset < log.low || offset > log.high;
+    int64_t nearest = LW_MIN(LW_MAX(offset, log.low), log.high);
     lw_partition_enter(runtime, partition, LW_TO_RESTORE, 0);
-    lw_partition_enter(runtime, partition, LW_SERVING, lost ? log.low : offset);
-    if (!lost)
+    lw_partition_enter(runtime, partition, LW_SERVING, nearest);
+    if (nearest == offset)
         return true;
     const char *message = lw_text_format(
         &runtime->work,
         "Partition %d of %s was to be read from offset %lld, but holds %lld to %lld.",
         partition->number, runtime->options.engine.commands_topic, (long long)offset,
         (long long)log.low, (long long)log.high);
-    lw_log(LW_LOG_ERROR, "%s Reading on from its start.", message);
+    lw_log(LW_LOG_ERROR, "%s Reading on from %lld.", message, (long long)nearest);
     struct lw_record gap = {.partition = partition->number, .offset = offset};
     lw_engine_dead_letter(&runtime->options.engine, &runtime->batch, &gap, REFUSAL_RECORDS_LOST,
                           message);
     include(runtime, partition);
-    partition->shard.progress.input_offset = log.low;
+    partition->shard.progress.input_offset = nearest;
     return true;
 }
 

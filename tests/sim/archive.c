@@ -7,6 +7,7 @@
 
 enum {
     FIELDS = 7,
+    MARKERS_MAX = 1000, /* After a log's last record. They take offsets, and have no line. */
     BASE64 = sodium_base64_VARIANT_ORIGINAL,
 };
 
@@ -78,6 +79,7 @@ static void read_line(struct lab *lab, char **fields, struct lw_members *journal
     struct lab_log *log = &lab_worker_named(lab, fields[0])->logs[topic][record.partition];
     log->high = record.offset;
     lab_log_append(log, &lab->arena, record, NULL);
+    log->high += MARKERS_MAX;
     if (record.appended_at_ms > lab->now_ms)
         lab->now_ms = record.appended_at_ms;
 }

@@ -149,6 +149,21 @@ TEST(commands_that_expired_unread_are_a_dead_letter_and_the_partition_goes_on)
     scene_close(&scene);
 }
 
+TEST(a_command_topic_that_lost_its_tail_is_not_read_again)
+{
+    struct scene scene = with_keys();
+    scene_give_keys(&scene, 1);
+    scene_settle(&scene);
+    lab_node_stop(&scene.crates->nodes[0]);
+    struct lab_log *log = &scene.crates->logs[LW_TOPIC_COMMANDS][0];
+    log->high = log->entries[--log->count].record.offset;
+    lab_node_start(&scene.crates->nodes[0]);
+    scene_settle(&scene);
+    assert_int_equal(scene_count(&scene, LW_TOPIC_DEAD_LETTERS), 1);
+    assert_int_equal(scene_count(&scene, LW_TOPIC_RESULTS), 2 * SCENE_PLAYERS);
+    scene_close(&scene);
+}
+
 TEST(expired_transaction_markers_are_not_lost_commands)
 {
     struct scene scene = with_keys();
@@ -276,6 +291,7 @@ int main(void)
         cmocka_unit_test(a_copy_of_another_state_topic_is_not_trusted),
         cmocka_unit_test(expired_group_offsets_replay_nothing),
         cmocka_unit_test(commands_that_expired_unread_are_a_dead_letter_and_the_partition_goes_on),
+        cmocka_unit_test(a_command_topic_that_lost_its_tail_is_not_read_again),
         cmocka_unit_test(expired_transaction_markers_are_not_lost_commands),
         cmocka_unit_test(an_idle_worker_writes_nothing),
         cmocka_unit_test(a_broker_whose_clock_is_behind_is_not_flooded_with_ticks),
