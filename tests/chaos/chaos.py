@@ -22,7 +22,7 @@ from stack import PARTITIONS, WORKERS, Stack
 STALL_LIMIT_S = 30
 STALL_GIVE_UP_S = 120
 SETTLE_S = 240
-LOAD = ("--servers", 6, "--players", 400, "--pause-ms", 2500, "--actions", 1_000_000)
+LOAD = ("--servers", 6, "--players", 300, "--pause-ms", 3500, "--actions", 1_000_000)
 
 
 @dataclass

@@ -68,7 +68,7 @@ class Process:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=log,
-                preexec_fn=os.setpgrp,
+                start_new_session=True,
             )
 
     def has_logged(self, text: str) -> bool:
