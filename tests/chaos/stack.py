@@ -10,7 +10,8 @@ from pathlib import Path
 from process import Process, Trouble, free_ports, is_listening, wait_for
 
 WORKERS = ("mailbox", "enchant", "workshop", "crates", "boss", "fragments", "skills")
-PARTITIONS = 4
+# One for each instance. A broker's work for each fetch grows with them, and three share a machine.
+PARTITIONS = 2
 MASTER = "lootworks"
 START_S = 180
 ROOT = Path(__file__).resolve().parents[2]
