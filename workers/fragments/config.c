@@ -91,14 +91,15 @@ static struct source *read_source(struct lw_arena *arena, enum source_kind kind,
 }
 
 static void read_sources(struct lw_loader *loader, enum source_kind kind,
-                         const struct lw_yaml *root, struct lw_map *sources)
+                         const struct lw_yaml *root, struct fragments_config *config)
 {
+    struct lw_map *sources = &config->sources[kind];
     const struct lw_yaml *section = lw_yaml_get(root, sections[kind].key);
     if (section != NULL && section->kind == LW_YAML_LIST && section->count == 0)
         return;
     LW_YAML_EACH (entry, lw_yaml_map(section, "")) {
         const struct source *source = read_source(loader->arena, kind, entry);
-        if (source == NULL)
+        if (source == NULL || config->stopped[kind])
             continue;
         const struct source *earlier = lw_map_get(sources, source->name);
         if (earlier == NULL && sources->count == SOURCES_MAX) {
@@ -143,13 +144,17 @@ static double read_bonus_percent(struct lw_arena *arena, const struct lw_yaml *e
     return lw_yaml_number(node, "", 0, 0, bonus_max_percent);
 }
 
-static void read_bonuses(struct lw_arena *arena, const struct lw_yaml *root,
+/* False if the section itself cannot be read. */
+static bool read_bonuses(struct lw_arena *arena, const struct lw_yaml *root,
                          struct fragments_config *config)
 {
     const struct lw_yaml *section = lw_yaml_get(root, "bonus");
     if (section != NULL && section->kind == LW_YAML_LIST && section->count == 0)
-        return;
-    LW_YAML_EACH (entry, lw_yaml_map(section, "")) {
+        return true;
+    const struct lw_yaml *entries = lw_yaml_map(section, "");
+    if (entries == NULL)
+        return lw_yaml_error_count(section) == 0;
+    LW_YAML_EACH (entry, entries) {
         if (entry->kind != LW_YAML_MAP) {
             lw_yaml_error(entry, "'%s' needs 'order', 'permission' and 'bonus' under it.",
                           entry->key);
@@ -172,6 +177,7 @@ static void read_bonuses(struct lw_arena *arena, const struct lw_yaml *root,
         else
             add_bonus(arena, config, bonus);
     }
+    return true;
 }
 
 static void read_blacklist(const struct lw_yaml *fragment, struct lw_arena *arena,
@@ -189,8 +195,8 @@ static void read_blacklist(const struct lw_yaml *fragment, struct lw_arena *aren
     }
 }
 
-static void read_settings(struct lw_arena *arena, const struct lw_yaml *fragment,
-                          struct fragments_config *config)
+static void read_stacks(struct lw_arena *arena, const struct lw_yaml *fragment,
+                        struct fragments_config *config)
 {
     static const char *const meanings[] = {"stack", "single"};
     bool inverted = lw_yaml_choice(fragment, "unit-means", 0, meanings, LW_COUNT(meanings)) == 1;
@@ -203,32 +209,48 @@ static void read_settings(struct lw_arena *arena, const struct lw_yaml *fragment
     bool has_stacks = config->stack_metadata[0] != '\0';
     config->sneaking_pays_stack = has_stacks && shift_unit != inverted;
     config->standing_pays_stack = has_stacks && no_shift_unit != inverted;
+}
+
+/* A default in place of an unreadable setting would pay what its author did not mean to. */
+static void read_settings(struct lw_loader *loader, struct fragments_config *config)
+{
+    const struct lw_yaml *root = lw_loader_read(loader, SETTINGS_FILE);
+    const struct lw_yaml *section = lw_yaml_get(root, "fragment");
+    const struct lw_yaml *fragment = lw_yaml_map(section, "");
+    read_blacklist(fragment, loader->arena, &config->world_blacklist);
+    size_t errors = lw_yaml_error_count(section);
+    bool stops_all = !read_bonuses(loader->arena, root, config) || errors > 0 ||
+                     (root == NULL && lw_loader_has(loader, SETTINGS_FILE));
 
     config->placed_blocks_pay = lw_yaml_bool(fragment, "pay-placed-blocks", false);
-    read_blacklist(fragment, arena, &config->world_blacklist);
-    if (fragment != NULL)
-        lw_yaml_warn_misspelt(fragment, "");
+    config->stopped[SOURCE_BLOCK] = stops_all || lw_yaml_error_count(section) > errors;
+    errors = lw_yaml_error_count(section);
+    read_stacks(loader->arena, fragment, config);
+    config->stopped[SOURCE_ENTITY] = stops_all || lw_yaml_error_count(section) > errors;
+
+    for (enum source_kind kind = 0; kind < SOURCE_KINDS; kind++)
+        if (config->stopped[kind])
+            lw_report_warn(loader->report, (struct lw_place){SETTINGS_FILE, 0},
+                           "No %s pays fragments until the error in this file is mended.",
+                           source_words[kind]);
+    /* The rest of this file is about ranks and heads, which stay with the plugin. */
+    lw_yaml_warn_misspelt(fragment, "");
+    lw_yaml_warn_misspelt(root, "");
 }
 
 const void *fragments_load(struct lw_loader *loader)
 {
     struct fragments_config *config = LW_ALLOC(loader->arena, struct fragments_config, 1);
+    read_settings(loader, config);
 
     const struct lw_yaml *sources = lw_loader_read(loader, SOURCES_FILE);
     if (sources != NULL) {
         for (enum source_kind kind = 0; kind < SOURCE_KINDS; kind++)
-            read_sources(loader, kind, sources, &config->sources[kind]);
+            read_sources(loader, kind, sources, config);
         lw_yaml_warn_unknown(sources, "");
     } else if (!lw_loader_has(loader, SOURCES_FILE)) {
         lw_report_warn(loader->report, (struct lw_place){SOURCES_FILE, 0},
                        "The file is absent, so no block or mob pays fragments.");
     }
-
-    /* The rest of this file is about ranks and heads, which stay with the plugin. */
-    const struct lw_yaml *settings = lw_loader_read(loader, SETTINGS_FILE);
-    read_settings(loader->arena, lw_yaml_map(settings, "fragment"), config);
-    read_bonuses(loader->arena, settings, config);
-    if (settings != NULL)
-        lw_yaml_warn_misspelt(settings, "");
     return config;
 }

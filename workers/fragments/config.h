@@ -31,6 +31,7 @@ struct bonus {
 
 struct fragments_config {
     struct lw_map sources[SOURCE_KINDS]; /* By today's name. */
+    bool stopped[SOURCE_KINDS];          /* config.yml has an error that it depends on. */
     struct bonus *bonuses;               /* The one that wins comes first. */
     size_t bonus_count;
     struct lw_texts world_blacklist;

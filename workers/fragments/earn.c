@@ -65,6 +65,9 @@ static lw_verdict pay(struct lw_decision *decision, const struct offer *offer, i
 
 static lw_verdict earn(struct lw_decision *decision, const struct offer *offer)
 {
+    const struct fragments_config *config = decision->config;
+    if (config->stopped[offer->kind])
+        return REFUSAL_BAD_CONFIG;
     if (offer->name.fit == NAME_MALFORMED)
         return REFUSAL_BAD_NAME;
     FragmentsEarned *earned = LW_REPLY(decision, FragmentsEarned);

@@ -7,6 +7,7 @@
 
 // clang-format off
 #define FRAGMENTS_REFUSALS(X)                                                                      \
+    X(BAD_CONFIG, "A setting that this depends on is invalid. `lootworks check` names it.")        \
     X(BAD_NAME, "That is not the name of a block or a mob.")                                       \
     X(BAD_RECEIVER, "Fragments can be sent only to another player's UUID.")
 // clang-format on

@@ -166,6 +166,35 @@ TEST(the_plugins_own_files_load_without_a_finding)
     testbed_close(bed);
 }
 
+TEST(an_error_in_the_settings_stops_what_depends_on_it_and_no_balance)
+{
+    static const struct {
+        const char *settings;
+        bool blocks_pay, mobs_pay;
+    } cases[] = {
+        {"fragment: [", false, false},
+        {"fragment: on", false, false},
+        {"fragment: {world-blacklist: {plots: true}}", false, false},
+        {"bonus: 10", false, false},
+        {"fragment: {pay-placed-blocks: maybe}", false, true},
+        {"fragment: {shift-unit: maybe}", true, false},
+        {"bonus: {vip: {permission: vip, bonus: lots}}", true, true},
+    };
+    struct testbed *bed = testbed_open();
+    GiveFragments *give = LW_NEW(&bed->arena, GiveFragments);
+    give->thousandths = 1;
+    for (size_t i = 0; i < LW_COUNT(cases); i++) {
+        const struct lw_report *findings = quarry_load(bed, quarry_sources, cases[i].settings);
+        assert_int_equal(findings->errors.count, 1);
+        assert_int_equal(lw_report_total(findings, "fragment_blocks"), cases[i].blocks_pay);
+        assert_int_equal(lw_report_total(findings, "fragment_entities"), cases[i].mobs_pay);
+        assert_refused(ASK(bed, block(bed, "STONE")), cases[i].blocks_pay ? "" : "BAD_CONFIG");
+        assert_refused(ASK(bed, mob(bed, "PIG")), cases[i].mobs_pay ? "" : "BAD_CONFIG");
+        assert_applied(ASK(bed, give));
+    }
+    testbed_close(bed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -179,6 +208,7 @@ int main(void)
         cmocka_unit_test(of_two_entries_for_one_block_the_last_counts_with_a_warning),
         cmocka_unit_test(our_blocks_and_bonuses_are_never_mixed_into_a_supplied_folder),
         cmocka_unit_test(the_plugins_own_files_load_without_a_finding),
+        cmocka_unit_test(an_error_in_the_settings_stops_what_depends_on_it_and_no_balance),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
