@@ -34,7 +34,7 @@ static const char passed_on[] =
     "dropsVanillaLoot eliteScript followDistance followRange frozen isBaby locationMessage "
     "movementSpeedAttribute onDamageMessages onDamagedMessages onCombatEnterCommands "
     "onCombatLeaveCommands onKillMessage reinforcement slimeSize spawnChance trails scale "
-    "silent neutral alert ai";
+    "silent neutral alert ai behavior dropsSkillXP damageModifiers scaledCombat classLoot";
 
 static uint32_t read_level(const struct lw_yaml *node)
 {
@@ -231,5 +231,9 @@ void boss_read_file(const struct boss_reader *reader)
                                               &file->death_command_count);
     read_encounter(reader);
     boss_read_loot(reader);
+    /* The server needs both too, so they are also passed on. */
+    bool elite_loot = lw_yaml_bool(boss_field(reader, "dropsEliteMobsLoot"), "", true);
+    bool random_loot = lw_yaml_bool(boss_field(reader, "dropsRandomLoot"), "", true);
+    file->drops_special_loot = elite_loot && random_loot;
     lw_yaml_warn_misspelt(reader->source->document->root, passed_on);
 }

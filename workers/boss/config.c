@@ -35,6 +35,9 @@ const char *boss_why_not(struct lw_arena *arena, const struct boss_config *confi
         return lw_text_format(arena, "%s cannot be used. %s", file->name, file->fault);
     if (file != NULL && file->chain_fault != NULL)
         return lw_text_format(arena, "%s cannot spawn. %s", file->name, file->chain_fault);
+    if (file != NULL && config->settings_broken)
+        return lw_text_format(arena, "%s cannot spawn, because " SETTINGS_FILE " has an error.",
+                              file->name);
     if (file != NULL)
         return NULL;
 
@@ -52,13 +55,21 @@ static void read_settings(struct lw_loader *loader, struct boss_config *config)
 {
     const struct lw_yaml *root = lw_loader_read(loader, SETTINGS_FILE);
     config->health_cap = lw_yaml_number(root, "maxHealth", 2048, 1, 1e300);
+    config->deliver_player_commands = lw_yaml_bool(root, "deliverPlayerCommands", false);
+    config->settings_broken =
+        root == NULL ? lw_loader_has(loader, SETTINGS_FILE) : lw_yaml_error_count(root) > 0;
+    if (config->settings_broken)
+        lw_report_warn(loader->report, (struct lw_place){SETTINGS_FILE, 0},
+                       "No boss spawns until the error in this file is mended.");
     config->lease_ms = lw_yaml_int(root, "serverLeaseSeconds", 30, 1, 3600) * 1000;
     config->unloaded_kept_ms = lw_yaml_int(root, "keepUnloadedDays", 30, 1, 3650) * DAY_MS;
-    config->deliver_player_commands = lw_yaml_bool(root, "deliverPlayerCommands", false);
     lw_yaml_warn_unknown(root, "");
 
     const struct lw_yaml *combat = lw_yaml_lenient(lw_loader_read(loader, COMBAT_FILE));
-    config->regenerates = lw_yaml_bool(combat, "regenerateCustomBossHealthOnCombatEnd", true);
+    /* A full heal wipes the damage table, so it never happens on a guess. */
+    bool is_broken = combat == NULL && lw_loader_has(loader, COMBAT_FILE);
+    config->regenerates = lw_yaml_bool(combat, "regenerateCustomBossHealthOnCombatEnd", !is_broken);
+    config->normalizes_regional = lw_yaml_bool(combat, "normalizeRegionalBosses", true);
 }
 
 static bool special_loot_fits(struct lw_loader *loader, const struct lw_item_table *table)
@@ -217,6 +228,7 @@ const void *boss_config_load(struct lw_loader *loader)
     config->special_loot =
         special->enabled && special->table.count > 0 && special_loot_fits(loader, &special->table);
     read_bosses(loader, config);
-    list_bosses(loader, config);
+    if (!config->settings_broken)
+        list_bosses(loader, config);
     return config;
 }

@@ -47,6 +47,7 @@ struct boss_file {
     struct boss_block_runs removal_blocks;
     struct boss_loot_entry *loot;
     size_t loot_count;
+    bool drops_special_loot;
     BossCommandTemplate **death_commands;
     size_t death_command_count;
     size_t stored_bytes; /* About how much an encounter copies of it. */
@@ -72,6 +73,8 @@ struct boss_config {
     int64_t lease_ms;
     int64_t unloaded_kept_ms;
     bool regenerates;
+    bool normalizes_regional;
+    bool settings_broken; /* No boss spawns, since its health or its commands would be a guess. */
     bool deliver_player_commands;
     const struct lw_report *report;
     const struct lw_catalog *catalog;

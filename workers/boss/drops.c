@@ -75,7 +75,7 @@ EncounterLootRow *drops_of_boss(struct lw_arena *arena, const struct boss_config
         if (file->loot[i].drop->chance > 0 && suits_difficulty(&file->loot[i], difficulty))
             LW_APPEND(arena, loot->drops, loot->n_drops,
                       drop_of_entry(arena, &file->loot[i], numbers->level));
-    if (config->special_loot)
+    if (config->special_loot && file->drops_special_loot)
         add_special_drops(arena, &config->catalog->special, file, numbers, loot);
     loot->death_commands = file->death_commands;
     loot->n_death_commands = file->death_command_count;

@@ -22,7 +22,9 @@ static void set_terms(struct encounter *encounter, const struct boss_file *boss)
     status->boss = LW_BORROW(boss->name);
     status->regional = boss->regional;
     status->instanced = boss->instanced || row->spawn->instanced;
-    status->normalized_combat = boss->normalized_combat;
+    status->normalized_combat =
+        boss->normalized_combat ||
+        (encounter->config->normalizes_regional && (status->regional || status->instanced));
     status->leash_radius = boss->regional ? boss->leash_radius : 0;
     status->difficulty_id = row->spawn->difficulty_id;
     status->home = row->location = row->spawn->location;

@@ -256,6 +256,43 @@ TEST(every_boss_of_the_real_servers_loads_and_can_be_killed)
     }
 }
 
+TEST(an_unreadable_health_cap_stops_every_spawn_and_no_running_fight)
+{
+    static const char *const settings[] = {"maxHealth: [", "maxHealth: 20,000"};
+    for (size_t i = 0; i < LW_COUNT(settings); i++) {
+        struct testbed *bed = BED("one.yml", HEALTH_350 "uniqueLootList: [material=ARROW]");
+        spawn(bed, "one.yml");
+        testbed_file(bed, "boss.yml", settings[i]);
+        assert_int_equal(lw_report_total(testbed_start(bed, &boss_worker), "bosses"), 0);
+        struct answer second = ASK(bed, spawn_command(bed, "one.yml"), .subject = "fight-2");
+        assert_refused(second, "BOSS_DISABLED");
+        assert_contains(second.header->refusal->message, "boss.yml has an error");
+        hit_to_death(bed);
+        assert_string_equal(loot_of(bed, PLAYER), "1 ARROW");
+        testbed_close(bed);
+    }
+}
+
+TEST(regional_and_instanced_bosses_have_normalized_combat_unless_the_setting_is_off)
+{
+    static const struct {
+        const char *boss, *settings;
+        bool normalized;
+    } cases[] = {
+        {HEALTH_350, "a: 1", false},
+        {HEALTH_350 "isRegionalBoss: true", "a: 1", true},
+        {HEALTH_350 "instanced: true", "a: 1", true},
+        {HEALTH_350 "isRegionalBoss: true", "normalizeRegionalBosses: false", false},
+        {HEALTH_350 "normalizedCombat: true", "normalizeRegionalBosses: false", true},
+    };
+    for (size_t i = 0; i < LW_COUNT(cases); i++) {
+        struct testbed *bed =
+            BED("one.yml", cases[i].boss, "EliteMobs/MobCombatSettings.yml", cases[i].settings);
+        assert_int_equal(spawn(bed, "one.yml")->status->normalized_combat, cases[i].normalized);
+        testbed_close(bed);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -274,6 +311,9 @@ int main(void)
         cmocka_unit_test(a_cycle_or_a_missing_parent_disables_the_file_and_its_heirs_alone),
         cmocka_unit_test(the_default_bosses_load_without_a_finding_and_can_be_killed),
         cmocka_unit_test(every_boss_of_the_real_servers_loads_and_can_be_killed),
+        cmocka_unit_test(an_unreadable_health_cap_stops_every_spawn_and_no_running_fight),
+        cmocka_unit_test(
+            regional_and_instanced_bosses_have_normalized_combat_unless_the_setting_is_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

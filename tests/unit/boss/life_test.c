@@ -343,6 +343,13 @@ TEST(an_id_is_taken_for_a_day_after_the_end_and_then_no_row_is_left)
     testbed_close(bed);
 }
 
+TEST(no_full_heal_happens_while_the_file_of_its_setting_is_broken)
+{
+    assert_no_full_heal(
+        BED("one.yml", TWO_PHASES, "two.yml", LAST, "EliteMobs/MobCombatSettings.yml", "a: ["),
+        "regenerateCustomBossHealthOnCombatEnd");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -370,6 +377,7 @@ int main(void)
         cmocka_unit_test(an_unload_is_no_defeat_and_a_regional_boss_comes_back_as_it_was),
         cmocka_unit_test(an_unload_ends_an_ordinary_boss_with_no_loot),
         cmocka_unit_test(an_id_is_taken_for_a_day_after_the_end_and_then_no_row_is_left),
+        cmocka_unit_test(no_full_heal_happens_while_the_file_of_its_setting_is_broken),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -338,6 +338,21 @@ TEST(the_heaviest_loot_list_that_loads_can_be_paid)
     testbed_close(bed);
 }
 
+TEST(a_boss_that_drops_no_elite_or_no_random_loot_has_its_own_list_and_no_special_loot)
+{
+    static const char *const files[] = {
+        HEALTH_350 "uniqueLootList: [material=ARROW]\ndropsEliteMobsLoot: false",
+        HEALTH_350 "uniqueLootList: [material=ARROW]\ndropsRandomLoot: false",
+    };
+    for (size_t i = 0; i < LW_COUNT(files); i++) {
+        struct testbed *bed = BED("one.yml", files[i], SWORD, SPECIAL("1", "1"));
+        assert_contains(spawn(bed, "one.yml")->body->settings_json, "Loot\":false");
+        hit_to_death(bed);
+        assert_string_equal(loot_of(bed, PLAYER), "1 ARROW");
+        testbed_close(bed);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -361,6 +376,8 @@ int main(void)
         cmocka_unit_test(a_hit_costs_as_much_among_a_thousand_damagers_as_among_ten),
         cmocka_unit_test(a_table_that_is_still_being_cleared_pays_nobody_and_spares_the_next),
         cmocka_unit_test(the_heaviest_loot_list_that_loads_can_be_paid),
+        cmocka_unit_test(
+            a_boss_that_drops_no_elite_or_no_random_loot_has_its_own_list_and_no_special_loot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -146,7 +146,8 @@ TEST(phase_one_decides_normalized_combat_and_the_leash)
 {
     struct testbed *bed =
         BED("one.yml", TWO_PHASES "normalizedCombat: true\nisRegionalBoss: true\nleashRadius: 30",
-            "two.yml", "normalizedCombat: false\nisRegionalBoss: false\nleashRadius: 5");
+            "two.yml", "normalizedCombat: false\nisRegionalBoss: false\nleashRadius: 5",
+            "EliteMobs/MobCombatSettings.yml", "normalizeRegionalBosses: false");
     spawn(bed, "one.yml");
     const EncounterStatus *status = hit(bed, PLAYER, ENORMOUS)->status;
     assert_true(status->normalized_combat && status->regional);
