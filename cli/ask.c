@@ -92,16 +92,24 @@ static void *new_command(struct cli_call *call, const struct lw_contract *worker
     return command;
 }
 
-static bool ask_one_worker(struct cli_call *call, struct cli_request *requests, size_t count)
+/* Each run of requests for one worker is an errand. */
+static bool ask_at_once(struct cli_call *call, struct cli_request *requests, size_t count)
 {
-    const struct lw_contract *worker = lw_contract_named(requests[0].worker);
-    LW_ASSERT(worker != NULL);
     const char *who = cli_actor(call);
     struct cli_exchange *exchanges = LW_ALLOC(call->arena, struct cli_exchange, count);
-    for (size_t i = 0; i < count; i++)
+    struct cli_errand *errands = NULL;
+    size_t errand_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct lw_contract *worker = lw_contract_named(requests[i].worker);
+        LW_ASSERT(worker != NULL);
         exchanges[i].command = new_command(call, worker, &requests[i], who);
+        if (errand_count == 0 || errands[errand_count - 1].worker != worker)
+            LW_APPEND(call->arena, errands, errand_count,
+                      {.worker = worker, .exchanges = &exchanges[i]});
+        errands[errand_count - 1].count++;
+    }
 
-    bool answered = cli_link_exchange(call, worker, call->arena, exchanges, count);
+    bool answered = cli_link_run_errands(call, call->arena, errands, errand_count);
     for (size_t i = 0; i < count; i++) {
         if (exchanges[i].result == NULL)
             continue;
@@ -111,7 +119,7 @@ static bool ask_one_worker(struct cli_call *call, struct cli_request *requests, 
     return answered;
 }
 
-bool cli_ask_all(struct cli_call *call, struct cli_request *requests, size_t count)
+static bool check_requests(struct cli_call *call, struct cli_request *requests, size_t count)
 {
     if (!check_header_flags(call))
         return false;
@@ -122,14 +130,26 @@ bool cli_ask_all(struct cli_call *call, struct cli_request *requests, size_t cou
     for (size_t i = 0; i < count; i++)
         if (!check_subject(call, requests[i].subject))
             return false;
+    return true;
+}
+
+bool cli_ask_all(struct cli_call *call, struct cli_request *requests, size_t count)
+{
+    if (!check_requests(call, requests, count))
+        return false;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && end - first < IN_FLIGHT_MAX &&
                lw_text_equal(requests[end].worker, requests[first].worker))
             end++;
-        if (!ask_one_worker(call, requests + first, end - first))
+        if (!ask_at_once(call, requests + first, end - first))
             return false;
     }
     return true;
+}
+
+bool cli_ask_together(struct cli_call *call, struct cli_request *requests, size_t count)
+{
+    return check_requests(call, requests, count) && ask_at_once(call, requests, count);
 }
 
 bool cli_ask(struct cli_call *call, struct cli_request *request)

@@ -36,6 +36,12 @@ bool cli_ask(struct cli_call *call, struct cli_request *request);
  */
 bool cli_ask_all(struct cli_call *call, struct cli_request *requests, size_t count);
 
+/*
+ * As cli_ask_all, for a few requests of which those for one worker stand together. All workers are
+ * asked at once, so those that are down cost one time-out between them and stop no other.
+ */
+bool cli_ask_together(struct cli_call *call, struct cli_request *requests, size_t count);
+
 /* The value of --actor, or the login of whoever runs the verb. */
 const char *cli_actor(struct cli_call *call);
 

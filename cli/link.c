@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/checked.h"
 #include "base/clock.h"
 #include "cli/ask.h"
 #include "kafka/reader.h"
@@ -13,6 +14,7 @@ enum {
     /* Enough for a killed worker's partitions to move to another. */
     TIMEOUT_DEFAULT_S = 30,
     TIMEOUT_MAX_S = 24 * 60 * 60,
+    TURN_MS = 5,
 };
 
 struct cli_link *cli_link(struct cli_call *call)
@@ -114,7 +116,7 @@ static bool match(const void *result, struct cli_exchange *exchanges, size_t cou
     return false;
 }
 
-static bool time_out(struct cli_call *call, const struct lw_contract *worker, double timeout_s)
+static void time_out(struct cli_call *call, const struct lw_contract *worker, double timeout_s)
 {
     const char *id = call->link->default_id;
     const char *repeat =
@@ -123,49 +125,95 @@ static bool time_out(struct cli_call *call, const struct lw_contract *worker, do
             : lw_text_format(
                   call->arena,
                   " To ask again without the risk of applying it twice, add --request-id %s.", id);
-    return cli_fail(
-        call,
-        "No answer from the %s worker in %g s. The request is in Kafka and may still be "
-        "applied. Check that lootworks-%s runs with the prefix '%s', and read its log.%s",
-        worker->name, timeout_s, worker->name, call->settings->prefix, repeat);
+    cli_fail(call,
+             "No answer from the %s worker in %g s. The request is in Kafka and may still be "
+             "applied. Check that lootworks-%s runs with the prefix '%s', and read its log.%s",
+             worker->name, timeout_s, worker->name, call->settings->prefix, repeat);
+}
+
+static bool dispatch(struct cli_call *call, const struct cli_errand *errand)
+{
+    /* The reader comes first, since a result can arrive before the send returns. */
+    if (results_of(call, errand->worker) == NULL)
+        return false;
+    for (size_t i = 0; i < errand->count; i++)
+        if (!cli_link_send(call, errand->worker, errand->exchanges[i].command))
+            return false;
+    return true;
+}
+
+/* Waits that long for one record, and counts it if it is a result that the errand waits for. */
+static enum lw_reader_status receive(struct cli_call *call, struct lw_arena *arena,
+                                     struct cli_errand *errand, int wait_ms)
+{
+    struct lw_bytes ours = lw_text_bytes(call->link->reply_to);
+    struct lw_reader_record record;
+    struct lw_error error;
+    enum lw_reader_status status =
+        lw_reader_next(results_of(call, errand->worker), wait_ms, &record, &error);
+    if (status == LW_READER_FAILED)
+        cli_fail(call, "%s", error.text);
+    if (status == LW_READER_RECORD && record.key.size == ours.size &&
+        memcmp(record.key.data, ours.data, ours.size) == 0)
+        errand->waiting -= match(lw_message_unpack(arena, errand->worker->result, record.value),
+                                 errand->exchanges, errand->count);
+    return status;
+}
+
+/* Each errand has the time-out from its own last result, and the errands take turns to read. */
+static bool collect(struct cli_call *call, struct lw_arena *arena, struct cli_errand *errands,
+                    size_t count, double timeout_s)
+{
+    int64_t timeout_ms = (int64_t)(timeout_s * 1000);
+    size_t open = 0;
+    for (size_t i = 0; i < count; i++) {
+        errands[i].deadline_ms = lw_clock_monotonic_ms() + timeout_ms;
+        open += errands[i].waiting > 0;
+    }
+    bool answered = true;
+    for (size_t turn = 0; open > 0;) {
+        struct cli_errand *errand = &errands[turn % count];
+        size_t waiting = errand->waiting;
+        int left_ms = lw_clock_left_ms(errand->deadline_ms);
+        enum lw_reader_status status = LW_READER_IDLE;
+        if (waiting > 0 && left_ms > 0)
+            status = receive(call, arena, errand, open > 1 ? LW_MIN(left_ms, TURN_MS) : left_ms);
+        else if (waiting > 0)
+            time_out(call, errand->worker, timeout_s);
+        if (waiting > 0 && (left_ms == 0 || status == LW_READER_FAILED)) {
+            answered = false;
+            errand->waiting = 0;
+        }
+        if (errand->waiting < waiting) {
+            errand->deadline_ms = lw_clock_monotonic_ms() + timeout_ms;
+            open -= errand->waiting == 0;
+        }
+        turn += status != LW_READER_RECORD;
+    }
+    return answered;
+}
+
+bool cli_link_run_errands(struct cli_call *call, struct lw_arena *arena, struct cli_errand *errands,
+                          size_t count)
+{
+    double timeout_s = TIMEOUT_DEFAULT_S;
+    if (!cli_number(call, "--timeout", 0.001, TIMEOUT_MAX_S, &timeout_s))
+        return false;
+    size_t sent = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool is_sent = dispatch(call, &errands[i]);
+        errands[i].waiting = is_sent ? errands[i].count : 0;
+        sent += is_sent;
+    }
+    return sent > 0 && cli_link_flush(call) && collect(call, arena, errands, count, timeout_s) &&
+           sent == count;
 }
 
 bool cli_link_exchange(struct cli_call *call, const struct lw_contract *worker,
                        struct lw_arena *arena, struct cli_exchange *exchanges, size_t count)
 {
-    double timeout_s = TIMEOUT_DEFAULT_S;
-    if (!cli_number(call, "--timeout", 0.001, TIMEOUT_MAX_S, &timeout_s))
-        return false;
-    /* The reader comes first, since a result can arrive before the send returns. */
-    struct lw_reader *reader = results_of(call, worker);
-    if (reader == NULL)
-        return false;
-    for (size_t i = 0; i < count; i++)
-        if (!cli_link_send(call, worker, exchanges[i].command))
-            return false;
-    if (!cli_link_flush(call))
-        return false;
-
-    int64_t timeout_ms = (int64_t)(timeout_s * 1000);
-    int64_t deadline_ms = lw_clock_monotonic_ms() + timeout_ms;
-    struct lw_bytes ours = lw_text_bytes(call->link->reply_to);
-    for (size_t waiting = count; waiting > 0;) {
-        if (lw_clock_left_ms(deadline_ms) == 0)
-            return time_out(call, worker, timeout_s);
-        struct lw_reader_record record;
-        struct lw_error error;
-        enum lw_reader_status status =
-            lw_reader_next(reader, lw_clock_left_ms(deadline_ms), &record, &error);
-        if (status == LW_READER_FAILED)
-            return cli_fail(call, "%s", error.text);
-        if (status == LW_READER_RECORD && record.key.size == ours.size &&
-            memcmp(record.key.data, ours.data, ours.size) == 0 &&
-            match(lw_message_unpack(arena, worker->result, record.value), exchanges, count)) {
-            waiting--;
-            deadline_ms = lw_clock_monotonic_ms() + timeout_ms;
-        }
-    }
-    return true;
+    struct cli_errand errand = {.worker = worker, .exchanges = exchanges, .count = count};
+    return cli_link_run_errands(call, arena, &errand, 1);
 }
 
 void cli_link_close(struct cli_link *link)

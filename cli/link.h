@@ -20,6 +20,15 @@ struct cli_exchange {
     const void *result;
 };
 
+/* The exchanges with one worker. */
+struct cli_errand {
+    const struct lw_contract *worker;
+    struct cli_exchange *exchanges;
+    size_t count;
+    size_t waiting; /* These two are the link's own. */
+    int64_t deadline_ms;
+};
+
 /* Never NULL. It connects to nothing yet. */
 struct cli_link *cli_link(struct cli_call *call);
 
@@ -39,6 +48,10 @@ bool cli_link_flush(struct cli_call *call);
  */
 bool cli_link_exchange(struct cli_call *call, const struct lw_contract *worker,
                        struct lw_arena *arena, struct cli_exchange *exchanges, size_t count);
+
+/* The same with several workers at once, each in one errand. One that fails stops no other. */
+bool cli_link_run_errands(struct cli_call *call, struct lw_arena *arena, struct cli_errand *errands,
+                          size_t count);
 
 /* Takes NULL. */
 void cli_link_close(struct cli_link *link);

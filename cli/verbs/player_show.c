@@ -1,4 +1,5 @@
 /* `player show`: what every worker holds about one player. */
+#include "base/checked.h"
 #include "cli/ask.h"
 #include "cli/show/grid.h"
 #include "cli/show/skills.h"
@@ -12,16 +13,38 @@ enum {
     LINES_MAX = 10 /* Of deliveries, and of cases. The JSON has them all. */
 };
 
-/* The request's `result` is NULL after a failure, which is reported. */
-static struct cli_request ask(struct cli_call *call, const char *worker, const char *player,
-                              const void *body)
+enum part {
+    PART_COINS,
+    PART_CHALLENGE,
+    PART_FRAGMENTS,
+    PART_CRATES,
+    PART_SKILLS,
+    PART_MAILBOX,
+    PART_CASES,
+    PART_COUNT,
+};
+
+/* NULL after a failure, which is reported. */
+static const void *result_of(struct cli_call *call, const struct cli_request *request)
 {
-    struct cli_request request = {.worker = worker, .subject = player, .body = body};
-    if (cli_ask_all(call, &request, 1) && request.header->refusal != NULL) {
-        cli_fail(call, "The %s worker refused: %s", worker, request.header->refusal->message);
-        request.result = NULL;
-    }
-    return request;
+    if (request->header == NULL || request->header->refusal == NULL)
+        return request->result;
+    cli_fail(call, "The %s worker refused: %s", request->worker, request->header->refusal->message);
+    return NULL;
+}
+
+static const void *ask_mailbox(struct cli_call *call, const char *player, const void *body)
+{
+    struct cli_request request = {.worker = "mailbox", .subject = player, .body = body};
+    return cli_ask_all(call, &request, 1) ? result_of(call, &request) : NULL;
+}
+
+static ListCases *cases_after(struct lw_arena *arena, const char *after)
+{
+    ListCases *list = LW_NEW(arena, ListCases);
+    list->of_subject = true;
+    list->after = LW_BORROW(after);
+    return list;
 }
 
 static void put(struct cli_call *call, const char *key, const void *message)
@@ -29,9 +52,8 @@ static void put(struct cli_call *call, const char *key, const void *message)
     cli_put(call, key, lw_json_from_message(message, LW_JSON_DEFAULTS));
 }
 
-static bool show_coins(struct cli_call *call, const char *player)
+static bool show_coins(struct cli_call *call, const CoinBalance *coins)
 {
-    const CoinBalance *coins = ask(call, "enchant", player, LW_NEW(call->arena, GetCoins)).result;
     if (coins == NULL)
         return false;
     cli_put(call, "coins", json_integer(coins->coins));
@@ -40,10 +62,25 @@ static bool show_coins(struct cli_call *call, const char *player)
     return true;
 }
 
-static bool show_fragments(struct cli_call *call, const char *player)
+static bool show_challenge(struct cli_call *call, const struct cli_request *request)
 {
-    const FragmentsBalance *balance =
-        ask(call, "fragments", player, LW_NEW(call->arena, GetFragments)).result;
+    const ChallengeStatus *open = result_of(call, request);
+    if (open == NULL)
+        return false;
+    if (open->item == NULL) {
+        cli_put(call, "challenge", json_null());
+        return true;
+    }
+    put(call, "challenge", open);
+    int64_t left_ms = LW_MAX(open->expires_at_ms - request->header->decided_at_ms, 0);
+    cli_print(call, "Enchant challenge: %s on %s holds a %s; unless renewed, it aborts in %s s\n",
+              open->challenge_id, open->server_id, open->item->material,
+              words_integer(call->arena, (left_ms + 999) / 1000));
+    return true;
+}
+
+static bool show_fragments(struct cli_call *call, const FragmentsBalance *balance)
+{
     if (balance == NULL)
         return false;
     cli_put(call, "fragments",
@@ -53,10 +90,9 @@ static bool show_fragments(struct cli_call *call, const char *player)
     return true;
 }
 
-static bool show_crates(struct cli_call *call, const char *player)
+static bool show_crates(struct cli_call *call, const CrateList *list)
 {
     struct lw_arena *arena = call->arena;
-    const CrateList *list = ask(call, "crates", player, LW_NEW(arena, ListCrates)).result;
     if (list == NULL)
         return false;
     cli_put_message(call, list);
@@ -80,34 +116,33 @@ static bool show_crates(struct cli_call *call, const char *player)
     return true;
 }
 
-static bool show_skills(struct cli_call *call, const char *player)
+static bool show_skills(struct cli_call *call, const struct cli_request *request)
 {
-    struct cli_request request = ask(call, "skills", player, LW_NEW(call->arena, GetSkillProgress));
-    if (request.result == NULL)
+    if (result_of(call, request) == NULL)
         return false;
-    put(call, "skills", request.result);
-    cli_show_skills(call, request.result, request.header->decided_at_ms, false);
+    put(call, "skills", request->result);
+    cli_show_skills(call, request->result, request->header->decided_at_ms, false);
     return true;
 }
 
-/* Every page as one, or NULL. */
-static const MailboxPage *read_mailbox(struct cli_call *call, const char *player)
+/* The first page and all that follow as one, or NULL. */
+static const MailboxPage *read_mailbox(struct cli_call *call, const char *player,
+                                       const MailboxPage *page)
 {
     MailboxPage *all = LW_NEW(call->arena, MailboxPage);
-    do {
-        ListMailbox *list = LW_NEW(call->arena, ListMailbox);
-        list->after = all->next;
-        const MailboxPage *page = ask(call, "mailbox", player, list).result;
-        if (page == NULL)
-            return NULL;
+    while (page != NULL) {
         for (size_t i = 0; i < page->n_deliveries; i++)
             LW_APPEND(call->arena, all->deliveries, all->n_deliveries, page->deliveries[i]);
-        all->next = page->next;
         all->name = page->name;
         all->server_id = page->server_id;
         all->realm = page->realm;
-    } while (all->next[0] != '\0');
-    return all;
+        if (page->next[0] == '\0')
+            return all;
+        ListMailbox *list = LW_NEW(call->arena, ListMailbox);
+        list->after = page->next;
+        page = ask_mailbox(call, player, list);
+    }
+    return NULL;
 }
 
 static void print_deliveries(struct cli_call *call, const MailboxPage *mailbox)
@@ -126,20 +161,17 @@ static void print_deliveries(struct cli_call *call, const MailboxPage *mailbox)
         cli_print(call, "  and %zu more\n", mailbox->n_deliveries - LINES_MAX);
 }
 
-static bool show_cases(struct cli_call *call, const char *player)
+static bool show_cases(struct cli_call *call, const char *player, const CasePage *page)
 {
     CasePage *all = LW_NEW(call->arena, CasePage);
-    do {
-        ListCases *list = LW_NEW(call->arena, ListCases);
-        list->of_subject = true;
-        list->after = all->next;
-        const CasePage *page = ask(call, "mailbox", player, list).result;
+    for (;; page = ask_mailbox(call, player, cases_after(call->arena, page->next))) {
         if (page == NULL)
             return false;
         for (size_t i = 0; i < page->n_cases; i++)
             LW_APPEND(call->arena, all->cases, all->n_cases, page->cases[i]);
-        all->next = page->next;
-    } while (all->next[0] != '\0');
+        if (page->next[0] == '\0')
+            break;
+    }
 
     json_t *cases = json_array();
     cli_print(call, "Open cases: %zu\n", all->n_cases);
@@ -178,18 +210,30 @@ static bool show(struct cli_call *call)
     if (!cli_player(call, cli_text(call, "PLAYER"), &player))
         return false;
     cli_put(call, "player", json_string(player));
-    const MailboxPage *mailbox = read_mailbox(call, player);
+    struct lw_arena *arena = call->arena;
+    struct cli_request parts[PART_COUNT] = {
+        [PART_COINS] = {"enchant", player, .body = LW_NEW(arena, GetCoins)},
+        [PART_CHALLENGE] = {"enchant", player, .body = LW_NEW(arena, GetChallenge)},
+        [PART_FRAGMENTS] = {"fragments", player, .body = LW_NEW(arena, GetFragments)},
+        [PART_CRATES] = {"crates", player, .body = LW_NEW(arena, ListCrates)},
+        [PART_SKILLS] = {"skills", player, .body = LW_NEW(arena, GetSkillProgress)},
+        [PART_MAILBOX] = {"mailbox", player, .body = LW_NEW(arena, ListMailbox)},
+        [PART_CASES] = {"mailbox", player, .body = cases_after(arena, "")},
+    };
+    bool whole = cli_ask_together(call, parts, PART_COUNT);
+    const MailboxPage *mailbox = read_mailbox(call, player, result_of(call, &parts[PART_MAILBOX]));
     print_heading(call, player, mailbox);
 
-    bool whole = show_coins(call, player);
-    whole &= show_fragments(call, player);
-    whole &= show_crates(call, player);
-    whole &= show_skills(call, player);
+    whole &= show_coins(call, result_of(call, &parts[PART_COINS]));
+    whole &= show_challenge(call, &parts[PART_CHALLENGE]);
+    whole &= show_fragments(call, result_of(call, &parts[PART_FRAGMENTS]));
+    whole &= show_crates(call, result_of(call, &parts[PART_CRATES]));
+    whole &= show_skills(call, &parts[PART_SKILLS]);
     if (mailbox == NULL)
         return false;
     put(call, "mailbox", mailbox);
     print_deliveries(call, mailbox);
-    return show_cases(call, player) && whole;
+    return show_cases(call, player, result_of(call, &parts[PART_CASES])) && whole;
 }
 
 CLI_TOPIC(player_show, "Players",
@@ -197,8 +241,9 @@ CLI_TOPIC(player_show, "Players",
               .words = "player show",
               .arguments = "PLAYER",
               .summary = "Show a player's coins, fragments, keys, skills, deliveries and cases",
-              .help = "If a worker does not answer, the other workers' parts are still shown, and "
-                      "the exit code is 1.",
+              .help = "An open enchant challenge is listed too. All workers are asked at once. If "
+                      "one does not answer, the other workers' parts are still shown, and the exit "
+                      "code is 1.",
               .examples = {"player show Notch", "player show Notch --json"},
               .reach = CLI_ASKS,
               .run = show,

@@ -59,6 +59,9 @@ TEST(a_challenge_outlives_its_worker_and_redis_and_is_won_once)
     EndChallenge *end = LW_NEW(&cluster->arena, EndChallenge);
     end->challenge_id = open_challenge(cluster)->challenge_id;
     end->ending = CHALLENGE_ENDING_WON;
+    /* It exits with 1, since the other workers are not there. */
+    assert_contains(run_expect(RUN(cluster, "lootworks", "player", "show", PLAYER), 1),
+                    lw_text_format(&cluster->arena, "Enchant challenge: %s", end->challenge_id));
 
     child_kill(worker);
     REDIS(cluster, "FLUSHALL");

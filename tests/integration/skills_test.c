@@ -4,7 +4,7 @@
 #include "tests/integration/harness/harness.h"
 
 static struct cluster *cluster;
-static struct child *worker;
+static struct child *worker, *crates, *fragments;
 
 static int open_cluster(void **state __attribute__((unused)))
 {
@@ -12,7 +12,11 @@ static int open_cluster(void **state __attribute__((unused)))
     cluster_file(cluster, "skills.yml",
                  "Skills: {WarCry: {CooldownSeconds: 3600}, BattleFury: {CooldownSeconds: 3600}}");
     worker = cluster_spawn(cluster, "skills");
-    START(cluster, "mailbox", "crates", "fragments");
+    crates = cluster_spawn(cluster, "crates");
+    fragments = cluster_spawn(cluster, "fragments");
+    START(cluster, "mailbox");
+    child_await_ready(crates);
+    child_await_ready(fragments);
     child_await_ready(worker);
     return 0;
 }
@@ -119,6 +123,16 @@ TEST(player_show_gathers_what_every_worker_holds)
     assert_int_equal(json_array_size(json_object_get(parts_json[1], "skills")), 35);
 }
 
+TEST(player_show_names_each_worker_that_is_down_and_shows_those_that_it_asks_after_them)
+{
+    child_kill(crates);
+    child_kill(fragments);
+    struct run show = RUN(cluster, "lootworks", "player", "show", PLAYER, "--timeout", "5");
+    assert_contains(run_expect(show, 1), "Deliveries owed: 1");
+    assert_contains(show.err, "No answer from the crates worker");
+    assert_contains(show.err, "No answer from the fragments worker");
+}
+
 /* A test of its own, since cmocka does not count a failure in a group's teardown. */
 TEST(the_audit_log_of_all_the_above_is_clean)
 {
@@ -134,6 +148,8 @@ int main(void)
         cmocka_unit_test(cooldowns_hold_across_servers_a_restart_and_a_redis_wipe),
         cmocka_unit_test(player_show_names_a_worker_that_it_cannot_ask_and_still_shows_the_rest),
         cmocka_unit_test(player_show_gathers_what_every_worker_holds),
+        cmocka_unit_test(
+            player_show_names_each_worker_that_is_down_and_shows_those_that_it_asks_after_them),
         cmocka_unit_test(the_audit_log_of_all_the_above_is_clean),
     };
     return cmocka_run_group_tests(tests, open_cluster, NULL);

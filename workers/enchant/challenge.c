@@ -9,6 +9,7 @@
 
 #include "base/checked.h"
 #include "decision/roll.h"
+#include "elitemobs/loot.h"
 #include "game/stake.h"
 #include "workers/enchant/coins.h"
 #include "workers/enchant/messages.h"
@@ -35,11 +36,13 @@ static EnchantReport *report_on(struct lw_decision *decision, const ChallengeRow
     return report;
 }
 
-static EnchantReport *keep_open(struct lw_decision *decision, const ChallengeRow *challenge)
+static EnchantReport *keep_open(struct lw_decision *decision, ChallengeRow *challenge)
 {
+    challenge->expires_at_ms = lw_saturating_add(decision->published_ms, challenge->timeout_ms);
+    lw_row_put(decision, CHALLENGE_ROW, challenge);
     EnchantReport *report =
         report_on(decision, challenge, ENCHANT_OUTCOME_CHALLENGE, challenge->held[0]->item);
-    report->expires_at_ms = lw_saturating_add(decision->published_ms, challenge->timeout_ms);
+    report->expires_at_ms = challenge->expires_at_ms;
     report->renew_every_ms = challenge->timeout_ms / RENEWALS_PER_TIMEOUT;
     report->loss_destroys_chance = challenge->loss_destroys_chance;
     lw_row_wake_at(decision, CHALLENGE_ROW, report->expires_at_ms);
@@ -51,7 +54,6 @@ EnchantReport *challenge_open(struct lw_decision *decision, ChallengeRow *challe
     challenge->challenge_id = LW_BORROW(lw_reference(decision));
     challenge->server_id = decision->header->server_id;
     challenge->realm = LW_BORROW(decision->realm);
-    lw_row_put(decision, CHALLENGE_ROW, challenge);
     return keep_open(decision, challenge);
 }
 
@@ -133,7 +135,7 @@ static bool lost_a_provider(const ChallengeRow *challenge, char **providers, siz
 lw_verdict challenge_renew(struct lw_decision *decision)
 {
     const RenewChallenge *renew = LW_COMMAND(decision, RenewChallenge);
-    const ChallengeRow *challenge = LW_ROW(decision, ChallengeRow, CHALLENGE_ROW);
+    ChallengeRow *challenge = LW_ROW(decision, ChallengeRow, CHALLENGE_ROW);
     LW_TRY(check_access(decision, challenge, renew->challenge_id));
     if (lost_a_provider(challenge, renew->providers, renew->n_providers))
         lw_reply(decision, give_all_back(decision, challenge, "provider_gone"));
@@ -159,6 +161,23 @@ lw_verdict challenge_end(struct lw_decision *decision)
         lw_reply(decision, lose(decision, challenge));
     else
         lw_reply(decision, win(decision, challenge));
+    return REFUSAL_NONE;
+}
+
+lw_verdict challenge_get(struct lw_decision *decision)
+{
+    ChallengeStatus *status = LW_REPLY(decision, ChallengeStatus);
+    const ChallengeRow *challenge = LW_ROW(decision, ChallengeRow, CHALLENGE_ROW);
+    if (challenge == NULL)
+        return REFUSAL_NONE;
+    status->challenge_id = challenge->challenge_id;
+    status->server_id = challenge->server_id;
+    status->realm = challenge->realm;
+    status->item = lw_loot_describe(decision->arena, challenge->held[0]->item);
+    status->price = challenge->price;
+    status->expires_at_ms = challenge->expires_at_ms;
+    status->renew_every_ms = challenge->timeout_ms / RENEWALS_PER_TIMEOUT;
+    status->loss_destroys_chance = challenge->loss_destroys_chance;
     return REFUSAL_NONE;
 }
 

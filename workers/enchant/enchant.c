@@ -36,6 +36,10 @@ static const struct lw_command commands[] = {
      .kind = LW_REQUEST,
      .decide = challenge_end,
      .needs = needs_challenge},
+    {.type = LW_DESCRIPTOR(GetChallenge),
+     .kind = LW_QUERY,
+     .decide = challenge_get,
+     .needs = needs_challenge},
 };
 
 static const struct lw_row_kind row_kinds[] = {

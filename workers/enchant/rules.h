@@ -37,4 +37,4 @@ enum {
 
 lw_rule coins_give, coins_take, coins_set, coins_get;
 lw_rule enchant_quote, enchant_attempt;
-lw_rule challenge_renew, challenge_end, challenge_time_out;
+lw_rule challenge_renew, challenge_end, challenge_get, challenge_time_out;

@@ -199,6 +199,35 @@ TEST(a_refund_follows_the_network_to_an_outside_economy)
     assert_int_equal(coins(), PURSE - PRICE);
 }
 
+static const ChallengeStatus *look_up(const char *server)
+{
+    return REPLY(ASK(bed, LW_NEW(&bed->arena, GetChallenge), .server = server), ChallengeStatus);
+}
+
+TEST(a_restarted_server_looks_up_its_players_challenge_and_ends_it)
+{
+    assert_string_equal(look_up("a")->challenge_id, "");
+    open_one();
+    const ChallengeStatus *found = look_up("a");
+    assert_string_equal(found->server_id, "a");
+    assert_string_equal(found->item->material, "IRON_SWORD");
+    assert_int_equal(found->price, PRICE);
+    assert_int_equal(found->renew_every_ms, 20000);
+    assert_ends(END(found->challenge_id, ABORTED), ABORTED, ALL_INPUTS, 0);
+    assert_string_equal(look_up("a")->challenge_id, "");
+}
+
+TEST(any_server_sees_when_a_challenge_expires_and_looking_renews_nothing)
+{
+    const char *id = open_one();
+    testbed_advance(bed, 30000);
+    assert_applied(ASK(bed, renewal(id, "elitemobs")));
+    testbed_advance(bed, 59999);
+    assert_int_equal(look_up("b")->expires_at_ms, bed->now_ms + 1);
+    testbed_advance(bed, 1);
+    assert_string_equal(look_up("b")->challenge_id, "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -221,6 +250,8 @@ int main(void)
         BED_TEST(the_goods_go_back_to_the_realm_that_they_came_from),
         BED_TEST(a_refund_that_the_ledger_cannot_take_becomes_a_case_and_the_items_still_return),
         BED_TEST(a_refund_follows_the_network_to_an_outside_economy),
+        BED_TEST(a_restarted_server_looks_up_its_players_challenge_and_ends_it),
+        BED_TEST(any_server_sees_when_a_challenge_expires_and_looking_renews_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
