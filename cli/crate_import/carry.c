@@ -6,6 +6,8 @@
 #include "cli/crate_import/legacy_items.h"
 #include "workers/fragments/table.h"
 
+#define CONSOLE_MARK "[CONSOLE]" /* Before a command of ExcellentCrates 4. */
+
 enum {
     NUMBER_MAX_DIGITS = 9,
     LEVEL_MAX = 32767,
@@ -52,6 +54,15 @@ static bool is_modern_block(const char *name)
     return false;
 }
 
+/* CARROT, POTATO, BRICK and NETHER_BRICK were blocks, and are items today. */
+static bool is_modern_item(const char *name)
+{
+    for (size_t i = 0; i < legacy_item_count; i++)
+        if (lw_text_equal(legacy_items[i].variants, name))
+            return true;
+    return false;
+}
+
 /* A name with no data value means what it means today, if it means anything today. */
 static long legacy_id(const char *name, long data)
 {
@@ -66,7 +77,7 @@ static long legacy_id(const char *name, long data)
     }
     for (size_t i = 0; i < legacy_block_count; i++)
         if (lw_text_equal(legacy_blocks[i].bukkit_name, name) &&
-            (data > 0 || !is_modern_block(name)))
+            (data > 0 || !(is_modern_block(name) || is_modern_item(name))))
             return legacy_blocks[i].id;
     return -1;
 }
@@ -164,6 +175,13 @@ static bool is_one_of(struct lw_arena *arena, const char *word, const char *list
     return strstr(list, lw_text_format(arena, "|%s|", word)) != NULL;
 }
 
+static bool is_the_plugins_own(struct lw_arena *arena, const char *command)
+{
+    const char *first = lw_text_lower(arena, lw_arena_copy(arena, command, strcspn(command, " ")));
+    return is_one_of(arena, first,
+                     "|cc|crazycrates|crazycrate|crate|crates|excellentcrates|ecrates|");
+}
+
 /* The plugin's own command for keys would do nothing once the plugin is gone. */
 static bool read_key_command(struct importer *importer, const char *command,
                              struct imported_action *action)
@@ -171,19 +189,19 @@ static bool read_key_command(struct importer *importer, const char *command,
     struct lw_arena *arena = importer->arena;
     size_t count;
     char **words = lw_text_split(arena, lw_text_lower(arena, command), ' ', &count);
-    if (count != 6 ||
-        !is_one_of(arena, words[0],
-                   "|cc|crazycrates|crazycrate|crate|crates|excellentcrates|ecrates|"))
-        return false;
+    while (count > 0 && words[count - 1][0] == '-') /* Flags, such as -s for silence. */
+        count--;
     const char *crate = NULL;
-    if (lw_text_equal(words[1], "give") && is_one_of(arena, words[2], "|physical|virtual|p|v|") &&
+    if (count == 6 && lw_text_equal(words[1], "give") &&
+        is_one_of(arena, words[2], "|physical|virtual|p|v|") &&
         lw_text_equal(words[5], "{player}")) {
         crate = words[3];
         action->keys = whole_number(words[4]);
-    } else if (lw_text_equal(words[1], "key") && lw_text_equal(words[2], "give") &&
-               lw_text_equal(words[3], "{player}")) {
-        crate = words[4];
-        action->keys = whole_number(words[5]);
+    } else if ((count == 5 || count == 6) && lw_text_equal(words[1], "key") &&
+               lw_text_equal(words[2], "give") && lw_text_equal(words[3], "{player}")) {
+        const char *opened = lw_map_get(&importer->crates_by_key, words[4]);
+        crate = opened != NULL && opened[0] != '\0' ? opened : words[4];
+        action->keys = count == 6 ? whole_number(words[5]) : 1;
     }
     if (crate == NULL || action->keys < 1 || lw_map_get(&importer->ids, crate) == NULL)
         return false;
@@ -200,14 +218,19 @@ void carry_commands(struct importer *importer, const struct lw_yaml *list,
     LW_YAML_EACH (entry, list) {
         const char *command =
             replace_tokens(arena, lw_yaml_word(entry, "", ""), tokens, LW_COUNT(tokens));
+        if (lw_text_starts_with(lw_text_upper(arena, command), CONSOLE_MARK))
+            command = lw_text_trim(arena, command + strlen(CONSOLE_MARK));
         command += command[0] == '/';
         if (command[0] == '\0')
             continue;
         struct imported_action action = {0};
-        if (read_key_command(importer, command, &action))
+        bool is_own = is_the_plugins_own(arena, command);
+        if (is_own && read_key_command(importer, command, &action))
             lw_yaml_warn(entry, "The command '%s' is now a reward of virtual keys.", command);
         else
             action.command = command;
+        if (is_own && action.command != NULL)
+            lw_yaml_warn(entry, "The command '%s' is kept, but may need the old plugin.", command);
         if (has_placeholder(command))
             lw_yaml_warn(entry, "Only the player is filled in, so '%s' keeps its placeholder.",
                          command);

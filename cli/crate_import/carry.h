@@ -23,6 +23,26 @@ const char *carry_material(struct lw_arena *arena, const char *text);
 /* False if the name is not of one of the game's own enchantments, or the level is no number. */
 bool carry_enchantment(struct importer *importer, Item *item, const char *name, const char *level);
 
+/* carry_data.c. Each bool is false if the value cannot be carried. */
+
+/* Sets the material, from text that may end in ":damage" and "#custom model data". */
+bool carry_type(struct importer *importer, Item *item, const char *text);
+/* The value is SNBT. A component that the item has stays as it is. */
+void carry_component(struct importer *importer, Item *item, const char *name, const char *value);
+
+enum carry_number {
+    CARRY_DAMAGE,
+    CARRY_REPAIR_COST,
+    CARRY_MODEL,
+    CARRY_DYE,
+};
+
+bool carry_number(struct importer *importer, Item *item, enum carry_number which, const char *text);
+bool carry_potion(struct importer *importer, Item *item, const char *potion);
+bool carry_trim(struct importer *importer, Item *item, const char *pattern, const char *material);
+/* A player's name, or a texture in Base64. */
+bool carry_skin(struct importer *importer, Item *item, const char *skin);
+
 /* Has the reward give the item. For NULL, reports the cause and marks the crate incomplete. */
 void carry_item(struct importer *importer, const struct lw_yaml *node, const Item *item,
                 const char *cause, struct imported_crate *crate, struct imported_reward *reward);

@@ -9,6 +9,9 @@
 enum {
     MAX_RANGE_DEFAULT = 100,
     TIERS_MAX = 100,
+    COSMIC_PRIZES_DEFAULT = 4,
+    CASINO_PRIZES = 3,
+    QUAD_PRIZES = 4,
 };
 
 static const double WEIGHT_MAX = 1e12;
@@ -87,18 +90,46 @@ static double *prize_chances(struct lw_arena *arena, const struct lw_yaml *prize
     return odds;
 }
 
-static double *tiered_chances(struct lw_arena *arena, const struct lw_yaml *prizes,
-                              const struct lw_yaml *tiers)
+static double *cosmic_tier_odds(struct lw_arena *arena, const struct lw_yaml *tiers)
 {
     bool weighted = has_weights(tiers);
-    double *tier_odds = LW_ALLOC(arena, double, tiers->count);
+    double *odds = LW_ALLOC(arena, double, tiers->count);
     for (size_t i = 0; i < tiers->count; i++)
-        tier_odds[i] = weighted ? weight_of(tiers->items[i]) : passes(tiers->items[i], true);
+        odds[i] = weighted ? weight_of(tiers->items[i]) : passes(tiers->items[i], true);
     if (weighted)
-        crazy_by_weight(tier_odds, tiers->count);
+        crazy_by_weight(odds, tiers->count);
     else
-        crazy_first_passing(tier_odds, tiers->count);
+        crazy_first_passing(odds, tiers->count);
+    return odds;
+}
 
+/* A tier's own chance plays no part: each of three rows names its tier, or takes any evenly. */
+static double *casino_tier_odds(struct lw_arena *arena, const struct lw_yaml *root,
+                                const struct lw_yaml *tiers)
+{
+    bool any = lw_yaml_get(root, "random") == NULL || lw_yaml_bool(root, "random.toggle", false);
+    double *odds = LW_ALLOC(arena, double, tiers->count);
+    for (int row = 1; row <= CASINO_PRIZES; row++) {
+        const char *path = lw_text_format(arena, "random.types.row-%d", row);
+        const char *name = lw_yaml_word(root, path, "");
+        bool found = any;
+        for (size_t i = 0; i < tiers->count; i++) {
+            bool named = lw_text_equal_any_case(tiers->items[i]->key, name);
+            odds[i] += any || named;
+            found |= named;
+        }
+        if (!found)
+            lw_yaml_error(lw_yaml_at(root, path),
+                          "Row %d names no tier of this crate, so the plugin does not open it.",
+                          row);
+    }
+    crazy_by_weight(odds, tiers->count);
+    return odds;
+}
+
+static double *tiered_chances(struct lw_arena *arena, const struct lw_yaml *prizes,
+                              const struct lw_yaml *tiers, const double *tier_odds)
+{
     double *odds = LW_ALLOC(arena, double, prizes->count);
     for (size_t i = 0; i < tiers->count; i++) {
         const double *within = prize_chances(arena, prizes, tiers->items[i]);
@@ -110,30 +141,41 @@ static double *tiered_chances(struct lw_arena *arena, const struct lw_yaml *priz
     return odds;
 }
 
+static void warn_of_several_prizes(const struct lw_yaml *root, const char *type, uint32_t count)
+{
+    if (count > 1)
+        lw_yaml_warn(lw_yaml_at(root, "CrateType"),
+                     "Not carried: a %s key draws %u prizes, and here a key draws one, with the "
+                     "same chances. Give %u keys for each.",
+                     type, count, count);
+}
+
 static const double *find_chances(struct importer *importer, const struct lw_yaml *root,
                                   const struct lw_yaml *prizes)
 {
-    static const struct {
-        const char *name;
-        int prizes;
-        bool tiered;
-    } types[] = {{"Cosmic", 4, true}, {"Casino", 3, true}, {"QuadCrate", 4, false}};
-    const struct lw_yaml *tiers = NULL;
-    for (size_t i = 0; i < LW_COUNT(types); i++) {
-        if (!lw_text_equal_any_case(lw_yaml_word(root, "CrateType", ""), types[i].name))
-            continue;
-        lw_yaml_warn(lw_yaml_at(root, "CrateType"),
-                     "Not carried: a %s key draws %d prizes, and here a key draws one, with the "
-                     "same chances. Give %d keys for each.",
-                     types[i].name, types[i].prizes, types[i].prizes);
-        tiers = types[i].tiered ? lw_yaml_map(root, "Tiers") : NULL;
-    }
+    struct lw_arena *arena = importer->arena;
+    const char *type = lw_yaml_word(root, "CrateType", "");
+    bool is_cosmic = lw_text_equal_any_case(type, "Cosmic");
+    bool is_casino = lw_text_equal_any_case(type, "Casino");
+    if (is_cosmic)
+        warn_of_several_prizes(root, "Cosmic",
+                               lw_yaml_u32(root, "Crate-Type-Settings.Total-Prize-Amount",
+                                           COSMIC_PRIZES_DEFAULT, 0, INT32_MAX));
+    else if (is_casino)
+        warn_of_several_prizes(root, "Casino", CASINO_PRIZES);
+    else if (lw_text_equal_any_case(type, "QuadCrate"))
+        warn_of_several_prizes(root, "QuadCrate", QUAD_PRIZES);
+
+    const struct lw_yaml *tiers = is_cosmic || is_casino ? lw_yaml_map(root, "Tiers") : NULL;
     if (tiers != NULL && tiers->count > TIERS_MAX) {
         lw_yaml_error(tiers, "A crate may have at most %d tiers.", TIERS_MAX);
         tiers = NULL;
     }
-    return tiers != NULL ? tiered_chances(importer->arena, prizes, tiers)
-                         : prize_chances(importer->arena, prizes, NULL);
+    if (tiers == NULL)
+        return prize_chances(arena, prizes, NULL);
+    return tiered_chances(arena, prizes, tiers,
+                          is_cosmic ? cosmic_tier_odds(arena, tiers)
+                                    : casino_tier_odds(arena, root, tiers));
 }
 
 /* Versions with weights give the shown item for a prize that lists nothing; the first gave nothing.
@@ -166,20 +208,16 @@ static struct imported_reward read_prize(struct importer *importer, const struct
     const struct lw_yaml *items = lw_yaml_get(node, "Items");
     LW_YAML_EACH (
         entry, items != NULL && items->kind == LW_YAML_MAP ? items : lw_yaml_list(node, "Items")) {
-        const char *cause;
-        const Item *item = crazy_read_item(importer, entry, &cause);
-        carry_item(importer, entry, item, cause, crate, &reward);
+        struct stack given = crazy_read_item(importer, entry);
+        carry_item(importer, entry, given.item, given.cause, crate, &reward);
     }
     bool has_editor_items = carry_is_in_use(node, "Editor-Items");
-    if (has_editor_items)
-        carry_item(importer, lw_yaml_at(node, "Editor-Items"), NULL,
-                   "it was saved by the in-game editor", crate, &reward);
-
-    bool has_commands = carry_is_in_use(node, "Commands");
-    carry_commands(importer,
-                   has_commands ? lw_yaml_list(node, "Commands")
-                                : lw_yaml_list(root, "Prize-Commands"),
-                   &reward);
+    LW_YAML_EACH (entry, lw_yaml_list(node, "Editor-Items")) {
+        struct stack given = stack_from_bukkit(importer, entry);
+        carry_item(importer, entry, given.item, given.cause, crate, &reward);
+    }
+    carry_commands(importer, lw_yaml_list(root, "Prize-Commands"), &reward);
+    carry_commands(importer, lw_yaml_list(node, "Commands"), &reward);
     if (reward.action_count == 0 && !has_editor_items && !carry_is_in_use(node, "Items"))
         pay_empty_prize(importer, node, &reward);
     carry_none_of(importer, node, prize_settings, LW_COUNT(prize_settings));
@@ -189,8 +227,7 @@ static struct imported_reward read_prize(struct importer *importer, const struct
 static void read_icon(struct importer *importer, const struct lw_yaml *root,
                       struct imported_crate *crate)
 {
-    const char *material = carry_material(importer->arena, lw_yaml_word(root, "Item", ""));
-    crate->icon = material != NULL ? lw_item_new(importer->arena, material, 1) : NULL;
+    crate->icon = crazy_read_look(importer, lw_yaml_word(root, "Item", ""));
     crate->icon_lore = carry_lore(importer, root, "Lore");
     crate->icon_hidden = !lw_yaml_bool(root, "InGUI", true);
     /* The plugin counts slots from 1. */

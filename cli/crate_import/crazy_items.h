@@ -1,10 +1,13 @@
 /* CrazyCrates' items. */
 #pragma once
 
-#include "cli/crate_import/import.h"
+#include "cli/crate_import/stack.h"
 
-/* From "Item:276, Amount:1, DAMAGE_ALL:2", or a map. NULL if it cannot be carried, with *cause. */
-Item *crazy_read_item(struct importer *importer, const struct lw_yaml *node, const char **cause);
+/* An entry of a prize's Items. */
+struct stack crazy_read_item(struct importer *importer, const struct lw_yaml *node);
 
-/* What a prize shows. NULL if it has nothing that can be carried. */
+/* What a menu shows for a material as the plugin writes it, or NULL. */
+Item *crazy_read_look(struct importer *importer, const char *written);
+
+/* The item that a prize shows, or NULL. */
 Item *crazy_read_display(struct importer *importer, const struct lw_yaml *prize);

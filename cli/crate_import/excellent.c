@@ -1,6 +1,9 @@
 /* Reads a crate of ExcellentCrates, which draws a rarity first and then a reward of that rarity. */
+#include "base/checked.h"
 #include "cli/crate_import/carry.h"
-#include "cli/crate_import/excellent_items.h"
+#include "cli/crate_import/nbt.h"
+#include "cli/crate_import/stack.h"
+#include "game/goods.h"
 
 static const double WEIGHT_MAX = 1e12;
 
@@ -8,6 +11,8 @@ static const struct uncarried crate_settings[] = {
     {"Permission_Required", "the permission to open a crate"},
     {"Opening.Cost", "the price in money of an opening"},
     {"Block.Positions", "crate blocks, with their holograms and particles, which are the server's"},
+    {"Block.Locations", "crate blocks, with their holograms and particles, which are the server's"},
+    {"Animation_Config", "opening animations, which are the server's"},
     {"Animation.Enabled", "opening animations, which are the server's"},
     {"Preview.Enabled", "the look of preview menus"},
     {"Key.Ids", "physical keys and key files; each crate has one virtual key of its own"},
@@ -21,6 +26,7 @@ static const struct uncarried reward_settings[] = {
     {"Placeholder_Apply", "placeholders in the text of items"},
     {"Ignored_For_Permissions", "permissions that bar a reward; every player can win it"},
     {"Required_Permissions", "permissions that a reward needs; every player can win it"},
+    {"Win_Limits.Cooldown", "the cooldown of one reward"},
     {"Win_Limit.Global.Enabled", "win limits for the whole server"},
 };
 
@@ -45,7 +51,7 @@ static const struct lw_yaml *find_rarity(const struct importer *importer,
 {
     const char *name = lw_yaml_word(reward, "Rarity", "");
     const struct lw_yaml *heaviest = NULL;
-    LW_YAML_EACH (rarity, lw_yaml_map(importer->settings, "Rewards.Rarities")) {
+    LW_YAML_EACH (rarity, importer->rarities) {
         if (lw_text_equal_any_case(rarity->key, name))
             return rarity;
         if (heaviest == NULL || weight_of(rarity) > weight_of(heaviest))
@@ -53,7 +59,7 @@ static const struct lw_yaml *find_rarity(const struct importer *importer,
     }
     if (heaviest != NULL && name[0] != '\0')
         lw_yaml_warn(lw_yaml_at(reward, "Rarity"),
-                     "config.yml has no rarity '%s', so this is '%s', as in the plugin.", name,
+                     "The plugin has no rarity '%s', so this is '%s', as in the plugin.", name,
                      heaviest->key);
     return heaviest;
 }
@@ -61,6 +67,9 @@ static const struct lw_yaml *find_rarity(const struct importer *importer,
 static void read_limit(struct importer *importer, const struct lw_yaml *node,
                        struct imported_reward *reward)
 {
+    /* In version 4, an amount above 0 is the switch. */
+    reward->win_limit =
+        (uint32_t)LW_MAX(lw_yaml_int(node, "Win_Limits.Amount", 0, INT32_MIN, INT32_MAX), 0);
     bool newer = lw_yaml_get(node, "Limits") != NULL;
     const struct lw_yaml *limit = lw_yaml_map(node, newer ? "Limits" : "Win_Limit.Player");
     if (!lw_yaml_bool(limit, "Enabled", false))
@@ -73,7 +82,25 @@ static void read_limit(struct importer *importer, const struct lw_yaml *node,
     carry_none_of(importer, limit, limit_settings, LW_COUNT(limit_settings));
 }
 
-static void show(struct imported_reward *reward, const struct excellent_item *item)
+/* Versions 4 and 5 have binary NBT. Version 6 has a map, with SNBT or another plugin's item id. */
+static struct stack read_item(struct importer *importer, const struct lw_yaml *node)
+{
+    if (node == NULL)
+        return stack_lost("it is empty");
+    const struct lw_yaml *data = node;
+    if (node->kind == LW_YAML_MAP)
+        data = lw_yaml_get(node, lw_yaml_get(node, "Tag") != NULL ? "Tag" : "Data");
+    const char *text = NULL;
+    if (data != NULL)
+        text = data->kind == LW_YAML_MAP ? lw_yaml_text(data, "Value", NULL)
+                                         : nbt_from_base32(importer->arena, data->text);
+    if (text != NULL)
+        return stack_from_snbt(importer, text);
+    return stack_lost(data == node ? "it is not whole in the encoding of ExcellentCrates 5"
+                                   : "it belongs to another plugin, whose command can give it");
+}
+
+static void show(struct imported_reward *reward, const struct stack *item)
 {
     if (reward->name[0] == '\0')
         reward->name = item->name;
@@ -88,17 +115,17 @@ static void read_payout(struct importer *importer, const struct lw_yaml *node,
     const char *type = lw_yaml_word(node, "Type", "");
     bool is_item = lw_text_equal_any_case(type, "ITEM");
     if (!is_item || lw_yaml_bool(node, "Custom_Preview", false)) {
-        struct excellent_item preview =
-            excellent_read_item(importer, lw_yaml_get(node, "PreviewData"));
-        reward->shown = preview.item;
+        const char *key = lw_yaml_get(node, "PreviewData") != NULL ? "PreviewData" : "Preview";
+        struct stack preview = read_item(importer, lw_yaml_get(node, key));
+        reward->shown = preview.shown;
         show(reward, &preview);
-        if (preview.item == NULL && !is_item)
-            carry_not(importer, node, "preview items that are not the game's own SNBT");
+        if (preview.shown == NULL && !is_item)
+            carry_not(importer, node, "preview items that are not the game's own");
     }
     const struct lw_yaml *items =
         lw_yaml_get(node, lw_yaml_get(node, "ItemsData") != NULL ? "ItemsData" : "Items");
     LW_YAML_EACH (entry, lw_text_equal_any_case(type, "COMMAND") ? NULL : items) {
-        struct excellent_item given = excellent_read_item(importer, entry);
+        struct stack given = read_item(importer, entry);
         if (reward->shown == NULL && reward->action_count == 0)
             show(reward, &given);
         carry_item(importer, entry, given.item, given.cause, crate, reward);
@@ -200,13 +227,24 @@ static void read_cooldown(struct importer *importer, const struct lw_yaml *root,
         crate->cooldown_seconds = seconds;
 }
 
+static void read_icon(struct importer *importer, const struct lw_yaml *root,
+                      struct imported_crate *crate)
+{
+    crate->icon = read_item(importer, lw_yaml_get(root, "ItemProvider")).shown;
+    crate->icon_lore = carry_lore(importer, root, "Description");
+    const char *older = carry_material(importer->arena, lw_yaml_word(root, "Item.Material", ""));
+    if (crate->icon == NULL && older != NULL) {
+        crate->icon = lw_item_new(importer->arena, older, 1);
+        crate->icon_lore = carry_lore(importer, root, "Item.Lore");
+    }
+}
+
 void import_excellent_crate(struct importer *importer, const struct lw_yaml *root,
                             struct imported_crate *crate)
 {
     crate->plugin = "ExcellentCrates";
     crate->name = lw_yaml_text(root, "Name", crate->id);
-    crate->icon = excellent_read_item(importer, lw_yaml_get(root, "ItemProvider")).item;
-    crate->icon_lore = carry_lore(importer, root, "Description");
+    read_icon(importer, root, crate);
     read_cooldown(importer, root, crate);
     read_rewards(importer, lw_yaml_map(root, "Rewards.List"), crate);
     read_milestones(importer, root, crate);

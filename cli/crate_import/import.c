@@ -13,7 +13,7 @@ static const struct lw_yaml *read_file(struct lw_report *report, const struct lw
 }
 
 /* Given the folder of crates itself, the plugin's settings are one folder up. */
-static const struct lw_yaml *read_settings(struct lw_report *report, const struct lw_folder *folder,
+static const struct lw_yaml *read_rarities(struct lw_report *report, const struct lw_folder *folder,
                                            bool is_plugin_folder)
 {
     struct lw_arena *arena = report->arena;
@@ -23,7 +23,22 @@ static const struct lw_yaml *read_settings(struct lw_report *report, const struc
         above.root = lw_text_format(arena, "%s/..", folder->root);
         folder = &above;
     }
-    return read_file(report, folder, lw_folder_find(arena, folder, "config.yml"));
+    const char *settings = lw_folder_find(arena, folder, "config.yml");
+    const struct lw_yaml *rarities =
+        lw_yaml_map(read_file(report, folder, settings), "Rewards.Rarities");
+    /* Version 4 has them in a file of their own. */
+    return rarities != NULL
+               ? rarities
+               : read_file(report, folder, lw_folder_find(arena, folder, "rarity.yml"));
+}
+
+static void note_keys(struct importer *importer, const struct lw_yaml *root, const char *id)
+{
+    LW_YAML_EACH (entry, lw_yaml_list(root, "Key.Ids")) {
+        const char *key = lw_text_lower(importer->arena, entry->text);
+        bool is_shared = lw_map_get(&importer->crates_by_key, key) != NULL;
+        lw_map_put(importer->arena, &importer->crates_by_key, key, is_shared ? "" : id);
+    }
 }
 
 /* The file's stem in lower case, with '_' for what an id cannot have. */
@@ -126,9 +141,10 @@ struct imported_crates crates_import(struct lw_report *report, const struct lw_f
         const char *id = id_of(arena, paths.items[i]);
         if (roots[i] != NULL && lw_map_get(&importer.ids, id) == NULL)
             lw_map_put(arena, &importer.ids, id, paths.items[i]);
+        note_keys(&importer, roots[i], id);
     }
     if (needs_settings)
-        importer.settings = read_settings(report, folder, inner != NULL);
+        importer.rarities = read_rarities(report, folder, inner != NULL);
 
     struct imported_crates crates = {0};
     for (size_t i = 0; i < paths.count; i++) {

@@ -59,7 +59,8 @@ struct importer {
     struct lw_report *report;
     struct lw_enchantments enchantments;
     struct lw_map ids;              /* Of the crates that are being imported. */
-    const struct lw_yaml *settings; /* The plugin's config.yml, or NULL. */
+    struct lw_map crates_by_key;    /* The crate that each key opens, or "" for several. */
+    const struct lw_yaml *rarities; /* ExcellentCrates', or NULL. */
 };
 
 struct imported_crates {

@@ -140,7 +140,7 @@ TEST(an_item_that_cannot_be_carried_disables_its_crate)
 {
     import(*state, GIVING("Items: ['Item:373:8201']"));
     assert_int_equal(bench_crate(*state, "vote")->state, CRATE_DISABLED);
-    import(*state, GIVING("Editor-Items: [{type: STONE}]"));
+    import(*state, GIVING("Editor-Items: [{type: STONE, meta: {internal: H4sI}}]"));
     assert_int_equal(bench_crate(*state, "vote")->state, CRATE_DISABLED);
 }
 
@@ -174,6 +174,38 @@ TEST(a_real_servers_crates_are_carried_but_for_its_broken_file)
                 by_every_outcome((double[]){0.4, 0.35, 0.2}, 3, 2));
 }
 
+#define CASINO(random)                                                                   \
+    "Crate:\n  CrateType: Casino\n  Tiers: {Low: {Weight: 99}, High: {Weight: 1}}\n"     \
+    "  random: " random "\n  Prizes:\n    a: {Commands: [a], Weight: 1, Tiers: [Low]}\n" \
+    "    b: {Commands: [b], Weight: 1, Tiers: [High]}\n"
+
+TEST(a_casinos_rows_name_their_tiers_or_take_any_evenly_whatever_the_tiers_weigh)
+{
+    struct bench *bench = *state;
+    import(bench, CASINO("{toggle: false, types: {row-1: Low, row-2: low, row-3: High}}"));
+    assert_near(bench_chance(bench, "vote", "b"), 1.0 / 3);
+    assert_contains(bench_findings(bench, bench->report.warnings), "a Casino key draws 3 prizes");
+    import(bench, CASINO("{toggle: true}"));
+    assert_near(bench_chance(bench, "vote", "b"), 0.5);
+    import(bench, CASINO("{types: {row-1: Low, row-2: Middle, row-3: High}}"));
+    assert_contains(bench_findings(bench, bench->report.errors), "Row 2 names no tier");
+}
+
+TEST(a_cosmic_crate_says_how_many_prizes_its_key_draws)
+{
+    struct bench *bench = *state;
+    import(bench, "Crate: {CrateType: Cosmic, Crate-Type-Settings: {Total-Prize-Amount: 6},"
+                  " Prizes: {a: {Weight: 1, Commands: [a]}}}");
+    assert_contains(bench_findings(bench, bench->report.warnings), "Give 6 keys for each");
+}
+
+TEST(the_crates_prize_commands_run_before_each_prizes_own)
+{
+    import(*state, "Crate: {Prize-Commands: [all], Prizes: {a: {Weight: 1, Commands: [own]}}}");
+    assert_string_equal(gives(*state),
+                        "{'goods':[{'consoleCommand':'all'},{'consoleCommand':'own'}]}");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -187,6 +219,9 @@ int main(void)
         BENCH_TEST(an_item_that_cannot_be_carried_disables_its_crate),
         BENCH_TEST(a_bad_file_is_named_and_stops_no_other),
         BENCH_TEST(a_real_servers_crates_are_carried_but_for_its_broken_file),
+        BENCH_TEST(a_casinos_rows_name_their_tiers_or_take_any_evenly_whatever_the_tiers_weigh),
+        BENCH_TEST(a_cosmic_crate_says_how_many_prizes_its_key_draws),
+        BENCH_TEST(the_crates_prize_commands_run_before_each_prizes_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

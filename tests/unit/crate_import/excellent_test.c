@@ -198,6 +198,35 @@ TEST(a_real_servers_crates_are_all_carried)
     assert_near(bench_chance(bench, "common", "diamond"), 1.0 / 26);
 }
 
+TEST(version_4_has_its_rarities_limits_icon_and_console_commands_carried)
+{
+    struct bench *bench = *state;
+    const char *crate =
+        "Item: {Material: ENDER_CHEST}\nRewards:\n  List:\n"
+        "    a: {Chance: 5, Rarity: rare, Win_Limits: {Amount: 2}, Commands: ['[CONSOLE] say a']}\n"
+        "    b: {Chance: 5, Rarity: common, Win_Limits: {Amount: -1}, Commands: [say b]}\n";
+    bench_import(bench, LW_FOLDER({"config.yml", "Crate: {}", 0},
+                                  {"rarity.yml", "{common: {Chance: 60}, rare: {Chance: 20}}", 0},
+                                  {"crates/vote.yml", crate, 0}));
+    assert_near(bench_chance(bench, "vote", "a"), 0.25);
+    assert_int_equal(bench_reward(bench, "vote", "a")->win_limit, 2);
+    assert_int_equal(bench_reward(bench, "vote", "b")->win_limit, 0);
+    assert_string_equal(gives(bench), "{'goods':[{'consoleCommand':'say a'}]}");
+    assert_string_equal(bench_crate(bench, "vote")->icon.item->material, "ENDER_CHEST");
+}
+
+TEST(a_command_for_a_key_gives_keys_of_the_crate_that_it_opens_or_is_warned_of)
+{
+    struct bench *bench = *state;
+    import(bench, "Key: {Ids: [vote_key]}\nRewards: {List: {a: {Weight: 1, Commands: ["
+                  "'crates key give %player_name% vote_key -s', "
+                  "'crates key give %player_name% gold_key 1']}}}");
+    assert_string_equal(gives(bench),
+                        "{'goods':[{'consoleCommand':'crates key give {player} gold_key 1'}],"
+                        "'keys':[{'crate':'vote','amount':'1'}]}");
+    assert_contains(bench_findings(bench, bench->report.warnings), "may need the old plugin");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -213,6 +242,8 @@ int main(void)
         BENCH_TEST(a_crate_that_lost_an_item_keeps_its_chances_and_is_disabled),
         BENCH_TEST(no_cut_or_deep_snbt_is_read_and_older_json_text_is),
         BENCH_TEST(a_real_servers_crates_are_all_carried),
+        BENCH_TEST(version_4_has_its_rarities_limits_icon_and_console_commands_carried),
+        BENCH_TEST(a_command_for_a_key_gives_keys_of_the_crate_that_it_opens_or_is_warned_of),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

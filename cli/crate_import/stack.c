@@ -1,10 +1,9 @@
 /* Turns an item's SNBT into the fields that rules read, and keeps the rest as it is written. */
-#include "cli/crate_import/excellent_items.h"
+#include "cli/crate_import/stack.h"
 
 #include <stdlib.h>
 
 #include "cli/crate_import/carry.h"
-#include "cli/crate_import/snbt.h"
 #include "game/goods.h"
 
 static const struct snbt *component(const struct snbt *components, const char *name)
@@ -29,7 +28,7 @@ static bool lift_enchantments(struct importer *importer, const struct snbt *entr
 }
 
 static void read_components(struct importer *importer, const struct snbt *components,
-                            struct excellent_item *read)
+                            struct stack *read)
 {
     struct lw_arena *arena = importer->arena;
     bool is_book = lw_text_equal(read->item->material, "ENCHANTED_BOOK");
@@ -61,15 +60,12 @@ static void read_components(struct importer *importer, const struct snbt *compon
 }
 
 static const char *read_stack(struct importer *importer, const struct snbt *stack,
-                              struct excellent_item *read)
+                              struct stack *read)
 {
     const struct snbt *id = snbt_get(stack, "id");
     const char *material = id != NULL ? carry_material(importer->arena, id->text) : NULL;
     if (material == NULL)
         return "its data names no item of the game";
-    if (snbt_get(stack, "tag") != NULL)
-        return "its data is from before Minecraft 1.20.5; have the plugin save it on a newer "
-               "server";
     const struct snbt *count = snbt_get(stack, "count");
     if (count == NULL)
         count = snbt_get(stack, "Count");
@@ -77,30 +73,30 @@ static const char *read_stack(struct importer *importer, const struct snbt *stac
     if (amount < 1 || amount > LW_ITEM_MAX_AMOUNT)
         return "its count is not between 1 and 10,000";
 
-    read->item = lw_item_new(importer->arena, material, (uint32_t)amount);
+    read->shown = read->item = lw_item_new(importer->arena, material, (uint32_t)amount);
     const struct snbt *components = snbt_get(stack, "components");
     if (components != NULL && components->kind == SNBT_COMPOUND)
         read_components(importer, components, read);
-    return NULL;
+    const struct snbt *tag = snbt_get(stack, "tag");
+    if (tag == NULL)
+        return NULL;
+    const char *cause = stack_read_tag(importer, tag, read->item);
+    read->name = read->item->name;
+    if (cause != NULL)
+        read->item = NULL;
+    return cause;
 }
 
-struct excellent_item excellent_read_item(struct importer *importer, const struct lw_yaml *node)
+struct stack stack_lost(const char *cause)
 {
-    struct excellent_item read = {.name = ""};
-    if (node == NULL || node->kind != LW_YAML_MAP) {
-        read.cause = "it is in the encoding of ExcellentCrates 5; have version 6 save it again";
-        return read;
-    }
-    const struct lw_yaml *data =
-        lw_yaml_get(node, "Tag") != NULL ? lw_yaml_get(node, "Tag") : lw_yaml_get(node, "Data");
-    const char *text =
-        data != NULL && data->kind == LW_YAML_MAP ? lw_yaml_text(data, "Value", NULL) : NULL;
-    const struct snbt *stack = text != NULL ? snbt_parse(importer->arena, text) : NULL;
-    if (text == NULL)
-        read.cause = "it belongs to another plugin, whose command can give it";
-    else if (stack == NULL)
-        read.cause = "its data is not valid SNBT";
-    else
+    return (struct stack){.cause = cause, .name = ""};
+}
+
+struct stack stack_from_snbt(struct importer *importer, const char *text)
+{
+    struct stack read = stack_lost("its data is not valid SNBT");
+    const struct snbt *stack = snbt_parse(importer->arena, text);
+    if (stack != NULL)
         read.cause = read_stack(importer, stack, &read);
     return read;
 }

@@ -1,0 +1,61 @@
+/* Reads an ItemStack as Bukkit writes it into YAML, which older in-game editors used. */
+#include "cli/crate_import/carry.h"
+#include "cli/crate_import/stack.h"
+#include "game/goods.h"
+
+/* JSON since 1.16, and before that text with colour codes. */
+static char *read_line(struct lw_arena *arena, const struct lw_yaml *node)
+{
+    return snbt_chat_text(arena, &(struct snbt){.kind = SNBT_STRING, .text = node->text});
+}
+
+static bool read_meta(struct importer *importer, const struct lw_yaml *entry, Item *item)
+{
+    struct lw_arena *arena = importer->arena;
+    const char *key = entry->key;
+    if (lw_text_equal(key, "Damage"))
+        return carry_number(importer, item, CARRY_DAMAGE, entry->text);
+    if (lw_text_equal(key, "repair-cost"))
+        return carry_number(importer, item, CARRY_REPAIR_COST, entry->text);
+    if (lw_text_equal(key, "custom-model-data"))
+        return carry_number(importer, item, CARRY_MODEL, entry->text);
+    if (lw_text_equal(key, "potion-type"))
+        return carry_potion(importer, item, entry->text);
+
+    bool carried = true;
+    if (lw_text_equal(key, "display-name")) {
+        item->name = read_line(arena, entry);
+    } else if (lw_text_equal(key, "lore")) {
+        LW_YAML_EACH (line, entry)
+            LW_APPEND(arena, item->lore, item->n_lore, read_line(arena, line));
+    } else if (lw_text_equal(key, "enchants") || lw_text_equal(key, "stored-enchants")) {
+        LW_YAML_EACH (level, entry)
+            carried &= carry_enchantment(importer, item, level->key, level->text);
+    } else if (lw_text_equal(key, "Unbreakable")) {
+        if (carry_is_in_use(entry, ""))
+            carry_component(importer, item, "unbreakable", "{}");
+    } else {
+        carried = lw_text_equal(key, "==") || lw_text_equal(key, "meta-type") ||
+                  lw_text_equal(key, "ItemFlags");
+    }
+    return carried;
+}
+
+struct stack stack_from_bukkit(struct importer *importer, const struct lw_yaml *node)
+{
+    struct lw_arena *arena = importer->arena;
+    if (node->kind != LW_YAML_MAP)
+        return stack_lost("it is not an item as Bukkit saves one");
+    lw_yaml_lenient(node);
+    /* Before 1.13 `damage` is also the data value. */
+    const char *type = lw_text_format(arena, "%s:%s", lw_yaml_word(node, "type", ""),
+                                      lw_yaml_word(node, "damage", "0"));
+    Item *item = lw_item_new(arena, NULL, lw_yaml_u32(node, "amount", 1, 1, LW_ITEM_MAX_AMOUNT));
+    if (!carry_type(importer, item, type))
+        return stack_lost("its type is no item that has a plain name today");
+    LW_YAML_EACH (entry, lw_yaml_map(node, "meta"))
+        if (!read_meta(importer, entry, item))
+            return stack_lost(lw_text_format(arena, "its '%s' has no counterpart here",
+                                             lw_text_clip(arena, entry->key, 64)));
+    return (struct stack){.item = item, .shown = item, .name = ""};
+}
