@@ -1,0 +1,46 @@
+package lootworks.client;
+
+import java.util.UUID;
+import java.util.concurrent.Executor;
+import lootworks.v1.Handover;
+
+/**
+ * What the client needs from the plugin. It asks for the executors from a thread of its own, and
+ * calls every other method through them.
+ */
+public interface Game {
+    /** Returns where to run what concerns no player who is here: Paper's main thread. */
+    Executor executor();
+
+    /**
+     * Returns where to run what concerns this player: on Folia, the player's region. It must run
+     * tasks in order, and on the thread that captures the player's saves.
+     */
+    default Executor executor(UUID player) {
+        return executor();
+    }
+
+    /**
+     * Gives the goods in order, and drops what does not fit beside the player. If this throws, the
+     * delivery becomes a case.
+     */
+    void give(UUID player, Handover handover);
+
+    /**
+     * Asks for a save of the player, soon, because a stake or a confirmation waits for it. Report
+     * it through {@link Lootworks#playerSaving}.
+     */
+    void saveWanted(UUID player);
+
+    /** Takes a result that no future waits for: a notice, or the answer to a world event. */
+    default void notice(Reply<?> notice) {}
+
+    /**
+     * Takes the result of a request from before a restart. The last run may have seen it too, so
+     * tell by its request id.
+     */
+    default void recovered(Reply<?> reply) {}
+
+    /** Says once that a request has passed the time-out. It is kept, and will be answered. */
+    default void slow(Worker worker, String subject) {}
+}

@@ -1,0 +1,49 @@
+package lootworks.client;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.junit.jupiter.api.Test;
+
+class ApiTest {
+    /** The client sends the first five by itself, and only workers send the rest. */
+    private static final Set<String> NOT_FOR_PLUGINS =
+            Set.of(
+                    "ClaimPlayer",
+                    "ReleasePlayer",
+                    "ConfirmDelivery",
+                    "ReleaseDelivery",
+                    "DoubtDelivery",
+                    "RecordName",
+                    "ForgetName",
+                    "RefundPartitionOpenings");
+
+    @Test
+    void everyCommandOfAWorkersOwnHasATypedMethod() throws ReflectiveOperationException {
+        Rig rig = new Rig().restart().withAlice();
+        Set<String> untyped = new TreeSet<>();
+        for (Worker worker : Worker.values()) {
+            Worker.bodies(worker.command).getFields().stream()
+                    .map(FieldDescriptor::getMessageType)
+                    .filter(type -> !type.getFile().getName().endsWith("admin.proto"))
+                    .forEach(type -> untyped.add(type.getName()));
+        }
+        rig.sent.clear();
+        TypedCalls.callEach(
+                rig.client,
+                Rig.ALICE,
+                (method, future) -> {
+                    rig.pass(50);
+                    rig.saveAlice();
+                    for (Packet packet : List.copyOf(rig.sent)) {
+                        untyped.remove(packet.body().getDescriptorForType().getName());
+                        rig.answer(packet, null);
+                    }
+                    rig.sent.clear();
+                });
+        assertEquals(NOT_FOR_PLUGINS, untyped);
+    }
+}
