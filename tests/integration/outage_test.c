@@ -55,9 +55,7 @@ TEST(a_worker_waits_while_redis_is_out_of_memory)
 TEST(a_worker_waits_for_kafka_at_its_start_and_in_mid_load)
 {
     struct cluster *cluster = load_cluster("no-kafka");
-    /* A broker that was killed may not register again until its last session has ended. */
-    struct child *broker = cluster_own_broker(
-        cluster, WORDS("broker.session.timeout.ms=4000", "broker.heartbeat.interval.ms=500"));
+    struct child *broker = cluster_own_broker(cluster, NULL);
     struct load load = {.cluster = cluster};
     cluster_topics(cluster, "crates");
     struct child *running = cluster_start(cluster, "crates");
