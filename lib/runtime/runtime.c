@@ -3,6 +3,7 @@
 
 #include "base/checked.h"
 #include "base/log.h"
+#include "base/text.h"
 #include "runtime/instance.h"
 
 enum {
@@ -157,8 +158,8 @@ static bool work(struct lw_runtime *runtime, int64_t wait_ms)
 
 static void back_off(struct lw_runtime *runtime)
 {
-    lw_log_outage("runtime", LW_LOG_WARNING, "%s. Restoring, and trying again.",
-                  runtime->error.text);
+    lw_log_outage("runtime", LW_LOG_WARNING, "%s%s Restoring, and trying again.",
+                  runtime->error.text, lw_text_ends_with(runtime->error.text, ".") ? "" : ".");
     runtime->troubled = true;
     runtime->trouble = runtime->error;
     start_over(runtime);
