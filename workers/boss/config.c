@@ -223,6 +223,7 @@ const void *boss_config_load(struct lw_loader *loader)
     struct boss_config *config = LW_ALLOC(loader->arena, struct boss_config, 1);
     config->report = loader->report;
     read_settings(loader, config);
+    boss_read_class_settings(loader, config);
     config->catalog = lw_catalog_load(loader);
     const struct lw_special_loot *special = &config->catalog->special;
     config->special_loot =

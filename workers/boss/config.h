@@ -15,6 +15,13 @@ enum {
     BOSS_BLOCK_RUN_MAX_BYTES = 128 * 1024,
 };
 
+enum boss_rank {
+    BOSS_RANK_TRASH,
+    BOSS_RANK_MINIBOSS,
+    BOSS_RANK_BOSS,
+    BOSS_RANK_COUNT,
+};
+
 /* One entry of `uniqueLootList`. */
 struct boss_loot_entry {
     BossDrop *drop;
@@ -48,6 +55,7 @@ struct boss_file {
     struct boss_loot_entry *loot;
     size_t loot_count;
     bool drops_special_loot;
+    double class_loot_chance;
     BossCommandTemplate **death_commands;
     size_t death_command_count;
     size_t stored_bytes; /* About how much an encounter copies of it. */
@@ -79,6 +87,7 @@ struct boss_config {
     const struct lw_report *report;
     const struct lw_catalog *catalog;
     bool special_loot;
+    double class_loot_chances[BOSS_RANK_COUNT];
     struct lw_map files;          /* Every file, usable or not. Use boss_find. */
     const struct boss_file **all; /* Those that can spawn, sorted by name. */
     size_t count;

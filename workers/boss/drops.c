@@ -1,4 +1,4 @@
-/* Loot: every entry rolls for every damager, however small the share. */
+/* Loot: every entry rolls for every damager. Special loot and class loot need a share. */
 #include "workers/boss/drops.h"
 
 #include "decision/roll.h"
@@ -63,7 +63,6 @@ static void add_special_drops(struct lw_arena *arena, const struct lw_special_lo
     if (file->health_multiplier > 1)
         LW_APPEND(arena, loot->special_chances, loot->n_special_chances, special->boss_chance);
     LW_APPEND(arena, loot->special_chances, loot->n_special_chances, special->normal_chance);
-    loot->special_min_damage = numbers->max_health * SPECIAL_LOOT_MIN_SHARE;
 }
 
 EncounterLootRow *drops_of_boss(struct lw_arena *arena, const struct boss_config *config,
@@ -77,6 +76,8 @@ EncounterLootRow *drops_of_boss(struct lw_arena *arena, const struct boss_config
                       drop_of_entry(arena, &file->loot[i], numbers->level));
     if (config->special_loot && file->drops_special_loot)
         add_special_drops(arena, &config->catalog->special, file, numbers, loot);
+    loot->special_min_damage = numbers->max_health * SPECIAL_LOOT_MIN_SHARE;
+    loot->class_chance = file->class_loot_chance;
     loot->death_commands = file->death_commands;
     loot->n_death_commands = file->death_command_count;
     loot->deliver_player_commands = config->deliver_player_commands;
@@ -163,17 +164,34 @@ static const BossDrop *roll_special(struct lw_decision *decision, const Encounte
     return loot->special_drops[lw_roll_pick(decision, "special:item", odds)];
 }
 
+static bool hits(struct lw_decision *decision, const BossDrop *drop)
+{
+    return drop->chance >= 1 ||
+           lw_roll_chance(decision, lw_text_format(decision->arena, "loot:%s", drop->label),
+                          drop->chance);
+}
+
+static const BossDrop *roll_class_loot(struct lw_decision *decision, const EncounterLootRow *loot,
+                                       const EncounterDamagerRow *damager)
+{
+    const BossDrop **open = NULL;
+    size_t count = 0;
+    for (size_t i = 0; loot->class_chance > 0 && i < loot->n_drops; i++)
+        if (loot->drops[i]->class_loot && is_permitted(loot->drops[i], damager))
+            LW_APPEND(decision->arena, open, count, loot->drops[i]);
+    if (count == 0 || !lw_roll_chance(decision, "class:drop", loot->class_chance))
+        return NULL;
+    const BossDrop *picked = open[lw_roll_below(decision, "class:item", (uint32_t)count)];
+    return hits(decision, picked) ? picked : NULL;
+}
+
 void drops_pay(struct lw_decision *decision, const EncounterLootRow *loot, const char *boss,
                const EncounterDamagerRow *damager)
 {
     int64_t coins = 0;
     for (size_t i = 0; i < loot->n_drops; i++) {
         const BossDrop *drop = loot->drops[i];
-        if (!is_permitted(drop, damager))
-            continue;
-        if (drop->chance >= 1 ||
-            lw_roll_chance(decision, lw_text_format(decision->arena, "loot:%s", drop->label),
-                           drop->chance)) {
+        if (!drop->class_loot && is_permitted(drop, damager) && hits(decision, drop)) {
             give(decision, drop, damager);
             coins += drop->coins;
         }
@@ -183,6 +201,9 @@ void drops_pay(struct lw_decision *decision, const EncounterLootRow *loot, const
 
     if (damager->damager->damage < loot->special_min_damage)
         return;
+    const BossDrop *class_drop = roll_class_loot(decision, loot, damager);
+    if (class_drop != NULL)
+        give(decision, class_drop, damager);
     const BossDrop *special = roll_special(decision, loot);
     if (special != NULL && is_permitted(special, damager))
         give(decision, special, damager);

@@ -62,23 +62,41 @@ static void explain_drop(struct lw_sheet *sheet, const struct boss_loot_entry *e
         lw_sheet_text(sheet, "Needs", "%s", join(arena, drop->permissions, drop->n_permissions));
 }
 
+static void explain_loot(struct lw_sheet *sheet, const struct boss_file *boss, bool class_loot)
+{
+    struct lw_arena *arena = sheet->arena;
+    const struct boss_file *last = boss->phases[boss->phase_count - 1].file;
+    size_t count = 0;
+    for (size_t i = 0; i < last->loot_count; i++)
+        count += last->loot[i].drop->class_loot == class_loot;
+    if (count == 0 || (class_loot && last->class_loot_chance <= 0))
+        return;
+    const char *what = class_loot ? "class loot" : "loot";
+    lw_sheet_table(sheet, (struct lw_sheet_heading){
+                              .section = SECTION,
+                              .id = lw_text_format(arena, "%s %s", boss->name, what),
+                              .title = lw_text_format(arena, "%s: %s", title_of(arena, boss), what),
+                              .rows = "Drop",
+                          });
+    if (class_loot) {
+        lw_sheet_note(sheet, "For each player who dealt a tenth of the max health. A pick takes "
+                             "one of the other lines evenly, and that line then rolls.");
+        lw_sheet_row(sheet, "$pick", "A pick");
+        lw_sheet_chance(sheet, "Chance", last->class_loot_chance);
+    } else {
+        lw_sheet_note(sheet, "Each line rolls on its own, for everyone who dealt damage.");
+    }
+    for (size_t i = 0; i < last->loot_count; i++)
+        if (last->loot[i].drop->class_loot == class_loot)
+            explain_drop(sheet, &last->loot[i]);
+}
+
 void boss_explain_one(struct lw_sheet *sheet, const struct boss_config *config,
                       const struct boss_file *boss, uint32_t level)
 {
     explain_phases(sheet, config, boss, level);
-    const struct boss_file *last = boss->phases[boss->phase_count - 1].file;
-    if (last->loot_count == 0)
-        return;
-    lw_sheet_table(
-        sheet, (struct lw_sheet_heading){
-                   .section = SECTION,
-                   .id = lw_text_format(sheet->arena, "%s loot", boss->name),
-                   .title = lw_text_format(sheet->arena, "%s: loot", title_of(sheet->arena, boss)),
-                   .rows = "Drop",
-               });
-    lw_sheet_note(sheet, "Each line rolls on its own, for everyone who dealt damage.");
-    for (size_t i = 0; i < last->loot_count; i++)
-        explain_drop(sheet, &last->loot[i]);
+    explain_loot(sheet, boss, false);
+    explain_loot(sheet, boss, true);
 }
 
 static void explain_special_loot(struct lw_sheet *sheet, const struct lw_special_loot *special)
@@ -87,7 +105,7 @@ static void explain_special_loot(struct lw_sheet *sheet, const struct lw_special
         sheet, (struct lw_sheet_heading){
                    .section = SECTION, .id = "special", .title = "Special loot", .rows = "Item"});
     lw_sheet_note(sheet, "At most one item, for each player who dealt a tenth of the max health. A "
-                         "strong boss has a health multiplier above 1.");
+                         "strong boss has a health multiplier above 1. Some bosses drop none.");
     double strong = special->boss_chance + (1 - special->boss_chance) * special->normal_chance;
     const double *shares = lw_loot_chances(sheet->arena, &special->table);
     for (size_t i = 0; i < special->table.count; i++) {

@@ -191,6 +191,7 @@ static const char *read_prize(const struct boss_reader *reader, const struct fie
     loot->custom_item = lw_catalog_item(reader->config->catalog, name);
     if (loot->custom_item == NULL)
         return lw_catalog_why_missing(reader->arena, reader->config->catalog, name);
+    loot->drop->class_loot = loot->custom_item->type == LW_ITEM_TYPE_CLASS_LOOT;
     return NULL;
 }
 
@@ -231,6 +232,8 @@ void boss_read_loot(const struct boss_reader *reader)
             continue;
         }
         LW_APPEND(reader->arena, file->loot, file->loot_count, loot);
+        if (loot.drop->class_loot)
+            file->class_loot_chance = boss_read_class_chance(reader);
         weight += drop_weight(drop_of_entry(reader->arena, &loot, BOSS_LEVEL_MAX));
         if (weight > DROPS_MAX_BYTES) {
             boss_reader_fail(reader, entry->place,

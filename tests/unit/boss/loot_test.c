@@ -353,6 +353,59 @@ TEST(a_boss_that_drops_no_elite_or_no_random_loot_has_its_own_list_and_no_specia
     }
 }
 
+#define CLASS_ITEM "itemType: CLASS_LOOT\nmaterial: BOW"
+#define CLASS_LIST HEALTH_350 "uniqueLootList: [a.yml, b.yml, 'c.yml:1:vip', material=ARROW]\n"
+#define CLASS_BED(boss, settings)                                                                  \
+    BED("one.yml", boss, "EliteMobs/customitems/a.yml", CLASS_ITEM, "EliteMobs/customitems/b.yml", \
+        CLASS_ITEM, "EliteMobs/customitems/c.yml", CLASS_ITEM, "EliteMobs/ClassLootSettings.yml",  \
+        settings)
+
+TEST(class_loot_is_one_permitted_item_for_each_who_dealt_a_tenth_of_max_health)
+{
+    size_t first_items = 0;
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        struct testbed *bed = CLASS_BED(CLASS_LIST "bossType: BOSS", "enabled: true");
+        testbed_seed(bed, seed);
+        spawn(bed, "one.yml");
+        hit(bed, OTHER_PLAYER, 34.9);
+        hit_to_death(bed);
+        assert_string_equal(loot_of(bed, OTHER_PLAYER), "1 ARROW");
+        if (lw_text_equal(loot_of(bed, PLAYER), "1 ARROW; 1 a.yml"))
+            first_items++;
+        else
+            assert_string_equal(loot_of(bed, PLAYER), "1 ARROW; 1 b.yml");
+        testbed_close(bed);
+    }
+    assert_in_range(first_items, 3, 17);
+}
+
+TEST(the_chance_of_class_loot_goes_by_the_bosses_rank_and_its_switches)
+{
+    static const char minibosses_only[] = "dropChance: {TRASH: 0, MINIBOSS: 1, BOSS: 0}";
+    static const struct {
+        const char *boss, *settings;
+        bool drops;
+    } cases[] = {
+        {CLASS_LIST, minibosses_only, false},
+        {CLASS_LIST "bossType: MINIBOSS", minibosses_only, true},
+        {CLASS_LIST "name: $minibossLevel Imp", minibosses_only, true},
+        {CLASS_LIST "bossType: EVENT\nname: $minibossLevel Imp", minibosses_only, false},
+        {CLASS_LIST "bossType: BOSS\nclassLootRank: MINIBOSS", minibosses_only, true},
+        {CLASS_LIST "name: $bossLevel King\ndropsEliteMobsLoot: false", "a: 1", true},
+        {CLASS_LIST "bossType: BOSS\nclassLoot: false", "a: 1", false},
+        {CLASS_LIST "bossType: BOSS\nreinforcement: true", "a: 1", false},
+        {CLASS_LIST "bossType: BOSS", "enabled: false", false},
+        {CLASS_LIST "bossType: BOSS", "enabled: [", false},
+    };
+    for (size_t i = 0; i < LW_COUNT(cases); i++) {
+        struct testbed *bed = CLASS_BED(cases[i].boss, cases[i].settings);
+        spawn(bed, "one.yml");
+        hit_to_death(bed);
+        assert_int_equal(strstr(loot_of(bed, PLAYER), ".yml") != NULL, cases[i].drops);
+        testbed_close(bed);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -378,6 +431,8 @@ int main(void)
         cmocka_unit_test(the_heaviest_loot_list_that_loads_can_be_paid),
         cmocka_unit_test(
             a_boss_that_drops_no_elite_or_no_random_loot_has_its_own_list_and_no_special_loot),
+        cmocka_unit_test(class_loot_is_one_permitted_item_for_each_who_dealt_a_tenth_of_max_health),
+        cmocka_unit_test(the_chance_of_class_loot_goes_by_the_bosses_rank_and_its_switches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
