@@ -94,6 +94,19 @@ static const char *legacy_variant(struct lw_arena *arena, long id, long data)
     return NULL;
 }
 
+/* Files that were carried over 1.13 by hand often keep the data value: "PLAYER_HEAD:3". */
+static bool keeps_its_data_value(struct lw_arena *arena, const char *name, long data)
+{
+    for (size_t i = 0; i < legacy_item_count; i++) {
+        if (strstr(legacy_items[i].variants, name) == NULL)
+            continue;
+        const char *variant = legacy_variant(arena, legacy_items[i].id, data);
+        if (variant != NULL && lw_text_equal(variant, name))
+            return true;
+    }
+    return false;
+}
+
 const char *carry_material(struct lw_arena *arena, const char *text)
 {
     char *name = lw_text_upper(arena, lw_text_trim(arena, text));
@@ -107,7 +120,9 @@ const char *carry_material(struct lw_arena *arena, const char *text)
     long id = legacy_id(name, data);
     if (id >= 0)
         return legacy_variant(arena, id, data);
-    return data == 0 && name[0] > '9' && !lw_text_equal(name, "AIR") ? name : NULL;
+    if (data > 0)
+        return keeps_its_data_value(arena, name, data) ? name : NULL;
+    return name[0] > '9' && !lw_text_equal(name, "AIR") ? name : NULL;
 }
 
 bool carry_enchantment(struct importer *importer, Item *item, const char *name, const char *level)

@@ -107,6 +107,7 @@ TEST(old_numbers_and_names_become_todays_materials)
         {"322:1", "ENCHANTED_GOLDEN_APPLE"},
         {"GOLDEN_APPLE:1", "ENCHANTED_GOLDEN_APPLE"},
         {"SKULL_ITEM:3", "PLAYER_HEAD"},
+        {"PLAYER_HEAD:3", "PLAYER_HEAD"},
         {"351:1", "RED_DYE"},
         {"minecraft:melon", "MELON"},
         {"mace", "MACE"},
