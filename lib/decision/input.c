@@ -108,6 +108,11 @@ static bool check_record(struct reading *reading)
     if (record->key.size != subject.size ||
         memcmp(record->key.data, subject.data, subject.size) != 0)
         return reject(input, REFUSAL_MISROUTED, "The record's key is not the header's subject.");
+    /* No producer can write to such a partition, so a rule's command to it would never commit. */
+    if (lw_topic_named_partition(subject) >= reading->partition_count)
+        return reject(input, REFUSAL_MISROUTED,
+                      lw_text_format(reading->arena, "There is no %s: the topic has %d partitions.",
+                                     input->header->subject, reading->partition_count));
     int32_t home = lw_topic_partition(subject, reading->partition_count);
     if (home != record->partition)
         return reject(input, REFUSAL_MISROUTED,

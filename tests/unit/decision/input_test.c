@@ -44,6 +44,14 @@ TEST(a_command_under_another_key_is_a_dead_letter_and_its_sender_is_told)
     testbed_close(bed);
 }
 
+TEST(a_command_to_a_partition_that_does_not_exist_is_a_dead_letter)
+{
+    struct testbed *bed = open_bed();
+    expect_dead(bed, "$p3", packed(bed, "$p3", NULL, LW_NEW(&bed->arena, SetPause)), "MISROUTED");
+    assert_contains(bed->last.dead_letters[0]->cause->message, "has 3 partitions");
+    testbed_close(bed);
+}
+
 TEST(an_oversized_command_is_a_dead_letter)
 {
     struct testbed *bed = open_bed();
@@ -101,6 +109,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bytes_that_are_no_command_are_kept_whole),
         cmocka_unit_test(a_command_under_another_key_is_a_dead_letter_and_its_sender_is_told),
+        cmocka_unit_test(a_command_to_a_partition_that_does_not_exist_is_a_dead_letter),
         cmocka_unit_test(an_oversized_command_is_a_dead_letter),
         cmocka_unit_test(invalid_utf8_is_refused_by_its_fields_name_and_the_stake_goes_back),
         cmocka_unit_test(a_stake_that_cannot_be_returned_stays_on_record),
