@@ -12,7 +12,9 @@ enum lw_topic_kind {
 };
 
 enum {
-    LW_TOPIC_RECORD_MAX_BYTES = 4 * 1024 * 1024, /* Commands keep the broker's default. */
+    LW_TOPIC_RECORD_MAX_BYTES = 4 * 1024 * 1024,
+    /* Kafka's default for a command topic. A producer's batch of records must fit in it too. */
+    LW_TOPIC_COMMANDS_MAX_BYTES = 1048588,
     LW_TOPIC_TOMBSTONE_RETENTION_MS = 7 * 24 * 60 * 60 * 1000,
 };
 

@@ -76,9 +76,9 @@ static struct rules rules_of(struct lw_arena *arena, const struct lw_settings *s
     if (kind == LW_TOPIC_COMMANDS)
         equal(&rules, "message.timestamp.type", "LogAppendTime", LW_TOPIC_UNSAFE,
               "a sender's clock would move a worker's time");
-    else
-        at_least(&rules, "max.message.bytes", LW_TOPIC_RECORD_MAX_BYTES, LW_TOPIC_UNSAFE,
-                 "one large record would stop its partition for good");
+    at_least(&rules, "max.message.bytes",
+             kind == LW_TOPIC_COMMANDS ? LW_TOPIC_COMMANDS_MAX_BYTES : LW_TOPIC_RECORD_MAX_BYTES,
+             LW_TOPIC_UNSAFE, "one large record would stop its writer for good");
     equal(&rules, "unclean.leader.election.enable", "false",
           replicas > 1 ? LW_TOPIC_UNSAFE : LW_TOPIC_RISKY,
           "a replica that is behind could lead, and drop committed records");

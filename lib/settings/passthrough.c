@@ -26,7 +26,8 @@ static const struct {
     {" partitioner ", "a subject must land on the partition that Java's client gives it"},
     {" partition.assignment.strategy group.protocol group.remote.assignor ",
      "fencing relies on the eager range assignment"},
-    {" message.max.bytes ", "an output that is too large would stop its partition"},
+    {" message.max.bytes batch.size queue.buffering.max.kbytes ",
+     "an output that is too large would stop its partition"},
     {" allow.auto.create.topics ", "a topic that is made by accident would lose data"},
     {" test.mock.num.brokers ", "the mock cluster keeps nothing"},
 };

@@ -36,6 +36,7 @@ TEST(a_topic_is_judged_by_what_its_one_difference_would_cost)
         {LW_TOPIC_STATE, LW_TOPIC_RISKY, "min.insync.replicas", "1"},
         {LW_TOPIC_COMMANDS, LW_TOPIC_UNSAFE, "message.timestamp.type", "CreateTime"},
         {LW_TOPIC_COMMANDS, LW_TOPIC_UNSAFE, "cleanup.policy", "compact"},
+        {LW_TOPIC_COMMANDS, LW_TOPIC_UNSAFE, "max.message.bytes", "262144"},
         {LW_TOPIC_RESULTS, LW_TOPIC_RISKY, "retention.bytes", "1000000"},
         {LW_TOPIC_AUDIT, LW_TOPIC_RISKY, "retention.ms", "604800000"},
         {LW_TOPIC_AUDIT, LW_TOPIC_FINE, "retention.ms", "-1"},
