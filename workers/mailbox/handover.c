@@ -6,6 +6,8 @@
 /* As long as the audit log is kept by default. */
 static const int64_t overruled_kept_ms = INT64_C(180) * 24 * 60 * 60 * 1000;
 
+static const char SHARED_ID[] = "SERVER_ID_SHARED";
+
 static void want_delivery(struct lw_needs *needs, const char *delivery_id)
 {
     const char *row = delivery_row(needs->arena, needs->header->subject, delivery_id);
@@ -95,6 +97,55 @@ static char *open_paid_twice(struct lw_decision *decision, const OverruledHandov
     return twice->case_id;
 }
 
+static Case *file_case_about(struct lw_decision *decision, const Delivery *delivery, CaseKind kind,
+                             const char *code, const char *message)
+{
+    Case *filed = case_new(decision, kind, code, message);
+    filed->realm = delivery->realm;
+    filed->goods = delivery->goods;
+    filed->n_goods = delivery->n_goods;
+    filed->server_id = delivery->server_id;
+    filed->delivery_id = delivery->delivery_id;
+    filed->handover = delivery->handover;
+    case_file(decision, filed);
+    return filed;
+}
+
+static void put_in_doubt(struct lw_decision *decision, Delivery *delivery, const char *code,
+                         const char *message)
+{
+    delivery->case_id =
+        file_case_about(decision, delivery, CASE_KIND_DELIVERY, code, message)->case_id;
+    delivery->state = DELIVERY_STATE_IN_DOUBT;
+    lw_row_wake_at(decision, delivery_put(decision, delivery), 0);
+    delivery_audit(decision, delivery, DELIVERY_STEP_KIND_IN_DOUBT);
+}
+
+/*
+ * No server both releases and confirms a hand-over, but two with one id do: one gives it, and the
+ * other releases it before the first has saved. Unchecked, that would go round for ever.
+ */
+static void note_contradiction(struct lw_decision *decision, const ConfirmDelivery *confirm)
+{
+    Delivery *delivery = delivery_get(decision, confirm->delivery_id);
+    if (delivery == NULL || delivery->released_since == 0 ||
+        !lw_text_equal(delivery->released_by, decision->header->server_id))
+        return;
+    uint64_t last_released = delivery->handover - (delivery->state != DELIVERY_STATE_PENDING);
+    if (confirm->handover < delivery->released_since || confirm->handover > last_released)
+        return;
+    delivery->contradicted = confirm->handover;
+    delivery_put(decision, delivery);
+}
+
+static const char *contradiction(struct lw_decision *decision, const Delivery *delivery)
+{
+    return lw_text_format(decision->arena,
+                          "%s released hand-over %" PRIu64 " and also confirmed it. Two servers "
+                          "probably have that id.",
+                          delivery->released_by, delivery->contradicted);
+}
+
 static void close_its_case(struct lw_decision *decision, const Delivery *delivery)
 {
     if (delivery->state == DELIVERY_STATE_IN_DOUBT)
@@ -108,8 +159,12 @@ lw_verdict confirm_decide(struct lw_decision *decision)
     if (report.delivery != NULL) {
         close_its_case(decision, report.delivery);
         delivery_finish(decision, report.delivery, DELIVERY_STEP_KIND_CONFIRMED);
+        if (report.delivery->contradicted != 0)
+            file_case_about(decision, report.delivery, CASE_KIND_PAID_TWICE, SHARED_ID,
+                            contradiction(decision, report.delivery));
         return REFUSAL_NONE;
     }
+    note_contradiction(decision, confirm);
     const OverruledHandoverRow *overruled = take_overruled(decision, report.answer);
     if (overruled != NULL)
         report.ignored->case_id = open_paid_twice(decision, overruled);
@@ -124,28 +179,19 @@ lw_verdict release_decide(struct lw_decision *decision)
         take_overruled(decision, report.answer);
         return REFUSAL_NONE;
     }
-    close_its_case(decision, report.delivery);
-    delivery_audit(decision, report.delivery, DELIVERY_STEP_KIND_RELEASED);
-    claim_offer_again(decision, report.delivery);
+    Delivery *delivery = report.delivery;
+    if (delivery->contradicted != 0) {
+        if (delivery->state == DELIVERY_STATE_HELD)
+            put_in_doubt(decision, delivery, SHARED_ID, contradiction(decision, delivery));
+        return REFUSAL_NONE;
+    }
+    if (!lw_text_equal(delivery->released_by, delivery->server_id))
+        delivery->released_since = delivery->handover;
+    delivery->released_by = delivery->server_id;
+    close_its_case(decision, delivery);
+    delivery_audit(decision, delivery, DELIVERY_STEP_KIND_RELEASED);
+    claim_offer_again(decision, delivery);
     return REFUSAL_NONE;
-}
-
-static void put_in_doubt(struct lw_decision *decision, Delivery *delivery, const char *code,
-                         const char *message)
-{
-    Case *doubt = case_new(decision, CASE_KIND_DELIVERY, code, message);
-    doubt->realm = delivery->realm;
-    doubt->goods = delivery->goods;
-    doubt->n_goods = delivery->n_goods;
-    doubt->server_id = delivery->server_id;
-    doubt->delivery_id = delivery->delivery_id;
-    doubt->handover = delivery->handover;
-    case_file(decision, doubt);
-
-    delivery->state = DELIVERY_STATE_IN_DOUBT;
-    delivery->case_id = doubt->case_id;
-    lw_row_wake_at(decision, delivery_put(decision, delivery), 0);
-    delivery_audit(decision, delivery, DELIVERY_STEP_KIND_IN_DOUBT);
 }
 
 /* The server's own word tells an operator more than the end of a lease does. */
@@ -199,6 +245,8 @@ void handover_overrule(struct lw_decision *decision, const Case *closed, CaseRes
     lw_row_put(decision, row, overruled);
     lw_row_wake_at(decision, row, decision->now_ms + overruled_kept_ms);
 
+    delivery->released_by = "";
+    delivery->released_since = delivery->contradicted = 0;
     delivery_audit(decision, delivery, DELIVERY_STEP_KIND_RELEASED);
     claim_offer(decision, delivery);
 }

@@ -82,6 +82,46 @@ TEST(a_confirmation_of_what_an_operator_paid_again_opens_one_case)
     testbed_close(bed);
 }
 
+/* One has the player and gives it. The other has not, and releases it before the first has saved.
+ */
+TEST(two_servers_with_one_id_do_not_give_a_delivery_for_ever)
+{
+    struct testbed *bed = counter_open();
+    const Handover *first = held_by_a(bed);
+    assert_true(release(bed, "a", first));
+    assert_false(confirm(bed, "a", first));
+    testbed_advance(bed, 1000);
+    const Handover *second = NOTICE(bed, "a", Handover);
+    require(second != NULL);
+
+    for (int resent = 0; resent < 2; resent++) {
+        assert_true(release(bed, "a", second));
+        testbed_advance(bed, 1000);
+        assert_int_equal(handover_count(bed), 0);
+        assert_string_equal(the_only_case(bed)->cause->code, "SERVER_ID_SHARED");
+    }
+    assert_true(confirm(bed, "a", second));
+    assert_false(confirm(bed, "a", second));
+    assert_int_equal(listed(bed)->n_deliveries, 0);
+    assert_int_equal(the_only_case(bed)->kind, CASE_KIND_PAID_TWICE);
+    assert_string_equal(the_only_case(bed)->cause->code, "SERVER_ID_SHARED");
+    testbed_close(bed);
+}
+
+TEST(only_the_server_that_released_a_handover_can_contradict_that)
+{
+    struct testbed *bed = counter_open();
+    const Handover *first = held_by_a(bed);
+    join(bed, "b");
+    assert_true(release(bed, "a", first));
+    const Handover *second = NOTICE(bed, "b", Handover);
+    require(second != NULL);
+    assert_false(confirm(bed, "b", first) || confirm(bed, "a", second));
+    assert_true(confirm(bed, "b", second));
+    assert_int_equal(open_cases(bed)->n_cases, 0);
+    testbed_close(bed);
+}
+
 TEST(a_case_of_goods_is_paid_once_in_its_own_realm)
 {
     struct testbed *bed = counter_open();
@@ -239,6 +279,8 @@ int main(void)
         cmocka_unit_test(a_servers_doubt_restates_the_case_and_opens_no_second),
         cmocka_unit_test(received_and_discard_end_a_delivery_and_record_who_and_why),
         cmocka_unit_test(a_confirmation_of_what_an_operator_paid_again_opens_one_case),
+        cmocka_unit_test(two_servers_with_one_id_do_not_give_a_delivery_for_ever),
+        cmocka_unit_test(only_the_server_that_released_a_handover_can_contradict_that),
         cmocka_unit_test(a_case_of_goods_is_paid_once_in_its_own_realm),
         cmocka_unit_test(only_a_case_about_no_player_can_be_paid_to_a_chosen_one),
         cmocka_unit_test(a_workers_command_that_was_refused_is_a_case_that_sends_it_again),
