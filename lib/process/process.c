@@ -188,6 +188,7 @@ static bool open_runtime(struct process *p)
         .partition_count = p->partition_count,
         .batch_size = (size_t)settings->batch_size,
         .cache_bytes = (size_t)settings->cache_bytes,
+        .transaction_timeout_ms = settings->transaction_timeout_ms,
     });
     return true;
 }

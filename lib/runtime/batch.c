@@ -8,6 +8,8 @@
 enum {
     /* A batch that has grown past this is committed, and the rest of the step starts another. */
     BATCH_MAX_BYTES = 8 * 1024 * 1024,
+    HALVINGS_MAX = 9,
+    HALVINGS_PER_FAILURE = 3,
     INPUTS_PER_READ = 256,
     TICK_GAP_MIN_MS = 50,
     TICK_GAP_MAX_MS = 1000,
@@ -15,6 +17,23 @@ enum {
     SKIP_MARKERS_AFTER_US = 5 * 1000 * 1000,
     PATIENCE_MAX_MS = 60 * 1000,
 };
+
+static size_t max_bytes(const struct lw_runtime *runtime)
+{
+    return (size_t)BATCH_MAX_BYTES >> runtime->batch_halvings;
+}
+
+/* On a slow link or under a quota, a batch that outlasted its transaction would do so for ever. */
+static void fit_batches(struct lw_runtime *runtime, bool committed, int64_t took_us)
+{
+    int64_t timeout_us = runtime->options.transaction_timeout_ms * 1000;
+    if (!committed && took_us >= timeout_us / 2)
+        runtime->batch_halvings =
+            LW_MIN(runtime->batch_halvings + HALVINGS_PER_FAILURE, (unsigned)HALVINGS_MAX);
+    else if (committed && took_us < timeout_us / 4 && runtime->batch_halvings > 0 &&
+             runtime->work.used_bytes > max_bytes(runtime))
+        runtime->batch_halvings--;
+}
 
 static void begin(struct lw_runtime *runtime)
 {
@@ -65,12 +84,14 @@ static bool commit(struct lw_runtime *runtime)
 
     struct lw_broker *broker = runtime->options.broker;
     int64_t began_us = lw_runtime_now_us(runtime);
-    if (!lw_runtime_ok(runtime, broker->commit(broker, runtime->batch.outputs, positions, count,
-                                               &runtime->error))) {
+    bool committed = lw_runtime_ok(
+        runtime, broker->commit(broker, runtime->batch.outputs, positions, count, &runtime->error));
+    int64_t ended_us = lw_runtime_now_us(runtime);
+    fit_batches(runtime, committed, ended_us - began_us);
+    if (!committed) {
         runtime->stats.dropped_batches++;
         return false;
     }
-    int64_t ended_us = lw_runtime_now_us(runtime);
     lw_histogram_add(&runtime->stats.commit_time, ended_us - began_us);
     lw_histogram_add(&runtime->stats.batch_time, ended_us - runtime->batch_began_us);
     lw_stats_count(runtime, &runtime->batch);
@@ -122,14 +143,14 @@ static bool decide_some(struct lw_runtime *runtime, struct lw_partition *partiti
         inputs[i] = lw_input_read(&runtime->work, engine->worker, runtime->options.partition_count,
                                   partition->records[*next + i]);
         list[i] = &inputs[i];
-        if (runtime->work.used_bytes > BATCH_MAX_BYTES)
+        if (runtime->work.used_bytes > max_bytes(runtime))
             count = i + 1;
     }
     include(runtime, partition);
     if (!partitions_still_hold(runtime, list, count) ||
         !lw_engine_prepare(&partition->shard, list, count))
         return false;
-    size_t stop_at_bytes = runtime->work.used_bytes + BATCH_MAX_BYTES;
+    size_t stop_at_bytes = runtime->work.used_bytes + max_bytes(runtime);
     for (size_t i = 0; i < count && runtime->work.used_bytes <= stop_at_bytes; i++, (*next)++) {
         if (!lw_engine_decide(engine, &runtime->batch, &partition->shard, &inputs[i]))
             return false;
@@ -142,7 +163,7 @@ static bool decide_some(struct lw_runtime *runtime, struct lw_partition *partiti
 static bool decide_all(struct lw_runtime *runtime, struct lw_partition *partition)
 {
     for (size_t next = 0; next < partition->record_count;) {
-        if (runtime->work.used_bytes > BATCH_MAX_BYTES) {
+        if (runtime->work.used_bytes > max_bytes(runtime)) {
             if (!commit(runtime))
                 return false;
             begin(runtime);

@@ -48,6 +48,7 @@ struct lw_runtime {
     struct lw_arena work;   /* For one transaction, or one write of a restore. */
     struct lw_batch batch;
     int64_t batch_began_us;
+    unsigned batch_halvings; /* Of a batch's limit in bytes, while Kafka is slow. */
 
     enum lw_io io; /* The first failure in this step, which `error` explains. */
     struct lw_error error;

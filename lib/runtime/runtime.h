@@ -29,6 +29,7 @@ struct lw_runtime_options {
     int32_t partition_count;
     size_t batch_size;
     size_t cache_bytes;
+    int64_t transaction_timeout_ms;
 };
 
 struct lw_runtime *lw_runtime_new(const struct lw_runtime_options *options);

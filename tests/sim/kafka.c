@@ -1,5 +1,6 @@
 /* The runtime's seam to Kafka, with transactions that fence, time out and land late as real ones
  * do. */
+#include "base/checked.h"
 #include "tests/sim/lab.h"
 
 enum {
@@ -214,6 +215,19 @@ static bool go_on(struct lab_node *node, const char *point, struct lw_error *err
                                          lw_error_set(error, "the transaction timed out"));
 }
 
+/* The member's heartbeats go on meanwhile, and the producer gives up when the transaction ends. */
+static void spend_time_writing(struct lab_node *node, struct lw_outputs outputs)
+{
+    struct lab *lab = node->lab;
+    size_t bytes = 0;
+    for (size_t i = 0; i < outputs.count; i++)
+        bytes += outputs.items[i].value.size;
+    lab->now_ms += (int64_t)LW_MIN(bytes / lab->kafka_bytes_per_ms, (size_t)LAB_TRANSACTION_MS);
+    for (size_t i = 0; i < lab->worker_count; i++)
+        lab->workers[i].nodes[0].heard_ms = lab->now_ms;
+    lab_kafka_tend(lab);
+}
+
 static enum lw_io commit(struct lw_broker *broker, struct lw_outputs outputs,
                          struct lw_position *positions, size_t count, struct lw_error *error)
 {
@@ -221,6 +235,8 @@ static enum lw_io commit(struct lw_broker *broker, struct lw_outputs outputs,
     struct lab *lab = node->lab;
     if (!begin(node, positions, count, error) || !go_on(node, "after passing the fence", error))
         return LW_IO_FAILED;
+    if (lab->kafka_bytes_per_ms > 0)
+        spend_time_writing(node, outputs);
     size_t midway = lab_random(lab, outputs.count);
     for (size_t i = 0; i < outputs.count; i++) {
         if (i == midway && !go_on(node, "amid its records", error))

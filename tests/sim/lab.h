@@ -107,6 +107,7 @@ struct lab {
     int64_t broker_skew_ms;
     int64_t kafka_back_ms; /* Each is away until then. */
     int64_t redis_back_ms;
+    size_t kafka_bytes_per_ms; /* What a producer can write, or 0 for no limit. */
     struct lw_dice_keys dice;
     size_t batch_size;
     size_t cache_bytes;

@@ -55,7 +55,7 @@ void lab_node_start(struct lab_node *node)
         node->transaction = before.transaction;
     node->runtime = lw_runtime_new(&(struct lw_runtime_options){
         node->worker->engine, &node->broker, &node->store, &node->time, LAB_PARTITIONS,
-        node->lab->batch_size, node->lab->cache_bytes});
+        node->lab->batch_size, node->lab->cache_bytes, LAB_TRANSACTION_MS});
     lab_node_trace(node, "starts");
 }
 

@@ -232,6 +232,25 @@ TEST(a_step_of_very_large_records_is_split_into_transactions)
     scene_close(&scene);
 }
 
+TEST(a_batch_that_outlasts_its_transaction_is_tried_again_smaller)
+{
+    enum {
+        RECORDS = 40,
+        RECORD_BYTES = 100000
+    };
+    struct scene scene = with_keys();
+    scene.lab->kafka_bytes_per_ms = 100;
+    struct lw_bytes large = {LW_ALLOC(&scene.lab->arena, uint8_t, RECORD_BYTES), RECORD_BYTES};
+    for (int i = 0; i < RECORDS; i++)
+        lab_kafka_send(scene.lab, scene.crates, "key", large);
+    scene_give_keys(&scene, 1);
+    scene_settle(&scene);
+    assert_int_equal(scene_count(&scene, LW_TOPIC_DEAD_LETTERS), RECORDS);
+    assert_in_range(scene_stats(&scene)->dropped_batches, 1, 3);
+    scene_expect_keys(&scene, 6);
+    scene_close(&scene);
+}
+
 TEST(state_of_a_newer_format_stops_the_worker)
 {
     struct scene scene = with_keys();
@@ -297,6 +316,7 @@ int main(void)
         cmocka_unit_test(a_broker_whose_clock_is_behind_is_not_flooded_with_ticks),
         cmocka_unit_test(with_redis_away_it_says_so_and_then_catches_up),
         cmocka_unit_test(a_step_of_very_large_records_is_split_into_transactions),
+        cmocka_unit_test(a_batch_that_outlasts_its_transaction_is_tried_again_smaller),
         cmocka_unit_test(state_of_a_newer_format_stops_the_worker),
         cmocka_unit_test(a_row_of_an_unknown_kind_stops_the_worker),
         cmocka_unit_test(a_foreign_record_in_the_state_topic_stops_the_worker),
