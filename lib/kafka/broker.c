@@ -170,7 +170,11 @@ static enum lw_event_kind kind_of(const rd_kafka_message_t *message)
         return LW_EVENT_OUT_OF_RANGE;
     lw_log_outage("reader", LW_LOG_WARNING, "Kafka: cannot read: %s",
                   rd_kafka_message_errstr(message));
-    return LW_EVENT_NONE;
+    /* librdkafka reports these, and may then go on with the records after them. */
+    bool damaged = message->err == RD_KAFKA_RESP_ERR__BAD_MSG ||
+                   message->err == RD_KAFKA_RESP_ERR__BAD_COMPRESSION ||
+                   message->err == RD_KAFKA_RESP_ERR__NOT_IMPLEMENTED;
+    return placed && damaged ? LW_EVENT_DAMAGED : LW_EVENT_NONE;
 }
 
 static struct lw_event poll_reader(struct lw_broker *seam, struct lw_arena *arena, int64_t wait_ms)

@@ -24,6 +24,10 @@ struct lw_partition {
     size_t record_count;
     bool out_of_range;
 
+    /* Once it has met a damaged record. */
+    bool damaged;         /* It has not got past it. */
+    int64_t reread_at_us; /* Or 0. Until then, all that arrives is dropped. */
+
     /* While it is restored. */
     int64_t restore_until;
     int64_t first_input_offset; /* For a partition that has no progress record. */
@@ -100,6 +104,8 @@ bool lw_copy_tend(struct lw_runtime *runtime, struct lw_partition *partition);
 /* restore.c */
 void lw_partition_enter(struct lw_runtime *runtime, struct lw_partition *partition,
                         enum lw_phase phase, int64_t offset);
+/* Reads on from the partition's `read_offset`, and changes nothing else. */
+void lw_partition_reread(struct lw_runtime *runtime, struct lw_partition *partition);
 bool lw_restore_begin(struct lw_runtime *runtime);
 bool lw_restore_apply(struct lw_runtime *runtime, struct lw_partition *partition);
 

@@ -37,7 +37,17 @@ void lw_partition_enter(struct lw_runtime *runtime, struct lw_partition *partiti
     partition->records = NULL;
     partition->record_count = 0;
     partition->out_of_range = partition->in_batch = partition->tick_sent = false;
-    partition->next_tick_us = 0;
+    partition->damaged = false;
+    partition->next_tick_us = partition->reread_at_us = 0;
+}
+
+void lw_partition_reread(struct lw_runtime *runtime, struct lw_partition *partition)
+{
+    struct lw_broker *broker = runtime->options.broker;
+    enum lw_topic_kind topic = partition->phase == LW_SERVING ? LW_TOPIC_COMMANDS : LW_TOPIC_STATE;
+    broker->unfollow(broker, topic, partition->number);
+    broker->follow(broker, topic, partition->number, partition->read_offset);
+    partition->reread_at_us = 0;
 }
 
 static uint64_t random_but_not_zero(const struct lw_runtime *runtime)

@@ -13,6 +13,7 @@ enum {
     CHECK_EVERY_US = 2 * 1000 * 1000,
     BACK_OFF_MIN_US = 20 * 1000,
     BACK_OFF_MAX_US = 1000 * 1000,
+    REREAD_AFTER_US = 1000 * 1000,
     QUIET_US = 5 * 1000 * 1000,
 };
 
@@ -96,15 +97,30 @@ static int64_t patience_ms(const struct lw_runtime *runtime, int64_t most_ms)
     return us > 0 ? (us + 999) / 1000 : 0;
 }
 
+/* A command or a row must never be skipped. Another replica may have it whole. */
+static void hold_up(struct lw_runtime *runtime, struct lw_partition *partition)
+{
+    lw_log_outage("damage", LW_LOG_ERROR,
+                  "Partition %d of the %s topic has a damaged record, at offset %lld or soon "
+                  "after. It waits there, and tries again.",
+                  partition->number, partition->phase == LW_SERVING ? "command" : "state",
+                  (long long)partition->read_offset);
+    partition->damaged = true;
+    partition->reread_at_us = lw_runtime_now_us(runtime) + REREAD_AFTER_US;
+}
+
 static void take(struct lw_runtime *runtime, const struct lw_event *event)
 {
     struct lw_partition *partition = &runtime->partitions[event->record.partition];
     enum lw_phase reader = event->topic == LW_TOPIC_STATE ? LW_RESTORING : LW_SERVING;
-    if (partition->phase != reader)
+    if (partition->phase != reader || partition->reread_at_us != 0)
         return;
     if (event->kind == LW_EVENT_OUT_OF_RANGE) {
         partition->out_of_range = true;
+    } else if (event->kind == LW_EVENT_DAMAGED) {
+        hold_up(runtime, partition);
     } else if (event->record.offset >= partition->read_offset) {
+        partition->damaged = false;
         partition->read_offset = event->record.offset + (event->kind == LW_EVENT_RECORD);
         if (event->kind == LW_EVENT_RECORD)
             LW_APPEND(&runtime->inputs, partition->records, partition->record_count, event->record);
@@ -145,6 +161,9 @@ static bool work(struct lw_runtime *runtime, int64_t wait_ms)
         return false;
     if (lw_runtime_now_us(runtime) >= runtime->retry_at_us && !lw_restore_begin(runtime))
         return false;
+    LW_EACH_PARTITION (runtime, partition)
+        if (partition->reread_at_us != 0 && lw_runtime_now_us(runtime) >= partition->reread_at_us)
+            lw_partition_reread(runtime, partition);
     gather(runtime, patience_ms(runtime, wait_ms));
     if (!lw_batch_serve(runtime))
         return false;

@@ -25,6 +25,7 @@ enum lw_event_kind {
     LW_EVENT_RECORD,
     LW_EVENT_END,          /* All that is committed below the offset has been read. */
     LW_EVENT_OUT_OF_RANGE, /* The log lacks the offset to read next. */
+    LW_EVENT_DAMAGED,      /* Records could not be read, and what follows may be from past them. */
 };
 
 struct lw_event {

@@ -57,6 +57,9 @@ const struct lw_stats *lw_runtime_stats(struct lw_runtime *runtime)
         if (own->owned && !own->serving)
             stats->not_ready = "Restoring partitions from the state topic";
     }
+    LW_EACH_PARTITION (runtime, partition)
+        if (partition->damaged)
+            stats->not_ready = "Kafka has a damaged record, which the log names";
     if (runtime->troubled)
         stats->not_ready = runtime->trouble.text;
     stats->cache_bytes = lw_cache_used_bytes(runtime->cache);
