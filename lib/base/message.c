@@ -2,6 +2,7 @@
 #include "base/message.h"
 
 #include "base/assert.h"
+#include "base/pack.h"
 
 static void *allocate(void *arena, size_t size)
 {
@@ -32,8 +33,20 @@ void *lw_message_unpack(struct lw_arena *arena, const ProtobufCMessageDescriptor
 
 struct lw_bytes lw_message_pack(struct lw_arena *arena, const void *message)
 {
+    uint8_t buffer[LW_PACK_SMALL_BYTES];
+    struct lw_bytes small;
+    if (lw_pack_small(message, buffer, &small))
+        return (struct lw_bytes){lw_arena_copy(arena, small.data, small.size), small.size};
     uint8_t *data = LW_ALLOC(arena, uint8_t, protobuf_c_message_get_packed_size(message));
     return (struct lw_bytes){data, protobuf_c_message_pack(message, data)};
+}
+
+size_t lw_message_size(const void *message)
+{
+    uint8_t buffer[LW_PACK_SMALL_BYTES];
+    struct lw_bytes small;
+    return lw_pack_small(message, buffer, &small) ? small.size
+                                                  : protobuf_c_message_get_packed_size(message);
 }
 
 void *lw_message_clone(struct lw_arena *arena, const void *message)

@@ -23,6 +23,7 @@ __attribute__((returns_nonnull)) void *lw_message_new(struct lw_arena *arena,
 void *lw_message_unpack(struct lw_arena *arena, const ProtobufCMessageDescriptor *type,
                         struct lw_bytes bytes);
 struct lw_bytes lw_message_pack(struct lw_arena *arena, const void *message);
+size_t lw_message_size(const void *message);
 
 /* A deep copy. */
 __attribute__((returns_nonnull)) void *lw_message_clone(struct lw_arena *arena,

@@ -1,1 +1,1 @@
-lw_suites(unit lw_base)
+lw_suites(unit lw_base lw_game)
