@@ -44,7 +44,11 @@ static struct lw_arena_block *add_block(struct lw_arena *arena, size_t size)
 {
     bool outsized = size > BLOCK_BYTES / 4;
     size_t capacity = outsized ? size : BLOCK_BYTES;
-    struct lw_arena_block *block = malloc(sizeof *block + capacity);
+    struct lw_arena_block *block = arena->spares;
+    if (!outsized && block != NULL)
+        arena->spares = block->next;
+    else
+        block = malloc(sizeof *block + capacity);
     LW_ASSERT(block != NULL && "out of memory");
     struct lw_arena_block **link =
         outsized && arena->blocks != NULL ? &arena->blocks->next : &arena->blocks;
@@ -84,23 +88,26 @@ static void free_blocks(struct lw_arena_block *block)
     }
 }
 
+/* Memory that went back to the system would cost the next batch a page fault for each page. */
 void lw_arena_reset(struct lw_arena *arena)
 {
-    struct lw_arena_block *kept = arena->blocks;
-    if (kept == NULL || kept->capacity != BLOCK_BYTES) {
-        lw_arena_deinit(arena);
-        return;
+    for (struct lw_arena_block *block; (block = arena->blocks) != NULL;) {
+        arena->blocks = block->next;
+        if (block->capacity != BLOCK_BYTES) {
+            free(block);
+            continue;
+        }
+        ASAN_POISON_MEMORY_REGION(block->data, block->capacity);
+        block->next = arena->spares;
+        arena->spares = block;
     }
-    free_blocks(kept->next);
-    kept->next = NULL;
-    kept->used = 0;
-    ASAN_POISON_MEMORY_REGION(kept->data, kept->capacity);
     arena->used_bytes = 0;
 }
 
 void lw_arena_deinit(struct lw_arena *arena)
 {
     free_blocks(arena->blocks);
+    free_blocks(arena->spares);
     *arena = (struct lw_arena){0};
 }
 

@@ -7,6 +7,7 @@
 /* A zeroed struct is an empty arena. */
 struct lw_arena {
     struct lw_arena_block *blocks;
+    struct lw_arena_block *spares;
     size_t used_bytes; /* Handed out since the last reset. */
 };
 
@@ -24,7 +25,7 @@ __attribute__((returns_nonnull, malloc)) void *lw_arena_alloc(struct lw_arena *a
 __attribute__((returns_nonnull)) void *lw_arena_copy(struct lw_arena *arena, const void *data,
                                                      size_t size);
 
-/* Frees everything that was handed out, and keeps one block for reuse. */
+/* Frees everything that was handed out, and keeps the ordinary blocks for reuse. */
 void lw_arena_reset(struct lw_arena *arena);
 void lw_arena_deinit(struct lw_arena *arena);
 

@@ -6,6 +6,7 @@
 struct lw_map_entry {
     const char *key;
     void *value;
+    uint64_t hash;
 };
 
 /* A zeroed struct is an empty map. To visit it, walk `entries`. */
@@ -21,6 +22,9 @@ void *lw_map_get(const struct lw_map *map, const char *key);
 
 /* Adds or replaces. The map keeps its own copy of the key. */
 void lw_map_put(struct lw_arena *arena, struct lw_map *map, const char *key, const void *value);
+
+/* The key's entry, added with a NULL value if it was absent. Good until the map next grows. */
+struct lw_map_entry *lw_map_enter(struct lw_arena *arena, struct lw_map *map, const char *key);
 
 /* Keyed afresh in each process, so that senders cannot choose keys that collide. */
 uint64_t lw_map_hash(struct lw_bytes key);

@@ -32,7 +32,7 @@ static void forget_receipt(struct lw_decision *decision, const Row *row)
 static void delete_rows(struct lw_decision *decision, SubjectErased *erased)
 {
     struct lw_table *table = &decision->work->shard->table;
-    const char *head_key = decision->work->head_key;
+    const char *head_key = decision->work->head_slot->key;
     struct lw_members found = lw_table_range(
         table, lw_range_of_rows(decision->arena, head_key, head_key, LW_PAGE_MAX_ROWS + 1));
     erased->more = found.count > LW_PAGE_MAX_ROWS;

@@ -4,11 +4,12 @@
 const PartitionState *lw_partition_state(struct lw_work *work)
 {
     struct lw_table *table = &work->shard->table;
-    if (table->state_key == NULL)
-        table->state_key =
-            lw_table_key(table->arena, lw_topic_partition_key(table->arena, table->partition),
-                         LW_PARTITION_ROW_NAME);
-    const Row *row = lw_table_get(table, table->state_key);
+    if (table->state_slot == NULL) {
+        const char *subject = lw_topic_partition_key(table->arena, table->partition);
+        table->state_slot =
+            lw_table_slot(table, lw_table_key(table->arena, subject, LW_PARTITION_ROW_NAME));
+    }
+    const Row *row = table->state_slot->after;
     if (table->state == NULL || row != table->state_row) {
         struct lw_bytes stored = row != NULL ? lw_message_bytes(row->value) : (struct lw_bytes){0};
         table->state = LW_UNPACK(table->arena, PartitionState, stored);

@@ -71,14 +71,15 @@ static bool is_from_the_future(const struct lw_work *work)
 
 static void store(struct lw_work *work, const char *key, const Receipt *receipt, bool expires)
 {
-    Row *row = lw_table_draft(&work->shard->table, key);
+    struct lw_slot *slot = lw_table_slot(&work->shard->table, key);
+    Row *row = lw_slot_draft(&work->shard->table, slot);
     row->value = lw_message_field(lw_message_pack(work->decision.arena, receipt));
     if (expires) {
         int64_t at_ms = lw_saturating_add(LW_MAX(receipt->issued_at_ms, latest_now_ms(work)),
                                           life_ms(receipt->long_lived) + EXPIRY_STEP_MS);
         lw_shard_wake_at(work->shard, row, at_ms - at_ms % EXPIRY_STEP_MS);
     }
-    lw_table_put(&work->shard->table, key, row);
+    lw_slot_put(&work->shard->table, slot, row);
 }
 
 static void send_again(struct lw_work *work, const Receipt *receipt)

@@ -18,22 +18,18 @@ const char *lw_table_key(struct lw_arena *arena, const char *subject, const char
     return key;
 }
 
-static struct lw_slot *add_slot(struct lw_table *table, const char *key)
-{
-    struct lw_slot *slot = LW_ALLOC(table->arena, struct lw_slot, 1);
-    lw_map_put(table->arena, &table->slots, key, slot);
-    slot->key = table->slots.entries[table->slots.count - 1].key;
-    return slot;
-}
-
 void lw_table_load(struct lw_table *table, const char *const *keys, size_t count)
 {
     size_t first = table->slots.count;
     const char **missing = LW_ALLOC(table->arena, const char *, count);
     size_t missing_count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (lw_map_get(&table->slots, keys[i]) == NULL)
-            missing[missing_count++] = add_slot(table, keys[i])->key;
+    for (size_t i = 0; i < count; i++) {
+        struct lw_map_entry *entry = lw_map_enter(table->arena, &table->slots, keys[i]);
+        if (entry->value != NULL)
+            continue;
+        struct lw_slot *slot = entry->value = LW_ALLOC(table->arena, struct lw_slot, 1);
+        missing[missing_count++] = slot->key = entry->key;
+    }
     if (missing_count == 0)
         return;
 
@@ -49,7 +45,7 @@ void lw_table_load(struct lw_table *table, const char *const *keys, size_t count
     }
 }
 
-static struct lw_slot *slot_of(struct lw_table *table, const char *key)
+struct lw_slot *lw_table_slot(struct lw_table *table, const char *key)
 {
     struct lw_slot *slot = lw_map_get(&table->slots, key);
     if (slot != NULL)
@@ -60,22 +56,30 @@ static struct lw_slot *slot_of(struct lw_table *table, const char *key)
 
 const Row *lw_table_get(struct lw_table *table, const char *key)
 {
-    return slot_of(table, key)->after;
+    return lw_table_slot(table, key)->after;
 }
 
 Row *lw_table_draft(struct lw_table *table, const char *key)
 {
-    Row *draft = LW_NEW(table->arena, Row);
-    const Row *row = lw_table_get(table, key);
-    if (row != NULL)
-        *draft = *row;
-    draft->format = LW_ROW_FORMAT;
-    return draft;
+    return lw_slot_draft(table, lw_table_slot(table, key));
 }
 
 void lw_table_put(struct lw_table *table, const char *key, const Row *row)
 {
-    struct lw_slot *slot = slot_of(table, key);
+    lw_slot_put(table, lw_table_slot(table, key), row);
+}
+
+Row *lw_slot_draft(struct lw_table *table, const struct lw_slot *slot)
+{
+    Row *draft = LW_NEW(table->arena, Row);
+    if (slot->after != NULL)
+        *draft = *slot->after;
+    draft->format = LW_ROW_FORMAT;
+    return draft;
+}
+
+void lw_slot_put(struct lw_table *table, struct lw_slot *slot, const Row *row)
+{
     if (slot->after == row)
         return;
     LW_APPEND(table->arena, table->undo, table->undo_count, {slot, slot->after});

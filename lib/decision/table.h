@@ -47,7 +47,7 @@ struct lw_table {
     size_t undo_count;
 
     /* The partition's own row, as last unpacked. */
-    const char *state_key;
+    const struct lw_slot *state_slot;
     const Row *state_row;
     const void *state;
 };
@@ -65,6 +65,11 @@ void lw_table_put(struct lw_table *table, const char *key, const Row *row);
 
 /* A row to change and put: a copy of the one at the key, or a new one. */
 Row *lw_table_draft(struct lw_table *table, const char *key);
+
+/* The same with one look-up, for a row that is used again and again. A slot lasts as its table. */
+struct lw_slot *lw_table_slot(struct lw_table *table, const char *key);
+Row *lw_slot_draft(struct lw_table *table, const struct lw_slot *slot);
+void lw_slot_put(struct lw_table *table, struct lw_slot *slot, const Row *row);
 
 struct lw_members lw_table_range(struct lw_table *table, struct lw_range range);
 

@@ -38,7 +38,7 @@ static void start(struct lw_work *work, const char *command)
 {
     struct lw_decision *decision = &work->decision;
     const Header *header = decision->header;
-    const Row *row = lw_table_get(&work->shard->table, work->head_key);
+    const Row *row = work->head_slot->after;
     struct lw_bytes stored = row != NULL ? lw_message_bytes(row->value) : (struct lw_bytes){0};
     work->head = LW_UNPACK(decision->arena, Head, stored);
     LW_ASSERT(work->head != NULL);
@@ -77,7 +77,7 @@ static void open_work(struct lw_work *work, const struct lw_engine *engine, stru
         .engine = engine,
         .batch = batch,
         .shard = shard,
-        .head_key = lw_table_key(batch->arena, header->subject, ""),
+        .head_slot = lw_table_slot(&shard->table, lw_table_key(batch->arena, header->subject, "")),
         .undo_count = shard->table.undo_count,
         .output_count = batch->outputs.count,
     };
@@ -100,7 +100,7 @@ void lw_work_begin(struct lw_work *work, const struct lw_engine *engine, struct 
 
 static bool fits(const void *message)
 {
-    return message == NULL || protobuf_c_message_get_packed_size(message) <= LW_OUTPUT_MAX_BYTES;
+    return message == NULL || lw_message_size(message) <= LW_OUTPUT_MAX_BYTES;
 }
 
 static bool outputs_fit(const struct lw_work *work)
@@ -159,10 +159,10 @@ static void emit_audit(struct lw_work *work)
     struct lw_decision *decision = &work->decision;
     work->head->sequence = decision->audit->sequence;
     work->head->seasons = (uint32_t)lw_partition_state(work)->n_seasons;
-    Row *row = lw_table_draft(&work->shard->table, work->head_key);
+    Row *row = lw_slot_draft(&work->shard->table, work->head_slot);
     row->value = lw_message_field(lw_message_pack(decision->arena, work->head));
     lw_ledger_rank(work, row);
-    lw_table_put(&work->shard->table, work->head_key, row);
+    lw_slot_put(&work->shard->table, work->head_slot, row);
     lw_batch_emit(work->batch, LW_TOPIC_AUDIT, decision->audit->worker, decision->subject,
                   lw_message_pack(decision->arena, decision->audit));
 }

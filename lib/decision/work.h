@@ -21,7 +21,7 @@ struct lw_work {
     struct lw_shard *shard;
     const struct lw_input *input; /* NULL in a wake-up. */
 
-    const char *head_key;
+    struct lw_slot *head_slot;
     Head *head;
     struct lw_dice dice;
     bool has_dice;

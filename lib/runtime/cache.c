@@ -13,7 +13,8 @@
 #include "base/text.h"
 
 enum {
-    WAYS = 8, /* A bucket is one cache line. */
+    LINE_BYTES = 64,
+    WAYS = 8, /* A bucket is one line of the processor's cache. */
     BYTES_PER_BUCKET = 768,
     MIN_BYTES = 4096,
     TAG_BITS = 8,
@@ -35,8 +36,9 @@ struct entry {
 struct lw_cache {
     uint8_t *ring;
     size_t ring_bytes;
-    uint64_t head;   /* Where the next entry goes. */
-    uint64_t floor;  /* Entries below it are dead. It is never 0, which marks an empty slot. */
+    uint64_t head;  /* Where the next entry goes. */
+    uint64_t floor; /* Entries below it are dead. It is never 0, which marks an empty slot. */
+    void *slot_memory;
     uint64_t *slots; /* A position above a tag from the key's hash. */
     size_t bucket_count;
 };
@@ -46,7 +48,9 @@ struct lw_cache *lw_cache_new(size_t bytes)
     struct lw_cache *cache = lw_calloc(1, sizeof(*cache));
     bytes = LW_MAX(bytes, (size_t)MIN_BYTES);
     cache->bucket_count = bytes / BYTES_PER_BUCKET;
-    cache->slots = lw_calloc(cache->bucket_count * WAYS, sizeof(uint64_t));
+    cache->slot_memory = lw_calloc(cache->bucket_count + 1, LINE_BYTES);
+    size_t padding = -(uintptr_t)cache->slot_memory % LINE_BYTES;
+    cache->slots = (uint64_t *)cache->slot_memory + padding / sizeof(uint64_t);
     cache->ring_bytes = cache->bucket_count * (BYTES_PER_BUCKET - WAYS * sizeof(uint64_t));
     cache->ring = lw_calloc(cache->ring_bytes, 1);
     cache->head = cache->floor = cache->ring_bytes;
@@ -56,7 +60,7 @@ struct lw_cache *lw_cache_new(size_t bytes)
 void lw_cache_free(struct lw_cache *cache)
 {
     free(cache->ring);
-    free(cache->slots);
+    free(cache->slot_memory);
     free(cache);
 }
 
@@ -70,24 +74,50 @@ static uint64_t *bucket_of(const struct lw_cache *cache, uint64_t hash)
     return &cache->slots[(hash >> TAG_BITS) % cache->bucket_count * WAYS];
 }
 
-static uint64_t *find(const struct lw_cache *cache, struct lw_bytes key, uint64_t hash)
+static bool may_hold(const struct lw_cache *cache, uint64_t slot, uint64_t hash)
 {
-    uint64_t *bucket = bucket_of(cache, hash);
+    return ((slot ^ hash) & TAG_MASK) == 0 && slot >> TAG_BITS >= cache->floor;
+}
+
+struct lw_cache_key lw_cache_key(const char *name)
+{
+    struct lw_bytes bytes = lw_text_bytes(name);
+    return (struct lw_cache_key){bytes, lw_map_hash(bytes)};
+}
+
+void lw_cache_prefetch(const struct lw_cache *cache, const struct lw_cache_key *keys, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(bucket_of(cache, keys[i].hash));
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t *bucket = bucket_of(cache, keys[i].hash);
+        for (size_t way = 0; way < WAYS; way++) {
+            if (!may_hold(cache, bucket[way], keys[i].hash))
+                continue;
+            size_t at = (bucket[way] >> TAG_BITS) % cache->ring_bytes;
+            __builtin_prefetch(cache->ring + at);
+            __builtin_prefetch(cache->ring + LW_MIN(at + LINE_BYTES, cache->ring_bytes));
+        }
+    }
+}
+
+static uint64_t *find(const struct lw_cache *cache, struct lw_cache_key key)
+{
+    uint64_t *bucket = bucket_of(cache, key.hash);
     for (size_t way = 0; way < WAYS; way++) {
-        uint64_t position = bucket[way] >> TAG_BITS;
-        if (((bucket[way] ^ hash) & TAG_MASK) != 0 || position < cache->floor)
+        if (!may_hold(cache, bucket[way], key.hash))
             continue;
-        const struct entry *entry = entry_at(cache, position);
-        if (entry->key_size == key.size && memcmp(entry->bytes, key.data, key.size) == 0)
+        const struct entry *entry = entry_at(cache, bucket[way] >> TAG_BITS);
+        if (entry->key_size == key.name.size &&
+            memcmp(entry->bytes, key.name.data, key.name.size) == 0)
             return &bucket[way];
     }
     return NULL;
 }
 
-bool lw_cache_get(const struct lw_cache *cache, const char *key, struct lw_bytes *value)
+bool lw_cache_get(const struct lw_cache *cache, struct lw_cache_key key, struct lw_bytes *value)
 {
-    struct lw_bytes name = lw_text_bytes(key);
-    const uint64_t *slot = find(cache, name, lw_map_hash(name));
+    const uint64_t *slot = find(cache, key);
     if (slot == NULL)
         return false;
     const struct entry *entry = entry_at(cache, *slot >> TAG_BITS);
@@ -124,11 +154,10 @@ static uint64_t *oldest_slot(uint64_t *bucket)
     return oldest;
 }
 
-void lw_cache_put(struct lw_cache *cache, const char *key, struct lw_bytes value)
+void lw_cache_put(struct lw_cache *cache, struct lw_cache_key key, struct lw_bytes value)
 {
-    struct lw_bytes name = lw_text_bytes(key);
-    uint64_t hash = lw_map_hash(name);
-    uint64_t *slot = find(cache, name, hash);
+    struct lw_bytes name = key.name;
+    uint64_t *slot = find(cache, key);
     if (slot != NULL) {
         uint64_t position = *slot >> TAG_BITS;
         struct entry *entry = entry_at(cache, position);
@@ -149,7 +178,7 @@ void lw_cache_put(struct lw_cache *cache, const char *key, struct lw_bytes value
     entry->capacity = (uint32_t)(size - sizeof(struct entry) - name.size);
     memcpy(entry->bytes, name.data, name.size);
     set_value(entry, value);
-    *oldest_slot(bucket_of(cache, hash)) = position << TAG_BITS | (hash & TAG_MASK);
+    *oldest_slot(bucket_of(cache, key.hash)) = position << TAG_BITS | (key.hash & TAG_MASK);
 }
 
 void lw_cache_clear(struct lw_cache *cache)

@@ -10,9 +10,20 @@ struct lw_cache;
 __attribute__((returns_nonnull)) struct lw_cache *lw_cache_new(size_t bytes);
 void lw_cache_free(struct lw_cache *cache);
 
+struct lw_cache_key {
+    struct lw_bytes name;
+    uint64_t hash;
+};
+
+/* Borrows the name. */
+struct lw_cache_key lw_cache_key(const char *name);
+
+/* Has the processor fetch these keys' entries side by side, rather than wait for each in turn. */
+void lw_cache_prefetch(const struct lw_cache *cache, const struct lw_cache_key *keys, size_t count);
+
 /* A value with NULL data says that the row is absent. A value is good until the next put. */
-bool lw_cache_get(const struct lw_cache *cache, const char *key, struct lw_bytes *value);
-void lw_cache_put(struct lw_cache *cache, const char *key, struct lw_bytes value);
+bool lw_cache_get(const struct lw_cache *cache, struct lw_cache_key key, struct lw_bytes *value);
+void lw_cache_put(struct lw_cache *cache, struct lw_cache_key key, struct lw_bytes value);
 
 void lw_cache_clear(struct lw_cache *cache);
 size_t lw_cache_used_bytes(const struct lw_cache *cache);

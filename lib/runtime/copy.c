@@ -47,8 +47,12 @@ static bool read_rows(struct lw_source *source, int32_t partition, bool exact,
     const char **missing = LW_ALLOC(arena, const char *, count);
     size_t *places = LW_ALLOC(arena, size_t, count);
     size_t missing_count = 0;
+    struct lw_cache_key *hashed = LW_ALLOC(arena, struct lw_cache_key, count);
+    for (size_t i = 0; i < count; i++)
+        hashed[i] = lw_cache_key(keys[i]);
+    lw_cache_prefetch(runtime->cache, hashed, count);
     for (size_t i = 0; i < count; i++) {
-        if (!lw_cache_get(runtime->cache, keys[i], &values[i])) {
+        if (!lw_cache_get(runtime->cache, hashed[i], &values[i])) {
             places[missing_count] = i;
             missing[missing_count++] = keys[i];
         } else if (values[i].data != NULL) {
@@ -65,7 +69,7 @@ static bool read_rows(struct lw_source *source, int32_t partition, bool exact,
         return false;
     for (size_t i = 0; i < missing_count; i++) {
         values[places[i]] = stored[i];
-        lw_cache_put(runtime->cache, missing[i], stored[i]);
+        lw_cache_put(runtime->cache, hashed[places[i]], stored[i]);
     }
     return true;
 }
@@ -112,6 +116,16 @@ struct lw_write lw_copy_changes(struct lw_partition *partition)
     return write;
 }
 
+static void remember(struct lw_runtime *runtime, const struct lw_write *write)
+{
+    struct lw_cache_key *keys = LW_ALLOC(&runtime->work, struct lw_cache_key, write->change_count);
+    for (size_t i = 0; i < write->change_count; i++)
+        keys[i] = lw_cache_key(write->changes[i].key);
+    lw_cache_prefetch(runtime->cache, keys, write->change_count);
+    for (size_t i = 0; i < write->change_count; i++)
+        lw_cache_put(runtime->cache, keys[i], write->changes[i].value);
+}
+
 bool lw_copy_write(struct lw_runtime *runtime, const struct lw_write *writes, size_t count)
 {
     struct lw_store *store = runtime->options.store;
@@ -120,8 +134,8 @@ bool lw_copy_write(struct lw_runtime *runtime, const struct lw_write *writes, si
     for (const struct lw_write *write = writes; write < writes + count; write++) {
         struct lw_partition *partition = &runtime->partitions[write->partition];
         partition->mark = write->mark;
-        for (size_t i = 0; i < write->change_count && partition->phase == LW_SERVING; i++)
-            lw_cache_put(runtime->cache, write->changes[i].key, write->changes[i].value);
+        if (partition->phase == LW_SERVING)
+            remember(runtime, write);
     }
     return true;
 }

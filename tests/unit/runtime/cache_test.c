@@ -10,13 +10,14 @@ TEST(an_absent_row_and_an_empty_one_differ)
 {
     struct lw_cache *cache = lw_cache_new(65536);
     struct lw_bytes value;
-    assert_false(lw_cache_get(cache, "a", &value));
-    lw_cache_put(cache, "a", (struct lw_bytes){0});
-    lw_cache_put(cache, "b", lw_text_bytes(""));
-    assert_true(lw_cache_get(cache, "a", &value) && value.data == NULL);
-    assert_true(lw_cache_get(cache, "b", &value) && value.data != NULL && value.size == 0);
+    assert_false(lw_cache_get(cache, lw_cache_key("a"), &value));
+    lw_cache_put(cache, lw_cache_key("a"), (struct lw_bytes){0});
+    lw_cache_put(cache, lw_cache_key("b"), lw_text_bytes(""));
+    assert_true(lw_cache_get(cache, lw_cache_key("a"), &value) && value.data == NULL);
+    assert_true(lw_cache_get(cache, lw_cache_key("b"), &value) && value.data != NULL &&
+                value.size == 0);
     lw_cache_clear(cache);
-    assert_false(lw_cache_get(cache, "b", &value));
+    assert_false(lw_cache_get(cache, lw_cache_key("b"), &value));
     assert_int_equal(lw_cache_used_bytes(cache), 0);
     lw_cache_free(cache);
 }
@@ -42,14 +43,14 @@ TEST(whatever_is_put_a_hit_is_the_last_value_and_memory_is_bounded)
         char key[16];
         (void)snprintf(key, sizeof key, "%zu/", number);
         struct lw_bytes value;
-        if (lw_cache_get(cache, key, &value)) {
+        if (lw_cache_get(cache, lw_cache_key(key), &value)) {
             hits++;
             assert_int_equal(value.size, last[number].size);
             assert_memory_equal(value.data, last[number].data, value.size);
         }
         size_t size = round % 101 == 0 ? LARGEST : (random >> 20) % 100;
         last[number] = (struct lw_bytes){pattern + (random >> 56), size};
-        lw_cache_put(cache, key, last[number]);
+        lw_cache_put(cache, lw_cache_key(key), last[number]);
         assert_true(lw_cache_used_bytes(cache) <= BYTES);
     }
     assert_in_range(hits, ROUNDS / 4, ROUNDS * 9 / 10);
