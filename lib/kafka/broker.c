@@ -8,6 +8,7 @@
 #include "kafka/admin.h"
 #include "kafka/broker_group.h"
 #include "kafka/broker_producer.h"
+#include "kafka/tuning.h"
 
 enum {
     COMMITTED_WAIT_MS = 2000
@@ -21,6 +22,7 @@ struct broker {
     const char *state_topic;
     struct lw_group group;
     rd_kafka_t *reader;
+    struct lw_kafka_intake intake;
     rd_kafka_topic_t *state; /* The reader's handle, by which it tells its two topics apart. */
     struct lw_producer producer;
 };
@@ -180,7 +182,7 @@ static enum lw_event_kind kind_of(const rd_kafka_message_t *message)
 static struct lw_event poll_reader(struct lw_broker *seam, struct lw_arena *arena, int64_t wait_ms)
 {
     struct broker *broker = broker_of(seam);
-    rd_kafka_message_t *message = rd_kafka_consumer_poll(broker->reader, (int)wait_ms);
+    rd_kafka_message_t *message = lw_kafka_take(&broker->intake, (int)wait_ms);
     if (message == NULL)
         return (struct lw_event){.kind = LW_EVENT_NONE};
     struct lw_event event = {
@@ -225,19 +227,11 @@ static bool open_reader(struct broker *broker, const char *group_id, struct lw_e
     /* It never joins: the id only names the offsets that it asks for. */
     lw_kafka_conf_set(conf, "group.id", group_id);
     lw_kafka_conf_set(conf, "enable.partition.eof", "true");
-    /* A partition that is newly followed waits for the fetch in flight. */
-    lw_kafka_conf_prefer(conf, settings, "fetch.wait.max.ms", "50");
-    lw_kafka_conf_prefer(conf, settings, "fetch.error.backoff.ms", "50");
-    lw_kafka_conf_prefer(conf, settings, "fetch.queue.backoff.ms", "5");
-    /* These bound what is fetched ahead, and so the memory that a backlog takes. */
-    lw_kafka_conf_prefer(conf, settings, "queued.min.messages", "10000");
-    lw_kafka_conf_prefer(conf, settings, "queued.max.messages.kbytes", "4096");
-    lw_kafka_conf_prefer(conf, settings, "max.partition.fetch.bytes", "131072");
-    lw_kafka_conf_prefer(conf, settings, "fetch.max.bytes", "4194304");
-    lw_kafka_conf_prefer(conf, settings, "check.crcs", "true");
+    lw_kafka_tune_reader(conf, settings);
     broker->reader = lw_kafka_open(RD_KAFKA_CONSUMER, conf, error);
     if (broker->reader == NULL)
         return false;
+    broker->intake.reader = broker->reader;
     rd_kafka_poll_set_consumer(broker->reader);
     broker->state = rd_kafka_topic_new(broker->reader, broker->state_topic, NULL);
     return broker->state != NULL ||

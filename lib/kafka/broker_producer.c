@@ -10,6 +10,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "kafka/admin.h"
+#include "kafka/tuning.h"
 
 enum {
     /* Short enough that the loop goes on serving the group and the health pages. */
@@ -51,11 +52,7 @@ static bool open_handle(struct lw_producer *producer, struct lw_error *error)
                       lw_text_format(&producer->arena, "%s.%s.%s", settings->prefix,
                                      producer->worker, settings->instance));
     lw_kafka_conf_set_number(conf, "transaction.timeout.ms", settings->transaction_timeout_ms);
-    /* The commit flushes, so lingering only keeps a partition's records in one request. */
-    lw_kafka_conf_prefer(conf, settings, "linger.ms", "100");
-    /* A transaction that follows another at once waits this long for the last one's markers. */
-    lw_kafka_conf_prefer(conf, settings, "retry.backoff.ms", "1");
-    lw_kafka_conf_prefer(conf, settings, "queue.buffering.max.messages", "10000000");
+    lw_kafka_tune_producer(conf, settings);
     rd_kafka_conf_set_opaque(conf, producer);
     rd_kafka_conf_set_dr_msg_cb(conf, on_delivery);
     rd_kafka_conf_set_closesocket_cb(conf, on_close_socket);
