@@ -55,6 +55,11 @@ class Process:
         return self._child is not None
 
     @property
+    def pid(self) -> int:
+        assert self._child is not None
+        return self._child.pid
+
+    @property
     def crashed(self) -> bool:
         return self._child is not None and self._child.poll() is not None
 
@@ -72,9 +77,12 @@ class Process:
             )
 
     def has_logged(self, text: str) -> bool:
+        return text in self.logged()
+
+    def logged(self) -> str:
         """Since it last started."""
         self.require_alive()
-        return text.encode() in self.log.read_bytes()[self._log_start :]
+        return self.log.read_bytes()[self._log_start :].decode(errors="replace")
 
     def require_alive(self) -> None:
         if self._child is not None and self.crashed:

@@ -1,0 +1,152 @@
+/*
+ * bare-loop result-bytes= audit-bytes= state-bytes= states-per-mille=
+ *
+ * The limit: librdkafka's exactly-once loop with a worker's tuning and batch size. For each block
+ * break it writes a result, an audit event and a state record, as many and as large as the worker
+ * does. It decodes nothing, decides nothing and has no Redis. It runs until it is killed.
+ */
+#include <stdlib.h>
+
+#include "kafka/tuning.h"
+#include "tests/bench/driver/driver.h"
+
+enum {
+    FILLER_BYTES = 4096
+};
+
+struct output {
+    rd_kafka_topic_t *topic;
+    size_t size;
+};
+
+struct loop {
+    rd_kafka_t *consumer;
+    rd_kafka_t *producer;
+    struct output result, audit, state;
+    int64_t states_per_mille;
+    int64_t states_owed;
+    char servers[SERVERS][16];
+    uint64_t count;
+};
+
+/* Without a callback, a commit polls for its records' fate, and takes ten times as long. */
+static void on_delivery(rd_kafka_t *kafka, const rd_kafka_message_t *message, void *opaque)
+{
+    (void)kafka, (void)opaque;
+    if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR)
+        fail("Kafka did not take a record: %s", rd_kafka_err2str(message->err));
+}
+
+static void on_rebalance(rd_kafka_t *kafka, rd_kafka_resp_err_t code,
+                         rd_kafka_topic_partition_list_t *partitions, void *opaque)
+{
+    (void)opaque;
+    if (code != RD_KAFKA_RESP_ERR__ASSIGN_PARTITIONS)
+        fail("the bare loop has lost its partitions");
+    for (int i = 0; i < partitions->cnt; i++)
+        partitions->elems[i].offset = 0;
+    rd_kafka_assign(kafka, partitions);
+    (void)fputs("Assigned.\n", stderr);
+}
+
+static rd_kafka_t *open_handle(struct driver *driver, rd_kafka_type_t type)
+{
+    const struct lw_settings *settings = &driver->settings;
+    const char *id = lw_text_format(&driver->arena, "%s.fragments", settings->prefix);
+    rd_kafka_conf_t *conf = lw_kafka_conf_new(settings, type, "bare", &driver->error);
+    require(driver, conf != NULL);
+    if (type == RD_KAFKA_CONSUMER) {
+        lw_kafka_conf_set(conf, "group.id", id);
+        lw_kafka_tune_reader(conf, settings);
+        rd_kafka_conf_set_rebalance_cb(conf, on_rebalance);
+    } else {
+        lw_kafka_conf_set(conf, "transactional.id", id);
+        lw_kafka_tune_producer(conf, settings);
+        rd_kafka_conf_set_dr_msg_cb(conf, on_delivery);
+    }
+    rd_kafka_t *kafka = lw_kafka_open(type, conf, &driver->error);
+    require(driver, kafka != NULL);
+    return kafka;
+}
+
+static struct output open_output(struct driver *driver, rd_kafka_t *producer,
+                                 enum lw_topic_kind kind, const char *size_option)
+{
+    const char *name = topic(driver, &lw_fragments_contract, kind);
+    struct output output = {rd_kafka_topic_new(producer, name, NULL),
+                            (size_t)number(driver, size_option)};
+    LW_ASSERT(output.topic != NULL && output.size <= FILLER_BYTES);
+    return output;
+}
+
+static void put(struct output output, int32_t partition, const void *key, size_t key_size)
+{
+    static char filler[FILLER_BYTES];
+    if (rd_kafka_produce(output.topic, partition, 0, filler, output.size, key, key_size, NULL) != 0)
+        fail("cannot write a record: %s", rd_kafka_err2str(rd_kafka_last_error()));
+}
+
+static void answer(struct loop *loop, const rd_kafka_message_t *command)
+{
+    const char *server = loop->servers[loop->count++ % SERVERS];
+    put(loop->result, RD_KAFKA_PARTITION_UA, server, strlen(server));
+    put(loop->audit, command->partition, command->key, command->key_len);
+    for (loop->states_owed += loop->states_per_mille; loop->states_owed >= 1000;
+         loop->states_owed -= 1000)
+        put(loop->state, command->partition, command->key, command->key_len);
+}
+
+static void transact(struct loop *loop, rd_kafka_message_t **batch, size_t count,
+                     rd_kafka_topic_partition_list_t *offsets)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (batch[i]->err != RD_KAFKA_RESP_ERR_NO_ERROR)
+            fail("cannot read: %s", rd_kafka_message_errstr(batch[i]));
+        offsets->elems[batch[i]->partition].offset = batch[i]->offset + 1;
+    }
+    rd_kafka_consumer_group_metadata_t *fence = rd_kafka_consumer_group_metadata(loop->consumer);
+    require_kafka(rd_kafka_begin_transaction(loop->producer));
+    require_kafka(rd_kafka_send_offsets_to_transaction(loop->producer, offsets, fence, STUCK_MS));
+    rd_kafka_consumer_group_metadata_destroy(fence);
+    for (size_t i = 0; i < count; i++) {
+        answer(loop, batch[i]);
+        rd_kafka_message_destroy(batch[i]);
+    }
+    require_kafka(rd_kafka_commit_transaction(loop->producer, STUCK_MS));
+}
+
+void run_bare_loop(struct driver *driver)
+{
+    struct loop loop = {
+        .consumer = open_handle(driver, RD_KAFKA_CONSUMER),
+        .producer = open_handle(driver, RD_KAFKA_PRODUCER),
+        .states_per_mille = number(driver, "states-per-mille"),
+    };
+    loop.result = open_output(driver, loop.producer, LW_TOPIC_RESULTS, "result-bytes");
+    loop.audit = open_output(driver, loop.producer, LW_TOPIC_AUDIT, "audit-bytes");
+    loop.state = open_output(driver, loop.producer, LW_TOPIC_STATE, "state-bytes");
+    for (int i = 0; i < SERVERS; i++)
+        (void)snprintf(loop.servers[i], sizeof loop.servers[i], "server-%d", i);
+    require_kafka(rd_kafka_init_transactions(loop.producer, STUCK_MS));
+
+    rd_kafka_topic_partition_list_t *offsets =
+        lw_admin_partitions(topic(driver, &lw_fragments_contract, LW_TOPIC_COMMANDS),
+                            (int32_t)driver->settings.partitions, RD_KAFKA_OFFSET_INVALID);
+    rd_kafka_topic_partition_list_t *topics = rd_kafka_topic_partition_list_new(1);
+    rd_kafka_topic_partition_list_add(topics, offsets->elems[0].topic, RD_KAFKA_PARTITION_UA);
+    rd_kafka_poll_set_consumer(loop.consumer);
+    rd_kafka_subscribe(loop.consumer, topics);
+
+    size_t most = (size_t)driver->settings.batch_size;
+    rd_kafka_message_t **batch = LW_ALLOC(&driver->arena, rd_kafka_message_t *, most);
+    struct lw_kafka_intake intake = {.reader = loop.consumer};
+    for (;;) {
+        size_t count = 0;
+        while (count < most && (batch[count] = lw_kafka_take(&intake, count > 0 ? 0 : 100)) != NULL)
+            count++;
+        if (count > 0)
+            transact(&loop, batch, count, offsets);
+        for (int i = 0; i < offsets->cnt; i++)
+            offsets->elems[i].offset = RD_KAFKA_OFFSET_INVALID;
+    }
+}

@@ -1,0 +1,319 @@
+"""What is measured. Each part adds samples under the name of a build, or of the peer."""
+
+import json
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from network import (
+    START_S,
+    WORKERS,
+    Json,
+    Network,
+    Program,
+    Servers,
+    config_version,
+    cpu_seconds,
+    logged_at_ms,
+    peak_rss_mib,
+    running,
+)
+from process import Trouble, wait_for
+
+STREAMS = "streams"
+# The default with exactly_once_v2.
+STREAMS_COMMIT_MS = 100
+BLOCKS_PER_SECOND = 5000
+OPENINGS_PER_SECOND = 500
+FIGHTERS = 1000
+SMALL_CACHE = ("--cache-bytes", "512KiB")
+
+
+@dataclass(frozen=True)
+class Size:
+    runs: int
+    players: int
+    many_players: int
+    events: int
+    warm_runs: int
+    seconds: int
+    commit_intervals_ms: tuple[int, ...]
+
+
+FULL = Size(3, 100_000, 1_000_000, 300_000, 2, 8, (5, 10, 25, 100))
+QUICK = Size(1, 10_000, 100_000, 100_000, 2, 3, (10,))
+
+
+class Bench:
+    def __init__(self, servers: Servers, builds: Sequence[str], size: Size) -> None:
+        self.servers = servers
+        self.builds = builds
+        self.size = size
+        self.samples: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+        self.compared: list[str] = []
+
+    def note(self, who: str, name: str, value: float) -> None:
+        self.samples[who][name].append(value)
+        print(f"{who:8} {name:44} {value:12,.2f}", file=sys.stderr)
+
+    def note_cost(self, who: str, name: str, run: Json, with_redis: bool) -> None:
+        self.note(who, f"{name}_per_second", run["events"] / run["seconds"])
+        self.note(who, f"{name}_per_cpu_second", run["events"] / run["cpu_seconds"])
+        if with_redis:
+            both = run["cpu_seconds"] + run["redis_cpu_seconds"]
+            self.note(who, f"{name}_per_cpu_second_with_redis", run["events"] / both)
+
+    def network(self, who: str, *workers: str) -> Network:
+        self.servers.ask_redis("FLUSHALL")
+        return Network(self.servers, self.builds[-1] if who == STREAMS else who, workers)
+
+    def drain(
+        self, who: str, name: str, network: Network, program: Program, workload: str, events: int
+    ) -> None:
+        """The first backlogs warm it up."""
+        for run in range(-self.size.warm_runs, self.size.runs):
+            cost = network.load(
+                "backlog", workload, [program], players=self.size.players, events=events
+            )
+            if run >= 0:
+                self.note_cost(who, name, cost, with_redis=who != STREAMS and name == workload)
+
+    def compare(self, workload: str, digests: dict[str, Json]) -> None:
+        for build in self.builds:
+            for part in ("balances", "results", "audit"):
+                ours, theirs = digests[build][part], digests[STREAMS][part]
+                if ours["hash"] != theirs["hash"]:
+                    raise Trouble(
+                        f"After the {workload}, the {part} differ: {ours} and the peer's {theirs}."
+                    )
+        self.compared.append(workload)
+
+    def race(self, worker: str, workload: str, events: int) -> dict[str, Json]:
+        """Gives our builds and the peer the same commands, and requires the same records back."""
+        digests = {}
+        version = ""
+        for who in [*self.builds, STREAMS]:
+            network = self.network(who, worker)
+            peer = who == STREAMS
+            program = (
+                network.peer(worker, version, STREAMS_COMMIT_MS) if peer else network.worker(worker)
+            )
+            with running(program):
+                self.drain(who, workload, network, program, workload, events)
+                self.note(who, f"{workload}_rss_mib", peak_rss_mib(program.process))
+                if not peer:
+                    version = config_version(program)
+            digests[who] = network.drive("digest", worker=worker)
+            audit = digests[who]["audit"]
+            audit_bytes = (audit["key_bytes"] + audit["value_bytes"]) / audit["records"]
+            self.note(who, f"{workload}_audit_bytes_per_event", audit_bytes)
+            if workload == "grants" and not peer:
+                self.note(
+                    who, "redis_bytes_per_grant", self.servers.redis_bytes() / audit["records"]
+                )
+        self.compare(workload, digests)
+        return digests
+
+
+def blocks(bench: Bench) -> None:
+    digests = bench.race("fragments", "blocks", bench.size.events)
+    for build in bench.builds:
+        network = bench.network(build, "fragments")
+        with running(network.bare_loop(digests[build])) as (loop,):
+            bench.drain(build, "bare_loop", network, loop, "blocks", bench.size.events)
+
+
+def grants(bench: Bench) -> None:
+    bench.race("crates", "grants", bench.size.events // 3)
+
+
+def pace(bench: Bench, who: str, name: str, network: Network, program: Program) -> None:
+    size = bench.size
+    network.load("backlog", "blocks", [program], players=size.players, events=size.events)
+    for run in range(-1, size.runs):
+        paced = network.load(
+            "paced",
+            "blocks",
+            [program],
+            players=size.players,
+            rate=BLOCKS_PER_SECOND,
+            seconds=size.seconds,
+        )
+        if run >= 0:
+            for figure in ("p50_ms", "p99_ms", "max_ms"):
+                bench.note(who, f"{name}_{figure}", paced[figure])
+            bench.note(who, f"{name}_cpu_percent", 100 * paced["cpu_seconds"] / paced["seconds"])
+
+
+def latency(bench: Bench) -> None:
+    for build in bench.builds:
+        network = bench.network(build, "fragments")
+        with running(network.worker("fragments")) as (worker,):
+            pace(bench, build, "paced", network, worker)
+    for commit_ms in bench.size.commit_intervals_ms:
+        network = bench.network(STREAMS, "fragments")
+        with running(network.peer("fragments", "0" * 12, commit_ms)) as (peer,):
+            pace(bench, STREAMS, f"commit_{commit_ms}", network, peer)
+
+
+def crates(bench: Bench) -> None:
+    size = bench.size
+    players = 10_000
+    for build in bench.builds:
+        network = bench.network(build, "crates", "mailbox")
+        with running(network.worker("crates"), network.worker("mailbox")) as both:
+            for workload in ("stock", "claims"):
+                network.load("backlog", workload, both, players=players, events=players)
+            for run in range(-1, size.runs):
+                full = network.load(
+                    "openings", "openings", both, players=players, rate=0, events=size.events // 15
+                )
+                if run >= 0:
+                    bench.note_cost(build, "openings", full, with_redis=True)
+            for _ in range(size.runs):
+                events = OPENINGS_PER_SECOND * (size.seconds + 1)
+                paced = network.load(
+                    "openings",
+                    "openings",
+                    both,
+                    players=players,
+                    rate=OPENINGS_PER_SECOND,
+                    events=events,
+                )
+                for figure in ("p50_ms", "p99_ms", "max_ms"):
+                    bench.note(build, f"delivery_{figure}", paced[figure])
+                bench.note(
+                    build, "delivery_cpu_percent", 100 * paced["cpu_seconds"] / paced["seconds"]
+                )
+
+
+def boss(bench: Bench) -> None:
+    for build in bench.builds:
+        network = bench.network(build, "boss")
+        with running(network.worker("boss")) as worker:
+            network.load("backlog", "spawn", worker, players=1, events=1)
+            sent = 1
+            for run in range(-1, bench.size.runs):
+                cost = network.load(
+                    "backlog", "hits", worker, players=FIGHTERS, events=bench.size.events // 15
+                )
+                sent += cost["events"]
+                if run >= 0:
+                    bench.note_cost(build, "hits", cost, with_redis=True)
+        written = network.drive("digest", worker="boss")
+        if written["audit"]["records"] < sent:
+            raise Trouble(f"Of {sent} commands to the boss, {written['audit']['records']} counted.")
+        bench.note(build, "results_per_hit", written["results"]["records"] / sent)
+
+
+def play(bench: Bench, build: str, network: Network, workers: Sequence[Program], seed: int) -> None:
+    processes = [bench.servers.redis, *(worker.process for worker in workers)]
+    before = [cpu_seconds(process) for process in processes]
+    flags = [
+        "--servers",
+        10,
+        "--players",
+        bench.size.players // 100,
+        "--pause-ms",
+        100,
+        "--seed",
+        seed,
+    ]
+    played = network.cli("simulate", *flags)
+    redis, *own = [cpu_seconds(process) - was for process, was in zip(processes, before)]
+    cost = {"events": played["commands"], "cpu_seconds": sum(own), "redis_cpu_seconds": redis}
+    bench.note_cost(build, "mix", cost | {"seconds": played["seconds"]}, with_redis=True)
+
+
+def mix(bench: Bench) -> None:
+    """Then the same seven workers are left alone, and the busiest counts."""
+    for build in bench.builds:
+        network = Network(bench.servers, build, WORKERS, "config")
+        with running(*(network.worker(name) for name in WORKERS)) as workers:
+            for run in range(bench.size.runs):
+                play(bench, build, network, workers, run + 1)
+            for _ in range(bench.size.runs):
+                began, before = (
+                    time.monotonic(),
+                    [cpu_seconds(worker.process) for worker in workers],
+                )
+                time.sleep(3)
+                used = max(
+                    cpu_seconds(worker.process) - was for worker, was in zip(workers, before)
+                )
+                bench.note(build, "idle_cpu_percent", 100 * used / (time.monotonic() - began))
+
+
+def take_over(network: Network, program: Program) -> tuple[float, float]:
+    """Milliseconds from its assignment to its first result, and to one from every partition."""
+    probe = network.probe()
+    probe.start()
+    try:
+        wait_for("the probe was sent", START_S, lambda: probe.has_logged("Sent."))
+        with running(program):
+            if probe.wait(2 * START_S) != 0:
+                raise Trouble(f"The probe failed: see {probe.log}")
+            assigned_at_ms = logged_at_ms(program.process, program.assigned)
+    finally:
+        probe.kill()
+    answers = json.loads(probe.output.read_text())
+    return answers["first_at_ms"] - assigned_at_ms, answers["last_at_ms"] - assigned_at_ms
+
+
+def populate(network: Network, program: Program, players: int) -> Json:
+    with running(program):
+        run = network.load("backlog", "first-blocks", [program], players=players, events=players)
+        return run | {"rss_mib": peak_rss_mib(program.process)}
+
+
+def growth(bench: Bench, build: str, many: Network) -> None:
+    """The two take turns, so that a change in the machine's load reaches both."""
+    size = bench.size
+    few = Network(bench.servers, build, ["fragments"])
+    populate(few, few.worker("fragments"), size.players)
+    sides = [("few", few, size.players), ("many", many, size.many_players)]
+    with running(
+        *(network.worker("fragments", *SMALL_CACHE) for _, network, _ in sides)
+    ) as workers:
+        for _ in range(size.runs):
+            for (name, network, players), worker in zip(sides, workers):
+                cost = network.load(
+                    "backlog", "blocks", [worker], players=players, events=size.events // 2
+                )
+                bench.note_cost(build, f"uncached_{name}", cost, with_redis=True)
+
+
+def scale(bench: Bench) -> None:
+    players = bench.size.many_players
+    for build in bench.builds:
+        network = bench.network(build, "fragments")
+        empty_bytes = bench.servers.redis_bytes()
+        filling = populate(network, network.worker("fragments"), players)
+        bench.note(
+            build, "redis_bytes_per_player", (bench.servers.redis_bytes() - empty_bytes) / players
+        )
+        for _ in range(bench.size.runs):
+            bench.note(build, "takeover_ms", take_over(network, network.worker("fragments"))[0])
+        for _ in range(bench.size.runs):
+            bench.servers.ask_redis("FLUSHALL")
+            bench.note(
+                build, "rebuild_seconds", take_over(network, network.worker("fragments"))[1] / 1000
+            )
+        with running(network.worker("fragments")) as (worker,):
+            network.load("backlog", "blocks", [worker], players=players, events=players // 2)
+            bench.note(build, "rss_mib", max(filling["rss_mib"], peak_rss_mib(worker.process)))
+        growth(bench, build, network)
+
+    network = bench.network(STREAMS, "fragments")
+    filling = populate(network, network.peer("fragments", "0" * 12, STREAMS_COMMIT_MS), players)
+    bench.note(STREAMS, "rss_mib", filling["rss_mib"])
+    for _ in range(bench.size.runs):
+        peer = network.peer("fragments", "0" * 12, STREAMS_COMMIT_MS)
+        bench.note(STREAMS, "takeover_ms", take_over(network, peer)[0])
+
+
+PARTS: dict[str, Callable[[Bench], None]] = {
+    part.__name__: part for part in (blocks, grants, latency, crates, boss, mix, scale)
+}

@@ -1,0 +1,1 @@
+../chaos/process.py
