@@ -116,6 +116,20 @@ static bool claim(struct lw_runtime *runtime, struct lw_partition *partition,
     return true;
 }
 
+/* Each transaction that moves the group's offset writes a progress record too. */
+static bool require_state(struct lw_runtime *runtime, int32_t partition, int64_t committed,
+                          struct lw_bounds state)
+{
+    if (committed < 0 || state.low < state.high)
+        return true;
+    lw_error_set(&runtime->error,
+                 "Partition %d of the state topic is empty, but its commands were decided up to "
+                 "offset %lld: its rows are lost. Restore a backup with `lootworks state restore`, "
+                 "or delete all of this worker's topics to start from nothing.",
+                 partition, (long long)committed);
+    return lw_runtime_ok(runtime, LW_IO_FATAL);
+}
+
 bool lw_restore_begin(struct lw_runtime *runtime)
 {
     size_t count = (size_t)runtime->options.partition_count;
@@ -148,7 +162,8 @@ bool lw_restore_begin(struct lw_runtime *runtime)
         if (!wanted[i])
             continue;
         partition->first_input_offset = committed[i] >= 0 ? committed[i] : commands[i].low;
-        if (!claim(runtime, partition, state[i]))
+        if (!require_state(runtime, partition->number, committed[i], state[i]) ||
+            !claim(runtime, partition, state[i]))
             return false;
     }
     return true;

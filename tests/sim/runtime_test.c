@@ -102,8 +102,8 @@ TEST(a_copy_of_another_state_topic_is_not_trusted)
     struct scene scene = with_keys();
     lab_redis_snapshot(scene.lab);
     lab_node_stop(&scene.crates->nodes[0]);
-    memset(scene.crates->logs[LW_TOPIC_STATE], 0, sizeof scene.crates->logs[0]);
-    memset(scene.crates->logs[LW_TOPIC_AUDIT], 0, sizeof scene.crates->logs[0]);
+    memset(scene.crates->logs, 0, sizeof scene.crates->logs);
+    memset(scene.crates->committed, -1, sizeof scene.crates->committed);
     lab_node_start(&scene.crates->nodes[0]);
     for (int i = 0; i < 3; i++) {
         scene_give_keys(&scene, 1);
@@ -113,6 +113,17 @@ TEST(a_copy_of_another_state_topic_is_not_trusted)
     scene_settle(&scene);
     scene_expect_keys(&scene, 3);
     scene_close(&scene);
+}
+
+TEST(a_state_topic_that_is_empty_after_commands_were_decided_stops_the_worker)
+{
+    struct scene scene = with_keys();
+    memset(scene.crates->logs[LW_TOPIC_STATE], 0, sizeof scene.crates->logs[0]);
+    scene_restart(&scene);
+    lab_run(scene.lab, 5000);
+    for (size_t i = 0; i < LAB_PARTITIONS; i++)
+        assert_true(scene.crates->copies[i].mark.offset > 0);
+    expect_to_stop_with(&scene, "its rows are lost");
 }
 
 TEST(expired_group_offsets_replay_nothing)
@@ -308,6 +319,7 @@ int main(void)
         cmocka_unit_test(an_evicted_index_is_rebuilt_and_its_wake_ups_still_come),
         cmocka_unit_test(a_copy_from_before_tombstones_expired_is_rebuilt),
         cmocka_unit_test(a_copy_of_another_state_topic_is_not_trusted),
+        cmocka_unit_test(a_state_topic_that_is_empty_after_commands_were_decided_stops_the_worker),
         cmocka_unit_test(expired_group_offsets_replay_nothing),
         cmocka_unit_test(commands_that_expired_unread_are_a_dead_letter_and_the_partition_goes_on),
         cmocka_unit_test(a_command_topic_that_lost_its_tail_is_not_read_again),
