@@ -14,17 +14,17 @@ if(LW_TESTS)
 endif()
 find_program(LW_PROTOC protoc REQUIRED)
 
-# Only librdkafka comes from that prefix. Its own dependencies follow from its run path.
+# The other libraries stay the system's.
 set(LW_LIBRDKAFKA "" CACHE PATH "The prefix of a librdkafka to use in place of the system's")
 if(LW_LIBRDKAFKA)
   if(NOT EXISTS ${LW_LIBRDKAFKA}/include/librdkafka/rdkafka.h)
     message(FATAL_ERROR "LW_LIBRDKAFKA: ${LW_LIBRDKAFKA} has no include/librdkafka/rdkafka.h")
   endif()
-  add_library(PkgConfig::rdkafka SHARED IMPORTED)
-  set_target_properties(PkgConfig::rdkafka PROPERTIES
-                        IMPORTED_LOCATION ${LW_LIBRDKAFKA}/lib/librdkafka.so
-                        INTERFACE_INCLUDE_DIRECTORIES ${LW_LIBRDKAFKA}/include)
-  set(CMAKE_INSTALL_RPATH ${LW_LIBRDKAFKA}/lib)
+  # As linker flags, or CMake warns that the prefix's newer zlib hides the system's.
+  set(lib ${LW_LIBRDKAFKA}/lib)
+  add_library(PkgConfig::rdkafka INTERFACE IMPORTED)
+  target_include_directories(PkgConfig::rdkafka INTERFACE ${LW_LIBRDKAFKA}/include)
+  target_link_libraries(PkgConfig::rdkafka INTERFACE -Wl,-rpath,${lib} -Wl,${lib}/librdkafka.so)
 else()
   pkg_check_modules(rdkafka REQUIRED IMPORTED_TARGET rdkafka)
 endif()
