@@ -11,7 +11,8 @@
 #include "kafka/tuning.h"
 
 enum {
-    COMMITTED_WAIT_MS = 2000
+    COMMITTED_WAIT_MS = 2000,
+    LAYOUT_WAIT_MS = 1000,
 };
 
 struct broker {
@@ -24,6 +25,7 @@ struct broker {
     rd_kafka_t *reader;
     struct lw_kafka_intake intake;
     rd_kafka_topic_t *state; /* The reader's handle, by which it tells its two topics apart. */
+    rd_kafka_topic_t *commands;
     struct lw_producer producer;
 };
 
@@ -217,6 +219,22 @@ static enum lw_io commit(struct lw_broker *seam, struct lw_outputs outputs,
                                     count, error));
 }
 
+/* The handle keeps the topic's leaders known. Else the first `follow` waits up to a second. */
+static rd_kafka_topic_t *learn_topic(struct broker *broker, const char *name,
+                                     struct lw_error *error)
+{
+    rd_kafka_topic_t *handle = rd_kafka_topic_new(broker->reader, name, NULL);
+    if (handle == NULL) {
+        lw_kafka_fail(error, broker->settings, rd_kafka_last_error(), "read %s", name);
+        return NULL;
+    }
+    const struct rd_kafka_metadata *layout;
+    if (rd_kafka_metadata(broker->reader, 0, handle, &layout, LAYOUT_WAIT_MS) ==
+        RD_KAFKA_RESP_ERR_NO_ERROR)
+        rd_kafka_metadata_destroy(layout);
+    return handle;
+}
+
 static bool open_reader(struct broker *broker, const char *group_id, struct lw_error *error)
 {
     const struct lw_settings *settings = broker->settings;
@@ -233,9 +251,9 @@ static bool open_reader(struct broker *broker, const char *group_id, struct lw_e
         return false;
     broker->intake.reader = broker->reader;
     rd_kafka_poll_set_consumer(broker->reader);
-    broker->state = rd_kafka_topic_new(broker->reader, broker->state_topic, NULL);
-    return broker->state != NULL ||
-           lw_kafka_fail(error, settings, rd_kafka_last_error(), "read %s", broker->state_topic);
+    broker->state = learn_topic(broker, broker->state_topic, error);
+    broker->commands = learn_topic(broker, broker->commands_topic, error);
+    return broker->state != NULL && broker->commands != NULL;
 }
 
 struct lw_broker *lw_broker_open(const struct lw_settings *settings, const char *worker,
@@ -270,6 +288,8 @@ void lw_broker_close(struct lw_broker *seam)
     lw_producer_stop(&broker->producer);
     if (broker->state != NULL)
         rd_kafka_topic_destroy(broker->state);
+    if (broker->commands != NULL)
+        rd_kafka_topic_destroy(broker->commands);
     if (broker->reader != NULL) {
         rd_kafka_consumer_close(broker->reader);
         rd_kafka_destroy(broker->reader);
