@@ -2,6 +2,7 @@
 #include "decision/work.h"
 
 #include "base/checked.h"
+#include "base/pack.h"
 #include "decision/admin.h"
 
 void lw_batch_emit(struct lw_batch *batch, enum lw_topic_kind topic, const char *worker,
@@ -45,6 +46,7 @@ static void start(struct lw_work *work, const char *command)
     work->notice_count = 0;
     work->reference_count = 0;
     work->too_large = false;
+    work->packed_audit = (struct lw_bytes){0};
     decision->realm = header->realm;
     decision->settlement = NULL;
 
@@ -103,12 +105,24 @@ static bool fits(const void *message)
     return message == NULL || lw_message_size(message) <= LW_OUTPUT_MAX_BYTES;
 }
 
-static bool outputs_fit(const struct lw_work *work)
+/* Sizing the audit event costs as much as packing it, so a small one is packed here, and kept. */
+static bool audit_fits(struct lw_work *work)
+{
+    uint8_t buffer[LW_PACK_SMALL_BYTES];
+    struct lw_bytes small;
+    if (!lw_pack_small(&work->decision.audit->base, buffer, &small))
+        return fits(work->decision.audit);
+    work->packed_audit =
+        (struct lw_bytes){lw_arena_copy(work->decision.arena, small.data, small.size), small.size};
+    return true;
+}
+
+static bool outputs_fit(struct lw_work *work)
 {
     for (size_t i = 0; i < work->notice_count; i++)
         if (!fits(work->notices[i].body))
             return false;
-    return !work->too_large && fits(work->reply) && fits(work->decision.audit);
+    return !work->too_large && fits(work->reply) && audit_fits(work);
 }
 
 lw_verdict lw_work_run(struct lw_work *work, lw_rule *rule)
@@ -141,6 +155,7 @@ lw_verdict lw_work_run(struct lw_work *work, lw_rule *rule)
 void lw_work_refuse(struct lw_work *work, lw_verdict verdict)
 {
     struct lw_decision *decision = &work->decision;
+    LW_ASSERT(work->packed_audit.data == NULL);
     decision->audit->refusal =
         lw_refusal_new(decision->arena, decision->worker, verdict, work->refusal_message);
 }
@@ -163,8 +178,10 @@ static void emit_audit(struct lw_work *work)
     row->value = lw_message_field(lw_message_pack(decision->arena, work->head));
     lw_ledger_rank(work, row);
     lw_slot_put(&work->shard->table, work->head_slot, row);
+    if (work->packed_audit.data == NULL)
+        work->packed_audit = lw_message_pack(decision->arena, decision->audit);
     lw_batch_emit(work->batch, LW_TOPIC_AUDIT, decision->audit->worker, decision->subject,
-                  lw_message_pack(decision->arena, decision->audit));
+                  work->packed_audit);
 }
 
 static ResultHeader *notice_header(const struct lw_work *work)

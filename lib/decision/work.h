@@ -38,6 +38,7 @@ struct lw_work {
     bool too_large;
     bool dry_run;           /* Set by the rule: all that it did is undone, and its reply stands. */
     struct lw_bytes result; /* Packed by lw_work_finish, if anything needs it. */
+    struct lw_bytes packed_audit; /* Once a rule has succeeded, its audit event is final. */
 };
 
 /* First applies any season that the subject has missed, as a decision of its own. */
