@@ -37,8 +37,8 @@ topics:
   #results-retention-days: 14
   #audit-retention-days: 180
 
-#batch-size: 1000
-#cache-bytes: 32MiB
+#batch-size: 2000
+#cache-bytes: 16MiB
 #session-timeout-ms: 10000
 #transaction-timeout-ms: 10000
 #shutdown-timeout-ms: 15000
