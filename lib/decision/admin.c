@@ -24,7 +24,7 @@ lw_verdict lw_admin_begin_change(struct lw_decision *decision, const char *reaso
                                  bool dry_run)
 {
     decision->work->dry_run = dry_run;
-    if (reason[0] != '\0')
+    if (*lw_text_trim(decision->arena, reason) != '\0')
         lw_audit_fact(decision, "reason", "%s", reason);
     else if (required)
         return lw_refuse(decision, REFUSAL_BAD_FIELD, "This needs a reason, for the audit log.");
@@ -40,4 +40,15 @@ lw_verdict lw_admin_ledger(struct lw_decision *decision, const char *name,
     lw_refuse(decision, REFUSAL_BAD_FIELD, "The %s worker has no ledger '%.60s'.",
               decision->worker->contract->name, name);
     return REFUSAL_BAD_FIELD;
+}
+
+lw_verdict lw_begin_change(struct lw_decision *decision, const char *reason, bool dry_run)
+{
+    return lw_admin_begin_change(decision, reason, true, dry_run);
+}
+
+void lw_admin_adjusted(struct lw_decision *decision)
+{
+    if (decision->worker->adjusted != NULL && decision->audit->n_movements > 0)
+        decision->worker->adjusted(decision);
 }

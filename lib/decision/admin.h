@@ -18,6 +18,9 @@ lw_verdict lw_admin_begin_change(struct lw_decision *decision, const char *reaso
 lw_verdict lw_admin_ledger(struct lw_decision *decision, const char *name,
                            const struct lw_ledger **ledger);
 
+/* Tells the worker, if the decision has moved a balance. */
+void lw_admin_adjusted(struct lw_decision *decision);
+
 /* admin_balances.c */
 lw_rule lw_admin_import, lw_admin_revoke;
 void lw_admin_import_needs(struct lw_needs *needs);
@@ -36,6 +39,9 @@ lw_rule lw_admin_get_partition, lw_admin_set_pause;
 
 /* admin_season.c */
 lw_rule lw_admin_start_season, lw_season_sweep;
+/* The first season that the subject has missed and that takes this balance of its, or NULL. */
+const Season *lw_season_taking(const PartitionState *state, const Head *head,
+                               const Balance *balance);
 bool lw_season_is_due(struct lw_work *work);
 void lw_season_apply(struct lw_work *work);
 /* A ranked ledger's index. Each reset starts a new one, so that the leaderboard is empty at once.

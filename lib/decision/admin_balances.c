@@ -116,6 +116,7 @@ lw_verdict lw_admin_import(struct lw_decision *decision)
     if (!anything_new)
         return REFUSAL_NONE;
     lw_row_put(decision, row, imported);
+    lw_admin_adjusted(decision);
     if (import->source[0] != '\0')
         lw_audit_fact(decision, "source", "%s", import->source);
     return lw_admin_begin_change(decision, import->reason, false, import->dry_run);
@@ -149,6 +150,7 @@ lw_verdict lw_admin_revoke(struct lw_decision *decision)
         LW_TRY(move(decision, change, -granted->amount, "revoke"));
     }
     lw_row_put(decision, row, reply);
+    lw_admin_adjusted(decision);
     lw_reply(decision, reply);
     return REFUSAL_NONE;
 }

@@ -56,8 +56,13 @@ lw_verdict lw_admin_erase(struct lw_decision *decision)
     /* A worker that has never heard of the subject does not start to. */
     LW_TRY(lw_admin_begin_change(decision, erase->reason, true,
                                  erase->dry_run || head->sequence == 0));
+    bool more = false;
     if (decision->worker->erase != NULL)
-        LW_TRY(decision->worker->erase(decision));
+        LW_TRY(decision->worker->erase(decision, &more));
+    if (more) {
+        LW_REPLY(decision, SubjectErased)->more = true;
+        return REFUSAL_NONE;
+    }
     LW_TRY(require_nothing_open(decision));
 
     erased->balances = (uint32_t)head->n_balances;

@@ -21,11 +21,10 @@ static bool resets(const Season *season, const char *ledger, const char *id)
     return false;
 }
 
-/* The first season that the subject has missed and that takes this balance, or NULL. */
-static const Season *season_taking(struct lw_work *work, const Balance *balance)
+const Season *lw_season_taking(const PartitionState *state, const Head *head,
+                               const Balance *balance)
 {
-    const PartitionState *state = lw_partition_state(work);
-    for (size_t i = work->head->seasons; i < state->n_seasons; i++)
+    for (size_t i = head->seasons; i < state->n_seasons; i++)
         if (resets(state->seasons[i], balance->ledger, balance->id))
             return state->seasons[i];
     return NULL;
@@ -36,7 +35,7 @@ bool lw_season_is_due(struct lw_work *work)
     if (work->head->n_balances == 0 || work->head->seasons >= lw_partition_state(work)->n_seasons)
         return false;
     for (size_t i = 0; i < work->head->n_balances; i++)
-        if (season_taking(work, work->head->balances[i]) != NULL)
+        if (lw_season_taking(lw_partition_state(work), work->head, work->head->balances[i]) != NULL)
             return true;
     return false;
 }
@@ -47,7 +46,7 @@ void lw_season_apply(struct lw_work *work)
     const Season *noted = NULL;
     for (size_t i = work->head->n_balances; i > 0; i--) {
         const Balance *balance = work->head->balances[i - 1];
-        const Season *season = season_taking(work, balance);
+        const Season *season = lw_season_taking(lw_partition_state(work), work->head, balance);
         if (season == NULL)
             continue;
         LW_ASSERT(lw_ledger_set(decision, balance->ledger, balance->id, 0, "season") ==
@@ -57,6 +56,7 @@ void lw_season_apply(struct lw_work *work)
         decision->audit->actor = season->actor;
         noted = season;
     }
+    lw_admin_adjusted(decision);
 }
 
 const char *lw_season_index(struct lw_work *work, const char *ledger)
@@ -68,13 +68,18 @@ const char *lw_season_index(struct lw_work *work, const char *ledger)
     return ledger;
 }
 
-static bool same_resets(struct lw_arena *arena, const Season *season, const StartSeason *start)
+static bool covers(const Season *season, const Season *other)
 {
-    bool same = season->n_resets == start->n_resets;
-    for (size_t i = 0; same && i < start->n_resets; i++)
-        same = lw_index_compare(lw_message_pack(arena, season->resets[i]),
-                                lw_message_pack(arena, start->resets[i])) == 0;
-    return same;
+    for (size_t i = 0; i < other->n_resets; i++)
+        if (!resets(season, other->resets[i]->ledger, other->resets[i]->id))
+            return false;
+    return true;
+}
+
+static bool same_resets(const Season *season, const StartSeason *start)
+{
+    const Season asked = {.resets = start->resets, .n_resets = start->n_resets};
+    return covers(season, &asked) && covers(&asked, season);
 }
 
 /* Also respells the ids, in the caller's copy of the command. */
@@ -113,7 +118,7 @@ lw_verdict lw_admin_start_season(struct lw_decision *decision)
     for (size_t i = 0; i < state.n_seasons; i++) {
         if (!lw_text_equal(state.seasons[i]->name, start->name))
             continue;
-        if (!same_resets(arena, state.seasons[i], start))
+        if (!same_resets(state.seasons[i], start))
             return lw_refuse(decision, REFUSAL_ID_REUSED,
                              "The season '%s' has started, with other resets.", start->name);
         return lw_admin_get_partition(decision);
@@ -123,16 +128,18 @@ lw_verdict lw_admin_start_season(struct lw_decision *decision)
                          SEASONS_MAX);
     LW_TRY(lw_admin_begin_change(decision, start->reason, true, start->dry_run));
     lw_audit_fact(decision, "season", "%s", start->name);
-    if (lw_partition_pass_on(decision))
-        return REFUSAL_NONE;
 
     Season *season = LW_NEW(arena, Season);
     season->name = start->name;
     season->resets = start->resets;
     season->n_resets = start->n_resets;
-    season->started_at_ms = decision->now_ms;
     season->actor = decision->header->actor;
     LW_APPEND_COPY(arena, state.seasons, state.n_seasons, season);
+    if (lw_partition_pass_on(decision)) {
+        lw_reply(decision, lw_message_clone(arena, &state));
+        return REFUSAL_NONE;
+    }
+    season->started_at_ms = decision->now_ms;
     state.sweeping = true;
     state.swept_to = LW_BORROW("");
     state.swept = 0;

@@ -97,6 +97,13 @@ void lw_send_to_partitions(struct lw_decision *decision, const void *body)
                 body);
 }
 
+void lw_forward(struct lw_decision *decision, const struct lw_contract *to, const char *subject,
+                struct lw_bytes command)
+{
+    LW_ASSERT(lw_subject_is_well_formed(subject));
+    lw_batch_emit(decision->work->batch, LW_TOPIC_COMMANDS, to->name, subject, command);
+}
+
 void lw_audit_case(struct lw_decision *decision, const char *case_id)
 {
     LW_APPEND(decision->arena, decision->audit->case_ids, decision->audit->n_case_ids,

@@ -69,6 +69,10 @@ void lw_send(struct lw_decision *decision, const struct lw_contract *to, const c
 /* The same, to each partition of this worker, for a command of LW_SUBJECT_PARTITION. */
 void lw_send_to_partitions(struct lw_decision *decision, const void *body);
 
+/* Appends a command as its own sender wrote it, in the same transaction. It is judged as theirs. */
+void lw_forward(struct lw_decision *decision, const struct lw_contract *to, const char *subject,
+                struct lw_bytes command);
+
 /* A new id, unique in the cluster for ever: "<worker>:<subject>:<sequence>:<n>". Not in a query. */
 const char *lw_reference(struct lw_decision *decision);
 
@@ -79,3 +83,9 @@ void lw_audit_case(struct lw_decision *decision, const char *case_id);
 void lw_audit_outcome(struct lw_decision *decision, const char *outcome);
 void lw_audit_fact(struct lw_decision *decision, const char *name, const char *format, ...)
     LW_PRINTF(3, 4);
+
+/*
+ * Starts an operator's change: audits the reason, and refuses if there is none. A dry run gets its
+ * answer, and is then undone with no audit event. Its command must be an idempotent LW_EVENT.
+ */
+lw_verdict lw_begin_change(struct lw_decision *decision, const char *reason, bool dry_run);

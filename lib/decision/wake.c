@@ -40,6 +40,9 @@ static void wake_row(const struct lw_engine *engine, struct lw_batch *batch, str
     struct lw_work work;
     lw_work_begin(&work, engine, batch, shard, header,
                   lw_text_format(batch->arena, "wake:%s", kind->name));
+    /* Beginning applies a season that the subject has missed, which may end the row. */
+    if (lw_table_get(&shard->table, key) == NULL)
+        return;
     work.decision.row = name;
     struct lw_outcome outcome = {kind->name, LW_APPLIED, ""};
     lw_verdict verdict = lw_work_run(&work, kind->wake);

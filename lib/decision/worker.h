@@ -87,9 +87,13 @@ struct lw_worker {
     void (*explain)(struct lw_sheet *sheet, const void *config);
     bool (*is_subject)(const char *subject); /* NULL accepts any. */
     const struct lw_custody *custody;
-    /* Optional. Runs before each step of an erasure, to end what is more than a row of the subject.
+    /* Optional. Follows an import, a revocation or a season's reset that moved a balance. */
+    void (*adjusted)(struct lw_decision *decision);
+    /*
+     * Optional. Runs before each step of an erasure, to end what is more than a row of the subject.
+     * Setting *more ends the step there.
      */
-    lw_rule *erase;
+    lw_verdict (*erase)(struct lw_decision *decision, bool *more);
 
     const struct lw_command *commands;
     size_t command_count;

@@ -31,6 +31,7 @@ lw_rule boss_hit;
 lw_rule boss_heal, boss_end_combat;
 lw_rule boss_report_destination, boss_report_body;
 lw_rule boss_kill;
+lw_rule boss_forget_damager;
 lw_rule boss_get_encounter, boss_list_encounters, boss_list_bosses, boss_describe;
 
 /* Wake-ups. */

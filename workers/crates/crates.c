@@ -70,6 +70,7 @@ const struct lw_worker crates_worker = {
     .explain = crates_explain,
     .is_subject = lw_player_is_id,
     .custody = &lw_mailbox_custody,
+    .adjusted = crates_adjusted,
     .commands = commands,
     .command_count = LW_COUNT(commands),
     .row_kinds = row_kinds,

@@ -44,6 +44,12 @@ lw_verdict crates_cancel(struct lw_decision *decision)
     return REFUSAL_NONE;
 }
 
+void crates_withdraw(struct lw_decision *decision, const CrateOpening *opening)
+{
+    refund(decision, opening, OPENING_REFUND_CAUSE__OPENING_REFUND_CAUSE_UNSPECIFIED,
+           LW_NEW(decision->arena, OpeningRefunded));
+}
+
 lw_verdict crates_time_out(struct lw_decision *decision)
 {
     refund(decision, LW_ROW(decision, CrateOpening, OPENING_ROW),

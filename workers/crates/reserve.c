@@ -29,6 +29,19 @@ static lw_verdict check_player(struct lw_decision *decision, const struct crate 
     return stats->openings > INT64_MAX - count ? REFUSAL_OVERFLOW : REFUSAL_NONE;
 }
 
+void crates_copy_milestones(struct lw_decision *decision, const struct crate *crate, size_t count,
+                            CrateOpening *opening)
+{
+    opening->milestones = NULL;
+    opening->n_milestones = 0;
+    int64_t openings = lw_ledger_balance(decision, OPENINGS_LEDGER, crate->id);
+    for (size_t i = 0; i < crate->milestone_count; i++) {
+        CrateMilestone *milestone = crate->milestones[i];
+        if (milestone->openings > openings && milestone->openings - openings <= (int64_t)count)
+            LW_APPEND(decision->arena, opening->milestones, opening->n_milestones, milestone);
+    }
+}
+
 /* It copies what it will pay, so that a reload cannot change what the player was shown. */
 static CrateOpening *new_opening(struct lw_decision *decision, const struct crate *crate,
                                  uint32_t count)
@@ -41,13 +54,7 @@ static CrateOpening *new_opening(struct lw_decision *decision, const struct crat
     opening->reply_to = decision->header->reply_to;
     opening->realm = LW_BORROW(decision->realm);
     opening->player_name = LW_COMMAND(decision, ReserveOpening)->player_name;
-
-    int64_t openings = lw_ledger_balance(decision, OPENINGS_LEDGER, crate->id);
-    for (size_t i = 0; i < crate->milestone_count; i++) {
-        CrateMilestone *milestone = crate->milestones[i];
-        if (milestone->openings > openings && milestone->openings - openings <= count)
-            LW_APPEND(decision->arena, opening->milestones, opening->n_milestones, milestone);
-    }
+    crates_copy_milestones(decision, crate, count, opening);
     return opening;
 }
 

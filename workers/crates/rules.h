@@ -47,6 +47,16 @@ lw_rule crates_get_menu, crates_press_button, crates_get_preview;
 lw_rule crates_pause, crates_resume;
 bool crates_is_paused(struct lw_decision *decision, const char *id);
 
+/* adjust.c */
+void crates_adjusted(struct lw_decision *decision);
+
+/* reserve.c. Copies the milestones that so many keys reach from the player's openings now. */
+void crates_copy_milestones(struct lw_decision *decision, const struct crate *crate, size_t count,
+                            CrateOpening *opening);
+
+/* refund.c. Ends an opening whose keys are gone, and tells its server. */
+void crates_withdraw(struct lw_decision *decision, const CrateOpening *opening);
+
 /* access.c */
 
 /* A crate that has a file, in whatever state. */

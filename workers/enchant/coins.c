@@ -138,3 +138,15 @@ lw_verdict coins_get(struct lw_decision *decision)
     lw_reply(decision, coins_balance(decision));
     return REFUSAL_NONE;
 }
+
+lw_verdict coins_admit(struct lw_decision *decision, const char **id, int64_t amount)
+{
+    if (**id != '\0')
+        return lw_refuse(decision, REFUSAL_BAD_FIELD,
+                         "The ledger 'coins' takes no id, and has '%.60s'.", *id);
+    LW_TRY(require_economy(decision));
+    if (amount > 0 && economy_of(decision) == ECONOMY_OUTSIDE)
+        return lw_refuse(decision, REFUSAL_OUTSIDE_ECONOMY,
+                         "An outside economy is in use, so coins belong in that plugin.");
+    return REFUSAL_NONE;
+}

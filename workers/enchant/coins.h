@@ -16,3 +16,6 @@ lw_verdict coins_require(struct lw_decision *decision, int64_t price);
 
 /* Gives back coins that came from the ledger. What cannot be given back becomes a case. */
 void coins_refund(struct lw_decision *decision, int64_t amount, const char *reason);
+
+/* Refuses an import of coins that nobody could spend. */
+lw_verdict coins_admit(struct lw_decision *decision, const char **id, int64_t amount);

@@ -5,6 +5,7 @@
 #include "game/player.h"
 #include "game/stake.h"
 #include "proto/enchant_state.h"
+#include "workers/enchant/coins.h"
 #include "workers/enchant/explain.h"
 #include "workers/enchant/rules.h"
 
@@ -46,7 +47,7 @@ static const struct lw_row_kind row_kinds[] = {
     {CHALLENGE_ROW, LW_DESCRIPTOR(ChallengeRow), challenge_time_out, "Challenges that are open."},
 };
 
-static const struct lw_ledger ledgers[] = {{.name = COINS_LEDGER}};
+static const struct lw_ledger ledgers[] = {{.name = COINS_LEDGER, .admit = coins_admit}};
 
 static const struct lw_refusal refusals[] = {ENCHANT_REFUSALS(LW_REFUSAL_ROW)};
 

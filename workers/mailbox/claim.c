@@ -24,6 +24,20 @@ static const char *queue_of(struct lw_decision *decision, const char *realm)
     return lw_text_format(decision->arena, PENDING_INDEX "/%zu:%s/", strlen(realm), realm);
 }
 
+static const char *place_of(struct lw_decision *decision, const Delivery *delivery)
+{
+    const char *row = delivery_row(decision->arena, decision->subject, delivery->delivery_id);
+    return lw_text_format(decision->arena, "%s%s", queue_of(decision, delivery->realm),
+                          strchr(row, '/') + 1);
+}
+
+void claim_discard(struct lw_decision *decision, Delivery *delivery)
+{
+    LW_ASSERT(delivery->state == DELIVERY_STATE_PENDING);
+    lw_row_delete(decision, place_of(decision, delivery));
+    delivery_finish(decision, delivery, DELIVERY_STEP_KIND_DISCARDED);
+}
+
 static void make_pending(struct lw_decision *decision, Delivery *delivery)
 {
     delivery->state = DELIVERY_STATE_PENDING;
@@ -34,8 +48,7 @@ static void make_pending(struct lw_decision *decision, Delivery *delivery)
 
     PendingDeliveryRow *pending = LW_NEW(decision->arena, PendingDeliveryRow);
     pending->delivery_id = delivery->delivery_id;
-    const char *place = lw_text_format(decision->arena, "%s%s", queue_of(decision, delivery->realm),
-                                       strchr(row, '/') + 1);
+    const char *place = place_of(decision, delivery);
     lw_row_put(decision, place, pending);
     lw_row_score(decision, place, PENDING_INDEX, -delivery->deposited_at_ms);
 }

@@ -44,6 +44,13 @@ static const struct lw_command commands[] = {
     COMMAND(GrantByName, LW_GRANT, grant_by_name_decide, owner_needs, LW_SUBJECT_ANY),
     COMMAND(RecordName, LW_EVENT, record_name_decide, owner_needs, LW_SUBJECT_ANY),
     COMMAND(ForgetName, LW_EVENT, forget_name_decide, owner_needs, LW_SUBJECT_ANY),
+    COMMAND(ListWaitingGrants, LW_QUERY, list_waiting_grants_decide, NULL, LW_SUBJECT_ANY),
+    COMMAND(GetDeadLetterReplay, LW_QUERY, get_replay_decide, NULL, LW_SUBJECT_ANY),
+    {LW_DESCRIPTOR(RevokeDelivery), LW_EVENT, revoke_delivery_decide, .idempotent = true},
+    {LW_DESCRIPTOR(CancelWaitingGrant), LW_EVENT, cancel_waiting_grant_decide,
+     .subject = LW_SUBJECT_ANY, .idempotent = true},
+    {LW_DESCRIPTOR(ReplayDeadLetter), LW_EVENT, replay_decide, .subject = LW_SUBJECT_ANY,
+     .idempotent = true},
 };
 
 static const struct lw_row_kind row_kinds[] = {
@@ -59,6 +66,9 @@ static const struct lw_row_kind row_kinds[] = {
     {.name = OWNER_ROW, .type = LW_DESCRIPTOR(NameOwner), .wake = owner_wake},
     {.name = "grant", .type = LW_DESCRIPTOR(NameGrantRow)},
     {.name = "granted", .type = LW_DESCRIPTOR(NameGrantRow), .wake = expire},
+    {.name = "cancelled", .type = LW_DESCRIPTOR(NameGrantRow), .wake = expire},
+    {.name = "revoked", .type = LW_DESCRIPTOR(GrantWithdrawn)},
+    {.name = REPLAY_ROW, .type = LW_DESCRIPTOR(DeadLetterReplay)},
 };
 
 static const struct lw_refusal refusals[] = {MAILBOX_REFUSALS(LW_REFUSAL_ROW)};
@@ -69,6 +79,7 @@ const struct lw_worker mailbox_worker = {
     .load = load,
     .is_subject = lw_player_is_id,
     .custody = &lw_mailbox_custody,
+    .erase = mailbox_erase,
     .commands = commands,
     .command_count = LW_COUNT(commands),
     .row_kinds = row_kinds,

@@ -1,8 +1,14 @@
 /* Players' names. Each name is a subject of its own, which holds its owner and waiting grants. */
+#include "decision/input.h"
 #include "game/contracts.h"
 #include "game/name.h"
 #include "game/player.h"
 #include "workers/mailbox/rules.h"
+
+enum {
+    LISTED_GRANT_MAX_BYTES = 16 * 1024,
+    CURSOR_MAX_BYTES = 4096,
+};
 
 /* A grant may outwait its receipt, so it leaves a mark for as long as a receipt would last. */
 static const int64_t granted_kept_ms = INT64_C(14) * 24 * 60 * 60 * 1000;
@@ -173,11 +179,11 @@ static bool same_grant(struct lw_arena *arena, const NameGrantRow *a, const Name
 
 static const NameGrantRow *taken_before(struct lw_decision *decision, const char *request_id)
 {
-    const NameGrantRow *waiting =
-        LW_ROW(decision, NameGrantRow, grant_row(decision, "grant", request_id));
-    if (waiting != NULL)
-        return waiting;
-    return LW_ROW(decision, NameGrantRow, grant_row(decision, "granted", request_id));
+    static const char *const kinds[] = {"grant", "granted", "cancelled"};
+    const NameGrantRow *taken = NULL;
+    for (size_t i = 0; taken == NULL && i < LW_COUNT(kinds); i++)
+        taken = LW_ROW(decision, NameGrantRow, grant_row(decision, kinds[i], request_id));
+    return taken;
 }
 
 lw_verdict grant_by_name_decide(struct lw_decision *decision)
@@ -199,7 +205,9 @@ lw_verdict grant_by_name_decide(struct lw_decision *decision)
     if (earlier != NULL) {
         lw_audit_outcome(decision, "taken_before");
     } else if (owner == NULL) {
-        lw_row_put(decision, grant_row(decision, "grant", grant->request_id), grant);
+        const char *row = grant_row(decision, "grant", grant->request_id);
+        lw_row_put(decision, row, grant);
+        lw_row_score(decision, row, GRANT_INDEX, -decision->now_ms);
         lw_audit_outcome(decision, "waiting");
     } else {
         reply->player = owner->player;
@@ -209,5 +217,54 @@ lw_verdict grant_by_name_decide(struct lw_decision *decision)
         if (reply->taken)
             pass_on(decision, grant, owner->player);
     }
+    return REFUSAL_NONE;
+}
+
+lw_verdict list_waiting_grants_decide(struct lw_decision *decision)
+{
+    const char *after = LW_COMMAND(decision, ListWaitingGrants)->after;
+    if (strlen(after) > CURSOR_MAX_BYTES)
+        return lw_refuse(decision, REFUSAL_BAD_FIELD, "`after` is not the `next` of a page.");
+    struct lw_page page =
+        lw_index_read(decision, GRANT_INDEX, LW_ALL_PARTITIONS, after, STEP_MAX_ROWS / 2);
+    WaitingGrantPage *reply = LW_REPLY(decision, WaitingGrantPage);
+    for (size_t i = 0; i < page.count; i++) {
+        const struct lw_entry *entry = &page.entries[i];
+        const NameGrantRow *row = LW_UNPACK(decision->arena, NameGrantRow, entry->value);
+        LW_ASSERT(row != NULL);
+        WaitingGrant *listed = LW_NEW(decision->arena, WaitingGrant);
+        listed->subject = LW_BORROW(entry->subject);
+        listed->request_id = row->request_id;
+        listed->realm = row->realm;
+        listed->since_ms = -entry->score;
+        listed->grant = entry->value.size <= LISTED_GRANT_MAX_BYTES ? row->grant : NULL;
+        LW_APPEND(decision->arena, reply->grants, reply->n_grants, listed);
+    }
+    reply->next = LW_BORROW(page.next != NULL ? page.next : "");
+    reply->partial = page.partial;
+    return REFUSAL_NONE;
+}
+
+lw_verdict cancel_waiting_grant_decide(struct lw_decision *decision)
+{
+    const CancelWaitingGrant *cancel = LW_COMMAND(decision, CancelWaitingGrant);
+    LW_TRY(check_subject(decision));
+    if (strlen(cancel->grant_id) > LW_HEADER_TEXT_MAX_BYTES)
+        return REFUSAL_NOT_WAITING;
+    const char *waiting = grant_row(decision, "grant", cancel->grant_id);
+    const char *mark = grant_row(decision, "cancelled", cancel->grant_id);
+    const NameGrantRow *grant = LW_ROW(decision, NameGrantRow, waiting);
+    if (grant == NULL && LW_ROW(decision, NameGrantRow, mark) == NULL)
+        return REFUSAL_NOT_WAITING;
+    if (grant != NULL) {
+        LW_TRY(lw_begin_change(decision, cancel->reason, cancel->dry_run));
+        lw_audit_fact(decision, "request", "%s", cancel->grant_id);
+        lw_row_delete(decision, waiting);
+        lw_row_put(decision, mark, grant);
+        lw_row_wake_at(decision, mark, decision->now_ms + granted_kept_ms);
+    }
+    GrantWithdrawn *reply = LW_REPLY(decision, GrantWithdrawn);
+    reply->taken_back = true;
+    reply->done_before = grant == NULL;
     return REFUSAL_NONE;
 }

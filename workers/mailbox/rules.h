@@ -15,6 +15,7 @@
     X(ALREADY_REISSUED, "This item has been reissued before.")                                     \
     X(CANNOT_PAY, "This case has nothing that can be paid.")                                       \
     X(UNKNOWN_NAME, "No player has joined under this name.")                                       \
+    X(NOT_WAITING, "No grant with this request id waits for this name.")                           \
     X(WORKERS_ONLY, "Only the mailbox itself sends this command.")
 // clang-format on
 
@@ -35,6 +36,8 @@ enum {
 #define CLAIM_ROW "claim"
 #define NAME_ROW "name"
 #define OWNER_ROW "owner"
+#define REPLAY_ROW "replay"
+#define GRANT_INDEX "grant"
 #define CASE_INDEX "case"
 #define PENDING_INDEX "pending"
 
@@ -59,6 +62,8 @@ lw_rule deposit_decide, list_mailbox_decide;
 void claim_offer(struct lw_decision *decision, Delivery *delivery);
 /* The same for one that its server gave back, which that server is not offered again at once. */
 void claim_offer_again(struct lw_decision *decision, Delivery *delivery);
+/* Ends a pending delivery unpaid. */
+void claim_discard(struct lw_decision *decision, Delivery *delivery);
 /* Ends the claim if that server has it, and tells the server. */
 void claim_revoke(struct lw_decision *decision, const char *server);
 void claim_needs(struct lw_needs *needs);
@@ -96,3 +101,13 @@ void name_join(struct lw_decision *decision, const char *name);
 void owner_needs(struct lw_needs *needs);
 lw_rule look_up_name_decide, grant_by_name_decide, record_name_decide, forget_name_decide,
     owner_wake;
+lw_rule list_waiting_grants_decide, cancel_waiting_grant_decide;
+
+/* withdraw.c */
+
+lw_rule revoke_delivery_decide;
+lw_verdict mailbox_erase(struct lw_decision *decision, bool *more);
+
+/* replay.c */
+
+lw_rule replay_decide, get_replay_decide;

@@ -52,3 +52,4 @@ lw_rule skills_cancel, skills_clear_cooldowns, skills_cooldowns_ended;
 /* import.c */
 lw_verdict skills_admit_level(struct lw_decision *decision, const char **id, int64_t level);
 lw_verdict skills_admit_slot(struct lw_decision *decision, const char **id, int64_t slot);
+void skills_adjusted(struct lw_decision *decision);

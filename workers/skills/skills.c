@@ -47,6 +47,7 @@ const struct lw_worker skills_worker = {
     .explain = skills_explain,
     .is_subject = lw_player_is_id,
     .custody = &lw_mailbox_custody,
+    .adjusted = skills_adjusted,
     .commands = commands,
     .command_count = LW_COUNT(commands),
     .row_kinds = row_kinds,

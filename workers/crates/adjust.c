@@ -1,0 +1,28 @@
+/* Keys and openings that an import, a revocation or a season changes. */
+#include "workers/crates/rules.h"
+
+static bool count_moved(const AuditEvent *audit, const char *crate)
+{
+    for (size_t i = 0; i < audit->n_movements; i++)
+        if (lw_text_equal(audit->movements[i]->ledger, OPENINGS_LEDGER) &&
+            lw_text_equal(audit->movements[i]->id, crate))
+            return true;
+    return false;
+}
+
+/* A reservation shields no key, or a player could carry keys over a season by holding one open. */
+void crates_adjusted(struct lw_decision *decision)
+{
+    CrateOpening *opening = LW_ROW(decision, CrateOpening, OPENING_ROW);
+    if (opening == NULL)
+        return;
+    if (lw_ledger_balance(decision, KEYS_LEDGER, opening->crate) < (int64_t)opening->n_draws) {
+        crates_withdraw(decision, opening);
+        return;
+    }
+    const struct crate *crate = crates_find(decision->arena, decision->config, opening->crate);
+    if (crate != NULL && count_moved(decision->audit, opening->crate)) {
+        crates_copy_milestones(decision, crate, opening->n_draws, opening);
+        lw_row_put(decision, OPENING_ROW, opening);
+    }
+}
