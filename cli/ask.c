@@ -67,10 +67,11 @@ const char *cli_actor(struct cli_call *call)
     return user != NULL ? lw_text_copy(call->arena, user->pw_name) : "operator";
 }
 
-static void *new_command(struct cli_call *call, const struct lw_contract *worker,
-                         const struct cli_request *request, const char *who)
+static void *new_command(struct cli_call *call, struct lw_arena *arena,
+                         const struct lw_contract *worker, const struct cli_request *request,
+                         const char *who)
 {
-    Header *header = LW_NEW(call->arena, Header);
+    Header *header = LW_NEW(arena, Header);
     header->subject = LW_BORROW(request->subject);
     header->request_id =
         LW_BORROW(request->request_id != NULL ? request->request_id : next_default_id(call));
@@ -83,7 +84,7 @@ static void *new_command(struct cli_call *call, const struct lw_contract *worker
     else if (cli_has(call, "--realm"))
         header->realm = LW_BORROW(cli_text(call, "--realm"));
 
-    char *command = lw_message_new(call->arena, worker->command);
+    char *command = lw_message_new(arena, worker->command);
     *cli_command_header(command) = header;
     unsigned stake_at =
         protobuf_c_message_descriptor_get_field_by_name(worker->command, "stake")->offset;
@@ -93,23 +94,23 @@ static void *new_command(struct cli_call *call, const struct lw_contract *worker
 }
 
 /* Each run of requests for one worker is an errand. */
-static bool ask_at_once(struct cli_call *call, struct cli_request *requests, size_t count)
+static bool ask_at_once(struct cli_call *call, struct lw_arena *arena, struct cli_request *requests,
+                        size_t count)
 {
     const char *who = cli_actor(call);
-    struct cli_exchange *exchanges = LW_ALLOC(call->arena, struct cli_exchange, count);
+    struct cli_exchange *exchanges = LW_ALLOC(arena, struct cli_exchange, count);
     struct cli_errand *errands = NULL;
     size_t errand_count = 0;
     for (size_t i = 0; i < count; i++) {
         const struct lw_contract *worker = lw_contract_named(requests[i].worker);
         LW_ASSERT(worker != NULL);
-        exchanges[i].command = new_command(call, worker, &requests[i], who);
+        exchanges[i].command = new_command(call, arena, worker, &requests[i], who);
         if (errand_count == 0 || errands[errand_count - 1].worker != worker)
-            LW_APPEND(call->arena, errands, errand_count,
-                      {.worker = worker, .exchanges = &exchanges[i]});
+            LW_APPEND(arena, errands, errand_count, {.worker = worker, .exchanges = &exchanges[i]});
         errands[errand_count - 1].count++;
     }
 
-    bool answered = cli_link_run_errands(call, call->arena, errands, errand_count);
+    bool answered = cli_link_run_errands(call, arena, errands, errand_count);
     for (size_t i = 0; i < count; i++) {
         if (exchanges[i].result == NULL)
             continue;
@@ -133,7 +134,8 @@ static bool check_requests(struct cli_call *call, struct cli_request *requests, 
     return true;
 }
 
-bool cli_ask_all(struct cli_call *call, struct cli_request *requests, size_t count)
+bool cli_ask_all_in(struct cli_call *call, struct lw_arena *arena, struct cli_request *requests,
+                    size_t count)
 {
     if (!check_requests(call, requests, count))
         return false;
@@ -141,15 +143,20 @@ bool cli_ask_all(struct cli_call *call, struct cli_request *requests, size_t cou
         while (end < count && end - first < IN_FLIGHT_MAX &&
                lw_text_equal(requests[end].worker, requests[first].worker))
             end++;
-        if (!ask_at_once(call, requests + first, end - first))
+        if (!ask_at_once(call, arena, requests + first, end - first))
             return false;
     }
     return true;
 }
 
+bool cli_ask_all(struct cli_call *call, struct cli_request *requests, size_t count)
+{
+    return cli_ask_all_in(call, call->arena, requests, count);
+}
+
 bool cli_ask_together(struct cli_call *call, struct cli_request *requests, size_t count)
 {
-    return check_requests(call, requests, count) && ask_at_once(call, requests, count);
+    return check_requests(call, requests, count) && ask_at_once(call, call->arena, requests, count);
 }
 
 bool cli_ask(struct cli_call *call, struct cli_request *request)

@@ -36,6 +36,10 @@ bool cli_ask(struct cli_call *call, struct cli_request *request);
  */
 bool cli_ask_all(struct cli_call *call, struct cli_request *requests, size_t count);
 
+/* The same with the answers in that arena, for a verb that asks without bound. */
+bool cli_ask_all_in(struct cli_call *call, struct lw_arena *arena, struct cli_request *requests,
+                    size_t count);
+
 /*
  * As cli_ask_all, for a few requests of which those for one worker stand together. All workers are
  * asked at once, so those that are down cost one time-out between them and stop no other.
@@ -47,6 +51,9 @@ const char *cli_actor(struct cli_call *call);
 
 /* An id that no request has had, for a look-up that is no part of what --request-id names. */
 const char *cli_fresh_id(struct lw_arena *arena);
+
+/* A UUID in any letter case, with or without dashes, as workers know it. NULL if it is none. */
+const char *cli_uuid(struct lw_arena *arena, const char *text);
 
 /* A PLAYER argument, a UUID or a known name, as a UUID in lower case. False is reported. */
 bool cli_player(struct cli_call *call, const char *text, const char **uuid);

@@ -9,13 +9,17 @@ enum {
 };
 
 /* Mojang's API writes UUIDs without dashes. */
+const char *cli_uuid(struct lw_arena *arena, const char *text)
+{
+    const char *id = lw_text_lower(arena, text);
+    if (strlen(id) == UUID_DIGITS && strspn(id, "0123456789abcdef") == UUID_DIGITS)
+        id = lw_text_format(arena, "%.8s-%.4s-%.4s-%.4s-%s", id, id + 8, id + 12, id + 16, id + 20);
+    return lw_player_is_id(id) ? id : NULL;
+}
+
 bool cli_player_parse(struct cli_call *call, const char *text, const char **uuid, const char **name)
 {
-    const char *id = lw_text_lower(call->arena, text);
-    if (strlen(id) == UUID_DIGITS && strspn(id, "0123456789abcdef") == UUID_DIGITS)
-        id = lw_text_format(call->arena, "%.8s-%.4s-%.4s-%.4s-%s", id, id + 8, id + 12, id + 16,
-                            id + 20);
-    *uuid = lw_player_is_id(id) ? id : NULL;
+    *uuid = cli_uuid(call->arena, text);
     *name = *uuid == NULL ? lw_name_subject(call->arena, text) : NULL;
     return *uuid != NULL || *name != NULL ||
            cli_usage_error(call, "'%s' is neither a player's UUID nor a player's name.", text);

@@ -49,7 +49,7 @@ static bool starts_formula_after_split(const char *at)
     return strchr(";\n\r\t", *at) != NULL && *next != '\0' && strchr("=+-@", *next) != NULL;
 }
 
-static void write_csv_text(FILE *out, const char *text)
+void rows_write_csv_text(FILE *out, const char *text)
 {
     bool is_utf8 = lw_text_is_utf8(lw_text_bytes(text));
     bool quoted = strpbrk(text, ",;\"\r\n\t") != NULL;
@@ -73,7 +73,7 @@ static void write_csv(FILE *out, const struct row *row)
         if (cell.is_number)
             fputs(cell.text, out);
         else if (cell.text != NULL && cell.text[0] != '\0')
-            write_csv_text(out, cell.text);
+            rows_write_csv_text(out, cell.text);
         fputc(i + 1 < COLUMN_COUNT ? ',' : '\n', out);
     }
 }

@@ -88,7 +88,8 @@ static rd_kafka_resp_err_t produce(struct lw_writer *writer, const struct lw_wri
         writer->kafka, RD_KAFKA_V_TOPIC(record->topic), RD_KAFKA_V_PARTITION(partition),
         RD_KAFKA_V_KEY(record->key.data, record->key.size),
         RD_KAFKA_V_VALUE((void *)record->value.data, record->value.size),
-        RD_KAFKA_V_MSGFLAGS(RD_KAFKA_MSG_F_COPY), RD_KAFKA_V_OPAQUE(record->tag), RD_KAFKA_V_END);
+        RD_KAFKA_V_TIMESTAMP(record->timestamp_ms), RD_KAFKA_V_MSGFLAGS(RD_KAFKA_MSG_F_COPY),
+        RD_KAFKA_V_OPAQUE(record->tag), RD_KAFKA_V_END);
 }
 
 /* After a fatal error a producer refuses everything, and a game server must outlive that. */

@@ -34,6 +34,7 @@ struct lw_writer_record {
     void *tag;
     bool to_partition; /* Use `partition` instead of the key's. */
     int32_t partition;
+    int64_t timestamp_ms; /* 0 is now. */
 };
 
 /* Borrows the settings until it is closed. It does not wait for a broker. NULL on failure. */

@@ -76,6 +76,13 @@ static bool read_mark(struct lw_runtime *runtime, struct lw_partition *partition
 static bool finish(struct lw_runtime *runtime, struct lw_partition *partition)
 {
     Progress *progress = &partition->shard.progress;
+    if (progress->restoring) {
+        lw_error_set(&runtime->error,
+                     "Partition %d of the state topic is only partly restored. Run `lootworks "
+                     "state restore` again.",
+                     partition->number);
+        return lw_runtime_ok(runtime, LW_IO_FATAL);
+    }
     if (!partition->progress_seen) {
         progress->input_offset = partition->first_input_offset;
         progress->partition_count = runtime->options.partition_count;
