@@ -27,7 +27,7 @@ struct import {
     const char *path;
     const char *source;
     char decimal;
-    struct sorter *rows; /* The key is "<worker> <uuid> <ledger> <id in lower case>". */
+    struct sorter *rows; /* By "<worker> <uuid> <ledger> <id in lower case>\t<line>". */
     uint64_t row_count;
     uint64_t bad_count;
     json_t *errors;

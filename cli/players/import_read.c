@@ -51,8 +51,8 @@ static void keep(struct import *import, struct lw_arena *arena, const struct ent
     memcpy(value, &entry->row, sizeof entry->row);
     memcpy(value + sizeof entry->row, entry->id, size - sizeof entry->row);
     sorter_add(import->rows,
-               lw_text_format(arena, "%s %s %s %s", entry->worker, uuid, entry->ledger,
-                              lw_text_lower(arena, entry->id)),
+               lw_text_format(arena, "%s %s %s %s\t%019" PRId64, entry->worker, uuid, entry->ledger,
+                              lw_text_lower(arena, entry->id), entry->row.line),
                (struct lw_bytes){value, size});
 }
 
@@ -100,7 +100,6 @@ static const char *parse(const struct import *import, struct csv *csv, struct en
         return admin_unknown_ledger(&csv->arena, csv->cells[CSV_LEDGER]);
     entry->worker = worker->contract->name;
     entry->ledger = ledger->name;
-    entry->id = csv->cells[CSV_ID];
     if (strlen(entry->id) > LW_HEADER_TEXT_MAX_BYTES || lw_text_has_control(entry->id) ||
         !lw_text_is_utf8(lw_text_bytes(entry->id)))
         return "The id is longer than 200 bytes, or is not plain text in UTF-8.";
@@ -112,7 +111,8 @@ static const char *parse(const struct import *import, struct csv *csv, struct en
 static void take_row(struct import *import, struct csv *csv, struct named *named)
 {
     struct lw_arena *arena = &csv->arena;
-    struct entry entry = {.row.line = csv->line, .player = csv->cells[CSV_PLAYER]};
+    struct entry entry = {
+        .row.line = csv->line, .player = csv->cells[CSV_PLAYER], .id = csv->cells[CSV_ID]};
     const char *uuid = cli_uuid(arena, entry.player);
     const char *name = uuid == NULL ? lw_name_subject(arena, entry.player) : NULL;
     const char *fault =

@@ -131,7 +131,8 @@ static void add_row(struct pass *pass, const struct sorted *sorted)
     struct import_row row;
     memcpy(&row, sorted->value.data, sizeof row);
     ImportBalances *command = (ImportBalances *)batch->requests[batch->count - 1].body;
-    if (batch->last_key != NULL && lw_text_equal(batch->last_key, sorted->key)) {
+    size_t balance_bytes = strcspn(sorted->key, "\t") + 1;
+    if (batch->last_key != NULL && strncmp(batch->last_key, sorted->key, balance_bytes) == 0) {
         char message[100];
         snprintf(message, sizeof message, "Line %" PRId64 " has the same player, ledger and id.",
                  batch->last_line);

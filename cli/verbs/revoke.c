@@ -118,6 +118,7 @@ static bool choose_parts(struct cli_call *call, struct granted *granted)
         return false;
     if (look_up.result != NULL)
         uuid = ((const NameOwner *)look_up.result)->player;
+    const char *chosen = uuid != NULL ? uuid : name;
     size_t kept = 0;
     for (size_t i = 0; i < granted->count; i++) {
         const char *subject = granted->parts[i].subject, *first = granted->parts[0].subject;
@@ -126,7 +127,7 @@ static bool choose_parts(struct cli_call *call, struct granted *granted)
                             "That id gave to several players, such as %s and %s. Add --player "
                             "or --all.",
                             first, subject);
-        if (player == NULL || lw_text_equal(subject, uuid != NULL ? uuid : name))
+        if (chosen == NULL || lw_text_equal(subject, chosen))
             granted->parts[kept++] = granted->parts[i];
     }
     granted->count = kept;

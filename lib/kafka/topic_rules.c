@@ -94,6 +94,10 @@ struct lw_map lw_topic_rules_config(struct lw_arena *arena, const struct lw_sett
     struct lw_map config = {0};
     for (size_t i = 0; i < rules.count; i++)
         lw_map_put(arena, &config, rules.items[i].key, rules.items[i].value);
+    /* Otherwise a quiet topic is never compacted, and keeps what was erased. */
+    if (kind == LW_TOPIC_STATE)
+        lw_map_put(arena, &config, "max.compaction.lag.ms",
+                   lw_text_format(arena, "%d", LW_TOPIC_TOMBSTONE_RETENTION_MS));
     return config;
 }
 

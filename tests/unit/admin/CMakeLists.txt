@@ -1,0 +1,1 @@
+lw_suites(unit lw_cli_verbs lw_testbed)
