@@ -2,7 +2,10 @@
 #include "base/clock.h"
 #include "cli/ask.h"
 #include "cli/cluster/roster.h"
+#include "cli/link.h"
 #include "cli/show/grid.h"
+#include "decision/input.h"
+#include "proto/mailbox.h"
 
 enum {
     TIMEOUT_DEFAULT_S = 30,
@@ -184,11 +187,39 @@ static void show(struct reload *reload)
     cli_put(call, "problems", problems);
 }
 
+/* It waits for Kafka and not for the mailbox, so a reload works while that worker is down. */
+static bool record(const struct reload *reload)
+{
+    struct cli_call *call = reload->call;
+    RecordReload *body = LW_NEW(call->arena, RecordReload);
+    body->reason = LW_BORROW(cli_has(call, "--reason") ? cli_text(call, "--reason") : "");
+    for (size_t i = 0; i < reload->target_count; i++) {
+        const struct target *target = &reload->targets[i];
+        bool replied = target->reply.previous != NULL;
+        LW_APPEND(call->arena, body->instances, body->n_instances,
+                  lw_text_format(call->arena, "%s %s %s %s %s", target->worker, target->instance,
+                                 outcome_of(reload, target), replied ? target->reply.previous : "-",
+                                 replied ? target->reply.version : "-"));
+    }
+    MailboxCommand *command = LW_NEW(call->arena, MailboxCommand);
+    command->header = LW_NEW(call->arena, Header);
+    command->header->subject = "config";
+    command->header->request_id = LW_BORROW(cli_fresh_id(call->arena));
+    command->header->issued_at_ms = lw_clock_wall_ms();
+    command->header->server_id = "cli";
+    command->header->actor = LW_BORROW(cli_actor(call));
+    lw_message_set_body(command, body);
+    return cli_link_send(call, &lw_mailbox_contract, command) && cli_link_flush(call);
+}
+
 static bool run(struct cli_call *call)
 {
     double timeout_s = TIMEOUT_DEFAULT_S;
     if (!cli_number(call, "--timeout", 0.1, TIMEOUT_MAX_S, &timeout_s))
         return false;
+    if (strlen(cli_actor(call)) > LW_HEADER_TEXT_MAX_BYTES || lw_text_has_control(cli_actor(call)))
+        return cli_usage_error(call, "--actor takes at most %d bytes, and no control character.",
+                               LW_HEADER_TEXT_MAX_BYTES);
     struct lw_error error;
     struct reload reload = {
         .call = call,
@@ -204,7 +235,8 @@ static bool run(struct cli_call *call)
     for (size_t i = 0; reached && i < workers.count; i++)
         judge_worker(&reload, workers.items[i]);
     show(&reload);
-    return reload.problems.count == 0;
+    bool recorded = reload.order.dry_run || reload.target_count == 0 || record(&reload);
+    return recorded && reload.problems.count == 0;
 }
 
 CLI_TOPIC(
@@ -220,7 +252,8 @@ CLI_TOPIC(
         .flags = {{.name = "--dry-run", .help = "have them read the folder, and change nothing"},
                   {.name = "--actor",
                    .value = "NAME",
-                   .help = "who asks, for the workers' logs (default: your login)"},
+                   .help = "who asks, for the logs (default: your login)"},
+                  {.name = "--reason", .value = "TEXT", .help = "why, for the audit log"},
                   {.name = "--timeout",
                    .value = "SECONDS",
                    .help = "how long to wait for the answers (default: 30)"}},

@@ -93,7 +93,7 @@ lw_rule open_case_decide, list_cases_decide, show_case_decide, resolve_case_deci
 /* Around an operator's change: who and why first, and last what undoes a dry run. */
 lw_verdict support_begin(struct lw_decision *decision, const char *reason);
 lw_verdict support_end(struct lw_decision *decision, bool dry_run);
-lw_rule reissue_decide;
+lw_rule reissue_decide, record_reload_decide;
 
 /* names.c */
 

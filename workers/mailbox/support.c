@@ -89,3 +89,14 @@ lw_verdict reissue_decide(struct lw_decision *decision)
     }
     return support_end(decision, reissue->dry_run);
 }
+
+/* A reload reaches instances and not partitions, so the one worker that always runs records it. */
+lw_verdict record_reload_decide(struct lw_decision *decision)
+{
+    const RecordReload *reload = LW_COMMAND(decision, RecordReload);
+    if (reload->reason[0] != '\0')
+        lw_audit_fact(decision, "reason", "%s", reload->reason);
+    for (size_t i = 0; i < reload->n_instances; i++)
+        lw_audit_fact(decision, "instance", "%s", reload->instances[i]);
+    return REFUSAL_NONE;
+}
