@@ -4,6 +4,7 @@
 
 enum {
     WAKE_UPS_PER_TICK = 500,
+    ROWS_PER_READ = 64,
     TICK_MAX_BYTES = 4 * 1024 * 1024,
     RETRY_MS = 60 * 1000,
 };
@@ -71,13 +72,19 @@ void lw_wake_due(const struct lw_engine *engine, struct lw_batch *batch, struct 
             break;
         }
     }
-    lw_table_load(&shard->table, keys, count);
 
     size_t stop_at_bytes = batch->arena->used_bytes + TICK_MAX_BYTES;
     for (size_t i = 0; i < count; i++) {
         if (batch->arena->used_bytes > stop_at_bytes) {
             shard->next_wake_ms = LW_MIN(shard->next_wake_ms, due[i].number);
             return;
+        }
+        /* Rows may be large, so all of them at once might not fit in memory. */
+        if (i % ROWS_PER_READ == 0) {
+            size_t used_bytes = batch->arena->used_bytes;
+            lw_table_load(&shard->table, keys + i, LW_MIN(count - i, (size_t)ROWS_PER_READ));
+            if (i == 0)
+                stop_at_bytes += batch->arena->used_bytes - used_bytes;
         }
         /* An earlier wake-up of this tick may have moved or deleted the row. */
         const Row *row = lw_table_get(&shard->table, keys[i]);

@@ -18,7 +18,9 @@
 
 enum {
     /* An older copy may hold a row whose tombstone compaction has since removed. */
-    MARK_MAX_AGE_MS = LW_TOPIC_TOMBSTONE_RETENTION_MS / 2
+    MARK_MAX_AGE_MS = LW_TOPIC_TOMBSTONE_RETENTION_MS / 2,
+    ROWS_PER_READ = 128,
+    WRITE_MAX_BYTES = 4 * 1024 * 1024,
 };
 
 void lw_partition_enter(struct lw_runtime *runtime, struct lw_partition *partition,
@@ -256,27 +258,39 @@ static bool put_rows(struct lw_table *table, const char *const *keys, const Row 
     return true;
 }
 
-bool lw_restore_apply(struct lw_runtime *runtime, struct lw_partition *partition)
+/* Puts some of the records from `*next` on in the partition's table, and moves it past them. */
+static bool put_some(struct lw_runtime *runtime, struct lw_partition *partition, size_t *next,
+                     struct lw_mark *mark)
 {
-    bool at_end = partition->read_offset >= partition->restore_until;
-    if (partition->record_count == 0 && !at_end && !partition->out_of_range)
-        return true;
-
-    const char **keys = LW_ALLOC(&runtime->work, const char *, partition->record_count);
-    const Row **rows = LW_ALLOC(&runtime->work, const Row *, partition->record_count);
+    const char *keys[ROWS_PER_READ];
+    const Row *rows[ROWS_PER_READ];
     size_t count = 0;
-    struct lw_mark mark = partition->mark;
-    for (size_t i = 0; i < partition->record_count; i++) {
-        const struct lw_record *record = &partition->records[i];
+    for (; *next < partition->record_count && count < ROWS_PER_READ; (*next)++) {
+        const struct lw_record *record = &partition->records[*next];
         if (!read_row(runtime, record, &rows[count]))
             return false;
         keys[count] = (const char *)record->key.data;
         bool is_progress = lw_text_equal(keys[count], LW_PROGRESS_KEY);
-        if (is_progress ? !take_progress(runtime, partition, record, rows[count], &mark)
+        if (is_progress ? !take_progress(runtime, partition, record, rows[count], mark)
                         : !check_row(runtime, record, rows[count]))
             return false;
         count += !is_progress;
     }
+    runtime->stats.restored_rows += count;
+    return put_rows(&partition->shard.table, keys, rows, count);
+}
+
+/* One write. It is bounded by what it reads, since a tombstone is small and its row may not be. */
+static bool apply_some(struct lw_runtime *runtime, struct lw_partition *partition, size_t *next)
+{
+    lw_arena_reset(&runtime->work);
+    lw_copy_open_table(runtime, partition);
+    struct lw_mark mark = partition->mark;
+    while (*next < partition->record_count && runtime->work.used_bytes < WRITE_MAX_BYTES)
+        if (!put_some(runtime, partition, next, &mark))
+            return false;
+    bool at_end =
+        *next == partition->record_count && partition->read_offset >= partition->restore_until;
     /* A catch-up starts at a progress record. If it meets none of that lineage, this is another
      * log. */
     partition->must_rebuild |=
@@ -288,15 +302,24 @@ bool lw_restore_apply(struct lw_runtime *runtime, struct lw_partition *partition
         return true;
     }
 
-    lw_copy_open_table(runtime, partition);
-    if (!put_rows(&partition->shard.table, keys, rows, count))
-        return false;
     struct lw_write write = lw_copy_changes(partition);
     write.mark = mark;
     if (at_end) {
         write.mark.whole = true;
         write.mark.at_ms = lw_runtime_wall_ms(runtime);
     }
-    runtime->stats.restored_rows += count;
     return lw_copy_write(runtime, &write, 1) && (!at_end || finish(runtime, partition));
+}
+
+bool lw_restore_apply(struct lw_runtime *runtime, struct lw_partition *partition)
+{
+    bool at_end = partition->read_offset >= partition->restore_until;
+    if (partition->record_count == 0 && !at_end && !partition->out_of_range)
+        return true;
+    size_t next = 0;
+    do {
+        if (!apply_some(runtime, partition, &next))
+            return false;
+    } while (next < partition->record_count); /* Leaving the phase empties the records. */
+    return true;
 }

@@ -156,7 +156,8 @@ static struct lw_event poll_logs(struct lw_broker *broker, struct lw_arena *aren
     size_t count = (size_t)LAB_PARTITIONS * 2;
     size_t first = lab_random(node->lab, count * 8);
     /* Now and then a fetch ends early. */
-    if (node->crashed || node->lab->now_ms < node->lab->kafka_back_ms || first == 0)
+    if (node->crashed || node->lab->now_ms < node->lab->kafka_back_ms ||
+        (first == 0 && !node->lab->full_fetches))
         return event;
     for (size_t i = first; i < first + count && event.kind == LW_EVENT_NONE; i++)
         event = read_on(node, i % count < LAB_PARTITIONS ? LW_TOPIC_COMMANDS : LW_TOPIC_STATE,

@@ -108,6 +108,7 @@ struct lab {
     int64_t kafka_back_ms; /* Each is away until then. */
     int64_t redis_back_ms;
     size_t kafka_bytes_per_ms; /* What a producer can write, or 0 for no limit. */
+    bool full_fetches;         /* None ends early. */
     struct lw_dice_keys dice;
     size_t batch_size;
     size_t cache_bytes;
@@ -127,7 +128,8 @@ struct lab {
     uint64_t planned_point;      /* counted from 1. */
     uint64_t points;
     uint64_t faults;
-    int stalls; /* In progress. */
+    size_t most_arena_bytes; /* That a batch or a restore had after a read of rows. */
+    int stalls;              /* In progress. */
 
     bool trace_aloud;
     char trace[LAB_TRACE_LINES][200];

@@ -1,4 +1,5 @@
 /* The runtime's seam to Redis, on a store that can be wiped, rolled back and partly evicted. */
+#include "base/checked.h"
 #include "tests/sim/lab.h"
 
 void lab_copy_clear(struct lab_copy *copy)
@@ -58,6 +59,8 @@ static enum lw_io read_rows(struct lw_store *store, struct lw_arena *arena, int3
     for (size_t i = 0; i < count; i++)
         values[i] =
             lab_bytes_copy(arena, sorted_get(&copies[partition].rows, lw_text_bytes(keys[i])));
+    struct lab *lab = LAB_NODE_OF(store, store)->lab;
+    lab->most_arena_bytes = LW_MAX(lab->most_arena_bytes, arena->used_bytes);
     return LW_IO_OK;
 }
 
