@@ -304,6 +304,8 @@ static bool apply_some(struct lw_runtime *runtime, struct lw_partition *partitio
 
     struct lw_write write = lw_copy_changes(partition);
     write.mark = mark;
+    /* Only a progress record moves the rest of the mark, and Redis could lose this write unseen. */
+    write.mark.owner = random_but_not_zero(runtime);
     if (at_end) {
         write.mark.whole = true;
         write.mark.at_ms = lw_runtime_wall_ms(runtime);

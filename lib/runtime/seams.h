@@ -79,7 +79,7 @@ struct lw_broker {
 
 /* How far a partition's copy in Redis has come. Zeroed, it says that there is none. */
 struct lw_mark {
-    uint64_t owner;   /* Random for each restore, so that an earlier owner's write cannot match. */
+    uint64_t owner;   /* Random for each write of a restore, so that no earlier mark matches. */
     uint64_t lineage; /* Of the state partition. */
     int64_t offset;   /* Of the last progress record that the copy includes, or -1. */
     int64_t at_ms;    /* When the copy was last known to lack nothing. */

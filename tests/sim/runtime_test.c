@@ -97,6 +97,36 @@ TEST(a_copy_from_before_tombstones_expired_is_rebuilt)
     scene_close(&scene);
 }
 
+static void restore_some_rows(struct scene *scene)
+{
+    for (uint64_t rows = scene_stats(scene)->restored_rows;
+         scene_stats(scene)->restored_rows == rows; scene->lab->now_ms += LAB_ROUND_MS) {
+        lab_kafka_tend(scene->lab);
+        lab_node_step(&scene->crates->nodes[0]);
+    }
+}
+
+/* A compacted log has no progress record until its end. */
+TEST(a_roll_back_in_the_middle_of_a_rebuild_is_noticed)
+{
+    struct scene scene = with_keys();
+    for (int i = 0; i < 10; i++)
+        scene_give_keys(&scene, 1);
+    scene_settle(&scene);
+    lab_node_stop(&scene.crates->nodes[0]);
+    for (size_t i = 0; i < LAB_PARTITIONS; i++) {
+        lab_log_compact(&scene.crates->logs[LW_TOPIC_STATE][i], &scene.lab->arena, 0);
+        lab_copy_clear(&scene.crates->copies[i]);
+    }
+    scene.lab->batch_size = 1;
+    lab_node_start(&scene.crates->nodes[0]);
+    restore_some_rows(&scene);
+    lab_redis_snapshot(scene.lab);
+    restore_some_rows(&scene);
+    lab_redis_roll_back(scene.lab);
+    scene_close(&scene);
+}
+
 TEST(a_copy_of_another_state_topic_is_not_trusted)
 {
     struct scene scene = with_keys();
@@ -318,6 +348,7 @@ int main(void)
         cmocka_unit_test(a_stale_redis_is_caught_up_and_not_rebuilt),
         cmocka_unit_test(an_evicted_index_is_rebuilt_and_its_wake_ups_still_come),
         cmocka_unit_test(a_copy_from_before_tombstones_expired_is_rebuilt),
+        cmocka_unit_test(a_roll_back_in_the_middle_of_a_rebuild_is_noticed),
         cmocka_unit_test(a_copy_of_another_state_topic_is_not_trusted),
         cmocka_unit_test(a_state_topic_that_is_empty_after_commands_were_decided_stops_the_worker),
         cmocka_unit_test(expired_group_offsets_replay_nothing),
