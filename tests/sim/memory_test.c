@@ -44,7 +44,7 @@ static void expect_to_settle_in_little_memory(struct scene *scene)
     scene->lab->full_fetches = true;
     lab_run(scene->lab, 10000);
     scene_settle(scene);
-    assert_in_range(scene->lab->most_arena_bytes, BLOB_BYTES, DELIVERIES * BLOB_BYTES);
+    assert_in_range(scene->lab->most_arena_bytes, BLOB_BYTES, DELIVERIES * BLOB_BYTES * 2 / 3);
     scene_close(scene);
 }
 
