@@ -49,7 +49,7 @@ void lw_season_apply(struct lw_work *work)
         const Season *season = lw_season_taking(lw_partition_state(work), work->head, balance);
         if (season == NULL)
             continue;
-        LW_ASSERT(lw_ledger_set(decision, balance->ledger, balance->id, 0, "season") ==
+        LW_ASSERT(lw_ledger_set(decision, balance->ledger, balance->id, 0, LW_REASON_SEASON) ==
                   REFUSAL_NONE);
         if (season != noted)
             lw_audit_fact(decision, "season", "%s", season->name);

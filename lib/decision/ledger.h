@@ -7,6 +7,8 @@
 #include "decision/rows.h"
 #include "proto/state.h"
 
+#define LW_REASON_SEASON "season" /* Of the movement that a season's reset makes. */
+
 enum {
     LW_BALANCES_MAX = 2048, /* That one subject has above zero, at one worker. */
 };

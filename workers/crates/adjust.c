@@ -10,9 +10,29 @@ static bool count_moved(const AuditEvent *audit, const char *crate)
     return false;
 }
 
+/* The cooldown and the kept draws stay, so that a season gives no early opening and no new roll. */
+static void restart_histories(struct lw_decision *decision)
+{
+    for (size_t i = 0; i < decision->audit->n_movements; i++) {
+        const Movement *moved = decision->audit->movements[i];
+        if (!lw_text_equal(moved->ledger, OPENINGS_LEDGER) ||
+            !lw_text_equal(moved->reason, LW_REASON_SEASON))
+            continue;
+        const char *row = crates_history_row(decision->arena, moved->id);
+        CrateHistory *history = LW_ROW(decision, CrateHistory, row);
+        if (history == NULL)
+            continue;
+        history->keys_used = 0;
+        history->pity_misses = 0;
+        history->n_wins = 0;
+        lw_row_put(decision, row, history);
+    }
+}
+
 /* A reservation shields no key, or a player could carry keys over a season by holding one open. */
 void crates_adjusted(struct lw_decision *decision)
 {
+    restart_histories(decision);
     CrateOpening *opening = LW_ROW(decision, CrateOpening, OPENING_ROW);
     if (opening == NULL)
         return;

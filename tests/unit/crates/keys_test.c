@@ -174,7 +174,7 @@ TEST(imported_openings_count_towards_milestones_and_fire_none)
     assert_int_equal(open_now(bed, 1)->milestones[0], 8);
 }
 
-TEST(a_key_that_is_revoked_in_mid_show_pays_nothing)
+TEST(a_key_that_is_revoked_in_mid_show_pays_nothing_and_blocks_no_later_opening)
 {
     struct testbed *bed = *state;
     load_vote(bed, PLAIN_REWARDS);
@@ -185,10 +185,11 @@ TEST(a_key_that_is_revoked_in_mid_show_pays_nothing)
     revoke->reason = LW_BORROW("chargeback");
     LW_APPEND(&bed->arena, revoke->granted, revoke->n_granted, balance_of(bed, "keys", "vote", 1));
     assert_applied(ASK(bed, revoke));
-    assert_refused(ASK(bed, revealing(bed, opening->opening_id)), "NOT_ENOUGH");
+    assert_refused(ASK(bed, revealing(bed, opening->opening_id)), "NO_OPENING");
     assert_string_equal(mailed(bed), "");
-    quit(bed);
     assert_int_equal(stats(bed)->keys, 0);
+    give(bed, 1);
+    assert_int_equal(open_now(bed, 1)->n_prizes, 1);
 }
 
 static CrateSender *sender(struct testbed *bed, const char *nodes)
@@ -277,7 +278,7 @@ int main(void)
         BED_TEST(a_broken_or_disabled_crate_still_takes_paid_keys),
         BED_TEST(keys_for_a_crate_that_is_gone_stay_listed_and_can_be_removed),
         BED_TEST(imported_openings_count_towards_milestones_and_fire_none),
-        BED_TEST(a_key_that_is_revoked_in_mid_show_pays_nothing),
+        BED_TEST(a_key_that_is_revoked_in_mid_show_pays_nothing_and_blocks_no_later_opening),
         BED_TEST(each_chat_command_needs_the_base_node_and_its_own),
         BED_TEST(the_five_placeholders_give_openings_keys_keys_used_last_open_and_milestone),
         BED_TEST(a_placeholder_for_an_unknown_crate_is_empty),

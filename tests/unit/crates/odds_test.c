@@ -225,6 +225,34 @@ TEST(a_kept_draw_is_drawn_again_and_audited_only_if_its_reward_is_gone)
     assert_string_equal(facts(bed, "redrawn"), first);
 }
 
+static void start_season(struct testbed *bed, const char *ledger)
+{
+    StartSeason *start = LW_NEW(&bed->arena, StartSeason);
+    LedgerPart *part = LW_NEW(&bed->arena, LedgerPart);
+    start->name = start->reason = part->ledger = LW_BORROW(ledger);
+    LW_APPEND(&bed->arena, start->resets, start->n_resets, part);
+    assert_applied(ASK(bed, start, .subject = "$p0"));
+}
+
+TEST(a_season_that_resets_openings_starts_pity_limits_and_keys_used_again)
+{
+    struct testbed *bed = *state;
+    load_vote(bed, LONG_SHOT ", winLimit: 1}");
+    give(bed, 7);
+    assert_string_equal(won(bed, 6), "dirt dirt dirt gem! dirt dirt");
+    start_season(bed, "keys");
+    assert_int_equal(stats(bed)->keys_used, 6);
+    assert_int_equal(stats(bed)->pity_misses, 2);
+    assert_true(odds(bed)->rewards[1]->chance == 0);
+
+    start_season(bed, "openings");
+    assert_int_equal(stats(bed)->keys_used, 0);
+    assert_int_equal(stats(bed)->pity_misses, 0);
+    assert_int_equal(stats(bed)->last_open, bed->now_ms);
+    give(bed, 4);
+    assert_string_equal(won(bed, 4), "dirt dirt dirt gem!");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -242,6 +270,7 @@ int main(void)
         BED_TEST(a_player_who_quits_on_a_poor_prize_gets_the_key_back_and_the_same_prize),
         BED_TEST(the_kept_draws_of_a_mass_opening_come_back_in_order_at_any_pace),
         BED_TEST(a_kept_draw_is_drawn_again_and_audited_only_if_its_reward_is_gone),
+        BED_TEST(a_season_that_resets_openings_starts_pity_limits_and_keys_used_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
