@@ -84,11 +84,10 @@ static void *new_command(struct cli_call *call, struct lw_arena *arena,
     else if (cli_has(call, "--realm"))
         header->realm = LW_BORROW(cli_text(call, "--realm"));
 
-    char *command = lw_message_new(arena, worker->command);
-    *cli_command_header(command) = header;
-    unsigned stake_at =
-        protobuf_c_message_descriptor_get_field_by_name(worker->command, "stake")->offset;
-    *(const Stake **)(void *)(command + stake_at) = request->stake;
+    /* Every worker's command message begins as this one does. */
+    CommandEnvelope *command = lw_message_new(arena, worker->command);
+    command->header = header;
+    command->stake = (Stake *)request->stake;
     lw_message_set_body(command, request->body);
     return command;
 }

@@ -58,6 +58,9 @@ const char *cli_uuid(struct lw_arena *arena, const char *text);
 /* A PLAYER argument, a UUID or a known name, as a UUID in lower case. False is reported. */
 bool cli_player(struct cli_call *call, const char *text, const char **uuid);
 
+/* cli_ask, about the player whom the argument PLAYER names. It sets the subject. */
+bool cli_ask_about_player(struct cli_call *call, struct cli_request *request);
+
 /* Without asking: sets *uuid, or else *name to the name's subject. False is reported. */
 bool cli_player_parse(struct cli_call *call, const char *text, const char **uuid,
                       const char **name);

@@ -24,10 +24,9 @@ const char *cli_text(const struct cli_call *call, const char *name)
     return values.count > 0 ? values.items[0] : NULL;
 }
 
-/* strtoll and strtod also take leading space, and strtod takes hexadecimal, "inf" and "nan". */
-static bool is_made_of(const char *text, const char *characters)
+const char *cli_text_or(const struct cli_call *call, const char *name, const char *fallback)
 {
-    return text[0] != '\0' && text[strspn(text, characters)] == '\0';
+    return cli_has(call, name) ? cli_text(call, name) : fallback;
 }
 
 bool cli_integer(struct cli_call *call, const char *name, int64_t min, int64_t max, int64_t *value)
@@ -38,7 +37,7 @@ bool cli_integer(struct cli_call *call, const char *name, int64_t min, int64_t m
     char *end;
     errno = 0;
     int64_t parsed = strtoll(text, &end, 10);
-    if (!is_made_of(text, "+-0123456789") || *end != '\0' || errno != 0 || parsed < min ||
+    if (!lw_text_is_made_of(text, "+-0123456789") || *end != '\0' || errno != 0 || parsed < min ||
         parsed > max)
         return cli_usage_error(
             call, "%s must be a whole number from %" PRId64 " to %" PRId64 ", not '%s'.", name, min,
@@ -54,7 +53,8 @@ bool cli_number(struct cli_call *call, const char *name, double min, double max,
         return true;
     char *end;
     double parsed = strtod(text, &end);
-    if (!is_made_of(text, "+-.eE0123456789") || *end != '\0' || !(parsed >= min && parsed <= max))
+    if (!lw_text_is_made_of(text, "+-.eE0123456789") || *end != '\0' ||
+        !(parsed >= min && parsed <= max))
         return cli_usage_error(call, "%s must be a number from %.15g to %.15g, not '%s'.", name,
                                min, max, text);
     *value = parsed;

@@ -37,6 +37,7 @@ struct cli_values {
 
 bool cli_has(const struct cli_call *call, const char *name);
 const char *cli_text(const struct cli_call *call, const char *name); /* NULL if absent. */
+const char *cli_text_or(const struct cli_call *call, const char *name, const char *fallback);
 struct cli_values cli_list(const struct cli_call *call, const char *name);
 
 /* These leave *value alone if it is absent. False after a usage error. */
@@ -47,8 +48,7 @@ bool cli_number(struct cli_call *call, const char *name, double min, double max,
 bool cli_fail(struct cli_call *call, const char *format, ...) LW_PRINTF(2, 3);        /* Exit 1. */
 bool cli_usage_error(struct cli_call *call, const char *format, ...) LW_PRINTF(2, 3); /* Exit 2. */
 
-/* Output for people, which --json drops. Control characters but '\n' and '\t' are written as '?'.
- */
+/* Output for people, which --json drops. Control characters but '\n' and '\t' become '?'. */
 void cli_print(struct cli_call *call, const char *format, ...) LW_PRINTF(2, 3);
 
 /* One line on standard error, with or without --json. */

@@ -29,10 +29,7 @@ static bool is_among(struct cli_names names, const char *name)
 
 static const char *list_names(struct lw_arena *arena, struct cli_names names)
 {
-    const char *list = "";
-    for (size_t i = 0; i < names.count; i++)
-        list = lw_text_format(arena, "%s%s%s", list, i == 0 ? "" : ", ", names.items[i]);
-    return list;
+    return lw_text_join(arena, names.items, names.count, ", ");
 }
 
 /* Ends a sentence with the nearest name, or else with all of them. */

@@ -77,3 +77,8 @@ bool cli_grant(struct cli_call *call, const char *player, struct cli_request *re
                   player);
     return *waits || cli_ask(call, request);
 }
+
+bool cli_ask_about_player(struct cli_call *call, struct cli_request *request)
+{
+    return cli_player(call, cli_text(call, "PLAYER"), &request->subject) && cli_ask(call, request);
+}

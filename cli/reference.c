@@ -1,4 +1,4 @@
-/* The whole table as one document: the man page, and docs/cli.md. */
+/* The whole table as one document: a man page, or Markdown. */
 #include "cli/help.h"
 #include "cli/table.h"
 

@@ -1,5 +1,5 @@
 /*
- * The table of verbs, which feeds the parser, the help, completion, the man page and docs/cli.md.
+ * The table of verbs, which feeds the parser, the help, completion and the man page.
  * A file cli/verbs/NAME.c holds one topic's rows, and the build finds it by its name:
  *
  *     static bool give(struct cli_call *call)

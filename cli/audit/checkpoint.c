@@ -82,8 +82,7 @@ bool checkpoint_write(const struct checkpoint *checkpoint, struct audit_log *log
         "{s:o, s:I, s:I, s:I, s:o}", "options", lw_json_string(checkpoint->options), "from_ms",
         (json_int_t)checkpoint->from_ms, "to_ms", (json_int_t)checkpoint->to_ms, "size",
         (json_int_t)ftello(export), "offsets", offsets_of(log));
-    const char *text = lw_json_dump(&log->arena, json);
-    json_decref(json);
+    const char *text = lw_json_dump_and_free(&log->arena, json);
     return replace_file(&log->arena, checkpoint->path, text) ||
            cli_fail(log->call, "Cannot write %s: %s.", checkpoint->path, strerror(errno));
 }

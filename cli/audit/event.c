@@ -28,11 +28,6 @@ bool event_concerns(const AuditEvent *event, const char *player)
     return false;
 }
 
-const Item *event_item(const Good *good)
-{
-    return good != NULL && good->kind_case == GOOD__KIND_ITEM ? good->item : NULL;
-}
-
 static const char *item_details(struct lw_arena *arena, const Item *item)
 {
     const char *text = "";

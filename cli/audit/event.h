@@ -13,9 +13,6 @@ bool event_worker_serves_others(const char *worker);
 /* It is about the player, or it gives or sends the player something. */
 bool event_concerns(const AuditEvent *event, const char *player);
 
-/* The good's item, or NULL. Takes NULL. */
-const Item *event_item(const Good *good);
-
 /* "3 x EMERALD", "DIAMOND_SWORD "Ember" (sharpness 5, serial a1 revision 2)", "30 XP points" */
 const char *event_good_text(struct lw_arena *arena, const Good *good);
 

@@ -13,7 +13,7 @@ static bool is_month_and_day(const char *text)
                                          "september", "october",  "november", "december"};
     size_t letters = strcspn(text, " -0123456789");
     const char *day = text + letters + strspn(text + letters, " -");
-    if (letters < 3 || *day == '\0' || day[strspn(day, "0123456789")] != '\0')
+    if (letters < 3 || !lw_text_is_made_of(day, "0123456789"))
         return false;
     for (size_t i = 0; i < LW_COUNT(months); i++)
         if (strncasecmp(text, months[i], letters) == 0)

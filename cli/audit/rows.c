@@ -10,6 +10,7 @@
 #include "cli/audit/event.h"
 #include "cli/show/times.h"
 #include "cli/verify/odds.h"
+#include "game/goods.h"
 #include "game/player.h"
 
 const char *const row_columns[COLUMN_COUNT] = {
@@ -161,7 +162,7 @@ static void set_good(struct flattening *flat, const Good *good)
 {
     if (good == NULL)
         return;
-    const Item *item = event_item(good);
+    const Item *item = lw_good_as_item(good);
     set_text(flat, COLUMN_TEXT, event_good_text(flat->arena, good));
     if (item != NULL) {
         set_text(flat, COLUMN_GOOD, item->material);

@@ -10,6 +10,7 @@
 #include "cli/audit/trace.h"
 
 #include "cli/audit/event.h"
+#include "game/goods.h"
 #include "game/player.h"
 
 struct trail {
@@ -54,7 +55,7 @@ static bool is_link(const AuditEvent *event, const Fact *fact)
 
 static bool has_serial(const struct trail *trail, const Good *good)
 {
-    return event_item(good) != NULL && lw_text_equal(good->item->serial, trail->id);
+    return lw_good_as_item(good) != NULL && lw_text_equal(good->item->serial, trail->id);
 }
 
 static bool is_wholly_on_trail(struct trail *trail, const AuditEvent *event)

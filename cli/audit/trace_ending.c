@@ -1,6 +1,7 @@
 /* The answer that a trace comes to. */
 #include "cli/audit/event.h"
 #include "cli/audit/trace.h"
+#include "game/goods.h"
 
 struct standing {
     const char *state;
@@ -49,7 +50,8 @@ static void note_steps(struct ending *ending, const AuditEvent *event, const cha
                   (struct standing){event_step_name(step->kind),
                                     step_phrase(ending->arena, event, step), event});
         for (size_t j = 0; j < step->n_goods; j++)
-            if (event_item(step->goods[j]) && lw_text_equal(step->goods[j]->item->serial, serial))
+            if (lw_good_as_item(step->goods[j]) &&
+                lw_text_equal(step->goods[j]->item->serial, serial))
                 stand(ending, &ending->items, serial,
                       (struct standing){
                           "deposited",
@@ -60,7 +62,7 @@ static void note_steps(struct ending *ending, const AuditEvent *event, const cha
 static void note_item(struct ending *ending, const AuditEvent *event, const char *serial)
 {
     for (size_t i = 0; i < event->n_flows; i++) {
-        const Item *item = event_item(event->flows[i]->good);
+        const Item *item = lw_good_as_item(event->flows[i]->good);
         if (item == NULL || !lw_text_equal(item->serial, serial))
             continue;
         const char *state = event_flow_name(event->flows[i]->kind);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "cli/crate_import/legacy_items.h"
+#include "game/goods.h"
 #include "workers/fragments/table.h"
 
 #define CONSOLE_MARK "[CONSOLE]" /* Before a command of ExcellentCrates 4. */
@@ -109,9 +110,7 @@ static bool keeps_its_data_value(struct lw_arena *arena, const char *name, long 
 
 const char *carry_material(struct lw_arena *arena, const char *text)
 {
-    char *name = lw_text_upper(arena, lw_text_trim(arena, text));
-    if (lw_text_starts_with(name, "MINECRAFT:"))
-        name += strlen("MINECRAFT:");
+    char *name = lw_bukkit_name(arena, lw_text_trim(arena, text));
     char *end = name + strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
     long data = *end == ':' ? whole_number(end + 1) : 0;
     if (end == name || data < 0 || (*end != ':' && *end != '\0'))

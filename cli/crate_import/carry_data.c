@@ -10,12 +10,6 @@ enum {
     PLAYER_NAME_MAX_BYTES = 16,
 };
 
-/* What passes can stand in SNBT with no escape. */
-static bool is_made_of(const char *text, const char *letters)
-{
-    return text[0] != '\0' && text[strspn(text, letters)] == '\0';
-}
-
 void carry_component(struct importer *importer, Item *item, const char *name, const char *value)
 {
     struct lw_arena *arena = importer->arena;
@@ -38,7 +32,7 @@ bool carry_number(struct importer *importer, Item *item, enum carry_number which
     text = lw_text_trim(importer->arena, text);
     if (lw_text_equal(text, "-1") || (lw_text_equal(text, "0") && which != CARRY_DYE))
         return true;
-    if (!is_made_of(text, "0123456789") || strlen(text) > NUMBER_MAX_DIGITS)
+    if (!lw_text_is_made_of(text, "0123456789") || strlen(text) > NUMBER_MAX_DIGITS)
         return false;
     carry_component(importer, item, names[which],
                     which == CARRY_MODEL ? lw_text_format(importer->arena, "{floats:[%sf]}", text)
@@ -51,7 +45,7 @@ static const char *id_of(struct lw_arena *arena, const char *text)
 {
     const char *id = lw_text_lower(arena, lw_text_trim(arena, text));
     id += lw_text_starts_with(id, "minecraft:") ? strlen("minecraft:") : 0;
-    return is_made_of(id, ID_LETTERS) ? id : NULL;
+    return lw_text_is_made_of(id, ID_LETTERS) ? id : NULL;
 }
 
 bool carry_potion(struct importer *importer, Item *item, const char *potion)
@@ -81,8 +75,10 @@ bool carry_skin(struct importer *importer, Item *item, const char *skin)
     struct lw_arena *arena = importer->arena;
     /* A texture is Base64 of a JSON object, and every such text starts the same way. */
     bool is_texture = (lw_text_starts_with(skin, "ey") || lw_text_starts_with(skin, "ew")) &&
-                      strlen(skin) > PLAYER_NAME_MAX_BYTES && is_made_of(skin, NAME_LETTERS "+/=");
-    if (!is_texture && (strlen(skin) > PLAYER_NAME_MAX_BYTES || !is_made_of(skin, NAME_LETTERS)))
+                      strlen(skin) > PLAYER_NAME_MAX_BYTES &&
+                      lw_text_is_made_of(skin, NAME_LETTERS "+/=");
+    if (!is_texture &&
+        (strlen(skin) > PLAYER_NAME_MAX_BYTES || !lw_text_is_made_of(skin, NAME_LETTERS)))
         return false;
     carry_component(
         importer, item, "profile",

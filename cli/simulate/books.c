@@ -4,6 +4,7 @@
 
 #include "base/checked.h"
 #include "cli/simulate/state.h"
+#include "game/goods.h"
 
 struct sequence {
     uint64_t audited;
@@ -102,12 +103,12 @@ static void note_flow(struct sim_world *world, const AuditEvent *event, const Fl
     struct sim_inventory *inventory = sim_inventory_in(world, event->subject, event->realm);
     if (flow->kind == FLOW_KIND_STAKED && inventory != NULL) {
         struct sim_holding *holding = sim_holding_of(world, inventory, flow->good);
-        holding->staked = lw_saturating_add(holding->staked, sim_units(flow->good));
+        holding->staked = lw_saturating_add(holding->staked, lw_good_units(flow->good));
     }
     struct sim_person *person = lw_map_get(&world->people_by_id, flow->player);
     if (flow->kind == FLOW_KIND_DELIVERED && person != NULL &&
         !lw_text_equal(event->worker, lw_mailbox_contract.name))
-        person->promised = lw_saturating_add(person->promised, sim_units(flow->good));
+        person->promised = lw_saturating_add(person->promised, lw_good_units(flow->good));
 }
 
 static struct delivery *open_delivery(struct sim_world *world, struct sim_inventory *inventory,
@@ -141,9 +142,9 @@ static void note_deposit(struct sim_world *world, const AuditEvent *event, const
         *event->origin != '\0' && !lw_text_equal(event->origin, lw_mailbox_contract.name);
     for (size_t i = 0; i < step->n_goods; i++) {
         struct sim_holding *holding = sim_holding_of(world, inventory, step->goods[i]);
-        holding->delivered = lw_saturating_add(holding->delivered, sim_units(step->goods[i]));
+        holding->delivered = lw_saturating_add(holding->delivered, lw_good_units(step->goods[i]));
         if (from_a_worker)
-            person->deposited = lw_saturating_add(person->deposited, sim_units(step->goods[i]));
+            person->deposited = lw_saturating_add(person->deposited, lw_good_units(step->goods[i]));
     }
 }
 

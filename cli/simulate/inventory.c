@@ -3,24 +3,11 @@
 
 #include "base/checked.h"
 #include "cli/simulate/state.h"
+#include "game/goods.h"
 
 enum {
     KEY_BYTES = 16
 };
-
-int64_t sim_units(const Good *good)
-{
-    switch (good->kind_case) {
-    case GOOD__KIND_ITEM:
-        return good->item->amount;
-    case GOOD__KIND_XP_POINTS:
-        return good->xp_points;
-    case GOOD__KIND_MONEY:
-        return good->money;
-    default:
-        return 1;
-    }
-}
 
 const char *sim_good_text(struct lw_arena *arena, const Good *good)
 {
@@ -83,7 +70,7 @@ bool sim_inventory_move(struct sim_world *world, struct sim_person *person, Good
     bool enough = true;
     for (size_t i = 0; i < count; i++) {
         struct sim_holding *holding = sim_holding_of(world, sim_inventory_now(person), goods[i]);
-        holding->live.held = lw_saturating_add(holding->live.held, sign * sim_units(goods[i]));
+        holding->live.held = lw_saturating_add(holding->live.held, sign * lw_good_units(goods[i]));
         enough = enough && holding->live.held >= 0;
     }
     return enough;
@@ -95,8 +82,8 @@ void sim_find(struct sim_world *world, struct sim_player *player, const Good *go
         return;
     struct sim_amounts *live =
         &sim_holding_of(world, sim_inventory_now(sim_person_of(player)), good)->live;
-    live->held = lw_saturating_add(live->held, sim_units(good));
-    live->found = lw_saturating_add(live->found, sim_units(good));
+    live->held = lw_saturating_add(live->held, lw_good_units(good));
+    live->found = lw_saturating_add(live->found, lw_good_units(good));
 }
 
 static int64_t held_under(const struct sim_player *player, const char *key)
@@ -111,11 +98,6 @@ static int64_t held_under(const struct sim_player *player, const char *key)
 int64_t sim_xp(const struct sim_player *player)
 {
     return held_under(player, "XP");
-}
-
-int64_t sim_money(const struct sim_player *player)
-{
-    return held_under(player, "money");
 }
 
 Item **sim_items(struct sim_world *world, const struct sim_player *player, size_t *count)

@@ -1,6 +1,7 @@
 /* The support desk. It reads each case, looks at the player's save, and resolves it by that. */
 #include "base/checked.h"
 #include "cli/simulate/state.h"
+#include "game/goods.h"
 #include "game/player.h"
 
 enum {
@@ -83,7 +84,7 @@ static void enter_stake(struct sim_world *world, void *state, const struct sim_a
         paid != NULL ? sim_inventory_in(world, paid->subject, paid->realm) : NULL;
     for (size_t i = 0; inventory != NULL && i < paid->n_goods; i++) {
         struct sim_holding *holding = sim_holding_of(world, inventory, paid->goods[i]);
-        holding->staked = lw_saturating_add(holding->staked, sim_units(paid->goods[i]));
+        holding->staked = lw_saturating_add(holding->staked, lw_good_units(paid->goods[i]));
     }
 }
 

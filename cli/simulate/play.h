@@ -114,8 +114,6 @@ bool sim_is_ending(const struct sim_world *world);
 size_t sim_player_count(const struct sim_world *world);
 struct sim_player *sim_player_at(struct sim_world *world, size_t index);
 struct sim_player *sim_player_with_id(struct sim_world *world, const char *id); /* Or NULL. */
-/* Any player who is on that server, or NULL. */
-struct sim_player *sim_player_on(struct sim_world *world, const struct sim_server *server);
 const char *sim_server_id(const struct sim_server *server);
 
 /* The player leaves now, in mid-action, and soon joins some server. */
@@ -127,7 +125,6 @@ void sim_quit(struct sim_world *world, struct sim_player *player);
  */
 void sim_find(struct sim_world *world, struct sim_player *player, const Good *good);
 int64_t sim_xp(const struct sim_player *player);
-int64_t sim_money(const struct sim_player *player);
 /* Copies in sim_scratch, each with the amount that the player has of it. */
 Item **sim_items(struct sim_world *world, const struct sim_player *player, size_t *count);
 

@@ -148,7 +148,6 @@ void sim_trace(struct sim_world *world, const char *format, ...) LW_PRINTF(2, 3)
 
 /* inventory.c */
 
-int64_t sim_units(const Good *good);
 const char *sim_good_text(struct lw_arena *arena, const Good *good);
 /* NULL unless the player and the realm are this run's. */
 struct sim_inventory *sim_inventory_in(struct sim_world *world, const char *player,

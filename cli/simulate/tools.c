@@ -80,17 +80,6 @@ struct sim_player *sim_player_with_id(struct sim_world *world, const char *id)
     return lw_map_get(&world->people_by_id, id);
 }
 
-struct sim_player *sim_player_on(struct sim_world *world, const struct sim_server *server)
-{
-    size_t count = world->options.players, first = sim_random(world, (uint32_t)count);
-    for (size_t i = 0; i < count && server != NULL; i++) {
-        struct sim_player *player = sim_player_at(world, (first + i) % count);
-        if (player->server == server)
-            return player;
-    }
-    return NULL;
-}
-
 const char *sim_server_id(const struct sim_server *server)
 {
     return server->id;

@@ -2,6 +2,7 @@
 #include "cli/support/recorded.h"
 
 #include "cli/audit/event.h"
+#include "game/goods.h"
 #include "game/player.h"
 
 #define DELIVERY_PREFIX "delivery:"
@@ -35,7 +36,7 @@ static const Item *item_with_serial(struct lw_arena *arena, const AuditEvent *ev
     size_t count;
     Good **goods = goods_of(arena, event, &count);
     for (size_t i = 0; i < count; i++)
-        if (event_item(goods[i]) != NULL && lw_text_equal(goods[i]->item->serial, serial))
+        if (lw_good_as_item(goods[i]) != NULL && lw_text_equal(goods[i]->item->serial, serial))
             return goods[i]->item;
     return NULL;
 }
@@ -83,7 +84,7 @@ static bool came_back(const AuditEvent *event, const Item *item)
 {
     for (size_t i = 0; i < event->n_flows; i++) {
         const Flow *flow = event->flows[i];
-        const Item *other = event_item(flow->good);
+        const Item *other = lw_good_as_item(flow->good);
         if ((flow->kind == FLOW_KIND_DELIVERED || flow->kind == FLOW_KIND_IMPOUNDED) &&
             other != NULL && lw_text_equal(other->material, item->material) &&
             lw_text_equal(other->custom_item_id, item->custom_item_id) &&
@@ -107,7 +108,7 @@ static bool take_items(const struct search *search, struct recorded *found)
     size_t count;
     Good **goods = goods_of(arena, event, &count);
     for (size_t i = 0; i < count; i++) {
-        const Item *item = event_item(goods[i]);
+        const Item *item = lw_good_as_item(goods[i]);
         if (item == NULL || (search->item != NULL && item != search->item) ||
             came_back(event, item))
             continue;

@@ -8,11 +8,6 @@
         "--reason", "TEXT", "the source or the sink, for the audit log" \
     }
 
-static char *reason_of(const struct cli_call *call)
-{
-    return LW_BORROW(cli_has(call, "--reason") ? cli_text(call, "--reason") : "");
-}
-
 static const CoinBalance *put_answer(struct cli_call *call, const struct cli_request *request)
 {
     cli_put(call, "player", json_string(request->subject));
@@ -24,7 +19,7 @@ static const CoinBalance *put_answer(struct cli_call *call, const struct cli_req
 static const CoinBalance *ask(struct cli_call *call, const void *body)
 {
     struct cli_request request = {.worker = "enchant", .body = body};
-    if (!cli_player(call, cli_text(call, "PLAYER"), &request.subject) || !cli_ask(call, &request))
+    if (!cli_ask_about_player(call, &request))
         return NULL;
     return put_answer(call, &request);
 }
@@ -47,7 +42,7 @@ static bool print_balance(struct cli_call *call, const CoinBalance *balance)
 static bool give(struct cli_call *call)
 {
     GiveCoins *body = LW_NEW(call->arena, GiveCoins);
-    body->reason = reason_of(call);
+    body->reason = LW_BORROW(cli_text_or(call, "--reason", ""));
     struct cli_request request = {.worker = "enchant", .body = body};
     bool waits;
     if (!cli_integer(call, "N", 1, INT64_MAX, &body->amount) ||
@@ -66,7 +61,7 @@ static bool give(struct cli_call *call)
 static bool take(struct cli_call *call)
 {
     TakeCoins *body = LW_NEW(call->arena, TakeCoins);
-    body->reason = reason_of(call);
+    body->reason = LW_BORROW(cli_text_or(call, "--reason", ""));
     return cli_integer(call, "N", 1, INT64_MAX, &body->amount) &&
            print_balance(call, ask(call, body));
 }
@@ -74,7 +69,7 @@ static bool take(struct cli_call *call)
 static bool set(struct cli_call *call)
 {
     SetCoins *body = LW_NEW(call->arena, SetCoins);
-    body->reason = reason_of(call);
+    body->reason = LW_BORROW(cli_text_or(call, "--reason", ""));
     return cli_integer(call, "N", 0, INT64_MAX, &body->amount) &&
            print_balance(call, ask(call, body));
 }

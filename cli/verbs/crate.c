@@ -37,16 +37,11 @@ static void put_stats(struct cli_call *call, const CrateStats *stats)
     cli_put(call, "stats", json);
 }
 
-static const char *reason_of(const struct cli_call *call)
-{
-    return cli_has(call, "--reason") ? cli_text(call, "--reason") : "";
-}
-
 /* Sends the body about PLAYER, and returns the result's. NULL is reported. */
 static const void *ask_about_player(struct cli_call *call, const void *body)
 {
     struct cli_request request = {.worker = WORKER, .body = body};
-    if (!cli_player(call, cli_text(call, "PLAYER"), &request.subject) || !cli_ask(call, &request))
+    if (!cli_ask_about_player(call, &request))
         return NULL;
     cli_put_message(call, request.result);
     return request.result;
@@ -97,7 +92,7 @@ static bool give(struct cli_call *call)
 {
     GiveKeys *keys = LW_NEW(call->arena, GiveKeys);
     keys->crate = LW_BORROW(cli_text(call, "CRATE"));
-    keys->reason = LW_BORROW(reason_of(call));
+    keys->reason = LW_BORROW(cli_text_or(call, "--reason", ""));
     if (!cli_integer(call, "N", 1, INT64_MAX, &keys->amount))
         return false;
     struct cli_values players = cli_list(call, "PLAYER");
@@ -142,7 +137,7 @@ static bool remove_keys(struct cli_call *call)
 {
     RemoveKeys *keys = LW_NEW(call->arena, RemoveKeys);
     keys->crate = LW_BORROW(cli_text(call, "CRATE"));
-    keys->reason = LW_BORROW(reason_of(call));
+    keys->reason = LW_BORROW(cli_text_or(call, "--reason", ""));
     struct lw_map targets = {0};
     if (!cli_integer(call, "N", 1, INT64_MAX, &keys->amount) || !find_targets(call, &targets))
         return false;
@@ -310,7 +305,7 @@ static bool pause_crate(struct cli_call *call)
 {
     PauseCrate *pause = LW_NEW(call->arena, PauseCrate);
     pause->crate = LW_BORROW(cli_text(call, "CRATE"));
-    pause->reason = LW_BORROW(reason_of(call));
+    pause->reason = LW_BORROW(cli_text_or(call, "--reason", ""));
     return tell_every_partition(call, pause, true);
 }
 
@@ -318,7 +313,7 @@ static bool resume_crate(struct cli_call *call)
 {
     ResumeCrate *resume = LW_NEW(call->arena, ResumeCrate);
     resume->crate = LW_BORROW(cli_text(call, "CRATE"));
-    resume->reason = LW_BORROW(reason_of(call));
+    resume->reason = LW_BORROW(cli_text_or(call, "--reason", ""));
     return tell_every_partition(call, resume, false);
 }
 

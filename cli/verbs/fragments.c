@@ -1,4 +1,4 @@
-/* `fragments`: balances and the leaderboard, and `explain fragments`. */
+/* `fragments`: balances and the leaderboard. */
 #include <inttypes.h>
 
 #include "cli/ask.h"
@@ -27,11 +27,6 @@ static bool read_amount(struct cli_call *call, int64_t min, int64_t *thousandths
                            fragments_format(call->arena, INT64_MAX), text);
 }
 
-static char *reason_of(const struct cli_call *call)
-{
-    return LW_BORROW(cli_has(call, "--reason") ? cli_text(call, "--reason") : "");
-}
-
 static const FragmentsBalance *print_balance(struct cli_call *call,
                                              const struct cli_request *request)
 {
@@ -46,7 +41,7 @@ static const FragmentsBalance *print_balance(struct cli_call *call,
 static const FragmentsBalance *ask(struct cli_call *call, const void *body)
 {
     struct cli_request request = {.worker = "fragments", .body = body};
-    if (!cli_player(call, cli_text(call, "PLAYER"), &request.subject) || !cli_ask(call, &request))
+    if (!cli_ask_about_player(call, &request))
         return NULL;
     return print_balance(call, &request);
 }
@@ -54,7 +49,7 @@ static const FragmentsBalance *ask(struct cli_call *call, const void *body)
 static bool give(struct cli_call *call)
 {
     GiveFragments *body = LW_NEW(call->arena, GiveFragments);
-    body->reason = reason_of(call);
+    body->reason = LW_BORROW(cli_text_or(call, "--reason", ""));
     struct cli_request request = {.worker = "fragments", .body = body};
     bool waits = false;
     if (!read_amount(call, 1, &body->thousandths) ||
@@ -68,7 +63,7 @@ static bool give(struct cli_call *call)
 static bool take(struct cli_call *call)
 {
     TakeFragments *body = LW_NEW(call->arena, TakeFragments);
-    body->reason = reason_of(call);
+    body->reason = LW_BORROW(cli_text_or(call, "--reason", ""));
     const FragmentsBalance *balance =
         read_amount(call, 1, &body->thousandths) ? ask(call, body) : NULL;
     if (balance != NULL && balance->missing_thousandths > 0)
@@ -80,14 +75,14 @@ static bool take(struct cli_call *call)
 static bool set(struct cli_call *call)
 {
     SetFragments *body = LW_NEW(call->arena, SetFragments);
-    body->reason = reason_of(call);
+    body->reason = LW_BORROW(cli_text_or(call, "--reason", ""));
     return read_amount(call, 0, &body->thousandths) && ask(call, body) != NULL;
 }
 
 static bool spend(struct cli_call *call)
 {
     SpendFragments *body = LW_NEW(call->arena, SpendFragments);
-    body->reason = reason_of(call);
+    body->reason = LW_BORROW(cli_text_or(call, "--reason", ""));
     return read_amount(call, 1, &body->thousandths) && ask(call, body) != NULL;
 }
 
@@ -177,93 +172,6 @@ static bool show_top(struct cli_call *call)
     return named;
 }
 
-static bool read_offer(struct cli_call *call, const struct fragments_config *config,
-                       struct offer *offer)
-{
-    if (cli_has(call, "--block") == cli_has(call, "--entity"))
-        return cli_usage_error(call, "Give one of --block and --entity.");
-    int64_t stack = 1;
-    if (!cli_integer(call, "--stack", 1, INT32_MAX, &stack))
-        return false;
-    struct cli_values permissions = cli_list(call, "--permission");
-    char *world = LW_BORROW(cli_has(call, "--world") ? cli_text(call, "--world") : "");
-    if (cli_has(call, "--block")) {
-        if (stack > 1)
-            cli_note(call, "Only mobs stack, so --stack makes no difference to a block.");
-        BlockBroken broken = {.material = LW_BORROW(cli_text(call, "--block")),
-                              .world = world,
-                              .permissions = (char **)permissions.items,
-                              .n_permissions = permissions.count,
-                              .placed_by_player = cli_has(call, "--placed")};
-        *offer = offer_for_block(call->arena, config, &broken);
-    } else {
-        MobKilled killed = {.entity = LW_BORROW(cli_text(call, "--entity")),
-                            .stack = (uint32_t)stack,
-                            .world = world,
-                            .permissions = (char **)permissions.items,
-                            .n_permissions = permissions.count,
-                            .sneaking = cli_has(call, "--sneaking")};
-        *offer = offer_for_mob(call->arena, config, &killed);
-    }
-    return true;
-}
-
-/* A block that exists and is not listed pays nothing. One that does not exist is a slip. */
-static bool check_name(struct cli_call *call, const struct offer *offer)
-{
-    if (offer->name.fit == NAME_KNOWN || offer->source != NULL)
-        return true;
-    const char *text = cli_text(call, offer->kind == SOURCE_BLOCK ? "--block" : "--entity");
-    struct lw_suggestion near =
-        source_name_nearest(offer->kind, offer->name.name != NULL ? offer->name.name : text);
-    return cli_fail(call, "No %s is called '%s'%s", source_words[offer->kind], text,
-                    lw_suggest_ending(call->arena, &near));
-}
-
-static void print_offer(struct cli_call *call, const struct offer *offer, int64_t thousandths)
-{
-    static const char *const reasons[] = {
-        [FRAGMENTS_OUTCOME_UNLISTED] = "fragments.yml does not list it",
-        [FRAGMENTS_OUTCOME_WORLD_BLACKLISTED] = "that world is on the blacklist",
-        [FRAGMENTS_OUTCOME_PLACED_BY_PLAYER] = "a player placed it",
-    };
-    struct lw_arena *arena = call->arena;
-    if (offer->outcome != FRAGMENTS_OUTCOME_PAID) {
-        cli_put(call, "reason", json_string(reasons[offer->outcome]));
-        cli_print(call, "%s pays nothing: %s.\n", offer->name.name, reasons[offer->outcome]);
-        return;
-    }
-    cli_print(call, "%s pays %s fragments, with a chance of %s.\n", offer->name.name,
-              fragments_format(arena, thousandths),
-              words_chance(arena, offer->source->chance_percent / 100));
-    cli_print(call, "  %s at line %d of fragments.yml\n",
-              words_number(arena, offer->source->amount), offer->source->line);
-    if (offer->units_per_hit > 1)
-        cli_print(call, "  times %" PRIu32 " for the stack\n", offer->units_per_hit);
-    if (offer->bonus != NULL)
-        cli_print(call, "  plus %s%% for the bonus %s\n",
-                  words_number(arena, offer->bonus->percent), offer->bonus->name);
-}
-
-static bool explain(struct cli_call *call)
-{
-    struct offer offer = {0};
-    if (!read_offer(call, cli_load(call, fragments_load), &offer) || !check_name(call, &offer))
-        return false;
-    bool pays = offer.outcome == FRAGMENTS_OUTCOME_PAID;
-    int64_t thousandths = 0;
-    if (pays && !offer_reward(&offer, 1, &thousandths))
-        return cli_fail(call, "That is more than a balance can hold, so it would be refused.");
-    cli_put(call, "name", lw_json_string(offer.name.name));
-    cli_put(call, "chance", json_real(pays ? offer.source->chance_percent : 0));
-    cli_put(call, "amount", json_real((double)thousandths / THOUSANDTHS_PER_FRAGMENT));
-    cli_put(call, "thousandths", json_integer(thousandths));
-    cli_put(call, "bonus_percent",
-            json_real(pays && offer.bonus != NULL ? offer.bonus->percent : 0));
-    print_offer(call, &offer, thousandths);
-    return true;
-}
-
 CLI_TOPIC(fragments, "Fragments",
           {
               .words = "fragments give",
@@ -326,19 +234,4 @@ CLI_TOPIC(fragments, "Fragments",
               .examples = {"fragments top", "fragments top 100 --json"},
               .reach = CLI_ASKS,
               .run = show_top,
-          },
-          {
-              .words = "explain fragments",
-              .summary = "Show what one block or mob pays, and why",
-              .flags = {{"--block", "M", "a block, by today's name or a legacy one"},
-                        {"--entity", "E", "a mob"},
-                        {"--permission", "P", "a permission that the player has", .repeats = true},
-                        {"--stack", "N", "how many mobs are in the stack"},
-                        {"--sneaking", NULL, "the player sneaks"},
-                        {"--world", "NAME", "the world, for the blacklist"},
-                        {"--placed", NULL, "a player placed the block"}},
-              .examples = {"explain fragments --block STONE:0",
-                           "explain fragments --entity PIG --permission yrankup.vip --stack 8 "
-                           "--sneaking"},
-              .run = explain,
           });

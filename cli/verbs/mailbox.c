@@ -117,7 +117,7 @@ static bool reissue(struct cli_call *call)
         .worker = "mailbox",
         .subject = found.player,
         .body = found.reissue,
-        .realm = cli_has(call, "--realm") ? cli_text(call, "--realm") : found.realm,
+        .realm = cli_text_or(call, "--realm", found.realm),
     };
     if (!desk_change(call, &request))
         return false;

@@ -44,7 +44,7 @@ static bool write_file(struct cli_call *call, const char *path, const struct dig
 
 static bool report(struct cli_call *call)
 {
-    const char *path = cli_has(call, "--out") ? cli_text(call, "--out") : "report.html";
+    const char *path = cli_text_or(call, "--out", "report.html");
     struct audit_query period = {0};
     struct digest digest = {.arena = call->arena};
     if (!audit_query_flags(call, &period) ||

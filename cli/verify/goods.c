@@ -1,20 +1,7 @@
 /* What comes into a decision goes out of it, and only what was held is taken out of a hold. */
+#include "game/goods.h"
 #include "base/message.h"
 #include "cli/verify/checks.h"
-
-static uint64_t quantity_of(const Good *good)
-{
-    switch (good->kind_case) {
-    case GOOD__KIND_ITEM:
-        return good->item->amount;
-    case GOOD__KIND_XP_POINTS:
-        return (uint64_t)good->xp_points;
-    case GOOD__KIND_MONEY:
-        return (uint64_t)good->money;
-    default:
-        return 1;
-    }
-}
 
 /* Of one unit. Blob and lore are left out, because a flow has them only where an item is staked. */
 static uint64_t identity_of(struct lw_arena *scratch, const Good *good)
@@ -36,7 +23,7 @@ static uint64_t identity_of(struct lw_arena *scratch, const Good *good)
 
 uint64_t good_digest(struct lw_arena *scratch, const Good *good)
 {
-    return good != NULL ? identity_of(scratch, good) * quantity_of(good) : 0;
+    return good != NULL ? identity_of(scratch, good) * (uint64_t)lw_good_units(good) : 0;
 }
 
 static void check_hold(struct lw_verifier *verifier, const Flow *flow)
@@ -47,7 +34,7 @@ static void check_hold(struct lw_verifier *verifier, const Flow *flow)
     struct open_item *hold = open_item_find(held, id);
     if (hold == NULL)
         hold = open_item_add(held, id);
-    uint64_t quantity = quantity_of(flow->good);
+    uint64_t quantity = (uint64_t)lw_good_units(flow->good);
     if (flow->kind == FLOW_KIND_HELD) {
         hold->number += quantity;
     } else if (quantity <= hold->number) {

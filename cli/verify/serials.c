@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "cli/verify/checks.h"
+#include "game/goods.h"
 
 enum move_kind {
     STAKED,
@@ -63,15 +64,10 @@ static void add_move(struct lw_verifier *verifier, const Item *item, enum move_k
     LW_APPEND(&verifier->arena, revision->moves, revision->move_count, move);
 }
 
-static const Item *item_of(const Good *good)
-{
-    return good != NULL && good->kind_case == GOOD__KIND_ITEM ? good->item : NULL;
-}
-
 static bool is_staked_here(const AuditEvent *event, const Item *item)
 {
     for (size_t i = 0; i < event->n_flows && event->flows[i]->kind == FLOW_KIND_STAKED; i++) {
-        const Item *staked = item_of(event->flows[i]->good);
+        const Item *staked = lw_good_as_item(event->flows[i]->good);
         if (staked != NULL && staked->revision == item->revision &&
             lw_text_equal(staked->serial, item->serial))
             return true;
@@ -81,7 +77,7 @@ static bool is_staked_here(const AuditEvent *event, const Item *item)
 
 static void note_flow(struct lw_verifier *verifier, const Flow *flow)
 {
-    const Item *item = item_of(flow->good);
+    const Item *item = lw_good_as_item(flow->good);
     if (item == NULL)
         return;
     if (item->serial[0] == '\0')
@@ -106,7 +102,7 @@ void check_serials(struct lw_verifier *verifier)
     for (size_t i = 0; event->origin[0] == '\0' && i < event->n_delivery_steps; i++) {
         const DeliveryStep *step = event->delivery_steps[i];
         for (size_t j = 0; j < step->n_goods; j++)
-            if (item_of(step->goods[j]) != NULL && step->goods[j]->item->serial[0] != '\0')
+            if (lw_good_as_item(step->goods[j]) != NULL && step->goods[j]->item->serial[0] != '\0')
                 add_move(verifier, step->goods[j]->item, GIVEN_BACK);
     }
 }

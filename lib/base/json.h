@@ -42,6 +42,7 @@ void lw_json_write_string(FILE *out, const char *text);
 
 /* Any value as one line of text. A real has the fewest digits that read back as the same number. */
 char *lw_json_dump(struct lw_arena *arena, const json_t *json);
+char *lw_json_dump_and_free(struct lw_arena *arena, json_t *json);
 
 /* Those digits, in the buffer, which is returned. */
 enum {

@@ -67,7 +67,7 @@ static bool read_integer(const json_t *json, bool *negative, uint64_t *magnitude
     }
     const char *text = json_is_string(json) ? json_string_value(json) : "";
     const char *digits = text + (*text == '-');
-    if (*digits != '\0' && digits[strspn(digits, "0123456789")] == '\0') {
+    if (lw_text_is_made_of(digits, "0123456789")) {
         errno = 0;
         *magnitude = strtoull(digits, NULL, 10);
         *negative = digits != text && *magnitude != 0;

@@ -122,8 +122,5 @@ json_t *lw_json_from_message(const void *message, unsigned flags)
 
 char *lw_json_format(struct lw_arena *arena, const void *message, unsigned flags)
 {
-    json_t *json = lw_json_from_message(message, flags);
-    char *text = lw_json_dump(arena, json);
-    json_decref(json);
-    return text;
+    return lw_json_dump_and_free(arena, lw_json_from_message(message, flags));
 }

@@ -107,3 +107,10 @@ char *lw_json_dump(struct lw_arena *arena, const json_t *json)
     free(text);
     return copy;
 }
+
+char *lw_json_dump_and_free(struct lw_arena *arena, json_t *json)
+{
+    char *text = lw_json_dump(arena, json);
+    json_decref(json);
+    return text;
+}

@@ -4,13 +4,6 @@
 #include "base/checked.h"
 #include "base/text.h"
 
-static int fold(char c)
-{
-    if (c == '-' || c == ' ')
-        return '_';
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
 static size_t edit_distance(const char *a, size_t a_size, const char *b, size_t b_size)
 {
     size_t rows[3][LW_SUGGEST_NAME_MAX_BYTES + 1] = {0};
@@ -22,11 +15,11 @@ static size_t edit_distance(const char *a, size_t a_size, const char *b, size_t 
         const size_t *two_above = rows[(i + 1) % 3];
         row[0] = i;
         for (size_t j = 1; j <= b_size; j++) {
-            size_t replaced = above[j - 1] + (fold(a[i - 1]) != fold(b[j - 1]));
+            size_t replaced = above[j - 1] + (lw_text_fold(a[i - 1]) != lw_text_fold(b[j - 1]));
             size_t added = LW_MIN(above[j], row[j - 1]) + 1;
             row[j] = LW_MIN(replaced, added);
-            if (i > 1 && j > 1 && fold(a[i - 1]) == fold(b[j - 2]) &&
-                fold(a[i - 2]) == fold(b[j - 1]))
+            if (i > 1 && j > 1 && lw_text_fold(a[i - 1]) == lw_text_fold(b[j - 2]) &&
+                lw_text_fold(a[i - 2]) == lw_text_fold(b[j - 1]))
                 row[j] = LW_MIN(row[j], two_above[j - 2] + 1);
         }
     }

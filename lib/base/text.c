@@ -61,6 +61,23 @@ bool lw_text_has_control(const char *text)
     return false;
 }
 
+bool lw_text_is_label(const char *text, size_t max_bytes)
+{
+    return strlen(text) <= max_bytes && !lw_text_has_control(text);
+}
+
+bool lw_text_is_made_of(const char *text, const char *characters)
+{
+    return text[0] != '\0' && text[strspn(text, characters)] == '\0';
+}
+
+int lw_text_fold(char c)
+{
+    if (c == '-' || c == ' ')
+        return '_';
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
 char *lw_text_copy(struct lw_arena *arena, const char *text)
 {
     return lw_arena_copy(arena, text, strlen(text));
@@ -144,6 +161,19 @@ char **lw_text_split(struct lw_arena *arena, const char *text, char separator, s
             return parts;
         text = end + 1;
     }
+}
+
+char *lw_text_join(struct lw_arena *arena, const char *const *parts, size_t count,
+                   const char *separator)
+{
+    size_t size = 1;
+    for (size_t i = 0; i < count; i++)
+        size += strlen(separator) + strlen(parts[i]);
+    char *joined = LW_ALLOC(arena, char, size);
+    char *end = joined;
+    for (size_t i = 0; i < count; i++)
+        end = stpcpy(stpcpy(end, i > 0 ? separator : ""), parts[i]);
+    return joined;
 }
 
 static const struct lw_token *longest_token(const char *at, const struct lw_token *tokens,

@@ -31,6 +31,15 @@ bool lw_text_equal_any_case(const char *a, const char *b);
 bool lw_text_is_utf8(struct lw_bytes bytes);
 bool lw_text_has_control(const char *text);
 
+/* At most max_bytes, with no control character. It may be empty. */
+bool lw_text_is_label(const char *text, size_t max_bytes);
+
+/* One or more of these characters, and no other. */
+bool lw_text_is_made_of(const char *text, const char *characters);
+
+/* For names that people type: lower case, and '_' for '-' and ' '. */
+int lw_text_fold(char c);
+
 /* Each returns a new string in the arena. */
 char *lw_text_copy(struct lw_arena *arena, const char *text);
 char *lw_text_format(struct lw_arena *arena, const char *format, ...) LW_PRINTF(2, 3);
@@ -46,13 +55,14 @@ char *lw_text_clip(struct lw_arena *arena, const char *text, size_t max_bytes);
 
 /* Every part between separators, empty ones too. */
 char **lw_text_split(struct lw_arena *arena, const char *text, char separator, size_t *count);
+char *lw_text_join(struct lw_arena *arena, const char *const *parts, size_t count,
+                   const char *separator);
 
 struct lw_token {
     const char *name; /* As written in the template: "{player}". */
     const char *value;
 };
 
-/* Replaces tokens in one pass, the longest match first, so that a value is never read as a token.
- */
+/* Replaces tokens in one pass, longest match first, so that no value is read as a token. */
 char *lw_text_fill(struct lw_arena *arena, const char *template, const struct lw_token *tokens,
                    size_t token_count);

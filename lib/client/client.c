@@ -15,20 +15,19 @@ enum {
     LEASE_MAX_MS = 60 * 60 * 1000,
 };
 
-static bool is_label(const char *text, size_t max_bytes)
+static bool is_utf8_label(const char *text, size_t max_bytes)
 {
-    return strlen(text) <= max_bytes && !lw_text_has_control(text) &&
-           lw_text_is_utf8(lw_text_bytes(text));
+    return lw_text_is_label(text, max_bytes) && lw_text_is_utf8(lw_text_bytes(text));
 }
 
 static bool check_options(const struct lw_client_options *options, struct lw_error *error)
 {
     const char *id = options->server_id;
     if (id == NULL || *id == '\0' || *id == '$' || lw_text_equal(id, LW_ALL_SERVERS) ||
-        !is_label(id, LW_CLIENT_SERVER_ID_MAX_BYTES))
+        !is_utf8_label(id, LW_CLIENT_SERVER_ID_MAX_BYTES))
         return lw_error_set(error, "A server's id is 1 to 100 bytes of UTF-8 with no control "
                                    "character. It is not \"*\", and does not start with \"$\".");
-    if (options->realm != NULL && !is_label(options->realm, LW_HEADER_TEXT_MAX_BYTES))
+    if (options->realm != NULL && !is_utf8_label(options->realm, LW_HEADER_TEXT_MAX_BYTES))
         return lw_error_set(error,
                             "A realm is at most 200 bytes of UTF-8 with no control character.");
     if (options->lease_ms != 0 &&

@@ -32,11 +32,7 @@ struct lw_packed lw_client_pack(struct lw_arena *arena, Header *header, const St
     const struct lw_contract *worker =
         lw_contract_taking(((const ProtobufCMessage *)body)->descriptor);
     LW_ASSERT(worker != NULL);
-    CommandEnvelope *command = lw_message_new(arena, worker->command);
-    command->header = header;
-    command->stake = (Stake *)stake;
-    lw_message_set_body(command, body);
-    return (struct lw_packed){worker, lw_message_pack(arena, command)};
+    return (struct lw_packed){worker, lw_command_pack(arena, worker, header, stake, body)};
 }
 
 char *lw_lane_of_request(struct lw_arena *arena, const struct lw_contract *worker,

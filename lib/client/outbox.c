@@ -13,11 +13,6 @@ enum {
     RETRY_MAX_MS = 30000,
 };
 
-static bool is_label(const char *text, size_t max_bytes)
-{
-    return strlen(text) <= max_bytes && !lw_text_has_control(text);
-}
-
 static const char *header_fault(const struct lw_client_command *command)
 {
     if (command->body == NULL ||
@@ -26,7 +21,7 @@ static const char *header_fault(const struct lw_client_command *command)
     if (command->subject == NULL || (!lw_subject_is_well_formed(command->subject) &&
                                      lw_topic_named_partition(lw_text_bytes(command->subject)) < 0))
         return "The subject must be 1 to 100 letters, digits and \"-_.:\".";
-    if (command->actor != NULL && !is_label(command->actor, LW_HEADER_TEXT_MAX_BYTES))
+    if (command->actor != NULL && !lw_text_is_label(command->actor, LW_HEADER_TEXT_MAX_BYTES))
         return "The actor is longer than 200 bytes or has a control character.";
     if (command->silent && command->kind != LW_CLIENT_EVENT)
         return "Only an event can be silent.";
@@ -35,7 +30,7 @@ static const char *header_fault(const struct lw_client_command *command)
     if (command->kind == LW_CLIENT_EVENT)
         return "An event has no request id.";
     if (*command->request_id == '\0' ||
-        !is_label(command->request_id, LW_CLIENT_REQUEST_ID_MAX_BYTES))
+        !lw_text_is_label(command->request_id, LW_CLIENT_REQUEST_ID_MAX_BYTES))
         return "A request id is 1 to 160 bytes, with no control character.";
     return NULL;
 }

@@ -4,6 +4,7 @@
 #include "base/checked.h"
 #include "base/message.h"
 #include "elitemobs/fields.h"
+#include "game/goods.h"
 
 #define DEFAULT_MATERIAL "WOODEN_SWORD"
 #define DROP_WEIGHT_MAX 1e12
@@ -66,9 +67,7 @@ static const char *read_material(struct reader *reader)
 {
     const struct lw_yaml *place = lw_yaml_at(reader->root, "material");
     const char *written = lw_yaml_word(reader->root, "material", "");
-    char *material = lw_text_upper(reader->arena, written);
-    if (lw_text_starts_with(material, "MINECRAFT:"))
-        material += strlen("MINECRAFT:");
+    char *material = lw_bukkit_name(reader->arena, written);
     size_t size = strspn(material, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
     if (size > 0 && size <= MATERIAL_MAX_BYTES && material[size] == '\0')
         return material;

@@ -99,15 +99,3 @@ const struct lw_custom_item *lw_loot_draw(struct lw_decision *decision, const ch
                            lw_loot_chances(decision->arena, table), table->count};
     return table->items[lw_roll_pick(decision, purpose, odds)];
 }
-
-const struct lw_custom_item *lw_loot_roll_special(struct lw_decision *decision,
-                                                  const struct lw_special_loot *special,
-                                                  double health_multiplier)
-{
-    if (!special->enabled || special->table.count == 0)
-        return NULL;
-    bool drops =
-        (health_multiplier > 1 && lw_roll_chance(decision, "special:boss", special->boss_chance)) ||
-        lw_roll_chance(decision, "special:normal", special->normal_chance);
-    return drops ? lw_loot_draw(decision, "special:item", &special->table) : NULL;
-}

@@ -34,11 +34,3 @@ double *lw_loot_chances(struct lw_arena *arena, const struct lw_item_table *tabl
 /* One audited roll, by weight. The table is not empty. */
 const struct lw_custom_item *lw_loot_draw(struct lw_decision *decision, const char *purpose,
                                           const struct lw_item_table *table);
-
-/*
- * One player's special loot from a boss, or NULL. A boss whose health multiplier is above 1 rolls
- * the boss chance, and then like any other the normal one. The caller checks the share of damage.
- */
-const struct lw_custom_item *lw_loot_roll_special(struct lw_decision *decision,
-                                                  const struct lw_special_loot *special,
-                                                  double health_multiplier);

@@ -39,11 +39,6 @@ static const char *unsigned_part(const char *text)
     return text + (*text == '-' || *text == '+');
 }
 
-static bool only(const char *text, const char *characters)
-{
-    return *text != '\0' && text[strspn(text, characters)] == '\0';
-}
-
 static bool parse_integer(struct number *number, int base)
 {
     char *end;
@@ -60,7 +55,8 @@ static void apply_octal(struct number *number)
     const char *digits = unsigned_part(number->text);
     int64_t decimal = number->integer;
     if (number->node->quoted || number->has_percent || digits[0] != '0' ||
-        !only(digits, "01234567") || !parse_integer(number, 8) || number->integer == decimal)
+        !lw_text_is_made_of(digits, "01234567") || !parse_integer(number, 8) ||
+        number->integer == decimal)
         return;
     lw_yaml_warn(number->node,
                  "%s is '%s', which YAML reads as octal, so as %" PRId64 ". For %" PRId64
@@ -71,10 +67,11 @@ static void apply_octal(struct number *number)
 static bool explain_not_a_number(const struct number *number)
 {
     const char *digits = unsigned_part(number->text);
-    if (strchr(digits, ',') != NULL && only(digits, DIGITS ",. "))
+    if (strchr(digits, ',') != NULL && lw_text_is_made_of(digits, DIGITS ",. "))
         return refuse(number, "and a comma may mark decimals or thousands. Write decimals with a "
                               "point (0.5), and thousands with no separator (1000)");
-    if (strpbrk(digits, DIGITS) != NULL && only(digits, DIGITS ". '\xC2\xA0\xE2\x80\xAF"))
+    if (strpbrk(digits, DIGITS) != NULL &&
+        lw_text_is_made_of(digits, DIGITS ". '\xC2\xA0\xE2\x80\xAF"))
         return refuse(number, "which is not a number. Write thousands with no separator");
     return refuse(number, "which is not a number");
 }
@@ -82,15 +79,15 @@ static bool explain_not_a_number(const struct number *number)
 static bool parse(struct number *number)
 {
     const char *digits = unsigned_part(number->text);
-    if (lw_text_starts_with(digits, "0x") && only(digits + 2, DIGITS "abcdefABCDEF"))
+    if (lw_text_starts_with(digits, "0x") && lw_text_is_made_of(digits + 2, DIGITS "abcdefABCDEF"))
         return parse_integer(number, 16) || refuse(number, "which is too large");
-    if (only(digits, DIGITS) && parse_integer(number, 10)) {
+    if (lw_text_is_made_of(digits, DIGITS) && parse_integer(number, 10)) {
         apply_octal(number);
         return true;
     }
     char *end;
     number->value = strtod(number->text, &end);
-    if (!only(digits, DIGITS ".eE+-") || *end != '\0')
+    if (!lw_text_is_made_of(digits, DIGITS ".eE+-") || *end != '\0')
         return explain_not_a_number(number);
     return isfinite(number->value) || refuse(number, "which is too large");
 }
@@ -175,7 +172,7 @@ static bool looks_like_thousands(const char *text)
     const char *digits = unsigned_part(text);
     size_t whole = strspn(digits, DIGITS);
     return whole >= 1 && whole <= 3 && digits[0] != '0' && digits[whole] == '.' &&
-           strlen(digits + whole + 1) == 3 && only(digits + whole + 1, DIGITS);
+           strlen(digits + whole + 1) == 3 && lw_text_is_made_of(digits + whole + 1, DIGITS);
 }
 
 static bool make_whole(struct number *number)

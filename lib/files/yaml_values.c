@@ -29,18 +29,12 @@ struct lw_texts lw_yaml_texts(const struct lw_yaml *node, const char *path)
     return texts;
 }
 
-static int fold(char c)
-{
-    if (c == '-' || c == ' ')
-        return '_';
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
 static int index_of(const char *word, const char *const *names, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         size_t at = 0;
-        while (names[i] != NULL && word[at] != '\0' && fold(word[at]) == fold(names[i][at]))
+        while (names[i] != NULL && word[at] != '\0' &&
+               lw_text_fold(word[at]) == lw_text_fold(names[i][at]))
             at++;
         if (names[i] != NULL && word[at] == '\0' && names[i][at] == '\0')
             return (int)i;

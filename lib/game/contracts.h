@@ -1,5 +1,4 @@
-/* The seven workers' names and envelopes, for whoever sends them commands or reads their results.
- */
+/* The seven workers' names and envelopes, for whoever sends commands or reads results. */
 #pragma once
 
 #include "decision/worker.h"

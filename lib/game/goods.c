@@ -1,6 +1,14 @@
 /* Items and goods. */
 #include "game/goods.h"
 
+#include "base/text.h"
+
+char *lw_bukkit_name(struct lw_arena *arena, const char *text)
+{
+    char *upper = lw_text_upper(arena, text);
+    return lw_text_starts_with(upper, "MINECRAFT:") ? upper + strlen("MINECRAFT:") : upper;
+}
+
 Item *lw_item_new(struct lw_arena *arena, const char *material, uint32_t amount)
 {
     Item *item = LW_NEW(arena, Item);
@@ -64,6 +72,25 @@ Good *lw_good_trigger(struct lw_arena *arena, const char *trigger)
     Good *good = good_of_kind(arena, GOOD__KIND_TRIGGER);
     good->trigger = LW_BORROW(trigger);
     return good;
+}
+
+const Item *lw_good_as_item(const Good *good)
+{
+    return good != NULL && good->kind_case == GOOD__KIND_ITEM ? good->item : NULL;
+}
+
+int64_t lw_good_units(const Good *good)
+{
+    switch (good->kind_case) {
+    case GOOD__KIND_ITEM:
+        return good->item->amount;
+    case GOOD__KIND_XP_POINTS:
+        return good->xp_points;
+    case GOOD__KIND_MONEY:
+        return good->money;
+    default:
+        return 1;
+    }
 }
 
 Good **lw_goods_of_stake(struct lw_arena *arena, const Stake *stake, size_t *count)

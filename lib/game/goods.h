@@ -9,6 +9,9 @@ enum {
     LW_STAKE_MAX_ITEMS = 64,
 };
 
+/* A material or an entity as Bukkit spells it: "minecraft:iron_ore" gives "IRON_ORE". */
+char *lw_bukkit_name(struct lw_arena *arena, const char *text);
+
 Item *lw_item_new(struct lw_arena *arena, const char *material, uint32_t amount);
 
 /* The same item in another amount. It shares the original's lists. */
@@ -22,6 +25,12 @@ Good *lw_good_xp(struct lw_arena *arena, int64_t points);
 Good *lw_good_money(struct lw_arena *arena, int64_t money);
 Good *lw_good_console_command(struct lw_arena *arena, const char *command);
 Good *lw_good_trigger(struct lw_arena *arena, const char *trigger);
+
+/* NULL unless the good is an item. Takes NULL. */
+const Item *lw_good_as_item(const Good *good);
+
+/* An item's amount, the points, the money, or 1 for a command or a trigger. */
+int64_t lw_good_units(const Good *good);
 
 /* The stake's items, then its XP and its money if it has any. */
 Good **lw_goods_of_stake(struct lw_arena *arena, const Stake *stake, size_t *count);

@@ -70,8 +70,9 @@ void lw_settlement_owe(struct lw_decision *decision, const char *player, const c
     add_flow(decision, FLOW_KIND_DELIVERED, good)->player = LW_BORROW(parcel->player);
 }
 
-const char *lw_settlement_open_case(struct lw_decision *decision, Refusal *cause,
-                                    Good *const *goods, size_t good_count, struct lw_bytes command)
+/* Sends the case to the mailbox. */
+static void open_case(struct lw_decision *decision, Refusal *cause, Good *const *goods,
+                      size_t good_count, struct lw_bytes command)
 {
     OpenCase *open = LW_NEW(decision->arena, OpenCase);
     open->case_id = LW_BORROW(lw_reference(decision));
@@ -85,7 +86,6 @@ const char *lw_settlement_open_case(struct lw_decision *decision, Refusal *cause
         lw_settlement_note(decision, FLOW_KIND_IMPOUNDED, goods[i]);
     lw_send(decision, &lw_mailbox_contract, decision->subject, open);
     lw_audit_case(decision, open->case_id);
-    return open->case_id;
 }
 
 static const char *check(struct lw_arena *arena, const char *subject, const Stake *stake)
@@ -159,7 +159,7 @@ static bool impound(struct lw_decision *decision, struct lw_bytes command)
         return false;
     size_t count;
     Good **goods = lw_goods_of_stake(decision->arena, decision->stake, &count);
-    lw_settlement_open_case(decision, decision->audit->refusal, goods, count, command);
+    open_case(decision, decision->audit->refusal, goods, count, command);
     return true;
 }
 

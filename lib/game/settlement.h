@@ -25,7 +25,3 @@ struct lw_settlement *lw_settlement_of(struct lw_decision *decision);
 void lw_settlement_note(struct lw_decision *decision, FlowKind kind, const Good *good);
 void lw_settlement_owe(struct lw_decision *decision, const char *player, const char *realm,
                        const Good *good);
-
-/* Sends the case to the mailbox, and returns its reference. */
-const char *lw_settlement_open_case(struct lw_decision *decision, Refusal *cause,
-                                    Good *const *goods, size_t good_count, struct lw_bytes command);

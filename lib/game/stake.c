@@ -118,20 +118,3 @@ void lw_deliver_to(struct lw_decision *decision, const char *player, const char 
     lw_settlement_note(decision, FLOW_KIND_CREATED, good);
     lw_settlement_owe(decision, player, realm, good);
 }
-
-const char *lw_held_impound(struct lw_decision *decision, const char *code, const char *message,
-                            Good *const *goods, size_t good_count)
-{
-    Good **held = NULL;
-    size_t held_count = 0;
-    for (size_t i = 0; i < good_count; i++) {
-        if (is_nothing(goods[i]))
-            continue;
-        lw_settlement_note(decision, FLOW_KIND_UNHELD, goods[i]);
-        LW_APPEND(decision->arena, held, held_count, goods[i]);
-    }
-    Refusal *cause = LW_NEW(decision->arena, Refusal);
-    cause->code = LW_BORROW(code);
-    cause->message = LW_BORROW(message);
-    return lw_settlement_open_case(decision, cause, held, held_count, (struct lw_bytes){0});
-}

@@ -36,7 +36,3 @@ void lw_held_consume(struct lw_decision *decision, const Good *good);
 void lw_deliver(struct lw_decision *decision, const Good *good);
 void lw_deliver_to(struct lw_decision *decision, const char *player, const char *realm,
                    const Good *good);
-
-/* Ends a hold in a case about the subject. Returns its reference, which the result carries too. */
-const char *lw_held_impound(struct lw_decision *decision, const char *code, const char *message,
-                            Good *const *goods, size_t good_count);

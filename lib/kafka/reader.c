@@ -279,11 +279,6 @@ enum lw_reader_status lw_reader_next_to_end(struct lw_reader *reader,
     return LW_READER_IDLE;
 }
 
-bool lw_reader_at_end(const struct lw_reader *reader)
-{
-    return reader->behind == 0;
-}
-
 const struct lw_reader_position *lw_reader_positions(const struct lw_reader *reader, size_t *count)
 {
     *count = reader->count;

@@ -76,9 +76,6 @@ enum lw_reader_status lw_reader_next_to_end(struct lw_reader *reader,
                                             struct lw_reader_record *record,
                                             struct lw_error *error);
 
-/* Whether everything that was committed before the opening has been handed out. */
-bool lw_reader_at_end(const struct lw_reader *reader);
-
 /* One for each partition that is read. Borrowed until the reader is closed, and kept current. */
 const struct lw_reader_position *lw_reader_positions(const struct lw_reader *reader, size_t *count);
 

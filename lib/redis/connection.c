@@ -10,7 +10,6 @@
 
 enum {
     ADDRESS_MAX_BYTES = LW_HOST_MAX_BYTES + 16,
-    CODE_MAX_BYTES = 32,
 };
 
 struct lw_redis {
@@ -19,7 +18,6 @@ struct lw_redis {
     char address[ADDRESS_MAX_BYTES];
     bool broken; /* The queued pipeline is lost, and `failure` says why. */
     struct lw_error failure;
-    char refusal[CODE_MAX_BYTES];
     size_t first_sentinel; /* The last one that gave a master. */
     struct lw_arena scratch;
 };
@@ -64,8 +62,6 @@ static redisReply *read_reply(struct lw_redis *redis, struct lw_error *cause)
     redisReply *reply = answer;
     if (reply->type != REDIS_REPLY_ERROR)
         return reply;
-    (void)snprintf(redis->refusal, sizeof redis->refusal, "%.*s", (int)strcspn(reply->str, " "),
-                   reply->str);
     lw_error_set(cause, "%s", reply->str);
     freeReplyObject(reply);
     return NULL;
@@ -189,7 +185,6 @@ void lw_redis_append(struct lw_redis *redis, const struct lw_bytes *arguments, s
         return;
     lw_arena_reset(&redis->scratch);
     if (redis->context == NULL) {
-        redis->refusal[0] = '\0';
         redis->broken = !connect_afresh(redis, &redis->failure);
         if (redis->broken)
             return;
@@ -206,10 +201,8 @@ void lw_redis_append(struct lw_redis *redis, const struct lw_bytes *arguments, s
 redisReply *lw_redis_reply(struct lw_redis *redis, struct lw_error *error)
 {
     redisReply *reply = NULL;
-    if (!redis->broken && redis->context != NULL) {
-        redis->refusal[0] = '\0';
+    if (!redis->broken && redis->context != NULL)
         reply = read_reply(redis, &redis->failure);
-    }
     if (reply == NULL) {
         lw_error_set(error, "Redis at %s: %s", redis->address, redis->failure.text);
         lw_redis_disconnect(redis);
@@ -217,8 +210,9 @@ redisReply *lw_redis_reply(struct lw_redis *redis, struct lw_error *error)
     return reply;
 }
 
-redisReply *lw_redis_command(struct lw_redis *redis, const struct lw_bytes *arguments, size_t count,
-                             struct lw_error *error)
+/* One command and its reply, with nothing else queued. */
+static redisReply *run_command(struct lw_redis *redis, const struct lw_bytes *arguments,
+                               size_t count, struct lw_error *error)
 {
     lw_redis_append(redis, arguments, count);
     return lw_redis_reply(redis, error);
@@ -232,14 +226,9 @@ redisReply *lw_redis_call(struct lw_redis *redis, const char *const *words, stru
     struct lw_bytes *arguments = lw_calloc(count, sizeof *arguments);
     for (size_t i = 0; i < count; i++)
         arguments[i] = lw_text_bytes(words[i]);
-    redisReply *reply = lw_redis_command(redis, arguments, count, error);
+    redisReply *reply = run_command(redis, arguments, count, error);
     free(arguments);
     return reply;
-}
-
-bool lw_redis_refused_with(const struct lw_redis *redis, const char *code)
-{
-    return lw_text_equal(redis->refusal, code);
 }
 
 const char *lw_redis_address(const struct lw_redis *redis)

@@ -28,17 +28,10 @@ void lw_redis_append(struct lw_redis *redis, const struct lw_bytes *arguments, s
  */
 redisReply *lw_redis_reply(struct lw_redis *redis, struct lw_error *error);
 
-/* One command and its reply, with nothing else queued. */
-redisReply *lw_redis_command(struct lw_redis *redis, const struct lw_bytes *arguments, size_t count,
-                             struct lw_error *error);
-
 /* The same, for arguments that are C strings: LW_REDIS_CALL(redis, &error, "HGET", key, "a"). */
 #define LW_REDIS_CALL(redis, error, ...) \
     lw_redis_call((redis), (const char *const[]){__VA_ARGS__, NULL}, (error))
 redisReply *lw_redis_call(struct lw_redis *redis, const char *const *words, struct lw_error *error);
-
-/* Whether the last failure was an error reply with that first word, such as "NOSCRIPT". */
-bool lw_redis_refused_with(const struct lw_redis *redis, const char *code);
 
 /* Forgets the connection, with its WATCHes and unread replies. */
 void lw_redis_disconnect(struct lw_redis *redis);

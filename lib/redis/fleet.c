@@ -36,14 +36,6 @@ static bool succeeded(redisReply *reply)
     return true;
 }
 
-/* Takes the reference. */
-static const char *dump(const struct lw_fleet *fleet, json_t *json)
-{
-    const char *text = lw_json_dump(fleet->arena, json);
-    json_decref(json);
-    return text;
-}
-
 /* *json is NULL if the key is absent or holds no JSON. The caller owns the reference. */
 static bool fetch(const struct lw_fleet *fleet, const char *command, const char *key, json_t **json,
                   struct lw_error *error)
@@ -78,8 +70,8 @@ bool lw_fleet_show(const struct lw_fleet *fleet, const struct lw_card *card, str
                   (json_int_t)card->clock_ms);
     const char *life = digits(fleet, LW_FLEET_CARD_LIFE_MS);
     return succeeded(LW_REDIS_CALL(fleet->redis, error, "SET",
-                                   key_of(fleet, "card", card->instance), dump(fleet, json), "PX",
-                                   life)) &&
+                                   key_of(fleet, "card", card->instance),
+                                   lw_json_dump_and_free(fleet->arena, json), "PX", life)) &&
            succeeded(
                LW_REDIS_CALL(fleet->redis, error, "SADD", names_key(fleet), card->instance)) &&
            succeeded(LW_REDIS_CALL(fleet->redis, error, "PEXPIRE", names_key(fleet), life));
@@ -110,7 +102,8 @@ bool lw_fleet_reply(const struct lw_fleet *fleet, const char *instance, const ch
     json_t *json = json_pack("{s:s, s:s, s:o}", "previous", reply->previous, "version",
                              reply->version, "refusal", lw_json_string(reply->refusal));
     return succeeded(LW_REDIS_CALL(fleet->redis, error, "SET", reply_key(fleet, instance, id),
-                                   dump(fleet, json), "PX", digits(fleet, REPLY_LIFE_MS)));
+                                   lw_json_dump_and_free(fleet->arena, json), "PX",
+                                   digits(fleet, REPLY_LIFE_MS)));
 }
 
 static bool read_card(const struct lw_fleet *fleet, const char *instance, struct lw_map *cards,
@@ -159,7 +152,8 @@ bool lw_fleet_order(const struct lw_fleet *fleet, const char *instance,
     const char *key = key_of(fleet, "orders", instance);
     json_t *json = json_pack("{s:s, s:o, s:b}", "id", order->id, "actor",
                              lw_json_string(order->actor), "dry_run", order->dry_run);
-    return succeeded(LW_REDIS_CALL(fleet->redis, error, "RPUSH", key, dump(fleet, json))) &&
+    return succeeded(LW_REDIS_CALL(fleet->redis, error, "RPUSH", key,
+                                   lw_json_dump_and_free(fleet->arena, json))) &&
            succeeded(LW_REDIS_CALL(fleet->redis, error, "PEXPIRE", key,
                                    digits(fleet, LW_FLEET_CARD_LIFE_MS)));
 }

@@ -66,14 +66,12 @@ static const char *parse_addresses(struct lw_arena *arena, const char *text, str
 {
     size_t count;
     char **parts = lw_text_split(arena, text, ',', &count);
-    const char *list = "";
     for (size_t i = 0; i < count; i++) {
-        const char *part = lw_text_trim(arena, parts[i]);
-        if (!check_address(part, 1, error))
+        parts[i] = lw_text_trim(arena, parts[i]);
+        if (!check_address(parts[i], 1, error))
             return NULL;
-        list = lw_text_format(arena, "%s%s%s", list, i > 0 ? "," : "", part);
     }
-    return list;
+    return lw_text_join(arena, (const char *const *)parts, count, ",");
 }
 
 static bool check_redis(const char *text, struct lw_error *error)

@@ -6,14 +6,6 @@
 
 #define SECTION "Bosses"
 
-static const char *join(struct lw_arena *arena, char *const *texts, size_t count)
-{
-    const char *joined = "";
-    for (size_t i = 0; i < count; i++)
-        joined = lw_text_format(arena, "%s%s%s", joined, i > 0 ? ", " : "", texts[i]);
-    return joined;
-}
-
 /* The name without the placeholder for its level. */
 static const char *title_of(struct lw_arena *arena, const struct boss_file *boss)
 {
@@ -47,7 +39,8 @@ static void explain_drop(struct lw_sheet *sheet, const struct boss_loot_entry *e
 {
     struct lw_arena *arena = sheet->arena;
     const BossDrop *drop = drop_of_entry(arena, entry, 1);
-    const char *difficulties = join(arena, entry->difficulties.items, entry->difficulties.count);
+    const char *difficulties = lw_text_join(arena, (const char *const *)entry->difficulties.items,
+                                            entry->difficulties.count, ", ");
     const char *id = drop->coins > 0 ? "Coins" : drop->label;
     const char *label = drop->item != NULL && drop->item->name[0] != '\0' ? drop->item->name : id;
     lw_sheet_row(sheet,
@@ -59,7 +52,9 @@ static void explain_drop(struct lw_sheet *sheet, const struct boss_loot_entry *e
     if (*difficulties != '\0')
         lw_sheet_text(sheet, "Difficulty", "%s", difficulties);
     if (drop->n_permissions > 0)
-        lw_sheet_text(sheet, "Needs", "%s", join(arena, drop->permissions, drop->n_permissions));
+        lw_sheet_text(
+            sheet, "Needs", "%s",
+            lw_text_join(arena, (const char *const *)drop->permissions, drop->n_permissions, ", "));
 }
 
 static void explain_loot(struct lw_sheet *sheet, const struct boss_file *boss, bool class_loot)

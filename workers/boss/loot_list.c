@@ -150,9 +150,7 @@ static const char *read_coins(struct lw_arena *arena, const struct lw_yaml *node
 static const char *read_material(struct lw_arena *arena, const struct lw_yaml *node,
                                  struct boss_loot_entry *loot)
 {
-    char *material = lw_text_upper(arena, lw_yaml_word(node, "", ""));
-    if (lw_text_starts_with(material, "MINECRAFT:"))
-        material += strlen("MINECRAFT:");
+    char *material = lw_bukkit_name(arena, lw_yaml_word(node, "", ""));
     size_t size = strspn(material, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
     if (size == 0 || size > MATERIAL_MAX_BYTES || material[size] != '\0')
         return lw_text_format(arena, "'%s' is not a material's name.", material);

@@ -83,16 +83,9 @@ static json_t *json_of(const struct lw_yaml *node)
     return json;
 }
 
-static const char *dump_and_free(struct lw_arena *arena, json_t *json)
-{
-    const char *text = lw_json_dump(arena, json);
-    json_decref(json);
-    return text;
-}
-
 const char *boss_yaml_json(struct lw_arena *arena, const struct lw_yaml *node)
 {
-    return dump_and_free(arena, json_of(node));
+    return lw_json_dump_and_free(arena, json_of(node));
 }
 
 static void merge(json_t *merged, const struct boss_source *source, bool is_ancestor,
@@ -115,5 +108,5 @@ const char *boss_source_json(struct lw_arena *arena, const struct boss_source *s
 {
     json_t *merged = json_object();
     merge(merged, source, false, left_out);
-    return dump_and_free(arena, merged);
+    return lw_json_dump_and_free(arena, merged);
 }

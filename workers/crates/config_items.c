@@ -59,9 +59,7 @@ const struct lw_yaml *const *crate_read_maps(const struct crate_reader *reader,
 static const char *read_material(struct lw_arena *arena, const struct lw_yaml *node)
 {
     const char *written = lw_yaml_word(node, "", "AIR");
-    const char *material = lw_text_upper(arena, written);
-    if (lw_text_starts_with(material, "MINECRAFT:"))
-        material += strlen("MINECRAFT:");
+    const char *material = lw_bukkit_name(arena, written);
     size_t size = strspn(material, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
     if (size == 0 || size > MATERIAL_MAX_BYTES || material[size] != '\0' || material[0] <= '9') {
         lw_yaml_error(node, "'%s' is not a material's name, such as DIAMOND_SWORD.", written);

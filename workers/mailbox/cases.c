@@ -13,8 +13,7 @@ enum {
 
 static bool is_case_id(const char *case_id)
 {
-    return *case_id != '\0' && strlen(case_id) <= CASE_ID_MAX_BYTES &&
-           !lw_text_has_control(case_id);
+    return *case_id != '\0' && lw_text_is_label(case_id, CASE_ID_MAX_BYTES);
 }
 
 static const char *case_row(struct lw_decision *decision, const char *case_id)

@@ -27,9 +27,9 @@ lw_verdict support_end(struct lw_decision *decision, bool dry_run)
     return REFUSAL_DRY_RUN;
 }
 
-static bool is_label(const char *text, size_t max_bytes)
+static bool is_reference(const char *text, size_t max_bytes)
 {
-    return *text != '\0' && strlen(text) <= max_bytes && !lw_text_has_control(text);
+    return *text != '\0' && lw_text_is_label(text, max_bytes);
 }
 
 /* An item with a serial is the same item in every record that has it. */
@@ -37,7 +37,7 @@ static const char *mark_of(struct lw_decision *decision, const Reissue *reissue,
                            const RecordedItem *recorded)
 {
     const Item *item = recorded->item;
-    if (item->amount == 1 && is_label(item->serial, SERIAL_MAX_BYTES))
+    if (item->amount == 1 && is_reference(item->serial, SERIAL_MAX_BYTES))
         return lw_text_format(decision->arena, "reissued/item/%" PRIu64 "/%s", item->revision,
                               item->serial);
     return lw_text_format(decision->arena, "reissued/record/%" PRIu32 "/%s", recorded->position,
@@ -46,7 +46,7 @@ static const char *mark_of(struct lw_decision *decision, const Reissue *reissue,
 
 static lw_verdict check_record(struct lw_decision *decision, const Reissue *reissue)
 {
-    if (!is_label(reissue->record, RECORD_MAX_BYTES))
+    if (!is_reference(reissue->record, RECORD_MAX_BYTES))
         return lw_refuse(decision, REFUSAL_BAD_FIELD,
                          "The record's id is 1 to %d bytes, with no control character.",
                          RECORD_MAX_BYTES);

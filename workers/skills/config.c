@@ -1,6 +1,7 @@
 /* Reads skills.yml. A skill or a group with an error is disabled, never sold at a guessed price. */
 #include "workers/skills/config.h"
 
+#include "game/goods.h"
 #include "workers/skills/skill.h"
 
 #define SKILLS_FILE "skills.yml"
@@ -22,16 +23,16 @@ struct layer {
 static const char *read_text(const struct lw_yaml *node, const char *path, const char *fallback)
 {
     const char *text = lw_yaml_text(node, path, fallback);
-    if (strlen(text) <= TEXT_MAX_BYTES && !lw_text_has_control(text))
+    if (lw_text_is_label(text, TEXT_MAX_BYTES))
         return text;
     const struct lw_yaml *at = lw_yaml_at(node, path);
     lw_yaml_error(at, "'%s' must be one line of at most %d bytes.", at->key, TEXT_MAX_BYTES);
     return fallback;
 }
 
-typedef const char *spelling(struct lw_arena *arena, const char *word);
+typedef char *spelling(struct lw_arena *arena, const char *word);
 
-static const char *as_command(struct lw_arena *arena, const char *word)
+static char *as_command(struct lw_arena *arena, const char *word)
 {
     return lw_text_lower(arena, word[0] == '/' ? word + 1 : word);
 }
@@ -69,7 +70,7 @@ static const char *read_icon(struct lw_arena *arena, const struct lw_yaml *node,
                              const char *fallback)
 {
     const struct lw_yaml *icon = lw_yaml_get(node, "Icon");
-    const char *material = icon != NULL ? read_word(arena, icon, skill_material) : NULL;
+    const char *material = icon != NULL ? read_word(arena, icon, lw_bukkit_name) : NULL;
     return material != NULL ? material : fallback;
 }
 
@@ -149,7 +150,7 @@ static void read_skill(struct layer layer, const struct lw_yaml *node, struct sk
     read_prices(node, skill);
     read_numbers(layer, node, skill);
     if (layer.is_ours || skill->applies_to.count > 0)
-        read_words(layer.arena, node, "AppliesTo", skill_material, &skill->applies_to);
+        read_words(layer.arena, node, "AppliesTo", lw_bukkit_name, &skill->applies_to);
     if (skill->nature->mode == SKILL_MODE_ACTIVE)
         read_words(layer.arena, node, "Aliases", as_command, &skill->aliases);
     if (skill->nature->has_loot)

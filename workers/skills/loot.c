@@ -18,7 +18,7 @@ static void read_enchantments(struct lw_arena *arena, const struct lw_yaml *map,
             return;
         }
         Enchantment *enchantment = LW_NEW(arena, Enchantment);
-        enchantment->name = lw_text_lower(arena, skill_material(arena, entry->key));
+        enchantment->name = lw_text_lower(arena, lw_bukkit_name(arena, entry->key));
         enchantment->level = lw_yaml_u32(entry, "", 1, 1, ENCHANTMENT_MAX_LEVEL);
         LW_APPEND(arena, item->enchantments, item->n_enchantments, enchantment);
     }
@@ -27,7 +27,7 @@ static void read_enchantments(struct lw_arena *arena, const struct lw_yaml *map,
 static Item *read_item(struct lw_arena *arena, const struct lw_yaml *entry)
 {
     const char *material =
-        skill_material(arena, lw_yaml_word(lw_yaml_require(entry, "Item"), "", ""));
+        lw_bukkit_name(arena, lw_yaml_word(lw_yaml_require(entry, "Item"), "", ""));
     size_t length = strspn(material, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:");
     bool is_material = length > 0 && length <= NAME_MAX_BYTES && material[length] == '\0';
     if (!is_material && lw_yaml_error_count(entry) == 0)

@@ -130,12 +130,6 @@ SkillEffect *skill_effect(struct lw_arena *arena, const struct skill *skill, uin
     return effect;
 }
 
-const char *skill_material(struct lw_arena *arena, const char *text)
-{
-    const char *upper = lw_text_upper(arena, text);
-    return lw_text_starts_with(upper, "MINECRAFT:") ? upper + strlen("MINECRAFT:") : upper;
-}
-
 const char *skill_spaced(struct lw_arena *arena, const char *name)
 {
     char *spaced = LW_ALLOC(arena, char, 2 * strlen(name));

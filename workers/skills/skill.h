@@ -30,8 +30,5 @@ SkillEffect *skill_effect(struct lw_arena *arena, const struct skill *skill, uin
 char *skill_usage(struct lw_arena *arena, const struct skills_config *config,
                   const struct skill *skill);
 
-/* "minecraft:iron_ore" gives "IRON_ORE". */
-const char *skill_material(struct lw_arena *arena, const char *text);
-
 /* "WarCry" gives "War Cry". The name is not empty. */
 const char *skill_spaced(struct lw_arena *arena, const char *name);

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/checked.h"
+#include "game/goods.h"
 #include "game/player.h"
 #include "game/stake.h"
 
@@ -55,7 +56,7 @@ static lw_verdict check_material(const struct skill_use *use)
     if (skill->applies_to.count == 0 || skill->nature->mode == SKILL_MODE_ACTIVE)
         return REFUSAL_NONE;
     struct lw_arena *arena = use->decision->arena;
-    const char *material = skill_material(arena, use->scene->material);
+    const char *material = lw_bukkit_name(arena, use->scene->material);
     for (size_t i = 0; i < skill->applies_to.count; i++) {
         if (lw_text_equal(skill->applies_to.items[i], material)) {
             lw_audit_fact(use->decision, "material", "%s", material);

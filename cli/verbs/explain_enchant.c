@@ -34,7 +34,7 @@ static bool explain(struct cli_call *call)
     return true;
 }
 
-CLI_TOPIC(enchant, "Config",
+CLI_TOPIC(explain_enchant, "Config",
           {
               .words = "explain enchant",
               .summary = "Show the price and the odds of one enchanting attempt",
