@@ -3,6 +3,7 @@
 
 #include "proto/boss.h"
 #include "tests/integration/harness/harness.h"
+#include "tests/support/disk.h"
 
 #define BOSSES "EliteMobs/custombosses/"
 #define BONES "level: 20\nhealthMultiplier: 10\nuniqueLootList: [material=BONE]\n"
@@ -179,9 +180,7 @@ TEST(every_phase_chain_of_the_real_servers_is_fought_to_the_death)
         const char *name;
         size_t chains;
     } servers[] = {{"server-a", 15}, {"server-b", 7}};
-    const char *shared = getenv("LW_SHARED");
-    if (shared == NULL)
-        skip();
+    const char *shared = disk_shared_folder();
     for (size_t i = 0; i < LW_COUNT(servers); i++) {
         struct cluster *cluster = cluster_open(servers[i].name);
         cluster_set(cluster, "LOOTWORKS_CONFIG",

@@ -6,6 +6,7 @@
 
 #include "game/goods.h"
 #include "proto/mailbox.h"
+#include "tests/support/disk.h"
 
 Item *armoury_item(struct lw_arena *arena, const char *material, const char *enchantments)
 {
@@ -94,20 +95,7 @@ Item *armoury_delivered_item(const struct testbed *bed, size_t position)
     return deposit->goods[position]->item;
 }
 
-const char *armoury_findings(struct lw_arena *arena, struct lw_findings findings)
-{
-    const char *text = "";
-    for (size_t i = 0; i < findings.count; i++)
-        text = lw_text_format(arena, "%s%s\n", text, lw_finding_format(arena, &findings.items[i]));
-    return text;
-}
-
 const char *armoury_shared(struct lw_arena *arena, const char *path)
 {
-    const char *shared = getenv("LW_SHARED");
-    if (shared == NULL || shared[0] == '\0') {
-        skip();
-        __builtin_unreachable();
-    }
-    return lw_text_format(arena, "%s/%s", shared, path);
+    return lw_text_format(arena, "%s/%s", disk_shared_folder(), path);
 }

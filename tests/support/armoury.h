@@ -25,8 +25,5 @@ const char *armoury_delivered(struct testbed *bed);
 /* One good of that, which must be an item. */
 Item *armoury_delivered_item(const struct testbed *bed, size_t position);
 
-/* All of them, formatted, one to a line. */
-const char *armoury_findings(struct lw_arena *arena, struct lw_findings findings);
-
 /* A path under $LW_SHARED, which holds other people's files. Skips the test where it is unset. */
 const char *armoury_shared(struct lw_arena *arena, const char *path);

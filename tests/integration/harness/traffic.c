@@ -105,13 +105,8 @@ struct ticket cluster_pack(struct cluster *cluster, struct ask ask)
     header->server_id = header->reply_to = or_else(arena, ask.server, "a");
     header->realm = or_else(arena, ask.realm, "");
     header->actor = or_else(arena, ask.actor, "");
-
-    /* Every worker's command starts as a CommandEnvelope does. */
-    CommandEnvelope *command = lw_message_new(arena, worker->command);
-    command->header = header;
-    command->stake = (Stake *)ask.stake;
-    lw_message_set_body(command, ask.body);
-    return (struct ticket){worker, header, lw_message_pack(arena, command)};
+    return (struct ticket){worker, header,
+                           lw_command_pack(arena, worker, header, ask.stake, ask.body)};
 }
 
 struct ticket cluster_post(struct cluster *cluster, struct ticket ticket)

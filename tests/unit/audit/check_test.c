@@ -1,6 +1,6 @@
 /* `check` and `explain`, on folders on disk. */
 #include "cli/show/words.h"
-#include "sample.h"
+#include "tests/unit/audit/sample.h"
 
 /* A config folder with one crate of two rewards. */
 static const char *folder_with(const char *name, const char *title, const char *second_reward)

@@ -1,6 +1,6 @@
 /* `report`, and the timeline behind its charts. */
 #include "cli/report/timeline.h"
-#include "sample.h"
+#include "tests/unit/audit/sample.h"
 
 static const char *page_of(struct sample sample, const char *flag, const char *value)
 {

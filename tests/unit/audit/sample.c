@@ -1,11 +1,11 @@
 /* A small sound log, and files to put it in. */
-#include "sample.h"
+#include "tests/unit/audit/sample.h"
 
-#include <ftw.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/json.h"
+#include "tests/support/disk.h"
 
 #define NOON_MS 1772366400000LL
 #define SWORD(revision)                                                             \
@@ -139,39 +139,28 @@ const AuditEvent *sample_event(const char *line)
     return event;
 }
 
-static char folder[] = "/tmp/lootworks-test-XXXXXX";
-
-static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
+static const char *folder;
 
 static void remove_folder(void)
 {
-    nftw(folder, remove_one, 8, FTW_DEPTH | FTW_PHYS);
+    disk_remove_folder(folder);
 }
 
 const char *scratch_path(const char *name)
 {
-    static bool made;
-    if (!made)
-        require(mkdtemp(folder) != NULL && atexit(remove_folder) == 0);
-    made = true;
+    if (folder == NULL) {
+        folder = disk_make_folder(&arena);
+        require(atexit(remove_folder) == 0);
+    }
     char *path = lw_text_format(&arena, "%s/%s", folder, name);
-    for (char *slash = path + sizeof(folder); (slash = strchr(slash, '/')) != NULL; slash++)
+    for (char *slash = path + strlen(folder) + 1; (slash = strchr(slash, '/')) != NULL; slash++)
         mkdir(lw_arena_copy(&arena, path, (size_t)(slash - path)), 0700);
     return path;
 }
 
 const char *scratch_write(const char *name, const char *text)
 {
-    const char *path = scratch_path(name);
-    FILE *file = fopen(path, "w");
-    require(file != NULL);
-    fputs(text, file);
-    assert_int_equal(fclose(file), 0);
-    return path;
+    return disk_write(scratch_path(name), text);
 }
 
 const char *scratch_read(const char *path)

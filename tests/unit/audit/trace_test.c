@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "base/json.h"
-#include "sample.h"
+#include "tests/unit/audit/sample.h"
 
 /* The sample's lines that a verb shows, in its order: "1 2 3". */
 static const char *lines_shown(struct captured run)

@@ -1,6 +1,6 @@
 /* Each check of the verifier, on a sound log with one thing wrong. */
 #include "cli/verify/verifier.h"
-#include "sample.h"
+#include "tests/unit/audit/sample.h"
 
 #define WHOLE ((struct lw_verify_options){.keys = &sample_keys, .settled = true})
 

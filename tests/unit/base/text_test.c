@@ -61,9 +61,20 @@ TEST(rounding_is_half_up_and_checked)
     assert_true(lw_saturating_add(INT64_MAX, 1) == INT64_MAX);
 }
 
+TEST(a_join_puts_the_separator_only_between_parts)
+{
+    struct lw_arena scratch = {0};
+    const char *const parts[] = {"", "a", "bc"};
+    assert_string_equal(lw_text_join(&scratch, NULL, 0, ", "), "");
+    assert_string_equal(lw_text_join(&scratch, parts + 2, 1, ", "), "bc");
+    assert_string_equal(lw_text_join(&scratch, parts, 3, ", "), ", a, bc");
+    lw_arena_deinit(&scratch);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_join_puts_the_separator_only_between_parts),
         cmocka_unit_test(utf8_refuses_what_java_would),
         cmocka_unit_test(clipping_never_cuts_a_character),
         cmocka_unit_test(a_filled_value_is_never_read_as_a_token),

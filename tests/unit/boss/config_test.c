@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "tests/support/disk.h"
 #include "tests/unit/boss/fight.h"
 #include "workers/boss/config.h"
 
@@ -10,15 +11,6 @@ static const BossDescription *describe(struct testbed *bed, const char *boss)
     DescribeBoss *query = LW_NEW(&bed->arena, DescribeBoss);
     query->boss = LW_BORROW(boss);
     return REPLY(ASK(bed, query), BossDescription);
-}
-
-/* Skips the test unless the folder of outside test data is given. */
-static const char *shared_folder(void)
-{
-    const char *folder = getenv("LW_SHARED");
-    if (folder == NULL)
-        skip();
-    return folder;
 }
 
 TEST(health_doubles_every_five_levels_between_one_and_the_cap)
@@ -32,7 +24,7 @@ TEST(health_doubles_every_five_levels_between_one_and_the_cap)
 
 TEST(every_health_vector_matches)
 {
-    const char *folder = shared_folder();
+    const char *folder = disk_shared_folder();
     struct lw_arena arena = {0};
     FILE *file = fopen(lw_text_format(&arena, "%s/vectors/boss_health.tsv", folder), "r");
     char line[256];
@@ -243,7 +235,7 @@ TEST(every_boss_of_the_real_servers_loads_and_can_be_killed)
         size_t bosses;
         size_t chains;
     } servers[] = {{"server-a", 283, 15}, {"server-b", 261, 7}, {"server-c", 53, 0}};
-    const char *folder = shared_folder();
+    const char *folder = disk_shared_folder();
     for (size_t i = 0; i < LW_COUNT(servers); i++) {
         struct testbed *bed = testbed_open();
         testbed_folder(bed,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "tests/support/findings.h"
 
 #define PLAYER_PREFIX "00000000-0000-4000-8000-"
 
@@ -31,23 +32,14 @@ struct testbed *fight_open(const char *const *files)
     return bed;
 }
 
-static const char *lines_of(struct testbed *bed, const struct lw_findings *findings)
-{
-    const char *text = "";
-    for (size_t i = 0; i < findings->count; i++)
-        text = lw_text_format(&bed->arena, "%s%s\n", text,
-                              lw_finding_format(&bed->arena, &findings->items[i]));
-    return text;
-}
-
 const char *errors_of(struct testbed *bed)
 {
-    return lines_of(bed, &testbed_start(bed, &boss_worker)->errors);
+    return findings_text(&bed->arena, testbed_start(bed, &boss_worker)->errors);
 }
 
 const char *warnings_of(struct testbed *bed)
 {
-    return lines_of(bed, &testbed_start(bed, &boss_worker)->warnings);
+    return findings_text(&bed->arena, testbed_start(bed, &boss_worker)->warnings);
 }
 
 SpawnBoss *spawn_command(struct testbed *bed, const char *boss)

@@ -1,5 +1,5 @@
 /* Runs a command line inside the test, and keeps what it printed. */
-#include "capture.h"
+#include "tests/unit/cli/capture.h"
 
 #include <stdlib.h>
 

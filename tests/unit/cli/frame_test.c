@@ -1,7 +1,7 @@
 /* The parser, the help and completion, over a small table of their own. */
-#include "capture.h"
 #include "cli/call.h"
 #include "tests/support/test.h"
+#include "tests/unit/cli/capture.h"
 
 static bool plant(struct cli_call *call)
 {

@@ -1,9 +1,9 @@
 /* What must hold for every row of the real table. */
 #include <ctype.h>
 
-#include "capture.h"
 #include "cli/parse.h"
 #include "tests/support/test.h"
+#include "tests/unit/cli/capture.h"
 
 /* As a shell would split it: quotes group words, and a pipe or a redirection ends the command. */
 static struct cli_values split_example(struct lw_arena *arena, const char *at)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/json.h"
+#include "tests/support/findings.h"
 #include "workers/crates/odds.h"
 
 int bench_up(void **state)
@@ -69,9 +70,5 @@ const char *bench_json(struct bench *bench, const CratePayout *payout)
 
 const char *bench_findings(struct bench *bench, struct lw_findings findings)
 {
-    const char *text = "";
-    for (size_t i = 0; i < findings.count; i++)
-        text = lw_text_format(&bench->arena, "%s%s\n", text,
-                              lw_finding_format(&bench->arena, &findings.items[i]));
-    return text;
+    return findings_text(&bench->arena, findings);
 }

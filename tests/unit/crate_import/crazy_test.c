@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/crate_import/carry.h"
+#include "tests/support/disk.h"
 #include "tests/unit/crate_import/bench.h"
 
 #define PRIZE(fields) "{Commands: [say hi], " fields "}"
@@ -162,9 +163,7 @@ TEST(a_bad_file_is_named_and_stops_no_other)
 TEST(a_real_servers_crates_are_carried_but_for_its_broken_file)
 {
     struct bench *bench = *state;
-    const char *shared = getenv("LW_SHARED");
-    if (shared == NULL)
-        skip();
+    const char *shared = disk_shared_folder();
     struct lw_folder folder = {
         .root = lw_text_format(&bench->arena, "%s/real-configs/crazycrates", shared)};
     bench_import(bench, &folder);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/crate_import/snbt.h"
+#include "tests/support/disk.h"
 #include "tests/unit/crate_import/bench.h"
 
 #define RARITIES \
@@ -180,9 +181,7 @@ TEST(no_cut_or_deep_snbt_is_read_and_older_json_text_is)
 TEST(a_real_servers_crates_are_all_carried)
 {
     struct bench *bench = *state;
-    const char *shared = getenv("LW_SHARED");
-    if (shared == NULL)
-        skip();
+    const char *shared = disk_shared_folder();
     struct lw_folder folder = {
         .root = lw_text_format(&bench->arena, "%s/real-configs/excellentcrates", shared)};
     bench_import(bench, &folder);

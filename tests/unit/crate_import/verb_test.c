@@ -1,9 +1,9 @@
 /* `import crates` and `explain crate` on folders on disk. */
-#include <ftw.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/json.h"
+#include "tests/support/disk.h"
 #include "tests/unit/cli/capture.h"
 #include "tests/unit/crate_import/bench.h"
 
@@ -19,30 +19,22 @@ static const char *in(const char *path)
 
 static void put(const char *path, const char *text)
 {
-    FILE *file = fopen(in(path), "w");
-    require(file != NULL && fputs(text, file) >= 0 && fclose(file) == 0);
+    disk_write(in(path), text);
 }
 
 static int make_plugin(void **state __attribute__((unused)))
 {
-    root = mkdtemp(lw_text_copy(&arena, "/tmp/lootworks-import-XXXXXX"));
-    require(root != NULL && mkdir(in("plugin"), 0700) == 0 &&
-            mkdir(in("plugin/crates"), 0700) == 0);
+    root = disk_make_folder(&arena);
+    require(mkdir(in("plugin"), 0700) == 0 && mkdir(in("plugin/crates"), 0700) == 0);
     put("plugin/crates/Vote.yml", CRATE);
     return 0;
 }
 
-static int remove_entry(const char *path, const struct stat *status __attribute__((unused)),
-                        int kind __attribute__((unused)), struct FTW *walk __attribute__((unused)))
-{
-    return remove(path);
-}
-
 static int remove_plugin(void **state __attribute__((unused)))
 {
-    int removed = nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    disk_remove_folder(root);
     lw_arena_deinit(&arena);
-    return removed;
+    return 0;
 }
 
 #define FOLDER_TEST(test) cmocka_unit_test_setup_teardown(test, make_plugin, remove_plugin)

@@ -1,6 +1,7 @@
 /* Reading items and enchantments, in the current format and as real servers have them. */
 #include "elitemobs/catalog.h"
 #include "tests/support/armoury.h"
+#include "tests/support/findings.h"
 
 #define ITEMS "EliteMobs/customitems/"
 #define ENCHANTMENTS "EliteMobs/enchantments/"
@@ -18,8 +19,8 @@ static void load(const struct lw_folder *folder)
 }
 
 #define LOAD(...) load(LW_FOLDER(__VA_ARGS__))
-#define ERRORS armoury_findings(&arena, report->errors)
-#define WARNINGS armoury_findings(&arena, report->warnings)
+#define ERRORS findings_text(&arena, report->errors)
+#define WARNINGS findings_text(&arena, report->warnings)
 
 /* NULL if the file defines no item. */
 static const struct lw_custom_item *try_item(const char *text)

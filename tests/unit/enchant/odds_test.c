@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "tests/support/findings.h"
 #include "tests/unit/enchant/enchanter.h"
 
 static Item *weighing(unsigned weight)
@@ -118,7 +119,7 @@ TEST(invalid_chances_stop_every_purchase_and_are_reported)
     set_coins(100);
     for (size_t i = 0; i < LW_COUNT(files); i++) {
         const struct lw_report *report = configure(SPECIAL_FILE, files[i]);
-        assert_contains(armoury_findings(&bed->arena, report->errors), SPECIAL_FILE ":");
+        assert_contains(findings_text(&bed->arena, report->errors), SPECIAL_FILE ":");
         assert_refused(ATTEMPT(sword(""), book("smite 1"), .price = 1), "BAD_CONFIG");
         assert_delivered("IRON_SWORD; ENCHANTED_BOOK (smite 1)");
     }
@@ -128,7 +129,7 @@ TEST(invalid_chances_stop_every_purchase_and_are_reported)
 TEST(a_misspelt_chance_gets_a_suggestion_and_the_default)
 {
     const struct lw_report *report = configure(SPECIAL_FILE, "challengeChanse: 0.9");
-    assert_contains(armoury_findings(&bed->arena, report->warnings), "'challengeChance'");
+    assert_contains(findings_text(&bed->arena, report->warnings), "'challengeChance'");
     assert_string_equal(odds_at(10, false), "36\t1\t19\t44");
 }
 

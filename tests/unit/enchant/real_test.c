@@ -1,5 +1,6 @@
 /* The books, tickets, scrap and scrolls of real servers, played as those servers have them. */
 #include "proto/workshop.h"
+#include "tests/support/findings.h"
 #include "tests/unit/enchant/enchanter.h"
 #include "workers/workshop/workshop.h"
 
@@ -10,8 +11,7 @@ static void start_on(const char *server)
     testbed_folder(bed, armoury_shared(&bed->arena, server));
     const struct lw_worker *workers[] = {&enchant_worker, &workshop_worker};
     for (size_t i = 0; i < LW_COUNT(workers); i++)
-        assert_string_equal(armoury_findings(&bed->arena, testbed_start(bed, workers[i])->errors),
-                            "");
+        assert_string_equal(findings_text(&bed->arena, testbed_start(bed, workers[i])->errors), "");
 }
 
 static Item *handed_out(const char *id)

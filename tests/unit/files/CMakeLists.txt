@@ -1,1 +1,1 @@
-lw_suites(unit lw_files)
+lw_suites(unit lw_files lw_testbed)

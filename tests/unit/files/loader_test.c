@@ -1,10 +1,10 @@
 /* Which files a loader reads, from memory and from disk. */
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tests/support/disk.h"
 #include "tests/unit/files/reading.h"
 
 static const struct lw_memory_file our_files[] = {
@@ -92,12 +92,6 @@ TEST(the_built_in_defaults_are_the_files_of_config)
     }
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
 static const char *in(const char *root, const char *path)
 {
     return lw_text_format(&arena, "%s/%s", root, path);
@@ -111,8 +105,8 @@ static void make_file(const char *path, off_t size)
 
 TEST(what_cannot_be_read_on_disk_is_reported_and_the_rest_loads)
 {
-    char root[] = "/tmp/lootworks-files-XXXXXX";
-    require(mkdtemp(root) != NULL && mkdir(in(root, "crates"), 0700) == 0);
+    const char *root = disk_make_folder(&arena);
+    require(mkdir(in(root, "crates"), 0700) == 0);
     make_file(in(root, "crates/good.yml"), 0);
     make_file(in(root, "crates/huge.yml"), LW_FILE_MAX_BYTES + 1);
     make_file(in(root, "crates/caf\xE9.yml"), 0);
@@ -125,7 +119,7 @@ TEST(what_cannot_be_read_on_disk_is_reported_and_the_rest_loads)
     const char *errors = lines_of(loader.report->errors);
     start(&(struct lw_folder){.root = in(root, "crates/")});
     const char *direct = paths_under("crates");
-    nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    disk_remove_folder(root);
 
     assert_string_equal(paths, "crates/dangling.yml broken;crates/good.yml;crates/huge.yml broken;"
                                "crates/pipe.yml broken;");

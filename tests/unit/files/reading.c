@@ -1,6 +1,8 @@
 /* Shorthands for the tests of the YAML layer. */
 #include "tests/unit/files/reading.h"
 
+#include "tests/support/findings.h"
+
 struct lw_arena arena;
 struct lw_report report;
 
@@ -17,9 +19,5 @@ const struct lw_yaml *parse(const char *text)
 
 const char *lines_of(struct lw_findings findings)
 {
-    const char *lines = "";
-    for (size_t i = 0; i < findings.count; i++)
-        lines =
-            lw_text_format(&arena, "%s%s\n", lines, lw_finding_format(&arena, &findings.items[i]));
-    return lines;
+    return findings_text(&arena, findings);
 }

@@ -1,6 +1,7 @@
 /* yRankup's files, and the names of blocks and mobs in them. */
 #include <stdlib.h>
 
+#include "tests/support/disk.h"
 #include "tests/unit/fragments/quarry.h"
 #include "workers/fragments/names.h"
 #include "workers/fragments/table.h"
@@ -151,9 +152,7 @@ TEST(our_blocks_and_bonuses_are_never_mixed_into_a_supplied_folder)
 
 TEST(the_plugins_own_files_load_without_a_finding)
 {
-    const char *shared = getenv("LW_SHARED");
-    if (shared == NULL)
-        skip();
+    const char *shared = disk_shared_folder();
     struct testbed *bed = testbed_open();
     testbed_folder(bed, lw_text_format(&bed->arena, "%s/real-configs/server-a", shared));
     const struct lw_report *findings = testbed_start(bed, &fragments_worker);

@@ -1,1 +1,1 @@
-lw_suites(unit lw_settings)
+lw_suites(unit lw_settings lw_testbed)

@@ -1,10 +1,10 @@
 /* Where settings come from, what is refused, and that no message repeats a secret. */
-#include <ftw.h>
 #include <stdlib.h>
 
 #include "base/text.h"
 #include "settings/secrets.h"
 #include "settings/table.h"
+#include "tests/support/disk.h"
 #include "tests/support/test.h"
 
 #define WORDS(...) ((char *[]){__VA_ARGS__, NULL})
@@ -17,29 +17,22 @@ static char *folder;
 
 static int set_up(void **state __attribute__((unused)))
 {
-    folder = mkdtemp(lw_text_copy(&arena, "/tmp/lootworks-settings-XXXXXX"));
-    return folder == NULL;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
+    folder = disk_make_folder(&arena);
+    return 0;
 }
 
 static int tear_down(void **state __attribute__((unused)))
 {
-    int failed = nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    disk_remove_folder(folder);
     lw_settings_deinit(&settings);
     lw_arena_deinit(&arena);
-    return failed;
+    return 0;
 }
 
 static char *write_file(const char *name, const char *text)
 {
     char *path = lw_text_format(&arena, "%s/%s", folder, name);
-    FILE *file = fopen(path, "w");
-    require(file != NULL && fputs(text, file) >= 0 && fclose(file) == 0);
+    disk_write(path, text);
     return path;
 }
 

@@ -1,4 +1,5 @@
 /* Scrapping. */
+#include "tests/support/findings.h"
 #include "tests/unit/workshop/bench.h"
 
 #define SCRAP_OF_TIER(tier) "{material: FLINT, consumable: {type: repair_scrap, tier: " #tier "}}"
@@ -68,7 +69,7 @@ TEST(an_item_whose_scrap_is_disabled_invalid_or_of_another_tier_comes_back_with_
                                         "material: FLINT"};
     for (size_t i = 0; i < LW_COUNT(files); i++) {
         const struct lw_report *report = configure(ITEMS "elite_scrap_small.yml", files[i]);
-        assert_contains(armoury_findings(&bed->arena, report->warnings),
+        assert_contains(findings_text(&bed->arena, report->warnings),
                         "level 50 to 99 cannot be scrapped");
         struct answer answer = SCRAP(sword(50));
         assert_refused(answer, "SCRAP_UNAVAILABLE");
