@@ -43,7 +43,7 @@ endforeach()
 
 configure_file(index.c.in index.c @ONLY)
 add_library(lw_cli_verbs STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/index.c)
-target_link_libraries(lw_cli_verbs PUBLIC ${libraries} lw_cli lw_redis PkgConfig::zlib)
+target_link_libraries(lw_cli_verbs PUBLIC ${libraries} lw_cli lw_redis)
 
 add_executable(lootworks main.c)
 target_link_libraries(lootworks PRIVATE lw_cli_verbs)

@@ -1,4 +1,6 @@
 lw_suites(fuzz sim_sim_shared lw_settings lw_crate_import)
+# Only these of the CLI, so that the fuzzer need not build it all.
+target_sources(fuzz_fuzz_shared PRIVATE ../../cli/players/csv.c ../../cli/players/amount.c)
 
 # tests/fuzz/run configures this, with Clang.
 if(LW_FUZZ)

@@ -20,6 +20,8 @@ void fuzz_commands(const struct lw_worker *worker, struct lw_bytes input);
 void fuzz_config(const struct lw_worker *worker, struct lw_bytes input);
 void fuzz_crate_import(const struct lw_worker *worker, struct lw_bytes input);
 void fuzz_settings(const struct lw_worker *worker, struct lw_bytes input);
+void fuzz_csv(const struct lw_worker *worker, struct lw_bytes input);
+void fuzz_nbt(const struct lw_worker *worker, struct lw_bytes input);
 void fuzz_state(const struct lw_worker *worker, struct lw_bytes input);
 void fuzz_journal(const struct lw_worker *worker, struct lw_bytes input);
 void fuzz_json(const struct lw_worker *worker, struct lw_bytes input);

@@ -53,6 +53,8 @@ const struct fuzz_target fuzz_targets[] = {
     {"config-skills", fuzz_config, &skills_worker},
     {"crate-import", fuzz_crate_import, &crates_worker},
     {"settings", fuzz_settings, NULL},
+    {"csv", fuzz_csv, NULL},
+    {"nbt", fuzz_nbt, NULL},
     {"state", fuzz_state, NULL},
     {"journal", fuzz_journal, NULL},
     {"audit", fuzz_audit, NULL},
