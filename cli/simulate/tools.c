@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/checked.h"
+#include "base/random.h"
 #include "cli/simulate/state.h"
 #include "game/player.h"
 
@@ -20,29 +21,21 @@ int64_t sim_now_ms(const struct sim_world *world)
     return world->now_ms;
 }
 
-/* SplitMix64. */
-static uint64_t next_random(struct sim_world *world)
-{
-    uint64_t mixed = world->random += UINT64_C(0x9e3779b97f4a7c15);
-    mixed = (mixed ^ (mixed >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
-    mixed = (mixed ^ (mixed >> 27)) * UINT64_C(0x94d049bb133111eb);
-    return mixed ^ (mixed >> 31);
-}
-
 uint32_t sim_random(struct sim_world *world, uint32_t below)
 {
     LW_ASSERT(below > 0);
-    return (uint32_t)(next_random(world) % below);
+    return (uint32_t)(lw_random_next(&world->random) % below);
 }
 
 bool sim_chance(struct sim_world *world, double chance)
 {
-    return (double)(next_random(world) >> 11) * 0x1p-53 < chance;
+    return (double)(lw_random_next(&world->random) >> 11) * 0x1p-53 < chance;
 }
 
 int64_t sim_between_ms(struct sim_world *world, int64_t least_ms, int64_t most_ms)
 {
-    return least_ms + (int64_t)(next_random(world) % (uint64_t)(most_ms - least_ms + 1));
+    return least_ms +
+           (int64_t)(lw_random_next(&world->random) % (uint64_t)(most_ms - least_ms + 1));
 }
 
 const char *sim_fresh_id(struct sim_world *world, const char *kind)

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/log.h"
+#include "base/random.h"
 #include "files/loader.h"
 
 static const int64_t START_MS = 1767225600000; /* 2026-01-01, 00:00 UTC. */
@@ -94,13 +95,9 @@ void lab_run(struct lab *lab, int64_t ms)
         lab_round(lab);
 }
 
-/* SplitMix64. */
 uint64_t lab_random(struct lab *lab, uint64_t bound)
 {
-    uint64_t word = lab->random += 0x9e3779b97f4a7c15;
-    word = (word ^ (word >> 30)) * 0xbf58476d1ce4e5b9;
-    word = (word ^ (word >> 27)) * 0x94d049bb133111eb;
-    return (word ^ (word >> 31)) % bound;
+    return lw_random_next(&lab->random) % bound;
 }
 
 void lab_trace(struct lab *lab, const char *format, ...)
