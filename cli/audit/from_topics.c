@@ -31,10 +31,13 @@ static bool is_needed(const struct audit_query *query, const char *worker, int32
 {
     if (query->player != NULL && !event_worker_serves_others(worker))
         return lw_topic_partition(lw_text_bytes(query->player), partition_count) == partition;
-    for (size_t i = 0; query->subjects != NULL && i < query->subjects->count; i++)
-        if (lw_topic_partition(lw_text_bytes(query->subjects->entries[i].key), partition_count) ==
-            partition)
+    for (size_t i = 0; query->subjects != NULL && i < query->subjects->count; i++) {
+        struct lw_bytes key = lw_text_bytes(query->subjects->entries[i].key);
+        /* The events of "$p<n>" go by their key's hash, and not to the partition that it names. */
+        if (lw_topic_named_partition(key) >= 0 ||
+            lw_topic_partition(key, partition_count) == partition)
             return true;
+    }
     return query->subjects == NULL;
 }
 

@@ -5,6 +5,8 @@
  */
 #include "cli/backup/layout.h"
 
+#include <librdkafka/rdkafka.h>
+
 #include "base/checked.h"
 #include "decision/admin.h"
 #include "decision/receipt.h"
@@ -180,6 +182,15 @@ static bool put_shared(struct lw_arena *arena, const struct layout_worker *worke
                                                    state_row(arena, worker), sink, context);
 }
 
+/* "$p<n>" names a partition only for commands and rows. Its audit events go by their key's hash. */
+static int32_t partition_of(BackupTopic topic, struct lw_bytes subject, int32_t count)
+{
+    if (topic == BACKUP_TOPIC_AUDIT && subject.size > 0)
+        return rd_kafka_msg_partitioner_murmur2(NULL, subject.data, subject.size, count, NULL,
+                                                NULL);
+    return lw_topic_partition(subject, count);
+}
+
 static bool put_entry(const struct layout *layout, const BackupEntry *entry,
                       struct lw_arena *scratch, layout_sink *sink, void *context)
 {
@@ -196,10 +207,11 @@ static bool put_entry(const struct layout *layout, const BackupEntry *entry,
         routed.size = strcspn(key, "/");
     }
     int32_t count = is_dead ? layout->dead_letter_partitions : worker->partitions;
-    return sink(context, &(struct layout_record){
-                             entry->worker, archive_topic_kind(entry->topic),
-                             lw_topic_partition(routed, count), lw_message_bytes(entry->key),
-                             lw_message_bytes(entry->value), entry->timestamp_ms});
+    return sink(context,
+                &(struct layout_record){entry->worker, archive_topic_kind(entry->topic),
+                                        partition_of(entry->topic, routed, count),
+                                        lw_message_bytes(entry->key),
+                                        lw_message_bytes(entry->value), entry->timestamp_ms});
 }
 
 bool layout_fill(const struct layout *layout, struct archive *archive, layout_sink *sink,
