@@ -47,24 +47,6 @@ static void create_plain_topic(struct cluster *cluster, const char *name)
     rd_kafka_destroy(admin);
 }
 
-static void add_a_partition(struct cluster *cluster, const char *name)
-{
-    struct lw_error error;
-    rd_kafka_t *admin = lw_admin_open(&cluster->settings, "tests", &error);
-    rd_kafka_NewPartitions_t *more =
-        rd_kafka_NewPartitions_new(name, CLUSTER_PARTITIONS + 1, error.text, sizeof error.text);
-    struct lw_admin_request request;
-    lw_admin_begin(&request, admin, &cluster->settings);
-    rd_kafka_CreatePartitions(admin, &more, 1, request.options, request.queue);
-    assert_true(lw_admin_wait(&request, &cluster->settings, "add a partition", &error));
-    lw_admin_end(&request);
-    rd_kafka_NewPartitions_destroy(more);
-    struct lw_topic_layout layout;
-    EVENTUALLY(lw_admin_layout(admin, &cluster->settings, name, &layout, &error) &&
-               layout.partitions > CLUSTER_PARTITIONS && layout.led);
-    rd_kafka_destroy(admin);
-}
-
 static void assert_ends(struct run run, int status, const char *reason)
 {
     run_expect(run, status);
@@ -214,10 +196,10 @@ TEST(added_partitions_are_refused_even_once_both_topics_have_them)
     assert_applied(CALL(cluster, one_key(cluster)));
     child_stop(worker);
 
-    add_a_partition(cluster, topic(cluster, LW_TOPIC_COMMANDS));
+    cluster_add_partition(cluster, topic(cluster, LW_TOPIC_COMMANDS));
     assert_ends(child_wait(cluster_spawn(cluster, "crates")), 78, "parted from their rows");
     assert_doctor_finds(cluster, "parted from their rows");
-    add_a_partition(cluster, topic(cluster, LW_TOPIC_STATE));
+    cluster_add_partition(cluster, topic(cluster, LW_TOPIC_STATE));
     /* Before it joins, since it might be given only the partition that has no record. */
     struct run refused = child_wait(cluster_spawn(cluster, "crates"));
     assert_ends(refused, 78, "its rows were written for 4");

@@ -329,6 +329,24 @@ void cluster_topics(struct cluster *cluster, const char *worker)
         harness_fail("%s", error.text);
 }
 
+void cluster_add_partition(struct cluster *cluster, const char *name)
+{
+    struct lw_error error;
+    rd_kafka_t *admin = lw_admin_open(&cluster->settings, "tests", &error);
+    rd_kafka_NewPartitions_t *more =
+        rd_kafka_NewPartitions_new(name, CLUSTER_PARTITIONS + 1, error.text, sizeof error.text);
+    struct lw_admin_request request;
+    lw_admin_begin(&request, admin, &cluster->settings);
+    rd_kafka_CreatePartitions(admin, &more, 1, request.options, request.queue);
+    assert_true(lw_admin_wait(&request, &cluster->settings, "add a partition", &error));
+    lw_admin_end(&request);
+    rd_kafka_NewPartitions_destroy(more);
+    struct lw_topic_layout layout;
+    EVENTUALLY(lw_admin_layout(admin, &cluster->settings, name, &layout, &error) &&
+               layout.partitions > CLUSTER_PARTITIONS && layout.led);
+    rd_kafka_destroy(admin);
+}
+
 struct child *cluster_spawn(struct cluster *cluster, const char *worker)
 {
     struct lw_arena *arena = &cluster->arena;

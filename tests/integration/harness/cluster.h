@@ -50,6 +50,9 @@ void cluster_file(struct cluster *cluster, const char *path, const char *text);
 /* Creates that worker's topics, and the mailbox's. Starting or asking a worker does it too. */
 void cluster_topics(struct cluster *cluster, const char *worker);
 
+/* Grows a topic in place to one more than CLUSTER_PARTITIONS, as no operator should. */
+void cluster_add_partition(struct cluster *cluster, const char *name);
+
 /* One more process of that worker. Spawning does not wait for it to be ready; starting does. */
 struct child *cluster_spawn(struct cluster *cluster, const char *worker);
 struct child *cluster_start(struct cluster *cluster, const char *worker);
