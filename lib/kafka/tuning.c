@@ -3,7 +3,7 @@
 
 enum {
     /* A quarter of the prefetch queue's two limits. */
-    ROUSE_EVERY_RECORDS = 2500,
+    ROUSE_EVERY_RECORDS = 1250,
     ROUSE_EVERY_BYTES = 1024 * 1024,
     QUEUE_BACKOFF_VERSION = 0x02020000,
 };
@@ -15,9 +15,9 @@ void lw_kafka_tune_reader(rd_kafka_conf_t *conf, const struct lw_settings *setti
     lw_kafka_conf_prefer(conf, settings, "fetch.error.backoff.ms", "50");
     lw_kafka_conf_prefer(conf, settings, "fetch.queue.backoff.ms", "5");
     /* These bound what is fetched ahead, and so the memory that a backlog takes. */
-    lw_kafka_conf_prefer(conf, settings, "queued.min.messages", "10000");
+    lw_kafka_conf_prefer(conf, settings, "queued.min.messages", "5000");
     lw_kafka_conf_prefer(conf, settings, "queued.max.messages.kbytes", "4096");
-    lw_kafka_conf_prefer(conf, settings, "max.partition.fetch.bytes", "131072");
+    lw_kafka_conf_prefer(conf, settings, "max.partition.fetch.bytes", "65536");
     lw_kafka_conf_prefer(conf, settings, "fetch.max.bytes", "4194304");
     lw_kafka_conf_prefer(conf, settings, "check.crcs", "true");
 }

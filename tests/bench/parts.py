@@ -42,8 +42,8 @@ class Size:
     commit_intervals_ms: tuple[int, ...]
 
 
-FULL = Size(3, 100_000, 1_000_000, 300_000, 2, 8, (5, 10, 25, 100))
-QUICK = Size(1, 10_000, 100_000, 100_000, 2, 3, (10,))
+FULL = Size(3, 100_000, 1_000_000, 300_000, 3, 5, (2, 5, 10, 25))
+QUICK = Size(1, 10_000, 100_000, 150_000, 4, 3, (10,))
 
 
 class Bench:
@@ -126,7 +126,7 @@ def blocks(bench: Bench) -> None:
 
 
 def grants(bench: Bench) -> None:
-    bench.race("crates", "grants", bench.size.events // 3)
+    bench.race("crates", "grants", bench.size.events // 2)
 
 
 def pace(bench: Bench, who: str, name: str, network: Network, program: Program) -> None:
