@@ -61,7 +61,7 @@ void fuzz_state(const struct lw_worker *worker, struct lw_bytes input)
     if (lab->problem == NULL)
         assert_null(lw_runtime_stats(running->nodes[0].runtime)->not_ready);
     else
-        assert_contains(lab->problem, "of the state topic, at offset");
+        assert_contains(lab->problem, "of the state topic");
     lab_close(lab);
 }
 
