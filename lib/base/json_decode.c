@@ -1,6 +1,5 @@
 /* From JSON to a message. */
 #include <errno.h>
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -103,8 +102,10 @@ static bool to_integer(struct decoder *decoder, const json_t *json, uint64_t max
 
 static bool to_real(struct decoder *decoder, const json_t *json, bool single, void *out)
 {
+    /* The shortest digits of the largest float are above it, and round back down. */
+    static const double FLOAT_OVERFLOW = 0x1.ffffffp127;
     double value;
-    if (!read_real(json, &value) || (single && isfinite(value) && fabs(value) > FLT_MAX))
+    if (!read_real(json, &value) || (single && isfinite(value) && fabs(value) >= FLOAT_OVERFLOW))
         return must_be(decoder, "a number", json);
     if (single)
         *(float *)out = (float)value;

@@ -2,6 +2,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "proto/audit.h"
+#include "proto/skills.h"
 #include "tests/support/test.h"
 
 static struct lw_arena arena;
@@ -44,6 +45,14 @@ TEST(every_other_spelling_that_the_mapping_allows_is_read)
         assert_string_equal(reread(LW_DESCRIPTOR(Item), cases[i][0]), cases[i][1]);
     assert_string_equal(reread(LW_DESCRIPTOR(Flow), "{\"kind\":2}"),
                         "{\"kind\":\"FLOW_KIND_CREATED\"}");
+}
+
+TEST(the_largest_float_is_read_and_a_larger_number_is_not)
+{
+    const ProtobufCMessageDescriptor *type = LW_DESCRIPTOR(PlayerExperience);
+    assert_string_equal(reread(type, "{\"bar\":-3.4028235e+38}"),
+                        "{\"bar\":-3.4028234663852886e+38}");
+    assert_contains(reread(type, "{\"bar\":3.4028236e+38}"), "must be a number");
 }
 
 TEST(an_error_names_the_field_and_the_cause)
@@ -95,6 +104,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_canonical_form_survives_the_wire),
         cmocka_unit_test(every_other_spelling_that_the_mapping_allows_is_read),
+        cmocka_unit_test(the_largest_float_is_read_and_a_larger_number_is_not),
         cmocka_unit_test(an_error_names_the_field_and_the_cause),
         cmocka_unit_test(flags_add_defaults_and_keep_proto_names),
         cmocka_unit_test(text_that_is_not_utf8_is_never_echoed),
