@@ -10,9 +10,11 @@ FENCE = re.compile(r"^ *```.*?^ *```", re.M | re.S)
 FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
 NAME = re.compile(r"[A-Z][A-Za-z0-9_]+|[a-z]+([A-Z_][A-Za-z0-9]+)+")
 OUR_PATH = re.compile(r"(\.ci|cli|clients|config|deploy|lib|proto|tests|workers)/[\w./-]*")
-# Redis's own names, and those that the code puts together. The stage `monitoring` checks metrics.
+# Redis's and Paper's own names, and those that the code puts together. The stage `monitoring`
+# checks metrics.
 NOT_IN_THE_CODE = re.compile(
     r"OOM|SLOWLOG|evicted_keys|uptime_in_seconds|LEGACY_NAME|OXYGEN|lootworks_.*|integration_.*"
+    r"|(Block|Entit|Inventory|Player|ServerTick)\w+Event|EntityScheduler|onEnable|onDisable"
 )
 
 

@@ -21,7 +21,7 @@
     <kafka.version>4.1.2</kafka.version>
     <protobuf.version>4.33.5</protobuf.version>
     <slf4j.version>2.0.17</slf4j.version>
-    <!-- Tests named *IT need the C binaries and a cluster, which clients/java/check provides. -->
+    <!-- Tests named *IT need the C binaries and a cluster, which '.ci/run java' provides. -->
     <skipITs>true</skipITs>
     <argLine>-Xmx384m -XX:+UseSerialGC -XX:TieredStopAtLevel=1
       -Dorg.slf4j.simpleLogger.defaultLogLevel=warn</argLine>

@@ -3,10 +3,12 @@ package lootworks.client;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import lootworks.v1.AttemptEnchant;
+import lootworks.v1.ChallengeStatus;
 import lootworks.v1.CoinBalance;
 import lootworks.v1.EnchantQuote;
 import lootworks.v1.EnchantReport;
 import lootworks.v1.EndChallenge;
+import lootworks.v1.GetChallenge;
 import lootworks.v1.GetCoins;
 import lootworks.v1.GiveCoins;
 import lootworks.v1.QuoteEnchant;
@@ -43,6 +45,11 @@ public final class Enchanting {
 
     public CompletableFuture<Reply<EnchantReport>> endChallenge(UUID player, EndChallenge command) {
         return sender.send(Command.request(player, command), EnchantReport.class);
+    }
+
+    public CompletableFuture<Reply<ChallengeStatus>> challenge(UUID player) {
+        return sender.send(
+                Command.query(player, GetChallenge.getDefaultInstance()), ChallengeStatus.class);
     }
 
     public CompletableFuture<Reply<CoinBalance>> coins(UUID player) {

@@ -9,17 +9,26 @@ import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 
 class ApiTest {
-    /** The client sends the first five by itself, and only workers send the rest. */
     private static final Set<String> NOT_FOR_PLUGINS =
             Set.of(
+                    // The client sends these by itself.
                     "ClaimPlayer",
                     "ReleasePlayer",
                     "ConfirmDelivery",
                     "ReleaseDelivery",
                     "DoubtDelivery",
+                    // Only workers send these.
                     "RecordName",
                     "ForgetName",
-                    "RefundPartitionOpenings");
+                    "RefundPartitionOpenings",
+                    // These are steps of operators' verbs, and go through Sender.send if need be.
+                    "CancelWaitingGrant",
+                    "ForgetDamager",
+                    "GetDeadLetterReplay",
+                    "ListWaitingGrants",
+                    "RecordReload",
+                    "ReplayDeadLetter",
+                    "RevokeDelivery");
 
     @Test
     void everyCommandOfAWorkersOwnHasATypedMethod() throws ReflectiveOperationException {
@@ -44,6 +53,6 @@ class ApiTest {
                     }
                     rig.sent.clear();
                 });
-        assertEquals(NOT_FOR_PLUGINS, untyped);
+        assertEquals(new TreeSet<>(NOT_FOR_PLUGINS), untyped);
     }
 }

@@ -36,7 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(300)
 class ClusterIT {
     private static final String BROKERS =
-            Objects.requireNonNull(System.getenv("LOOTWORKS_BROKERS"), "Run clients/java/check.");
+            Objects.requireNonNull(System.getenv("LOOTWORKS_BROKERS"), "Run '.ci/run java'.");
     private static final String PREFIX = System.getenv("LOOTWORKS_PREFIX");
 
     private final UUID player = UUID.randomUUID();

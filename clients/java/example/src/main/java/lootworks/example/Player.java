@@ -30,6 +30,9 @@ final class Player {
     boolean playing;
     Fight fight;
 
+    /** A callback can outlive its visit, and what it took from this object would not be saved. */
+    boolean left;
+
     Player(String name) {
         // As a server in offline mode does.
         this.id = UUID.nameUUIDFromBytes(("OfflinePlayer:" + name).getBytes(UTF_8));
@@ -51,7 +54,7 @@ final class Player {
         return Offer.ofItems(
                 List.of(stake),
                 requestId -> {
-                    if (!items.containsAll(List.of(stake))) {
+                    if (left || !items.containsAll(List.of(stake))) {
                         return false;
                     }
                     List.of(stake).forEach(items::remove);
@@ -64,7 +67,7 @@ final class Player {
         return Offer.ofXp(
                 points,
                 requestId -> {
-                    if (xp < points) {
+                    if (left || xp < points) {
                         return false;
                     }
                     xp -= points;

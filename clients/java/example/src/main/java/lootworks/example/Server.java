@@ -140,6 +140,7 @@ final class Server implements Game {
         actions.leaveFight(player);
         lootworks.playerQuit(player.id);
         players.remove(player.id);
+        player.left = true;
         Save last = lootworks.playerSaving(player.id);
         saves.save(
                 player,
