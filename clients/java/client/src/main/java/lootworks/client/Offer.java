@@ -16,7 +16,8 @@ public record Offer(Stake stake, Taker taker) {
     public interface Taker {
         /**
          * Takes exactly the stake and returns true; or, if the player no longer has all of it,
-         * takes nothing and returns false. If this throws, the stake becomes a case. Look the player up by UUID: an object from before a rejoin is never saved.
+         * takes nothing and returns false. If this throws, the stake becomes a case. Look the
+         * player up by UUID: an object from before a rejoin is never saved.
          */
         boolean take(String requestId);
     }
