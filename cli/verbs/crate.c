@@ -1,6 +1,7 @@
 /* The `crate` verbs. */
 #include <inttypes.h>
 
+#include "cli/admin/crate_pause.h"
 #include "cli/ask.h"
 #include "cli/show/grid.h"
 #include "cli/show/times.h"
@@ -280,41 +281,25 @@ static bool show_odds(struct cli_call *call)
     return true;
 }
 
-/* Once every partition has answered, no later opening can miss the change. */
-static bool tell_every_partition(struct cli_call *call, const void *body, bool paused)
+static bool switch_crate(struct cli_call *call, bool paused)
 {
-    struct cli_values subjects;
-    if (!cli_partition_subjects(call, WORKER, &subjects))
+    const char *crate = cli_text(call, "CRATE");
+    if (!crate_pause_set(call, crate, paused))
         return false;
-    struct cli_request *requests = LW_ALLOC(call->arena, struct cli_request, subjects.count);
-    for (size_t i = 0; i < subjects.count; i++)
-        requests[i] =
-            (struct cli_request){.worker = WORKER, .subject = subjects.items[i], .body = body};
-    if (!cli_ask_all(call, requests, subjects.count))
-        return false;
-    for (size_t i = 0; i < subjects.count; i++)
-        if (requests[i].header->refusal != NULL)
-            return cli_fail(call, "%s", requests[i].header->refusal->message);
     cli_put(call, "paused", json_boolean(paused));
     cli_print(call, paused ? "Paused '%s'. Openings under way still settle.\n" : "Resumed '%s'.\n",
-              cli_text(call, "CRATE"));
+              crate);
     return true;
 }
 
 static bool pause_crate(struct cli_call *call)
 {
-    PauseCrate *pause = LW_NEW(call->arena, PauseCrate);
-    pause->crate = LW_BORROW(cli_text(call, "CRATE"));
-    pause->reason = LW_BORROW(cli_text_or(call, "--reason", ""));
-    return tell_every_partition(call, pause, true);
+    return switch_crate(call, true);
 }
 
 static bool resume_crate(struct cli_call *call)
 {
-    ResumeCrate *resume = LW_NEW(call->arena, ResumeCrate);
-    resume->crate = LW_BORROW(cli_text(call, "CRATE"));
-    resume->reason = LW_BORROW(cli_text_or(call, "--reason", ""));
-    return tell_every_partition(call, resume, false);
+    return switch_crate(call, false);
 }
 
 #define REASON_FLAG                                  \

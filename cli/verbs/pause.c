@@ -1,5 +1,6 @@
 /* `pause` and `resume`, for workers or for one crate. */
 #include "cli/admin/admin.h"
+#include "cli/admin/crate_pause.h"
 #include "proto/admin.h"
 #include "proto/crates.h"
 
@@ -29,15 +30,6 @@ static bool switch_worker(struct cli_call *call, const char *worker, bool paused
     return answers != NULL;
 }
 
-static const void *crate_command(struct cli_call *call, bool paused)
-{
-    PauseCrate *pause = LW_NEW(call->arena, PauseCrate);
-    ResumeCrate *resume = LW_NEW(call->arena, ResumeCrate);
-    pause->crate = resume->crate = LW_BORROW(cli_text(call, "--crate"));
-    pause->reason = resume->reason = admin_reason(call);
-    return paused ? &pause->base : &resume->base;
-}
-
 static bool switch_crate(struct cli_call *call, bool paused, bool *was_paused)
 {
     GetCrateStats *get = LW_NEW(call->arena, GetCrateStats);
@@ -49,19 +41,7 @@ static bool switch_crate(struct cli_call *call, bool paused, bool *was_paused)
     *was_paused = query.result == NULL || ((const CrateStats *)query.result)->paused;
     if (admin_dry_run(call))
         return admin_applied(call, &query);
-
-    struct cli_values subjects;
-    if (!cli_partition_subjects(call, query.worker, &subjects))
-        return false;
-    struct cli_request *requests = LW_ALLOC(call->arena, struct cli_request, subjects.count);
-    for (size_t i = 0; i < subjects.count; i++)
-        requests[i] = (struct cli_request){.worker = query.worker,
-                                           .subject = subjects.items[i],
-                                           .body = crate_command(call, paused)};
-    bool ok = admin_ask_all(call, call->arena, requests, subjects.count);
-    for (size_t i = 0; ok && i < subjects.count; i++)
-        ok = admin_applied(call, &requests[i]);
-    return ok;
+    return crate_pause_set(call, get->crate, paused);
 }
 
 static void report(struct cli_call *call, const char *name, bool paused, bool was_paused)
