@@ -117,7 +117,11 @@ static enum lw_io bounds(struct lw_broker *seam, enum lw_topic_kind topic, const
     rd_kafka_topic_partition_list_t *low =
         list_of(broker, topic, wanted, RD_KAFKA_OFFSET_BEGINNING);
     rd_kafka_topic_partition_list_t *high = list_of(broker, topic, wanted, RD_KAFKA_OFFSET_END);
-    bool found = lw_admin_offsets(broker->group.kafka, broker->settings, low, error) &&
+    /* This handle fetches nothing, so only asking tells it that a leader has moved or died. */
+    struct lw_topic_layout layout;
+    bool found = lw_admin_require(broker->group.kafka, broker->settings, name_of(broker, topic),
+                                  &layout, error) &&
+                 lw_admin_offsets(broker->group.kafka, broker->settings, low, error) &&
                  lw_admin_offsets(broker->group.kafka, broker->settings, high, error);
     for (int i = 0; i < low->cnt && found; i++) {
         out[low->elems[i].partition].low = low->elems[i].offset;
