@@ -62,6 +62,8 @@ static CaseResolution judge(struct sim_world *world, const Case *shown)
 {
     if (shown->kind == CASE_KIND_DELIVERY)
         return judge_delivery(world, shown);
+    if (world->options.crates_may_go && lw_text_equal(shown->cause->code, "UNKNOWN_CRATE"))
+        return CASE_RESOLUTION_DISCARD;
     if (shown->kind != CASE_KIND_GOODS) {
         sim_problem(world, "The case %s should never have been needed: %s: %s", shown->case_id,
                     shown->cause->code, shown->cause->message);

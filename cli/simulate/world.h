@@ -45,6 +45,7 @@ struct sim_options {
     uint32_t crashes; /* Of servers, spread over the run, besides those of sim_world_crash. */
     int64_t lease_ms; /* 0 is the mailbox's default. */
     const struct sim_play *const *plays; /* Then NULL. By default sim_plays. */
+    bool crates_may_go; /* A reload may remove a crate whose keys an open reward is to pay. */
     struct sim_host host;
 };
 

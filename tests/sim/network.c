@@ -96,6 +96,7 @@ static void open_world(struct network *network)
     options.realms = ONE_OF(lab, 1, 2);
     options.actions = (uint32_t)(180 / options.players);
     options.pause_ms = 30000 / options.actions;
+    options.crates_may_go = true;
     options.lease_ms = ONE_OF(lab, 5000, 20000);
     network->weather = (struct lab_weather){&network->servers, sim_world_open(&options),
                                             options.servers, (uint32_t)lab_random(lab, UINT32_MAX)};
