@@ -86,9 +86,11 @@ class Run:
     def play_round(self) -> None:
         hand = next(self.rounds)
         workers = self.random.sample(WORKERS, len(hand))
+        kafka_is_faulty = any(fault.part == "kafka" for fault in hand)
         with ExitStack() as faults:
             for fault, worker in zip(hand, workers):
-                detail = faults.enter_context(fault.inject(Target(self.stack, self.random, worker)))
+                target = Target(self.stack, self.random, worker, kafka_is_faulty)
+                detail = faults.enter_context(fault.inject(target))
                 self.say(f"{fault.name} {detail}")
                 self.report.faults += 1
                 self.report.faults_by_kind[fault.name] += 1

@@ -20,6 +20,7 @@ class Target:
     stack: Stack
     random: Random
     worker: str  # No other fault of the round has this one.
+    kafka_is_faulty: bool
 
     def instance(self) -> Process:
         return self.random.choice(self.stack.workers[self.worker])
@@ -67,9 +68,11 @@ def frozen(process: Process) -> Iterator[None]:
     process.send(signal.SIGCONT)
 
 
-def await_clean_exit(process: Process) -> None:
+def await_clean_exit(target: Target, process: Process) -> None:
+    """A worker that cannot reach Kafka to say goodbye gives up at its deadline, with status 1."""
     status = process.wait(STOP_S)
-    if status != 0:
+    gave_up = status == 1 and target.kafka_is_faulty and process.has_logged("Not stopped after")
+    if status != 0 and not gave_up:
         raise Trouble(f"{process.name} answered SIGTERM with status {status}: see {process.log}")
 
 
@@ -116,7 +119,7 @@ def scale_up(target: Target) -> Iterator[str]:
     process.start()
     yield process.name
     process.send(signal.SIGTERM)
-    await_clean_exit(process)
+    await_clean_exit(target, process)
 
 
 @fault("worker", 3)
@@ -124,7 +127,7 @@ def scale_down(target: Target) -> Iterator[str]:
     process = target.instance()
     process.send(signal.SIGTERM)
     yield process.name
-    await_clean_exit(process)
+    await_clean_exit(target, process)
     process.start()
 
 
