@@ -45,7 +45,7 @@ static struct lw_arena_block *add_block(struct lw_arena *arena, size_t size)
     bool outsized = size > BLOCK_BYTES / 4;
     size_t capacity = outsized ? size : BLOCK_BYTES;
     struct lw_arena_block *block = arena->spares;
-    if (!outsized && block != NULL)
+    if (capacity == BLOCK_BYTES && block != NULL)
         arena->spares = block->next;
     else
         block = malloc(sizeof *block + capacity);
