@@ -126,7 +126,7 @@ def blocks(bench: Bench) -> None:
 
 
 def grants(bench: Bench) -> None:
-    bench.race("crates", "grants", bench.size.events // 2)
+    bench.race("crates", "grants", bench.size.events // 3)
 
 
 def pace(bench: Bench, who: str, name: str, network: Network, program: Program) -> None:
@@ -227,23 +227,24 @@ def play(bench: Bench, build: str, network: Network, workers: Sequence[Program],
     bench.note_cost(build, "mix", cost | {"seconds": played["seconds"]}, with_redis=True)
 
 
+def idle(bench: Bench, build: str, workers: Sequence[Program]) -> None:
+    """The busiest worker counts. The first spell, in which they restore, does not."""
+    for run in range(-1, bench.size.runs):
+        began, before = time.monotonic(), [cpu_seconds(worker.process) for worker in workers]
+        time.sleep(2)
+        used = max(cpu_seconds(worker.process) - was for worker, was in zip(workers, before))
+        if run >= 0:
+            bench.note(build, "idle_cpu_percent", 100 * used / (time.monotonic() - began))
+
+
 def mix(bench: Bench) -> None:
-    """Then the same seven workers are left alone, and the busiest counts."""
+    """Idleness comes first, since a play leaves wake-ups that go on after it."""
     for build in bench.builds:
         network = Network(bench.servers, build, WORKERS, "config")
         with running(*(network.worker(name) for name in WORKERS)) as workers:
+            idle(bench, build, workers)
             for run in range(bench.size.runs):
                 play(bench, build, network, workers, run + 1)
-            for _ in range(bench.size.runs):
-                began, before = (
-                    time.monotonic(),
-                    [cpu_seconds(worker.process) for worker in workers],
-                )
-                time.sleep(3)
-                used = max(
-                    cpu_seconds(worker.process) - was for worker, was in zip(workers, before)
-                )
-                bench.note(build, "idle_cpu_percent", 100 * used / (time.monotonic() - began))
 
 
 def take_over(network: Network, program: Program) -> tuple[float, float]:
