@@ -318,6 +318,13 @@ bool lw_restore_apply(struct lw_runtime *runtime, struct lw_partition *partition
     bool at_end = partition->read_offset >= partition->restore_until;
     if (partition->record_count == 0 && !at_end && !partition->out_of_range)
         return true;
+    /* This instance has lost the partition, and would stop half-way through a transaction. */
+    if (partition->record_count > 0 &&
+        partition->records[partition->record_count - 1].offset >= partition->restore_until) {
+        lw_error_set(&runtime->error, "Another instance has written partition %d's state",
+                     partition->number);
+        return lw_runtime_ok(runtime, LW_IO_FAILED);
+    }
     size_t next = 0;
     do {
         if (!apply_some(runtime, partition, &next))

@@ -51,6 +51,29 @@ TEST(a_takeover_with_redis_warm_reads_no_row_again)
     scene_close(&scene);
 }
 
+TEST(a_restore_that_meets_a_later_owners_rows_starts_again)
+{
+    struct scene scene = with_keys();
+    scene.lab->batch_size = 1;
+    for (int i = 0; i < 20; i++)
+        scene_give_keys(&scene, 1);
+    scene_settle(&scene);
+    lab_redis_wipe(scene.lab);
+    scene_restart(&scene);
+    while (scene_stats(&scene)->rebuilds == 0)
+        lab_round(scene.lab);
+    struct lab_log *log = &scene.crates->logs[LW_TOPIC_STATE][0];
+    lab_log_append(log, &scene.lab->arena, log->entries[log->count - 1].record, NULL);
+    bool noticed = false;
+    for (int i = 0; i < 200 && !noticed; i++) {
+        lab_round(scene.lab);
+        const char *reason = scene_stats(&scene)->not_ready;
+        noticed = reason != NULL && strstr(reason, "Another instance has written") != NULL;
+    }
+    assert_true(noticed);
+    scene_close(&scene);
+}
+
 TEST(a_stale_redis_is_caught_up_and_not_rebuilt)
 {
     struct scene scene = with_keys();
@@ -345,6 +368,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_takeover_with_redis_warm_reads_no_row_again),
+        cmocka_unit_test(a_restore_that_meets_a_later_owners_rows_starts_again),
         cmocka_unit_test(a_stale_redis_is_caught_up_and_not_rebuilt),
         cmocka_unit_test(an_evicted_index_is_rebuilt_and_its_wake_ups_still_come),
         cmocka_unit_test(a_copy_from_before_tombstones_expired_is_rebuilt),
