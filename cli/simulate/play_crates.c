@@ -26,7 +26,8 @@ struct show {
     const char *crate;
     uint32_t count;
     const OpeningReserved *reserved;
-    uint64_t refund_sequence; /* Set once this opening is refunded. */
+    uint64_t refund_sequence;   /* Set once this opening is refunded. */
+    const char *config_version; /* Of the reservation. A reload may take its prizes away. */
 };
 
 static void on_list(struct sim_world *world, void *state, const struct sim_answer *answer)
@@ -135,12 +136,14 @@ static void on_reserved(struct sim_world *world, void *state, const struct sim_a
     if (reserved == NULL)
         return;
     /* If nothing came between the refund and this, the kept draws must be back. */
-    if (show->reserved != NULL && answer->header->sequence == show->refund_sequence + 1) {
+    if (show->reserved != NULL && answer->header->sequence == show->refund_sequence + 1 &&
+        lw_text_equal(answer->header->config_version, show->config_version)) {
         sim_count(world, "kept draws checked", 1);
         if (!same_prizes(show->reserved->prizes, reserved->prizes, show->count))
             sim_problem(world, "Quitting changed the prizes of %s.", show->reserved->opening_id);
     }
     show->reserved = lw_message_clone(sim_arena(world), reserved);
+    show->config_version = lw_text_copy(sim_arena(world), answer->header->config_version);
     show->server = answer->server;
     /* Now and then a show hangs, and only the time-out ends it. */
     if (!sim_chance(world, 0.005))

@@ -140,6 +140,21 @@ static void check(struct network *network)
     }
 }
 
+static void play_until_settled(struct network *network, const char *archive_path)
+{
+    struct lab *lab = network->lab;
+    int64_t until_ms = lab->now_ms + STORM_MAX_MS + SETTLE_MAX_MS;
+    while (!is_over(network) && lab->problem == NULL && lab->now_ms < until_ms) {
+        lab_run(lab, 1000);
+        if (archive_path == NULL || lab->now_ms - lab->began_ms < ARCHIVE_AT_MS ||
+            lab->open_count > 0)
+            continue;
+        if (!lab_archive_save(&network->servers, archive_path))
+            lab_problem(lab, "cannot write %s", archive_path);
+        archive_path = NULL;
+    }
+}
+
 void lab_play_network(struct lab *lab, const char *archive_path, struct lab_totals *totals)
 {
     struct network network = {.lab = lab, .servers.lab = lab, .stormy = true};
@@ -151,15 +166,11 @@ void lab_play_network(struct lab *lab, const char *archive_path, struct lab_tota
                                    .clocks_jumped = lab_weather_moves_clocks(&network.weather)});
     lab->each_round = each_round;
     lab->context = &network;
-    while (!is_over(&network) && lab->problem == NULL &&
-           lab->now_ms - lab->began_ms < STORM_MAX_MS + SETTLE_MAX_MS) {
-        lab_run(lab, 1000);
-        if (archive_path == NULL || lab->now_ms - lab->began_ms < ARCHIVE_AT_MS ||
-            lab->open_count > 0)
-            continue;
-        if (!lab_archive_save(&network.servers, archive_path))
-            lab_problem(lab, "cannot write %s", archive_path);
-        archive_path = NULL;
+    play_until_settled(&network, archive_path);
+    /* A worker whose clock was ahead has set time-outs that are as far ahead. */
+    if (!is_over(&network) && lab_weather_moves_clocks(&network.weather)) {
+        lab->now_ms += LAB_SKEW_MAX_MS;
+        play_until_settled(&network, NULL);
     }
     check(&network);
 

@@ -96,7 +96,7 @@ static void compact(struct lab *lab, const struct lab_weather *weather)
 
 static void jump_a_clock(struct lab *lab, const struct lab_weather *weather)
 {
-    static const int64_t SKEWS_MS[] = {0, 0, 900, 45000, 1200000, 7200000, 172800000};
+    static const int64_t SKEWS_MS[] = {0, 0, 900, 45000, 1200000, 7200000, LAB_SKEW_MAX_MS};
     static const char *const WHOSE[] = {"the broker's", "a worker's", "a game server's"};
     int64_t *skews_ms[] = {&lab->broker_skew_ms, &any_node(lab)->skew_ms, NULL};
     skews_ms[2] = &any_server(lab, weather)->skew_ms;

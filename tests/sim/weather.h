@@ -3,6 +3,10 @@
 
 #include "tests/sim/servers.h"
 
+enum {
+    LAB_SKEW_MAX_MS = 2 * 24 * 60 * 60 * 1000
+};
+
 struct lab_weather {
     struct lab_servers *servers;
     struct sim_world *world;
