@@ -21,6 +21,8 @@
     <kafka.version>4.1.2</kafka.version>
     <protobuf.version>4.33.5</protobuf.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <!-- The tests cause many warnings on purpose. They go to target/*-reports. -->
+    <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
     <!-- Tests named *IT need the C binaries and a cluster, which '.ci/run java' provides. -->
     <skipITs>true</skipITs>
     <argLine>-Xmx384m -XX:+UseSerialGC -XX:TieredStopAtLevel=1
