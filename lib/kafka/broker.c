@@ -60,8 +60,7 @@ static enum lw_io assignment(struct lw_broker *seam, struct lw_assignment *out,
     struct broker *broker = broker_of(seam);
     if (!lw_group_serve(&broker->group, error))
         return LW_IO_FATAL;
-    if (broker->producer.kafka != NULL)
-        rd_kafka_poll(broker->producer.kafka, 0);
+    lw_producer_serve(&broker->producer);
     *out = broker->group.assignment;
     return broker->group.outgrown ? partitions_changed(broker, error) : LW_IO_OK;
 }

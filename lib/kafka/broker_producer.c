@@ -4,73 +4,104 @@
  */
 #include "kafka/broker_producer.h"
 
+#include <stdatomic.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "kafka/admin.h"
+#include "kafka/errand.h"
 #include "kafka/tuning.h"
 
 enum {
     /* Short enough that the loop goes on serving the group and the health pages. */
-    START_WAIT_MS = 2000
+    START_WAIT_MS = 2000,
+    /* Past its own time-out, so that librdkafka's error comes first where it has one. */
+    OFFSETS_GRACE_MS = 1000,
 };
 
-struct lw_producer_topic {
+struct topic {
     enum lw_topic_kind kind;
     const char *worker;
     rd_kafka_topic_t *handle;
 };
 
+/* It borrows nothing, since a call that is stuck may keep it past the producer's end. */
+struct lw_producer_handle {
+    rd_kafka_t *kafka;
+    bool ready;
+    struct lw_arena arena;
+    struct topic *topics;
+    size_t topic_count;
+    rd_kafka_resp_err_t undelivered;
+    atomic_uint closed_sockets;
+};
+
 static void on_delivery(rd_kafka_t *kafka, const rd_kafka_message_t *message, void *opaque)
 {
     (void)kafka;
-    struct lw_producer *producer = opaque;
+    struct lw_producer_handle *handle = opaque;
     struct lw_position *position = message->_private;
     if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR)
-        producer->undelivered = message->err;
+        handle->undelivered = message->err;
     else if (position != NULL)
         position->state_offset = message->offset;
 }
 
 static int on_close_socket(int socket, void *opaque)
 {
-    struct lw_producer *producer = opaque;
-    atomic_fetch_add(&producer->closed_sockets, 1);
+    struct lw_producer_handle *handle = opaque;
+    atomic_fetch_add(&handle->closed_sockets, 1);
     return close(socket);
 }
 
-static bool open_handle(struct lw_producer *producer, struct lw_error *error)
+static void close_handle(struct lw_producer_handle *handle)
+{
+    for (size_t i = 0; i < handle->topic_count; i++)
+        rd_kafka_topic_destroy(handle->topics[i].handle);
+    if (handle->kafka != NULL)
+        rd_kafka_destroy(handle->kafka);
+    lw_arena_deinit(&handle->arena);
+    free(handle);
+}
+
+static struct lw_producer_handle *open_handle(const struct lw_producer *producer,
+                                              struct lw_error *error)
 {
     const struct lw_settings *settings = producer->settings;
     rd_kafka_conf_t *conf =
         lw_kafka_conf_new(settings, RD_KAFKA_PRODUCER, settings->instance, error);
     if (conf == NULL)
-        return false;
+        return NULL;
+    struct lw_producer_handle *handle = lw_calloc(1, sizeof *handle);
     lw_kafka_conf_set(conf, "transactional.id",
-                      lw_text_format(&producer->arena, "%s.%s.%s", settings->prefix,
-                                     producer->worker, settings->instance));
+                      lw_text_format(&handle->arena, "%s.%s.%s", settings->prefix, producer->worker,
+                                     settings->instance));
     lw_kafka_conf_set_number(conf, "transaction.timeout.ms", settings->transaction_timeout_ms);
     lw_kafka_tune_producer(conf, settings);
-    rd_kafka_conf_set_opaque(conf, producer);
+    rd_kafka_conf_set_opaque(conf, handle);
     rd_kafka_conf_set_dr_msg_cb(conf, on_delivery);
     rd_kafka_conf_set_closesocket_cb(conf, on_close_socket);
-    producer->kafka = lw_kafka_open(RD_KAFKA_PRODUCER, conf, error);
-    return producer->kafka != NULL;
+    handle->kafka = lw_kafka_open(RD_KAFKA_PRODUCER, conf, error);
+    if (handle->kafka != NULL)
+        return handle;
+    close_handle(handle);
+    return NULL;
 }
 
 void lw_producer_stop(struct lw_producer *producer)
 {
-    for (size_t i = 0; i < producer->topic_count; i++)
-        rd_kafka_topic_destroy(producer->topics[i].handle);
-    if (producer->kafka != NULL)
-        rd_kafka_destroy(producer->kafka);
-    lw_arena_deinit(&producer->arena);
-    producer->kafka = NULL;
-    producer->topics = NULL;
-    producer->topic_count = 0;
-    producer->ready = false;
+    if (producer->handle != NULL)
+        close_handle(producer->handle);
+    producer->handle = NULL;
+}
+
+void lw_producer_serve(struct lw_producer *producer)
+{
+    if (producer->handle != NULL)
+        rd_kafka_poll(producer->handle->kafka, 0);
 }
 
 /* Takes the failure, which may be NULL. */
@@ -96,48 +127,90 @@ static bool passed(const struct lw_producer *producer, rd_kafka_error_t *failure
 
 bool lw_producer_start(struct lw_producer *producer, struct lw_error *error)
 {
-    if (producer->ready)
-        return true;
-    if (producer->kafka == NULL && !open_handle(producer, error))
+    if (producer->handle == NULL && (producer->handle = open_handle(producer, error)) == NULL)
         return false;
-    rd_kafka_error_t *failure = rd_kafka_init_transactions(producer->kafka, START_WAIT_MS);
+    struct lw_producer_handle *handle = producer->handle;
+    if (handle->ready)
+        return true;
+    rd_kafka_error_t *failure = rd_kafka_init_transactions(handle->kafka, START_WAIT_MS);
     bool hopeless = failure != NULL && !rd_kafka_error_is_retriable(failure);
-    producer->ready = passed(producer, failure, "start transactions", error);
-    rd_kafka_poll(producer->kafka, 0);
+    bool ready = handle->ready = passed(producer, failure, "start transactions", error);
+    lw_producer_serve(producer);
     if (hopeless)
         lw_producer_stop(producer);
-    return producer->ready;
+    return ready;
 }
 
 /* Asks for a new topic's layout at once, which librdkafka before 2.10.1 leaves for a second. */
 static rd_kafka_topic_t *topic_of(struct lw_producer *producer, const struct lw_output *output,
                                   struct lw_error *error)
 {
-    for (size_t i = 0; i < producer->topic_count; i++) {
-        const struct lw_producer_topic *topic = &producer->topics[i];
-        if (topic->kind == output->topic &&
-            (topic->worker == output->worker || lw_text_equal(topic->worker, output->worker)))
-            return topic->handle;
+    struct lw_producer_handle *handle = producer->handle;
+    for (size_t i = 0; i < handle->topic_count; i++) {
+        const struct topic *known = &handle->topics[i];
+        if (known->kind == output->topic &&
+            (known->worker == output->worker || lw_text_equal(known->worker, output->worker)))
+            return known->handle;
     }
     const char *name =
-        lw_topic_name(&producer->arena, producer->settings->prefix, output->worker, output->topic);
-    rd_kafka_topic_t *handle = rd_kafka_topic_new(producer->kafka, name, NULL);
-    if (handle == NULL) {
+        lw_topic_name(&handle->arena, producer->settings->prefix, output->worker, output->topic);
+    rd_kafka_topic_t *topic = rd_kafka_topic_new(handle->kafka, name, NULL);
+    if (topic == NULL) {
         lw_kafka_fail(error, producer->settings, rd_kafka_last_error(), "write to %s", name);
         return NULL;
     }
     /* A worker's name is static. */
-    LW_APPEND(&producer->arena, producer->topics, producer->topic_count,
-              {output->topic, output->worker, handle});
+    LW_APPEND(&handle->arena, handle->topics, handle->topic_count,
+              {output->topic, output->worker, topic});
     struct lw_topic_layout layout;
-    return lw_admin_require(producer->kafka, producer->settings, name, &layout, error) ? handle
-                                                                                       : NULL;
+    return lw_admin_require(handle->kafka, producer->settings, name, &layout, error) ? topic : NULL;
 }
 
+/* It owns all but the handle, and that too once it is left behind. */
+struct offsets_call {
+    struct lw_producer_handle *handle;
+    rd_kafka_topic_partition_list_t *offsets;
+    rd_kafka_consumer_group_metadata_t *fence;
+    int timeout_ms;
+    rd_kafka_error_t *failure;
+};
+
+static void call_with_offsets(void *context)
+{
+    struct offsets_call *call = context;
+    call->failure = rd_kafka_send_offsets_to_transaction(call->handle->kafka, call->offsets,
+                                                         call->fence, call->timeout_ms);
+    rd_kafka_topic_partition_list_destroy(call->offsets);
+    rd_kafka_consumer_group_metadata_destroy(call->fence);
+}
+
+static void end_late_call(void *context)
+{
+    struct offsets_call *call = context;
+    if (call->failure != NULL)
+        rd_kafka_error_destroy(call->failure);
+    close_handle(call->handle);
+    free(call);
+}
+
+static rd_kafka_consumer_group_metadata_t *
+copy_fence(const rd_kafka_consumer_group_metadata_t *fence)
+{
+    void *bytes;
+    size_t size;
+    rd_kafka_consumer_group_metadata_t *copy;
+    LW_ASSERT(rd_kafka_consumer_group_metadata_write(fence, &bytes, &size) == NULL);
+    LW_ASSERT(rd_kafka_consumer_group_metadata_read(&copy, bytes, size) == NULL);
+    rd_kafka_mem_free(NULL, bytes);
+    return copy;
+}
+
+/* While the group's coordinator is away, librdkafka waits for it whatever the time-out. */
 static bool send_offsets(struct lw_producer *producer,
                          const rd_kafka_consumer_group_metadata_t *fence,
                          const struct lw_position *positions, size_t count, struct lw_error *error)
 {
+    static const char ACTION[] = "record the batch's offsets";
     LW_ASSERT(count > 0); /* An empty list would not be fenced. */
     rd_kafka_topic_partition_list_t *offsets = rd_kafka_topic_partition_list_new((int)count);
     for (size_t i = 0; i < count; i++) {
@@ -145,10 +218,17 @@ static bool send_offsets(struct lw_producer *producer,
         rd_kafka_topic_partition_list_add(offsets, producer->commands_topic, positions[i].partition)
             ->offset = positions[i].input_offset;
     }
-    rd_kafka_error_t *failure = rd_kafka_send_offsets_to_transaction(
-        producer->kafka, offsets, fence, (int)producer->settings->transaction_timeout_ms);
-    rd_kafka_topic_partition_list_destroy(offsets);
-    return passed(producer, failure, "record the batch's offsets", error);
+    int64_t timeout_ms = producer->settings->transaction_timeout_ms;
+    struct offsets_call *call = lw_calloc(1, sizeof *call);
+    *call =
+        (struct offsets_call){producer->handle, offsets, copy_fence(fence), (int)timeout_ms, NULL};
+    if (!lw_errand_run(call_with_offsets, end_late_call, call, timeout_ms + OFFSETS_GRACE_MS)) {
+        producer->handle = NULL;
+        return lw_kafka_fail(error, producer->settings, RD_KAFKA_RESP_ERR__TIMED_OUT, ACTION);
+    }
+    rd_kafka_error_t *failure = call->failure;
+    free(call);
+    return passed(producer, failure, ACTION, error);
 }
 
 static struct lw_position *position_of(const struct lw_output *output,
@@ -183,8 +263,9 @@ static bool send_records(struct lw_producer *producer, struct lw_outputs outputs
 static bool all_delivered(const struct lw_producer *producer, const struct lw_position *positions,
                           size_t count, struct lw_error *error)
 {
-    if (producer->undelivered != RD_KAFKA_RESP_ERR_NO_ERROR)
-        return lw_kafka_fail(error, producer->settings, producer->undelivered, "write the batch");
+    rd_kafka_resp_err_t code = producer->handle->undelivered;
+    if (code != RD_KAFKA_RESP_ERR_NO_ERROR)
+        return lw_kafka_fail(error, producer->settings, code, "write the batch");
     for (size_t i = 0; i < count; i++)
         if (positions[i].state_offset < 0)
             return lw_error_set(error, "Kafka did not say where it put partition %d's state",
@@ -198,9 +279,9 @@ bool lw_producer_commit(struct lw_producer *producer,
 {
     if (!lw_producer_start(producer, error))
         return false;
-    unsigned closed_sockets = atomic_load(&producer->closed_sockets);
-    producer->undelivered = RD_KAFKA_RESP_ERR_NO_ERROR;
-    rd_kafka_t *kafka = producer->kafka;
+    struct lw_producer_handle *handle = producer->handle;
+    unsigned closed_sockets = atomic_load(&handle->closed_sockets);
+    rd_kafka_t *kafka = handle->kafka;
     int timeout_ms = (int)producer->settings->transaction_timeout_ms;
     /* Offsets go first: a record would meet the last transaction's markers, and back off 20 ms. */
     bool committed =
@@ -215,7 +296,7 @@ bool lw_producer_commit(struct lw_producer *producer,
      * could still arrive, and end the next transaction half-way (KAFKA-17754), unless the epoch
      * moves on.
      */
-    if (!committed || atomic_load(&producer->closed_sockets) != closed_sockets)
+    if (!committed || atomic_load(&handle->closed_sockets) != closed_sockets)
         lw_producer_stop(producer);
     return committed;
 }

@@ -1,29 +1,23 @@
 /* The transactional producer of one instance of a worker. */
 #pragma once
 
-#include <stdatomic.h>
-
-#include "base/map.h"
 #include "kafka/conf.h"
 #include "runtime/seams.h"
 
-/* Set the first three, and do not move it afterwards. */
+/* Set the first three. */
 struct lw_producer {
     const struct lw_settings *settings;
     const char *worker;
     const char *commands_topic;
 
-    rd_kafka_t *kafka; /* NULL after a failure. */
-    bool ready;
-    struct lw_arena arena;
-    struct lw_producer_topic *topics;
-    size_t topic_count;
-    rd_kafka_resp_err_t undelivered;
-    atomic_uint closed_sockets;
+    struct lw_producer_handle *handle; /* NULL after a failure. */
 };
 
 /* Does nothing if it is ready. It may need several calls while Kafka is slow. */
 bool lw_producer_start(struct lw_producer *producer, struct lw_error *error);
+
+/* Takes librdkafka's logs and errors, without waiting. */
+void lw_producer_serve(struct lw_producer *producer);
 
 /* On failure the outcome is unknown, and the producer must be started again. */
 bool lw_producer_commit(struct lw_producer *producer,

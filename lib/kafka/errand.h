@@ -1,0 +1,15 @@
+/* A call that may never return, made on a thread that the caller can leave behind. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/*
+ * True if `call` returned within the wait. Otherwise the context is no longer the caller's: once
+ * `call` does return, its thread gives the context to `clean_up`.
+ */
+bool lw_errand_run(void (*call)(void *context), void (*clean_up)(void *context), void *context,
+                   int64_t wait_ms);
+
+/* How many were left behind and have not cleaned up yet. */
+int lw_errand_strays(void);

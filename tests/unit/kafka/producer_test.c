@@ -1,0 +1,103 @@
+/*
+ * A commit ends, with an error, wherever in it a broker goes away. librdkafka's mock cluster puts
+ * the outage at an exact step, which a real broker cannot.
+ */
+#include <librdkafka/rdkafka.h>
+#include <librdkafka/rdkafka_mock.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "kafka/broker_producer.h"
+#include "kafka/errand.h"
+#include "tests/support/test.h"
+
+enum role {
+    TRANSACTION_COORDINATOR = 1,
+    GROUP_COORDINATOR,
+    LEADER,
+};
+
+enum {
+    PATIENCE_MS = 90000
+};
+
+static bool commit(struct lw_producer *producer, struct lw_error *error)
+{
+    struct lw_output row = {LW_TOPIC_STATE, "crates", 0, lw_text_bytes("k"), lw_text_bytes("v")};
+    struct lw_position position = {.input_offset = 1, .state_offset = -1};
+    rd_kafka_consumer_group_metadata_t *fence = rd_kafka_consumer_group_metadata_new("group");
+    bool committed = lw_producer_commit(
+        producer, fence, (struct lw_outputs){.items = &row, .count = 1}, &position, 1, error);
+    rd_kafka_consumer_group_metadata_destroy(fence);
+    return committed;
+}
+
+static void await_commit(struct lw_producer *producer)
+{
+    struct lw_error error;
+    for (int64_t give_up_ms = lw_clock_monotonic_ms() + PATIENCE_MS; !commit(producer, &error);)
+        if (lw_clock_left_ms(give_up_ms) == 0)
+            fail_msg("%s", error.text);
+}
+
+static void outlast_an_outage_of(enum role broker)
+{
+    struct lw_error error;
+    rd_kafka_conf_t *conf = rd_kafka_conf_new();
+    lw_kafka_conf_set(conf, "log_level", "0");
+    rd_kafka_t *host = lw_kafka_open(RD_KAFKA_PRODUCER, conf, &error);
+    rd_kafka_mock_cluster_t *cluster = rd_kafka_mock_cluster_new(host, LEADER);
+    rd_kafka_mock_topic_create(cluster, "lootworks.crates.commands", 1, 1);
+    rd_kafka_mock_topic_create(cluster, "lootworks.crates.state", 1, 1);
+    rd_kafka_mock_partition_set_leader(cluster, "lootworks.crates.state", 0, LEADER);
+    rd_kafka_mock_coordinator_set(cluster, "group", "group", GROUP_COORDINATOR);
+    rd_kafka_mock_coordinator_set(cluster, "transaction", "lootworks.crates.one",
+                                  TRANSACTION_COORDINATOR);
+    struct lw_settings settings;
+    lw_settings_init(&settings);
+    settings.brokers = rd_kafka_mock_cluster_bootstraps(cluster);
+    settings.instance = "one";
+    settings.transaction_timeout_ms = 1500;
+    struct lw_producer producer = {
+        .settings = &settings, .worker = "crates", .commands_topic = "lootworks.crates.commands"};
+    await_commit(&producer);
+
+    rd_kafka_mock_broker_set_down(cluster, (int32_t)broker);
+    assert_false(commit(&producer, &error));
+    assert_non_null(strstr(error.text, "Kafka at 127.0.0.1:"));
+
+    rd_kafka_mock_broker_set_up(cluster, (int32_t)broker);
+    await_commit(&producer);
+    lw_producer_stop(&producer);
+    for (int64_t give_up_ms = lw_clock_monotonic_ms() + PATIENCE_MS; lw_errand_strays() > 0;
+         lw_clock_sleep_ms(10))
+        assert_true(lw_clock_left_ms(give_up_ms) > 0);
+    lw_settings_deinit(&settings);
+    rd_kafka_mock_cluster_destroy(cluster);
+    rd_kafka_destroy(host);
+}
+
+TEST(a_commit_fails_while_the_transactions_coordinator_is_away)
+{
+    outlast_an_outage_of(TRANSACTION_COORDINATOR);
+}
+
+TEST(a_commit_fails_while_the_groups_coordinator_is_away)
+{
+    outlast_an_outage_of(GROUP_COORDINATOR);
+}
+
+TEST(a_commit_fails_while_a_partitions_leader_is_away)
+{
+    outlast_an_outage_of(LEADER);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_commit_fails_while_the_transactions_coordinator_is_away),
+        cmocka_unit_test(a_commit_fails_while_the_groups_coordinator_is_away),
+        cmocka_unit_test(a_commit_fails_while_a_partitions_leader_is_away),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
