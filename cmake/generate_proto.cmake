@@ -2,7 +2,7 @@
 #
 # protobuf-c would call a message Lootworks__V1__Item. Compiling a copy without the package line
 # gives Item, with the same bytes on the wire. proto/NAME.h adds LW_DESCRIPTOR_Item, for LW_NEW, and
-# names each enum value as the .proto does.
+# names each enum value as the .proto does. Each descriptor gets a packer: see lib/base/packer.h.
 #
 # Takes PROTOC, SOURCE (the proto/ folder), OUT and NAME.
 
@@ -14,6 +14,14 @@ foreach(proto IN LISTS protos)
 endforeach()
 execute_process(COMMAND ${PROTOC} -I ${OUT}/input/${NAME} --c_out ${OUT} lootworks/v1/${NAME}.proto
                 COMMAND_ERROR_IS_FATAL ANY)
+
+set(code_file ${OUT}/lootworks/v1/${NAME}.pb-c.c)
+file(READ ${code_file} code)
+string(REGEX REPLACE "\n(const ProtobufCMessageDescriptor ([a-z0-9_]+)__descriptor =)"
+                     "\nLW_DEFINE_PACKER(\\2)\n\\1" code "${code}")
+string(REGEX REPLACE "(\\(ProtobufCMessageInit\\) ([a-z0-9_]+)__init,[ \n]+NULL,NULL,)NULL"
+                     "\\1(void *)\\2__put" code "${code}")
+file(WRITE ${code_file} "#include \"base/packer.h\"\n${code}")
 
 set(header "/* Generated from ${NAME}.proto. */\n#pragma once\n")
 string(APPEND header "#include \"lootworks/v1/${NAME}.pb-c.h\"\n")

@@ -17,4 +17,5 @@ endforeach()
 
 add_library(lw_proto STATIC ${sources})
 target_include_directories(lw_proto SYSTEM PUBLIC ${out})
+target_include_directories(lw_proto PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(lw_proto PUBLIC PkgConfig::protobuf_c)

@@ -40,7 +40,8 @@ struct lw_arena_block {
 };
 
 /* An outsized allocation gets a block of its own, behind the one in use. */
-static struct lw_arena_block *add_block(struct lw_arena *arena, size_t size)
+__attribute__((noinline)) static struct lw_arena_block *add_block(struct lw_arena *arena,
+                                                                  size_t size)
 {
     bool outsized = size > BLOCK_BYTES / 4;
     size_t capacity = outsized ? size : BLOCK_BYTES;
@@ -58,25 +59,40 @@ static struct lw_arena_block *add_block(struct lw_arena *arena, size_t size)
     return block;
 }
 
-void *lw_arena_alloc(struct lw_arena *arena, size_t count, size_t size)
+void *lw_arena_take(struct lw_arena *arena, size_t size)
 {
-    size_t bytes;
-    LW_ASSERT(!__builtin_mul_overflow(count, size, &bytes) && bytes < SIZE_MAX / 2);
-    size_t padded = (bytes + RED_ZONE_BYTES + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    LW_ASSERT(size < SIZE_MAX / 2);
+    size_t padded = (size + RED_ZONE_BYTES + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     struct lw_arena_block *block = arena->blocks;
     if (block == NULL || block->capacity - block->used < padded)
         block = add_block(arena, padded);
     uint8_t *memory = block->data + block->used;
     block->used += padded;
     arena->used_bytes += padded;
-    ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
-    return memset(memory, 0, bytes);
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
+    return memory;
+}
+
+void *lw_arena_alloc(struct lw_arena *arena, size_t count, size_t size)
+{
+    size_t bytes;
+    LW_ASSERT(!__builtin_mul_overflow(count, size, &bytes));
+    return memset(lw_arena_take(arena, bytes), 0, bytes);
 }
 
 void *lw_arena_copy(struct lw_arena *arena, const void *data, size_t size)
 {
-    void *copy = lw_arena_alloc(arena, size + 1, 1);
+    LW_ASSERT(size < SIZE_MAX);
+    char *copy = lw_arena_take(arena, size + 1);
+    copy[size] = '\0';
     return size > 0 ? memcpy(copy, data, size) : copy;
+}
+
+struct lw_bytes lw_arena_copy_bytes(struct lw_arena *arena, struct lw_bytes bytes)
+{
+    if (bytes.data != NULL)
+        bytes.data = lw_arena_copy(arena, bytes.data, bytes.size);
+    return bytes;
 }
 
 static void free_blocks(struct lw_arena_block *block)

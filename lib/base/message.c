@@ -3,6 +3,7 @@
 
 #include "base/assert.h"
 #include "base/pack.h"
+#include "base/unpack.h"
 
 static void *allocate(void *arena, size_t size)
 {
@@ -17,16 +18,17 @@ static void keep(void *arena, void *memory)
 
 void *lw_message_new(struct lw_arena *arena, const ProtobufCMessageDescriptor *type)
 {
-    void *message = lw_arena_alloc(arena, 1, type->sizeof_message);
-    protobuf_c_message_init(type, message);
+    void *message = lw_arena_take(arena, type->sizeof_message);
+    type->message_init(message);
     return message;
 }
 
 void *lw_message_unpack(struct lw_arena *arena, const ProtobufCMessageDescriptor *type,
                         struct lw_bytes bytes)
 {
-    if (bytes.size == 0)
-        return lw_message_new(arena, type);
+    void *message = lw_unpack_plain(arena, type, bytes);
+    if (message != NULL)
+        return message;
     ProtobufCAllocator allocator = {.alloc = allocate, .free = keep, .allocator_data = arena};
     return protobuf_c_message_unpack(type, &allocator, bytes.size, bytes.data);
 }

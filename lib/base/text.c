@@ -43,7 +43,14 @@ static size_t character_size(const uint8_t *at, size_t left)
 
 bool lw_text_is_utf8(struct lw_bytes bytes)
 {
-    for (size_t at = 0; at < bytes.size;) {
+    size_t at = 0;
+    /* Eight at a time while they are ASCII. Taking 1 from a NUL sets its top bit too. */
+    for (uint64_t word; bytes.size - at >= sizeof word; at += sizeof word) {
+        memcpy(&word, bytes.data + at, sizeof word);
+        if (((word | (word - UINT64_C(0x0101010101010101))) & UINT64_C(0x8080808080808080)) != 0)
+            break;
+    }
+    while (at < bytes.size) {
         uint8_t byte = bytes.data[at];
         size_t size = byte < 0x80 ? byte != 0 : character_size(bytes.data + at, bytes.size - at);
         if (size == 0)

@@ -33,8 +33,14 @@ static bool reject(struct lw_input *input, lw_verdict verdict, const char *messa
 
 bool lw_subject_is_well_formed(const char *subject)
 {
-    size_t length =
-        strspn(subject, "0123456789-abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_.:");
+    /* A bit for each ASCII character. strspn would build such a table at every call. */
+    static const uint64_t ALLOWED[4] = {
+        UINT64_C(0x3ff) << '0' | UINT64_C(1) << '-' | UINT64_C(1) << '.' | UINT64_C(1) << ':',
+        UINT64_C(0x3ffffff) << 'A' % 64 | UINT64_C(0x3ffffff) << 'a' % 64 | UINT64_C(1) << '_' % 64,
+    };
+    size_t length = 0;
+    for (uint8_t c; c = (uint8_t)subject[length], (ALLOWED[c / 64] >> c % 64 & 1) != 0;)
+        length++;
     return length > 0 && length <= LW_SUBJECT_MAX_BYTES && subject[length] == '\0';
 }
 
@@ -47,7 +53,7 @@ static const char *header_fault(struct lw_arena *arena, const Header *header)
         if (type->fields[i].type != PROTOBUF_C_TYPE_STRING)
             continue;
         const char *text = *(char *const *)((const char *)header + type->fields[i].offset);
-        if (strlen(text) > LW_HEADER_TEXT_MAX_BYTES || lw_text_has_control(text))
+        if (text[0] != '\0' && !lw_text_is_label(text, LW_HEADER_TEXT_MAX_BYTES))
             return lw_text_format(
                 arena, "The field header.%s is longer than 200 bytes or has a control character.",
                 type->fields[i].name);

@@ -9,13 +9,16 @@ enum {
 
 bool lw_player_is_id(const char *text)
 {
-    for (const char *shape = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"; *shape != '\0'; shape++) {
-        char c = *text++;
-        bool is_hex = (c >= '0' && c <= '9') || (c >= 'a' && c <= 'f');
-        if (*shape == '-' ? c != '-' : !is_hex)
-            return false;
+    static const char SHAPE[] = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+    if (strnlen(text, sizeof SHAPE) != sizeof SHAPE - 1)
+        return false;
+    /* No branch depends on a digit, since the processor could not predict it. */
+    bool fits = true;
+    for (size_t i = 0; i < sizeof SHAPE - 1; i++) {
+        bool is_hex = ((uint8_t)(text[i] - '0') < 10) | ((uint8_t)(text[i] - 'a') < 6);
+        fits &= SHAPE[i] == '-' ? text[i] == '-' : is_hex;
     }
-    return *text == '\0';
+    return fits;
 }
 
 bool lw_player_is_name(const char *text)

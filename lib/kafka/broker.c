@@ -160,11 +160,6 @@ static void unfollow(struct lw_broker *seam, enum lw_topic_kind topic, int32_t p
     change_reading(broker_of(seam), topic, partition, RD_KAFKA_OFFSET_INVALID);
 }
 
-static struct lw_bytes copy_of(struct lw_arena *arena, const void *data, size_t size)
-{
-    return (struct lw_bytes){data != NULL ? lw_arena_copy(arena, data, size) : NULL, size};
-}
-
 static enum lw_event_kind kind_of(const rd_kafka_message_t *message)
 {
     bool placed = message->rkt != NULL && message->partition >= 0;
@@ -197,8 +192,10 @@ static struct lw_event poll_reader(struct lw_broker *seam, struct lw_arena *aren
     };
     if (event.kind == LW_EVENT_RECORD) {
         event.record.appended_at_ms = rd_kafka_message_timestamp(message, NULL);
-        event.record.key = copy_of(arena, message->key, message->key_len);
-        event.record.value = copy_of(arena, message->payload, message->len);
+        event.record.key =
+            lw_arena_copy_bytes(arena, (struct lw_bytes){message->key, message->key_len});
+        event.record.value =
+            lw_arena_copy_bytes(arena, (struct lw_bytes){message->payload, message->len});
     }
     rd_kafka_message_destroy(message);
     return event;

@@ -10,6 +10,7 @@
 
 enum {
     ADDRESS_MAX_BYTES = LW_HOST_MAX_BYTES + 16,
+    FRAMING_MAX_BYTES = sizeof "$18446744073709551615\r\n\r\n",
 };
 
 struct lw_redis {
@@ -179,6 +180,43 @@ static bool connect_afresh(struct lw_redis *redis, struct lw_error *cause)
     return dial(redis, settings->address, settings->user, settings->password, cause);
 }
 
+static uint8_t *end_line(uint8_t *at)
+{
+    *at++ = '\r';
+    *at++ = '\n';
+    return at;
+}
+
+static uint8_t *put_count(uint8_t *at, uint8_t kind, size_t count)
+{
+    *at++ = kind;
+    for (size_t rest = count / 10; rest > 0; rest /= 10)
+        at++;
+    uint8_t *end = at + 1;
+    do
+        *at-- = (uint8_t)('0' + count % 10);
+    while ((count /= 10) > 0);
+    return end_line(end);
+}
+
+/* hiredis would run a format string for each argument, and a batch has thousands. */
+static struct lw_bytes format_command(struct lw_arena *arena, const struct lw_bytes *arguments,
+                                      size_t count)
+{
+    size_t most = (count + 1) * FRAMING_MAX_BYTES;
+    for (size_t i = 0; i < count; i++)
+        most += arguments[i].size;
+    uint8_t *start = lw_arena_take(arena, most);
+    uint8_t *at = put_count(start, '*', count);
+    for (size_t i = 0; i < count; i++) {
+        at = put_count(at, '$', arguments[i].size);
+        if (arguments[i].size > 0)
+            memcpy(at, arguments[i].data, arguments[i].size);
+        at = end_line(at + arguments[i].size);
+    }
+    return (struct lw_bytes){start, (size_t)(at - start)};
+}
+
 void lw_redis_append(struct lw_redis *redis, const struct lw_bytes *arguments, size_t count)
 {
     if (redis->broken)
@@ -189,13 +227,9 @@ void lw_redis_append(struct lw_redis *redis, const struct lw_bytes *arguments, s
         if (redis->broken)
             return;
     }
-    const char **words = LW_ALLOC(&redis->scratch, const char *, count);
-    size_t *sizes = LW_ALLOC(&redis->scratch, size_t, count);
-    for (size_t i = 0; i < count; i++) {
-        words[i] = arguments[i].data != NULL ? (const char *)arguments[i].data : "";
-        sizes[i] = arguments[i].size;
-    }
-    LW_ASSERT(redisAppendCommandArgv(redis->context, (int)count, words, sizes) == REDIS_OK);
+    struct lw_bytes command = format_command(&redis->scratch, arguments, count);
+    LW_ASSERT(redisAppendFormattedCommand(redis->context, (const char *)command.data,
+                                          command.size) == REDIS_OK);
 }
 
 redisReply *lw_redis_reply(struct lw_redis *redis, struct lw_error *error)

@@ -7,9 +7,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/checked.h"
-#include "base/map.h"
 #include "base/text.h"
 
 enum {
@@ -36,31 +36,35 @@ struct entry {
 struct lw_cache {
     uint8_t *ring;
     size_t ring_bytes;
-    uint64_t head;  /* Where the next entry goes. */
-    uint64_t floor; /* Entries below it are dead. It is never 0, which marks an empty slot. */
-    void *slot_memory;
+    uint64_t head;   /* Where the next entry goes. */
+    uint64_t floor;  /* Entries below it are dead. It is never 0, which marks an empty slot. */
     uint64_t *slots; /* A position above a tag from the key's hash. */
     size_t bucket_count;
 };
 
+/* Look-ups land anywhere, so with small pages most of them would also miss the TLB. */
+static void *map_zeroed(size_t bytes)
+{
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    LW_ASSERT(memory != MAP_FAILED && "out of memory");
+    (void)madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
+}
+
 struct lw_cache *lw_cache_new(size_t bytes)
 {
     struct lw_cache *cache = lw_calloc(1, sizeof(*cache));
-    bytes = LW_MAX(bytes, (size_t)MIN_BYTES);
-    cache->bucket_count = bytes / BYTES_PER_BUCKET;
-    cache->slot_memory = lw_calloc(cache->bucket_count + 1, LINE_BYTES);
-    size_t padding = -(uintptr_t)cache->slot_memory % LINE_BYTES;
-    cache->slots = (uint64_t *)cache->slot_memory + padding / sizeof(uint64_t);
+    cache->bucket_count = LW_MAX(bytes, (size_t)MIN_BYTES) / BYTES_PER_BUCKET;
+    cache->slots = map_zeroed(cache->bucket_count * BYTES_PER_BUCKET);
+    cache->ring = (uint8_t *)(cache->slots + cache->bucket_count * WAYS);
     cache->ring_bytes = cache->bucket_count * (BYTES_PER_BUCKET - WAYS * sizeof(uint64_t));
-    cache->ring = lw_calloc(cache->ring_bytes, 1);
     cache->head = cache->floor = cache->ring_bytes;
     return cache;
 }
 
 void lw_cache_free(struct lw_cache *cache)
 {
-    free(cache->ring);
-    free(cache->slot_memory);
+    (void)munmap(cache->slots, cache->bucket_count * BYTES_PER_BUCKET);
     free(cache);
 }
 
@@ -79,10 +83,26 @@ static bool may_hold(const struct lw_cache *cache, uint64_t slot, uint64_t hash)
     return ((slot ^ hash) & TAG_MASK) == 0 && slot >> TAG_BITS >= cache->floor;
 }
 
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+    hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 32;
+}
+
+/* The hash needs no secret: names that collide only push each other out of one bucket. */
 struct lw_cache_key lw_cache_key(const char *name)
 {
     struct lw_bytes bytes = lw_text_bytes(name);
-    return (struct lw_cache_key){bytes, lw_map_hash(bytes)};
+    uint64_t hash = bytes.size;
+    uint64_t word;
+    size_t at = 0;
+    for (; bytes.size - at >= sizeof word; at += sizeof word) {
+        memcpy(&word, name + at, sizeof word);
+        hash = mix(hash, word);
+    }
+    for (word = 0; at < bytes.size; at++)
+        word = word << 8 | bytes.data[at];
+    return (struct lw_cache_key){bytes, mix(mix(hash, word), 0)};
 }
 
 void lw_cache_prefetch(const struct lw_cache *cache, const struct lw_cache_key *keys, size_t count)

@@ -55,8 +55,8 @@ static bool read_rows(struct lw_source *source, int32_t partition, bool exact,
         if (!lw_cache_get(runtime->cache, hashed[i], &values[i])) {
             places[missing_count] = i;
             missing[missing_count++] = keys[i];
-        } else if (values[i].data != NULL) {
-            values[i].data = lw_arena_copy(arena, values[i].data, values[i].size);
+        } else {
+            values[i] = lw_arena_copy_bytes(arena, values[i]);
         }
     }
     runtime->stats.cache_hits += count - missing_count;

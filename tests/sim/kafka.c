@@ -162,8 +162,8 @@ static struct lw_event poll_logs(struct lw_broker *broker, struct lw_arena *aren
     for (size_t i = first; i < first + count && event.kind == LW_EVENT_NONE; i++)
         event = read_on(node, i % count < LAB_PARTITIONS ? LW_TOPIC_COMMANDS : LW_TOPIC_STATE,
                         (int32_t)(i % LAB_PARTITIONS));
-    event.record.key = lab_bytes_copy(arena, event.record.key);
-    event.record.value = lab_bytes_copy(arena, event.record.value);
+    event.record.key = lw_arena_copy_bytes(arena, event.record.key);
+    event.record.value = lw_arena_copy_bytes(arena, event.record.value);
     return event;
 }
 

@@ -5,19 +5,12 @@
 
 #include "base/map.h"
 
-struct lw_bytes lab_bytes_copy(struct lw_arena *arena, struct lw_bytes bytes)
-{
-    if (bytes.data != NULL)
-        bytes.data = lw_arena_copy(arena, bytes.data, bytes.size);
-    return bytes;
-}
-
 int64_t lab_log_append(struct lab_log *log, struct lw_arena *arena, struct lw_record record,
                        const enum lab_fate *fate)
 {
     record.offset = log->high++;
-    record.key = lab_bytes_copy(arena, record.key);
-    record.value = lab_bytes_copy(arena, record.value);
+    record.key = lw_arena_copy_bytes(arena, record.key);
+    record.value = lw_arena_copy_bytes(arena, record.value);
     LW_APPEND(arena, log->entries, log->count, {record, fate});
     return record.offset;
 }

@@ -23,9 +23,6 @@ struct lab_log {
     int64_t high;
 };
 
-/* NULL data stays NULL. */
-struct lw_bytes lab_bytes_copy(struct lw_arena *arena, struct lw_bytes bytes);
-
 /* Copies the bytes. Returns the offset. */
 int64_t lab_log_append(struct lab_log *log, struct lw_arena *arena, struct lw_record record,
                        const enum lab_fate *fate);

@@ -58,7 +58,7 @@ static enum lw_io read_rows(struct lw_store *store, struct lw_arena *arena, int3
     *mark = copies[partition].mark;
     for (size_t i = 0; i < count; i++)
         values[i] =
-            lab_bytes_copy(arena, sorted_get(&copies[partition].rows, lw_text_bytes(keys[i])));
+            lw_arena_copy_bytes(arena, sorted_get(&copies[partition].rows, lw_text_bytes(keys[i])));
     struct lab *lab = LAB_NODE_OF(store, store)->lab;
     lab->most_arena_bytes = LW_MAX(lab->most_arena_bytes, arena->used_bytes);
     return LW_IO_OK;

@@ -61,7 +61,7 @@ static bool send_command(void *context, const struct lw_contract *contract, cons
         LW_APPEND(&lab->arena, all->late, all->late_count,
                   {lab->now_ms + (int64_t)lab_random(lab, LATE_MAX_MS), worker,
                    lw_text_format(&lab->arena, "%s", subject),
-                   lab_bytes_copy(&lab->arena, command)});
+                   lw_arena_copy_bytes(&lab->arena, command)});
     return true;
 }
 

@@ -1,10 +1,11 @@
-/* Receipts keep fingerprints of packed commands, so the quick packer must match protobuf-c's. */
+/* Receipts keep fingerprints of packed commands, so the quick paths must match protobuf-c's. */
 #include "base/pack.h"
 
 #include <math.h>
 
 #include "base/message.h"
 #include "base/text.h"
+#include "base/unpack.h"
 #include "game/contracts.h"
 #include "proto/audit.h"
 #include "proto/state.h"
@@ -106,23 +107,47 @@ static bool packs_alike(struct lw_arena *arena, const ProtobufCMessage *message)
     return lw_pack_small(message, LW_ALLOC(arena, uint8_t, LW_PACK_SMALL_BYTES), &packed);
 }
 
+enum {
+    TYPE_COUNT = 4 + 2 * LW_CONTRACT_COUNT,
+    ROUNDS = 1000,
+};
+
+static const ProtobufCMessageDescriptor *public_type(size_t index)
+{
+    const ProtobufCMessageDescriptor *const stored[] = {LW_DESCRIPTOR(AuditEvent),
+                                                        LW_DESCRIPTOR(Row), LW_DESCRIPTOR(Head),
+                                                        LW_DESCRIPTOR(Progress)};
+    if (index < LW_COUNT(stored))
+        return stored[index];
+    const struct lw_contract *contract = lw_contracts[(index - LW_COUNT(stored)) / 2];
+    return index % 2 == 0 ? contract->command : contract->result;
+}
+
+/* Whether the quick unpacker took the bytes. They are copied so that ASan sees a read past them. */
+static bool unpacks_alike(struct lw_arena *arena, const ProtobufCMessageDescriptor *type,
+                          struct lw_bytes bytes)
+{
+    uint8_t *exact = memcpy(lw_arena_take(arena, bytes.size), bytes.data, bytes.size);
+    void *quick = lw_unpack_plain(arena, type, (struct lw_bytes){exact, bytes.size});
+    if (quick == NULL)
+        return false;
+    ProtobufCMessage *expected = protobuf_c_message_unpack(type, NULL, bytes.size, exact);
+    require(expected != NULL);
+    struct lw_bytes ours = lw_message_pack(arena, quick);
+    struct lw_bytes theirs = lw_message_pack(arena, expected);
+    protobuf_c_message_free_unpacked(expected, NULL);
+    assert_int_equal(ours.size, theirs.size);
+    assert_memory_equal(ours.data, theirs.data, theirs.size);
+    return true;
+}
+
 TEST(random_messages_of_every_public_type_pack_to_the_same_bytes)
 {
-    enum {
-        ROUNDS = 1000
-    };
-    const ProtobufCMessageDescriptor *types[4 + 2 * LW_CONTRACT_COUNT] = {
-        LW_DESCRIPTOR(AuditEvent), LW_DESCRIPTOR(Row), LW_DESCRIPTOR(Head),
-        LW_DESCRIPTOR(Progress)};
-    for (size_t i = 0; i < LW_CONTRACT_COUNT; i++) {
-        types[4 + 2 * i] = lw_contracts[i]->command;
-        types[5 + 2 * i] = lw_contracts[i]->result;
-    }
     struct dice dice = {.state = 1};
-    for (size_t i = 0; i < LW_COUNT(types); i++) {
+    for (size_t i = 0; i < TYPE_COUNT; i++) {
         int taken = 0;
         for (int round = 0; round < ROUNDS; round++) {
-            taken += packs_alike(&dice.arena, any_message(&dice, types[i], 0));
+            taken += packs_alike(&dice.arena, any_message(&dice, public_type(i), 0));
             lw_arena_reset(&dice.arena);
         }
         assert_true(taken > ROUNDS / 2);
@@ -155,12 +180,43 @@ TEST(the_fields_of_a_later_release_are_kept)
     lw_arena_deinit(&arena);
 }
 
+TEST(random_messages_unpack_alike_whole_cut_changed_or_doubled)
+{
+    struct dice dice = {.state = 2};
+    struct lw_arena *arena = &dice.arena;
+    for (size_t i = 0; i < TYPE_COUNT; i++) {
+        const ProtobufCMessageDescriptor *type = public_type(i);
+        int taken = 0;
+        for (int round = 0; round < ROUNDS; round++) {
+            struct lw_bytes one = lw_message_pack(arena, any_message(&dice, type, 0));
+            struct lw_bytes other = lw_message_pack(arena, any_message(&dice, type, 0));
+            uint8_t *both = LW_ALLOC(arena, uint8_t, one.size + other.size + 1);
+            memcpy((uint8_t *)memcpy(both, one.data, one.size) + one.size, other.data, other.size);
+            taken += unpacks_alike(arena, type, one);
+            unpacks_alike(arena, type, (struct lw_bytes){both, one.size + other.size});
+            unpacks_alike(arena, type, (struct lw_bytes){both, below(&dice, one.size + 1)});
+            /* Near the start, where most bytes are tags and lengths. */
+            for (int change = 0; change < 8; change++) {
+                uint8_t *byte = &both[below(&dice, below(&dice, one.size + 1) + 1)];
+                uint8_t was = *byte;
+                *byte = (uint8_t)below(&dice, UINT8_MAX + 1);
+                unpacks_alike(arena, type, (struct lw_bytes){both, one.size});
+                *byte = was;
+            }
+            lw_arena_reset(arena);
+        }
+        assert_true(taken > ROUNDS / 3);
+    }
+    lw_arena_deinit(arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_messages_of_every_public_type_pack_to_the_same_bytes),
         cmocka_unit_test(every_size_around_the_end_of_the_buffer_packs_to_the_same_bytes),
         cmocka_unit_test(the_fields_of_a_later_release_are_kept),
+        cmocka_unit_test(random_messages_unpack_alike_whole_cut_changed_or_doubled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

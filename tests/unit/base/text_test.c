@@ -71,6 +71,20 @@ TEST(a_join_puts_the_separator_only_between_parts)
     lw_arena_deinit(&scratch);
 }
 
+TEST(one_byte_anywhere_in_ascii_is_utf8_only_if_it_is_ascii_and_no_nul)
+{
+    uint8_t text[19];
+    for (size_t at = 0; at < sizeof text; at++) {
+        for (unsigned byte = 0; byte <= UINT8_MAX; byte++) {
+            memset(text, at % 2 == 0 ? 0x01 : 0x7f, sizeof text);
+            text[at] = (uint8_t)byte;
+            assert_int_equal(lw_text_is_utf8((struct lw_bytes){text, sizeof text}),
+                             byte > 0 && byte < 0x80);
+        }
+    }
+    assert_true(lw_text_is_utf8(lw_text_bytes("1234567\xC3\xA9 and then eight more")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -81,6 +95,7 @@ int main(void)
         cmocka_unit_test(splitting_keeps_empty_parts),
         cmocka_unit_test(a_map_keeps_every_key_in_order),
         cmocka_unit_test(rounding_is_half_up_and_checked),
+        cmocka_unit_test(one_byte_anywhere_in_ascii_is_utf8_only_if_it_is_ascii_and_no_nul),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     lw_arena_deinit(&arena);

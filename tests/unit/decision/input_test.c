@@ -1,6 +1,7 @@
 /* A bad record is refused or becomes a dead letter, with its cause, and its stake is not lost. */
 #include "base/text.h"
 #include "decision/input.h"
+#include "game/player.h"
 #include "tests/unit/decision/requests.h"
 
 static struct lw_bytes packed(struct testbed *bed, const char *subject, const Stake *stake,
@@ -104,6 +105,24 @@ TEST(a_command_cut_at_any_byte_is_answered_or_kept)
     testbed_close(bed);
 }
 
+TEST(a_subject_and_a_players_id_take_their_characters_and_no_other)
+{
+    static const char SUBJECT[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.:";
+    for (int c = 1; c <= UINT8_MAX; c++) {
+        assert_int_equal(lw_subject_is_well_formed((char[]){'a', (char)c, '\0'}),
+                         strchr(SUBJECT, c) != NULL);
+        for (size_t at = 0; at < strlen(PLAYER); at++) {
+            char id[] = PLAYER;
+            const char *allowed = id[at] == '-' ? "-" : "0123456789abcdef";
+            id[at] = (char)c;
+            assert_int_equal(lw_player_is_id(id), strchr(allowed, c) != NULL);
+        }
+    }
+    assert_false(lw_player_is_id(PLAYER "0"));
+    assert_false(lw_player_is_id(&PLAYER[1]));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -115,6 +134,7 @@ int main(void)
         cmocka_unit_test(a_stake_that_cannot_be_returned_stays_on_record),
         cmocka_unit_test(an_amount_that_would_overflow_changes_nothing),
         cmocka_unit_test(a_command_cut_at_any_byte_is_answered_or_kept),
+        cmocka_unit_test(a_subject_and_a_players_id_take_their_characters_and_no_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
