@@ -31,7 +31,9 @@ librdkafka:
 
 # What `lootworks topics create` makes.
 topics:
-  #partitions: 12
+  #partitions: 4
+  #results-partitions: 0
+  #audit-partitions: 0
   #replication: 0
   #commands-retention-days: 14
   #results-retention-days: 14

@@ -206,7 +206,9 @@ static bool put_entry(const struct layout *layout, const BackupEntry *entry,
             return true;
         routed.size = strcspn(key, "/");
     }
-    int32_t count = is_dead ? layout->dead_letter_partitions : worker->partitions;
+    int32_t count = is_dead                              ? layout->dead_letter_partitions
+                    : entry->topic == BACKUP_TOPIC_AUDIT ? worker->audit_partitions
+                                                         : worker->partitions;
     return sink(context,
                 &(struct layout_record){entry->worker, archive_topic_kind(entry->topic),
                                         partition_of(entry->topic, routed, count),

@@ -9,7 +9,8 @@ struct layout_worker {
     const char *name;
     bool present;
     bool audit_starts_late;
-    int32_t partitions; /* Of the new topics. The caller sets it after the survey. */
+    int32_t partitions; /* Of the new topics. The caller sets these two after the survey. */
+    int32_t audit_partitions;
 
     Progress progress;     /* The latest of each time in any partition, and the old count. */
     struct lw_map shared;  /* By name, each Row of "$p0" that holds for all. */

@@ -10,7 +10,7 @@
 #include "cli/backup/layout.h"
 #include "cli/show/words.h"
 #include "kafka/reader.h"
-#include "kafka/topics.h"
+#include "kafka/topic_rules.h"
 #include "kafka/writer.h"
 
 struct target_partition {
@@ -97,17 +97,19 @@ static bool add_target(struct restore *restore, const char *worker, enum lw_topi
 
 static bool add_worker(struct restore *restore, struct layout_worker *worker)
 {
-    static const enum lw_topic_kind kinds[] = {LW_TOPIC_STATE, LW_TOPIC_COMMANDS, LW_TOPIC_AUDIT};
-    worker->partitions = (int32_t)restore->call->settings->partitions;
-    for (size_t i = 0; i < LW_COUNT(kinds); i++) {
-        int32_t count = worker->partitions;
-        if (!add_target(restore, worker->name, kinds[i], &count))
-            return false;
-        if (i > 0 && count != worker->partitions)
-            return cli_fail(restore->call, "The topics of %s differ in their partition counts.",
-                            worker->name);
-        worker->partitions = count;
-    }
+    const struct lw_settings *settings = restore->call->settings;
+    worker->partitions = lw_topic_rules_partitions(settings, LW_TOPIC_STATE);
+    worker->audit_partitions = lw_topic_rules_partitions(settings, LW_TOPIC_AUDIT);
+    if (!add_target(restore, worker->name, LW_TOPIC_STATE, &worker->partitions))
+        return false;
+    int32_t command_partitions = worker->partitions;
+    if (!add_target(restore, worker->name, LW_TOPIC_COMMANDS, &command_partitions) ||
+        !add_target(restore, worker->name, LW_TOPIC_AUDIT, &worker->audit_partitions))
+        return false;
+    if (command_partitions != worker->partitions)
+        return cli_fail(restore->call,
+                        "The command and state topics of %s differ in their partition counts.",
+                        worker->name);
     bool some_lack_it =
         worker->states > 0 && worker->states != (size_t)worker->progress.partition_count;
     if (layout_moves(worker) && (worker->unsettled || some_lack_it))
@@ -134,7 +136,8 @@ static bool add_targets(struct restore *restore)
     for (size_t i = 0; i < LW_CONTRACT_COUNT; i++)
         if (layout->workers[i].present && !add_worker(restore, &layout->workers[i]))
             return false;
-    layout->dead_letter_partitions = 1;
+    layout->dead_letter_partitions =
+        lw_topic_rules_partitions(restore->call->settings, LW_TOPIC_DEAD_LETTERS);
     return add_target(restore, "", LW_TOPIC_DEAD_LETTERS, &layout->dead_letter_partitions);
 }
 

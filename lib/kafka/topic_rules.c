@@ -12,6 +12,7 @@
 
 enum {
     DAY_MS = 24 * 60 * 60 * 1000,
+    PARTITIONS_PER_OUTPUT = 4,
 };
 
 enum comparison {
@@ -85,6 +86,22 @@ static struct rules rules_of(struct lw_arena *arena, const struct lw_settings *s
     at_least(&rules, "min.insync.replicas", replicas >= 3 ? 2 : 1, LW_TOPIC_RISKY,
              "a committed record may be on one broker alone");
     return rules;
+}
+
+/*
+ * librdkafka writes each partition of a transaction in a request of its own, and the broker takes
+ * them in turn. An instance writes only its own state partitions, but all of these.
+ */
+int32_t lw_topic_rules_partitions(const struct lw_settings *settings, enum lw_topic_kind kind)
+{
+    if (kind == LW_TOPIC_DEAD_LETTERS)
+        return 1;
+    if (kind == LW_TOPIC_COMMANDS || kind == LW_TOPIC_STATE)
+        return (int32_t)settings->partitions;
+    int64_t given =
+        kind == LW_TOPIC_RESULTS ? settings->results_partitions : settings->audit_partitions;
+    int64_t share = (settings->partitions + PARTITIONS_PER_OUTPUT - 1) / PARTITIONS_PER_OUTPUT;
+    return (int32_t)(given > 0 ? given : share);
 }
 
 struct lw_map lw_topic_rules_config(struct lw_arena *arena, const struct lw_settings *settings,

@@ -4,6 +4,9 @@
 #include "base/map.h"
 #include "kafka/topics.h"
 
+/* How many partitions a new topic gets. */
+int32_t lw_topic_rules_partitions(const struct lw_settings *settings, enum lw_topic_kind kind);
+
 /* The configuration of a new topic: Kafka's keys, and their values as strings, in the arena. */
 struct lw_map lw_topic_rules_config(struct lw_arena *arena, const struct lw_settings *settings,
                                     enum lw_topic_kind kind, int32_t replicas);

@@ -124,9 +124,7 @@ static int32_t partitions_for(const struct survey *s, size_t index)
         partner = s->out->topics[index + LW_TOPIC_STATE].partitions;
     if (kind == LW_TOPIC_STATE)
         partner = s->out->topics[index - LW_TOPIC_STATE].partitions;
-    if (kind == LW_TOPIC_DEAD_LETTERS)
-        return 1;
-    return partner > 0 ? partner : (int32_t)s->settings->partitions;
+    return partner > 0 ? partner : lw_topic_rules_partitions(s->settings, kind);
 }
 
 static rd_kafka_NewTopic_t *describe_new(struct survey *s, size_t index)

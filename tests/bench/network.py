@@ -25,7 +25,7 @@ Json = dict[str, Any]
 ROOT = Path(__file__).resolve().parents[2]
 WORKERS = ("mailbox", "enchant", "workshop", "crates", "boss", "fragments", "skills")
 BUILDS = {"system": ROOT / "build", "current": ROOT / "build/current"}
-PARTITIONS = os.environ.get("LOOTWORKS_TOPICS_PARTITIONS", "12")
+PARTITIONS = os.environ.get("LOOTWORKS_TOPICS_PARTITIONS", "4")
 # It guards nothing, and makes every run roll the same.
 DICE_SECRET = "the-dice-of-the-benchmark"
 START_S = 180

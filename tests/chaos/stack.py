@@ -70,6 +70,8 @@ class Stack:
             "LOOTWORKS_LOCAL_DIR": str(self.folder),
             "LOOTWORKS_LOG_FORMAT": "text",
             "LOOTWORKS_TOPICS_PARTITIONS": str(PARTITIONS),
+            "LOOTWORKS_TOPICS_RESULTS_PARTITIONS": str(PARTITIONS),
+            "LOOTWORKS_TOPICS_AUDIT_PARTITIONS": str(PARTITIONS),
             # Small, so that rows are read from Redis and its faults matter.
             "LOOTWORKS_CACHE_BYTES": "1MiB",
         }

@@ -24,6 +24,7 @@ static struct cluster *empty_cluster(const char *name, const char *partitions)
     cluster_file(cluster, "crates/closed.yml",
                  "rewardSlots: 10\nrewards: [{id: a, item: BREAD}]\n");
     cluster_set(cluster, "LOOTWORKS_TOPICS_PARTITIONS", partitions);
+    cluster_set(cluster, "LOOTWORKS_TOPICS_AUDIT_PARTITIONS", "0"); /* So that events move too. */
     return cluster;
 }
 

@@ -48,9 +48,8 @@ static void expire_everything(void)
     require(kafka != NULL);
     const char *topic =
         lw_topic_name(&cluster->arena, cluster->settings.prefix, "enchant", LW_TOPIC_AUDIT);
-    rd_kafka_topic_partition_list_t *ends = rd_kafka_topic_partition_list_new(CLUSTER_PARTITIONS);
-    for (int32_t i = 0; i < CLUSTER_PARTITIONS; i++)
-        rd_kafka_topic_partition_list_add(ends, topic, i)->offset = RD_KAFKA_OFFSET_END;
+    rd_kafka_topic_partition_list_t *ends =
+        lw_admin_partitions(topic, CLUSTER_AUDIT_PARTITIONS, RD_KAFKA_OFFSET_END);
     rd_kafka_DeleteRecords_t *deletion = rd_kafka_DeleteRecords_new(ends);
     struct lw_admin_request request;
     lw_admin_begin(&request, kafka, &cluster->settings);

@@ -6,7 +6,7 @@ labels:
 patches:
   - target: {kind: ScaledObject}
     patch: |
-      - {op: add, path: /spec/maxReplicaCount, value: 12}
+      - {op: add, path: /spec/maxReplicaCount, value: 4}
       - {op: add, path: /spec/scaleTargetRef/name, value: lootworks-mailbox}
       - {op: add, path: /spec/triggers/0/metadata/consumerGroup, value: lootworks.mailbox}
       - {op: add, path: /spec/triggers/0/metadata/topic, value: lootworks.mailbox.commands}

@@ -90,7 +90,7 @@ static void answer(struct loop *loop, const rd_kafka_message_t *command)
 {
     const char *server = loop->servers[loop->count++ % SERVERS];
     put(loop->result, RD_KAFKA_PARTITION_UA, server, strlen(server));
-    put(loop->audit, command->partition, command->key, command->key_len);
+    put(loop->audit, RD_KAFKA_PARTITION_UA, command->key, command->key_len);
     for (loop->states_owed += loop->states_per_mille; loop->states_owed >= 1000;
          loop->states_owed -= 1000)
         put(loop->state, command->partition, command->key, command->key_len);

@@ -280,6 +280,10 @@ struct cluster *cluster_open(const char *name)
         {"LOOTWORKS_LOCAL_DIR", cluster->folder},
         {"LOOTWORKS_LOG_FORMAT", "text"},
         {"LOOTWORKS_TOPICS_PARTITIONS", lw_text_format(arena, "%d", CLUSTER_PARTITIONS)},
+        {"LOOTWORKS_TOPICS_RESULTS_PARTITIONS",
+         lw_text_format(arena, "%d", CLUSTER_RESULTS_PARTITIONS)},
+        {"LOOTWORKS_TOPICS_AUDIT_PARTITIONS",
+         lw_text_format(arena, "%d", CLUSTER_AUDIT_PARTITIONS)},
         {"LOOTWORKS_SESSION_TIMEOUT_MS", lw_text_format(arena, "%d", CLUSTER_SESSION_TIMEOUT_MS)},
         {"LOOTWORKS_CONNECT_TIMEOUT_MS", lw_text_format(arena, "%d", PATIENCE_MS / 2)},
     };

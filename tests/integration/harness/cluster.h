@@ -7,7 +7,10 @@
 #include "tests/integration/harness/child.h"
 
 enum {
+    /* All different, so that nothing can take one topic's count for another's. */
     CLUSTER_PARTITIONS = 4,
+    CLUSTER_RESULTS_PARTITIONS = 2,
+    CLUSTER_AUDIT_PARTITIONS = 3,
     CLUSTER_SESSION_TIMEOUT_MS = 6000,
 };
 

@@ -82,12 +82,31 @@ TEST(what_librdkafka_would_refuse_is_found_before_anything_connects)
     }
 }
 
+TEST(results_and_audit_get_a_quarter_of_the_partitions_unless_they_are_set)
+{
+    static const struct {
+        int64_t partitions, results, audit;
+        int32_t expected[LW_TOPIC_DEAD_LETTERS + 1];
+    } cases[] = {
+        {1, 0, 0, {1, 1, 1, 1, 1}},    {4, 0, 0, {4, 1, 1, 4, 1}},      {5, 0, 0, {5, 2, 2, 5, 1}},
+        {12, 7, 0, {12, 7, 3, 12, 1}}, {12, 0, 24, {12, 3, 24, 12, 1}},
+    };
+    for (size_t i = 0; i < LW_COUNT(cases); i++) {
+        struct lw_settings given = {.partitions = cases[i].partitions,
+                                    .results_partitions = cases[i].results,
+                                    .audit_partitions = cases[i].audit};
+        for (enum lw_topic_kind kind = LW_TOPIC_COMMANDS; kind <= LW_TOPIC_DEAD_LETTERS; kind++)
+            assert_int_equal(lw_topic_rules_partitions(&given, kind), cases[i].expected[kind]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_topic_is_judged_by_what_its_one_difference_would_cost),
         cmocka_unit_test(a_key_lands_where_java_puts_it),
         cmocka_unit_test(what_librdkafka_would_refuse_is_found_before_anything_connects),
+        cmocka_unit_test(results_and_audit_get_a_quarter_of_the_partitions_unless_they_are_set),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

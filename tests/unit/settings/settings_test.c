@@ -72,7 +72,7 @@ TEST(a_flag_beats_a_variable_beats_the_file_beats_the_local_stack_beats_the_defa
 {
     write_file("lootworks.yml", "prefix: file\ninstance: file\nbatch-size: 3\n");
     char *local = write_file("env", "LOOTWORKS_PREFIX=local\nLOOTWORKS_BATCH_SIZE=4\n"
-                                    "LOOTWORKS_TOPICS_PARTITIONS=4\n");
+                                    "LOOTWORKS_TOPICS_PARTITIONS=6\n");
     require(load(WORDS("--prefix", "early", "--prefix=flag"),
                  WORDS("LOOTWORKS_PREFIX=variable", "LOOTWORKS_INSTANCE=variable",
                        "LOOTWORKS_BATCH_SIZE=")));
@@ -82,7 +82,7 @@ TEST(a_flag_beats_a_variable_beats_the_file_beats_the_local_stack_beats_the_defa
     assert_string_equal(source_of("instance"), "LOOTWORKS_INSTANCE");
     assert_int_equal(settings.batch_size, 3);
     assert_contains(source_of("batch-size"), "/lootworks.yml:3");
-    assert_int_equal(settings.partitions, 4);
+    assert_int_equal(settings.partitions, 6);
     assert_string_equal(source_of("topics.partitions"), local);
     assert_int_equal(settings.audit_retention_days, 180);
     assert_string_equal(source_of("topics.audit-retention-days"), "default");
