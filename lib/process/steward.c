@@ -11,6 +11,8 @@
 
 enum {
     NAP_MS = 20,
+    /* Waking is most of what an idle worker costs. */
+    READY_NAP_MS = 100,
     SWAP_PATIENCE_MS = 2000,
     RATE_BEATS = 10,
 };
@@ -93,7 +95,8 @@ static void *run(void *context)
     struct lw_steward *steward = context;
     struct lw_error error;
     bool reachable = false;
-    for (int64_t beat_at_ms = 0; !steward->stopping; lw_clock_sleep_ms(NAP_MS)) {
+    for (int64_t beat_at_ms = 0; !steward->stopping;
+         lw_clock_sleep_ms(reachable && steward->shown == LW_READY ? READY_NAP_MS : NAP_MS)) {
         lw_arena_reset(&steward->arena);
         if (lw_signals_take_reload())
             (void)lw_reloader_run(steward->options.reloader, &steward->arena, "SIGHUP", false);
