@@ -37,6 +37,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--chart", type=Path)
     parser.add_argument("--list-builds", action="store_true")
     parser.add_argument("--brokers")
+    parser.add_argument("--broker-pid", type=int)
     parser.add_argument("--folder", type=Path)
     arguments = parser.parse_args()
     if arguments.chart is not None and not arguments.chart.parent.is_dir():
@@ -47,7 +48,9 @@ def parse_arguments() -> argparse.Namespace:
 def measure(arguments: argparse.Namespace) -> Json:
     size = QUICK if arguments.quick else FULL
     began, load = time.monotonic(), os.getloadavg()[0]
-    servers = Servers(arguments.folder, arguments.brokers, arguments.librdkafka[-1])
+    servers = Servers(
+        arguments.folder, arguments.brokers, arguments.broker_pid, arguments.librdkafka[-1]
+    )
     bench = Bench(servers, arguments.librdkafka, size)
     try:
         for name in arguments.only:

@@ -11,7 +11,7 @@ import subprocess
 import time
 import urllib.request
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
@@ -46,6 +46,17 @@ def cpu_seconds(process: Process) -> float:
     return time.clock_gettime(clock.value)
 
 
+def compiling_seconds(pid: int) -> float:
+    """The CPU time that a JVM's compilers have had. It is 0 for any other program."""
+    ticks = 0
+    for thread in Path(f"/proc/{pid}/task").iterdir():
+        with suppress(FileNotFoundError, ProcessLookupError):
+            name, _, fields = (thread / "stat").read_text().rpartition(")")
+            if "CompilerThre" in name:
+                ticks += sum(map(int, fields.split()[11:13]))
+    return ticks / os.sysconf("SC_CLK_TCK")
+
+
 def peak_rss_mib(process: Process) -> float:
     status = Path(f"/proc/{process.pid}/status").read_text()
     return int(status.split("VmHWM:")[1].split()[0]) / 1024
@@ -70,11 +81,12 @@ class Program:
 class Servers:
     """The broker, which the caller runs, and a Redis."""
 
-    def __init__(self, folder: Path, brokers: str, driver_build: str) -> None:
+    def __init__(self, folder: Path, brokers: str, broker_pid: int, driver_build: str) -> None:
         self.folder = folder
         self.logs = folder / "log"
         self.logs.mkdir(exist_ok=True)
         self.brokers = brokers
+        self.broker_pid = broker_pid
         self.driver = BUILDS[driver_build] / "suites/bench_driver"
         self.dice = folder / "dice"
         self.dice.touch(mode=0o600)

@@ -5,7 +5,9 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 
 from network import (
     START_S,
@@ -14,6 +16,7 @@ from network import (
     Network,
     Program,
     Servers,
+    compiling_seconds,
     config_version,
     cpu_seconds,
     logged_at_ms,
@@ -28,22 +31,36 @@ STREAMS_COMMIT_MS = 100
 BLOCKS_PER_SECOND = 5000
 OPENINGS_PER_SECOND = 500
 FIGHTERS = 1000
+# A JVM is warm once its compilers take less than this share of a core.
+WARM_COMPILING_SHARE = 0.05
 SMALL_CACHE = ("--cache-bytes", "512KiB")
 
 
 @dataclass(frozen=True)
 class Size:
     runs: int
+    short_runs: int  # For what is both noisy and quick.
     players: int
     many_players: int
     events: int
-    warm_runs: int
+    warm_backlogs: int
+    most_warm_runs: int
     seconds: int
     commit_intervals_ms: tuple[int, ...]
 
 
-FULL = Size(3, 100_000, 1_000_000, 300_000, 3, 5, (2, 5, 10, 25))
-QUICK = Size(1, 10_000, 100_000, 150_000, 4, 3, (10,))
+FULL = Size(3, 5, 100_000, 1_000_000, 300_000, 3, 25, 5, (2, 5, 10, 25))
+QUICK = Size(1, 3, 10_000, 100_000, 100_000, 5, 15, 3, (10,))
+
+
+@dataclass(frozen=True)
+class Runner:
+    """One side of a race, and the name of its samples."""
+
+    who: str
+    name: str
+    network: Network
+    program: Program
 
 
 class Bench:
@@ -69,16 +86,28 @@ class Bench:
         self.servers.ask_redis("FLUSHALL")
         return Network(self.servers, self.builds[-1] if who == STREAMS else who, workers)
 
-    def drain(
-        self, who: str, name: str, network: Network, program: Program, workload: str, events: int
-    ) -> None:
-        """The first backlogs warm it up."""
-        for run in range(-self.size.warm_runs, self.size.runs):
-            cost = network.load(
-                "backlog", workload, [program], players=self.size.players, events=events
-            )
-            if run >= 0:
-                self.note_cost(who, name, cost, with_redis=who != STREAMS and name == workload)
+    def drain(self, runner: Runner, workload: str, events: int) -> Json:
+        return runner.network.load(
+            "backlog", workload, [runner.program], players=self.size.players, events=events
+        )
+
+    def when_warm(self, programs: Sequence[Program], load: Callable[[], Json]) -> list[Json]:
+        """Runs the load until the broker and the programs have compiled its code, then measures."""
+        pids = [self.servers.broker_pid, *(program.process.pid for program in programs)]
+        for _ in range(self.size.most_warm_runs):
+            before = sum(map(compiling_seconds, pids))
+            seconds = load()["seconds"]
+            if sum(map(compiling_seconds, pids)) - before < WARM_COMPILING_SHARE * seconds:
+                break
+        else:
+            print("A JVM is still compiling, so these latencies run high.", file=sys.stderr)
+        return [load() for _ in range(self.size.short_runs)]
+
+    def note_latency(self, who: str, name: str, runs: Sequence[Json]) -> None:
+        for run in runs:
+            for figure in ("p50_ms", "p99_ms", "max_ms"):
+                self.note(who, f"{name}_{figure}", run[figure])
+            self.note(who, f"{name}_cpu_percent", 100 * run["cpu_seconds"] / run["seconds"])
 
     def compare(self, workload: str, digests: dict[str, Json]) -> None:
         for build in self.builds:
@@ -90,61 +119,68 @@ class Bench:
                     )
         self.compared.append(workload)
 
+    def enter(self, stack: ExitStack, worker: str, workload: str) -> list[Runner]:
+        """Starts our builds, and last the peer."""
+        self.servers.ask_redis("FLUSHALL")
+        runners = []
+        for build in self.builds:
+            network = Network(self.servers, build, [worker])
+            (program,) = stack.enter_context(running(network.worker(worker)))
+            runners.append(Runner(build, workload, network, program))
+        network = Network(self.servers, self.builds[-1], [worker])
+        peer = network.peer(worker, config_version(program), STREAMS_COMMIT_MS)
+        stack.enter_context(running(peer))
+        return [*runners, Runner(STREAMS, workload, network, peer)]
+
+    def bare_loop(self, stack: ExitStack, like: Runner, events: int) -> Runner:
+        written = like.network.drive("digest", worker="fragments")
+        network = Network(self.servers, like.who, ["fragments"])
+        (loop,) = stack.enter_context(running(network.bare_loop(written)))
+        runner = Runner(like.who, "bare_loop", network, loop)
+        self.drain(runner, "blocks", events)
+        return runner
+
     def race(self, worker: str, workload: str, events: int) -> dict[str, Json]:
-        """Gives our builds and the peer the same commands, and requires the same records back."""
-        digests = {}
-        version = ""
-        for who in [*self.builds, STREAMS]:
-            network = self.network(who, worker)
-            peer = who == STREAMS
-            program = (
-                network.peer(worker, version, STREAMS_COMMIT_MS) if peer else network.worker(worker)
-            )
-            with running(program):
-                self.drain(who, workload, network, program, workload, events)
-                self.note(who, f"{workload}_rss_mib", peak_rss_mib(program.process))
-                if not peer:
-                    version = config_version(program)
-            digests[who] = network.drive("digest", worker=worker)
-            audit = digests[who]["audit"]
+        """
+        Gives our builds and the peer the same commands, and requires the same records back. They
+        take turns, so that a change in the machine's speed reaches all of them.
+        """
+        with ExitStack() as stack:
+            runners = self.enter(stack, worker, workload)
+            for runner in runners * self.size.warm_backlogs:
+                self.drain(runner, workload, events)
+            ours = runners[:-1]
+            loops = [self.bare_loop(stack, like, events) for like in ours if workload == "blocks"]
+            for runner in (runners + loops) * self.size.short_runs:
+                cost = self.drain(runner, workload, events)
+                self.note_cost(runner.who, runner.name, cost, with_redis=runner in ours)
+            for runner in runners:
+                self.note(runner.who, f"{workload}_rss_mib", peak_rss_mib(runner.program.process))
+        digests = {runner.who: runner.network.drive("digest", worker=worker) for runner in runners}
+        for who, digest in digests.items():
+            audit = digest["audit"]
             audit_bytes = (audit["key_bytes"] + audit["value_bytes"]) / audit["records"]
             self.note(who, f"{workload}_audit_bytes_per_event", audit_bytes)
-            if workload == "grants" and not peer:
-                self.note(
-                    who, "redis_bytes_per_grant", self.servers.redis_bytes() / audit["records"]
-                )
         self.compare(workload, digests)
         return digests
 
 
 def blocks(bench: Bench) -> None:
-    digests = bench.race("fragments", "blocks", bench.size.events)
-    for build in bench.builds:
-        network = bench.network(build, "fragments")
-        with running(network.bare_loop(digests[build])) as (loop,):
-            bench.drain(build, "bare_loop", network, loop, "blocks", bench.size.events)
+    bench.race("fragments", "blocks", bench.size.events)
 
 
 def grants(bench: Bench) -> None:
-    bench.race("crates", "grants", bench.size.events // 3)
+    digests = bench.race("crates", "grants", bench.size.events // 3)
+    count = sum(digests[build]["audit"]["records"] for build in bench.builds)
+    bench.note(bench.builds[-1], "redis_bytes_per_grant", bench.servers.redis_bytes() / count)
 
 
 def pace(bench: Bench, who: str, name: str, network: Network, program: Program) -> None:
     size = bench.size
-    network.load("backlog", "blocks", [program], players=size.players, events=size.events)
-    for run in range(-1, size.runs):
-        paced = network.load(
-            "paced",
-            "blocks",
-            [program],
-            players=size.players,
-            rate=BLOCKS_PER_SECOND,
-            seconds=size.seconds,
-        )
-        if run >= 0:
-            for figure in ("p50_ms", "p99_ms", "max_ms"):
-                bench.note(who, f"{name}_{figure}", paced[figure])
-            bench.note(who, f"{name}_cpu_percent", 100 * paced["cpu_seconds"] / paced["seconds"])
+    load = partial(network.load, workload="blocks", programs=[program], players=size.players)
+    load("backlog", events=size.events)
+    paced = partial(load, "paced", rate=BLOCKS_PER_SECOND, seconds=size.seconds)
+    bench.note_latency(who, name, bench.when_warm([program], paced))
 
 
 def latency(bench: Bench) -> None:
@@ -166,27 +202,14 @@ def crates(bench: Bench) -> None:
         with running(network.worker("crates"), network.worker("mailbox")) as both:
             for workload in ("stock", "claims"):
                 network.load("backlog", workload, both, players=players, events=players)
+            load = partial(network.load, "openings", "openings", both, players=players)
             for run in range(-1, size.runs):
-                full = network.load(
-                    "openings", "openings", both, players=players, rate=0, events=size.events // 15
-                )
+                full = load(rate=0, events=size.events // 15)
                 if run >= 0:
                     bench.note_cost(build, "openings", full, with_redis=True)
-            for _ in range(size.runs):
-                events = OPENINGS_PER_SECOND * (size.seconds + 1)
-                paced = network.load(
-                    "openings",
-                    "openings",
-                    both,
-                    players=players,
-                    rate=OPENINGS_PER_SECOND,
-                    events=events,
-                )
-                for figure in ("p50_ms", "p99_ms", "max_ms"):
-                    bench.note(build, f"delivery_{figure}", paced[figure])
-                bench.note(
-                    build, "delivery_cpu_percent", 100 * paced["cpu_seconds"] / paced["seconds"]
-                )
+            events = OPENINGS_PER_SECOND * (size.seconds + 1)
+            paced = partial(load, rate=OPENINGS_PER_SECOND, events=events)
+            bench.note_latency(build, "delivery", bench.when_warm(both, paced))
 
 
 def boss(bench: Bench) -> None:
@@ -288,24 +311,24 @@ def growth(bench: Bench, build: str, many: Network) -> None:
 
 def scale(bench: Bench) -> None:
     players = bench.size.many_players
-    for build in bench.builds:
-        network = bench.network(build, "fragments")
-        empty_bytes = bench.servers.redis_bytes()
-        filling = populate(network, network.worker("fragments"), players)
+    build = bench.builds[-1]
+    network = bench.network(build, "fragments")
+    empty_bytes = bench.servers.redis_bytes()
+    filling = populate(network, network.worker("fragments"), players)
+    bench.note(
+        build, "redis_bytes_per_player", (bench.servers.redis_bytes() - empty_bytes) / players
+    )
+    for _ in range(bench.size.runs):
+        bench.note(build, "takeover_ms", take_over(network, network.worker("fragments"))[0])
+    for _ in range(bench.size.runs):
+        bench.servers.ask_redis("FLUSHALL")
         bench.note(
-            build, "redis_bytes_per_player", (bench.servers.redis_bytes() - empty_bytes) / players
+            build, "rebuild_seconds", take_over(network, network.worker("fragments"))[1] / 1000
         )
-        for _ in range(bench.size.runs):
-            bench.note(build, "takeover_ms", take_over(network, network.worker("fragments"))[0])
-        for _ in range(bench.size.runs):
-            bench.servers.ask_redis("FLUSHALL")
-            bench.note(
-                build, "rebuild_seconds", take_over(network, network.worker("fragments"))[1] / 1000
-            )
-        with running(network.worker("fragments")) as (worker,):
-            network.load("backlog", "blocks", [worker], players=players, events=players // 2)
-            bench.note(build, "rss_mib", max(filling["rss_mib"], peak_rss_mib(worker.process)))
-        growth(bench, build, network)
+    with running(network.worker("fragments")) as (worker,):
+        network.load("backlog", "blocks", [worker], players=players, events=players // 2)
+        bench.note(build, "rss_mib", max(filling["rss_mib"], peak_rss_mib(worker.process)))
+    growth(bench, build, network)
 
     network = bench.network(STREAMS, "fragments")
     filling = populate(network, network.peer("fragments", "0" * 12, STREAMS_COMMIT_MS), players)

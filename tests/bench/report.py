@@ -130,6 +130,11 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
+def cell(found: Json, key: str) -> str:
+    value = number(found[key]) if key in found else ""
+    return f"{value:>10}{' MISSED' if key in found['missed'] else '':7}"
+
+
 def as_text(summary: Json) -> str:
     lines = []
     for who, measures in summary["measures"].items():
@@ -140,10 +145,7 @@ def as_text(summary: Json) -> str:
     builds = summary["builds"]
     lines += ["", f"{'':46}{''.join(f'{build:>10}       ' for build in builds)}target"]
     for figure in (figure for figure in FIGURES if figure.key in summary):
-        cells = [
-            f"{number(found[figure.key]):>10}{' MISSED' if figure.key in found['missed'] else '':7}"
-            for found in builds.values()
-        ]
+        cells = [cell(found, figure.key) for found in builds.values()]
         target = "" if figure.target is None else f"{figure.target[0]} {figure.target[1]}"
         lines.append(f"  {figure.key:44}{''.join(cells)}{target}".rstrip())
     return "\n".join(lines[1:])
