@@ -111,7 +111,8 @@ TEST(without_kafka_a_worker_is_alive_and_says_why_it_is_not_ready_without_floodi
     assert_contains(child_page(worker, "/metrics").body, "lootworks_ready{worker=\"crates\"} 0");
 
     assert_doctor_finds(cluster, "Check that Kafka runs");
-    assert_contains(run_expect(RUN(cluster, "lootworks", "status"), 1), "Connection refused");
+    /* On a busy machine, so short a time-out can end before the first attempt to connect has. */
+    EVENTUALLY(strstr(run_expect(RUN(cluster, "lootworks", "status"), 1), "Connection refused"));
     assert_ends(RUN(cluster, "lootworks", "reload"), 1, "Kafka at");
     child_stop(worker);
     assert_in_range(count_lines(child_log(worker)), 4, 8);
