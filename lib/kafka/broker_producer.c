@@ -224,7 +224,8 @@ static bool send_offsets(struct lw_producer *producer,
         (struct offsets_call){producer->handle, offsets, copy_fence(fence), (int)timeout_ms, NULL};
     if (!lw_errand_run(call_with_offsets, end_late_call, call, timeout_ms + OFFSETS_GRACE_MS)) {
         producer->handle = NULL;
-        return lw_kafka_fail(error, producer->settings, RD_KAFKA_RESP_ERR__TIMED_OUT, ACTION);
+        lw_kafka_fail(error, producer->settings, RD_KAFKA_RESP_ERR__TIMED_OUT, ACTION);
+        return false;
     }
     rd_kafka_error_t *failure = call->failure;
     free(call);
