@@ -113,6 +113,8 @@ static void *take_message(struct lw_arena *arena, const ProtobufCMessageDescript
     if (depth > DEPTH_MAX)
         return NULL;
     char *message = lw_message_new(arena, type);
+    if (type->n_fields == 0) /* Its list of fields is NULL. */
+        return at == end ? message : NULL;
     const ProtobufCFieldDescriptor *field = type->fields;
     const ProtobufCFieldDescriptor *last = field + type->n_fields;
     while (at < end) {
