@@ -1,7 +1,7 @@
 /* The help on the terminal. */
 #include "cli/help.h"
 
-#include "cli/table.h"
+#include "cli/flags.h"
 
 enum {
     WIDTH = 80,
@@ -53,6 +53,8 @@ static void write_flags(struct cli_call *call, const struct cli_verb *verb)
     struct cli_flags flags = cli_verb_flags(call->arena, verb);
     for (size_t i = 0; i < flags.count; i++)
         write_flag(call, flags.items[i]);
+    if (cli_verb_takes_setting(verb, cli_config_flag.name))
+        write_flag(call, &cli_config_flag);
     for (size_t i = 0; cli_common_flags[i].name != NULL; i++)
         write_flag(call, &cli_common_flags[i]);
 }
@@ -69,7 +71,7 @@ static void write_verb(struct cli_call *call, const struct cli_verb *verb)
     write_flags(call, verb);
     for (size_t i = 0; i < CLI_EXAMPLES_MAX && verb->examples[i] != NULL; i++)
         fprintf(out, "%s  lootworks %s\n", i == 0 ? "\nExamples:\n" : "", verb->examples[i]);
-    if (verb->reach != CLI_OFFLINE)
+    if (verb->reach >= CLI_LIVE)
         fputs("\nFor the flags that name the cluster, see 'lootworks help settings'.\n", out);
 }
 

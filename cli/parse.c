@@ -90,6 +90,20 @@ static bool take_verb_flag(struct parser *parser, const struct cli_flag *flag, c
     return add_value(call, flag->name, flag->value, text);
 }
 
+static bool refuse_without_effect(struct cli_call *call, const char *name)
+{
+    return cli_usage_error(call, "%s would have no effect on '%s', so nothing was done.", name,
+                           call->verb->words);
+}
+
+static bool is_shared_flag(const char *name)
+{
+    for (const struct cli_flag *flag = cli_shared_flags; flag->name != NULL; flag++)
+        if (lw_text_equal(flag->name, name))
+            return true;
+    return false;
+}
+
 static bool take_flag(struct parser *parser)
 {
     struct cli_call *call = parser->call;
@@ -109,6 +123,8 @@ static bool take_flag(struct parser *parser)
         parser->at += taken;
         return true;
     }
+    if (call->verb != NULL && is_shared_flag(name))
+        return refuse_without_effect(call, name);
     struct cli_names known = cli_verb_flag_names(call->arena, call->verb);
     if (is_among(known, name))
         return cli_usage_error(call, "%s takes no value.", name);
@@ -193,13 +209,36 @@ static bool bind_arguments(struct cli_call *call, struct cli_values given)
     return true;
 }
 
-static bool check_required_flags(struct cli_call *call)
+static bool is_given(struct cli_call *call, const char *name)
 {
+    return values_of(call, name)->count > 0;
+}
+
+static bool check_flag(struct cli_call *call, const struct cli_flag *flag)
+{
+    if (!is_given(call, flag->name))
+        return !flag->required || cli_usage_error(call, "%s is missing. Usage: %s", flag->name,
+                                                  cli_verb_usage(call->arena, call->verb));
+    if (flag->needs != NULL && !is_given(call, flag->needs))
+        return cli_usage_error(call, "%s has no effect without %s.", flag->name, flag->needs);
+    if (flag->excludes != NULL && is_given(call, flag->excludes))
+        return cli_usage_error(call, "%s has no effect with %s.", flag->name, flag->excludes);
+    return true;
+}
+
+static bool check_flags(struct cli_call *call, const struct lw_settings_input *settings)
+{
+    /* Code that several verbs share may ask for a shared flag that this one does not take. */
+    for (const struct cli_flag *flag = cli_shared_flags; flag->name != NULL; flag++)
+        values_of(call, flag->name);
+
     struct cli_flags flags = cli_verb_flags(call->arena, call->verb);
     for (size_t i = 0; i < flags.count; i++)
-        if (values_of(call, flags.items[i]->name)->count == 0 && flags.items[i]->required)
-            return cli_usage_error(call, "%s is missing. Usage: %s", flags.items[i]->name,
-                                   cli_verb_usage(call->arena, call->verb));
+        if (!check_flag(call, flags.items[i]))
+            return false;
+    for (size_t i = 0; i < settings->flag_count; i += 2)
+        if (!cli_verb_takes_setting(call->verb, settings->flags[i]))
+            return refuse_without_effect(call, settings->flags[i]);
     return true;
 }
 
@@ -216,5 +255,5 @@ bool cli_parse(struct cli_call *call, int argc, char *const *argv, struct cli_li
         return cli_usage_error(
             call, "'%s' needs one of: %s.", line->words[0] != '\0' ? line->words : "lootworks",
             list_names(call->arena, cli_table_next_words(call->arena, call->table, line->words)));
-    return bind_arguments(call, parser.positional) && check_required_flags(call);
+    return bind_arguments(call, parser.positional) && check_flags(call, &line->settings);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/call.h"
-#include "cli/table.h"
+#include "cli/flags.h"
 
 /* What a line holds besides the verb's own values. */
 struct cli_line {

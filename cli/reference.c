@@ -1,13 +1,14 @@
 /* The whole table as one document: a man page, or Markdown. */
+#include "cli/flags.h"
 #include "cli/help.h"
-#include "cli/table.h"
 
 enum {
     MARKDOWN_WIDTH = 100,
 };
 
-#define ASK_FLAGS_LEAD "Verbs that ask a worker also take:"
-#define SETTINGS_NOTE "Every cluster setting is a flag too: 'lootworks help settings' lists them."
+#define SETTINGS_NOTE                                                                            \
+    "A verb that is not offline also takes the settings that name a cluster, such as --brokers " \
+    "and --prefix: see 'lootworks help settings'. A flag that would have no effect is refused."
 
 /* How one format writes each part of the document. */
 struct format {
@@ -18,24 +19,25 @@ struct format {
     void (*example)(struct cli_call *call, const char *example, bool is_first);
 };
 
-static void write_flags(struct cli_call *call, const struct format *format,
-                        const struct cli_flag *flags)
-{
-    for (size_t i = 0; i < CLI_FLAGS_MAX && flags[i].name != NULL; i++)
-        format->flag(call, &flags[i], i == 0);
-}
-
 static void write_verb(struct cli_call *call, const struct format *format,
                        const struct cli_verb *verb)
 {
-    static const char *const reaches[] = {
-        [CLI_OFFLINE] = "Offline", [CLI_LIVE] = "Live", [CLI_ASKS] = "Asks a worker"};
+    static const char *const reaches[] = {[CLI_OFFLINE] = "Offline",
+                                          [CLI_READS_CONFIG] = "Offline",
+                                          [CLI_LIVE] = "Live",
+                                          [CLI_ASKS] = "Asks a worker",
+                                          [CLI_CHANGES] = "Asks a worker",
+                                          [CLI_DELIVERS] = "Asks a worker"};
     format->verb(call, verb);
     format->paragraph(call,
                       lw_text_format(call->arena, "%s. %s.", verb->summary, reaches[verb->reach]));
     if (verb->help != NULL)
         format->paragraph(call, verb->help);
-    write_flags(call, format, verb->flags);
+    struct cli_flags flags = cli_verb_flags(call->arena, verb);
+    for (size_t i = 0; i < flags.count; i++)
+        format->flag(call, flags.items[i], i == 0);
+    if (cli_verb_takes_setting(verb, cli_config_flag.name))
+        format->flag(call, &cli_config_flag, flags.count == 0);
     for (size_t i = 0; i < CLI_EXAMPLES_MAX && verb->examples[i] != NULL; i++)
         format->example(call, verb->examples[i], i == 0);
 }
@@ -44,9 +46,8 @@ static void write_document(struct cli_call *call, const struct format *format)
 {
     format->paragraph(call, CLI_ABOUT);
     format->section(call, "Common flags");
-    write_flags(call, format, cli_common_flags);
-    format->paragraph(call, ASK_FLAGS_LEAD);
-    write_flags(call, format, cli_ask_flags);
+    for (size_t i = 0; cli_common_flags[i].name != NULL; i++)
+        format->flag(call, &cli_common_flags[i], i == 0);
     format->paragraph(call, SETTINGS_NOTE);
     format->section(call, "Exit codes");
     format->paragraph(call, CLI_EXIT_CODES);

@@ -25,7 +25,7 @@ static bool run_verb(struct cli_call *call, struct lw_settings_input *input,
                      struct lw_settings *settings)
 {
     struct lw_error error;
-    input->find_local_stack = call->verb->reach != CLI_OFFLINE;
+    input->find_local_stack = call->verb->reach >= CLI_LIVE;
     if (!lw_settings_load(settings, input, &error)) {
         cli_fail(call, "%s", error.text);
         call->status = LW_EXIT_BAD_SETTINGS;

@@ -3,29 +3,6 @@
 
 #include "base/text.h"
 #include "game/contracts.h"
-#include "settings/settings.h"
-
-const struct cli_flag cli_common_flags[] = {
-    {.name = "--json", .help = "print one JSON object, alone, on standard output"},
-    {.name = "--config", .value = "DIR", .help = "the config folder, in place of the defaults"},
-    {.name = "--help", .help = "show the help"},
-    {.name = "--version", .help = "show the version"},
-    {0},
-};
-
-const struct cli_flag cli_ask_flags[] = {
-    {.name = "--request-id",
-     .value = "ID",
-     .help = "names the request, so that a repeat changes nothing (default: a random one)"},
-    {.name = "--actor",
-     .value = "NAME",
-     .help = "who asks, for the audit log (default: your login)"},
-    {.name = "--realm", .value = "REALM", .help = "where anything that is owed gets delivered"},
-    {.name = "--timeout",
-     .value = "SECONDS",
-     .help = "how long to wait for an answer (default: 30)"},
-    {0},
-};
 
 static bool has_title(const struct cli_table *table, const char *title)
 {
@@ -87,60 +64,6 @@ struct cli_names cli_table_next_words(struct lw_arena *arena, const struct cli_t
         if (*rest != '\0')
             add_once(arena, &names, lw_arena_copy(arena, rest, strcspn(rest, " ")));
     }
-    return names;
-}
-
-static const struct cli_flag *find_flag(struct cli_flags flags, const char *name)
-{
-    for (size_t i = 0; i < flags.count; i++)
-        if (lw_text_equal(flags.items[i]->name, name))
-            return flags.items[i];
-    return NULL;
-}
-
-struct cli_flags cli_verb_flags(struct lw_arena *arena, const struct cli_verb *verb)
-{
-    struct cli_flags flags = {0};
-    if (verb == NULL)
-        return flags;
-    for (size_t i = 0; i < CLI_FLAGS_MAX && verb->flags[i].name != NULL; i++)
-        LW_APPEND(arena, flags.items, flags.count, &verb->flags[i]);
-    for (size_t i = 0; verb->reach == CLI_ASKS && cli_ask_flags[i].name != NULL; i++)
-        if (find_flag(flags, cli_ask_flags[i].name) == NULL)
-            LW_APPEND(arena, flags.items, flags.count, &cli_ask_flags[i]);
-    return flags;
-}
-
-const struct cli_flag *cli_verb_flag(struct lw_arena *arena, const struct cli_verb *verb,
-                                     const char *name)
-{
-    return find_flag(cli_verb_flags(arena, verb), name);
-}
-
-/* "redis.sentinel_user" is set by --redis-sentinel-user. */
-static void add_setting_flags(struct lw_arena *arena, struct cli_names *names)
-{
-    struct lw_settings settings;
-    lw_settings_init(&settings);
-    for (size_t i = 0; i < settings.value_count; i++) {
-        char *name = lw_text_format(arena, "--%s", settings.values[i].name);
-        for (char *at = name; (at = strpbrk(at, "._")) != NULL;)
-            *at = '-';
-        add_once(arena, names, name);
-    }
-    lw_settings_deinit(&settings);
-}
-
-struct cli_names cli_verb_flag_names(struct lw_arena *arena, const struct cli_verb *verb)
-{
-    struct cli_names names = {0};
-    struct cli_flags flags = cli_verb_flags(arena, verb);
-    for (size_t i = 0; i < flags.count; i++)
-        add_once(arena, &names, flags.items[i]->name);
-    for (size_t i = 0; cli_common_flags[i].name != NULL; i++)
-        add_once(arena, &names, cli_common_flags[i].name);
-    if (verb != NULL && verb->reach != CLI_OFFLINE)
-        add_setting_flags(arena, &names);
     return names;
 }
 

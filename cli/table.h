@@ -15,11 +15,6 @@ struct cli_table {
     size_t count;
 };
 
-struct cli_flags {
-    const struct cli_flag **items;
-    size_t count;
-};
-
 struct cli_argument {
     const char *name; /* One with a '|' lists its choices. */
     bool optional;
@@ -36,10 +31,6 @@ struct cli_names {
     size_t count;
 };
 
-/* Each list ends with a flag that has no name. */
-extern const struct cli_flag cli_common_flags[];
-extern const struct cli_flag cli_ask_flags[];
-
 /* All that these return lives in the arena. */
 
 const struct cli_table *cli_table_new(struct lw_arena *arena,
@@ -54,14 +45,6 @@ bool cli_verb_is_under(const struct cli_verb *verb, const char *words);
 /* The distinct words that can follow these. */
 struct cli_names cli_table_next_words(struct lw_arena *arena, const struct cli_table *table,
                                       const char *words);
-
-/* Its own flags, and those that its reach adds. Takes NULL. */
-struct cli_flags cli_verb_flags(struct lw_arena *arena, const struct cli_verb *verb);
-const struct cli_flag *cli_verb_flag(struct lw_arena *arena, const struct cli_verb *verb,
-                                     const char *name);
-
-/* The name of every flag that the verb takes, the common ones and the settings too. Takes NULL. */
-struct cli_names cli_verb_flag_names(struct lw_arena *arena, const struct cli_verb *verb);
 
 struct cli_arguments cli_verb_arguments(struct lw_arena *arena, const struct cli_verb *verb);
 

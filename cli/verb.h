@@ -18,7 +18,7 @@
  *
  *     CLI_TOPIC(crate, "Crates", {
  *         .words = "crate give", .arguments = "CRATE N PLAYER", .summary = "Give keys to a player",
- *         .examples = {"crate give vote 3 Notch"}, .reach = CLI_ASKS, .run = give,
+ *         .examples = {"crate give vote 3 Notch"}, .reach = CLI_CHANGES, .run = give,
  *     });
  */
 #pragma once
@@ -31,9 +31,20 @@
 enum {
     CLI_FLAGS_MAX = 24,
     CLI_EXAMPLES_MAX = 4,
+    CLI_SETTINGS_MAX = 2,
 };
 
 struct cli_call;
+
+/* How far a verb goes. It takes the shared flags (cli/flags.c) that have an effect there. */
+enum cli_reach {
+    CLI_OFFLINE,      /* Reads only its arguments. */
+    CLI_READS_CONFIG, /* Reads the config folder: --config. */
+    CLI_LIVE,         /* Talks to Kafka or Redis: the settings that name a cluster. */
+    CLI_ASKS,         /* Asks a worker and changes nothing: --timeout. See ask.h. */
+    CLI_CHANGES,      /* Has a worker change something: --request-id and --actor. */
+    CLI_DELIVERS,     /* The change can owe a player goods: --realm. */
+};
 
 struct cli_flag {
     const char *name;  /* "--weight" */
@@ -41,12 +52,9 @@ struct cli_flag {
     const char *help;  /* A phrase with no full stop. */
     bool required;
     bool repeats;
-};
-
-enum cli_reach {
-    CLI_OFFLINE,
-    CLI_LIVE, /* Talks to Kafka or Redis, and finds the local stack with no flags. */
-    CLI_ASKS, /* Live, and takes --request-id, --actor, --realm and --timeout. See ask.h. */
+    const char *needs;    /* Optional. The flag without which this one has no effect. */
+    const char *excludes; /* Optional. The flag beside which this one has no effect. */
+    enum cli_reach reach; /* Of a shared flag: the least reach of a verb that takes it. */
 };
 
 struct cli_verb {
@@ -57,6 +65,8 @@ struct cli_verb {
     struct cli_flag flags[CLI_FLAGS_MAX];
     const char *examples[CLI_EXAMPLES_MAX]; /* Each without "lootworks ". A test parses them. */
     enum cli_reach reach;
+    /* Optional. How the flags of the further settings that it reads begin: "--topics-". */
+    const char *settings[CLI_SETTINGS_MAX];
     bool streams; /* It writes its own output to call->out, whatever --json says. */
     /* False ends with the status that a cli_ function set, or else with 1. */
     bool (*run)(struct cli_call *call);

@@ -2,7 +2,6 @@
 #include "cli/ask.h"
 #include "cli/audit/event.h"
 #include "cli/audit/log.h"
-#include "cli/table.h"
 
 /* The mailbox audits each name that it records, so an analyst needs no right to send commands. */
 static bool find_name(struct cli_call *call, struct audit_query *query, const char *subject)
@@ -25,16 +24,6 @@ static bool find_name(struct cli_call *call, struct audit_query *query, const ch
     return audit_log_close(&log);
 }
 
-/* For a name that is older than the log. These verbs lack the flags of a request, so none is set.
- */
-static bool ask_mailbox(struct cli_call *call, const char *text, const char **uuid)
-{
-    static const struct cli_values none;
-    for (const struct cli_flag *flag = cli_ask_flags; flag->name != NULL; flag++)
-        lw_map_put(call->arena, &call->values, flag->name, &none);
-    return cli_player(call, text, uuid);
-}
-
 bool audit_query_player(struct cli_call *call, struct audit_query *query, const char *text)
 {
     const char *name;
@@ -43,8 +32,8 @@ bool audit_query_player(struct cli_call *call, struct audit_query *query, const 
         return false;
     if (query->player != NULL)
         return true;
-    if (query->file == NULL)
-        return ask_mailbox(call, text, &query->player);
+    if (query->file == NULL) /* The name may be older than the log. */
+        return cli_player(call, text, &query->player);
     return cli_fail(call, "%s records no player called '%s'. Give the player's UUID.", query->file,
                     text);
 }

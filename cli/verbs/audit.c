@@ -56,8 +56,6 @@ static bool export_log(struct cli_call *call)
         .path = cli_text(call, "--out"),
         .resumes = cli_has(call, "--resume"),
     };
-    if (export.resumes && (export.path == NULL || cli_has(call, "--file")))
-        return cli_usage_error(call, "--resume needs --out, and reads the topics, not a --file.");
     const char *player = cli_text(call, "--player");
     if (!choose_format(call, &export) || !choose_entries(call, &export.writer) ||
         !audit_query_flags(call, &export.query) ||
@@ -89,7 +87,8 @@ CLI_TOPIC(audit, "Audit",
               .flags = {{"--out", "FILE", "write here, not to standard output"},
                         {"--format", "FORMAT",
                          "jsonl or csv; a FILE that ends in .csv implies csv"},
-                        {"--resume", NULL, "add to FILE what it lacks"},
+                        {"--resume", NULL, "add to FILE what it lacks", .needs = "--out",
+                         .excludes = "--file"},
                         AUDIT_TIME_FLAGS,
                         {"--player", "PLAYER", "only what concerns this player"},
                         {"--server", "ID", "only what this game server asked for or was handed"},

@@ -205,6 +205,6 @@ CLI_TOPIC(cases, "Support",
                         {"--player", "PLAYER", "whom to pay, if the case is about no player"}},
               .examples = {"cases resolve mailbox:069a79f4-44e9-4726-a5be-fca90e38aaf5:12:1 pay "
                            "--reason rollback"},
-              .reach = CLI_ASKS,
+              .reach = CLI_CHANGES,
               .run = resolve,
           });

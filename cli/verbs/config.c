@@ -24,5 +24,6 @@ CLI_TOPIC(config, "Cluster",
               .help = "A secret is shown only as the name of its file.",
               .examples = {"config show", "config show --config /etc/lootworks --json"},
               .reach = CLI_LIVE,
+              .settings = {"--"},
               .run = show,
           });

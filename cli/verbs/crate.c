@@ -317,7 +317,7 @@ CLI_TOPIC(
                 "that has not joined yet wait for its first join.",
         .flags = {REASON_FLAG},
         .examples = {"crate give vote 3 Notch", "crate give relic 1 Notch --request-id order-1842"},
-        .reach = CLI_ASKS,
+        .reach = CLI_CHANGES,
         .run = give,
     },
     {
@@ -326,7 +326,7 @@ CLI_TOPIC(
         .summary = "Take keys from each player who has that many",
         .flags = {REASON_FLAG},
         .examples = {"crate remove vote 1 Notch"},
-        .reach = CLI_ASKS,
+        .reach = CLI_CHANGES,
         .run = remove_keys,
     },
     {
@@ -335,7 +335,7 @@ CLI_TOPIC(
         .summary = "Spend a player's key, and send the reward to the mailbox",
         .flags = {{"--count", "N", "how many keys to use at once"}},
         .examples = {"crate open vote Notch", "crate open vote Notch --count 10"},
-        .reach = CLI_ASKS,
+        .reach = CLI_DELIVERS,
         .run = open_crate,
     },
     {
@@ -370,7 +370,7 @@ CLI_TOPIC(
                 "reloads. If this is interrupted, run it again.",
         .flags = {REASON_FLAG},
         .examples = {"crate pause relic --reason wrong-weights"},
-        .reach = CLI_ASKS,
+        .reach = CLI_CHANGES,
         .run = pause_crate,
     },
     {
@@ -379,6 +379,6 @@ CLI_TOPIC(
         .summary = "Let a paused crate be opened again",
         .flags = {REASON_FLAG},
         .examples = {"crate resume relic"},
-        .reach = CLI_ASKS,
+        .reach = CLI_CHANGES,
         .run = resume_crate,
     });

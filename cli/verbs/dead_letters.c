@@ -316,6 +316,6 @@ CLI_TOPIC(dead_letters, "Support",
               .flags = {DESK_CHANGE_FLAGS,
                         {"--mended", "FILE", "send this command, in JSON, in its place"}},
               .examples = {"dead-letters replay 3fa9c1d27be04a55 --reason misrouted"},
-              .reach = CLI_ASKS,
+              .reach = CLI_CHANGES,
               .run = replay,
           });

@@ -38,5 +38,6 @@ CLI_TOPIC(
                 "a tick to each partition of one command topic, which changes nothing.",
         .examples = {"doctor", "doctor crates mailbox --json"},
         .reach = CLI_LIVE,
+        .settings = {"--topics-", "--session-timeout-"},
         .run = doctor,
     });

@@ -8,8 +8,6 @@ static bool explain(struct cli_call *call)
     const char *title = cli_text(call, "--title");
     if (html && call->wants_json)
         return cli_usage_error(call, "Give --html or --json, not both.");
-    if (!html && title != NULL)
-        return cli_usage_error(call, "--title goes with --html.");
 
     struct survey survey = survey_folder(call->arena, call->settings->config);
     size_t errors = survey.report->errors.count;
@@ -29,8 +27,9 @@ CLI_TOPIC(explain, "Config",
               .words = "explain",
               .summary = "Show every chance and price in the config",
               .flags = {{"--html", NULL, "write the page that a network publishes for its players"},
-                        {"--title", "TEXT", "the page's heading"}},
+                        {"--title", "TEXT", "the page's heading", .needs = "--html"}},
               .examples = {"explain --config /srv/survival/plugins",
                            "explain --html --title Odds > odds.html"},
+              .reach = CLI_READS_CONFIG,
               .run = explain,
           });

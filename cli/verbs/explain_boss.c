@@ -63,5 +63,6 @@ CLI_TOPIC(
         .help = "FILE is the name of a file under EliteMobs/custombosses in the config folder.",
         .flags = {{"--level", "N", "the level of the spawn, for a boss whose level is dynamic"}},
         .examples = {"explain boss ember_king.yml", "explain boss cinder_imp --level 30"},
+        .reach = CLI_READS_CONFIG,
         .run = explain,
     });

@@ -42,5 +42,6 @@ CLI_TOPIC(explain_crate, "Config",
               .summary = "Show a crate's rewards and their chances",
               .help = "The chances are a new player's. 'crate odds' shows one player's own.",
               .examples = {"explain crate relic"},
+              .reach = CLI_READS_CONFIG,
               .run = explain_crate,
           });

@@ -42,5 +42,6 @@ CLI_TOPIC(explain_enchant, "Config",
                          .required = true},
                         {"--ticket", NULL, "with a lucky ticket"}},
               .examples = {"explain enchant --weight 10", "explain enchant --weight 16 --ticket"},
+              .reach = CLI_READS_CONFIG,
               .run = explain,
           });

@@ -41,5 +41,6 @@ CLI_TOPIC(explain_skill, "Config",
               .arguments = "NAME",
               .summary = "Show a skill's price and effect at each level",
               .examples = {"explain skill BrutalStrength", "explain skill netfish --json"},
+              .reach = CLI_READS_CONFIG,
               .run = explain,
           });

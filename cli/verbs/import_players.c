@@ -201,7 +201,7 @@ CLI_TOPIC(import_players, "Moving in and out",
                         {"--reason", "TEXT", "why, for the audit log"}},
               .examples = {"import players players.csv --dry-run",
                            "import players skyblock.csv --source skyblock --decimal comma"},
-              .reach = CLI_ASKS,
+              .reach = CLI_CHANGES,
               .run = import_players,
           },
           {

@@ -36,6 +36,6 @@ CLI_TOPIC(item, "Coins and items",
               .flags = {{"--level", "N", "the level of an item that scales; 1 by default"}},
               .examples = {"item give elite_lucky_ticket 3 Notch",
                            "item give ember_blade.yml 1 Notch --level 50"},
-              .reach = CLI_ASKS,
+              .reach = CLI_DELIVERS,
               .run = give,
           });

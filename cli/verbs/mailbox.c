@@ -154,6 +154,6 @@ CLI_TOPIC(mailbox, "Support",
                          "search only this player's records, which is faster"},
                         AUDIT_FILE_FLAG},
               .examples = {"mailbox reissue blade-7f3a --player Notch --reason rollback --dry-run"},
-              .reach = CLI_ASKS,
+              .reach = CLI_DELIVERS,
               .run = reissue,
           });

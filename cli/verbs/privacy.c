@@ -150,6 +150,6 @@ CLI_TOPIC(privacy, "Players",
                       "when they expire.",
               .flags = {DESK_CHANGE_FLAGS},
               .examples = {"player erase Notch --reason request-77 --dry-run"},
-              .reach = CLI_ASKS,
+              .reach = CLI_CHANGES,
               .run = erase_player,
           });

@@ -257,7 +257,7 @@ CLI_TOPIC(
         .flags = {{"--reset", "LEDGER[:ID]", "what to reset", .required = true, .repeats = true},
                   DESK_CHANGE_FLAGS},
         .examples = {"season start spring --reset fragments --reset keys:vote --reason wipe"},
-        .reach = CLI_ASKS,
+        .reach = CLI_CHANGES,
         .run = start,
     },
     {

@@ -77,5 +77,6 @@ CLI_TOPIC(
         .examples = {"state restore lootworks.backup --prefix lootworks2 "
                      "--topics-partitions 24"},
         .reach = CLI_LIVE,
+        .settings = {"--topics-"},
         .run = run_restore,
     });

@@ -113,8 +113,6 @@ static bool tail_topic(struct cli_call *call)
     if (!cli_integer(call, "--since", 0, INT32_MAX / 2, &since_s) ||
         !cli_integer(call, "--count", 1, INT64_MAX, &tail.left))
         return false;
-    if (cli_has(call, "--all") && cli_has(call, "--since"))
-        return cli_usage_error(call, "Give --all or --since, not both.");
 
     struct lw_reader_source source = {
         .topic = lw_topic_name(call->arena, call->settings->prefix, tail.worker->name, tail.kind),
@@ -135,7 +133,8 @@ CLI_TOPIC(tail, "Cluster",
               .summary = "Print a worker's output, as JSON lines",
               .help = "Prints the last hour's committed records in Protobuf's JSON mapping, then "
                       "follows. Records are in order within a partition, and not across them.",
-              .flags = {{"--since", "SECONDS", "how far back to start; 0 prints only what is new"},
+              .flags = {{"--since", "SECONDS", "how far back to start; 0 prints only what is new",
+                         .excludes = "--all"},
                         {"--all", NULL, "start at the oldest record that Kafka keeps"},
                         {"--no-follow", NULL, "stop at the end of what is there now"},
                         {"--count", "N", "stop after so many"},

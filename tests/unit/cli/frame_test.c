@@ -25,6 +25,7 @@ CLI_TOPIC(garden, "Garden",
                         {.name = "--wet", .help = "water them"},
                         {.name = "--tag", .value = "T", .help = "a label", .repeats = true}},
               .examples = {"tree plant oak 3"},
+              .settings = {"--"},
               .run = plant,
           },
           {
