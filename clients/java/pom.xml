@@ -11,12 +11,14 @@
     <module>client</module>
     <module>shaded</module>
     <module>example</module>
+    <module>plugin</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <repository.root>${maven.multiModuleProjectDirectory}/../..</repository.root>
+    <adventure.version>4.26.1</adventure.version>
     <junit.version>5.14.4</junit.version>
     <kafka.version>4.1.2</kafka.version>
     <protobuf.version>4.33.5</protobuf.version>

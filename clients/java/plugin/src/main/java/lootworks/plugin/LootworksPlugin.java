@@ -1,0 +1,231 @@
+package lootworks.plugin;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import lootworks.client.Game;
+import lootworks.client.Lootworks;
+import lootworks.client.Options;
+import lootworks.client.Reply;
+import lootworks.client.Save;
+import lootworks.plugin.platform.CommandSource;
+import lootworks.plugin.platform.GamePlayer;
+import lootworks.plugin.platform.Platform;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The plugin on one server, and all that its subsystems share. An adapter calls {@link #start},
+ * adds the subsystems that need more of the world than {@link Platform} has, and passes on {@link
+ * #events}.
+ */
+public final class LootworksPlugin {
+    /** Opens the connection to the cluster. Tests put a fake one in its place. */
+    @FunctionalInterface
+    public interface Connector {
+        Lootworks open(Options options, Game game) throws IOException;
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger(LootworksPlugin.class);
+    private static final Duration STOP_PATIENCE = Duration.ofSeconds(5);
+
+    private final Platform platform;
+    private final YamlFile config;
+    private final String language;
+    private final Map<UUID, GamePlayer> players = new ConcurrentHashMap<>();
+    private final List<Subsystem> subsystems = new CopyOnWriteArrayList<>();
+    private final Map<String, Messages> messages = new ConcurrentHashMap<>();
+    private final Messages common;
+    private final Throttle throttle;
+    private final PlacedBlocks placedBlocks;
+    private final Commands commands = new Commands(this);
+    private final Menus menus = new Menus(this);
+    private final Actions actions = new Actions(this);
+    private final Events events = new Events(this);
+    private final Placeholders placeholders = new Placeholders(this);
+    private Lootworks cluster;
+
+    private LootworksPlugin(Platform platform) throws IOException {
+        this.platform = platform;
+        config = YamlFile.read(platform.folder(), "config.yml");
+        language = Settings.language(config);
+        common = new Messages(platform.folder(), "common", null, language);
+        messages.put("common", common);
+        throttle = new Throttle(platform::elapsedMs);
+        placedBlocks = new PlacedBlocks(platform);
+    }
+
+    /**
+     * Reads config.yml and the journal, and connects in the background.
+     *
+     * @throws IOException with a sentence for the admin, if either cannot be used
+     */
+    public static LootworksPlugin start(Platform platform) throws IOException {
+        return start(platform, Lootworks::open);
+    }
+
+    public static LootworksPlugin start(Platform platform, Connector connector) throws IOException {
+        LootworksPlugin plugin = new LootworksPlugin(platform);
+        plugin.cluster =
+                connector.open(
+                        Settings.options(plugin.config, platform.folder()), new Courier(plugin));
+        return plugin;
+    }
+
+    /** Adds a subsystem, before any player joins. */
+    public <T extends Subsystem> T add(T subsystem) {
+        subsystems.add(subsystem);
+        return subsystem;
+    }
+
+    /** Quits and saves every player, and waits a few seconds for the cluster to hear of it. */
+    public void stop() {
+        players().forEach(this::quit);
+        each(Subsystem::stop);
+        if (!cluster.close(STOP_PATIENCE)) {
+            LOG.info("Some requests are unanswered. They stay in the journal for the next start.");
+        }
+    }
+
+    public Platform platform() {
+        return platform;
+    }
+
+    public Lootworks cluster() {
+        return cluster;
+    }
+
+    public YamlFile config() {
+        return config;
+    }
+
+    public String serverId() {
+        return config.text("server-id", "");
+    }
+
+    public Events events() {
+        return events;
+    }
+
+    public Commands commands() {
+        return commands;
+    }
+
+    public Menus menus() {
+        return menus;
+    }
+
+    public Actions actions() {
+        return actions;
+    }
+
+    public Placeholders placeholders() {
+        return placeholders;
+    }
+
+    public Throttle throttle() {
+        return throttle;
+    }
+
+    public PlacedBlocks placedBlocks() {
+        return placedBlocks;
+    }
+
+    /** Returns the messages that all subsystems share. */
+    public Messages messages() {
+        return common;
+    }
+
+    /**
+     * Returns a subsystem's messages. The first call reads their files, so make it at the start.
+     */
+    public Messages messages(String subsystem) {
+        return messages.computeIfAbsent(
+                subsystem, name -> new Messages(platform.folder(), name, common, language));
+    }
+
+    /** Returns the players whose inventories are loaded. */
+    public List<GamePlayer> players() {
+        return List.copyOf(players.values());
+    }
+
+    public Optional<GamePlayer> player(UUID id) {
+        return Optional.ofNullable(players.get(id));
+    }
+
+    /** Returns the player that a result is about, if that player is here. */
+    public Optional<GamePlayer> subjectOf(Reply<?> reply) {
+        String subject = reply.header().getSubject();
+        return Targets.uuid(subject).flatMap(this::player);
+    }
+
+    /**
+     * Tells whether this visit still lasts. It is false after a quit, even if the player is back.
+     */
+    public boolean isHere(GamePlayer player) {
+        return player.equals(players.get(player.id()));
+    }
+
+    /** Tells whether the cluster seems reachable. If it does not, the source is told so. */
+    public boolean isReachable(CommandSource source) {
+        boolean reachable = cluster.status().problem().isEmpty();
+        if (!reachable) {
+            common.send(source, "cluster.unreachable");
+        }
+        return reachable;
+    }
+
+    /** Tells whether a player is loaded and not too fast. If not, the player is told so. */
+    boolean admits(GamePlayer player) {
+        if (!isHere(player)) {
+            common.send(player, "player.loading");
+            return false;
+        }
+        if (!throttle.allows(player)) {
+            player.actionBar(common.text(player, "player.too-fast"));
+            return false;
+        }
+        return true;
+    }
+
+    void join(GamePlayer player) {
+        boolean isNew = !player.equals(players.put(player.id(), player));
+        cluster.playerLoaded(player.id(), player.name());
+        if (isNew) {
+            each(subsystem -> subsystem.joined(player));
+        }
+    }
+
+    void quit(GamePlayer player) {
+        if (isHere(player)) {
+            menus.close(player);
+            each(subsystem -> subsystem.quitting(player));
+            players.remove(player.id());
+            throttle.forget(player);
+            cluster.playerQuit(player.id());
+            save(player);
+        }
+    }
+
+    void save(GamePlayer player) {
+        Save save = cluster.playerSaving(player.id());
+        player.save(evidence -> save.done());
+    }
+
+    /** A fault in one subsystem must not keep the others, or the last save, from running. */
+    void each(Consumer<Subsystem> call) {
+        for (Subsystem subsystem : subsystems) {
+            try {
+                call.accept(subsystem);
+            } catch (RuntimeException e) {
+                LOG.error("{} failed.", subsystem.getClass().getSimpleName(), e);
+            }
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package lootworks.plugin;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
+import lootworks.client.Options;
+
+/** Reads the connection's settings and the language from config.yml. */
+final class Settings {
+    private Settings() {}
+
+    static Options options(YamlFile config, Path folder) throws IOException {
+        String serverId = config.text("server-id", "");
+        if (serverId.isBlank()) {
+            throw config.problem(
+                    "server-id",
+                    "Give this server a name that no other in the network has, then restart it.");
+        }
+        try {
+            Options options =
+                    new Options(config.text("brokers", ""), serverId, folder.resolve("journal"))
+                            .realm(config.text("realm", ""))
+                            .prefix(config.text("prefix", "lootworks"));
+            for (String name : config.keysUnder("kafka")) {
+                options.kafka(name, config.text("kafka." + name, ""));
+            }
+            return options;
+        } catch (IllegalArgumentException e) {
+            throw config.problem("the connection", e.getMessage());
+        }
+    }
+
+    static String language(YamlFile config) throws IOException {
+        String language =
+                config.text("language", "auto").toLowerCase(Locale.ROOT).replaceFirst("[-_].*", "");
+        if (!language.equals("auto") && !Messages.LANGUAGES.contains(language)) {
+            throw config.problem("language", "Write auto, en or pt.");
+        }
+        return language;
+    }
+}
