@@ -13,11 +13,23 @@
 static struct {
     sigset_t set;
     int64_t timeout_ms;
-    atomic_bool deferred;
     atomic_bool stop;
     atomic_bool reload;
     atomic_int failure; /* The exit status of a process that stops by itself, or 0. */
-} signals;
+
+    pthread_mutex_t lock; /* For the rest. The thread that ends the process never gives it back. */
+    bool deferred;
+    void (*farewell)(void *context);
+    void *context;
+} signals = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* Call it with the lock held. */
+static _Noreturn void exit_now(int status)
+{
+    if (signals.farewell != NULL)
+        signals.farewell(signals.context);
+    _exit(status);
+}
 
 static void *wait_for_signals(void *unused)
 {
@@ -27,8 +39,10 @@ static void *wait_for_signals(void *unused)
         signals.reload = true;
     if (signals.failure == 0)
         lw_log(LW_LOG_INFO, "Stopping on %s.", number == SIGTERM ? "SIGTERM" : "SIGINT");
+    pthread_mutex_lock(&signals.lock);
     if (!signals.deferred)
-        _exit(EXIT_SUCCESS);
+        exit_now(EXIT_SUCCESS);
+    pthread_mutex_unlock(&signals.lock);
     signals.stop = true;
 
     int64_t deadline_ms = lw_clock_monotonic_ms() + signals.timeout_ms;
@@ -37,7 +51,8 @@ static void *wait_for_signals(void *unused)
     lw_log(LW_LOG_ERROR,
            "Not stopped after %d ms, so exiting now. Whatever was not committed is decided again.",
            (int)signals.timeout_ms);
-    _exit(signals.failure != 0 ? signals.failure : EXIT_FAILURE);
+    pthread_mutex_lock(&signals.lock);
+    exit_now(signals.failure != 0 ? signals.failure : EXIT_FAILURE);
 }
 
 void lw_signals_start(int64_t shutdown_timeout_ms)
@@ -56,7 +71,17 @@ void lw_signals_start(int64_t shutdown_timeout_ms)
 
 void lw_signals_defer_stop(void)
 {
+    pthread_mutex_lock(&signals.lock);
     signals.deferred = true;
+    pthread_mutex_unlock(&signals.lock);
+}
+
+void lw_signals_set_farewell(void (*farewell)(void *context), void *context)
+{
+    pthread_mutex_lock(&signals.lock);
+    signals.farewell = farewell;
+    signals.context = context;
+    pthread_mutex_unlock(&signals.lock);
 }
 
 void lw_signals_give_up(int status)

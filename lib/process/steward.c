@@ -28,6 +28,9 @@ struct lw_steward {
     atomic_bool stopping;
     _Atomic uint64_t commands;
 
+    pthread_mutex_t turn; /* For the rest, which a sudden exit needs too. */
+    bool reachable;       /* Redis answered at the last beat. */
+    int64_t beat_at_ms;
     struct lw_arena arena;
     struct lw_fleet fleet;
     struct tally tallies[RATE_BEATS]; /* A ring, whose oldest is at `beats`. */
@@ -90,32 +93,49 @@ static bool take_order(struct lw_steward *steward, struct lw_error *error)
            lw_fleet_reply(&steward->fleet, instance, order.id, &reply, error);
 }
 
+static void take_turn(struct lw_steward *steward)
+{
+    struct lw_error error;
+    lw_arena_reset(&steward->arena);
+    if (lw_signals_take_reload())
+        (void)lw_reloader_run(steward->options.reloader, &steward->arena, "SIGHUP", false);
+    bool changed =
+        steward->reachable && lw_health_read(steward->options.health, &error) != steward->shown;
+    if (!changed && lw_clock_left_ms(steward->beat_at_ms) > 0)
+        return;
+    steward->reachable = take_order(steward, &error) && show_card(steward, &error);
+    steward->beat_at_ms = lw_clock_monotonic_ms() + LW_FLEET_BEAT_MS;
+    if (steward->reachable)
+        lw_log_recovered("fleet", "`lootworks status` and `reload` reach this instance again.");
+    else
+        lw_log_outage("fleet", LW_LOG_WARNING,
+                      "`lootworks status` and `reload` cannot reach this instance: %s", error.text);
+}
+
 static void *run(void *context)
 {
     struct lw_steward *steward = context;
-    struct lw_error error;
-    bool reachable = false;
-    for (int64_t beat_at_ms = 0; !steward->stopping;
-         lw_clock_sleep_ms(reachable && steward->shown == LW_READY ? READY_NAP_MS : NAP_MS)) {
-        lw_arena_reset(&steward->arena);
-        if (lw_signals_take_reload())
-            (void)lw_reloader_run(steward->options.reloader, &steward->arena, "SIGHUP", false);
-        bool changed =
-            reachable && lw_health_read(steward->options.health, &error) != steward->shown;
-        if (!changed && lw_clock_left_ms(beat_at_ms) > 0)
-            continue;
-        reachable = take_order(steward, &error) && show_card(steward, &error);
-        beat_at_ms = lw_clock_monotonic_ms() + LW_FLEET_BEAT_MS;
-        if (reachable)
-            lw_log_recovered("fleet", "`lootworks status` and `reload` reach this instance again.");
-        else
-            lw_log_outage("fleet", LW_LOG_WARNING,
-                          "`lootworks status` and `reload` cannot reach this instance: %s",
-                          error.text);
+    while (!steward->stopping) {
+        pthread_mutex_lock(&steward->turn);
+        take_turn(steward);
+        bool is_calm = steward->reachable && steward->shown == LW_READY;
+        pthread_mutex_unlock(&steward->turn);
+        lw_clock_sleep_ms(is_calm ? READY_NAP_MS : NAP_MS);
     }
-    if (reachable)
-        (void)lw_fleet_leave(&steward->fleet, steward->options.settings->instance, &error);
     return NULL;
+}
+
+/* Otherwise `status`, `doctor` and `reload` would count this instance until its card expired. */
+static void withdraw_card(void *context)
+{
+    struct lw_steward *steward = context;
+    struct lw_error error;
+    pthread_mutex_lock(&steward->turn);
+    if (steward->reachable)
+        (void)lw_fleet_leave(&steward->fleet, steward->options.settings->instance, &error);
+    steward->reachable = false;
+    steward->beat_at_ms = INT64_MAX;
+    pthread_mutex_unlock(&steward->turn);
 }
 
 struct lw_steward *lw_steward_start(const struct lw_steward_options *options)
@@ -130,6 +150,8 @@ struct lw_steward *lw_steward_start(const struct lw_steward_options *options)
     };
     for (size_t i = 0; i < RATE_BEATS; i++)
         steward->tallies[i].at_ms = lw_clock_monotonic_ms();
+    pthread_mutex_init(&steward->turn, NULL);
+    lw_signals_set_farewell(withdraw_card, steward);
     LW_ASSERT(pthread_create(&steward->thread, NULL, run, steward) == 0);
     return steward;
 }
@@ -145,6 +167,9 @@ void lw_steward_stop(struct lw_steward *steward)
         return;
     steward->stopping = true;
     (void)pthread_join(steward->thread, NULL);
+    withdraw_card(steward);
+    lw_signals_set_farewell(NULL, NULL);
+    pthread_mutex_destroy(&steward->turn);
     lw_redis_close(steward->fleet.redis);
     lw_arena_deinit(&steward->arena);
     free(steward);

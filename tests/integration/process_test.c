@@ -220,6 +220,18 @@ TEST(a_redis_that_belongs_to_another_cluster_is_refused_and_left_alone)
     cluster_close(cluster);
 }
 
+TEST(a_worker_that_is_stopped_while_it_waits_for_kafka_is_gone_from_status_at_once)
+{
+    struct cluster *cluster = cluster_open("process-early-stop");
+    const char *names =
+        lw_text_format(&cluster->arena, "%s:crates:fleet", cluster->settings.prefix);
+    struct child *worker = spawn_bare(cluster);
+    EVENTUALLY(lw_text_equal(REDIS(cluster, "SCARD", names), "1"));
+    child_stop(worker);
+    assert_string_equal(REDIS(cluster, "KEYS", "*"), "");
+    cluster_close(cluster);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -232,6 +244,8 @@ int main(void)
         cmocka_unit_test(a_state_topic_that_is_not_compacted_is_refused),
         cmocka_unit_test(added_partitions_are_refused_even_once_both_topics_have_them),
         cmocka_unit_test(a_redis_that_belongs_to_another_cluster_is_refused_and_left_alone),
+        cmocka_unit_test(
+            a_worker_that_is_stopped_while_it_waits_for_kafka_is_gone_from_status_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
