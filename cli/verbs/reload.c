@@ -10,7 +10,9 @@
 enum {
     TIMEOUT_DEFAULT_S = 30,
     TIMEOUT_MAX_S = 3600,
-    POLL_MS = 100,
+    POLL_MS = 50,
+    /* An instance holds its config this much longer than the verb may take to decide. */
+    HOLD_MARGIN_MS = 10000,
 };
 
 struct target {
@@ -25,6 +27,8 @@ struct reload {
     struct cli_call *call;
     rd_kafka_t *kafka;
     struct lw_reload_order order;
+    bool dry_run;
+    enum lw_reload_verdict verdict;
     struct target *targets;
     size_t target_count;
     struct cli_values problems;
@@ -49,17 +53,36 @@ static bool is_target(const struct reload *reload, const char *worker, const cha
     return false;
 }
 
-/* The order is given again if it has expired, or Redis has lost it. A second reload does no harm.
- */
+static bool is_awaited(const struct reload *reload, const struct target *target)
+{
+    return reload->verdict == LW_RELOAD_APPLY ? !target->reply.applied
+                                              : target->reply.previous == NULL;
+}
+
+/* The order or the verdict is given again if it has expired, or Redis has lost it. */
 static bool pursue(struct reload *reload, const struct lw_fleet *fleet, struct target *target,
                    struct lw_error *error)
 {
-    if (!lw_fleet_read_reply(fleet, target->instance, reload->order.id, &target->reply, error))
+    struct lw_reload_reply reply;
+    if (!lw_fleet_read_reply(fleet, target->instance, reload->order.id, &reply, error))
         return false;
-    if (target->reply.previous != NULL || lw_clock_left_ms(target->order_at_ms) > 0)
+    if (reply.previous != NULL)
+        target->reply = reply;
+    if (!is_awaited(reload, target))
+        return true;
+    if (reload->verdict == LW_RELOAD_APPLY)
+        return lw_fleet_give_verdict(fleet, reload->order.id, reload->verdict, error);
+    if (lw_clock_left_ms(target->order_at_ms) > 0)
         return true;
     target->order_at_ms = lw_clock_monotonic_ms() + LW_FLEET_CARD_LIFE_MS;
     return lw_fleet_order(fleet, target->instance, &reload->order, error);
+}
+
+/* The caller closes its Redis. */
+static struct lw_fleet open_fleet(const struct cli_call *call, const char *worker)
+{
+    return (struct lw_fleet){call->arena, lw_redis_open(lw_settings_redis(call->settings, worker)),
+                             call->settings->prefix, worker};
 }
 
 /* One round for one worker, which also finds instances that have come or gone. */
@@ -71,21 +94,20 @@ static bool visit(struct reload *reload, const char *worker, bool *waiting, stru
         return false;
     if (roster.redis_failure != NULL)
         return lw_error_set(error, "%s", roster.redis_failure);
-    for (size_t i = 0; i < roster.count; i++) {
+    for (size_t i = 0; reload->verdict == LW_RELOAD_UNDECIDED && i < roster.count; i++) {
         if (!is_target(reload, worker, roster.instances[i].name))
             LW_APPEND(call->arena, reload->targets, reload->target_count,
                       {.worker = worker, .instance = roster.instances[i].name});
     }
-    struct lw_fleet fleet = {call->arena, lw_redis_open(lw_settings_redis(call->settings, worker)),
-                             call->settings->prefix, worker};
+    struct lw_fleet fleet = open_fleet(call, worker);
     bool ok = true;
     for (size_t i = 0; ok && i < reload->target_count; i++) {
         struct target *target = &reload->targets[i];
-        if (target->worker != worker || target->reply.previous != NULL)
+        if (target->worker != worker || !is_awaited(reload, target))
             continue;
         target->gone = !is_listed(&roster, target->instance);
         ok = target->gone || pursue(reload, &fleet, target, error);
-        *waiting = *waiting || (!target->gone && target->reply.previous == NULL);
+        *waiting = *waiting || (!target->gone && is_awaited(reload, target));
     }
     lw_redis_close(fleet.redis);
     return ok;
@@ -121,7 +143,11 @@ static const char *outcome_of(const struct reload *reload, const struct target *
         return "refused";
     if (lw_text_equal(reply->previous, reply->version))
         return "unchanged";
-    return reload->order.dry_run ? "would reload" : "reloaded";
+    if (reload->verdict != LW_RELOAD_APPLY)
+        return reload->dry_run ? "would reload" : "not reloaded";
+    if (reply->applied)
+        return "reloaded";
+    return target->gone ? "stopped" : "will reload";
 }
 
 static void judge_worker(struct reload *reload, const char *worker)
@@ -137,10 +163,12 @@ static void judge_worker(struct reload *reload, const char *worker)
         any = true;
         const struct lw_reload_reply *reply = &target->reply;
         const char *trouble = reply->previous != NULL ? reply->refusal : "It did not answer.";
+        if (*trouble == '\0' && !reload->dry_run && !reply->held)
+            trouble = "It is of an earlier release. Finish the upgrade first.";
         if (*trouble != '\0')
             add_problem(reload, lw_text_format(arena, "%s, instance %s: %s", worker,
                                                target->instance, trouble));
-        if (reply->previous == NULL)
+        if (reply->previous == NULL || *reply->refusal != '\0')
             continue;
         differ = differ || (version != NULL && !lw_text_equal(version, reply->version));
         version = reply->version;
@@ -149,9 +177,34 @@ static void judge_worker(struct reload *reload, const char *worker)
         add_problem(reload, lw_text_format(arena, "%s has no instance.", worker));
     if (differ)
         add_problem(reload, lw_text_format(arena,
-                                           "%s: its instances' configs differ. Give them the same "
+                                           "%s: its instances' folders differ. Give them the same "
                                            "files, and reload again.",
                                            worker));
+}
+
+/* One write for each worker decides for all of its instances. */
+static void give_verdict(struct reload *reload, struct cli_values workers)
+{
+    reload->verdict = reload->problems.count == 0 ? LW_RELOAD_APPLY : LW_RELOAD_DROP;
+    for (size_t i = 0; i < workers.count; i++) {
+        struct lw_fleet fleet = open_fleet(reload->call, workers.items[i]);
+        struct lw_error error;
+        /* A failed "apply" is tried again, and with no verdict an instance drops what it holds. */
+        (void)lw_fleet_give_verdict(&fleet, reload->order.id, reload->verdict, &error);
+        lw_redis_close(fleet.redis);
+    }
+}
+
+static void judge_switch(struct reload *reload)
+{
+    for (size_t i = 0; i < reload->target_count; i++) {
+        const struct target *target = &reload->targets[i];
+        if (!target->gone && !target->reply.applied)
+            add_problem(reload, lw_text_format(reload->call->arena,
+                                               "%s, instance %s: It has not confirmed the switch. "
+                                               "It follows the others once it reaches Redis.",
+                                               target->worker, target->instance));
+    }
 }
 
 static void show(struct reload *reload)
@@ -182,7 +235,10 @@ static void show(struct reload *reload)
         cli_note(call, "%s", reload->problems.items[i]);
         json_array_append_new(problems, lw_json_string(reload->problems.items[i]));
     }
-    cli_put(call, "dry_run", json_boolean(reload->order.dry_run));
+    if (reload->verdict == LW_RELOAD_DROP)
+        cli_note(call, "No instance changed its config.");
+    cli_put(call, "dry_run", json_boolean(reload->dry_run));
+    cli_put(call, "applied", json_boolean(reload->verdict == LW_RELOAD_APPLY));
     cli_put(call, "instances", instances);
     cli_put(call, "problems", problems);
 }
@@ -220,22 +276,35 @@ static bool run(struct cli_call *call)
     if (strlen(cli_actor(call)) > LW_HEADER_TEXT_MAX_BYTES || lw_text_has_control(cli_actor(call)))
         return cli_usage_error(call, "--actor takes at most %d bytes, and no control character.",
                                LW_HEADER_TEXT_MAX_BYTES);
+    int64_t timeout_ms = (int64_t)(timeout_s * 1000);
+    bool dry_run = cli_has(call, "--dry-run");
     struct lw_error error;
     struct reload reload = {
         .call = call,
         .kafka = lw_admin_open(call->settings, "lootworks-cli", &error),
-        .order = {cli_fresh_id(call->arena), cli_actor(call), cli_has(call, "--dry-run")},
+        .order = {cli_fresh_id(call->arena), cli_actor(call),
+                  dry_run ? 0 : timeout_ms + HOLD_MARGIN_MS},
+        .dry_run = dry_run,
     };
     if (reload.kafka == NULL)
         return cli_fail(call, "%s", error.text);
     struct cli_values workers = roster_workers(call);
-    gather(&reload, workers, lw_clock_monotonic_ms() + (int64_t)(timeout_s * 1000));
-    rd_kafka_destroy(reload.kafka);
+    int64_t started_ms = lw_clock_monotonic_ms();
+    gather(&reload, workers, started_ms + timeout_ms);
     bool reached = reload.problems.count == 0;
     for (size_t i = 0; reached && i < workers.count; i++)
         judge_worker(&reload, workers.items[i]);
+    if (lw_clock_left_ms(started_ms + timeout_ms + HOLD_MARGIN_MS / 2) == 0)
+        add_problem(&reload, "The answers took so long that an instance may have stopped waiting.");
+    if (!dry_run)
+        give_verdict(&reload, workers);
+    if (reload.verdict == LW_RELOAD_APPLY) {
+        gather(&reload, workers, lw_clock_monotonic_ms() + timeout_ms);
+        judge_switch(&reload);
+    }
+    rd_kafka_destroy(reload.kafka);
     show(&reload);
-    bool recorded = reload.order.dry_run || reload.target_count == 0 || record(&reload);
+    bool recorded = dry_run || reload.target_count == 0 || record(&reload);
     return recorded && reload.problems.count == 0;
 }
 
@@ -245,10 +314,10 @@ CLI_TOPIC(
         .words = "reload",
         .arguments = "[WORKER...]",
         .summary = "Have every instance read its config folder again",
-        .help = "Each instance reads its own folder, as on SIGHUP, so copy the files to every "
-                "host first. One that finds a new error keeps its old config.\n\n"
-                "It exits with 1 unless every instance answered, none refused, and those of "
-                "each worker have one version. With no WORKER, it reloads all seven.",
+        .help = "Each instance reads its own folder, so copy the files to every host first. The "
+                "reload applies everywhere or nowhere: every instance must answer, none may find "
+                "a new error, and those of each worker must find the same files. Otherwise it "
+                "exits with 1. With no WORKER, it reloads all seven.",
         .flags = {{.name = "--dry-run", .help = "have them read the folder, and change nothing"},
                   {.name = "--actor",
                    .value = "NAME",

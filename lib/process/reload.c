@@ -1,4 +1,4 @@
-/* Hands configs from the threads that read them to the loop. */
+/* Hands configs from the thread that reads them to the loop. */
 #include "process/reload.h"
 
 #include <pthread.h>
@@ -11,8 +11,8 @@ struct lw_reloader {
     const struct lw_worker *worker;
     const char *folder;
 
-    /* Held for a whole reload. Only a reload makes `newest` old, so it may read that unlocked. */
-    pthread_mutex_t reading;
+    /* The reading thread's own. Only it replaces `newest`, so it may read that unlocked. */
+    struct lw_game_config *held;
 
     pthread_mutex_t lock; /* For the rest. */
     struct lw_game_config *newest;
@@ -25,7 +25,6 @@ struct lw_reloader *lw_reloader_new(const struct lw_worker *worker, const char *
     struct lw_reloader *reloader = lw_calloc(1, sizeof *reloader);
     reloader->worker = worker;
     reloader->folder = folder;
-    pthread_mutex_init(&reloader->reading, NULL);
     pthread_mutex_init(&reloader->lock, NULL);
     reloader->newest = lw_game_config_load(worker, folder);
     return reloader;
@@ -38,7 +37,7 @@ void lw_reloader_free(struct lw_reloader *reloader)
     if (reloader->taken != reloader->newest)
         lw_game_config_free(reloader->taken);
     lw_game_config_free(reloader->newest);
-    pthread_mutex_destroy(&reloader->reading);
+    lw_game_config_free(reloader->held);
     pthread_mutex_destroy(&reloader->lock);
     free(reloader);
 }
@@ -58,45 +57,49 @@ const struct lw_game_config *lw_reloader_take(struct lw_reloader *reloader)
     return fresh;
 }
 
-/* Takes NULL for a reload that was refused. */
-static void offer(struct lw_reloader *reloader, struct lw_game_config *fresh)
+struct lw_reload_reply lw_reloader_read(struct lw_reloader *reloader, struct lw_arena *arena)
 {
-    pthread_mutex_lock(&reloader->lock);
-    reloader->state.refused = fresh == NULL;
-    if (fresh != NULL) {
-        if (reloader->newest != reloader->taken)
-            lw_game_config_free(reloader->newest);
-        reloader->newest = fresh;
-    }
-    pthread_mutex_unlock(&reloader->lock);
-}
-
-struct lw_reload_reply lw_reloader_run(struct lw_reloader *reloader, struct lw_arena *arena,
-                                       const char *asker, bool dry_run)
-{
-    pthread_mutex_lock(&reloader->reading);
+    lw_reloader_drop(reloader);
     const char *previous = lw_text_copy(arena, reloader->newest->version);
     struct lw_error error;
-    struct lw_game_config *fresh =
+    reloader->held =
         lw_game_config_reload(reloader->worker, reloader->folder, reloader->newest, &error);
-    struct lw_reload_reply reply = {
-        .previous = previous,
-        .version = fresh != NULL ? lw_text_copy(arena, fresh->version) : previous,
-        .refusal = fresh != NULL ? "" : lw_text_copy(arena, error.text),
-    };
-    if (dry_run) {
-        lw_game_config_free(fresh);
-    } else if (fresh != NULL) {
-        lw_log(LW_LOG_INFO, "Reloading for %s.", asker);
-        lw_game_config_log(fresh, reloader->folder);
-        offer(reloader, fresh);
-    } else {
-        lw_log(LW_LOG_ERROR, "Refused the reload for %s, and kept config %s: %s", asker, previous,
-               error.text);
-        offer(reloader, NULL);
-    }
-    pthread_mutex_unlock(&reloader->reading);
-    return reply;
+    if (reloader->held == NULL)
+        return (struct lw_reload_reply){
+            .previous = previous, .version = previous, .refusal = lw_text_copy(arena, error.text)};
+    return (struct lw_reload_reply){.previous = previous,
+                                    .version = lw_text_copy(arena, reloader->held->version),
+                                    .refusal = "",
+                                    .held = true};
+}
+
+void lw_reloader_apply(struct lw_reloader *reloader, const char *asker)
+{
+    LW_ASSERT(reloader->held != NULL);
+    lw_log(LW_LOG_INFO, "Reloading for %s.", asker);
+    lw_game_config_log(reloader->held, reloader->folder);
+    pthread_mutex_lock(&reloader->lock);
+    if (reloader->newest != reloader->taken)
+        lw_game_config_free(reloader->newest);
+    reloader->newest = reloader->held;
+    reloader->state.refused = false;
+    pthread_mutex_unlock(&reloader->lock);
+    reloader->held = NULL;
+}
+
+void lw_reloader_drop(struct lw_reloader *reloader)
+{
+    lw_game_config_free(reloader->held);
+    reloader->held = NULL;
+}
+
+void lw_reloader_refuse(struct lw_reloader *reloader, const char *asker, const char *refusal)
+{
+    lw_log(LW_LOG_ERROR, "Refused the reload for %s, and kept config %s: %s", asker,
+           reloader->newest->version, refusal);
+    pthread_mutex_lock(&reloader->lock);
+    reloader->state.refused = true;
+    pthread_mutex_unlock(&reloader->lock);
 }
 
 struct lw_config_state lw_reloader_state(struct lw_reloader *reloader)

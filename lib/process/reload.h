@@ -1,6 +1,6 @@
 /*
  * The config that a worker plays by, and its replacement. A large folder takes longer to read than
- * a game tick lasts, so whichever thread is asked reads it, and the loop only swaps a pointer.
+ * a game tick lasts, so another thread reads it, and the loop only swaps a pointer.
  */
 #pragma once
 
@@ -28,9 +28,19 @@ void lw_reloader_free(struct lw_reloader *reloader);
  */
 const struct lw_game_config *lw_reloader_take(struct lw_reloader *reloader);
 
-/* For any thread. Once this returns, the loop's next take has the config. */
-struct lw_reload_reply lw_reloader_run(struct lw_reloader *reloader, struct lw_arena *arena,
-                                       const char *asker, bool dry_run);
+/* The next four are for one other thread. */
+
+/* Reads the folder, and holds what it found in place of any that it held, unless it is refused. */
+struct lw_reload_reply lw_reloader_read(struct lw_reloader *reloader, struct lw_arena *arena);
+
+/* Once this returns, the loop's next take has the config that was held. */
+void lw_reloader_apply(struct lw_reloader *reloader, const char *asker);
+
+/* Forgets what is held, if anything. */
+void lw_reloader_drop(struct lw_reloader *reloader);
+
+/* Logs a refusal, and shows it in the metrics until a reload is applied. */
+void lw_reloader_refuse(struct lw_reloader *reloader, const char *asker, const char *refusal);
 
 /* For any thread: the config that the loop last took. */
 struct lw_config_state lw_reloader_state(struct lw_reloader *reloader);

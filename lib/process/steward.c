@@ -6,14 +6,13 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "base/text.h"
+#include "process/reload_orders.h"
 #include "process/signals.h"
 
 enum {
     NAP_MS = 20,
     /* Waking is most of what an idle worker costs. */
     READY_NAP_MS = 100,
-    SWAP_PATIENCE_MS = 2000,
     RATE_BEATS = 10,
 };
 
@@ -33,6 +32,7 @@ struct lw_steward {
     int64_t beat_at_ms;
     struct lw_arena arena;
     struct lw_fleet fleet;
+    struct lw_reload_orders orders;
     struct tally tallies[RATE_BEATS]; /* A ring, whose oldest is at `beats`. */
     size_t beats;
     enum lw_condition shown; /* On the last card. */
@@ -68,42 +68,22 @@ static bool show_card(struct lw_steward *steward, struct lw_error *error)
     return lw_fleet_show(&steward->fleet, &card, error);
 }
 
-/* So that whoever has the reply finds the new config in use, unless an outage holds the loop up. */
-static void await_swap(struct lw_steward *steward, const char *version)
-{
-    int64_t deadline_ms = lw_clock_monotonic_ms() + SWAP_PATIENCE_MS;
-    while (!lw_text_equal(lw_reloader_state(steward->options.reloader).version, version) &&
-           lw_clock_left_ms(deadline_ms) > 0)
-        lw_clock_sleep_ms(NAP_MS);
-}
-
-static bool take_order(struct lw_steward *steward, struct lw_error *error)
-{
-    const char *instance = steward->options.settings->instance;
-    struct lw_reload_order order;
-    if (!lw_fleet_take_order(&steward->fleet, instance, &order, error))
-        return false;
-    if (order.id == NULL)
-        return true;
-    struct lw_reload_reply reply =
-        lw_reloader_run(steward->options.reloader, &steward->arena, order.actor, order.dry_run);
-    if (!order.dry_run)
-        await_swap(steward, reply.version);
-    return show_card(steward, error) &&
-           lw_fleet_reply(&steward->fleet, instance, order.id, &reply, error);
-}
-
 static void take_turn(struct lw_steward *steward)
 {
     struct lw_error error;
     lw_arena_reset(&steward->arena);
-    if (lw_signals_take_reload())
-        (void)lw_reloader_run(steward->options.reloader, &steward->arena, "SIGHUP", false);
-    bool changed =
-        steward->reachable && lw_health_read(steward->options.health, &error) != steward->shown;
-    if (!changed && lw_clock_left_ms(steward->beat_at_ms) > 0)
+    /* Instances switch within a nap of each other, and not within a beat. */
+    bool awaits_verdict = lw_reload_orders_pending(&steward->orders);
+    if (!awaits_verdict && lw_signals_take_reload())
+        lw_reload_orders_hang_up(&steward->orders);
+    bool is_urgent =
+        steward->reachable &&
+        (awaits_verdict || lw_health_read(steward->options.health, &error) != steward->shown);
+    if (!is_urgent && lw_clock_left_ms(steward->beat_at_ms) > 0)
         return;
-    steward->reachable = take_order(steward, &error) && show_card(steward, &error);
+    steward->reachable = lw_reload_orders_take(&steward->orders, &error) &&
+                         show_card(steward, &error) &&
+                         lw_reload_orders_report(&steward->orders, &error);
     steward->beat_at_ms = lw_clock_monotonic_ms() + LW_FLEET_BEAT_MS;
     if (steward->reachable)
         lw_log_recovered("fleet", "`lootworks status` and `reload` reach this instance again.");
@@ -118,7 +98,8 @@ static void *run(void *context)
     while (!steward->stopping) {
         pthread_mutex_lock(&steward->turn);
         take_turn(steward);
-        bool is_calm = steward->reachable && steward->shown == LW_READY;
+        bool is_calm = steward->reachable && steward->shown == LW_READY &&
+                       !lw_reload_orders_pending(&steward->orders);
         pthread_mutex_unlock(&steward->turn);
         lw_clock_sleep_ms(is_calm ? READY_NAP_MS : NAP_MS);
     }
@@ -148,6 +129,9 @@ struct lw_steward *lw_steward_start(const struct lw_steward_options *options)
         .prefix = options->settings->prefix,
         .worker = options->worker,
     };
+    steward->orders = (struct lw_reload_orders){.reloader = options->reloader,
+                                                .fleet = &steward->fleet,
+                                                .instance = options->settings->instance};
     for (size_t i = 0; i < RATE_BEATS; i++)
         steward->tallies[i].at_ms = lw_clock_monotonic_ms();
     pthread_mutex_init(&steward->turn, NULL);
@@ -171,6 +155,7 @@ void lw_steward_stop(struct lw_steward *steward)
     lw_signals_set_farewell(NULL, NULL);
     pthread_mutex_destroy(&steward->turn);
     lw_redis_close(steward->fleet.redis);
+    lw_arena_deinit(&steward->orders.arena);
     lw_arena_deinit(&steward->arena);
     free(steward);
 }

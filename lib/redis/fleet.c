@@ -6,6 +6,8 @@
 
 enum {
     REPLY_LIFE_MS = 60000,
+    /* An instance that stalled between the two steps follows the others when it wakes. */
+    VERDICT_LIFE_MS = 24 * 3600 * 1000,
 };
 
 static const char *names_key(const struct lw_fleet *fleet)
@@ -91,7 +93,7 @@ bool lw_fleet_take_order(const struct lw_fleet *fleet, const char *instance,
     *order = (struct lw_reload_order){0};
     if (json != NULL)
         *order = (struct lw_reload_order){text_of(fleet, json, "id"), text_of(fleet, json, "actor"),
-                                          json_is_true(json_object_get(json, "dry_run"))};
+                                          json_integer_value(json_object_get(json, "hold_ms"))};
     json_decref(json);
     return ok;
 }
@@ -99,8 +101,9 @@ bool lw_fleet_take_order(const struct lw_fleet *fleet, const char *instance,
 bool lw_fleet_reply(const struct lw_fleet *fleet, const char *instance, const char *id,
                     const struct lw_reload_reply *reply, struct lw_error *error)
 {
-    json_t *json = json_pack("{s:s, s:s, s:o}", "previous", reply->previous, "version",
-                             reply->version, "refusal", lw_json_string(reply->refusal));
+    json_t *json = json_pack("{s:s, s:s, s:o, s:b, s:b}", "previous", reply->previous, "version",
+                             reply->version, "refusal", lw_json_string(reply->refusal), "held",
+                             reply->held, "applied", reply->applied);
     return succeeded(LW_REDIS_CALL(fleet->redis, error, "SET", reply_key(fleet, instance, id),
                                    lw_json_dump_and_free(fleet->arena, json), "PX",
                                    digits(fleet, REPLY_LIFE_MS)));
@@ -150,8 +153,10 @@ bool lw_fleet_order(const struct lw_fleet *fleet, const char *instance,
                     const struct lw_reload_order *order, struct lw_error *error)
 {
     const char *key = key_of(fleet, "orders", instance);
-    json_t *json = json_pack("{s:s, s:o, s:b}", "id", order->id, "actor",
-                             lw_json_string(order->actor), "dry_run", order->dry_run);
+    /* "dry_run" says that the order alone changes nothing. Only its verdict does. */
+    json_t *json =
+        json_pack("{s:s, s:o, s:b, s:I}", "id", order->id, "actor", lw_json_string(order->actor),
+                  "dry_run", true, "hold_ms", (json_int_t)order->hold_ms);
     return succeeded(LW_REDIS_CALL(fleet->redis, error, "RPUSH", key,
                                    lw_json_dump_and_free(fleet->arena, json))) &&
            succeeded(LW_REDIS_CALL(fleet->redis, error, "PEXPIRE", key,
@@ -165,9 +170,32 @@ bool lw_fleet_read_reply(const struct lw_fleet *fleet, const char *instance, con
     bool ok = fetch(fleet, "GET", reply_key(fleet, instance, id), &json, error);
     *reply = (struct lw_reload_reply){0};
     if (json != NULL)
-        *reply = (struct lw_reload_reply){text_of(fleet, json, "previous"),
-                                          text_of(fleet, json, "version"),
-                                          text_of(fleet, json, "refusal")};
+        *reply = (struct lw_reload_reply){
+            text_of(fleet, json, "previous"), text_of(fleet, json, "version"),
+            text_of(fleet, json, "refusal"), json_is_true(json_object_get(json, "held")),
+            json_is_true(json_object_get(json, "applied"))};
+    json_decref(json);
+    return ok;
+}
+
+bool lw_fleet_give_verdict(const struct lw_fleet *fleet, const char *id,
+                           enum lw_reload_verdict verdict, struct lw_error *error)
+{
+    LW_ASSERT(verdict != LW_RELOAD_UNDECIDED);
+    json_t *json = json_pack("{s:b}", "apply", verdict == LW_RELOAD_APPLY);
+    return succeeded(LW_REDIS_CALL(fleet->redis, error, "SET", key_of(fleet, "verdict", id),
+                                   lw_json_dump_and_free(fleet->arena, json), "PX",
+                                   digits(fleet, VERDICT_LIFE_MS)));
+}
+
+bool lw_fleet_read_verdict(const struct lw_fleet *fleet, const char *id,
+                           enum lw_reload_verdict *verdict, struct lw_error *error)
+{
+    json_t *json;
+    bool ok = fetch(fleet, "GET", key_of(fleet, "verdict", id), &json, error);
+    *verdict = LW_RELOAD_UNDECIDED;
+    if (json != NULL)
+        *verdict = json_is_true(json_object_get(json, "apply")) ? LW_RELOAD_APPLY : LW_RELOAD_DROP;
     json_decref(json);
     return ok;
 }

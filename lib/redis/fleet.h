@@ -1,11 +1,15 @@
 /*
- * Where a worker's processes say how they stand, and are asked to reload. It all expires within
- * seconds and no promise rests on it, so it lives in the worker's Redis alone:
+ * Where a worker's processes say how they stand, and are asked to reload. It all expires and
+ * no value rests on it, so it lives in the worker's Redis alone:
  *
  *     <prefix>:<worker>:fleet                       the instances' names
  *     <prefix>:<worker>:fleet:card:<instance>       what that one last said of itself
  *     <prefix>:<worker>:fleet:orders:<instance>     reloads that it has yet to take
- *     <prefix>:<worker>:fleet:reply:<instance>:<id> how one of them ended
+ *     <prefix>:<worker>:fleet:reply:<instance>:<id> what it found in its folder, or that it applied
+ * it <prefix>:<worker>:fleet:verdict:<id>          whether all are to apply what they found
+ *
+ * A reload has two steps. Each instance reads its folder and holds the result. If all agree, one
+ * write of the verdict switches them all, even if whoever asked is gone by then.
  */
 #pragma once
 
@@ -41,13 +45,21 @@ struct lw_card {
 struct lw_reload_order {
     const char *id; /* NULL if there is no order. */
     const char *actor;
-    bool dry_run;
+    int64_t hold_ms; /* How long to wait for the verdict. With 0 it only reads the folder. */
+};
+
+enum lw_reload_verdict {
+    LW_RELOAD_UNDECIDED,
+    LW_RELOAD_APPLY,
+    LW_RELOAD_DROP,
 };
 
 struct lw_reload_reply {
     const char *previous; /* The config version before. NULL if there is no reply. */
-    const char *version;  /* After. In a dry run, what it would be. */
+    const char *version;  /* That of the folder. */
     const char *refusal;  /* Empty if the folder was accepted. */
+    bool held;            /* It waits for the verdict. */
+    bool applied;
 };
 
 /* Eight hex digits, which give away no more of the secret than a roll in the audit log does. */
@@ -62,6 +74,8 @@ bool lw_fleet_take_order(const struct lw_fleet *fleet, const char *instance,
                          struct lw_reload_order *order, struct lw_error *error);
 bool lw_fleet_reply(const struct lw_fleet *fleet, const char *instance, const char *id,
                     const struct lw_reload_reply *reply, struct lw_error *error);
+bool lw_fleet_read_verdict(const struct lw_fleet *fleet, const char *id,
+                           enum lw_reload_verdict *verdict, struct lw_error *error);
 
 /* And these for an operator: */
 
@@ -73,3 +87,5 @@ bool lw_fleet_order(const struct lw_fleet *fleet, const char *instance,
                     const struct lw_reload_order *order, struct lw_error *error);
 bool lw_fleet_read_reply(const struct lw_fleet *fleet, const char *instance, const char *id,
                          struct lw_reload_reply *reply, struct lw_error *error);
+bool lw_fleet_give_verdict(const struct lw_fleet *fleet, const char *id,
+                           enum lw_reload_verdict verdict, struct lw_error *error);

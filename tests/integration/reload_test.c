@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 
 #include "proto/crates.h"
+#include "redis/fleet.h"
 #include "tests/integration/harness/harness.h"
 
 #define CRATE_FILE "crates/vote.yml"
@@ -111,7 +112,7 @@ TEST(a_reload_that_brings_an_error_or_finds_no_folder_keeps_the_old_config)
     cluster_close(cluster);
 }
 
-TEST(reload_reaches_an_instance_with_no_partition_and_names_one_that_differs)
+TEST(reload_applies_on_every_instance_or_on_none_and_reaches_one_with_no_partition)
 {
     struct cluster *cluster = cluster_open("reload-all");
     cluster_set(cluster, "LOOTWORKS_TOPICS_PARTITIONS", "1");
@@ -128,22 +129,32 @@ TEST(reload_reaches_an_instance_with_no_partition_and_names_one_that_differs)
     assert_string_equal(each(cluster, RELOAD(cluster, 1, "crates", "--dry-run"), "outcome"),
                         "unchanged would reload");
     assert_true(json_is_false(json_object_get(status_of_crates(cluster), "configs_differ")));
-    assert_string_equal(each(cluster, RELOAD(cluster, 1, "crates", "--actor", "friday"), "outcome"),
-                        "unchanged reloaded");
-    assert_contains(child_log(second), "Reloading for friday");
-    assert_contains(run_expect(RUN(cluster, "lootworks", "status", "crates"), 1), "configs differ");
-    assert_contains(run_expect(RUN(cluster, "lootworks", "doctor", "crates"), 1), "configs differ");
+    assert_string_equal(each(cluster, RELOAD(cluster, 1, "crates"), "outcome"),
+                        "unchanged not reloaded");
+    assert_true(json_is_false(json_object_get(status_of_crates(cluster), "configs_differ")));
 
     cluster->config = first_folder;
     cluster_file(cluster, CRATE_FILE, BROKEN_CRATE);
     json_t *refused = RELOAD(cluster, 1, "crates");
-    assert_string_equal(each(cluster, refused, "outcome"), "refused unchanged");
+    assert_string_equal(each(cluster, refused, "outcome"), "refused not reloaded");
     assert_contains(each(cluster, refused, "refusal"), CRATE_FILE);
 
+    /* The mailbox has no instance, so the crates' instances must not go ahead either. */
     cluster_file(cluster, CRATE_FILE, CRATE_OF("new"));
+    assert_string_equal(each(cluster, RELOAD(cluster, 1, "crates", "mailbox"), "outcome"),
+                        "not reloaded not reloaded");
+    assert_null(strstr(child_log(second), "Reloading"));
+    assert_string_equal(prize_in(reserve(cluster, true)), "old");
+
+    child_signal(second, SIGHUP);
+    EVENTUALLY(json_is_true(json_object_get(status_of_crates(cluster), "configs_differ")));
+    assert_contains(run_expect(RUN(cluster, "lootworks", "status", "crates"), 1), "configs differ");
+    assert_contains(run_expect(RUN(cluster, "lootworks", "doctor", "crates"), 1), "configs differ");
+
     REDIS(cluster, "FLUSHALL");
-    json_t *done = RELOAD(cluster, 0, "crates");
+    json_t *done = RELOAD(cluster, 0, "crates", "--actor", "friday");
     assert_string_equal(each(cluster, done, "outcome"), "reloaded unchanged");
+    assert_contains(child_log(second), "Reloading for friday");
     struct answer opened = reserve(cluster, true);
     assert_string_equal(prize_in(opened), "new");
     const char *version = opened.header->config_version;
@@ -232,18 +243,51 @@ TEST(rolls_from_before_and_after_a_rotation_verify_and_only_with_the_right_secre
     cluster_close(cluster);
 }
 
+TEST(an_instance_applies_the_files_that_it_checked_even_if_it_stalls_before_the_verdict)
+{
+    struct cluster *cluster = cluster_open("reload-verdict");
+    cluster_set(cluster, "LOOTWORKS_SESSION_TIMEOUT_MS", "120000");
+    cluster_file(cluster, CRATE_FILE, CRATE_OF("old"));
+    struct child *worker = cluster_start(cluster, "crates");
+    struct lw_fleet fleet = {&cluster->arena, lw_redis_open(cluster->settings.redis),
+                             cluster->settings.prefix, "crates"};
+    struct lw_error error;
+    struct lw_reload_reply reply;
+    cluster_file(cluster, CRATE_FILE, CRATE_OF("checked"));
+    struct lw_reload_order order = {"first", "friday", 4 * (int64_t)PATIENCE_MS};
+    EVENTUALLY(lw_fleet_order(&fleet, worker->name, &order, &error) &&
+               lw_fleet_read_reply(&fleet, worker->name, order.id, &reply, &error) && reply.held);
+    REDIS(cluster, "DEL",
+          lw_text_format(&cluster->arena, "%s:crates:fleet:orders:%s", fleet.prefix, worker->name));
+
+    cluster_file(cluster, CRATE_FILE, CRATE_OF("later"));
+    assert_contains(each(cluster, RELOAD(cluster, 1, "crates"), "refusal"), "friday is under way");
+    assert_string_equal(prize_in(reserve(cluster, true)), "old");
+
+    child_signal(worker, SIGSTOP);
+    assert_true(lw_fleet_give_verdict(&fleet, order.id, LW_RELOAD_APPLY, &error));
+    child_signal(worker, SIGCONT);
+    EVENTUALLY(plays_by(worker, reply.version));
+    assert_string_equal(prize_in(reserve(cluster, true)), "checked");
+    lw_redis_close(fleet.redis);
+    cluster_close(cluster);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sighup_changes_new_openings_and_not_the_one_that_is_open),
         cmocka_unit_test(a_reload_that_brings_an_error_or_finds_no_folder_keeps_the_old_config),
-        cmocka_unit_test(reload_reaches_an_instance_with_no_partition_and_names_one_that_differs),
+        cmocka_unit_test(
+            reload_applies_on_every_instance_or_on_none_and_reaches_one_with_no_partition),
         cmocka_unit_test(
             reload_fails_for_an_instance_that_is_stalled_and_for_a_worker_that_has_none),
         cmocka_unit_test(
             status_shows_the_lag_of_a_worker_that_is_down_and_the_rate_of_one_that_runs),
         cmocka_unit_test(
             rolls_from_before_and_after_a_rotation_verify_and_only_with_the_right_secrets),
+        cmocka_unit_test(
+            an_instance_applies_the_files_that_it_checked_even_if_it_stalls_before_the_verdict),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

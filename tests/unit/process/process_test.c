@@ -74,21 +74,25 @@ static int number_of(const struct lw_game_config *config)
     return *(const int *)config->config;
 }
 
-TEST(the_config_in_use_lasts_until_the_loop_takes_the_newest_and_a_dry_run_offers_none)
+TEST(
+    the_config_in_use_lasts_until_the_loop_takes_the_newest_and_one_that_is_only_held_is_not_offered)
 {
     struct lw_arena arena = {0};
     struct lw_reloader *reloader = lw_reloader_new(&worker, "");
     const struct lw_game_config *first = lw_reloader_take(reloader);
-    (void)lw_reloader_run(reloader, &arena, "a test", true);
+    assert_true(lw_reloader_read(reloader, &arena).held);
     assert_null(lw_reloader_take(reloader));
 
-    (void)lw_reloader_run(reloader, &arena, "a test", false);
-    (void)lw_reloader_run(reloader, &arena, "a test", false);
+    assert_true(lw_reloader_read(reloader, &arena).held);
+    lw_reloader_apply(reloader, "a test");
+    assert_true(lw_reloader_read(reloader, &arena).held);
+    lw_reloader_apply(reloader, "a test");
     assert_int_equal(number_of(first), 1);
     assert_int_equal(number_of(lw_reloader_take(reloader)), 4);
     assert_null(lw_reloader_take(reloader));
 
-    (void)lw_reloader_run(reloader, &arena, "a test", false);
+    assert_true(lw_reloader_read(reloader, &arena).held);
+    lw_reloader_apply(reloader, "a test");
     lw_reloader_free(reloader);
     lw_arena_deinit(&arena);
 }
@@ -100,7 +104,7 @@ int main(void)
         cmocka_unit_test(
             buckets_add_up_labels_are_escaped_and_rows_count_only_where_they_are_served),
         cmocka_unit_test(
-            the_config_in_use_lasts_until_the_loop_takes_the_newest_and_a_dry_run_offers_none),
+            the_config_in_use_lasts_until_the_loop_takes_the_newest_and_one_that_is_only_held_is_not_offered),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

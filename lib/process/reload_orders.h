@@ -1,0 +1,32 @@
+/* An instance's side of `lootworks reload`, whose two steps redis/fleet.h describes, and of SIGHUP.
+ */
+#pragma once
+
+#include "process/reload.h"
+
+/* Borrows the first three. Zero the rest, and deinit the arena at the end. */
+struct lw_reload_orders {
+    struct lw_reloader *reloader;
+    const struct lw_fleet *fleet;
+    const char *instance;
+
+    /* The order that waits for its verdict, if its id is not NULL. */
+    struct lw_arena arena;
+    struct lw_reload_order order;
+    struct lw_reload_reply reply;
+    int64_t give_up_ms;
+};
+
+/* Each is false if Redis failed. */
+
+/* Follows the verdict if it has come, and answers the next order. */
+bool lw_reload_orders_take(struct lw_reload_orders *orders, struct lw_error *error);
+
+/* Says that a config was applied, if one was. Call it once the card shows that config. */
+bool lw_reload_orders_report(struct lw_reload_orders *orders, struct lw_error *error);
+
+/* Whether an order waits for its verdict. A SIGHUP must wait for that too. */
+bool lw_reload_orders_pending(const struct lw_reload_orders *orders);
+
+/* Reloads this instance alone. */
+void lw_reload_orders_hang_up(struct lw_reload_orders *orders);
