@@ -3,9 +3,8 @@
 
 #include <stdlib.h>
 
-#include "cli/crate_import/legacy_items.h"
 #include "game/goods.h"
-#include "workers/fragments/table.h"
+#include "minecraft/names.h"
 
 #define CONSOLE_MARK "[CONSOLE]" /* Before a command of ExcellentCrates 4. */
 
@@ -47,81 +46,10 @@ static long whole_number(const char *text)
     return whole ? strtol(text, NULL, 10) : -1;
 }
 
-static bool is_modern_block(const char *name)
-{
-    for (size_t i = 0; i < modern_block_count; i++)
-        if (lw_text_equal(modern_blocks[i], name))
-            return true;
-    return false;
-}
-
-/* CARROT, POTATO, BRICK and NETHER_BRICK were blocks, and are items today. */
-static bool is_modern_item(const char *name)
-{
-    for (size_t i = 0; i < legacy_item_count; i++)
-        if (lw_text_equal(legacy_items[i].variants, name))
-            return true;
-    return false;
-}
-
-/* A name with no data value means what it means today, if it means anything today. */
-static long legacy_id(const char *name, long data)
-{
-    if (whole_number(name) >= 0)
-        return whole_number(name);
-    for (size_t i = 0; i < legacy_item_count; i++) {
-        const struct legacy_item *item = &legacy_items[i];
-        size_t first = strcspn(item->variants, " ");
-        if ((item->old_name != NULL && lw_text_equal(item->old_name, name)) ||
-            (data > 0 && strlen(name) == first && strncmp(item->variants, name, first) == 0))
-            return item->id;
-    }
-    for (size_t i = 0; i < legacy_block_count; i++)
-        if (lw_text_equal(legacy_blocks[i].bukkit_name, name) &&
-            (data > 0 || !(is_modern_block(name) || is_modern_item(name))))
-            return legacy_blocks[i].id;
-    return -1;
-}
-
-static const char *legacy_variant(struct lw_arena *arena, long id, long data)
-{
-    for (size_t i = 0; i < legacy_item_count; i++) {
-        if (legacy_items[i].id != id)
-            continue;
-        size_t count;
-        char **variants = lw_text_split(arena, legacy_items[i].variants, ' ', &count);
-        return (size_t)data < count && variants[data][0] != '-' ? variants[data] : NULL;
-    }
-    return NULL;
-}
-
-/* Files that were carried over 1.13 by hand often keep the data value: "PLAYER_HEAD:3". */
-static bool keeps_its_data_value(struct lw_arena *arena, const char *name, long data)
-{
-    for (size_t i = 0; i < legacy_item_count; i++) {
-        if (strstr(legacy_items[i].variants, name) == NULL)
-            continue;
-        const char *variant = legacy_variant(arena, legacy_items[i].id, data);
-        if (variant != NULL && lw_text_equal(variant, name))
-            return true;
-    }
-    return false;
-}
-
 const char *carry_material(struct lw_arena *arena, const char *text)
 {
-    char *name = lw_bukkit_name(arena, lw_text_trim(arena, text));
-    char *end = name + strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-    long data = *end == ':' ? whole_number(end + 1) : 0;
-    if (end == name || data < 0 || (*end != ':' && *end != '\0'))
-        return NULL;
-    *end = '\0';
-    long id = legacy_id(name, data);
-    if (id >= 0)
-        return legacy_variant(arena, id, data);
-    if (data > 0)
-        return keeps_its_data_value(arena, name, data) ? name : NULL;
-    return name[0] > '9' && !lw_text_equal(name, "AIR") ? name : NULL;
+    struct lw_mc_name read = lw_mc_name_read(arena, LW_MC_ITEM, text);
+    return read.fit == LW_MC_KNOWN && !lw_text_equal(read.name, "AIR") ? read.name : NULL;
 }
 
 bool carry_enchantment(struct importer *importer, Item *item, const char *name, const char *level)

@@ -39,11 +39,11 @@ static bool read_offer(struct cli_call *call, const struct fragments_config *con
 /* A block that exists and is not listed pays nothing. One that does not exist is a slip. */
 static bool check_name(struct cli_call *call, const struct offer *offer)
 {
-    if (offer->name.fit == NAME_KNOWN || offer->source != NULL)
+    if (offer->name.fit == LW_MC_KNOWN || offer->source != NULL)
         return true;
     const char *text = cli_text(call, offer->kind == SOURCE_BLOCK ? "--block" : "--entity");
-    struct lw_suggestion near =
-        source_name_nearest(offer->kind, offer->name.name != NULL ? offer->name.name : text);
+    struct lw_suggestion near = lw_mc_nearest((enum lw_mc_kind)offer->kind,
+                                              offer->name.name != NULL ? offer->name.name : text);
     return cli_fail(call, "No %s is called '%s'%s", source_words[offer->kind], text,
                     lw_suggest_ending(call->arena, &near));
 }

@@ -1,1 +1,1 @@
-lw_library(lw_elitemobs lw_game lw_files)
+lw_library(lw_elitemobs lw_game lw_minecraft)

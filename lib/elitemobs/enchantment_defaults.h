@@ -7,7 +7,6 @@
 struct lw_native_default {
     const char *name;
     uint32_t max_level;
-    const char *old_name; /* Bukkit's before 1.20.5, if it differed. */
 };
 
 struct lw_effect_default {

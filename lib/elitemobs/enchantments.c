@@ -3,6 +3,7 @@
 
 #include "elitemobs/enchantment_defaults.h"
 #include "elitemobs/fields.h"
+#include "minecraft/names.h"
 
 #define ELITEMOBS "elitemobs"
 
@@ -79,8 +80,10 @@ static struct lw_enchantment *add_effect(struct reader *reader, const char *prov
 
 static void add_defaults(struct reader *reader)
 {
-    for (const struct lw_native_default *row = lw_native_defaults; row->name != NULL; row++)
-        add(reader, row->name, row->old_name, row->max_level);
+    for (const struct lw_native_default *row = lw_native_defaults; row->name != NULL; row++) {
+        struct lw_texts old = lw_mc_old_names(reader->arena, LW_MC_ENCHANTMENT, row->name);
+        add(reader, row->name, old.count > 0 ? old.items[0] : NULL, row->max_level);
+    }
     for (const struct lw_effect_default *row = lw_effect_defaults; row->stem != NULL; row++) {
         struct lw_enchantment *effect = add_effect(reader, ELITEMOBS, row->stem, row->max_level);
         effect->slots = row->slots;

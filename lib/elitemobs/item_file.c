@@ -5,12 +5,12 @@
 #include "base/message.h"
 #include "elitemobs/fields.h"
 #include "game/goods.h"
+#include "minecraft/names.h"
 
 #define DEFAULT_MATERIAL "WOODEN_SWORD"
 #define DROP_WEIGHT_MAX 1e12
 
 enum {
-    MATERIAL_MAX_BYTES = 64,
     PERMISSION_MAX_BYTES = 256,
 };
 
@@ -44,7 +44,7 @@ static const char *const consumable_names[] = {
 
 /* Keys that only the server acts on. */
 static const char server_keys[] =
-    "potionEffects customModelID customModelV2 equipmentModelID scriptedItem fmmItemModel "
+    "customModelID customModelV2 equipmentModelID scriptedItem fmmItemModel "
     "proceduralEnchantments showSource classLootFamily";
 
 static void read_consumable(struct reader *reader)
@@ -63,20 +63,31 @@ static void read_consumable(struct reader *reader)
     lw_yaml_warn_unknown(map, "");
 }
 
+/* The plugin makes a wooden sword of an item whose material it does not know. */
 static const char *read_material(struct reader *reader)
 {
     const struct lw_yaml *place = lw_yaml_at(reader->root, "material");
-    const char *written = lw_yaml_word(reader->root, "material", "");
-    char *material = lw_bukkit_name(reader->arena, written);
-    size_t size = strspn(material, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-    if (size > 0 && size <= MATERIAL_MAX_BYTES && material[size] == '\0')
-        return material;
-    if (*written == '\0')
+    const char *written = lw_yaml_word(reader->root, "material", NULL);
+    if (written == NULL) {
         lw_yaml_warn(place, "The item has no 'material', so it is a " DEFAULT_MATERIAL ".");
-    else
-        lw_yaml_warn(place, "'%s' is not a material's name, so the item is a " DEFAULT_MATERIAL ".",
-                     written);
-    return DEFAULT_MATERIAL;
+        return DEFAULT_MATERIAL;
+    }
+    const char *material =
+        lw_mc_yaml_plugin_name(place, LW_MC_MATERIAL, written, "the item is a " DEFAULT_MATERIAL);
+    return material != NULL ? material : DEFAULT_MATERIAL;
+}
+
+/* "EFFECT,LEVEL,TARGET,WHEN". Only the server acts on these, and it skips one that it cannot read.
+ */
+static void check_potion_effects(const struct reader *reader)
+{
+    LW_YAML_EACH (entry, lw_yaml_list(reader->root, "potionEffects")) {
+        const char *text = lw_yaml_word(entry, "", NULL);
+        if (text != NULL)
+            lw_mc_yaml_plugin_name(entry, LW_MC_EFFECT,
+                                   lw_arena_copy(reader->arena, text, strcspn(text, ",")),
+                                   "the entry is ignored");
+    }
 }
 
 static void read_texts(struct reader *reader)
@@ -154,8 +165,13 @@ static const char *resolve(struct reader *reader, const struct lw_yaml *entry, c
                           lower);
         return lower;
     }
-    lw_yaml_warn(entry, "No enchantment is called '%s', so the entry is ignored%s", name,
-                 lw_suggest_key(reader->arena, name, &reader->enchantments->by_name));
+    const char *ending = lw_suggest_key(reader->arena, name, &reader->enchantments->by_name);
+    const char *message = lw_text_format(
+        reader->arena, "No enchantment is called '%s', so the entry is ignored%s", name, ending);
+    if (lw_text_ends_with(ending, "?"))
+        lw_yaml_flag(entry, message);
+    else
+        lw_yaml_warn(entry, "%s", message);
     return NULL;
 }
 
@@ -299,6 +315,7 @@ struct lw_custom_item *lw_item_file_read(struct lw_loader *loader,
     item->magic_weapon = read_magic_weapon(root);
     read_texts(&reader);
     read_drop_rules(&reader);
+    check_potion_effects(&reader);
     LW_YAML_EACH (entry, lw_yaml_list(root, "enchantments"))
         read_enchantment(&reader, entry);
     item->is_book = item->is_book && item->consumable == LW_CONSUMABLE_NONE;

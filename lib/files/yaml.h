@@ -58,6 +58,9 @@ const struct lw_yaml *lw_yaml_parse(struct lw_report *report, const char *file,
 /* A node's items, followed by NULL. */
 const struct lw_yaml *const *lw_yaml_first(const struct lw_yaml *node);
 
+/* The report's arena. */
+struct lw_arena *lw_yaml_arena(const struct lw_yaml *node);
+
 /* Nodes. Each is NULL if the value is absent or null. */
 
 const struct lw_yaml *lw_yaml_get(const struct lw_yaml *node, const char *path);
@@ -105,16 +108,25 @@ const struct lw_yaml *lw_yaml_at(const struct lw_yaml *node, const char *path);
 void lw_yaml_error(const struct lw_yaml *node, const char *format, ...) LW_PRINTF(2, 3);
 void lw_yaml_warn(const struct lw_yaml *node, const char *format, ...) LW_PRINTF(2, 3);
 
+/* An error that disables nothing, even under a lenient node: for a slip that the plugin runs with.
+ */
+void lw_yaml_flag(const struct lw_yaml *node, const char *message);
+
 /* The errors so far at this node and under it, so that a bad entry can disable only itself. */
 size_t lw_yaml_error_count(const struct lw_yaml *node);
+
+/* Whether the report has begun to leave findings out. */
+bool lw_yaml_report_is_full(const struct lw_yaml *node);
 
 /* From now on errors at this node and under it are warnings: for what the plugin runs with. */
 const struct lw_yaml *lw_yaml_lenient(const struct lw_yaml *node);
 
 /*
  * Call one of these after the getters. A key of the map is known if a getter asked for it, or if
- * it is among `others`, which spaces separate. The first warns of every other key, and the second
- * only of those that are near a known one, for files of which we read just a part.
+ * it is among `others`, which spaces separate. The first makes every other key an error, for our
+ * own formats. The second warns of them, for another plugin's. The third warns only of those that
+ * are near a known key, for files of which we read just a part.
  */
+void lw_yaml_refuse_unknown(const struct lw_yaml *map, const char *others);
 void lw_yaml_warn_unknown(const struct lw_yaml *map, const char *others);
 void lw_yaml_warn_misspelt(const struct lw_yaml *map, const char *others);

@@ -5,6 +5,17 @@ enum {
     EXCERPT_MAX_BYTES = 60
 };
 
+enum strictness {
+    REFUSE_ALL,
+    WARN_OF_ALL,
+    WARN_IF_NEAR,
+};
+
+struct lw_arena *lw_yaml_arena(const struct lw_yaml *node)
+{
+    return node->state->report->arena;
+}
+
 const char *lw_yaml_name(const struct lw_yaml *node)
 {
     struct lw_arena *arena = lw_yaml_arena(node);
@@ -36,6 +47,13 @@ bool lw_yaml_is_lenient(const struct lw_yaml *node)
     return node != NULL;
 }
 
+bool lw_yaml_report_is_full(const struct lw_yaml *node)
+{
+    const struct lw_report *report = node->state->report;
+    return report->errors.count > LW_REPORT_FINDINGS_MAX ||
+           report->warnings.count > LW_REPORT_FINDINGS_MAX;
+}
+
 void lw_yaml_error(const struct lw_yaml *node, const char *format, ...)
 {
     va_list arguments;
@@ -59,6 +77,11 @@ void lw_yaml_warn(const struct lw_yaml *node, const char *format, ...)
     const char *message = lw_text_vformat(lw_yaml_arena(node), format, arguments);
     va_end(arguments);
     lw_report_warn(node->state->report, node->place, "%s", message);
+}
+
+void lw_yaml_flag(const struct lw_yaml *node, const char *message)
+{
+    lw_report_error(node->state->report, node->place, "%s", message);
 }
 
 size_t lw_yaml_error_count(const struct lw_yaml *node)
@@ -100,7 +123,7 @@ static struct lw_suggestion nearest_key(const struct lw_yaml *map, const char *k
     return near;
 }
 
-static void warn_of_keys(const struct lw_yaml *map, const char *others, bool only_if_near)
+static void judge_keys(const struct lw_yaml *map, const char *others, enum strictness strictness)
 {
     if (map == NULL || map->kind != LW_YAML_MAP)
         return;
@@ -111,19 +134,27 @@ static void warn_of_keys(const struct lw_yaml *map, const char *others, bool onl
         if (entry->state->read || entry->state->anchors || is_among(entry->key, names, count))
             continue;
         struct lw_suggestion near = nearest_key(map, entry->key, names, count);
-        if (near.best != NULL || !only_if_near)
+        if (strictness == REFUSE_ALL)
+            lw_yaml_error(entry, "%s is not a known key here%s", lw_yaml_name(entry),
+                          lw_suggest_ending(&scratch, &near));
+        else if (near.best != NULL || strictness == WARN_OF_ALL)
             lw_yaml_warn(entry, "%s is not a known key here, and is ignored%s", lw_yaml_name(entry),
                          lw_suggest_ending(&scratch, &near));
     }
     lw_arena_deinit(&scratch);
 }
 
+void lw_yaml_refuse_unknown(const struct lw_yaml *map, const char *others)
+{
+    judge_keys(map, others, REFUSE_ALL);
+}
+
 void lw_yaml_warn_unknown(const struct lw_yaml *map, const char *others)
 {
-    warn_of_keys(map, others, false);
+    judge_keys(map, others, WARN_OF_ALL);
 }
 
 void lw_yaml_warn_misspelt(const struct lw_yaml *map, const char *others)
 {
-    warn_of_keys(map, others, true);
+    judge_keys(map, others, WARN_IF_NEAR);
 }

@@ -48,11 +48,6 @@ const char *lw_yaml_excerpt(const struct lw_yaml *node);
 
 bool lw_yaml_is_lenient(const struct lw_yaml *node);
 
-static inline struct lw_arena *lw_yaml_arena(const struct lw_yaml *node)
-{
-    return node->state->report->arena;
-}
-
 /* What is wrong with a line that was pasted from a page or typed on a foreign keyboard, or NULL. */
 const char *lw_yaml_pasted_fault(const char *line);
 

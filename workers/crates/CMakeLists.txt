@@ -1,1 +1,1 @@
-lw_worker(crates lw_files)
+lw_worker(crates lw_minecraft)

@@ -54,7 +54,7 @@ static CrateMilestone *read_milestone(const struct crate_reader *reader, const s
                           milestone->openings);
     milestone->payout = LW_NEW(reader->arena, CratePayout);
     crate_read_actions(reader, node, milestone->payout);
-    lw_yaml_warn_unknown(node, "");
+    lw_yaml_refuse_unknown(node, "");
     return milestone;
 }
 
@@ -139,7 +139,7 @@ static void read_crate(const struct crate_reader *reader, const struct lw_yaml *
     read_limits(root, crate);
     crate_read_menu(reader, root, crate);
     crate_read_world(reader, root, crate);
-    lw_yaml_warn_unknown(root, "");
+    lw_yaml_refuse_unknown(root, "");
     if (lw_yaml_error_count(root) == 0)
         crate->state = enabled ? CRATE_READY : CRATE_DISABLED;
 }

@@ -97,7 +97,7 @@ static void read_keys(const struct crate_reader *reader, const struct lw_yaml *v
         lw_yaml_error(crate, "These keys are for the crate '%s', which has no file%s", keys->crate,
                       lw_suggest_key(arena, keys->crate, &reader->config->crates));
     if (is_map)
-        lw_yaml_warn_unknown(value, "");
+        lw_yaml_refuse_unknown(value, "");
     LW_APPEND(arena, payout->keys, payout->n_keys, keys);
 }
 
@@ -122,10 +122,10 @@ static void read_action(const struct crate_reader *reader, const struct lw_yaml 
             found++;
         }
     }
-    if (found != 1)
+    lw_yaml_refuse_unknown(action, "");
+    if (found > 1 || (found == 0 && lw_yaml_error_count(action) == 0))
         lw_yaml_error(action, "An action has exactly one of command, trigger, item, xp, money, "
                               "coins, fragments and keys. Start each with a dash of its own.");
-    lw_yaml_warn_unknown(action, "");
 }
 
 void crate_read_actions(const struct crate_reader *reader, const struct lw_yaml *node,

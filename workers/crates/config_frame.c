@@ -90,7 +90,7 @@ static void read_button(const struct crate_reader *reader, const struct lw_yaml 
     button->action = read_button_action(reader, node);
     int slot = frame_read_slot(node, "button");
     button->id = button->type == BUTTON_FILL ? "fill" : lw_text_format(reader->arena, "%d", slot);
-    lw_yaml_warn_unknown(node, "");
+    lw_yaml_refuse_unknown(node, "");
 
     if (types[button->type].needs_crate && !has_crate)
         lw_yaml_error(node, "A %s button belongs in a crate's menu.", type_names[button->type]);

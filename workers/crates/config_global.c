@@ -99,7 +99,7 @@ void crates_read_global_menu(const struct crate_reader *reader, const struct lw_
     }
     plan(reader, root, &planner);
     if (root != NULL) {
-        lw_yaml_warn_unknown(root, "");
+        lw_yaml_refuse_unknown(root, "");
         /* A mistake in the menu's look must not hide the crates. */
         if (lw_yaml_error_count(root) > 0)
             plan(reader, NULL, &planner);

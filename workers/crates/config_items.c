@@ -1,9 +1,9 @@
 /* Reads the texts and items of a crate file. */
 #include "game/goods.h"
+#include "minecraft/names.h"
 #include "workers/crates/config_parts.h"
 
 enum {
-    MATERIAL_MAX_BYTES = 128,
     ENCHANTMENTS_MAX = 64,
     ENCHANTMENT_LEVEL_MAX = 32767,
 };
@@ -55,32 +55,30 @@ const struct lw_yaml *const *crate_read_maps(const struct crate_reader *reader,
     return maps;
 }
 
-/* NULL for no item. Which materials exist depends on the server's version, so only form counts. */
+/* NULL for no item. */
 static const char *read_material(struct lw_arena *arena, const struct lw_yaml *node)
 {
-    const char *written = lw_yaml_word(node, "", "AIR");
-    const char *material = lw_bukkit_name(arena, written);
-    size_t size = strspn(material, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-    if (size == 0 || size > MATERIAL_MAX_BYTES || material[size] != '\0' || material[0] <= '9') {
-        lw_yaml_error(node, "'%s' is not a material's name, such as DIAMOND_SWORD.", written);
+    const char *material = lw_mc_yaml_name(node, LW_MC_ITEM, lw_yaml_word(node, "", "AIR"));
+    if (material == NULL || lw_text_equal(material, "AIR"))
         return NULL;
-    }
-    return lw_text_equal(material, "AIR") ? NULL : material;
+    return strchr(material, ':') != NULL ? lw_text_lower(arena, material) : material;
 }
 
 static void read_enchantments(struct lw_arena *arena, const struct lw_yaml *map, Item *item)
 {
+    if (map != NULL && map->count > ENCHANTMENTS_MAX) {
+        lw_yaml_error(map, "An item may have at most %d enchantments.", ENCHANTMENTS_MAX);
+        return;
+    }
     LW_YAML_EACH (entry, map) {
-        if (item->n_enchantments == ENCHANTMENTS_MAX || strlen(entry->key) > MATERIAL_MAX_BYTES) {
-            lw_yaml_error(entry, "An item may have at most %d enchantments, named in %d bytes.",
-                          ENCHANTMENTS_MAX, MATERIAL_MAX_BYTES);
-            return;
-        }
         Enchantment *enchantment = LW_NEW(arena, Enchantment);
-        enchantment->name = lw_text_lower(arena, entry->key);
-        if (lw_text_starts_with(enchantment->name, "minecraft:"))
-            enchantment->name += strlen("minecraft:");
+        enchantment->name = LW_BORROW(lw_mc_yaml_name(entry, LW_MC_ENCHANTMENT, entry->key));
         enchantment->level = lw_yaml_u32(entry, "", 1, 1, ENCHANTMENT_LEVEL_MAX);
+        if (enchantment->name == NULL)
+            continue;
+        for (size_t i = 0; i < item->n_enchantments; i++)
+            if (lw_text_equal(item->enchantments[i]->name, enchantment->name))
+                lw_yaml_error(entry, "The item lists %s twice.", enchantment->name);
         LW_APPEND(arena, item->enchantments, item->n_enchantments, enchantment);
     }
 }
@@ -116,7 +114,7 @@ Item *crate_read_item(const struct crate_reader *reader, const struct lw_yaml *n
         item->n_lore = lore.count;
         item->components = LW_BORROW(read_components(value));
         read_enchantments(arena, lw_yaml_map(value, "enchantments"), item);
-        lw_yaml_warn_unknown(value, "");
+        lw_yaml_refuse_unknown(value, "");
     }
     return material != NULL ? item : NULL;
 }

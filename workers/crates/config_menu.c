@@ -175,7 +175,7 @@ static void read_icon(const struct crate_reader *reader, const struct lw_yaml *r
     if (lw_yaml_bool(node, "hidden", false))
         crate->icon.item = NULL;
     if (node != NULL)
-        lw_yaml_warn_unknown(node, "");
+        lw_yaml_refuse_unknown(node, "");
 }
 
 void crate_read_menu(const struct crate_reader *reader, const struct lw_yaml *root,

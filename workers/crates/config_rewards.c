@@ -55,8 +55,12 @@ static const char *read_id(struct lw_arena *arena, const struct lw_yaml *node,
                            const CratePrize *prize)
 {
     const char *fallback = prize->name;
-    if (fallback[0] == '\0' && prize->item != NULL)
-        fallback = lw_text_lower(arena, prize->item->material);
+    /* The material as it is written, so that the id outlives a rename in the game. */
+    const struct lw_yaml *item = lw_yaml_get(node, "item");
+    if (fallback[0] == '\0' && item != NULL) {
+        const char *written = lw_yaml_word(item, item->kind == LW_YAML_MAP ? "material" : "", "");
+        fallback = lw_text_lower(arena, lw_bukkit_name(arena, written));
+    }
     const char *id = lw_yaml_word(node, "id", fallback);
     if (id[0] == '\0' || strlen(id) > CRATE_ID_MAX_BYTES || lw_text_has_control(id))
         lw_yaml_error(lw_yaml_at(node, "id"), "A reward needs an 'id' of 1 to %d bytes.",
@@ -106,7 +110,7 @@ static struct crate_reward read_reward(const struct crate_reader *reader,
     draw->payout = read_payout(reader, node, prize);
     draw->limited = reward.win_limit > 0;
     draw->miss = pity_rarities->count > 0 && !reward.meets_pity;
-    lw_yaml_warn_unknown(node, "");
+    lw_yaml_refuse_unknown(node, "");
     return reward;
 }
 
@@ -123,7 +127,7 @@ static struct lw_map read_pity(struct lw_arena *arena, const struct lw_yaml *roo
         lw_map_put(arena, &rarities, lw_text_lower(arena, lw_yaml_word(entry, "", "")), entry);
     if (rarities.count == 0)
         lw_yaml_error(pity, "Pity needs 'rarities': those of which it guarantees one.");
-    lw_yaml_warn_unknown(pity, "");
+    lw_yaml_refuse_unknown(pity, "");
     return rarities;
 }
 

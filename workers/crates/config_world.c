@@ -22,7 +22,7 @@ static CrateOffset *read_location(struct lw_arena *arena, const struct lw_yaml *
     offset->y = lw_yaml_number(map, "y", y, -REACH_BLOCKS, REACH_BLOCKS);
     offset->z = lw_yaml_number(map, "z", 0, -REACH_BLOCKS, REACH_BLOCKS);
     if (map != NULL)
-        lw_yaml_warn_unknown(map, "");
+        lw_yaml_refuse_unknown(map, "");
     return offset;
 }
 
@@ -36,7 +36,7 @@ static CrateNpc *read_npc(struct lw_arena *arena, const struct lw_yaml *preview,
         return NULL;
     npc->name = LW_BORROW(crate_read_text(map, "name", ""));
     npc->skin = LW_BORROW(crate_read_text(map, "skin", ""));
-    lw_yaml_warn_unknown(map, "");
+    lw_yaml_refuse_unknown(map, "");
     return npc;
 }
 
@@ -66,7 +66,7 @@ static void read_preview(struct lw_arena *arena, const struct lw_yaml *root,
     preview->npc = read_npc(arena, node, preview->distance);
     preview->hologram = read_hologram(arena, root, node, preview->distance);
     if (node != NULL)
-        lw_yaml_warn_unknown(node, "");
+        lw_yaml_refuse_unknown(node, "");
 }
 
 static uint32_t read_capped(const struct lw_yaml *node, const char *path, uint32_t fallback,
@@ -95,7 +95,7 @@ static CrateCards *read_cards(const struct crate_reader *reader, const struct lw
     cards->back = crate_read_item(reader, node, "item");
     if (cards->back == NULL)
         cards->back = lw_item_new(arena, "PAPER", 1);
-    lw_yaml_warn_unknown(node, "");
+    lw_yaml_refuse_unknown(node, "");
     return cards;
 }
 

@@ -1,1 +1,1 @@
-lw_worker(fragments lw_files)
+lw_worker(fragments lw_minecraft)

@@ -21,31 +21,16 @@ static const struct section {
     [SOURCE_ENTITY] = {"entities", "entity", "entity", "PIG", "fragment_entities"},
 };
 
-/* A name that is near a known one is a slip. Any other may be newer than our table. */
-static void judge_unknown(struct lw_arena *arena, enum source_kind kind, const struct lw_yaml *node,
-                          struct source_name name)
-{
-    if (strchr(name.name, ':') != NULL)
-        return;
-    struct lw_suggestion near = source_name_nearest(kind, name.name);
-    const char *ending = lw_suggest_ending(arena, &near);
-    if (near.best != NULL && !name.has_namespace)
-        lw_yaml_error(node, "Minecraft 26.1 has no %s '%s'%s If it is newer, write 'minecraft:%s'.",
-                      sections[kind].noun, name.name, ending, lw_text_lower(arena, name.name));
-    else
-        lw_yaml_warn(node, "Minecraft 26.1 has no %s '%s', so it pays only on a server that has%s",
-                     sections[kind].noun, name.name, ending);
-}
-
 static const char *read_name(struct lw_arena *arena, enum source_kind kind,
                              const struct lw_yaml *entry)
 {
     const struct section *section = &sections[kind];
+    enum lw_mc_kind named = (enum lw_mc_kind)kind;
     const char *text = lw_yaml_word(entry, section->name_key, NULL);
     const struct lw_yaml *node = lw_yaml_at(entry, section->name_key);
     if (text == NULL) {
-        struct source_name by_key = source_name_read(arena, kind, entry->key);
-        if (by_key.fit == NAME_KNOWN)
+        struct lw_mc_name by_key = lw_mc_name_read(arena, named, entry->key);
+        if (by_key.fit == LW_MC_KNOWN)
             lw_yaml_warn(node, "'%s' has no '%s', so it is taken for %s.", entry->key,
                          section->name_key, by_key.name);
         else if (lw_yaml_error_count(node) == 0)
@@ -54,15 +39,12 @@ static const char *read_name(struct lw_arena *arena, enum source_kind kind,
         return by_key.name;
     }
 
-    struct source_name name = source_name_read(arena, kind, text);
-    if (name.fit == NAME_MALFORMED)
-        lw_yaml_error(node, "'%s' is no %s's name. Write one such as %s.", text, section->noun,
-                      section->example);
-    else if (name.fit == NAME_NO_VARIANT)
-        lw_yaml_error(node, "No %s had the id or the data value in '%s'. Write today's name.",
-                      section->noun, text);
-    else if (name.fit == NAME_UNKNOWN)
-        judge_unknown(arena, kind, node, name);
+    /* The plugin runs with a mod's block, which a hybrid server names without a namespace. */
+    struct lw_mc_name name = lw_mc_name_read(arena, named, text);
+    if (name.fit != LW_MC_UNKNOWN || lw_mc_nearest(named, name.name).best != NULL)
+        return lw_mc_yaml_name(node, named, text);
+    lw_yaml_warn(node, "Minecraft %s has no %s '%s', so it pays only on a server that has.",
+                 lw_mc_version, section->noun, name.name);
     return name.name;
 }
 
@@ -85,7 +67,7 @@ static struct source *read_source(struct lw_arena *arena, enum source_kind kind,
         return NULL;
     if (lw_yaml_get(entry, "chance") == NULL)
         lw_yaml_warn(entry, "'%s' has no 'chance', so it always pays.", entry->key);
-    source->legacy_names = source_legacy_names(arena, kind, source->name);
+    source->legacy_names = lw_mc_old_names(arena, (enum lw_mc_kind)kind, source->name);
     source->roll_purpose = lw_text_format(arena, "%s:%s", source_words[kind], source->name);
     return source;
 }

@@ -1,11 +1,20 @@
 /* What pays fragments, from yRankup's fragments.yml and config.yml. */
 #pragma once
 
+#include "base/message.h"
 #include "files/loader.h"
+#include "minecraft/names.h"
 #include "workers/fragments/amount.h"
-#include "workers/fragments/names.h"
+
+/* What can drop fragments. Each is also an lw_mc_kind. */
+enum source_kind {
+    SOURCE_BLOCK = LW_MC_BLOCK,
+    SOURCE_ENTITY = LW_MC_ENTITY,
+    SOURCE_KINDS
+};
 
 enum {
+    SOURCE_NAME_MAX_BYTES = LW_MC_NAME_MAX_BYTES,
     SOURCES_MAX = 2000, /* Of each kind. */
     BONUSES_MAX = 256,
     BLACKLIST_MAX_WORLDS = 1000,

@@ -68,7 +68,7 @@ static lw_verdict earn(struct lw_decision *decision, const struct offer *offer)
     const struct fragments_config *config = decision->config;
     if (config->stopped[offer->kind])
         return REFUSAL_BAD_CONFIG;
-    if (offer->name.fit == NAME_MALFORMED)
+    if (offer->name.fit == LW_MC_MALFORMED)
         return REFUSAL_BAD_NAME;
     FragmentsEarned *earned = LW_REPLY(decision, FragmentsEarned);
     earned->balance_thousandths = lw_ledger_balance(decision, FRAGMENTS_LEDGER, "");

@@ -31,7 +31,7 @@ static struct offer look_up(struct lw_arena *arena, const struct fragments_confi
     if (offer.source != NULL) {
         offer.name.name = offer.source->name;
     } else {
-        offer.name = source_name_read(arena, kind, name);
+        offer.name = lw_mc_name_read(arena, (enum lw_mc_kind)kind, name);
         if (offer.name.name != NULL)
             offer.source = lw_map_get(&config->sources[kind], offer.name.name);
     }

@@ -10,7 +10,7 @@ enum {
 
 struct offer {
     enum source_kind kind;
-    struct source_name name;
+    struct lw_mc_name name;
     FragmentsOutcome outcome;    /* PAID, or why nothing is rolled. */
     const struct source *source; /* NULL if it is not listed. */
     const struct bonus *bonus;   /* NULL if there is none. */

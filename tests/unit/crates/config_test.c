@@ -115,7 +115,11 @@ TEST(a_reward_has_an_id_of_its_own_and_a_real_item)
 {
     BROKEN(*state, {SLOTS "rewards: [{item: BREAD}, {item: BREAD}]", "Two rewards have the id"},
            {SLOTS "rewards: [{rarity: Rare}]", "needs an 'id'"},
-           {REWARD("item: 276"), "not a material's name"},
+           {REWARD("item: DIAMOND_SWROD"), "did you mean 'DIAMOND_SWORD'?"},
+           {REWARD("item: 'minecraft:bred'"), "did you mean 'BREAD'?"},
+           {REWARD("item: {material: BOW, enchantments: {powr: 5}}"), "did you mean 'power'?"},
+           {REWARD("item: BREAD, ammount: 5"), "did you mean 'amount'?"},
+           {SLOTS BREAD "cooldownSecond: 5", "did you mean 'cooldownSeconds'?"},
            {REWARD("item: {name: Sword}"), "material"},
            {REWARD("item: BREAD, amount: 0"), "amount"},
            {REWARD("item: {material: BREAD, components: unbreakable}"), "SNBT"});
@@ -124,7 +128,7 @@ TEST(a_reward_has_an_id_of_its_own_and_a_real_item)
 TEST(an_action_is_one_thing_that_can_be_paid)
 {
     BROKEN(*state, {REWARD("action: [{coins: 1, xp: 2}]"), "exactly one of"},
-           {REWARD("action: [{coin: 1}]"), "exactly one of"},
+           {REWARD("action: [{coin: 1}]"), "did you mean 'coins'?"},
            {REWARD("action: [{coins: -1}]"), "coins"},
            {REWARD("action: [{command: \"say a\\nop b\"}]"), "one line"},
            {REWARD("action: [{command: /}]"), "not empty"},
@@ -154,8 +158,22 @@ TEST(likely_mistakes_are_warnings)
 {
     assert_warned(*state, REWARD("rarity: Comon") "rarities: {Common: 5}",
                   "did you mean 'common'?");
-    assert_warned(*state, SLOTS BREAD "cooldownSecond: 5", "cooldownSeconds");
     assert_warned(*state, REWARD("action: [{command: 'say %player%'}]"), "{player}");
+}
+
+TEST(an_old_name_is_paid_as_todays_and_a_foreign_one_as_written)
+{
+    const struct lw_report *report =
+        try_vote(*state, SLOTS "rewards: [{item: {material: GOLD_SWORD, enchantments: "
+                               "{DAMAGE_ALL: 2, 'my:leech': 1, 'unchecked:newer': 1}}}]");
+    assert_int_equal(report->errors.count + report->warnings.count, 0);
+    give(*state, 1);
+    const CratePrize *prize = open_now(*state, 1)->prizes[0];
+    assert_string_equal(prize->id, "gold_sword");
+    assert_string_equal(prize->item->material, "GOLDEN_SWORD");
+    assert_string_equal(prize->item->enchantments[0]->name, "sharpness");
+    assert_string_equal(prize->item->enchantments[1]->name, "my:leech");
+    assert_string_equal(prize->item->enchantments[2]->name, "newer");
 }
 
 TEST(a_broken_file_breaks_only_its_own_crate)
@@ -203,6 +221,7 @@ int main(void)
         BED_TEST(pity_names_a_rarity_that_some_reward_has),
         BED_TEST(an_item_given_by_grant_item_and_by_the_action_is_a_warning),
         BED_TEST(likely_mistakes_are_warnings),
+        BED_TEST(an_old_name_is_paid_as_todays_and_a_foreign_one_as_written),
         BED_TEST(a_broken_file_breaks_only_its_own_crate),
         BED_TEST(an_opening_is_never_too_large_to_pay),
     };

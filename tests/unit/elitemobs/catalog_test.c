@@ -150,8 +150,8 @@ TEST(quoted_numbers_any_case_crlf_level_0_and_duplicate_keys_are_read_as_the_plu
 TEST(what_the_plugin_runs_with_is_a_warning_with_its_line_and_a_suggestion)
 {
     static const char *const rows[][2] = {
-        {"material: BOW\nenchantments:\n- SHARPNES,1", "thing.yml:3: No enchantment is called"},
-        {"material: BOW\nenchantments:\n- SHARPNES,1", "'sharpness'"},
+        {"material: BOW\nenchantments:\n- VAMPIRISM,1", "thing.yml:3: No enchantment is called"},
+        {"material: PIXELMON_RUBY", "so the item is a WOODEN_SWORD"},
         {"material: BOW\nenchantmets: []", "'enchantments'"},
         {"material: BOW\nenchantments:\n- POWER", "read as level 1"},
         {"material: BOW\nenchantments:\n- POWER,V", "thing.yml:3: "},
@@ -164,6 +164,21 @@ TEST(what_the_plugin_runs_with_is_a_warning_with_its_line_and_a_suggestion)
     for (size_t i = 0; i < LW_COUNT(rows); i++) {
         item_of(rows[i][0]);
         assert_contains(WARNINGS, rows[i][1]);
+    }
+}
+
+TEST(a_misspelt_name_is_an_error_and_the_item_loads_as_in_the_plugin)
+{
+    static const char *const rows[][3] = {
+        {"material: DIAMOND_SWROD", "did you mean 'DIAMOND_SWORD'?", "WOODEN_SWORD"},
+        {"material: BOW\nenchantments:\n- SHARPNES,1", "did you mean 'sharpness'?", "BOW"},
+        {"material: BOW\npotionEffects:\n- SPEDE,1,self,onHit", "did you mean 'speed'?", "BOW"},
+    };
+    for (size_t i = 0; i < LW_COUNT(rows); i++) {
+        const struct lw_custom_item *item = try_item(rows[i][0]);
+        require(item != NULL);
+        assert_contains(ERRORS, rows[i][1]);
+        assert_string_equal(item->material, rows[i][2]);
     }
 }
 
@@ -274,6 +289,7 @@ int main(void)
         cmocka_unit_test(
             quoted_numbers_any_case_crlf_level_0_and_duplicate_keys_are_read_as_the_plugin_does),
         cmocka_unit_test(what_the_plugin_runs_with_is_a_warning_with_its_line_and_a_suggestion),
+        cmocka_unit_test(a_misspelt_name_is_an_error_and_the_item_loads_as_in_the_plugin),
         cmocka_unit_test(sub_folders_are_read_and_a_name_in_two_folders_counts_once),
         cmocka_unit_test(our_items_are_not_mixed_into_a_supplied_folder),
         cmocka_unit_test(a_cap_is_max_enchantment_level_or_in_the_oldest_files_max_level),

@@ -3,8 +3,7 @@
 
 #include "tests/support/disk.h"
 #include "tests/unit/fragments/quarry.h"
-#include "workers/fragments/names.h"
-#include "workers/fragments/table.h"
+#include "workers/fragments/config.h"
 
 static void check_spellings(enum source_kind kind, const char *const (*cases)[2], size_t count)
 {
@@ -65,38 +64,6 @@ TEST(a_variant_does_not_pay_as_the_plain_block)
     testbed_close(bed);
 }
 
-TEST(every_name_in_the_tables_is_found_and_every_legacy_name_leads_to_one_of_todays)
-{
-    struct lw_arena arena = {0};
-    for (size_t i = 0; i < modern_block_count; i++) {
-        struct source_name name = source_name_read(&arena, SOURCE_BLOCK, modern_blocks[i]);
-        assert_int_equal(name.fit, NAME_KNOWN);
-        assert_string_equal(name.name, modern_blocks[i]);
-    }
-    for (size_t i = 0; i < legacy_block_count; i++) {
-        for (size_t data = 0; data < LEGACY_DATA_VALUES; data++) {
-            const char *today = legacy_blocks[i].blocks[data];
-            if (today != NULL)
-                assert_string_equal(source_name_read(&arena, SOURCE_BLOCK, today).name, today);
-        }
-    }
-    lw_arena_deinit(&arena);
-}
-
-TEST(every_legacy_name_that_servers_are_told_is_read_as_its_block)
-{
-    struct lw_arena arena = {0};
-    size_t told = 0;
-    for (size_t i = 0; i < modern_block_count; i++) {
-        struct lw_texts names = source_legacy_names(&arena, SOURCE_BLOCK, modern_blocks[i]);
-        for (size_t n = 0; n < names.count; n++, told++)
-            assert_string_equal(source_name_read(&arena, SOURCE_BLOCK, names.items[n]).name,
-                                modern_blocks[i]);
-    }
-    assert_true(told > legacy_block_count);
-    lw_arena_deinit(&arena);
-}
-
 TEST(a_bad_entry_names_its_line_and_cause_and_disables_only_itself)
 {
     static const char *const cases[][2] = {
@@ -106,6 +73,7 @@ TEST(a_bad_entry_names_its_line_and_cause_and_disables_only_itself)
         {"{material: DIRT, chance: 5, amount: .nan}", "amount"},
         {"{material: DIRT, chance: 5}", "'amount' is missing"},
         {"{material: DIAMOND_OER, chance: 5, amount: 1}", "did you mean 'DIAMOND_ORE'?"},
+        {"{material: 'minecraft:stoen', chance: 5, amount: 1}", "did you mean 'STONE'?"},
         {"{material: 'STONE:9', chance: 5, amount: 1}", "data value"},
         {"{chance: 5, amount: 1}", "needs 'material'"},
         {"12", "needs 'material', 'chance' and 'amount'"},
@@ -200,9 +168,6 @@ int main(void)
         cmocka_unit_test(a_data_value_of_0_is_optional_and_a_legacy_pair_means_todays_block),
         cmocka_unit_test(a_mobs_old_name_means_todays_mob),
         cmocka_unit_test(a_variant_does_not_pay_as_the_plain_block),
-        cmocka_unit_test(
-            every_name_in_the_tables_is_found_and_every_legacy_name_leads_to_one_of_todays),
-        cmocka_unit_test(every_legacy_name_that_servers_are_told_is_read_as_its_block),
         cmocka_unit_test(a_bad_entry_names_its_line_and_cause_and_disables_only_itself),
         cmocka_unit_test(of_two_entries_for_one_block_the_last_counts_with_a_warning),
         cmocka_unit_test(our_blocks_and_bonuses_are_never_mixed_into_a_supplied_folder),

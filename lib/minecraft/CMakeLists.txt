@@ -1,0 +1,1 @@
+lw_library(lw_minecraft lw_files)

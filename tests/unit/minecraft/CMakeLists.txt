@@ -1,0 +1,1 @@
+lw_suites(unit lw_minecraft lw_testbed)
