@@ -1,10 +1,14 @@
 package lootworks.client;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import lootworks.v1.BossDescription;
 import lootworks.v1.BossList;
+import lootworks.v1.BossLootVote;
+import lootworks.v1.BossOrder;
 import lootworks.v1.DescribeBoss;
 import lootworks.v1.EncounterDetails;
 import lootworks.v1.EncounterList;
@@ -21,6 +25,7 @@ import lootworks.v1.ReportBossBody;
 import lootworks.v1.ReportBossDestination;
 import lootworks.v1.SpawnBoss;
 import lootworks.v1.UnloadBoss;
+import lootworks.v1.VoteBossLoot;
 
 /** The commands of boss.proto. An encounter's id is chosen at its spawn, and never used again. */
 public final class Bosses {
@@ -42,17 +47,34 @@ public final class Bosses {
         return fight;
     }
 
+    /**
+     * Has the blocks and console commands of this server's bosses kept until they are carried out,
+     * so that a crash loses none. Call it once, at the start. Orders then come in their order, also
+     * for an encounter that is over, and no command comes twice.
+     *
+     * @param carryOut completes its stage when the commands have run, or the blocks are saved
+     */
+    public void takeOrders(Executor executor, Function<BossOrder, CompletionStage<?>> carryOut) {
+        sender.engine.bossOrders.takeWith(executor, carryOut);
+    }
+
+    private boolean takesOrders() {
+        return sender.engine.bossOrders.areTaken();
+    }
+
     public CompletableFuture<Reply<EncounterUpdate>> spawn(String encounter, SpawnBoss command) {
-        return sender.send(Command.request(encounter, command), EncounterUpdate.class);
+        SpawnBoss sent = command.toBuilder().setTakesOrders(takesOrders()).build();
+        return sender.send(Command.request(encounter, sent), EncounterUpdate.class);
     }
 
     public CompletableFuture<Reply<EncounterUpdate>> join(String encounter, JoinEncounter command) {
-        return sender.send(Command.query(encounter, command), EncounterUpdate.class);
+        JoinEncounter sent = command.toBuilder().setTakesOrders(takesOrders()).build();
+        return sender.send(Command.query(encounter, sent), EncounterUpdate.class);
     }
 
     /** Sends hits that {@link Fight#hit} has not judged. Returns false if they were dropped. */
     public boolean hit(String encounter, HitBoss event) {
-        return sender.report(encounter, event);
+        return sender.report(encounter, event.toBuilder().setTakesOrders(takesOrders()).build());
     }
 
     public CompletableFuture<Reply<EncounterUpdate>> heal(String encounter, HealBoss command) {
@@ -76,6 +98,10 @@ public final class Bosses {
 
     public CompletableFuture<Reply<EncounterUpdate>> kill(String encounter, KillBoss command) {
         return sender.send(Command.request(encounter, command), EncounterUpdate.class);
+    }
+
+    public CompletableFuture<Reply<BossLootVote>> vote(String encounter, VoteBossLoot command) {
+        return sender.send(Command.query(encounter, command), BossLootVote.class);
     }
 
     /** Leaves an encounter that is not followed. For one that is, call {@link Fight#leave}. */

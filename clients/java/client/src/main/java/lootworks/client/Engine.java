@@ -39,6 +39,9 @@ final class Engine implements Executor {
     final Intake intake;
     final Cache cache;
     final Fights fights;
+    final BossOrders bossOrders;
+    final SkillHolds skillHolds;
+    final Challenges challenges;
     final CompletableFuture<Void> connected = new CompletableFuture<>();
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private volatile Runnable wake = () -> {};
@@ -69,6 +72,9 @@ final class Engine implements Executor {
         intake = new Intake(this, journal.run());
         cache = new Cache(intake, time, options.cacheAgeMs);
         fights = new Fights(this);
+        bossOrders = new BossOrders(this);
+        skillHolds = new SkillHolds(this);
+        challenges = new Challenges(this);
         openings = new Openings(this);
 
         List<Entry> recovered =
@@ -162,6 +168,8 @@ final class Engine implements Executor {
         claims.quit(player);
         exchanges.quit(player);
         openings.quit(player);
+        skillHolds.quit(player);
+        challenges.quit(player);
     }
 
     void accept(Command command, Packet packet, Consumer<Reply<Message>> waiter) {
@@ -172,6 +180,7 @@ final class Engine implements Executor {
         }
         Entry entry = add(command.kind, packet, waiter);
         openings.accepted(packet);
+        challenges.accepted(entry);
         if (command.hasStake()) {
             begin(new StakeExchange(outbox, entry, command.offer));
         }
@@ -179,6 +188,11 @@ final class Engine implements Executor {
 
     void acceptOwn(Packet query, Consumer<Reply<Message>> waiter) {
         outbox.putInBackground(add(Command.Kind.QUERY, query, waiter));
+    }
+
+    /** Sends a request of the client's own, however full the queue is. */
+    void sendOwn(Command request, Consumer<Reply<Message>> waiter) {
+        outbox.add(Command.Kind.REQUEST, intake.pack(request, "")).waiters.add(waiter);
     }
 
     /** A shop's retry shares the answer to its first try. */
@@ -264,7 +278,8 @@ final class Engine implements Executor {
     private void take(Reply<Message> reply) {
         ResultHeader header = reply.header();
         cache.heard(reply);
-        boolean followed = fights.heard(reply);
+        skillHolds.heard(reply);
+        boolean followed = bossOrders.heard(reply) || fights.heard(reply);
         if (!header.getRequestId().isEmpty()) {
             answer(reply);
         } else if (!followed && !takeFromMailbox(reply)) {

@@ -1,5 +1,6 @@
 package lootworks.client;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.Executor;
@@ -59,8 +60,23 @@ public final class Fight {
      * @param damage after armour and every other modifier
      * @param permitted whether the player has a permission node
      */
+    public Blow hit(UUID player, String name, double damage, Predicate<String> permitted) {
+        return hit(player, name, damage, permitted, "", List.of());
+    }
+
+    /**
+     * Sends the hit of a player who has a party or a class.
+     *
+     * @param party names the party, or is empty
+     * @param classFamilies the families of class loot that suit the player's class, if any
+     */
     public synchronized Blow hit(
-            UUID player, String name, double damage, Predicate<String> permitted) {
+            UUID player,
+            String name,
+            double damage,
+            Predicate<String> permitted,
+            String party,
+            List<String> classFamilies) {
         if (status.getState() != EncounterState.ENCOUNTER_STATE_ALIVE || !(damage >= 0)) {
             return Blow.IGNORED;
         }
@@ -70,8 +86,9 @@ public final class Fight {
         if (player != null) {
             hit.setPlayer(player.toString()).setPlayerName(Objects.requireNonNullElse(name, ""));
             status.getLootPermissionsList().stream().filter(permitted).forEach(hit::addPermissions);
+            hit.setParty(party).addAllClassFamilies(classFamilies);
         }
-        return sender.report(id, HitBoss.newBuilder().addHits(hit).build())
+        return sender.bosses().hit(id, HitBoss.newBuilder().addHits(hit).build())
                 ? judge(dealt)
                 : Blow.IGNORED;
     }
@@ -98,7 +115,7 @@ public final class Fight {
 
     /** Says where the boss is, for $locationX and its kin. Only the host's counts. */
     public boolean locate(BossLocation location) {
-        return sender.report(id, HitBoss.newBuilder().setLocation(location).build());
+        return sender.bosses().hit(id, HitBoss.newBuilder().setLocation(location).build());
     }
 
     /** Stops following, and tells the cluster that this server no longer has the boss loaded. */

@@ -65,7 +65,11 @@ final class Fights {
             return;
         }
         EncounterStatus status = statuses.getOrDefault(fight, EncounterStatus.getDefaultInstance());
-        JoinEncounter join = JoinEncounter.newBuilder().setKnownBody(status.getBody()).build();
+        JoinEncounter join =
+                JoinEncounter.newBuilder()
+                        .setKnownBody(status.getBody())
+                        .setTakesOrders(engine.bossOrders.areTaken())
+                        .build();
         engine.intake.report(Command.event(fight.id(), join), "");
         long waitMs =
                 status.getLeaseMs() > 0

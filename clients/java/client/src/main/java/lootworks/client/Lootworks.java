@@ -110,6 +110,7 @@ public final class Lootworks extends Sender {
      * @return false if something is left for the next start
      */
     public boolean close(Duration patience) {
+        engine.challenges.stop();
         engine.game.players().forEach(this::playerQuit);
         engine.fights.leaveAll();
         endOfTick();

@@ -56,8 +56,7 @@ final class Openings {
                     CancelOpening.newBuilder()
                             .setCause(OpeningRefundCause.OPENING_REFUND_CAUSE_DISCONNECT)
                             .build();
-            Packet packet = engine.intake.pack(Command.request(player, cancel), "");
-            engine.outbox.add(Command.Kind.REQUEST, packet).waiters.add(unused -> {});
+            engine.sendOwn(Command.request(player, cancel), unused -> {});
         }
     }
 }

@@ -64,20 +64,24 @@ public final class Skills {
 
     /**
      * Uses a passive within the tick, on the player's executor. If the cached loadout has it and it
-     * is ready, this starts its cooldown, reports it, and returns the effect to apply.
+     * is ready, this starts its cooldown, reports it, and returns the effect to apply. One with a
+     * cooldown is ready only while this server has the player's hold, which the client takes.
      */
     public Optional<SkillEffect> trigger(UUID player, SkillTriggered event) {
         Cache cache = sender.engine.cache;
         Optional<SkillEffect> effect =
                 cache.skill(player, event.getSkill())
-                        .filter(found -> cache.startCooldown(player, found));
+                        .filter(found -> sender.engine.skillHolds.fire(player, found));
         if (effect.isPresent()) {
             triggered(player, event);
         }
         return effect;
     }
 
-    /** Reports a passive that the plugin has applied. Returns false if it was dropped. */
+    /**
+     * Reports a passive with no cooldown that the plugin has applied. Returns false if it was
+     * dropped.
+     */
     public boolean triggered(UUID player, SkillTriggered event) {
         return sender.report(player.toString(), event);
     }

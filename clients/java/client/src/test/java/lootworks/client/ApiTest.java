@@ -17,6 +17,10 @@ class ApiTest {
                     "ConfirmDelivery",
                     "ReleaseDelivery",
                     "DoubtDelivery",
+                    "TakeBossOrder",
+                    "FinishBossOrder",
+                    "HoldSkills",
+                    "ReleaseSkills",
                     // Only workers send these.
                     "RecordName",
                     "ForgetName",

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import lootworks.v1.ResolveCase;
 import lootworks.v1.ShowCase;
@@ -29,7 +30,7 @@ final class TypedCalls {
                         sender.skills())) {
             for (Method method : api.getClass().getDeclaredMethods()) {
                 if (!Modifier.isPublic(method.getModifiers())
-                        || method.getReturnType() == Fight.class) {
+                        || List.of(method.getParameterTypes()).contains(Executor.class)) {
                     continue;
                 }
                 List<Object> arguments = new ArrayList<>();
