@@ -150,7 +150,7 @@ static struct lw_outcome decide_command(const struct lw_engine *engine, struct l
 static void decide(const struct lw_engine *engine, struct lw_batch *batch, struct lw_shard *shard,
                    const struct lw_input *input)
 {
-    advance_time(&shard->progress, input->record.appended_at_ms, batch->wall_ms);
+    advance_time(&shard->progress, input->record.appended_at_ms, batch->wall_ms - batch->leap_ms);
     shard->progress.input_offset = input->record.offset + 1;
     if (input->is_tick) {
         lw_wake_due(engine, batch, shard);

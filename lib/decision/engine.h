@@ -35,6 +35,8 @@ struct lw_outcome {
 struct lw_batch {
     struct lw_arena *arena;
     int64_t wall_ms; /* This machine's clock when the batch began. */
+    int64_t leap_ms; /* How much of that comes from a jump forward that is not yet believed. */
+    int64_t lead_ms; /* How far it is known to be ahead of the broker's clock. */
     struct lw_outputs outputs;
     struct lw_outcome *outcomes;
     size_t outcome_count;

@@ -74,7 +74,8 @@ static void open_work(struct lw_work *work, const struct lw_engine *engine, stru
                      .header = header,
                      .subject = header->subject,
                      .now_ms = shard->progress.now_ms,
-                     .published_ms = LW_MAX(shard->progress.now_ms, batch->wall_ms),
+                     .published_ms =
+                         LW_MAX(shard->progress.now_ms, batch->wall_ms - batch->lead_ms),
                      .work = work},
         .engine = engine,
         .batch = batch,
