@@ -102,10 +102,7 @@ static void check_start(struct audit_log *log, const struct lw_reader_position *
 {
     const int64_t *offset = offset_of(log, position->topic, position->partition);
     log->start_expired |= position->next_offset > 0;
-    if (offset != NULL && *offset > position->end_offset)
-        audit_log_fail(log, "%s/%d is shorter than when it was last read. Start a new export.",
-                       position->topic, position->partition);
-    else if (offset != NULL && *offset < position->first_offset)
+    if (offset != NULL && *offset < position->first_offset)
         cli_fail(log->call, "Offsets %" PRId64 " to %" PRId64 " of %s/%d expired unread.", *offset,
                  position->first_offset - 1, position->topic, position->partition);
 }

@@ -12,6 +12,7 @@
 #include "cli/admin/sorter.h"
 #include "decision/record.h"
 #include "kafka/census.h"
+#include "kafka/leaders.h"
 #include "kafka/reader.h"
 #include "runtime/progress.h"
 
@@ -55,7 +56,7 @@ static bool sum_offsets(struct backup *backup, enum lw_topic_kind kind, int64_t 
         return cli_fail(backup->call, "%s", error.text);
     backup->partitions = layout.partitions;
     rd_kafka_topic_partition_list_t *list = lw_admin_partitions(topic, layout.partitions, which);
-    bool ok = lw_admin_offsets(backup->kafka, backup->call->settings, list, &error);
+    bool ok = lw_leaders_offsets(backup->kafka, backup->call->settings, list, &error);
     for (int i = 0; ok && i < list->cnt; i++)
         *sum += list->elems[i].offset;
     rd_kafka_topic_partition_list_destroy(list);
@@ -116,19 +117,6 @@ static bool is_tick(const struct lw_reader_record *record)
            memcmp(record->key.data, LW_TICK_KEY, record->key.size) == 0;
 }
 
-/* The reader would go back to the start, and a restore would then decide those commands twice. */
-static bool check_lengths(const struct lw_reader *reader, const struct lw_reader_source *sources,
-                          struct lw_error *error)
-{
-    size_t count;
-    const struct lw_reader_position *positions = lw_reader_positions(reader, &count);
-    for (const struct lw_reader_position *at = positions; at < positions + count; at++)
-        if (sources[at->source].at > at->end_offset)
-            return lw_error_set(error, "%s/%" PRId32 " is shorter than its worker has read.",
-                                at->topic, at->partition);
-    return true;
-}
-
 /* With a sorter, the entries go there, under their time. */
 static bool add_records(struct backup *backup, BackupTopic topic,
                         const struct lw_reader_source *sources, size_t count, struct sorter *sorter)
@@ -139,8 +127,8 @@ static bool add_records(struct backup *backup, BackupTopic topic,
     enum lw_reader_status status = LW_READER_FAILED;
     int64_t *latest_ms = LW_ALLOC(backup->call->arena, int64_t, count);
     struct lw_reader_record record;
-    bool sound = reader != NULL && check_lengths(reader, sources, &error);
-    while (sound && (status = lw_reader_next_to_end(reader, &record, &error)) == LW_READER_RECORD) {
+    while (reader != NULL &&
+           (status = lw_reader_next_to_end(reader, &record, &error)) == LW_READER_RECORD) {
         BackupEntry *entry = new_entry(backup, topic, record.key, record.value);
         entry->timestamp_ms = record.timestamp_ms;
         /* A broker's clock may have gone back, and a partition's order must not. */

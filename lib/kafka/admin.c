@@ -7,19 +7,38 @@
 
 enum {
     RETRY_MS = 50,
+    FIRST_TRY_MS = 1000,
+    LONGEST_TRY_MS = 8000,
 };
 
-rd_kafka_t *lw_admin_open(const struct lw_settings *settings, const char *client_id,
-                          struct lw_error *error)
+static rd_kafka_t *open_handle(const struct lw_settings *settings, const char *address,
+                               const char *client_id, struct lw_error *error)
 {
     rd_kafka_conf_t *conf = lw_kafka_conf_new(settings, RD_KAFKA_CONSUMER, client_id, error);
     if (conf == NULL)
         return NULL;
     /* Under read_committed, "the end" would stop at the oldest open transaction. */
     lw_kafka_conf_set(conf, "isolation.level", "read_uncommitted");
-    /* Otherwise the first call can wait a second for a connection that nobody has asked for. */
-    lw_kafka_conf_prefer(conf, settings, "enable.sparse.connections", "false");
+    if (address != NULL) {
+        lw_kafka_conf_set(conf, "bootstrap.servers", address);
+        lw_kafka_conf_set(conf, "enable.sparse.connections", "true");
+    } else {
+        /* Otherwise the first call can wait a second for a connection that nobody has asked for. */
+        lw_kafka_conf_prefer(conf, settings, "enable.sparse.connections", "false");
+    }
     return lw_kafka_open(RD_KAFKA_CONSUMER, conf, error);
+}
+
+rd_kafka_t *lw_admin_open(const struct lw_settings *settings, const char *client_id,
+                          struct lw_error *error)
+{
+    return open_handle(settings, NULL, client_id, error);
+}
+
+rd_kafka_t *lw_admin_open_at(const struct lw_settings *settings, const char *address,
+                             const char *client_id, struct lw_error *error)
+{
+    return open_handle(settings, address, client_id, error);
 }
 
 const char *lw_admin_cluster_id(struct lw_arena *arena, const struct lw_settings *settings,
@@ -163,14 +182,36 @@ static rd_kafka_resp_err_t try_offsets(rd_kafka_t *kafka, rd_kafka_topic_partiti
     return code;
 }
 
-bool lw_admin_offsets(rd_kafka_t *kafka, const struct lw_settings *settings,
-                      rd_kafka_topic_partition_list_t *list, struct lw_error *error)
+/* librdkafka would go on asking the leaders that it has heard of, dead or not. */
+static void refresh_leaders(rd_kafka_t *kafka, const rd_kafka_topic_partition_list_t *list,
+                            int timeout_ms)
 {
-    int64_t deadline_ms = lw_clock_monotonic_ms() + settings->connect_timeout_ms;
-    while (list->cnt > 0) {
-        rd_kafka_resp_err_t code = try_offsets(kafka, list, lw_clock_left_ms(deadline_ms));
+    for (int i = 0; i < list->cnt; i++) {
+        if (i > 0 && lw_text_equal(list->elems[i].topic, list->elems[i - 1].topic))
+            continue;
+        rd_kafka_topic_t *topic = rd_kafka_topic_new(kafka, list->elems[i].topic, NULL);
+        if (topic == NULL)
+            return;
+        const rd_kafka_metadata_t *metadata;
+        rd_kafka_resp_err_t code = rd_kafka_metadata(kafka, 0, topic, &metadata, timeout_ms);
+        rd_kafka_topic_destroy(topic);
+        if (code != RD_KAFKA_RESP_ERR_NO_ERROR)
+            return;
+        rd_kafka_metadata_destroy(metadata);
+    }
+}
+
+bool lw_admin_offsets_within(rd_kafka_t *kafka, const struct lw_settings *settings,
+                             rd_kafka_topic_partition_list_t *list, int64_t wait_ms,
+                             struct lw_error *error)
+{
+    int64_t deadline_ms = lw_clock_monotonic_ms() + wait_ms;
+    for (int try_ms = FIRST_TRY_MS; list->cnt > 0; try_ms = LW_MIN(try_ms * 2, LONGEST_TRY_MS)) {
+        int left_ms = lw_clock_left_ms(deadline_ms);
+        rd_kafka_resp_err_t code = try_offsets(kafka, list, LW_MIN(try_ms, left_ms));
         if (code == RD_KAFKA_RESP_ERR_NO_ERROR)
             break;
+        refresh_leaders(kafka, list, (int)LW_MIN(wait_ms, (int64_t)FIRST_TRY_MS));
         if (code == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED ||
             lw_clock_left_ms(deadline_ms) <= RETRY_MS)
             return lw_kafka_fail(error, settings, code, "read the offsets of %s",
@@ -178,6 +219,12 @@ bool lw_admin_offsets(rd_kafka_t *kafka, const struct lw_settings *settings,
         lw_clock_sleep_ms(RETRY_MS);
     }
     return true;
+}
+
+bool lw_admin_offsets(rd_kafka_t *kafka, const struct lw_settings *settings,
+                      rd_kafka_topic_partition_list_t *list, struct lw_error *error)
+{
+    return lw_admin_offsets_within(kafka, settings, list, settings->connect_timeout_ms, error);
 }
 
 void lw_admin_begin(struct lw_admin_request *request, rd_kafka_t *kafka,

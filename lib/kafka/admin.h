@@ -8,6 +8,10 @@
 rd_kafka_t *lw_admin_open(const struct lw_settings *settings, const char *client_id,
                           struct lw_error *error);
 
+/* The same, but its first question goes to the broker at that address. */
+rd_kafka_t *lw_admin_open_at(const struct lw_settings *settings, const char *address,
+                             const char *client_id, struct lw_error *error);
+
 /* The cluster's id, in the arena. NULL if no broker answered. */
 const char *lw_admin_cluster_id(struct lw_arena *arena, const struct lw_settings *settings,
                                 struct lw_error *error);
@@ -41,10 +45,14 @@ rd_kafka_topic_partition_list_t *lw_admin_partitions(const char *topic, int32_t 
 
 /*
  * Each entry's offset is a time in ms, RD_KAFKA_OFFSET_BEGINNING or RD_KAFKA_OFFSET_END, and
- * becomes the offset there. A time after the last record becomes RD_KAFKA_OFFSET_END.
+ * becomes the offset there. A time after the last record becomes RD_KAFKA_OFFSET_END. The answer
+ * may be an old one, from a broker that no longer leads: kafka/leaders.h rules that out.
  */
 bool lw_admin_offsets(rd_kafka_t *kafka, const struct lw_settings *settings,
                       rd_kafka_topic_partition_list_t *list, struct lw_error *error);
+bool lw_admin_offsets_within(rd_kafka_t *kafka, const struct lw_settings *settings,
+                             rd_kafka_topic_partition_list_t *list, int64_t wait_ms,
+                             struct lw_error *error);
 
 /* One admin request in flight. A zeroed struct is safe to end. */
 struct lw_admin_request {

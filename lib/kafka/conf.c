@@ -102,6 +102,10 @@ rd_kafka_conf_t *lw_kafka_conf_new(const struct lw_settings *settings, rd_kafka_
     lw_kafka_conf_set(conf, "socket.nagle.disable", "true");
     lw_kafka_conf_set(conf, "socket.keepalive.enable", "true");
     lw_kafka_conf_set(conf, "reconnect.backoff.max.ms", "1000");
+    /* A leader that is frozen or cut off sends no error, so only asking shows that it was replaced.
+     * By default that is every five minutes. What was learnt must still outlast an outage. */
+    lw_kafka_conf_set(conf, "topic.metadata.refresh.interval.ms", "3000");
+    lw_kafka_conf_set(conf, "metadata.max.age.ms", "900000");
     if (!pass_through(conf, settings, error)) {
         rd_kafka_conf_destroy(conf);
         return NULL;

@@ -6,6 +6,9 @@
 #include "base/error.h"
 #include "settings/settings.h"
 
+/* librdkafka's code, from 2.1 on, for a log that ends before the offset to read. */
+#define LW_KAFKA_LOG_TRUNCATION ((rd_kafka_resp_err_t)-139)
+
 /*
  * Has the brokers, `client_id`, the user's pass-through, and what every handle of that type needs:
  *

@@ -8,10 +8,11 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "kafka/admin.h"
-#include "kafka/topics.h"
+#include "kafka/reader_plan.h"
 
 enum {
     POLL_MS = 100,
+    REPLAN_EVERY_MS = 1000,
     /* A dead producer's transaction hides all after it until the broker's next sweep. */
     ABORT_SWEEP_MS = 10000,
 };
@@ -19,103 +20,18 @@ enum {
 struct lw_reader {
     struct lw_arena arena;
     const struct lw_settings *settings;
-    rd_kafka_t *kafka;
+    struct lw_reader_plan plan;
+    rd_kafka_t *kafka; /* NULL while it waits to plan again. */
     rd_kafka_queue_t *queue;
     rd_kafka_message_t *message; /* Lent to the caller. */
-    struct lw_reader_position *positions;
-    rd_kafka_topic_t **topics; /* For each position that has been started. */
-    size_t count;
-    size_t behind; /* How many positions are short of their end mark. */
+    rd_kafka_topic_t **topics;   /* For each position. */
+    size_t behind;               /* How many positions are short of their end mark. */
+    int64_t replan_at_ms;
 };
 
-static bool list_partitions(struct lw_reader *reader, rd_kafka_t *admin, size_t index,
-                            const struct lw_reader_source *source, struct lw_error *error)
+static bool start(struct lw_reader *reader, struct lw_error *error)
 {
-    struct lw_topic_layout layout;
-    if (!lw_admin_require(admin, reader->settings, source->topic, &layout, error))
-        return false;
-    int32_t first = 0;
-    if (source->partitions == LW_PARTITIONS_ONE)
-        first = source->partition;
-    if (source->partitions == LW_PARTITIONS_OF_KEY)
-        first = lw_topic_partition(lw_text_bytes(source->key), layout.partitions);
-    if (first < 0 || first >= layout.partitions)
-        return lw_error_set(error, "%s has no partition %d.", source->topic, first);
-    int32_t end = source->partitions == LW_PARTITIONS_ALL ? layout.partitions : first + 1;
-    const char *topic = lw_text_copy(&reader->arena, source->topic);
-    for (int32_t partition = first; partition < end; partition++)
-        LW_APPEND(&reader->arena, reader->positions, reader->count,
-                  (struct lw_reader_position){index, topic, partition, 0, 0, 0});
-    return true;
-}
-
-/* For each position, the offset at `mark`; with sources, at its time if it has one. */
-static int64_t *look_up(struct lw_reader *reader, rd_kafka_t *admin, int64_t mark,
-                        const struct lw_reader_source *sources, struct lw_error *error)
-{
-    rd_kafka_topic_partition_list_t *list = rd_kafka_topic_partition_list_new((int)reader->count);
-    for (size_t i = 0; i < reader->count; i++) {
-        const struct lw_reader_position *at = &reader->positions[i];
-        bool timed = sources != NULL && sources[at->source].from == LW_FROM_TIME;
-        rd_kafka_topic_partition_list_add(list, at->topic, at->partition)->offset =
-            timed ? LW_MAX(sources[at->source].at, 0) : mark;
-    }
-    int64_t *offsets = NULL;
-    if (lw_admin_offsets(admin, reader->settings, list, error)) {
-        offsets = LW_ALLOC(&reader->arena, int64_t, reader->count);
-        for (size_t i = 0; i < reader->count; i++)
-            offsets[i] = list->elems[i].offset;
-    }
-    rd_kafka_topic_partition_list_destroy(list);
-    return offsets;
-}
-
-static int64_t starting_offset(const struct lw_reader_source *source,
-                               const struct lw_reader_position *at, int64_t offset_at_time)
-{
-    if (source->from == LW_FROM_START)
-        return at->first_offset;
-    if (source->from == LW_FROM_END)
-        return at->end_offset;
-    if (source->from == LW_FROM_TIME)
-        return offset_at_time >= 0 ? LW_MIN(offset_at_time, at->end_offset) : at->end_offset;
-    if (source->at >= at->first_offset && source->at <= at->end_offset)
-        return source->at;
-    lw_log(LW_LOG_WARNING,
-           "Partition %d of %s has offsets %" PRId64 " to %" PRId64 ", not %" PRId64
-           ". Reading it from the start.",
-           at->partition, at->topic, at->first_offset, at->end_offset, source->at);
-    return at->first_offset;
-}
-
-static bool plan(struct lw_reader *reader, rd_kafka_t *admin,
-                 const struct lw_reader_source *sources, size_t source_count,
-                 struct lw_error *error)
-{
-    bool timed = false;
-    for (size_t i = 0; i < source_count; i++) {
-        if (!list_partitions(reader, admin, i, &sources[i], error))
-            return false;
-        timed = timed || sources[i].from == LW_FROM_TIME;
-    }
-    int64_t *firsts = look_up(reader, admin, RD_KAFKA_OFFSET_BEGINNING, NULL, error);
-    int64_t *ends = firsts ? look_up(reader, admin, RD_KAFKA_OFFSET_END, NULL, error) : NULL;
-    int64_t *times =
-        ends && timed ? look_up(reader, admin, RD_KAFKA_OFFSET_END, sources, error) : ends;
-    if (times == NULL)
-        return false;
-    for (size_t i = 0; i < reader->count; i++) {
-        struct lw_reader_position *at = &reader->positions[i];
-        at->first_offset = firsts[i];
-        at->end_offset = ends[i];
-        at->next_offset = starting_offset(&sources[at->source], at, times[i]);
-        reader->behind += at->next_offset < at->end_offset;
-    }
-    return true;
-}
-
-static bool start(struct lw_reader *reader, const char *client_id, struct lw_error *error)
-{
+    const char *client_id = reader->plan.client_id;
     const struct lw_settings *settings = reader->settings;
     rd_kafka_conf_t *conf = lw_kafka_conf_new(settings, RD_KAFKA_CONSUMER, client_id, error);
     if (conf == NULL)
@@ -123,7 +39,7 @@ static bool start(struct lw_reader *reader, const char *client_id, struct lw_err
     /* Markers and aborted records never arrive, so only this shows that they were passed. */
     lw_kafka_conf_set(conf, "enable.partition.eof", "true");
     lw_kafka_conf_set(conf, "auto.commit.enable", "false");
-    lw_kafka_conf_set(conf, "auto.offset.reset", "earliest");
+    lw_kafka_conf_set(conf, "bootstrap.servers", reader->plan.brokers);
     lw_kafka_conf_prefer(conf, settings, "enable.sparse.connections", "false");
     lw_kafka_conf_prefer(conf, settings, "fetch.wait.max.ms", "100");
     lw_kafka_conf_prefer(conf, settings, "fetch.error.backoff.ms", "100");
@@ -135,10 +51,10 @@ static bool start(struct lw_reader *reader, const char *client_id, struct lw_err
     if (reader->kafka == NULL)
         return false;
     reader->queue = rd_kafka_queue_new(reader->kafka);
-    reader->topics = LW_ALLOC(&reader->arena, rd_kafka_topic_t *, reader->count);
+    reader->behind = 0;
     bool known = true;
-    for (size_t i = 0; i < reader->count; i++) {
-        const char *name = reader->positions[i].topic;
+    for (size_t i = 0; i < reader->plan.count; i++) {
+        const char *name = reader->plan.positions[i].topic;
         reader->topics[i] = rd_kafka_topic_new(reader->kafka, name, NULL);
         LW_ASSERT(reader->topics[i] != NULL);
         /* With the leaders known, fetching starts now and not at the next scan of topics. */
@@ -147,27 +63,50 @@ static bool start(struct lw_reader *reader, const char *client_id, struct lw_err
                           lw_admin_require(reader->kafka, settings, name, &layout, error));
     }
     /* Only now, since each look-up would queue behind a fetch that waits for records. */
-    for (size_t i = 0; i < reader->count; i++) {
-        const struct lw_reader_position *at = &reader->positions[i];
+    for (size_t i = 0; i < reader->plan.count; i++) {
+        const struct lw_reader_position *at = &reader->plan.positions[i];
+        reader->behind += at->next_offset < at->end_offset;
         LW_ASSERT(rd_kafka_consume_start_queue(reader->topics[i], at->partition, at->next_offset,
                                                reader->queue) == 0);
     }
     return known;
 }
 
+static void drop_message(struct lw_reader *reader)
+{
+    if (reader->message != NULL)
+        rd_kafka_message_destroy(reader->message);
+    reader->message = NULL;
+}
+
+static void stop(struct lw_reader *reader)
+{
+    if (reader->kafka == NULL)
+        return;
+    drop_message(reader);
+    for (size_t i = 0; i < reader->plan.count; i++) {
+        (void)rd_kafka_consume_stop(reader->topics[i], reader->plan.positions[i].partition);
+        rd_kafka_topic_destroy(reader->topics[i]);
+    }
+    rd_kafka_queue_destroy(reader->queue);
+    rd_kafka_destroy(reader->kafka);
+    reader->kafka = NULL;
+}
+
 struct lw_reader *lw_reader_open(const struct lw_settings *settings, const char *client_id,
                                  const struct lw_reader_source *sources, size_t source_count,
                                  struct lw_error *error)
 {
-    rd_kafka_t *admin = lw_admin_open(settings, client_id, error);
-    if (admin == NULL)
-        return NULL;
     struct lw_reader *reader = lw_calloc(1, sizeof *reader);
     reader->settings = settings;
-    bool planned = plan(reader, admin, sources, source_count, error);
-    rd_kafka_destroy(admin);
-    if (planned && start(reader, client_id, error))
-        return reader;
+    reader->plan = (struct lw_reader_plan){.arena = &reader->arena,
+                                           .settings = settings,
+                                           .client_id = lw_text_copy(&reader->arena, client_id)};
+    if (lw_reader_plan_make(&reader->plan, sources, source_count, error)) {
+        reader->topics = LW_ALLOC(&reader->arena, rd_kafka_topic_t *, reader->plan.count);
+        if (start(reader, error))
+            return reader;
+    }
     lw_reader_close(reader);
     return NULL;
 }
@@ -175,16 +114,18 @@ struct lw_reader *lw_reader_open(const struct lw_settings *settings, const char 
 static struct lw_reader_position *position_of(struct lw_reader *reader,
                                               const rd_kafka_message_t *message)
 {
-    for (size_t i = 0; i < reader->count; i++) {
+    for (size_t i = 0; i < reader->plan.count; i++) {
         if (reader->topics[i] == message->rkt &&
-            reader->positions[i].partition == message->partition)
-            return &reader->positions[i];
+            reader->plan.positions[i].partition == message->partition)
+            return &reader->plan.positions[i];
     }
     return NULL;
 }
 
-static void advance(struct lw_reader *reader, struct lw_reader_position *at, int64_t next_offset)
+static void advance(struct lw_reader *reader, struct lw_reader_position *at, int64_t next_offset,
+                    int64_t previous_ms)
 {
+    at->previous_ms = previous_ms;
     reader->behind -= at->next_offset < at->end_offset;
     at->next_offset = next_offset;
     reader->behind += at->next_offset < at->end_offset;
@@ -199,37 +140,67 @@ static bool is_lasting(rd_kafka_resp_err_t code)
            code == RD_KAFKA_RESP_ERR__NOT_IMPLEMENTED || code == RD_KAFKA_RESP_ERR__FATAL;
 }
 
+static bool has_lost_its_place(const struct lw_reader *reader, const struct lw_reader_position *at,
+                               rd_kafka_resp_err_t code)
+{
+    bool is_gone = code == RD_KAFKA_RESP_ERR__UNKNOWN_PARTITION ||
+                   code == RD_KAFKA_RESP_ERR__UNKNOWN_TOPIC ||
+                   code == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART;
+    return code == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET ||
+           code == RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE || code == LW_KAFKA_LOG_TRUNCATION ||
+           (is_gone && reader->plan.sources[at->source].survives_recreation);
+}
+
 static enum lw_reader_status take_message(struct lw_reader *reader, struct lw_reader_record *record,
                                           struct lw_error *error)
 {
     const rd_kafka_message_t *message = reader->message;
     struct lw_reader_position *at = position_of(reader, message);
+    if (at != NULL && has_lost_its_place(reader, at, message->err)) {
+        stop(reader);
+        return LW_READER_IDLE;
+    }
     if (is_lasting(message->err)) {
         lw_kafka_fail(error, reader->settings, message->err, "read %s", at ? at->topic : "a topic");
         return LW_READER_FAILED;
     }
-    if (at != NULL && message->err == RD_KAFKA_RESP_ERR__PARTITION_EOF)
-        advance(reader, at, LW_MAX(at->next_offset, message->offset));
+    if (at != NULL && message->err == RD_KAFKA_RESP_ERR__PARTITION_EOF &&
+        message->offset > at->next_offset)
+        advance(reader, at, message->offset, 0);
     if (at == NULL || message->err != RD_KAFKA_RESP_ERR_NO_ERROR)
         return LW_READER_IDLE;
-    advance(reader, at, message->offset + 1);
+    advance(reader, at, message->offset + 1, rd_kafka_message_timestamp(message, NULL));
     *record = (struct lw_reader_record){
         .source = at->source,
         .topic = at->topic,
         .partition = at->partition,
         .offset = message->offset,
-        .timestamp_ms = rd_kafka_message_timestamp(message, NULL),
+        .timestamp_ms = at->previous_ms,
         .key = {message->key, message->key_len},
         .value = {message->payload, message->len},
     };
     return LW_READER_RECORD;
 }
 
-static void drop_message(struct lw_reader *reader)
+/* Reads anew, from where the true leaders say that the positions are. */
+static enum lw_reader_status resume(struct lw_reader *reader, int timeout_ms,
+                                    struct lw_error *error)
 {
-    if (reader->message != NULL)
-        rd_kafka_message_destroy(reader->message);
-    reader->message = NULL;
+    if (lw_clock_left_ms(reader->replan_at_ms) > 0) {
+        lw_clock_sleep_ms(LW_MIN(timeout_ms, lw_clock_left_ms(reader->replan_at_ms)));
+        return LW_READER_IDLE;
+    }
+    enum lw_reader_replan outcome = lw_reader_plan_again(&reader->plan, error);
+    reader->replan_at_ms = lw_clock_monotonic_ms() + REPLAN_EVERY_MS;
+    if (outcome == LW_REPLAN_REFUSED)
+        return LW_READER_FAILED;
+    if (outcome == LW_REPLAN_DONE && start(reader, error)) {
+        lw_log_recovered("replan", "Reading again.");
+    } else {
+        stop(reader);
+        lw_log_outage("replan", LW_LOG_WARNING, "Reading waits. %s", error->text);
+    }
+    return LW_READER_IDLE;
 }
 
 enum lw_reader_status lw_reader_next(struct lw_reader *reader, int timeout_ms,
@@ -238,6 +209,8 @@ enum lw_reader_status lw_reader_next(struct lw_reader *reader, int timeout_ms,
     int64_t deadline_ms = lw_clock_monotonic_ms() + timeout_ms;
     bool was_behind = reader->behind > 0;
     for (;; timeout_ms = lw_clock_left_ms(deadline_ms)) {
+        if (reader->kafka == NULL)
+            return resume(reader, timeout_ms, error);
         drop_message(reader);
         reader->message = rd_kafka_consume_queue(reader->queue, timeout_ms);
         if (reader->message == NULL) {
@@ -252,7 +225,7 @@ enum lw_reader_status lw_reader_next(struct lw_reader *reader, int timeout_ms,
 
 static void fail_silent(const struct lw_reader *reader, struct lw_error *error)
 {
-    const struct lw_reader_position *at = reader->positions;
+    const struct lw_reader_position *at = reader->plan.positions;
     while (at->next_offset >= at->end_offset)
         at++;
     lw_kafka_fail(error, reader->settings, RD_KAFKA_RESP_ERR__TIMED_OUT,
@@ -281,23 +254,15 @@ enum lw_reader_status lw_reader_next_to_end(struct lw_reader *reader,
 
 const struct lw_reader_position *lw_reader_positions(const struct lw_reader *reader, size_t *count)
 {
-    *count = reader->count;
-    return reader->positions;
+    *count = reader->plan.count;
+    return reader->plan.positions;
 }
 
 void lw_reader_close(struct lw_reader *reader)
 {
     if (reader == NULL)
         return;
-    drop_message(reader);
-    for (size_t i = 0; reader->topics != NULL && i < reader->count && reader->topics[i]; i++) {
-        (void)rd_kafka_consume_stop(reader->topics[i], reader->positions[i].partition);
-        rd_kafka_topic_destroy(reader->topics[i]);
-    }
-    if (reader->queue != NULL)
-        rd_kafka_queue_destroy(reader->queue);
-    if (reader->kafka != NULL)
-        rd_kafka_destroy(reader->kafka);
+    stop(reader);
     lw_arena_deinit(&reader->arena);
     free(reader);
 }

@@ -11,7 +11,7 @@ enum lw_reader_from {
     LW_FROM_START,
     LW_FROM_END,    /* Exactly what is appended after lw_reader_open returns is sure to come. */
     LW_FROM_TIME,   /* `at` is in ms since 1970. */
-    LW_FROM_OFFSET, /* `at` is an offset. One outside the log reads from the start, and warns. */
+    LW_FROM_OFFSET, /* `at` is an offset. If retention has taken it, reading starts later. */
 };
 
 enum lw_reader_partitions {
@@ -28,6 +28,12 @@ struct lw_reader_source {
     const char *key;
     enum lw_reader_from from;
     int64_t at;
+    /* With LW_FROM_OFFSET, the timestamp of the record just before `at`, or 0 if it is unknown.
+     * It tells a topic that was made again, however long that is. */
+    int64_t previous_ms;
+    /* Such a topic is read from its start, and a missing one is waited for. Otherwise the reader
+     * fails. A broker that only reports an old end never moves it. */
+    bool survives_recreation;
 };
 
 /* Borrowed until the next call on the reader. */
@@ -49,6 +55,8 @@ struct lw_reader_position {
     int64_t first_offset; /* The log's oldest at opening: above 0, retention has taken some. */
     int64_t next_offset;  /* Where LW_FROM_OFFSET would go on. */
     int64_t end_offset;   /* The end mark: the high watermark at opening. */
+    int64_t previous_ms;  /* What LW_FROM_OFFSET would need beside `next_offset`. */
+    uint32_t recreations; /* How often the log was found to be another. */
 };
 
 enum lw_reader_status {
@@ -57,7 +65,10 @@ enum lw_reader_status {
     LW_READER_FAILED, /* Such as a deleted topic or a refusal. Outages are only ever idle. */
 };
 
-/* Borrows the settings until it is closed. NULL if Kafka does not answer or a topic is missing. */
+/*
+ * Borrows the settings until it is closed. NULL if Kafka does not answer, a topic is missing, or
+ * the brokers do not agree on the leaders whose end marks it would take.
+ */
 struct lw_reader *lw_reader_open(const struct lw_settings *settings, const char *client_id,
                                  const struct lw_reader_source *sources, size_t source_count,
                                  struct lw_error *error);

@@ -2,6 +2,7 @@
 #include "kafka/recorded.h"
 
 #include "base/text.h"
+#include "kafka/leaders.h"
 #include "kafka/reader.h"
 #include "runtime/progress.h"
 
@@ -66,7 +67,7 @@ bool lw_recorded_partitions(rd_kafka_t *kafka, const struct lw_settings *setting
     *recorded = partitions;
     rd_kafka_topic_partition_list_t *ends =
         lw_admin_partitions(state_topic, partitions, RD_KAFKA_OFFSET_END);
-    bool ok = lw_admin_offsets(kafka, settings, ends, error);
+    bool ok = lw_leaders_offsets(kafka, settings, ends, error);
     const rd_kafka_topic_partition_t *used = NULL;
     bool any_empty = false;
     for (int i = 0; ok && i < ends->cnt; i++) {

@@ -1,0 +1,31 @@
+/*
+ * A broker that has lost the controller goes on saying that it leads its partitions, and reports
+ * their old ends. Its successor is one of the other replicas, which know better. So a leader is
+ * believed only once every replica that is said to be alive names the same one.
+ */
+#pragma once
+
+#include "kafka/admin.h"
+
+enum {
+    /* Kafka takes 9 s by default to strike a dead broker off its list. */
+    LW_LEADERS_PATIENCE_MS = 15000
+};
+
+/* A zeroed struct is safe to close. */
+struct lw_leaders {
+    rd_kafka_t *kafka; /* Knows the true leaders. Ask it for offsets. */
+    char *brokers;     /* A bootstrap list without any broker that was cut off. */
+    bool owns_kafka;
+};
+
+/* For the listed partitions. Where each has one replica, the result borrows `admin`. */
+bool lw_leaders_confirm(struct lw_leaders *leaders, rd_kafka_t *admin,
+                        const struct lw_settings *settings,
+                        const rd_kafka_topic_partition_list_t *list, int64_t wait_ms,
+                        struct lw_error *error);
+void lw_leaders_close(struct lw_leaders *leaders);
+
+/* Like lw_admin_offsets, from leaders that are confirmed. */
+bool lw_leaders_offsets(rd_kafka_t *admin, const struct lw_settings *settings,
+                        rd_kafka_topic_partition_list_t *list, struct lw_error *error);
