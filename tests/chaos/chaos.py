@@ -53,9 +53,8 @@ def parse_json(what: str, text: str, errors: str) -> dict[str, Any]:
 
 
 class Run:
-    def __init__(self, stack: Stack, seed: int, kinds: list[Fault], stall_limit_s: float) -> None:
+    def __init__(self, stack: Stack, seed: int, kinds: list[Fault]) -> None:
         self.stack = stack
-        self.stall_limit_s = stall_limit_s
         self.random = Random(seed)
         self.rounds = rounds(self.random, kinds)
         self.report = Report(seed)
@@ -99,7 +98,7 @@ class Run:
         seconds, worker = self.stall()
         self.say(f"  all partitions answer {seconds:.1f} s after the faults ended; {worker} last")
         self.report.longest_stall_s = max(self.report.longest_stall_s, round(seconds, 1))
-        if seconds > self.stall_limit_s:
+        if seconds > STALL_LIMIT_S:
             self.report.problems.append(f"A partition of {worker} stalled for {seconds:.1f} s.")
         self.stack.await_whole()
         time.sleep(self.random.uniform(1, 4))
@@ -201,9 +200,7 @@ def main() -> int:
         return 0
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     folder = Path(tempfile.mkdtemp(prefix="lootworks-chaos."))
-    # The short run is for machines whose speed is unknown.
-    stall_limit_s = STALL_GIVE_UP_S if options.short else STALL_LIMIT_S
-    run = Run(Stack(folder, options.bin.resolve()), options.seed, options.only, stall_limit_s)
+    run = Run(Stack(folder, options.bin.resolve()), options.seed, options.only)
     report = run.report
     try:
         run.play(*((len(options.only), 1000) if options.short else (50, 100_000)))

@@ -160,6 +160,35 @@ def delay_kafka(target: Target) -> Iterator[str]:
         yield proxy.name
 
 
+def partitions_led(stack: Stack, node: int, asked: int) -> int:
+    """How many partitions a node leads, in the opinion of the one that is asked."""
+    topics = stack.kafka_view(asked)["topics"]
+    return sum(part["leader"] == node for topic in topics for part in topic["partitions"])
+
+
+@fault("kafka", 5)
+def isolate_broker(target: Target) -> Iterator[str]:
+    """Cut off from the controller, it tells clients that it still leads, and reports old ends."""
+    stack = target.stack
+    node = max(target.random.sample((1, 2, 3), 3), key=lambda n: partitions_led(stack, n, n))
+    other = node % 3 + 1
+
+    def is_replaced() -> bool:
+        known = [broker["id"] for broker in stack.kafka_view(other)["brokers"]]
+        return bool(known) and node not in known
+
+    with killed(*(relay for ends, relay in stack.relays.items() if node in ends)):
+        wait_for(f"kafka-{node} had lost its partitions", STOP_S, is_replaced)
+        time.sleep(2)
+        stale = partitions_led(stack, node, node)
+        if stale == 0:
+            raise Trouble(f"kafka-{node} noticed that it was replaced, so there was no fault.")
+        # A process that starts now may meet the old leader first.
+        with killed(*stack.workers[target.worker]):
+            pass
+        yield f"kafka-{node}, which still claims {stale} partitions; {target.worker} restarts"
+
+
 @fault("redis")
 def kill_redis(target: Target) -> Iterator[str]:
     master = target.stack.redises[target.stack.master_port()]

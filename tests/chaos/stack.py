@@ -6,6 +6,7 @@ import secrets
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from process import Process, Trouble, free_ports, is_listening, wait_for
 
@@ -49,9 +50,16 @@ class Stack:
             for node, listen, proxy in zip((1, 2, 3), listen_ports, self.proxy_ports)
         ]
         self.proxies = [
-            self._proxy(node, proxy, listen)
+            self._relay(f"proxy-{node}", "127.0.0.1", proxy, listen)
             for node, listen, proxy in zip((1, 2, 3), listen_ports, self.proxy_ports)
         ]
+        # By the node that calls, and the controller that it calls. See the script `broker`.
+        self.relays = {
+            (node, peer): self._relay(f"relay-{node}-{peer}", f"127.0.{node}.{peer}", port, port)
+            for node in (1, 2, 3)
+            for peer, port in zip((1, 2, 3), ports[1:6:2])
+            if node != peer
+        }
         self.redises = {port: self._redis(port) for port in self.redis_ports}
         self.sentinels = [self._sentinel(port) for port in self.sentinel_ports]
         self.workers = {name: [self.new_worker(name) for _ in range(2)] for name in WORKERS}
@@ -87,10 +95,10 @@ class Stack:
         name = f"{worker}-{number}"
         return self.add(name, [self.binaries / f"lootworks-{worker}", "--instance", name])
 
-    def _proxy(self, node: int, port: int, target: int) -> Process:
-        listen = f"TCP4-LISTEN:{port},bind=127.0.0.1,reuseaddr,fork,nodelay,backlog=512"
+    def _relay(self, name: str, address: str, port: int, target: int) -> Process:
+        listen = f"TCP4-LISTEN:{port},bind={address},reuseaddr,fork,nodelay,backlog=512"
         forward = f"TCP4:127.0.0.1:{target},nodelay"
-        return self.add(f"proxy-{node}", ["socat", "-b", 65536, listen, forward])
+        return self.add(name, ["socat", "-b", 65536, listen, forward])
 
     def _redis_server(self, name: str, port: int, lines: Sequence[str], *flags: str) -> Process:
         folder = self.folder / name
@@ -119,7 +127,7 @@ class Stack:
         wait_for(
             "Kafka had an id", START_S, lambda: cluster_id.exists() and bool(cluster_id.read_text())
         )
-        for process in [*self.brokers[1:], *self.proxies, *self.redises.values()]:
+        for process in [*self.brokers[1:], *self.proxies, *self.relays.values(), *self.redises.values()]:
             process.start()
         # Sentinel looks for replicas at its start, and then only every ten seconds.
         replica = self.redis_ports[1]
@@ -161,14 +169,21 @@ class Stack:
             "\nflags\nslave\n" in view and "\nmaster-link-status\nok\n" in view for view in views
         )
 
+    def kafka_view(self, *nodes: int) -> dict[str, Any]:
+        """The brokers and topics as one of these nodes knows them. Empty if none answers."""
+        ports = [self.proxy_ports[node - 1] for node in nodes]
+        arguments = ["kcat", "-L", "-J", "-b", addresses(ports)]
+        listing = subprocess.run(arguments, capture_output=True, check=False)
+        view: dict[str, Any] = {"brokers": [], "topics": []}
+        return json.loads(listing.stdout) if listing.returncode == 0 else view
+
     def _kafka_is_whole(self) -> bool:
         if not all(broker.has_logged("Kafka Server started") for broker in self.brokers):
             return False
-        arguments = ["kcat", "-L", "-J", "-b", addresses(self.proxy_ports)]
-        listing = subprocess.run(arguments, capture_output=True, check=False)
-        if listing.returncode != 0:
-            return False
-        cluster = json.loads(listing.stdout)
+        return all(self._is_in_sync(self.kafka_view(node)) for node in (1, 2, 3))
+
+    @staticmethod
+    def _is_in_sync(cluster: dict[str, Any]) -> bool:
         return len(cluster["brokers"]) == 3 and all(
             len(partition["isrs"]) == 3
             for topic in cluster["topics"]
