@@ -5,17 +5,8 @@
 #include <sys/queue.h>
 
 #include "base/text.h"
+#include "cli/verify/seen.h"
 #include "cli/verify/verifier.h"
-
-enum {
-    RECENT_MAX = 8
-};
-
-/* Hashes of the last few things of some kind, for repeats that leave no other trace. */
-struct recent {
-    uint64_t hashes[RECENT_MAX];
-    size_t count;
-};
 
 /*
  * Something open, on the heap until it ends: a delivery, a held good, or one half of a command
@@ -49,9 +40,8 @@ struct subject {
     bool dice_counter_known;
     struct balance *balances;
     size_t balance_count;
-    struct recent requests;
-    int64_t requests_day;
-    struct recent ended_deliveries;
+    struct seen requests;
+    struct seen ended_deliveries;
     struct open_list deliveries;
     struct open_list held;
     struct open_list sent_here;    /* Commands for it that are not yet seen applied. */
@@ -95,9 +85,6 @@ struct open_item *open_item_add(struct open_list *list, const char *id);
 struct open_item *open_item_find(const struct open_list *list, const char *id);
 void open_item_remove(struct open_list *list, struct open_item *item);
 void open_list_clear(struct open_list *list);
-
-void recent_add(struct recent *recent, const char *text);
-bool recent_has(const struct recent *recent, const char *text);
 
 /* Adds up like the goods themselves: two stacks of 2 and 3 have the digest of one of 5. */
 uint64_t good_digest(struct lw_arena *scratch, const Good *good);

@@ -23,11 +23,15 @@ static const struct transition {
     [DELIVERY_STEP_KIND_DISCARDED] = {"discarded", 1 << PENDING | 1 << IN_DOUBT, ENDED},
 };
 
+static bool has_ended(const struct subject *subject, const DeliveryStep *step)
+{
+    return seen_has(&subject->ended_deliveries, step->delivery_id, 0);
+}
+
 static void check_deposit(struct lw_verifier *verifier, const DeliveryStep *step)
 {
     struct subject *subject = verifier->subject;
-    if (open_item_find(&subject->deliveries, step->delivery_id) != NULL ||
-        recent_has(&subject->ended_deliveries, step->delivery_id))
+    if (open_item_find(&subject->deliveries, step->delivery_id) != NULL || has_ended(subject, step))
         violate(verifier, "delivery", "Delivery %s is deposited twice.", step->delivery_id);
     else
         open_item_add(&subject->deliveries, step->delivery_id)->state = PENDING;
@@ -38,8 +42,7 @@ static struct open_item *delivery_of(struct lw_verifier *verifier, const Deliver
 {
     struct subject *subject = verifier->subject;
     struct open_item *delivery = open_item_find(&subject->deliveries, step->delivery_id);
-    if (delivery != NULL || history_is_whole(subject) ||
-        recent_has(&subject->ended_deliveries, step->delivery_id))
+    if (delivery != NULL || history_is_whole(subject) || has_ended(subject, step))
         return delivery;
     verifier->steps_without_deposit++;
     return open_item_add(&subject->deliveries, step->delivery_id);
@@ -80,7 +83,7 @@ static void check_step(struct lw_verifier *verifier, const DeliveryStep *step)
     delivery->number = step->handover;
     verifier->result.deliveries_confirmed += step->kind == DELIVERY_STEP_KIND_CONFIRMED;
     if (transition->to == ENDED) {
-        recent_add(&verifier->subject->ended_deliveries, step->delivery_id);
+        seen_add(&verifier->subject->ended_deliveries, step->delivery_id, 0, INT64_MAX);
         open_item_remove(&verifier->subject->deliveries, delivery);
     }
 }

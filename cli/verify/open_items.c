@@ -1,4 +1,4 @@
-/* Lists of what is open, and short memories of what has ended. */
+/* Lists of what is open. */
 #include <stdlib.h>
 
 #include "cli/verify/checks.h"
@@ -33,19 +33,4 @@ void open_list_clear(struct open_list *list)
         free(item);
     }
     TAILQ_INIT(list);
-}
-
-void recent_add(struct recent *recent, const char *text)
-{
-    recent->hashes[recent->count++ % RECENT_MAX] = lw_map_hash(lw_text_bytes(text));
-}
-
-bool recent_has(const struct recent *recent, const char *text)
-{
-    uint64_t hash = lw_map_hash(lw_text_bytes(text));
-    for (size_t i = 0; i < recent->count && i < RECENT_MAX; i++) {
-        if (recent->hashes[i] == hash)
-            return true;
-    }
-    return false;
 }

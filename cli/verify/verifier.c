@@ -1,6 +1,7 @@
 /* Follows each subject's sequence, and runs the other checks on every event that is new. */
 #include <stdlib.h>
 
+#include "base/checked.h"
 #include "cli/verify/checks.h"
 #include "game/contracts.h"
 
@@ -113,7 +114,7 @@ static bool is_idempotent(const char *command)
     return false;
 }
 
-/* An id may be used again once its receipt has expired, so each day starts with a clean slate. */
+/* An id may be used again once its receipt has expired, which takes at least a day. */
 static void check_request(struct lw_verifier *verifier)
 {
     const int64_t day_ms = 24 * 60 * 60 * 1000;
@@ -122,12 +123,10 @@ static void check_request(struct lw_verifier *verifier)
     if (event->request_id[0] == '\0' || event->origin[0] != '\0' || event->refusal != NULL ||
         is_idempotent(event->command))
         return;
-    if (event->decided_at_ms / day_ms != subject->requests_day)
-        subject->requests.count = 0;
-    subject->requests_day = event->decided_at_ms / day_ms;
-    if (recent_has(&subject->requests, event->request_id))
+    int64_t now_ms = event->decided_at_ms;
+    if (seen_has(&subject->requests, event->request_id, now_ms))
         violate(verifier, "request", "Request '%s' is applied a second time.", event->request_id);
-    recent_add(&subject->requests, event->request_id);
+    seen_add(&subject->requests, event->request_id, now_ms, lw_saturating_add(now_ms, day_ms));
 }
 
 void lw_verifier_feed(struct lw_verifier *verifier, const AuditEvent *event)
@@ -211,6 +210,8 @@ void lw_verifier_close(struct lw_verifier *verifier)
         open_list_clear(&subject->held);
         open_list_clear(&subject->sent_here);
         open_list_clear(&subject->applied_here);
+        seen_clear(&subject->requests);
+        seen_clear(&subject->ended_deliveries);
     }
     lw_arena_deinit(&verifier->scratch);
     lw_arena_deinit(&verifier->arena);

@@ -1,4 +1,5 @@
 /* Each check of the verifier, on a sound log with one thing wrong. */
+#include "base/message.h"
 #include "cli/verify/verifier.h"
 #include "tests/unit/audit/sample.h"
 
@@ -223,6 +224,30 @@ TEST(the_verb_exits_with_1_and_lists_violations)
     assert_contains(run.out, "sample.jsonl:14: This line is not a whole JSON object.");
 }
 
+TEST(a_repeated_request_shows_after_any_number_of_others_and_across_midnight)
+{
+    const int64_t before_midnight_ms = 1772409599000, day_ms = 86400000;
+    const struct {
+        int64_t later_ms;
+        uint64_t violations;
+    } repeats[] = {{2000, 1}, {day_ms - 1, 1}, {day_ms, 0}};
+    for (size_t r = 0; r < LW_COUNT(repeats); r++) {
+        struct lw_verifier *verifier = lw_verifier_open(WHOLE);
+        AuditEvent *event = LW_NEW(&arena, AuditEvent);
+        event->worker = "crates";
+        event->subject = ANN;
+        event->command = "reserve";
+        for (size_t i = 0; i <= 5000; i++) {
+            event->sequence = i + 1;
+            event->request_id = lw_text_format(&arena, "click-%zu", i % 5000);
+            event->decided_at_ms = before_midnight_ms + (i < 5000 ? 0 : repeats[r].later_ms);
+            lw_verifier_feed(verifier, event);
+        }
+        assert_int_equal(lw_verifier_finish(verifier)->violation_total, repeats[r].violations);
+        lw_verifier_close(verifier);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -238,6 +263,7 @@ int main(void)
         cmocka_unit_test(a_revision_staked_twice_is_a_copy_whichever_stake_is_read_first),
         cmocka_unit_test(the_next_revision_a_stack_and_an_item_that_came_back_are_no_copies),
         cmocka_unit_test(the_verb_exits_with_1_and_lists_violations),
+        cmocka_unit_test(a_repeated_request_shows_after_any_number_of_others_and_across_midnight),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

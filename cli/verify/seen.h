@@ -1,0 +1,20 @@
+/* The ids that a subject has used, so that a repeat shows however many others came between. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A set of hashes, each with the time until which it counts. Zeroed, it is empty. */
+struct seen {
+    struct seen_slot *slots;
+    size_t slot_count;
+    size_t used;
+};
+
+bool seen_has(const struct seen *seen, const char *id, int64_t now_ms);
+
+/* What no longer counts is dropped as the set grows, so its size follows what still does. */
+void seen_add(struct seen *seen, const char *id, int64_t now_ms, int64_t until_ms);
+
+void seen_clear(struct seen *seen);
