@@ -107,13 +107,14 @@ int64_t event_ledger_unit(const char *ledger)
     return lw_text_equal(ledger, "fragments") ? 1000 : 1;
 }
 
-const char *event_amount_text(struct lw_arena *arena, const char *ledger, int64_t amount)
+const char *event_amount_text(struct lw_arena *arena, const char *ledger, lw_sum amount)
 {
     int64_t unit = event_ledger_unit(ledger);
     const char *whole = words_integer(arena, amount / unit);
     if (amount % unit == 0)
         return whole;
-    const char *fraction = words_number(arena, (double)imaxabs(amount % unit) / (double)unit);
+    const char *fraction =
+        words_number(arena, (double)imaxabs((int64_t)(amount % unit)) / (double)unit);
     return lw_text_format(arena, "%s%s%s", amount < 0 && amount > -unit ? "-" : "", whole,
                           fraction + 1);
 }

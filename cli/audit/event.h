@@ -1,6 +1,7 @@
 /* Questions about one audit event. */
 #pragma once
 
+#include "base/checked.h"
 #include "base/text.h"
 #include "proto/audit.h"
 
@@ -24,7 +25,7 @@ const char *event_step_name(DeliveryStepKind kind);
 int64_t event_ledger_unit(const char *ledger);
 
 /* In whole units, exactly: "1,250", "2.5". */
-const char *event_amount_text(struct lw_arena *arena, const char *ledger, int64_t amount);
+const char *event_amount_text(struct lw_arena *arena, const char *ledger, lw_sum amount);
 
 /* "coins", "keys/vote" */
 const char *event_balance_name(struct lw_arena *arena, const Movement *movement);

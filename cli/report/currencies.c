@@ -4,11 +4,9 @@
 #include "cli/report/sections.h"
 #include "cli/show/page.h"
 
-static double by_volume(const void *value)
-{
-    const struct amounts *amounts = value;
-    return (double)amounts->in + (double)amounts->out;
-}
+enum {
+    REASONS_LISTED_MAX = 100
+};
 
 static double alike(const void *value)
 {
@@ -27,7 +25,7 @@ static void write_currency(FILE *out, const struct digest *digest, const char *n
                            const struct currency *currency)
 {
     struct lw_arena *arena = digest->arena;
-    int64_t net = currency->total.in - currency->total.out;
+    lw_sum net = currency->total.in - currency->total.out;
     page_write(out,
                "<div class=\"card\">\n<h3>%s</h3>\n<p><b class=\"one\">%s in</b>, "
                "<b class=\"two\">%s out</b>, net %s%s</p>\n",
@@ -40,10 +38,23 @@ static void write_currency(FILE *out, const struct digest *digest, const char *n
     grid_column(&grid, "Reason", false);
     grid_column(&grid, "In", true);
     grid_column(&grid, "Out", true);
-    const struct lw_map_entry *reasons = report_ranked(arena, &currency->reasons, by_volume);
-    for (size_t i = 0; i < currency->reasons.count; i++)
-        add_row(&grid, reasons[i].key, *(const struct amounts *)reasons[i].value, name);
+    const struct reasons *reasons = &currency->reasons;
+    const struct lw_map_entry *ranked = reasons_ranked(arena, reasons);
+    struct amounts others = reasons->others;
+    for (size_t i = 0; i < reasons->amounts.count; i++) {
+        if (i < REASONS_LISTED_MAX)
+            add_row(&grid, ranked[i].key, *(const struct amounts *)ranked[i].value, name);
+        else
+            amounts_merge(&others, *(const struct amounts *)ranked[i].value);
+    }
+    if (reasons->amounts.count > REASONS_LISTED_MAX)
+        add_row(&grid, "(others, each smaller)", others, name);
     page_table(out, &grid);
+    if (reasons->overflowed)
+        page_write(out,
+                   "<p>There were more than %d reasons, so a listed reason's small early amounts "
+                   "may be counted among the others. The totals are exact.</p>\n",
+                   REASONS_MAX);
     page_write(out, "</div>\n");
 }
 

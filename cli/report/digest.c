@@ -29,7 +29,7 @@ static void add_amount(struct digest *digest, const AuditEvent *event, const cha
     name = bounded(&digest->currencies, name);
     struct currency *currency = ENTRY(digest, &digest->currencies, name, struct currency);
     amounts_add(&currency->total, delta);
-    amounts_add(ENTRY(digest, &currency->reasons, reason, struct amounts), delta);
+    reasons_add(&currency->reasons, reason, delta);
     timeline_add(digest->arena, &digest->timeline, name, event->decided_at_ms, delta);
 }
 
@@ -150,4 +150,10 @@ size_t digest_open_cases(const struct digest *digest)
     for (size_t i = 0; i < digest->cases.count; i++)
         count += ((const struct case_record *)digest->cases.entries[i].value)->open;
     return count;
+}
+
+void digest_deinit(struct digest *digest)
+{
+    for (size_t i = 0; i < digest->currencies.count; i++)
+        reasons_deinit(&((struct currency *)digest->currencies.entries[i].value)->reasons);
 }

@@ -1,16 +1,17 @@
 /* What a report says, summed from events in any order but each subject's own. */
 #pragma once
 
-#include "cli/report/timeline.h"
+#include "cli/report/reasons.h"
 #include "cli/verify/odds.h"
 
 enum {
-    DIGEST_NAMES_MAX = 2000 /* In one map. The rest count as "(others)". */
+    /* These names come from the config. Past the limit, the rest count as "(others)". */
+    DIGEST_NAMES_MAX = 50000
 };
 
 struct currency {
     struct amounts total;
-    struct lw_map reasons; /* struct amounts */
+    struct reasons reasons;
 };
 
 struct boss_fights {
@@ -34,7 +35,7 @@ struct case_record {
     const char *server;
 };
 
-/* Start with {.arena = arena}. */
+/* Start with {.arena = arena}, and end with digest_deinit. */
 struct digest {
     struct lw_arena *arena;
     uint64_t events;
@@ -53,3 +54,5 @@ void digest_add(struct digest *digest, struct lw_arena *scratch, const AuditEven
 /* Apart, because a case may be open since before the period. */
 void digest_add_cases(struct digest *digest, const AuditEvent *event);
 size_t digest_open_cases(const struct digest *digest);
+
+void digest_deinit(struct digest *digest);

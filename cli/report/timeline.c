@@ -28,12 +28,18 @@ static const struct {
     {1092 * DAY_MS, "3 years"},
 };
 
-void amounts_add(struct amounts *amounts, int64_t delta)
+void amounts_add(struct amounts *amounts, lw_sum delta)
 {
     if (delta > 0)
-        amounts->in = lw_saturating_add(amounts->in, delta);
+        amounts->in += delta;
     else
-        amounts->out = lw_saturating_add(amounts->out, -LW_MAX(delta, -INT64_MAX));
+        amounts->out -= delta;
+}
+
+void amounts_merge(struct amounts *amounts, struct amounts more)
+{
+    amounts->in += more.in;
+    amounts->out += more.out;
 }
 
 static int64_t clamped(int64_t at_ms)
@@ -78,10 +84,8 @@ static void merge_bars(const struct timeline *timeline, struct series *series, i
 {
     struct series merged = {0};
     for (size_t bar = 0; bar < timeline_bar_count(timeline); bar++) {
-        struct amounts amounts = timeline_bar(timeline, series, bar);
-        struct amounts *wider = &merged.bars[slot(timeline_bar_start_ms(timeline, bar), bar_ms)];
-        amounts_add(wider, amounts.in);
-        amounts_add(wider, -amounts.out);
+        amounts_merge(&merged.bars[slot(timeline_bar_start_ms(timeline, bar), bar_ms)],
+                      timeline_bar(timeline, series, bar));
     }
     *series = merged;
 }

@@ -1,6 +1,7 @@
 /* Amounts in and out over time, in as many bars as a chart can show, whatever the span. */
 #pragma once
 
+#include "base/checked.h"
 #include "base/map.h"
 
 enum {
@@ -8,8 +9,8 @@ enum {
 };
 
 struct amounts {
-    int64_t in; /* Both are positive, and stop at the largest number. */
-    int64_t out;
+    lw_sum in; /* Both are positive. */
+    lw_sum out;
 };
 
 struct series {
@@ -36,4 +37,5 @@ int64_t timeline_bar_start_ms(const struct timeline *timeline, size_t bar);
 struct amounts timeline_bar(const struct timeline *timeline, const struct series *series,
                             size_t bar);
 
-void amounts_add(struct amounts *amounts, int64_t delta);
+void amounts_add(struct amounts *amounts, lw_sum delta);
+void amounts_merge(struct amounts *amounts, struct amounts more);

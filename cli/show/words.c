@@ -27,9 +27,14 @@ static const char *group_digits(struct lw_arena *arena, const char *number)
     return grouped;
 }
 
-const char *words_integer(struct lw_arena *arena, int64_t value)
+const char *words_integer(struct lw_arena *arena, lw_sum value)
 {
-    return group_digits(arena, lw_text_format(arena, "%" PRId64, value));
+    /* printf stops at 64 bits, so a larger number is written in parts of 18 digits. */
+    const int64_t part = INT64_C(1000000000000000000);
+    const char *low = "";
+    for (; value / part != 0; value /= part)
+        low = lw_text_format(arena, "%018jd%s", imaxabs((int64_t)(value % part)), low);
+    return group_digits(arena, lw_text_format(arena, "%" PRId64 "%s", (int64_t)value, low));
 }
 
 /* The decimals that show so many significant digits of the value. */

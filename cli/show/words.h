@@ -1,10 +1,11 @@
 /* Figures and names as people read them. Each result is in the arena. */
 #pragma once
 
+#include "base/checked.h"
 #include "base/text.h"
 
 /* "1,234,567" */
-const char *words_integer(struct lw_arena *arena, int64_t value);
+const char *words_integer(struct lw_arena *arena, lw_sum value);
 
 /* "1,234.5", to six significant digits or to the unit. */
 const char *words_number(struct lw_arena *arena, double value);

@@ -47,11 +47,13 @@ static bool report(struct cli_call *call)
     const char *path = cli_text_or(call, "--out", "report.html");
     struct audit_query period = {0};
     struct digest digest = {.arena = call->arena};
-    if (!audit_query_flags(call, &period) ||
-        (period.from_ms > 0 && !read_earlier_cases(call, &period, &digest)) ||
-        !read_period(call, &period, &digest) || !write_file(call, path, &digest))
-        return false;
+    bool written = audit_query_flags(call, &period) &&
+                   (period.from_ms <= 0 || read_earlier_cases(call, &period, &digest)) &&
+                   read_period(call, &period, &digest) && write_file(call, path, &digest);
     size_t open_cases = digest_open_cases(&digest);
+    digest_deinit(&digest);
+    if (!written)
+        return false;
     cli_put(call, "file", lw_json_string(path));
     cli_put(call, "events", json_integer((json_int_t)digest.events));
     cli_put(call, "open_cases", json_integer((json_int_t)open_cases));

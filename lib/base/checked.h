@@ -44,3 +44,6 @@ static inline int64_t lw_saturating_add(int64_t a, int64_t b)
         return sum;
     return b > 0 ? INT64_MAX : INT64_MIN;
 }
+
+/* Holds the sum of any number of 64-bit amounts that a log or a file can have. */
+__extension__ typedef __int128 lw_sum;

@@ -1,5 +1,5 @@
 /* `report`, and the timeline behind its charts. */
-#include "cli/report/timeline.h"
+#include "cli/report/sections.h"
 #include "tests/unit/audit/sample.h"
 
 static const char *page_of(struct sample sample, const char *flag, const char *value)
@@ -9,6 +9,27 @@ static const char *page_of(struct sample sample, const char *flag, const char *v
         LOOTWORKS("report", "--file", sample_file(sample), "--out", path, flag, value);
     assert_int_equal(run.status, 0);
     return replaced(scratch_read(path), "<td class=\"right\">", "|");
+}
+
+static void add_grant(struct digest *digest, const char *reason, int64_t delta)
+{
+    Movement movement = {
+        .ledger = "coins", .id = "", .reason = lw_text_copy(&arena, reason), .delta = delta};
+    AuditEvent event = {.worker = "enchant",
+                        .decided_at_ms = 1772366400000,
+                        .n_movements = 1,
+                        .movements = (Movement *[]){&movement}};
+    digest_add(digest, &arena, &event);
+}
+
+static const char *page_of_digest(struct digest *digest)
+{
+    FILE *out = fopen(scratch_path("digest.html"), "w");
+    require(out != NULL);
+    report_write(out, digest, "Digest");
+    assert_int_equal(fclose(out), 0);
+    digest_deinit(digest);
+    return replaced(scratch_read(scratch_path("digest.html")), "<td class=\"right\">", "|");
 }
 
 TEST(the_page_has_each_section_with_the_logs_figures)
@@ -90,6 +111,36 @@ TEST(bars_widen_without_losing_or_moving_an_amount)
     assert_in_range(timeline_bar_count(&timeline), 1, TIMELINE_BARS_MAX);
 }
 
+TEST(the_largest_reasons_come_first_however_many_small_ones_came_before)
+{
+    static const int counts[] = {110000, REASONS_MAX + 50000};
+    for (size_t c = 0; c < LW_COUNT(counts); c++) {
+        struct digest digest = {.arena = &arena};
+        add_grant(&digest, "early", 5000);
+        for (int i = 0; i < counts[c]; i++)
+            add_grant(&digest, lw_text_format(&arena, "ticket %d", i), 1);
+        add_grant(&digest, "huge", 900000000);
+        const char *page = page_of_digest(&digest);
+        const char *huge = strstr(page, "huge|900,000,000|");
+        const char *early = strstr(page, "early|5,000|");
+        assert_true(huge != NULL && huge < early && early < strstr(page, "ticket "));
+        assert_contains(page, c == 0 ? "smaller)|109,902|" : "smaller)|249,902|");
+        assert_int_equal(occurrences(page, "The totals are exact"), c);
+    }
+}
+
+TEST(totals_beyond_64_bits_are_exact)
+{
+    struct digest digest = {.arena = &arena};
+    for (int i = 0; i < 3; i++)
+        add_grant(&digest, "grant", INT64_MAX);
+    for (int i = 0; i < 5; i++)
+        add_grant(&digest, "fine", -4000000000000000001);
+    const char *page = page_of_digest(&digest);
+    assert_contains(page, "grant|27,670,116,110,564,327,421|");
+    assert_contains(page, ">20,000,000,000,000,000,005 out</b>, net +7,670,116,110,564,327,416<");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -98,6 +149,8 @@ int main(void)
         cmocka_unit_test(text_from_the_log_is_never_markup_and_nothing_is_fetched),
         cmocka_unit_test(an_empty_period_gives_a_page_that_says_so),
         cmocka_unit_test(bars_widen_without_losing_or_moving_an_amount),
+        cmocka_unit_test(the_largest_reasons_come_first_however_many_small_ones_came_before),
+        cmocka_unit_test(totals_beyond_64_bits_are_exact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
