@@ -12,6 +12,8 @@ const struct lw_command lw_admin_commands[] = {
      .subject = LW_SUBJECT_PARTITION},
     {LW_DESCRIPTOR(EraseSubject), LW_EVENT, lw_admin_erase, .subject = LW_SUBJECT_ANY,
      .idempotent = true},
+    {LW_DESCRIPTOR(ListDebts), LW_QUERY, lw_admin_list_debts, .subject = LW_SUBJECT_ANY},
+    {LW_DESCRIPTOR(ForgiveDebt), LW_GRANT, .decide = lw_admin_forgive_debt},
 };
 
 const struct lw_row_kind lw_admin_row_kinds[] = {
@@ -23,7 +25,7 @@ const struct lw_row_kind lw_admin_row_kinds[] = {
 lw_verdict lw_admin_begin_change(struct lw_decision *decision, const char *reason, bool required,
                                  bool dry_run)
 {
-    decision->work->dry_run = dry_run;
+    decision->work->dry_run |= dry_run;
     if (*lw_text_trim(decision->arena, reason) != '\0')
         lw_audit_fact(decision, "reason", "%s", reason);
     else if (required)

@@ -6,8 +6,9 @@
 #include "proto/admin.h"
 
 #define LW_PARTITION_ROW_NAME "$partition"
+#define LW_DEBTORS_INDEX "$debtors"
 
-extern const struct lw_command lw_admin_commands[6];
+extern const struct lw_command lw_admin_commands[8];
 extern const struct lw_row_kind lw_admin_row_kinds[3];
 
 /* Audits the reason, and makes the decision a dry run if it is one. */
@@ -27,6 +28,11 @@ void lw_admin_import_needs(struct lw_needs *needs);
 
 /* admin_erase.c */
 lw_rule lw_admin_erase;
+/* Whether an erasure deleted the subject's row of this name, which had recorded a payment. */
+bool lw_was_erased(struct lw_decision *decision, const char *row);
+
+/* admin_debts.c */
+lw_rule lw_admin_list_debts, lw_admin_forgive_debt;
 
 /* admin_partition.c. The state is shared, and good until the row changes. */
 const PartitionState *lw_partition_state(struct lw_work *work);

@@ -3,6 +3,7 @@
 
 #include "base/checked.h"
 #include "decision/admin.h"
+#include "decision/receipt.h"
 
 static const char *import_row(struct lw_arena *arena, const ImportBalances *import)
 {
@@ -30,6 +31,7 @@ static lw_verdict add_change(struct lw_decision *decision, BalancesChanged *repl
     (*change)->ledger = LW_BORROW(ledger);
     (*change)->id = LW_BORROW(id);
     (*change)->balance = lw_ledger_balance(decision, ledger, id);
+    (*change)->debt = lw_ledger_debt(decision, ledger, id);
     LW_APPEND(decision->arena, reply->changes, reply->n_changes, *change);
     return reply->n_changes <= LW_BALANCES_MAX ? REFUSAL_NONE : REFUSAL_TOO_LARGE;
 }
@@ -43,23 +45,54 @@ static lw_verdict move(struct lw_decision *decision, BalanceChange *change, int6
     if (change->shortfall > 0)
         lw_audit_fact(decision, "shortfall", "%s%s%s %" PRId64, change->ledger,
                       change->id[0] != '\0' ? ":" : "", change->id, change->shortfall);
-    if (!lw_checked_add(change->balance, change->delta, &change->balance))
-        return REFUSAL_OVERFLOW;
-    return lw_ledger_set(decision, change->ledger, change->id, change->balance, reason);
+    LW_TRY(delta > 0
+               ? lw_ledger_credit(decision, change->ledger, change->id, delta, reason)
+               : lw_ledger_debit(decision, change->ledger, change->id, -change->delta, reason));
+    change->balance = lw_ledger_balance(decision, change->ledger, change->id);
+    change->debt = lw_ledger_debt(decision, change->ledger, change->id);
+    return REFUSAL_NONE;
 }
 
-static Balance *brought_before(struct lw_arena *arena, ImportedBalances *imported,
-                               const BalanceChange *change)
+static bool has_change(const BalancesChanged *changed, const char *ledger, const char *id)
 {
-    for (size_t i = 0; i < imported->n_balances; i++)
-        if (lw_text_equal(imported->balances[i]->id, change->id) &&
-            lw_text_equal(imported->balances[i]->ledger, change->ledger))
-            return imported->balances[i];
-    Balance *none = LW_NEW(arena, Balance);
-    none->ledger = change->ledger;
-    none->id = change->id;
-    LW_APPEND_COPY(arena, imported->balances, imported->n_balances, none);
-    return none;
+    for (size_t i = 0; i < changed->n_changes; i++)
+        if (lw_text_equal(changed->changes[i]->id, id) &&
+            lw_text_equal(changed->changes[i]->ledger, ledger))
+            return true;
+    return false;
+}
+
+/* Where the source's record of this balance is. One of nothing is added if there is none. */
+static size_t brought_before(struct lw_arena *arena, ImportedBalances *imported,
+                             const BalanceChange *change)
+{
+    size_t at = 0;
+    while (at < imported->n_balances &&
+           !(lw_text_equal(imported->balances[at]->id, change->id) &&
+             lw_text_equal(imported->balances[at]->ledger, change->ledger)))
+        at++;
+    if (at == imported->n_balances) {
+        Balance *none = LW_NEW(arena, Balance);
+        none->ledger = change->ledger;
+        none->id = change->id;
+        LW_APPEND_COPY(arena, imported->balances, imported->n_balances, none);
+    }
+    while (imported->n_files < imported->n_balances)
+        LW_APPEND_COPY(arena, imported->files, imported->n_files, LW_NEW(arena, ImportedFile));
+    return at;
+}
+
+/* Two servers' files look like a file and its correction, so only the sender can say which. */
+static bool is_other_file(const ImportBalances *import, const ImportedFile *earlier,
+                          bool same_amount)
+{
+    const ImportedFile *file = import->file;
+    if (import->source[0] != '\0' || import->corrects || file == NULL)
+        return false;
+    if (earlier->rows_hash == 0)
+        return !same_amount;
+    return file->rows_hash != earlier->rows_hash &&
+           (file->path_hash == 0 || file->path_hash != earlier->path_hash);
 }
 
 static lw_verdict admit(struct lw_decision *decision, const Balance *given,
@@ -74,18 +107,46 @@ static lw_verdict admit(struct lw_decision *decision, const Balance *given,
     else if (given->id[0] != '\0')
         return lw_refuse(decision, REFUSAL_BAD_FIELD,
                          "The ledger '%s' takes no id, and has '%.60s'.", given->ledger, given->id);
-    for (size_t i = 0; i < reply->n_changes; i++)
-        if (lw_text_equal(reply->changes[i]->id, *id) &&
-            lw_text_equal(reply->changes[i]->ledger, given->ledger))
-            return lw_refuse(decision, REFUSAL_BAD_FIELD, "The %s balance '%.60s' is given twice.",
-                             given->ledger, *id);
+    if (has_change(reply, given->ledger, *id))
+        return lw_refuse(decision, REFUSAL_BAD_FIELD, "The %s balance '%.60s' is given twice.",
+                         given->ledger, *id);
+    return REFUSAL_NONE;
+}
+
+/* Applies what the file says now, less what its source brought before. */
+static lw_verdict bring(struct lw_decision *decision, ImportedBalances *imported,
+                        const struct lw_ledger *ledger, int64_t amount, BalanceChange *change,
+                        bool *anything_new)
+{
+    const ImportBalances *import = LW_COMMAND(decision, ImportBalances);
+    size_t at = brought_before(decision->arena, imported, change);
+    Balance *before = imported->balances[at];
+    /* What waited for the player's name is held besides what the file listed by their UUID. */
+    if (before->amount != 0 && decision->work->input->internal && !ledger->of_levels) {
+        *anything_new = true;
+        return move(decision, change, amount, "import");
+    }
+    if (before->amount != 0 && is_other_file(import, imported->files[at], amount == before->amount))
+        return REFUSAL_OTHER_FILE;
+    if (import->file != NULL && amount != 0 &&
+        (import->file->rows_hash != imported->files[at]->rows_hash ||
+         import->file->path_hash != imported->files[at]->path_hash)) {
+        imported->files[at] = import->file;
+        *anything_new = true;
+    }
+    if (amount == before->amount)
+        return REFUSAL_NONE;
+    LW_TRY(move(decision, change, amount - (ledger->of_levels ? change->balance : before->amount),
+                "import"));
+    before->amount = amount;
+    *anything_new = true;
     return REFUSAL_NONE;
 }
 
 lw_verdict lw_admin_import(struct lw_decision *decision)
 {
     const ImportBalances *import = LW_COMMAND(decision, ImportBalances);
-    decision->work->dry_run = import->dry_run;
+    decision->work->dry_run |= import->dry_run;
     if (import->source[0] != '\0' && !lw_subject_is_well_formed(import->source))
         return lw_refuse(decision, REFUSAL_BAD_FIELD,
                          "A source is up to 100 letters, digits and \"-_.:\".");
@@ -95,6 +156,7 @@ lw_verdict lw_admin_import(struct lw_decision *decision)
         imported = LW_NEW(decision->arena, ImportedBalances);
 
     BalancesChanged *reply = LW_NEW(decision->arena, BalancesChanged);
+    reply->done_before = lw_was_erased(decision, row);
     bool anything_new = false;
     for (size_t i = 0; i < import->n_balances; i++) {
         const Balance *given = import->balances[i];
@@ -103,14 +165,8 @@ lw_verdict lw_admin_import(struct lw_decision *decision)
         BalanceChange *change;
         LW_TRY(admit(decision, given, reply, &ledger, &id));
         LW_TRY(add_change(decision, reply, ledger->name, id, &change));
-        Balance *before = brought_before(decision->arena, imported, change);
-        if (given->amount == before->amount)
-            continue;
-        LW_TRY(move(decision, change,
-                    given->amount - (ledger->of_levels ? change->balance : before->amount),
-                    "import"));
-        before->amount = given->amount;
-        anything_new = true;
+        if (!reply->done_before)
+            LW_TRY(bring(decision, imported, ledger, given->amount, change, &anything_new));
     }
     lw_reply(decision, reply);
     if (!anything_new)
@@ -122,34 +178,57 @@ lw_verdict lw_admin_import(struct lw_decision *decision)
     return lw_admin_begin_change(decision, import->reason, false, import->dry_run);
 }
 
+/* A level cannot be spent, so it leaves no debt. */
+static lw_verdict take_back(struct lw_decision *decision, const Balance *granted,
+                            BalancesChanged *reply)
+{
+    const struct lw_ledger *ledger;
+    BalanceChange *change;
+    LW_TRY(lw_admin_ledger(decision, granted->ledger, &ledger));
+    LW_TRY(check_amount(decision, granted));
+    LW_TRY(add_change(decision, reply, ledger->name, granted->id, &change));
+    LW_TRY(move(decision, change, -granted->amount, "revoke"));
+    if (ledger->of_levels)
+        return REFUSAL_NONE;
+    change->debt = lw_saturating_add(change->debt, change->shortfall);
+    return lw_ledger_set_debt(decision, ledger->name, change->id, change->debt, "revoke");
+}
+
 lw_verdict lw_admin_revoke(struct lw_decision *decision)
 {
+    struct lw_arena *arena = decision->arena;
     const RevokeGrant *revoke = LW_COMMAND(decision, RevokeGrant);
     if (revoke->grant_id[0] == '\0' || strlen(revoke->grant_id) > LW_HEADER_TEXT_MAX_BYTES ||
         revoke->n_granted == 0)
         return lw_refuse(decision, REFUSAL_BAD_FIELD,
                          "This needs the grant's request id, and what it gave.");
-    const char *row = lw_table_key(decision->arena, "$revoked", revoke->grant_id);
-    BalancesChanged *reply = LW_ROW(decision, BalancesChanged, row);
-    if (reply != NULL) {
-        reply->done_before = true;
-        lw_reply(decision, reply);
+    if (lw_was_erased(decision, lw_text_format(arena, LW_RECEIPT_PREFIX "%s", revoke->grant_id)))
+        return lw_refuse(decision, REFUSAL_ERASED,
+                         "The player was erased after this order, so nothing of it is left.");
+    const char *row = lw_table_key(arena, "$revoked", revoke->grant_id);
+    BalancesChanged *earlier = LW_ROW(decision, BalancesChanged, row);
+    if (earlier == NULL)
+        earlier = LW_NEW(arena, BalancesChanged);
+
+    /* A line may have been paid after the order's first revocation. */
+    const Balance **due = NULL;
+    size_t due_count = 0;
+    for (size_t i = 0; i < revoke->n_granted; i++)
+        if (!has_change(earlier, revoke->granted[i]->ledger, revoke->granted[i]->id))
+            LW_APPEND(arena, due, due_count, revoke->granted[i]);
+    if (due_count == 0) {
+        earlier->done_before = true;
+        lw_reply(decision, earlier);
         return REFUSAL_NONE;
     }
-
     LW_TRY(lw_admin_begin_change(decision, revoke->reason, true, revoke->dry_run));
     lw_audit_fact(decision, "request", "%s", revoke->grant_id);
-    reply = LW_NEW(decision->arena, BalancesChanged);
-    for (size_t i = 0; i < revoke->n_granted; i++) {
-        const Balance *granted = revoke->granted[i];
-        const struct lw_ledger *ledger;
-        BalanceChange *change;
-        LW_TRY(lw_admin_ledger(decision, granted->ledger, &ledger));
-        LW_TRY(check_amount(decision, granted));
-        LW_TRY(add_change(decision, reply, ledger->name, granted->id, &change));
-        LW_TRY(move(decision, change, -granted->amount, "revoke"));
-    }
-    lw_row_put(decision, row, reply);
+    BalancesChanged *reply = LW_NEW(arena, BalancesChanged);
+    for (size_t i = 0; i < due_count; i++)
+        LW_TRY(take_back(decision, due[i], reply));
+    for (size_t i = 0; i < reply->n_changes; i++)
+        LW_APPEND_COPY(arena, earlier->changes, earlier->n_changes, reply->changes[i]);
+    lw_row_put(decision, row, earlier);
     lw_admin_adjusted(decision);
     lw_reply(decision, reply);
     return REFUSAL_NONE;

@@ -1,7 +1,19 @@
 /* Erasure of a subject, in bounded steps. */
+#include <sodium.h>
+
 #include "base/checked.h"
 #include "decision/admin.h"
 #include "decision/receipt.h"
+
+/*
+ * A row that recorded a payment leaves a mark, so that the payment is not made again. The mark has
+ * no content, and its name is a hash of the row's. No import's source starts with "#".
+ */
+#define MARK_PREFIX "$import/#"
+
+enum {
+    MARK_BYTES = 16
+};
 
 /* A kind with a gauge is something open: a reservation, a challenge, a case. */
 static lw_verdict require_nothing_open(struct lw_decision *decision)
@@ -20,32 +32,81 @@ static lw_verdict require_nothing_open(struct lw_decision *decision)
     return REFUSAL_NONE;
 }
 
-/* With its receipt gone, a request must count as too old, even one from a clock that was ahead. */
-static void forget_receipt(struct lw_decision *decision, const Row *row)
+/* Keyed with the subject, so that no two players' marks show that they shared an order. */
+static const char *mark_of(struct lw_decision *decision, const char *row)
 {
-    const Receipt *receipt = LW_UNPACK(decision->arena, Receipt, lw_message_bytes(row->value));
-    LW_ASSERT(receipt != NULL);
-    Head *head = decision->work->head;
-    head->erased_at_ms = LW_MAX(head->erased_at_ms, receipt->issued_at_ms);
+    uint8_t key[crypto_generichash_KEYBYTES], mark[MARK_BYTES];
+    struct lw_bytes subject = lw_text_bytes(decision->subject), name = lw_text_bytes(row);
+    crypto_generichash(key, sizeof key, subject.data, subject.size, NULL, 0);
+    crypto_generichash(mark, sizeof mark, name.data, name.size, key, sizeof key);
+    return lw_text_format(decision->arena, MARK_PREFIX "%s",
+                          lw_text_hex(decision->arena, (struct lw_bytes){mark, sizeof mark}));
+}
+
+bool lw_was_erased(struct lw_decision *decision, const char *row)
+{
+    return decision->work->head->erased_at_ms != 0 &&
+           LW_ROW(decision, ImportedBalances, mark_of(decision, row)) != NULL;
+}
+
+static void erase_row(struct lw_decision *decision, const char *key)
+{
+    const char *name = key + strlen(decision->work->head_slot->key);
+    bool paid = lw_text_starts_with(name, LW_RECEIPT_PREFIX)
+                    ? lw_receipt_forget(decision->work, key)
+                    : lw_text_starts_with(name, "$import/");
+    if (paid)
+        lw_row_put(decision, mark_of(decision, name), LW_NEW(decision->arena, ImportedBalances));
+    lw_table_put(&decision->work->shard->table, key, NULL);
+}
+
+/* Adds the keys that come after that one, and stops at a mark. Returns whether it met one. */
+static bool list_keys(struct lw_decision *decision, const char *after, const char **keys,
+                      size_t *count)
+{
+    const char *head_key = decision->work->head_slot->key;
+    struct lw_members found = lw_table_range(
+        &decision->work->shard->table,
+        lw_range_of_rows(decision->arena, head_key, after, LW_PAGE_MAX_ROWS + 1 - *count));
+    for (size_t i = 0; i < found.count; i++) {
+        const char *key = lw_index_parse(decision->arena, found.items[i]).key;
+        if (lw_text_starts_with(key + strlen(head_key), MARK_PREFIX))
+            return true;
+        keys[(*count)++] = key;
+    }
+    return false;
 }
 
 static void delete_rows(struct lw_decision *decision, SubjectErased *erased)
 {
-    struct lw_table *table = &decision->work->shard->table;
     const char *head_key = decision->work->head_slot->key;
-    struct lw_members found = lw_table_range(
-        table, lw_range_of_rows(decision->arena, head_key, head_key, LW_PAGE_MAX_ROWS + 1));
-    erased->more = found.count > LW_PAGE_MAX_ROWS;
-    erased->rows = (uint32_t)LW_MIN(found.count, (size_t)LW_PAGE_MAX_ROWS);
-    const char **keys = LW_ALLOC(decision->arena, const char *, erased->rows);
+    const char **keys = LW_ALLOC(decision->arena, const char *, LW_PAGE_MAX_ROWS + 1);
+    size_t count = 0;
+    if (list_keys(decision, head_key, keys, &count))
+        list_keys(decision, lw_text_format(decision->arena, "%s" MARK_PREFIX "g", head_key), keys,
+                  &count);
+    erased->more = count > LW_PAGE_MAX_ROWS;
+    erased->rows = (uint32_t)LW_MIN(count, (size_t)LW_PAGE_MAX_ROWS);
+    lw_table_load(&decision->work->shard->table, keys, erased->rows);
     for (size_t i = 0; i < erased->rows; i++)
-        keys[i] = lw_index_parse(decision->arena, found.items[i]).key;
-    lw_table_load(table, keys, erased->rows);
-    for (size_t i = 0; i < erased->rows; i++) {
-        if (lw_text_starts_with(keys[i] + strlen(head_key), LW_RECEIPT_PREFIX))
-            forget_receipt(decision, lw_table_get(table, keys[i]));
-        lw_table_put(table, keys[i], NULL);
+        erase_row(decision, keys[i]);
+}
+
+static lw_verdict erase_orders(struct lw_decision *decision, const EraseSubject *erase)
+{
+    if (erase->n_only_orders > LW_PAGE_MAX_ROWS)
+        return REFUSAL_TOO_LARGE;
+    SubjectErased *erased = LW_REPLY(decision, SubjectErased);
+    for (size_t i = 0; i < erase->n_only_orders; i++) {
+        const char *key = lw_text_format(decision->arena, "%s" LW_RECEIPT_PREFIX "%s",
+                                         decision->work->head_slot->key, erase->only_orders[i]);
+        if (lw_table_get(&decision->work->shard->table, key) == NULL)
+            continue;
+        erase_row(decision, key);
+        erased->rows++;
     }
+    lw_audit_outcome(decision, "orders_erased");
+    return REFUSAL_NONE;
 }
 
 lw_verdict lw_admin_erase(struct lw_decision *decision)
@@ -56,6 +117,8 @@ lw_verdict lw_admin_erase(struct lw_decision *decision)
     /* A worker that has never heard of the subject does not start to. */
     LW_TRY(lw_admin_begin_change(decision, erase->reason, true,
                                  erase->dry_run || head->sequence == 0));
+    if (erase->n_only_orders > 0)
+        return erase_orders(decision, erase);
     bool more = false;
     if (decision->worker->erase != NULL)
         LW_TRY(decision->worker->erase(decision, &more));
@@ -69,6 +132,11 @@ lw_verdict lw_admin_erase(struct lw_decision *decision)
     while (head->n_balances > 0) {
         const Balance *last = head->balances[head->n_balances - 1];
         LW_TRY(lw_ledger_set(decision, last->ledger, last->id, 0, "erase"));
+    }
+    erased->debts = (uint32_t)head->n_debts;
+    while (head->n_debts > 0) {
+        const Balance *last = head->debts[head->n_debts - 1];
+        LW_TRY(lw_ledger_set_debt(decision, last->ledger, last->id, 0, "erase"));
     }
     head->erased_at_ms = LW_MAX(head->erased_at_ms, decision->now_ms);
     delete_rows(decision, erased);

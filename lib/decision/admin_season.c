@@ -112,7 +112,7 @@ lw_verdict lw_admin_start_season(struct lw_decision *decision)
     struct lw_arena *arena = decision->arena;
     StartSeason *start = lw_message_clone(arena, LW_COMMAND(decision, StartSeason));
     decision->body = &start->base;
-    decision->work->dry_run = start->dry_run;
+    decision->work->dry_run |= start->dry_run;
     LW_TRY(check_season(decision, start));
     PartitionState state = *lw_partition_state(decision->work);
     for (size_t i = 0; i < state.n_seasons; i++) {

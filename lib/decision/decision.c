@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "decision/work.h"
+#include "decision/seal.h"
 
 enum {
     SENTENCE_MAX_BYTES = 1000
@@ -58,7 +58,7 @@ const char *lw_reference(struct lw_decision *decision)
 }
 
 static void send_to(struct lw_decision *decision, const struct lw_contract *to, const char *subject,
-                    const void *body)
+                    const void *body, struct lw_order order)
 {
     struct lw_arena *arena = decision->arena;
     Header *header = LW_NEW(arena, Header);
@@ -69,8 +69,10 @@ static void send_to(struct lw_decision *decision, const struct lw_contract *to, 
     header->realm = LW_BORROW(decision->realm);
     header->actor = decision->header->actor;
     header->origin = decision->audit->worker;
+    header->order_id = LW_BORROW(order.id);
+    header->reason = LW_BORROW(order.reason);
 
-    struct lw_bytes bytes = lw_command_pack(arena, to, header, NULL, body);
+    struct lw_bytes bytes = lw_seal_pack(decision->work, to, header, body);
     decision->work->too_large |= bytes.size > LW_INTERNAL_COMMAND_MAX_BYTES;
     lw_batch_emit(decision->work->batch, LW_TOPIC_COMMANDS, to->name, header->subject, bytes);
 
@@ -83,18 +85,37 @@ static void send_to(struct lw_decision *decision, const struct lw_contract *to, 
     LW_APPEND(arena, decision->audit->sent, decision->audit->n_sent, sent);
 }
 
+static const struct lw_order no_order = {"", ""};
+
 void lw_send(struct lw_decision *decision, const struct lw_contract *to, const char *subject,
              const void *body)
 {
+    lw_send_order(decision, to, subject, body, no_order);
+}
+
+struct lw_order lw_order_of(const Header *header)
+{
+    bool has_own_id = header->order_id[0] != '\0' || header->origin[0] != '\0';
+    return (struct lw_order){has_own_id ? header->order_id : header->request_id, header->reason};
+}
+
+void lw_send_order(struct lw_decision *decision, const struct lw_contract *to, const char *subject,
+                   const void *body, struct lw_order order)
+{
     LW_ASSERT(lw_subject_is_well_formed(subject) || lw_text_equal(subject, decision->subject));
-    send_to(decision, to, subject, body);
+    send_to(decision, to, subject, body, order);
+}
+
+void lw_leave_terms_open(struct lw_decision *decision)
+{
+    decision->work->terms_open = true;
 }
 
 void lw_send_to_partitions(struct lw_decision *decision, const void *body)
 {
     for (int32_t i = 0; i < decision->work->shard->progress.partition_count; i++)
         send_to(decision, decision->worker->contract, lw_topic_partition_key(decision->arena, i),
-                body);
+                body, no_order);
 }
 
 void lw_forward(struct lw_decision *decision, const struct lw_contract *to, const char *subject,

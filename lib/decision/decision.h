@@ -66,7 +66,22 @@ __attribute__((returns_nonnull)) void *lw_notify(struct lw_decision *decision, c
 void lw_send(struct lw_decision *decision, const struct lw_contract *to, const char *subject,
              const void *body);
 
-/* The same, to each partition of this worker, for a command of LW_SUBJECT_PARTITION. */
+/* What a grant keeps of its first request while workers pass it on. */
+struct lw_order {
+    const char *id; /* "" if it belongs to no order. */
+    const char *reason;
+};
+
+struct lw_order lw_order_of(const Header *header);
+
+/* The same for a grant of an order, which pays nothing if that order has paid the subject so. */
+void lw_send_order(struct lw_decision *decision, const struct lw_contract *to, const char *subject,
+                   const void *body, struct lw_order order);
+
+/* The rule gives nothing itself, so its receipt answers these lines again in any amount. */
+void lw_leave_terms_open(struct lw_decision *decision);
+
+/* lw_send to each partition of this worker, for a command of LW_SUBJECT_PARTITION. */
 void lw_send_to_partitions(struct lw_decision *decision, const void *body);
 
 /* Appends a command as its own sender wrote it, in the same transaction. It is judged as theirs. */

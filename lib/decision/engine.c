@@ -3,6 +3,7 @@
  *
  *     tick ----------------------------> wake-ups
  *     not a command that can be refused -> dead letter
+ *     a worker's, by its own word only -> dead letter
  *     decided before ------------------> its first result again
  *     may have been decided before ----> refusal; a stake becomes a case
  *     else ----------------------------> its rule; on a refusal the stake goes back
@@ -12,6 +13,7 @@
 #include "base/checked.h"
 #include "decision/admin.h"
 #include "decision/receipt.h"
+#include "decision/seal.h"
 
 enum {
     /* One forward jump of a broker's clock moves time at most this far past our own. */
@@ -82,7 +84,7 @@ static struct lw_outcome bury(const struct lw_engine *engine, struct lw_batch *b
 static void impound(struct lw_work *work, lw_verdict verdict)
 {
     const struct lw_input *input = work->input;
-    struct lw_bytes command = input->internal ? input->record.value : (struct lw_bytes){0};
+    struct lw_bytes command = input->internal ? input->command_bytes : (struct lw_bytes){0};
     if (!work->decision.worker->custody->impound(&work->decision, command))
         lw_engine_dead_letter(work->engine, work->batch, &input->record, verdict,
                               work->refusal_message);
@@ -92,9 +94,9 @@ static void refuse_unjudged(struct lw_work *work, lw_verdict verdict)
 {
     bool staked = work->input->stake != NULL;
     lw_work_refuse(work, verdict);
-    if (staked)
+    if (staked || work->input->internal)
         impound(work, verdict);
-    lw_work_finish(work, work->input->kind >= LW_REQUEST);
+    lw_work_finish(work, work->input->internal || work->input->kind >= LW_REQUEST);
     if (staked)
         lw_receipt_write_doubt(work);
 }
@@ -126,6 +128,21 @@ static void judge(struct lw_work *work)
         lw_receipt_write(work);
 }
 
+static bool is_repeat(struct lw_work *work)
+{
+    bool sealed = work->input->seal.size > 0;
+    if (sealed && lw_seal_is_copy(work))
+        return true;
+    if (!work->input->receipted || !lw_receipt_repeat(work))
+        return false;
+    /* The sender's audit event lists this command, so the log must show how it ended. */
+    if (sealed) {
+        lw_audit_outcome(&work->decision, "paid_before");
+        lw_work_finish(work, true);
+    }
+    return true;
+}
+
 static struct lw_outcome decide_command(const struct lw_engine *engine, struct lw_batch *batch,
                                         struct lw_shard *shard, const struct lw_input *input)
 {
@@ -134,7 +151,7 @@ static struct lw_outcome decide_command(const struct lw_engine *engine, struct l
     work.input = input;
     work.decision.stake = input->stake;
     work.decision.body = input->body;
-    if (input->receipted && lw_receipt_repeat(&work))
+    if (is_repeat(&work))
         return (struct lw_outcome){input->name, LW_REPEATED, ""};
 
     lw_verdict doubt = input->receipted ? lw_receipt_judge(&work) : REFUSAL_NONE;
@@ -152,9 +169,19 @@ static void decide(const struct lw_engine *engine, struct lw_batch *batch, struc
 {
     advance_time(&shard->progress, input->record.appended_at_ms, batch->wall_ms - batch->leap_ms);
     shard->progress.input_offset = input->record.offset + 1;
+    lw_seal_start_grace(&shard->progress, batch->wall_ms);
     if (input->is_tick) {
         lw_wake_due(engine, batch, shard);
         return;
+    }
+    const char *forgery =
+        input->internal && !input->dead ? lw_seal_fault(engine, &shard->progress, input) : NULL;
+    if (forgery != NULL) {
+        struct lw_input *forged = lw_arena_copy(batch->arena, input, sizeof *input);
+        forged->fault = REFUSAL_BAD_HEADER;
+        forged->fault_message = forgery;
+        forged->dead = true;
+        input = forged;
     }
     LW_APPEND(batch->arena, batch->outcomes, batch->outcome_count,
               input->dead ? bury(engine, batch, shard, input)

@@ -15,6 +15,7 @@ struct lw_engine {
     const void *config;
     const char *config_version;
     const struct lw_dice_key *dice_key;
+    const struct lw_dice_keys *seal_keys; /* All the dice secrets. See seal.h. */
 };
 
 enum lw_ending {

@@ -53,7 +53,8 @@ static const char *header_fault(struct lw_arena *arena, const Header *header)
         if (type->fields[i].type != PROTOBUF_C_TYPE_STRING)
             continue;
         const char *text = *(char *const *)((const char *)header + type->fields[i].offset);
-        if (text[0] != '\0' && !lw_text_is_label(text, LW_HEADER_TEXT_MAX_BYTES))
+        if (text[0] != '\0' && text != header->reason &&
+            !lw_text_is_label(text, LW_HEADER_TEXT_MAX_BYTES))
             return lw_text_format(
                 arena, "The field header.%s is longer than 200 bytes or has a control character.",
                 type->fields[i].name);
@@ -76,6 +77,7 @@ static bool decode(struct reading *reading)
     if (reading->wire.header_fault != NULL)
         return reject(input, REFUSAL_BAD_HEADER, reading->wire.header_fault);
 
+    value = input->command_bytes = reading->wire.command;
     bool sound = reading->wire.body_fault == NULL && reading->wire.stake_fault == NULL &&
                  value.size <= LW_INTERNAL_COMMAND_MAX_BYTES;
     if (sound) {
@@ -93,6 +95,8 @@ static bool decode(struct reading *reading)
         return reject(input, REFUSAL_BAD_HEADER, fault);
     input->header = reading->envelope->header;
     input->internal = input->header->origin[0] != '\0';
+    if (input->internal)
+        input->seal = reading->wire.seal;
     if (reading->wire.body_field != NULL) {
         input->name = reading->wire.body_field->name;
         input->command = lw_worker_command(reading->worker, reading->wire.body_field->descriptor);
@@ -141,6 +145,8 @@ static bool check_stake(struct reading *reading)
     /* A refund needs a receipt, or a resend would be refunded again. */
     if (input->header->request_id[0] == '\0')
         return reject(input, REFUSAL_NO_REQUEST_ID, "A command with a stake needs a request id.");
+    if (input->header->dry_run)
+        return reject(input, REFUSAL_BAD_STAKE, "A dry run takes no stake.");
     const char *fault =
         reading->worker->custody->check(reading->arena, input->header->subject, stake);
     return fault == NULL || reject(input, REFUSAL_BAD_STAKE, fault);
@@ -155,17 +161,31 @@ static bool takes_subject(const struct lw_worker *worker, const struct lw_comman
            worker->is_subject(subject);
 }
 
+/* A seal does what a receipt would, unless the command belongs to an order. */
+static void choose_receipt(struct lw_input *input)
+{
+    const struct lw_command *command = input->command;
+    const Header *header = input->header;
+    bool idempotent = command != NULL && command->idempotent && input->stake == NULL;
+    input->kind = command != NULL ? command->kind : LW_EVENT;
+    if (input->stake != NULL && input->kind != LW_GRANT)
+        input->kind = LW_REQUEST;
+    bool names_order = header->order_id[0] != '\0' && input->stake == NULL &&
+                       (input->kind == LW_GRANT || idempotent);
+    if (names_order)
+        input->kind = LW_GRANT;
+    input->receipt_id = names_order ? header->order_id : header->request_id;
+    input->receipted = header->request_id[0] != '\0' && input->kind != LW_QUERY &&
+                       (names_order || (input->seal.size == 0 && !idempotent));
+    input->is_order = input->receipted && input->kind == LW_GRANT && input->stake == NULL;
+}
+
 static void check_command(struct reading *reading)
 {
     struct lw_input *input = reading->input;
     const struct lw_command *command = input->command;
     bool has_id = input->header->request_id[0] != '\0';
-    input->kind = command != NULL ? command->kind : LW_EVENT;
-    if (input->stake != NULL && input->kind != LW_GRANT)
-        input->kind = LW_REQUEST;
-    input->receipted = has_id && input->kind != LW_QUERY && !input->internal &&
-                       (input->stake != NULL || command == NULL || !command->idempotent);
-
+    choose_receipt(input);
     if (command == NULL) {
         refuse(input, REFUSAL_UNKNOWN_COMMAND, NULL);
         return;
@@ -205,5 +225,7 @@ struct lw_input lw_input_read(struct lw_arena *arena, const struct lw_worker *wo
     check_command(&reading);
     if (input.receipted)
         take_fingerprint(&reading);
+    if (input.is_order && input.body != NULL)
+        input.lines = worker->custody->lines(arena, input.body);
     return input;
 }

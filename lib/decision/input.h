@@ -24,9 +24,16 @@ struct lw_input {
     const struct lw_command *command; /* NULL if it is unknown. */
     const char *name;                 /* The body's field, or "". */
     enum lw_command_kind kind;
-    bool internal;  /* It comes from a worker. */
-    bool receipted; /* Its outcome leaves a receipt, with this fingerprint. */
+
+    bool internal;        /* It says that it comes from a worker. The engine checks that. */
+    struct lw_bytes seal; /* Empty unless it is internal and has one. */
+    struct lw_bytes command_bytes; /* The record's value, less any seal. */
+
+    bool receipted; /* Its outcome leaves a receipt, under this id and with this fingerprint. */
+    const char *receipt_id;
     uint8_t fingerprint[LW_FINGERPRINT_BYTES];
+    bool is_order; /* Other requests may share its id, if they have other lines. */
+    struct lw_lines lines;
 
     /* Why its rule is not to run, if so. */
     lw_verdict fault;

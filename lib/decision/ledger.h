@@ -18,6 +18,13 @@ int64_t lw_ledger_balance(struct lw_decision *decision, const char *ledger, cons
 /* All that are above zero, in every ledger. Valid until the next change. */
 Balance *const *lw_ledger_balances(struct lw_decision *decision, size_t *count);
 
+/* What the subject owes of that balance. Every credit pays this first. */
+int64_t lw_ledger_debt(struct lw_decision *decision, const char *ledger, const char *id);
+__attribute__((warn_unused_result)) lw_verdict lw_ledger_set_debt(struct lw_decision *decision,
+                                                                  const char *ledger,
+                                                                  const char *id, int64_t amount,
+                                                                  const char *reason);
+
 /* Each refuses a negative amount, and NOT_ENOUGH or OVERFLOW. An amount of 0 changes nothing. */
 __attribute__((warn_unused_result)) lw_verdict lw_ledger_credit(struct lw_decision *decision,
                                                                 const char *ledger, const char *id,

@@ -2,6 +2,7 @@
 #include "decision/receipt.h"
 
 #include "base/checked.h"
+#include "decision/admin.h"
 
 #define HOUR_MS INT64_C(3600000)
 #define REQUEST_LIFE_MS (24 * HOUR_MS)
@@ -9,10 +10,12 @@
 #define FUTURE_MAX_MS HOUR_MS
 /* Receipts expire together, so that a busy partition needs one tick a second for them. */
 #define EXPIRY_STEP_MS 1000
+/* A row of this size takes no further request, so the largest result still fits beside it. */
+#define ORDER_FULL_BYTES ((size_t)256 * 1024)
 
 static const char *receipt_name(struct lw_arena *arena, const struct lw_input *input)
 {
-    return lw_table_key(arena, "$receipt", input->header->request_id);
+    return lw_table_key(arena, "$receipt", input->receipt_id);
 }
 
 static const char *doubt_name(struct lw_arena *arena, const struct lw_input *input)
@@ -69,15 +72,37 @@ static bool is_from_the_future(const struct lw_work *work)
            lw_saturating_add(latest_now_ms(work), FUTURE_MAX_MS);
 }
 
-static void store(struct lw_work *work, const char *key, const Receipt *receipt, bool expires)
+/* The row's own receipt is number 0, and its `further` ones follow. */
+static Receipt *receipt_at(Receipt *first, size_t number)
+{
+    if (first == NULL || number > first->n_further)
+        return NULL;
+    return number == 0 ? first : first->further[number - 1];
+}
+
+static ResultHeader *result_header(struct lw_arena *arena, const Receipt *receipt)
+{
+    ResultEnvelope *result = LW_UNPACK(arena, ResultEnvelope, lw_message_bytes(receipt->result));
+    LW_ASSERT(result != NULL && result->header != NULL);
+    return result->header;
+}
+
+static bool is_paid(struct lw_arena *arena, const Receipt *receipt)
+{
+    return receipt->long_lived && result_header(arena, receipt)->refusal == NULL;
+}
+
+/* The row is looked at again when `expiring` ends, if that is not NULL. */
+static void store(struct lw_work *work, const char *key, const Receipt *first,
+                  const Receipt *expiring)
 {
     struct lw_slot *slot = lw_table_slot(&work->shard->table, key);
     Row *row = lw_slot_draft(&work->shard->table, slot);
-    row->value = lw_message_field(lw_message_pack(work->decision.arena, receipt));
-    if (expires) {
-        int64_t at_ms = lw_saturating_add(LW_MAX(receipt->issued_at_ms, latest_now_ms(work)),
-                                          life_ms(receipt->long_lived) + EXPIRY_STEP_MS);
-        lw_shard_wake_at(work->shard, row, at_ms - at_ms % EXPIRY_STEP_MS);
+    row->value = lw_message_field(lw_message_pack(work->decision.arena, first));
+    if (expiring != NULL) {
+        int64_t at_ms = lw_saturating_add(LW_MAX(expiring->issued_at_ms, latest_now_ms(work)),
+                                          life_ms(expiring->long_lived) + EXPIRY_STEP_MS);
+        lw_shard_wake_at(work->shard, row, LW_MAX(row->wake_at_ms, at_ms - at_ms % EXPIRY_STEP_MS));
     }
     lw_slot_put(&work->shard->table, slot, row);
 }
@@ -92,33 +117,143 @@ static void send_again(struct lw_work *work, const Receipt *receipt)
         lw_message_unpack(decision->arena, contract->result, lw_message_bytes(receipt->result));
     LW_ASSERT(result != NULL && result->header != NULL);
     result->header->repeated = true;
+    /* An order may first have come under another request id, by way of a worker. */
+    result->header->request_id = decision->header->request_id;
+    result->header->dry_run = decision->header->dry_run;
     lw_batch_emit(work->batch, LW_TOPIC_RESULTS, contract->name, decision->header->reply_to,
                   lw_message_pack(decision->arena, result));
+}
+
+/* How a request stands to the lines that its order has paid. */
+struct overlap {
+    const Receipt *receipt; /* One that paid some line of the request's. */
+    const char *line;       /* That line, or the one whose terms differ. */
+    size_t count;           /* Of the request's lines that are paid. */
+    bool terms_differ;
+};
+
+static uint64_t line_hash(const struct lw_line *line)
+{
+    return lw_order_hash(lw_text_bytes(line->what));
+}
+
+static struct overlap overlap_of(const struct lw_input *input, Receipt *first)
+{
+    struct overlap overlap = {0};
+    for (size_t i = 0; first != NULL && i < input->lines.count && !overlap.terms_differ; i++) {
+        const struct lw_line *line = &input->lines.items[i];
+        uint64_t hash = line_hash(line);
+        const Receipt *receipt;
+        for (size_t number = 0; (receipt = receipt_at(first, number)) != NULL; number++) {
+            for (size_t at = 0; at < receipt->n_lines; at++) {
+                if (receipt->lines[at] != hash)
+                    continue;
+                overlap =
+                    (struct overlap){receipt, line->what, overlap.count + 1,
+                                     at < receipt->n_terms && receipt->terms[at] != line->terms};
+            }
+        }
+    }
+    return overlap;
+}
+
+/*
+ * A fingerprint does not show two ways to mend a refusal: an operator who pays a worker's command
+ * again has changed the config, and a sender may spell a name more exactly.
+ */
+static bool keeps_refusals(const struct lw_input *input)
+{
+    return input->seal.size == 0 && !(input->is_order && input->header->spelling[0] != '\0');
+}
+
+static Receipt *same_request(const struct lw_work *work, Receipt *first)
+{
+    const struct lw_input *input = work->input;
+    Receipt *receipt;
+    for (size_t number = 0; (receipt = receipt_at(first, number)) != NULL; number++)
+        if (memcmp(receipt->fingerprint.data, input->fingerprint, LW_FINGERPRINT_BYTES) == 0 &&
+            (keeps_refusals(input) || is_paid(work->decision.arena, receipt)))
+            break;
+    return receipt;
+}
+
+static void repeat_as_erased(struct lw_work *work)
+{
+    struct lw_decision *decision = &work->decision;
+    ResultHeader *header = LW_NEW(decision->arena, ResultHeader);
+    header->subject = decision->header->subject;
+    header->command = decision->audit->command;
+    header->sequence = work->head->sequence;
+    header->decided_at_ms = decision->now_ms;
+    header->config_version = decision->audit->config_version;
+    header->refusal = lw_refusal_new(decision->arena, decision->worker, REFUSAL_ERASED, NULL);
+    Receipt *receipt = LW_NEW(decision->arena, Receipt);
+    receipt->result =
+        lw_message_field(lw_result_pack(decision->arena, decision->worker, header, NULL));
+    send_again(work, receipt);
 }
 
 bool lw_receipt_repeat(struct lw_work *work)
 {
     const struct lw_input *input = work->input;
+    struct lw_arena *arena = work->decision.arena;
     const char *key = key_of(work, receipt_name);
-    Receipt *receipt = unpack(&work->shard->table, key);
-    if (receipt == NULL ||
-        memcmp(receipt->fingerprint.data, input->fingerprint, LW_FINGERPRINT_BYTES) != 0) {
+    Receipt *first = unpack(&work->shard->table, key);
+    struct overlap overlap = overlap_of(input, first);
+    if (overlap.count > 0 && overlap.count == input->lines.count && !overlap.terms_differ) {
+        send_again(work, overlap.receipt);
+        return true;
+    }
+    if (input->is_order && lw_was_erased(&work->decision, receipt_name(arena, input))) {
+        repeat_as_erased(work);
+        return true;
+    }
+    Receipt *receipt = same_request(work, first);
+    if (receipt == NULL) {
         receipt =
             input->stake != NULL ? unpack(&work->shard->table, key_of(work, doubt_name)) : NULL;
-    } else if (input->header->issued_at_ms > receipt->issued_at_ms && !is_from_the_future(work)) {
+    } else if (input->header->issued_at_ms > receipt->issued_at_ms && !is_from_the_future(work) &&
+               !input->header->dry_run && !is_paid(arena, receipt)) {
         /* This copy would still look new when the receipt expired. */
         receipt->issued_at_ms = input->header->issued_at_ms;
-        store(work, key, receipt, true);
+        store(work, key, first, receipt);
     }
     if (receipt != NULL)
         send_again(work, receipt);
     return receipt != NULL;
 }
 
-lw_verdict lw_receipt_judge(struct lw_work *work)
+/* A paid receipt with no lines may be for any line of its command. */
+static bool may_have_paid(const struct lw_work *work, const Receipt *receipt)
 {
-    if (lw_table_get(&work->shard->table, key_of(work, receipt_name)) != NULL)
+    struct lw_arena *arena = work->decision.arena;
+    return (receipt->n_lines == 0 || work->input->lines.count == 0) && is_paid(arena, receipt) &&
+           lw_text_equal(result_header(arena, receipt)->command, work->input->name);
+}
+
+/* The id has a row, and the request is no repeat of anything in it. */
+static lw_verdict judge_further(struct lw_work *work, Receipt *first)
+{
+    if (!work->input->is_order || !first->long_lived)
         return REFUSAL_ID_REUSED;
+    struct overlap overlap = overlap_of(work->input, first);
+    if (overlap.count > 0)
+        return lw_refuse(&work->decision, REFUSAL_ID_REUSED,
+                         overlap.terms_differ
+                             ? "This order has given '%s' before, in another amount."
+                             : "This order has given '%s' before. Send the rest without it.",
+                         overlap.line);
+    const Receipt *receipt;
+    for (size_t number = 0; (receipt = receipt_at(first, number)) != NULL; number++)
+        if (may_have_paid(work, receipt))
+            return REFUSAL_ID_REUSED;
+    if (lw_message_size(first) > ORDER_FULL_BYTES)
+        return lw_refuse(&work->decision, REFUSAL_TOO_LARGE, "This order has too many lines.");
+    return REFUSAL_NONE;
+}
+
+static lw_verdict judge_age(struct lw_work *work)
+{
     int64_t issued_at_ms = work->input->header->issued_at_ms;
     if (issued_at_ms <= 0)
         return lw_refuse(&work->decision, REFUSAL_TOO_OLD,
@@ -136,6 +271,16 @@ lw_verdict lw_receipt_judge(struct lw_work *work)
     return REFUSAL_NONE;
 }
 
+lw_verdict lw_receipt_judge(struct lw_work *work)
+{
+    Receipt *first = unpack(&work->shard->table, key_of(work, receipt_name));
+    if (first != NULL)
+        LW_TRY(judge_further(work, first));
+    const Header *header = work->input->header;
+    bool has_no_age = work->input->internal || (header->dry_run && header->issued_at_ms == 0);
+    return has_no_age ? REFUSAL_NONE : judge_age(work);
+}
+
 static Receipt *receipt_of(const struct lw_work *work)
 {
     const struct lw_input *input = work->input;
@@ -150,21 +295,64 @@ static Receipt *receipt_of(const struct lw_work *work)
 
 void lw_receipt_write(struct lw_work *work)
 {
-    store(work, key_of(work, receipt_name), receipt_of(work), true);
+    const struct lw_input *input = work->input;
+    struct lw_arena *arena = work->decision.arena;
+    bool applied = work->decision.audit->refusal == NULL;
+    if (!applied && !keeps_refusals(input))
+        return;
+    Receipt *receipt = receipt_of(work);
+    for (size_t i = 0; applied && i < input->lines.count; i++) {
+        LW_APPEND(arena, receipt->lines, receipt->n_lines, line_hash(&input->lines.items[i]));
+        if (!work->terms_open)
+            LW_APPEND(arena, receipt->terms, receipt->n_terms, input->lines.items[i].terms);
+    }
+    const char *key = key_of(work, receipt_name);
+    Receipt *first = input->is_order ? unpack(&work->shard->table, key) : NULL;
+    if (first != NULL)
+        LW_APPEND_COPY(arena, first->further, first->n_further, receipt);
+    store(work, key, first != NULL ? first : receipt,
+          applied && receipt->long_lived ? NULL : receipt);
 }
 
 void lw_receipt_write_doubt(struct lw_work *work)
 {
-    store(work, key_of(work, doubt_name), receipt_of(work), false);
+    store(work, key_of(work, doubt_name), receipt_of(work), NULL);
 }
 
 /* If time ever goes back, what was forgotten must still count as too old. */
 void lw_receipt_expire(struct lw_shard *shard, const char *key)
 {
-    const Receipt *receipt = unpack(&shard->table, key);
-    LW_ASSERT(receipt != NULL);
-    int64_t *forgotten_ms = receipt->long_lived ? &shard->progress.forgotten_grant_ms
-                                                : &shard->progress.forgotten_request_ms;
-    *forgotten_ms = LW_MAX(*forgotten_ms, receipt->issued_at_ms);
-    lw_table_put(&shard->table, key, NULL);
+    struct lw_arena *arena = shard->table.arena;
+    Receipt *first = unpack(&shard->table, key), *kept = NULL, *receipt;
+    LW_ASSERT(first != NULL);
+    for (size_t number = 0; (receipt = receipt_at(first, number)) != NULL; number++) {
+        if (!is_paid(arena, receipt)) {
+            int64_t *forgotten_ms = receipt->long_lived ? &shard->progress.forgotten_grant_ms
+                                                        : &shard->progress.forgotten_request_ms;
+            *forgotten_ms = LW_MAX(*forgotten_ms, receipt->issued_at_ms);
+        } else if (kept == NULL) {
+            kept = lw_arena_copy(arena, receipt, sizeof *receipt);
+            kept->further = NULL;
+            kept->n_further = 0;
+        } else {
+            LW_APPEND(arena, kept->further, kept->n_further, receipt);
+        }
+    }
+    Row *row = kept != NULL ? lw_table_draft(&shard->table, key) : NULL;
+    if (row != NULL) {
+        row->value = lw_message_field(lw_message_pack(arena, kept));
+        row->wake_at_ms = 0;
+    }
+    lw_table_put(&shard->table, key, row);
+}
+
+bool lw_receipt_forget(struct lw_work *work, const char *key)
+{
+    Receipt *first = unpack(&work->shard->table, key), *receipt;
+    bool paid = false;
+    for (size_t number = 0; (receipt = receipt_at(first, number)) != NULL; number++) {
+        work->head->erased_at_ms = LW_MAX(work->head->erased_at_ms, receipt->issued_at_ms);
+        paid |= is_paid(work->decision.arena, receipt);
+    }
+    return paid;
 }

@@ -1,6 +1,9 @@
 /*
  * Receipts make a repeat harmless. Private to lib/decision.
  *
+ * An id has one row. An order's row has a receipt for each request that brought new lines or was
+ * refused, and those that paid are kept for ever.
+ *
  * A request that cannot be judged leaves none, since its id may be another's. If it has a stake, it
  * leaves a doubt instead: a receipt under its id and its fingerprint that never expires, so that it
  * opens one case however often it is resent.
@@ -15,7 +18,7 @@
 
 void lw_receipt_want(struct lw_needs *needs, const struct lw_input *input);
 
-/* Sends the first result again if the request was decided before. */
+/* Sends the first result again if the request was decided before, or all its lines were paid. */
 bool lw_receipt_repeat(struct lw_work *work);
 
 /* REFUSAL_NONE if the request is surely new. */
@@ -26,3 +29,7 @@ void lw_receipt_write(struct lw_work *work);
 void lw_receipt_write_doubt(struct lw_work *work);
 
 void lw_receipt_expire(struct lw_shard *shard, const char *key);
+
+/* Raises the subject's time of erasure past the row's requests. Returns whether any of them paid.
+ */
+bool lw_receipt_forget(struct lw_work *work, const char *key);

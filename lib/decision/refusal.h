@@ -25,6 +25,8 @@ struct lw_refusal {
     X(TOO_OLD, "The request is older than its receipt would be, so it may be a repeat.")           \
     X(FROM_THE_FUTURE, "The request's time of issue is far in the future.")                        \
     X(ID_REUSED, "This request id was used for another request.")                                  \
+    X(ERASED, "This order was paid before its player was erased, and does not pay again.")         \
+    X(OTHER_FILE, "Another file was imported for this balance, and neither has a source.")         \
     X(PAUSED, "This is paused for now. Nothing was taken.")                                        \
     X(IN_USE, "Something of value is still open for this subject. Settle it first.")               \
     X(NOT_ENOUGH, "The balance is too low.")                                                       \

@@ -5,30 +5,45 @@
 
 static const char DAMAGED[] = "is damaged, or no worker wrote it";
 
+static const char *balances_fault(const struct lw_worker *worker, Balance *const *balances,
+                                  size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (lw_worker_ledger(worker, balances[i]->ledger) == NULL)
+            return "has a ledger that this release does not know";
+        if (balances[i]->amount <= 0)
+            return DAMAGED;
+    }
+    return NULL;
+}
+
 static const char *head_fault(struct lw_arena *arena, const struct lw_worker *worker,
                               const Row *row)
 {
     const Head *head = LW_UNPACK(arena, Head, lw_message_bytes(row->value));
     if (head == NULL || row->wake_at_ms != 0)
         return DAMAGED;
-    for (size_t i = 0; i < head->n_balances; i++) {
-        if (lw_worker_ledger(worker, head->balances[i]->ledger) == NULL)
-            return "has a ledger that this release does not know";
-        if (head->balances[i]->amount <= 0)
-            return DAMAGED;
-    }
-    return NULL;
+    const char *fault = balances_fault(worker, head->balances, head->n_balances);
+    return fault != NULL ? fault : balances_fault(worker, head->debts, head->n_debts);
+}
+
+static bool is_sound(struct lw_arena *arena, const struct lw_worker *worker, const Receipt *receipt)
+{
+    if (receipt == NULL || receipt->fingerprint.len != LW_FINGERPRINT_BYTES)
+        return false;
+    const ResultEnvelope *result =
+        lw_message_unpack(arena, worker->contract->result, lw_message_bytes(receipt->result));
+    return result != NULL && result->header != NULL;
 }
 
 static const char *receipt_fault(struct lw_arena *arena, const struct lw_worker *worker,
                                  const Row *row)
 {
-    const Receipt *receipt = LW_UNPACK(arena, Receipt, lw_message_bytes(row->value));
-    if (receipt == NULL || receipt->fingerprint.len != LW_FINGERPRINT_BYTES)
-        return DAMAGED;
-    const ResultEnvelope *result =
-        lw_message_unpack(arena, worker->contract->result, lw_message_bytes(receipt->result));
-    return result != NULL && result->header != NULL ? NULL : DAMAGED;
+    const Receipt *first = LW_UNPACK(arena, Receipt, lw_message_bytes(row->value));
+    bool sound = is_sound(arena, worker, first);
+    for (size_t i = 0; sound && i < first->n_further; i++)
+        sound = is_sound(arena, worker, first->further[i]);
+    return sound ? NULL : DAMAGED;
 }
 
 const char *lw_stored_fault(struct lw_arena *arena, const struct lw_worker *worker, const char *key,

@@ -8,6 +8,7 @@
 enum {
     HEADER_FIELD = 1,
     STAKE_FIELD = 2,
+    SEAL_FIELD = 1000,
     DEPTH_MAX = 16,
     FIELDS_MAX = 128, /* In one of our messages. */
     VARINT_MAX_BYTES = 10,
@@ -187,13 +188,18 @@ struct lw_wire_check lw_wire_check(struct lw_arena *arena,
                                    const ProtobufCMessageDescriptor *envelope,
                                    struct lw_bytes bytes)
 {
-    struct lw_wire_check check = {0};
+    struct lw_wire_check check = {.command = bytes};
     const char **faults[] = {&check.body_fault, &check.header_fault, &check.stake_fault};
     uint32_t counts[LW_COUNT(faults)] = {0};
 
     for (struct piece piece; bytes.size > 0;) {
+        size_t bytes_left = bytes.size;
         if (!take_piece(&bytes, &piece))
             return (struct lw_wire_check){.undecodable = true};
+        if (piece.id == SEAL_FIELD && bytes.size == 0) {
+            check.seal = piece.bytes;
+            check.command.size -= bytes_left;
+        }
         const ProtobufCFieldDescriptor *field =
             protobuf_c_message_descriptor_get_field(envelope, (unsigned)piece.id);
         if (field == NULL)
@@ -210,4 +216,25 @@ struct lw_wire_check lw_wire_check(struct lw_arena *arena,
             *faults[part] = lw_text_format(arena, "The field %s%s.", field->name, fault);
     }
     return check;
+}
+
+static uint8_t *put_varint(uint8_t *at, uint64_t number)
+{
+    for (; number >= 0x80; number >>= 7)
+        *at++ = (uint8_t)(number | 0x80);
+    *at++ = (uint8_t)number;
+    return at;
+}
+
+struct lw_bytes lw_wire_add_seal(struct lw_arena *arena, struct lw_bytes command,
+                                 struct lw_bytes seal)
+{
+    uint8_t *data =
+        LW_ALLOC(arena, uint8_t, command.size + (size_t)2 * VARINT_MAX_BYTES + seal.size);
+    memcpy(data, command.data, command.size);
+    uint8_t *at =
+        put_varint(data + command.size, SEAL_FIELD << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
+    at = put_varint(at, seal.size);
+    memcpy(at, seal.data, seal.size);
+    return (struct lw_bytes){data, (size_t)(at - data) + seal.size};
 }

@@ -19,8 +19,14 @@ struct lw_wire_check {
     const char *stake_fault;
     const char *body_fault;
     const ProtobufCFieldDescriptor *body_field; /* NULL if there is none that the schema knows. */
+    struct lw_bytes seal;                       /* Empty unless the last field is a seal. */
+    struct lw_bytes command;                    /* All that comes before the seal. */
 };
 
 struct lw_wire_check lw_wire_check(struct lw_arena *arena,
                                    const ProtobufCMessageDescriptor *envelope,
                                    struct lw_bytes bytes);
+
+/* A copy of the command that ends with the seal. */
+struct lw_bytes lw_wire_add_seal(struct lw_arena *arena, struct lw_bytes command,
+                                 struct lw_bytes seal);

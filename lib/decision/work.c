@@ -4,6 +4,7 @@
 #include "base/checked.h"
 #include "base/pack.h"
 #include "decision/admin.h"
+#include "decision/seal.h"
 
 void lw_batch_emit(struct lw_batch *batch, enum lw_topic_kind topic, const char *worker,
                    const char *key, struct lw_bytes value)
@@ -60,6 +61,7 @@ static void start(struct lw_work *work, const char *command)
     audit->server_id = header->server_id;
     audit->actor = header->actor;
     audit->origin = header->origin;
+    audit->order_id = header->order_id;
     audit->realm = header->realm;
     audit->config_version = LW_BORROW(work->engine->config_version);
 }
@@ -83,6 +85,7 @@ static void open_work(struct lw_work *work, const struct lw_engine *engine, stru
         .head_slot = lw_table_slot(&shard->table, lw_table_key(batch->arena, header->subject, "")),
         .undo_count = shard->table.undo_count,
         .output_count = batch->outputs.count,
+        .dry_run = header->dry_run,
     };
     start(work, command);
 }
@@ -126,12 +129,38 @@ static bool outputs_fit(struct lw_work *work)
     return !work->too_large && fits(work->reply) && audit_fits(work);
 }
 
+/* A rule's own reason wins, since it may be the longer one. */
+static void audit_reason(struct lw_decision *decision)
+{
+    const AuditEvent *audit = decision->audit;
+    if (decision->header->reason[0] == '\0')
+        return;
+    for (size_t i = 0; i < audit->n_facts; i++)
+        if (lw_text_equal(audit->facts[i]->name, "reason"))
+            return;
+    lw_audit_fact(decision, "reason", "%s", decision->header->reason);
+}
+
+static void audit_request(struct lw_work *work, lw_verdict verdict)
+{
+    const struct lw_input *input = work->input;
+    AuditEvent *audit = work->decision.audit;
+    if (input == NULL)
+        return;
+    if (input->kind >= LW_REQUEST || (input->kind == LW_EVENT && lw_work_did_something(work)))
+        audit_reason(&work->decision);
+    for (size_t i = 0; verdict == REFUSAL_NONE && i < input->lines.count; i++)
+        LW_APPEND(work->decision.arena, audit->order_lines, audit->n_order_lines,
+                  LW_BORROW(input->lines.items[i].what));
+}
+
 lw_verdict lw_work_run(struct lw_work *work, lw_rule *rule)
 {
     struct lw_decision *decision = &work->decision;
     lw_verdict verdict = rule(decision);
     if (verdict == REFUSAL_NONE)
         decision->worker->custody->settle(decision);
+    audit_request(work, verdict);
     bool fit = outputs_fit(work);
     if (verdict == REFUSAL_NONE && fit && !work->dry_run)
         return verdict;
@@ -145,8 +174,12 @@ lw_verdict lw_work_run(struct lw_work *work, lw_rule *rule)
         return lw_refuse(decision, REFUSAL_TOO_LARGE,
                          "The outcome would be too large to record. Ask for less at once.");
     }
-    if (work->dry_run)
+    if (work->dry_run) {
+        /* The real command will roll the same, and nobody may know that beforehand. */
+        if (undone->n_rolls > 0)
+            work->reply = NULL;
         return verdict;
+    }
     decision->audit->outcome = undone->outcome;
     decision->audit->facts = undone->facts;
     decision->audit->n_facts = undone->n_facts;
@@ -165,7 +198,7 @@ bool lw_work_did_something(const struct lw_work *work)
 {
     const AuditEvent *audit = work->decision.audit;
     size_t entries = audit->n_rolls + audit->n_movements + audit->n_flows + audit->n_sent +
-                     audit->n_facts + audit->n_delivery_steps + audit->n_case_ids;
+                     audit->n_facts + audit->n_delivery_steps + audit->n_case_ids + audit->n_debts;
     return entries > 0 || audit->outcome[0] != '\0' || work->reference_count > 0 ||
            work->shard->table.undo_count != work->undo_count;
 }
@@ -175,6 +208,8 @@ static void emit_audit(struct lw_work *work)
     struct lw_decision *decision = &work->decision;
     work->head->sequence = decision->audit->sequence;
     work->head->seasons = (uint32_t)lw_partition_state(work)->n_seasons;
+    if (work->input != NULL && work->input->seal.size > 0)
+        lw_seal_note(work);
     Row *row = lw_slot_draft(&work->shard->table, work->head_slot);
     row->value = lw_message_field(lw_message_pack(decision->arena, work->head));
     lw_ledger_rank(work, row);
@@ -204,13 +239,14 @@ void lw_work_finish(struct lw_work *work, bool audited)
     struct lw_decision *decision = &work->decision;
     const AuditEvent *audit = decision->audit;
     const char *reply_to = decision->header->reply_to;
-    if (audited)
+    if (audited && !decision->header->dry_run)
         emit_audit(work);
 
     if (work->input != NULL && (work->input->receipted || reply_to[0] != '\0')) {
         ResultHeader *header = notice_header(work);
         header->request_id = audit->request_id;
         header->refusal = audit->refusal;
+        header->dry_run = decision->header->dry_run;
         work->result = lw_result_pack(decision->arena, decision->worker, header, work->reply);
     }
     if (reply_to[0] != '\0')

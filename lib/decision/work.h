@@ -36,7 +36,8 @@ struct lw_work {
     size_t notice_count;
     uint32_t reference_count;
     bool too_large;
-    bool dry_run;           /* Set by the rule: all that it did is undone, and its reply stands. */
+    bool terms_open;        /* See lw_leave_terms_open. */
+    bool dry_run;           /* By the header or the rule: all is undone, and the reply stands. */
     struct lw_bytes result; /* Packed by lw_work_finish, if anything needs it. */
     struct lw_bytes packed_audit; /* Once a rule has succeeded, its audit event is final. */
 };
@@ -66,7 +67,7 @@ struct lw_bytes lw_result_pack(struct lw_arena *arena, const struct lw_worker *w
 Refusal *lw_refusal_new(struct lw_arena *arena, const struct lw_worker *worker, lw_verdict verdict,
                         const char *message);
 
-/* The head row's scores on the leaderboards. */
+/* The head row's scores on the leaderboards, and its place among the debtors. */
 void lw_ledger_rank(struct lw_work *work, Row *head_row);
 
 /* Sets a row's wake-up time, and keeps the shard's earliest. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/message.h"
+#include "decision/order.h"
 #include "decision/refusal.h"
 #include "proto/envelope.h"
 
@@ -28,7 +29,7 @@ enum lw_command_kind {
     LW_QUERY,   /* Changes nothing, rolls nothing, and is not audited. */
     LW_EVENT,   /* Leaves a receipt only if it has an id. Audited if it did or noted anything. */
     LW_REQUEST, /* Needs an id. Always audited, with a receipt for 24 hours. */
-    LW_GRANT,   /* A request that shops retry: its receipt lasts 14 days. */
+    LW_GRANT,   /* A request that shops retry. Once applied, its receipt lasts for ever. */
 };
 
 enum lw_subject_kind {
@@ -75,6 +76,8 @@ struct lw_custody {
     void (*settle)(struct lw_decision *decision);
     /* Opens a case for the whole stake, or for a command from another worker. False if it can't. */
     bool (*impound)(struct lw_decision *decision, struct lw_bytes command);
+    /* What a grant gives. With no lines, its id stands for every grant of its type. */
+    struct lw_lines (*lines)(struct lw_arena *arena, const ProtobufCMessage *body);
 };
 
 /* .commands = commands, .command_count = LW_COUNT(commands), and so on. */

@@ -4,7 +4,8 @@
 #include "base/text.h"
 
 enum {
-    NAME_MAX_BYTES = 16
+    NAME_MAX_BYTES = 16,
+    PREFIX_MAX_BYTES = 3,
 };
 
 bool lw_player_is_id(const char *text)
@@ -23,10 +24,23 @@ bool lw_player_is_id(const char *text)
 
 bool lw_player_is_name(const char *text)
 {
-    if (*text == '.' || *text == '*')
-        text++;
-    size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-    return length > 0 && length <= NAME_MAX_BYTES && text[length] == '\0';
+    size_t prefix = strspn(text, LW_NAME_PREFIX_SIGNS);
+    size_t length =
+        strspn(text + prefix, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    return prefix <= PREFIX_MAX_BYTES && length > 0 && length <= NAME_MAX_BYTES &&
+           text[prefix + length] == '\0';
+}
+
+char *lw_player_name(struct lw_arena *arena, const char *text)
+{
+    /* With no prefix, two words are more likely two players than one gamertag. */
+    bool has_prefix = strspn(text, LW_NAME_PREFIX_SIGNS) > 0;
+    if (has_prefix ? lw_text_ends_with(text, " ") : strchr(text, ' ') != NULL)
+        return NULL;
+    char *name = lw_text_copy(arena, text);
+    for (char *space = name; (space = strchr(space, ' ')) != NULL;)
+        *space = '_';
+    return lw_player_is_name(name) ? name : NULL;
 }
 
 bool lw_player_has_permission(char *const *permissions, size_t count, const char *node)

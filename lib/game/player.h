@@ -4,13 +4,22 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/arena.h"
+
 /* A UUID in lower case, with its dashes. */
 bool lw_player_is_id(const char *text);
 
+/* A proxy starts a Bedrock player's name with a prefix. None of these signs selects or quotes. */
+#define LW_NAME_PREFIX_SIGNS ".*+-!~#^=?"
+
 /*
- * 1 to 16 letters, digits and underscores, after at most one of the prefixes that proxies give to
- * Bedrock players. Such a name is safe in a console command.
+ * The one rule for names: 1 to 16 letters, digits and underscores, after up to three prefix signs.
+ * A gamertag with a prefix may have spaces too. Returns the name with "_" for each space, as
+ * proxies write it, so that it is one safe word in a console command. NULL if the text is no name.
  */
+char *lw_player_name(struct lw_arena *arena, const char *text);
+
+/* Whether the text is a name as lw_player_name returns it. */
 bool lw_player_is_name(const char *text);
 
 /* Whether the nodes that a server sent include this one, in any letter case. */

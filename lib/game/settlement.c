@@ -4,6 +4,7 @@
 #include "decision/input.h"
 #include "decision/wire.h"
 #include "game/contracts.h"
+#include "game/order.h"
 #include "game/player.h"
 #include "proto/mailbox.h"
 
@@ -163,4 +164,4 @@ static bool impound(struct lw_decision *decision, struct lw_bytes command)
     return true;
 }
 
-const struct lw_custody lw_mailbox_custody = {check, settle, impound};
+const struct lw_custody lw_mailbox_custody = {check, settle, impound, lw_grant_lines};

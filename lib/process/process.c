@@ -180,6 +180,7 @@ static bool open_runtime(struct process *p)
         .config = p->config->config,
         .config_version = p->config->version,
         .dice_key = dice_key(p),
+        .seal_keys = &p->dice,
     };
     p->runtime = lw_runtime_new(&(struct lw_runtime_options){
         .engine = engine,

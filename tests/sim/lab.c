@@ -56,8 +56,10 @@ struct lab_worker *lab_add(struct lab *lab, const struct lw_worker *rules,
 {
     LW_ASSERT(lab->worker_count < LAB_WORKERS);
     struct lab_worker *worker = &lab->workers[lab->worker_count++];
-    worker->engine = (struct lw_engine){
-        .worker = rules, .commands_topic = "commands", .dice_key = &lab->dice.keys[0]};
+    worker->engine = (struct lw_engine){.worker = rules,
+                                        .commands_topic = "commands",
+                                        .dice_key = &lab->dice.keys[0],
+                                        .seal_keys = &lab->dice};
     lab_configure(lab, worker, folder);
     for (size_t i = 0; i < LAB_PARTITIONS; i++)
         worker->committed[i] = -1;

@@ -108,12 +108,19 @@ void testbed_folder(struct testbed *bed, const char *path)
     bed->own->folder = (struct lw_folder){.root = lw_text_format(&bed->arena, "%s", path)};
 }
 
-void testbed_seed(struct testbed *bed, uint64_t seed)
+void testbed_add_secret(struct testbed *bed, uint64_t seed)
 {
+    struct lw_dice_keys *keys = &bed->own->dice;
     const char *secret =
         lw_text_format(&bed->arena, "testbed secret %020llu", (unsigned long long)seed);
+    const char *id = keys->count == 0 ? "test" : lw_text_format(&bed->arena, "%zu", keys->count);
+    assert_null(lw_dice_keys_add(keys, id, lw_text_bytes(secret)));
+}
+
+void testbed_seed(struct testbed *bed, uint64_t seed)
+{
     bed->own->dice = (struct lw_dice_keys){0};
-    assert_null(lw_dice_keys_add(&bed->own->dice, "test", lw_text_bytes(secret)));
+    testbed_add_secret(bed, seed);
 }
 
 static struct started *started_as(const struct testbed *bed, const char *name)
@@ -143,8 +150,8 @@ const struct lw_report *testbed_start(struct testbed *bed, const struct lw_worke
     bool supplied = own->folder.root != NULL || own->folder.file_count > 0;
     lw_loader_init(&loader, &bed->arena, supplied ? &own->folder : NULL);
     const void *config = worker->load(&loader);
-    started->engine = (struct lw_engine){worker, "commands", config, lw_loader_version(&loader),
-                                         &own->dice.keys[0]};
+    started->engine = (struct lw_engine){
+        worker, "commands", config, lw_loader_version(&loader), &own->dice.keys[0], &own->dice};
     return loader.report;
 }
 
@@ -184,10 +191,10 @@ static void collect(struct testbed *bed, struct lw_output output)
         LW_APPEND(arena, last->dead_letters, last->dead_letter_count,
                   LW_UNPACK(arena, DeadLetter, output.value));
     } else {
+        output.value.data = lw_arena_copy(arena, output.value.data, output.value.size);
         LW_APPEND(arena, last->sent, last->sent_count,
                   {contract->name, LW_UNPACK(arena, CommandEnvelope, output.value)->header,
-                   lw_message_unpack(arena, contract->command, output.value)});
-        output.value.data = lw_arena_copy(arena, output.value.data, output.value.size);
+                   lw_message_unpack(arena, contract->command, output.value), output.value});
         if (to != NULL)
             LW_APPEND(arena, bed->own->queue.items, bed->own->queue.count, output);
     }
@@ -266,6 +273,10 @@ struct answer testbed_ask(struct testbed *bed, struct ask ask)
     header->server_id = header->reply_to = or_else(ask.server, "a");
     header->realm = or_else(ask.realm, "");
     header->actor = or_else(ask.actor, "");
+    header->order_id = or_else(ask.order_id, "");
+    header->reason = or_else(ask.reason, "");
+    header->spelling = or_else(ask.spelling, "");
+    header->dry_run = ask.dry_run;
 
     testbed_raw(bed, worker, header->subject,
                 lw_command_pack(arena, worker->contract, header, ask.stake, ask.body));

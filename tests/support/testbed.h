@@ -39,6 +39,10 @@ struct ask {
     const char *server;     /* "a", which is the reply address too. */
     const char *realm;
     const char *actor;
+    const char *order_id;
+    const char *reason;
+    const char *spelling;
+    bool dry_run;
     const struct lw_worker *worker; /* The first started one that takes the body. */
 };
 
@@ -52,6 +56,7 @@ struct sent_command {
     const char *worker;
     const Header *header;
     const void *envelope;
+    struct lw_bytes record;
 };
 
 /* What the last ask, raw record or advance led to. It lasts until testbed_forget. */
@@ -90,6 +95,9 @@ const struct lw_report *testbed_start(struct testbed *bed, const struct lw_worke
 
 /* Makes the dice differ from those of the default seed, 0. */
 void testbed_seed(struct testbed *bed, uint64_t seed);
+
+/* Adds a dice secret after the one that rolls. */
+void testbed_add_secret(struct testbed *bed, uint64_t seed);
 
 /* Sends the body to the started worker that takes it. Fails the test if no result comes. */
 #define ASK(bed, ...) testbed_ask((bed), (struct ask){.body = __VA_ARGS__})

@@ -43,8 +43,8 @@ static EncounterDamagerRow *line_of_hit(const struct encounter *encounter, const
     EncounterDamagerRow *line = LW_NEW(encounter->arena, EncounterDamagerRow);
     line->damager = LW_NEW(encounter->arena, BossDamager);
     line->damager->player = hit->player;
-    line->damager->player_name =
-        lw_player_is_name(hit->player_name) ? hit->player_name : hit->player;
+    char *name = lw_player_name(encounter->arena, hit->player_name);
+    line->damager->player_name = name != NULL ? name : hit->player;
     line->damager->damage = hit->damage;
     line->realm = encounter->decision->header->realm;
     for (size_t i = 0; i < encounter->status->n_loot_permissions; i++) {

@@ -58,9 +58,9 @@ lw_verdict crates_permit(struct lw_decision *decision, const CrateSender *sender
 
 lw_verdict crates_check_name(struct lw_decision *decision, const char *player_name)
 {
-    if (player_name[0] == '\0' || lw_player_is_name(player_name))
+    if (player_name[0] == '\0' || lw_player_name(decision->arena, player_name) != NULL)
         return REFUSAL_NONE;
     return lw_refuse(decision, REFUSAL_BAD_PLAYER_NAME,
-                     "A player's name is 1 to 16 letters, digits and underscores, after Bedrock's "
-                     "prefix if it has one.");
+                     "A player's name is 1 to 16 letters, digits and underscores, after "
+                     "Bedrock's prefix if it has one.");
 }

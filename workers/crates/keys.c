@@ -66,7 +66,8 @@ lw_verdict crates_give_keys_to_many(struct lw_decision *decision)
             return lw_refuse(decision, REFUSAL_BAD_FIELD,
                              "Player %zu is not a UUID in lower case, so nobody got keys.", i + 1);
         if (lw_map_get(&served, player) == NULL)
-            lw_send(decision, &lw_crates_contract, player, give);
+            lw_send_order(decision, &lw_crates_contract, player, give,
+                          lw_order_of(decision->header));
         lw_map_put(arena, &served, player, player);
     }
     return REFUSAL_NONE;

@@ -1,6 +1,7 @@
 /* Pays rewards, milestones and buttons: goods by mail, coins and fragments through their workers.
  */
 #include "game/contracts.h"
+#include "game/player.h"
 #include "game/stake.h"
 #include "proto/enchant.h"
 #include "proto/fragments.h"
@@ -11,8 +12,9 @@ static const Good *with_tokens_filled(struct lw_decision *decision, const Good *
 {
     if (good->kind_case != GOOD__KIND_CONSOLE_COMMAND)
         return good;
+    const char *name = lw_player_name(decision->arena, player_name);
     const struct lw_token tokens[] = {
-        {"{player}", player_name[0] != '\0' ? player_name : decision->subject},
+        {"{player}", name != NULL ? name : decision->subject},
         {"{uuid}", decision->subject},
     };
     return lw_good_console_command(

@@ -29,7 +29,8 @@ char *message_fill(struct lw_decision *decision, const char *template,
     struct lw_arena *arena = decision->arena;
     const struct enchant_config *config = decision->config;
     const struct lw_token tokens[] = {
-        {"$player", lw_player_is_name(wording->player_name) ? wording->player_name : "A player"},
+        {"$player",
+         lw_player_name(arena, wording->player_name) != NULL ? wording->player_name : "A player"},
         {"$itemName", item_name(arena, wording->item)},
         {"$price", lw_text_format(arena, "%" PRId64, wording->price)},
         {"$currentAmount", lw_text_format(arena, "%" PRId64, wording->funds)},

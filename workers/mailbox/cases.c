@@ -140,13 +140,15 @@ static lw_verdict pay_goods(struct lw_decision *decision, const Case *closed, co
 static lw_verdict send_again(struct lw_decision *decision, const Case *closed)
 {
     const struct lw_contract *worker = lw_contract_named(closed->worker);
-    const void *command = worker == NULL ? NULL
+    const CommandEnvelope *command = worker == NULL
+                                         ? NULL
                                          : lw_message_unpack(decision->arena, worker->command,
                                                              lw_message_bytes(closed->command));
-    if (command == NULL || lw_message_body(command) == NULL)
+    if (command == NULL || command->header == NULL || lw_message_body(command) == NULL)
         return lw_refuse(decision, REFUSAL_CANNOT_PAY, "The case's command cannot be read.");
     decision->realm = closed->realm;
-    lw_send(decision, worker, closed->subject, lw_message_body(command));
+    lw_send_order(decision, worker, closed->subject, lw_message_body(command),
+                  lw_order_of(command->header));
     return REFUSAL_NONE;
 }
 

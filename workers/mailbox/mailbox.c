@@ -20,6 +20,13 @@ static lw_verdict expire(struct lw_decision *decision)
     return REFUSAL_NONE;
 }
 
+/* A stored row may have a time to expire, but it is what stops its order from paying again. */
+static lw_verdict keep(struct lw_decision *decision)
+{
+    (void)decision;
+    return REFUSAL_NONE;
+}
+
 #define COMMAND(Type, its_kind, rule, its_needs, its_subject)                              \
     {                                                                                      \
         .type = LW_DESCRIPTOR(Type), .kind = its_kind, .decide = rule, .needs = its_needs, \
@@ -66,8 +73,8 @@ static const struct lw_row_kind row_kinds[] = {
     {.name = NAME_ROW, .type = LW_DESCRIPTOR(PlayerNameRow)},
     {.name = OWNER_ROW, .type = LW_DESCRIPTOR(NameOwner), .wake = owner_wake},
     {.name = "grant", .type = LW_DESCRIPTOR(NameGrantRow)},
-    {.name = "granted", .type = LW_DESCRIPTOR(NameGrantRow), .wake = expire},
-    {.name = "cancelled", .type = LW_DESCRIPTOR(NameGrantRow), .wake = expire},
+    {.name = "granted", .type = LW_DESCRIPTOR(NameGrantRow), .wake = keep},
+    {.name = "cancelled", .type = LW_DESCRIPTOR(NameGrantRow), .wake = keep},
     {.name = "revoked", .type = LW_DESCRIPTOR(GrantWithdrawn)},
     {.name = REPLAY_ROW, .type = LW_DESCRIPTOR(DeadLetterReplay)},
 };

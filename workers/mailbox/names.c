@@ -1,17 +1,17 @@
-/* Players' names. Each name is a subject of its own, which holds its owner and waiting grants. */
-#include "decision/input.h"
+/*
+ * Players' names. Each name is a subject of its own, the same in any letter case. Its row "owner"
+ * has the latest player to join under it, and in `others` those who write it in another case.
+ */
+#include "workers/mailbox/names.h"
+
 #include "game/contracts.h"
 #include "game/name.h"
 #include "game/player.h"
-#include "workers/mailbox/rules.h"
 
 enum {
-    LISTED_GRANT_MAX_BYTES = 16 * 1024,
-    CURSOR_MAX_BYTES = 4096,
+    OWNERS_MAX = 1000,
+    UUID_VERSION_AT = 14,
 };
-
-/* A grant may outwait its receipt, so it leaves a mark for as long as a receipt would last. */
-static const int64_t granted_kept_ms = INT64_C(14) * 24 * 60 * 60 * 1000;
 
 void owner_needs(struct lw_needs *needs)
 {
@@ -48,9 +48,9 @@ void name_join(struct lw_decision *decision, const char *name)
     lw_send(decision, &lw_mailbox_contract, subject, record);
 }
 
-static lw_verdict check_subject(struct lw_decision *decision)
+lw_verdict name_check_subject(struct lw_decision *decision)
 {
-    if (lw_name_is_subject(decision->arena, decision->subject))
+    if (lw_name_of_subject(decision->arena, decision->subject) != NULL)
         return REFUSAL_NONE;
     return lw_refuse(decision, REFUSAL_BAD_SUBJECT,
                      "The subject must be \"name:\" and a player's name in lower case.");
@@ -60,13 +60,71 @@ static lw_verdict check_origin(struct lw_decision *decision)
 {
     if (!lw_text_equal(decision->header->origin, lw_mailbox_contract.name))
         return REFUSAL_WORKERS_ONLY;
-    return check_subject(decision);
+    return name_check_subject(decision);
+}
+
+static NameOwner *owner_at(NameOwner *latest, size_t number)
+{
+    if (latest == NULL || number > latest->n_others)
+        return NULL;
+    return number == 0 ? latest : latest->others[number - 1];
+}
+
+static NameOwner *alone(struct lw_arena *arena, const NameOwner *owner)
+{
+    NameOwner *copy = lw_arena_copy(arena, owner, sizeof *owner);
+    copy->others = NULL;
+    copy->n_others = 0;
+    return copy;
+}
+
+static NameOwner *spelt(struct lw_arena *arena, NameOwner *latest, const char *spelling)
+{
+    const char *wanted = lw_player_name(arena, spelling);
+    NameOwner *owner;
+    for (size_t number = 0; wanted != NULL && (owner = owner_at(latest, number)) != NULL;
+         number++) {
+        const char *name = lw_player_name(arena, owner->name);
+        if (name != NULL && lw_text_equal(name, wanted))
+            return owner;
+    }
+    return NULL;
+}
+
+lw_verdict name_choose_owner(struct lw_decision *decision, NameOwner **owner)
+{
+    NameOwner *latest = LW_ROW(decision, NameOwner, OWNER_ROW);
+    *owner = latest;
+    if (latest == NULL || latest->n_others == 0)
+        return REFUSAL_NONE;
+    const NameOwner *exact = spelt(decision->arena, latest, decision->header->spelling);
+    if (exact == NULL)
+        return lw_refuse(decision, REFUSAL_AMBIGUOUS_NAME,
+                         "%zu players have this name in different letter case, such as %s (%s) "
+                         "and %s (%s).",
+                         latest->n_others + 1, latest->name, latest->player,
+                         latest->others[0]->name, latest->others[0]->player);
+    *owner = alone(decision->arena, exact);
+    return REFUSAL_NONE;
+}
+
+/*
+ * An offline-mode server makes a UUID of version 3 from the exact name, so anyone could join in
+ * another letter case and collect what waits.
+ */
+const NameOwner *name_heir(struct lw_arena *arena, NameOwner *latest, const char *spelling)
+{
+    const NameOwner *exact = spelt(arena, latest, spelling);
+    if (exact != NULL || latest == NULL || latest->n_others > 0)
+        return exact;
+    return spelling[0] != '\0' && latest->player[UUID_VERSION_AT] == '3' ? NULL : latest;
 }
 
 lw_verdict look_up_name_decide(struct lw_decision *decision)
 {
-    LW_TRY(check_subject(decision));
-    NameOwner *owner = LW_ROW(decision, NameOwner, OWNER_ROW);
+    LW_TRY(name_check_subject(decision));
+    NameOwner *owner;
+    LW_TRY(name_choose_owner(decision, &owner));
     if (owner != NULL) {
         lw_reply(decision, owner);
         return REFUSAL_NONE;
@@ -79,65 +137,50 @@ lw_verdict look_up_name_decide(struct lw_decision *decision)
                      waiting.count, waiting.next != NULL ? " or more" : "");
 }
 
-static const char *grant_row(struct lw_decision *decision, const char *kind, const char *request_id)
-{
-    return lw_text_format(decision->arena, "%s/%s", kind, request_id);
-}
-
-static void pass_on(struct lw_decision *decision, const NameGrantRow *grant, const char *player)
-{
-    const ProtobufCMessage *body = lw_message_body(grant->grant);
-    const char *realm = decision->realm;
-    decision->realm = grant->realm;
-    lw_send(decision, lw_contract_taking(body->descriptor), player, body);
-    decision->realm = realm;
-    lw_audit_fact(decision, "grant", "%s", grant->request_id);
-
-    const char *mark = grant_row(decision, "granted", grant->request_id);
-    lw_row_put(decision, mark, grant);
-    lw_row_wake_at(decision, mark, decision->now_ms + granted_kept_ms);
-}
-
-/* One bounded step. The owner's wake-up takes the next. */
-static void pass_on_waiting(struct lw_decision *decision, const NameOwner *owner)
-{
-    struct lw_page page = lw_rows_list(decision, "grant/", "", STEP_MAX_ROWS);
-    size_t done = 0;
-    for (size_t bytes = 0; done < page.count && bytes < STEP_MAX_BYTES; done++) {
-        const struct lw_entry *entry = &page.entries[done];
-        const NameGrantRow *grant = LW_UNPACK(decision->arena, NameGrantRow, entry->value);
-        LW_ASSERT(grant != NULL);
-        bytes += entry->value.size;
-        pass_on(decision, grant, owner->player);
-        lw_row_delete(decision, entry->name);
-    }
-    if (done < page.count || page.next != NULL)
-        lw_row_wake_at(decision, OWNER_ROW, decision->now_ms + 1);
-}
-
 lw_verdict owner_wake(struct lw_decision *decision)
 {
-    pass_on_waiting(decision, LW_ROW(decision, NameOwner, OWNER_ROW));
+    name_pass_on_waiting(decision, LW_ROW(decision, NameOwner, OWNER_ROW));
     return REFUSAL_NONE;
+}
+
+/* The row with `first` in front, and without that player or that entry. NULL if nobody is left. */
+static NameOwner *owners_without(struct lw_arena *arena, NameOwner *first, NameOwner *earlier,
+                                 const char *player, const NameOwner *replaced)
+{
+    const NameOwner *owner;
+    for (size_t number = 0; (owner = owner_at(earlier, number)) != NULL; number++) {
+        if (owner == replaced || lw_text_equal(owner->player, player))
+            continue;
+        if (first == NULL)
+            first = alone(arena, owner);
+        else if (first->n_others + 1 < OWNERS_MAX)
+            LW_APPEND(arena, first->others, first->n_others, alone(arena, owner));
+    }
+    return first;
 }
 
 lw_verdict record_name_decide(struct lw_decision *decision)
 {
+    struct lw_arena *arena = decision->arena;
     LW_TRY(check_origin(decision));
     const NameOwner *owner = LW_COMMAND(decision, RecordName)->owner;
     if (owner == NULL || !lw_player_is_id(owner->player))
         return REFUSAL_BAD_FIELD;
     lw_audit_fact(decision, "player", "%s", owner->player);
+    lw_audit_fact(decision, "name", "%s", owner->name);
 
     /* Two players' joins come from two partitions, in any order. */
-    const NameOwner *earlier = LW_ROW(decision, NameOwner, OWNER_ROW);
-    if (earlier != NULL && earlier->joined_at_ms > owner->joined_at_ms) {
+    NameOwner *earlier = LW_ROW(decision, NameOwner, OWNER_ROW);
+    const NameOwner *replaced = spelt(arena, earlier, owner->name);
+    if (replaced != NULL && replaced->joined_at_ms > owner->joined_at_ms) {
         lw_audit_outcome(decision, "outdated");
         return REFUSAL_NONE;
     }
-    lw_row_put(decision, OWNER_ROW, owner);
-    if (earlier == NULL)
-        pass_on_waiting(decision, owner);
+    NameOwner *latest =
+        owners_without(arena, alone(arena, owner), earlier, owner->player, replaced);
+    lw_row_put(decision, OWNER_ROW, latest);
+    if (replaced == NULL)
+        name_pass_on_waiting(decision, latest);
     return REFUSAL_NONE;
 }
 
@@ -146,125 +189,11 @@ lw_verdict forget_name_decide(struct lw_decision *decision)
     LW_TRY(check_origin(decision));
     const char *player = LW_COMMAND(decision, ForgetName)->player;
     lw_audit_fact(decision, "player", "%s", player);
-    const NameOwner *owner = LW_ROW(decision, NameOwner, OWNER_ROW);
-    if (owner != NULL && lw_text_equal(owner->player, player))
+    const NameOwner *left =
+        owners_without(decision->arena, NULL, LW_ROW(decision, NameOwner, OWNER_ROW), player, NULL);
+    if (left != NULL)
+        lw_row_put(decision, OWNER_ROW, left);
+    else
         lw_row_delete(decision, OWNER_ROW);
-    return REFUSAL_NONE;
-}
-
-/* What can be refused now, while the shop still listens. The rest opens a case at the join. */
-static lw_verdict check_grant(struct lw_decision *decision, const GrantByName *grant)
-{
-    switch (grant->grant_case) {
-    case GRANT_BY_NAME__GRANT_DEPOSIT:
-        return deposit_check(decision, grant->deposit);
-    case GRANT_BY_NAME__GRANT_GIVE_KEYS:
-        return grant->give_keys->amount > 0 ? REFUSAL_NONE : REFUSAL_BAD_AMOUNT;
-    case GRANT_BY_NAME__GRANT_GIVE_COINS:
-        return grant->give_coins->amount > 0 ? REFUSAL_NONE : REFUSAL_BAD_AMOUNT;
-    case GRANT_BY_NAME__GRANT_GIVE_FRAGMENTS:
-        return grant->give_fragments->thousandths > 0 ? REFUSAL_NONE : REFUSAL_BAD_AMOUNT;
-    case GRANT_BY_NAME__GRANT_GIVE_CUSTOM_ITEM:
-        return grant->give_custom_item->amount > 0 ? REFUSAL_NONE : REFUSAL_BAD_AMOUNT;
-    default:
-        return lw_refuse(decision, REFUSAL_BAD_FIELD, "There is nothing to grant.");
-    }
-}
-
-static bool same_grant(struct lw_arena *arena, const NameGrantRow *a, const NameGrantRow *b)
-{
-    struct lw_bytes first = lw_message_pack(arena, a), second = lw_message_pack(arena, b);
-    return first.size == second.size && memcmp(first.data, second.data, first.size) == 0;
-}
-
-static const NameGrantRow *taken_before(struct lw_decision *decision, const char *request_id)
-{
-    static const char *const kinds[] = {"grant", "granted", "cancelled"};
-    const NameGrantRow *taken = NULL;
-    for (size_t i = 0; taken == NULL && i < LW_COUNT(kinds); i++)
-        taken = LW_ROW(decision, NameGrantRow, grant_row(decision, kinds[i], request_id));
-    return taken;
-}
-
-lw_verdict grant_by_name_decide(struct lw_decision *decision)
-{
-    LW_TRY(check_subject(decision));
-    NameGrantRow *grant = LW_NEW(decision->arena, NameGrantRow);
-    grant->grant = lw_message_clone(decision->arena, LW_COMMAND(decision, GrantByName));
-    grant->realm = LW_BORROW(decision->realm);
-    grant->request_id = decision->header->request_id;
-    LW_TRY(check_grant(decision, grant->grant));
-
-    const NameGrantRow *earlier = taken_before(decision, grant->request_id);
-    if (earlier != NULL && !same_grant(decision->arena, earlier, grant))
-        return REFUSAL_ID_REUSED;
-
-    const NameOwner *owner = LW_ROW(decision, NameOwner, OWNER_ROW);
-    NameGrant *reply = LW_REPLY(decision, NameGrant);
-    reply->taken = true;
-    if (earlier != NULL) {
-        lw_audit_outcome(decision, "taken_before");
-    } else if (owner == NULL) {
-        const char *row = grant_row(decision, "grant", grant->request_id);
-        lw_row_put(decision, row, grant);
-        lw_row_score(decision, row, GRANT_INDEX, -decision->now_ms);
-        lw_audit_outcome(decision, "waiting");
-    } else {
-        reply->player = owner->player;
-        reply->taken = !grant->grant->sender_forwards;
-        lw_audit_outcome(decision, reply->taken ? "passed_on" : "looked_up");
-        lw_audit_fact(decision, "player", "%s", owner->player);
-        if (reply->taken)
-            pass_on(decision, grant, owner->player);
-    }
-    return REFUSAL_NONE;
-}
-
-lw_verdict list_waiting_grants_decide(struct lw_decision *decision)
-{
-    const char *after = LW_COMMAND(decision, ListWaitingGrants)->after;
-    if (strlen(after) > CURSOR_MAX_BYTES)
-        return lw_refuse(decision, REFUSAL_BAD_FIELD, "`after` is not the `next` of a page.");
-    struct lw_page page =
-        lw_index_read(decision, GRANT_INDEX, LW_ALL_PARTITIONS, after, STEP_MAX_ROWS / 2);
-    WaitingGrantPage *reply = LW_REPLY(decision, WaitingGrantPage);
-    for (size_t i = 0; i < page.count; i++) {
-        const struct lw_entry *entry = &page.entries[i];
-        const NameGrantRow *row = LW_UNPACK(decision->arena, NameGrantRow, entry->value);
-        LW_ASSERT(row != NULL);
-        WaitingGrant *listed = LW_NEW(decision->arena, WaitingGrant);
-        listed->subject = LW_BORROW(entry->subject);
-        listed->request_id = row->request_id;
-        listed->realm = row->realm;
-        listed->since_ms = -entry->score;
-        listed->grant = entry->value.size <= LISTED_GRANT_MAX_BYTES ? row->grant : NULL;
-        LW_APPEND(decision->arena, reply->grants, reply->n_grants, listed);
-    }
-    reply->next = LW_BORROW(page.next != NULL ? page.next : "");
-    reply->partial = page.partial;
-    return REFUSAL_NONE;
-}
-
-lw_verdict cancel_waiting_grant_decide(struct lw_decision *decision)
-{
-    const CancelWaitingGrant *cancel = LW_COMMAND(decision, CancelWaitingGrant);
-    LW_TRY(check_subject(decision));
-    if (strlen(cancel->grant_id) > LW_HEADER_TEXT_MAX_BYTES)
-        return REFUSAL_NOT_WAITING;
-    const char *waiting = grant_row(decision, "grant", cancel->grant_id);
-    const char *mark = grant_row(decision, "cancelled", cancel->grant_id);
-    const NameGrantRow *grant = LW_ROW(decision, NameGrantRow, waiting);
-    if (grant == NULL && LW_ROW(decision, NameGrantRow, mark) == NULL)
-        return REFUSAL_NOT_WAITING;
-    if (grant != NULL) {
-        LW_TRY(lw_begin_change(decision, cancel->reason, cancel->dry_run));
-        lw_audit_fact(decision, "request", "%s", cancel->grant_id);
-        lw_row_delete(decision, waiting);
-        lw_row_put(decision, mark, grant);
-        lw_row_wake_at(decision, mark, decision->now_ms + granted_kept_ms);
-    }
-    GrantWithdrawn *reply = LW_REPLY(decision, GrantWithdrawn);
-    reply->taken_back = true;
-    reply->done_before = grant == NULL;
     return REFUSAL_NONE;
 }

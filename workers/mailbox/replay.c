@@ -46,6 +46,21 @@ static const Header *header_of(struct lw_arena *arena, const struct lw_contract 
     return header != NULL && lw_subject_is_well_formed(header->subject) ? header : NULL;
 }
 
+/* Anyone who may replay could write these bytes, so they go as a sender's and leave a receipt. */
+static struct lw_bytes as_a_senders(struct lw_arena *arena, const struct lw_contract *worker,
+                                    struct lw_bytes bytes)
+{
+    struct lw_wire_check wire = lw_wire_check(arena, worker->command, bytes);
+    CommandEnvelope *command = wire.body_fault == NULL && wire.stake_fault == NULL
+                                   ? lw_message_unpack(arena, worker->command, wire.command)
+                                   : NULL;
+    if (command == NULL)
+        return wire.command;
+    command->header->origin = LW_BORROW("");
+    command->header->stream = command->header->position = 0;
+    return lw_message_pack(arena, command);
+}
+
 lw_verdict replay_decide(struct lw_decision *decision)
 {
     const ReplayDeadLetter *replay = LW_COMMAND(decision, ReplayDeadLetter);
@@ -62,6 +77,8 @@ lw_verdict replay_decide(struct lw_decision *decision)
         return lw_refuse(decision, REFUSAL_BAD_FIELD,
                          "This is no worker's command about a player or an encounter.");
 
+    if (header->origin[0] != '\0')
+        command = as_a_senders(decision->arena, worker, command);
     lw_forward(decision, worker, header->subject, command);
     lw_audit_fact(decision, "worker", "%s", worker->name);
     lw_audit_fact(decision, "subject", "%s", header->subject);

@@ -15,6 +15,7 @@
     X(ALREADY_REISSUED, "This item has been reissued before.")                                     \
     X(CANNOT_PAY, "This case has nothing that can be paid.")                                       \
     X(UNKNOWN_NAME, "No player has joined under this name.")                                       \
+    X(AMBIGUOUS_NAME, "Several players have this name, in different letter case.")                 \
     X(NOT_WAITING, "No grant with this request id waits for this name.")                           \
     X(WORKERS_ONLY, "Only the mailbox itself sends this command.")
 // clang-format on
@@ -95,7 +96,7 @@ lw_verdict support_begin(struct lw_decision *decision, const char *reason);
 lw_verdict support_end(struct lw_decision *decision, bool dry_run);
 lw_rule reissue_decide, record_reload_decide;
 
-/* names.c */
+/* names.c and name_grants.c */
 
 void name_join(struct lw_decision *decision, const char *name);
 void owner_needs(struct lw_needs *needs);

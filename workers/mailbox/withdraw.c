@@ -65,7 +65,9 @@ static void drop_some_grants(struct lw_decision *decision, bool *more)
 {
     struct lw_page page = lw_rows_list(decision, GRANT_INDEX "/", "", STEP_MAX_ROWS);
     for (size_t i = 0; i < page.count; i++) {
-        lw_audit_fact(decision, "dropped_grant", "%s", strchr(page.entries[i].name, '/') + 1);
+        const NameGrantRow *grant = LW_UNPACK(decision->arena, NameGrantRow, page.entries[i].value);
+        LW_ASSERT(grant != NULL);
+        lw_audit_fact(decision, "dropped_grant", "%s", grant->request_id);
         lw_row_delete(decision, page.entries[i].name);
     }
     *more = page.next != NULL;

@@ -214,7 +214,9 @@ TEST(an_erasure_discards_every_pending_delivery_in_steps_and_forgets_the_name)
     }
     assert_int_equal(discarded, 70);
     assert_int_equal(steps, 3);
-    assert_int_equal(testbed_row_count(bed, &mailbox_worker, PLAYER, ""), 1);
+    assert_int_equal(testbed_row_count(bed, &mailbox_worker, PLAYER, "") -
+                         testbed_row_count(bed, &mailbox_worker, PLAYER, "$import/#"),
+                     1);
     assert_refused(ASK(bed, NEW(LookUpName), .subject = "name:notch"), "UNKNOWN_NAME");
     testbed_close(bed);
 }

@@ -33,7 +33,7 @@ TEST(an_import_adds_once_and_a_corrected_one_corrects)
     assert_applied(ASK(bed, import(bed, "", 70)));
     assert_applied(ASK(bed, import(bed, "skyblock", 70)));
     assert_int_equal(balance(bed), 145);
-    assert_int_equal(testbed_row_count(bed, &fragments_worker, PLAYER, "$receipt/"), 0);
+    assert_int_equal(testbed_row_count(bed, &fragments_worker, PLAYER, "$receipt/"), 1);
     testbed_close(bed);
 }
 
@@ -76,7 +76,7 @@ TEST(a_revocation_takes_what_is_left_once_and_records_the_shortfall)
     assert_int_equal(REPLY(ASK(bed, revoke), BalancesChanged)->changes[0]->shortfall, 30);
     assert_string_equal(bed->last.events[0]->facts[2]->value, "fragments 30");
 
-    assert_applied(ASK(bed, give(bed, 8)));
+    assert_applied(ASK(bed, give(bed, 38)));
     testbed_advance(bed, 400 * DAY_MS);
     assert_true(REPLY(ASK(bed, revoke), BalancesChanged)->done_before);
     assert_int_equal(balance(bed), 8);
@@ -162,7 +162,7 @@ TEST(a_pause_refuses_what_is_new_and_still_pays_grants)
     testbed_close(bed);
 }
 
-TEST(an_erasure_leaves_only_counters_and_no_old_request_is_paid_again)
+TEST(an_erasure_leaves_only_counters_and_marks_and_no_old_request_is_paid_again)
 {
     struct testbed *bed = open_bed();
     struct ask early = {give(bed, 5), .request_id = "r", .issued_at_ms = bed->now_ms + 60000};
@@ -173,8 +173,12 @@ TEST(an_erasure_leaves_only_counters_and_no_old_request_is_paid_again)
     erase->reason = LW_BORROW("asked for");
     assert_true(REPLY(ASK(bed, erase), SubjectErased)->more);
     assert_false(REPLY(ASK(bed, erase), SubjectErased)->more);
-    assert_int_equal(testbed_row_count(bed, &fragments_worker, PLAYER, ""), 1);
+    assert_int_equal(testbed_row_count(bed, &fragments_worker, PLAYER, ""), 1 + 1101);
+    assert_int_equal(testbed_row_count(bed, &fragments_worker, PLAYER, "$import/#"), 1101);
+    assert_int_equal(REPLY(ASK(bed, erase), SubjectErased)->rows, 0);
     assert_int_equal(on_the_leaderboard(bed), 0);
+    assert_refused(testbed_ask(bed, early), "ERASED");
+    early.request_id = "never paid";
     assert_refused(testbed_ask(bed, early), "TOO_OLD");
     assert_int_equal(balance(bed), 0);
 
@@ -193,7 +197,8 @@ int main(void)
         cmocka_unit_test(a_season_holds_from_its_start_before_the_sweep_has_come),
         cmocka_unit_test(the_sweep_reaches_every_subject_in_steps),
         cmocka_unit_test(a_pause_refuses_what_is_new_and_still_pays_grants),
-        cmocka_unit_test(an_erasure_leaves_only_counters_and_no_old_request_is_paid_again),
+        cmocka_unit_test(
+            an_erasure_leaves_only_counters_and_marks_and_no_old_request_is_paid_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

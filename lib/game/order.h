@@ -1,0 +1,11 @@
+/* What each grant gives, as the lines of an order. See decision/order.h. */
+#pragma once
+
+#include "base/message.h"
+#include "decision/order.h"
+
+/*
+ * The lines depend on the command alone, never on the config, the realm or the reason. Receipts
+ * store their hashes, so the way in which a line is written must never change.
+ */
+struct lw_lines lw_grant_lines(struct lw_arena *arena, const ProtobufCMessage *body);

@@ -1,0 +1,1 @@
+lw_suites(unit lw_testbed lw_mailbox lw_crates lw_enchant lw_fragments lw_workshop)

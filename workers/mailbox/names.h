@@ -1,0 +1,19 @@
+/* What the rules for names share with those for grants to a name. */
+#pragma once
+
+#include "workers/mailbox/rules.h"
+
+/* names.c */
+
+lw_verdict name_check_subject(struct lw_decision *decision);
+
+/* Whom the command means by the name that is its subject, or NULL if nobody has that name. */
+lw_verdict name_choose_owner(struct lw_decision *decision, NameOwner **owner);
+
+/* Whom a waiting grant for that spelling goes to now, or NULL. Takes the row "owner". */
+const NameOwner *name_heir(struct lw_arena *arena, NameOwner *latest, const char *spelling);
+
+/* name_grants.c */
+
+/* One bounded step. The wake-up of the row "owner" takes the next. */
+void name_pass_on_waiting(struct lw_decision *decision, NameOwner *latest);
