@@ -99,6 +99,13 @@
   </build>
 
   <profiles>
+    <!-- The Minestom server, which needs Java 25. deploy/play builds it. -->
+    <profile>
+      <id>minestom</id>
+      <modules>
+        <module>minestom</module>
+      </modules>
+    </profile>
     <!-- Fails on a compiler warning, a finding of Error Prone, or a file that is not formatted. -->
     <profile>
       <id>lint</id>

@@ -1,0 +1,19 @@
+# Node and the bots' packages. Needs deploy/lib/common.sh and minestom.sh.
+# shellcheck shell=bash disable=SC2154
+
+# Node runs TypeScript as it is from 22.18 on.
+node_is_new_enough() {
+    node -e 'process.exit(process.features.typescript ? 0 : 1)' 2>/dev/null
+}
+
+node_install() {
+    local bots=$root/tests/play
+    if ! node_is_new_enough; then
+        PATH=$cache/node-22/bin:$PATH
+        node_is_new_enough || conda_install "$cache/node-22" 'nodejs>=22.18,<23'
+        hash -r
+    fi
+    if [[ $bots/package-lock.json -nt $bots/node_modules/.package-lock.json ]]; then
+        npm --prefix "$bots" ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2
+    fi
+}
