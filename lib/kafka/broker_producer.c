@@ -4,8 +4,11 @@
  */
 #include "kafka/broker_producer.h"
 
+#include <linux/tcp.h>
+#include <netinet/in.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -50,10 +53,26 @@ static void on_delivery(rd_kafka_t *kafka, const rd_kafka_message_t *message, vo
         position->state_offset = message->offset;
 }
 
+/* No request of a transaction is sent before the broker has answered the first, for its versions.
+ */
+static bool was_never_answered(int socket)
+{
+    struct tcp_info info = {.tcpi_bytes_received = UINT64_MAX};
+    socklen_t size = sizeof info;
+    /* The other side's FIN counts as one byte. */
+    return getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &size) == 0 &&
+           info.tcpi_bytes_received <= 1;
+}
+
+/*
+ * Attempts to reach a dead broker do not count. They would cost a new producer after each commit
+ * for as long as that broker is down, and each new producer would try that broker again.
+ */
 static int on_close_socket(int socket, void *opaque)
 {
     struct lw_producer_handle *handle = opaque;
-    atomic_fetch_add(&handle->closed_sockets, 1);
+    if (!was_never_answered(socket))
+        atomic_fetch_add(&handle->closed_sockets, 1);
     return close(socket);
 }
 

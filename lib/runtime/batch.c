@@ -23,15 +23,17 @@ static size_t max_bytes(const struct lw_runtime *runtime)
     return (size_t)BATCH_MAX_BYTES >> runtime->batch_halvings;
 }
 
-/* On a slow link or under a quota, a batch that outlasted its transaction would do so for ever. */
+/*
+ * On a slow link or under a quota, a batch that outlasted its transaction would do so for ever. An
+ * outage looks the same, so any quick commit raises the limit again, or outages would add up.
+ */
 static void fit_batches(struct lw_runtime *runtime, bool committed, int64_t took_us)
 {
     int64_t timeout_us = runtime->options.transaction_timeout_ms * 1000;
     if (!committed && took_us >= timeout_us / 2)
         runtime->batch_halvings =
             LW_MIN(runtime->batch_halvings + HALVINGS_PER_FAILURE, (unsigned)HALVINGS_MAX);
-    else if (committed && took_us < timeout_us / 4 && runtime->batch_halvings > 0 &&
-             runtime->work.used_bytes > max_bytes(runtime))
+    else if (committed && took_us < timeout_us / 4 && runtime->batch_halvings > 0)
         runtime->batch_halvings--;
 }
 

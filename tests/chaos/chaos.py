@@ -82,20 +82,24 @@ class Run:
         with ThreadPoolExecutor(len(WORKERS)) as pool:
             return max(pool.map(lambda name: (self.await_answers(name, since), name), WORKERS))
 
-    def play_round(self) -> None:
+    def inject(self, afterwards: ExitStack) -> None:
         hand = next(self.rounds)
         workers = self.random.sample(WORKERS, len(hand))
         kafka_is_faulty = any(fault.part == "kafka" for fault in hand)
         with ExitStack() as faults:
             for fault, worker in zip(hand, workers):
-                target = Target(self.stack, self.random, worker, kafka_is_faulty)
+                target = Target(self.stack, self.random, worker, kafka_is_faulty, afterwards)
                 detail = faults.enter_context(fault.inject(target))
                 self.say(f"{fault.name} {detail}")
                 self.report.faults += 1
                 self.report.faults_by_kind[fault.name] += 1
                 time.sleep(self.random.uniform(0, 0.7))
             time.sleep(max(self.random.uniform(0.5, 6), *(fault.least_s for fault in hand)))
-        seconds, worker = self.stall()
+
+    def play_round(self) -> None:
+        with ExitStack() as afterwards:
+            self.inject(afterwards)
+            seconds, worker = self.stall()
         self.say(f"  all partitions answer {seconds:.1f} s after the faults ended; {worker} last")
         self.report.longest_stall_s = max(self.report.longest_stall_s, round(seconds, 1))
         if seconds > STALL_LIMIT_S:

@@ -3,7 +3,7 @@
 import signal
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from random import Random
 
@@ -21,6 +21,7 @@ class Target:
     random: Random
     worker: str  # No other fault of the round has this one.
     kafka_is_faulty: bool
+    afterwards: ExitStack  # What is put here lasts until the round's stall has been measured.
 
     def instance(self) -> Process:
         return self.random.choice(self.stack.workers[self.worker])
@@ -136,6 +137,14 @@ def kill_broker(target: Target) -> Iterator[str]:
     broker = target.random.choice(target.stack.brokers)
     with killed(broker):
         yield broker.name
+
+
+@fault("kafka", PAST_TIMEOUTS_S)
+def lose_broker(target: Target) -> Iterator[str]:
+    """The other two must serve by themselves, as they do while a slow machine starts a broker."""
+    broker = target.random.choice(target.stack.brokers)
+    target.afterwards.enter_context(killed(broker))
+    yield broker.name
 
 
 @fault("kafka", PAST_TIMEOUTS_S)

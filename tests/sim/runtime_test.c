@@ -364,6 +364,34 @@ TEST(a_command_that_follows_new_partitions_stops_the_worker_and_is_no_dead_lette
     expect_to_stop_with(&scene, "partition count");
 }
 
+TEST(commits_that_time_out_now_and_then_do_not_add_up_to_tiny_batches)
+{
+    enum {
+        OUTAGES = 3,
+        QUIET_COMMITS = 3,
+        RECORD_BYTES = 20000
+    };
+    struct scene scene = with_keys();
+    struct lw_bytes record = {LW_ALLOC(&scene.lab->arena, uint8_t, RECORD_BYTES), RECORD_BYTES};
+    for (uint64_t outage = 1; outage <= OUTAGES; outage++) {
+        scene.lab->kafka_bytes_per_ms = 1;
+        lab_kafka_send(scene.lab, scene.crates, "key", record);
+        while (scene_stats(&scene)->dropped_batches < outage)
+            lab_run(scene.lab, 1);
+        scene.lab->kafka_bytes_per_ms = 0;
+        for (int i = 0; i < QUIET_COMMITS; i++) {
+            scene_give_keys(&scene, 1);
+            scene_settle(&scene);
+        }
+    }
+    uint64_t batches = scene_stats(&scene)->batches;
+    for (int i = 0; i < 50; i++)
+        lab_kafka_send(scene.lab, scene.crates, "key", record);
+    scene_settle(&scene);
+    assert_in_range(scene_stats(&scene)->batches - batches, 1, 2);
+    scene_close(&scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -390,6 +418,7 @@ int main(void)
         cmocka_unit_test(state_from_another_partition_count_stops_the_worker),
         cmocka_unit_test(
             a_command_that_follows_new_partitions_stops_the_worker_and_is_no_dead_letter),
+        cmocka_unit_test(commits_that_time_out_now_and_then_do_not_add_up_to_tiny_batches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
