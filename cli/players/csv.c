@@ -1,4 +1,4 @@
-/* RFC 4180 quoting, with any of four separators, any line end, and UTF-16 too. */
+/* RFC 4180 quoting, with any of four separators. */
 #include "cli/players/csv.h"
 
 #include <errno.h>
@@ -7,11 +7,10 @@
 enum {
     ROW_MAX_BYTES = 64 * 1024,
     TITLE_MAX_LINES = 100,
-    DOS_END_OF_FILE = 0x1A,
 };
 
 #define ABSENT SIZE_MAX
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define ZIP_SIGNATURE "PK\x03\x04"
 
 static const char *const column_names[CSV_COLUMN_COUNT] = {"player", "ledger", "id", "value"};
 
@@ -21,40 +20,10 @@ struct cells {
     bool unclosed;
 };
 
-static int next_byte(struct csv *csv)
+static void append(struct csv *csv, int byte)
 {
-    return csv->ahead_at < LW_COUNT(csv->ahead) ? csv->ahead[csv->ahead_at++]
-                                                : getc_unlocked(csv->in);
-}
-
-/* A byte, or a unit of UTF-16. Half a unit is a NUL, which no text has. */
-static int next_unit(struct csv *csv)
-{
-    int first = next_byte(csv);
-    if (csv->encoding == CSV_BYTES || first == EOF)
-        return first;
-    int second = next_byte(csv);
-    if (second == EOF)
-        return 0;
-    return csv->encoding == CSV_UTF16_LITTLE ? second << 8 | first : first << 8 | second;
-}
-
-/* No name, id or number is beyond 16 bits, so a surrogate need only stay visible. */
-static void append(struct csv *csv, int unit)
-{
-    char *at = csv->text + csv->length;
-    if (unit >= 0xD800 && unit <= 0xDFFF)
-        unit = '?';
-    if (unit < 0x80 || csv->encoding == CSV_BYTES) {
-        *at++ = (char)unit;
-    } else {
-        if (unit >= 0x800)
-            *at++ = (char)(0xE0 | unit >> 12);
-        *at++ = (char)(unit >= 0x800 ? 0x80 | (unit >> 6 & 0x3F) : 0xC0 | unit >> 6);
-        *at++ = (char)(0x80 | (unit & 0x3F));
-    }
-    *at = '\0';
-    csv->length = (size_t)(at - csv->text);
+    csv->text[csv->length++] = (char)byte;
+    csv->text[csv->length] = '\0';
 }
 
 static enum csv_status fail(struct csv *csv, const char *why)
@@ -66,21 +35,17 @@ static enum csv_status fail(struct csv *csv, const char *why)
 /* Adds a line to the text, without its end. */
 static enum csv_status read_line(struct csv *csv)
 {
-    int unit = next_unit(csv);
-    if (unit == '\n' && csv->after_return)
-        unit = next_unit(csv);
-    bool ended = unit == EOF;
-    for (; unit != EOF && unit != '\n' && unit != '\r'; unit = next_unit(csv)) {
-        if (unit == 0)
-            return fail(csv, "This is not a text file. Save the sheet as CSV.");
-        if (csv->length >= ROW_MAX_BYTES)
-            break;
-        if (unit != DOS_END_OF_FILE)
-            append(csv, unit);
-    }
+    int byte = lw_decoder_next(&csv->decoder);
+    bool ended = byte == EOF;
+    for (; byte >= 0 && byte != '\n' && csv->length < ROW_MAX_BYTES;
+         byte = lw_decoder_next(&csv->decoder))
+        append(csv, byte);
+    if (byte == LW_NOT_TEXT)
+        return fail(csv, lw_text_starts_with(csv->text, ZIP_SIGNATURE)
+                             ? "This is a workbook. Save the sheet as CSV."
+                             : LW_NOT_TEXT_MESSAGE);
     if (csv->length >= ROW_MAX_BYTES)
         return fail(csv, "The row is longer than 64 KiB. Is a quote not closed?");
-    csv->after_return = unit == '\r';
     csv->lines_read += !ended;
     if (ferror(csv->in))
         return fail(csv, strerror(errno));
@@ -96,10 +61,9 @@ static enum csv_status start_row(struct csv *csv)
     return read_line(csv);
 }
 
-/* A byte order mark may start any line, where two files were joined. */
 static size_t blank_at(const char *text)
 {
-    static const char *const blanks[] = {" ", "\t", "\n", "\xC2\xA0", BYTE_ORDER_MARK, "\xA0"};
+    static const char *const blanks[] = {" ", "\t", "\n", "\xC2\xA0"};
     for (size_t i = 0; (*text <= ' ' || *text > '~') && i < LW_COUNT(blanks); i++)
         if (lw_text_starts_with(text, blanks[i]))
             return strlen(blanks[i]);
@@ -180,24 +144,12 @@ static bool take_header(struct csv *csv, struct cells cells, const char *twice)
     return true;
 }
 
-static void detect_encoding(struct csv *csv)
-{
-    int first = csv->ahead[0] = getc(csv->in);
-    int second = csv->ahead[1] = first != EOF ? getc(csv->in) : EOF;
-    if ((first == 0xFF && second == 0xFE) || (first > 0 && second == 0))
-        csv->encoding = CSV_UTF16_LITTLE;
-    else if ((first == 0xFE && second == 0xFF) || (first == 0 && second > 0))
-        csv->encoding = CSV_UTF16_BIG;
-}
-
 bool csv_begin(struct csv *csv)
 {
     csv->text = lw_calloc(ROW_MAX_BYTES + 8, 1);
-    detect_encoding(csv);
+    lw_decoder_init(&csv->decoder, csv->in);
     enum csv_status status = CSV_ROW;
     while (csv->lines_read < TITLE_MAX_LINES && (status = start_row(csv)) == CSV_ROW) {
-        if (lw_text_starts_with(csv->text, "PK\x03\x04"))
-            return lw_error_set(&csv->error, "This is a workbook. Save the sheet as CSV.");
         for (const char *separator = ",;\t|"; *separator != '\0'; separator++) {
             const char *twice = NULL;
             struct cells cells = split(csv, *separator);
@@ -268,6 +220,7 @@ enum csv_status csv_next(struct csv *csv)
 
 void csv_end(struct csv *csv)
 {
+    lw_decoder_deinit(&csv->decoder);
     free(csv->text);
     lw_arena_deinit(&csv->arena);
 }

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "files/encoding.h"
 
 enum csv_column {
     CSV_PLAYER,
@@ -23,14 +24,7 @@ struct csv {
     struct lw_error error;
 
     struct lw_arena arena;
-    enum {
-        CSV_BYTES,
-        CSV_UTF16_LITTLE,
-        CSV_UTF16_BIG
-    } encoding;
-    int ahead[2]; /* The bytes that showed the encoding. */
-    size_t ahead_at;
-    bool after_return;
+    struct lw_decoder decoder;
     int64_t lines_read;
     char *text;
     size_t length;

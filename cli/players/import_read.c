@@ -52,7 +52,7 @@ static void keep(struct import *import, struct lw_arena *arena, const struct ent
     memcpy(value + sizeof entry->row, entry->id, size - sizeof entry->row);
     sorter_add(import->rows,
                lw_text_format(arena, "%s %s %s %s\t%019" PRId64, entry->worker, uuid, entry->ledger,
-                              lw_text_lower(arena, entry->id), entry->row.line),
+                              lw_text_caseless(arena, entry->id), entry->row.line),
                (struct lw_bytes){value, size});
 }
 

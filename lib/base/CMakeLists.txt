@@ -1,1 +1,1 @@
-lw_library(lw_base lw_proto PkgConfig::jansson PkgConfig::sodium PkgConfig::yaml m)
+lw_library(lw_base lw_proto PkgConfig::jansson PkgConfig::sodium PkgConfig::utf8proc PkgConfig::yaml m)

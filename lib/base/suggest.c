@@ -2,28 +2,56 @@
 #include "base/suggest.h"
 
 #include "base/checked.h"
-#include "base/text.h"
+#include "base/letters.h"
 
-static size_t edit_distance(const char *a, size_t a_size, const char *b, size_t b_size)
+enum {
+    FULL_WIDTH_FIRST = 0xFF01,
+    FULL_WIDTH_LAST = 0xFF5E,
+};
+
+struct name {
+    int32_t characters[LW_SUGGEST_NAME_MAX_CHARACTERS + 1];
+    size_t size;
+};
+
+/* Full-width letters, as an East Asian keyboard types them, become ASCII. Too long a name is cut.
+ */
+static void read_name(const char *text, struct name *name)
 {
-    size_t rows[3][LW_SUGGEST_NAME_MAX_BYTES + 1] = {0};
-    for (size_t j = 0; j <= b_size; j++)
-        rows[0][j] = j;
-    for (size_t i = 1; i <= a_size; i++) {
-        size_t *row = rows[i % 3];
-        const size_t *above = rows[(i + 2) % 3];
-        const size_t *two_above = rows[(i + 1) % 3];
-        row[0] = i;
-        for (size_t j = 1; j <= b_size; j++) {
-            size_t replaced = above[j - 1] + (lw_text_fold(a[i - 1]) != lw_text_fold(b[j - 1]));
-            size_t added = LW_MIN(above[j], row[j - 1]) + 1;
-            row[j] = LW_MIN(replaced, added);
-            if (i > 1 && j > 1 && lw_text_fold(a[i - 1]) == lw_text_fold(b[j - 2]) &&
-                lw_text_fold(a[i - 2]) == lw_text_fold(b[j - 1]))
-                row[j] = LW_MIN(row[j], two_above[j - 2] + 1);
-        }
+    for (name->size = 0; *text != '\0' && name->size < LW_COUNT(name->characters); name->size++) {
+        int32_t character = (uint8_t)*text < 0x80 ? *text++ : lw_letters_next(&text);
+        if (character >= FULL_WIDTH_FIRST && character <= FULL_WIDTH_LAST)
+            character += '!' - FULL_WIDTH_FIRST;
+        name->characters[name->size] =
+            character < 0x80 ? lw_text_fold((char)character) : lw_letters_fold(character);
     }
-    return rows[a_size % 3][b_size];
+}
+
+/* Stops early, with some larger number, once the distance must be above `allowed`. */
+static size_t edit_distance(const struct name *from, const struct name *to, size_t allowed)
+{
+    const int32_t *a = from->characters;
+    const int32_t *b = to->characters;
+    uint8_t rows[3][LW_SUGGEST_NAME_MAX_CHARACTERS + 1] = {0};
+    for (size_t j = 0; j <= to->size; j++)
+        rows[0][j] = (uint8_t)j;
+    for (size_t i = 1; i <= from->size; i++) {
+        uint8_t *row = rows[i % 3];
+        const uint8_t *above = rows[(i + 2) % 3];
+        const uint8_t *two_above = rows[(i + 1) % 3];
+        size_t least = row[0] = (uint8_t)i;
+        for (size_t j = 1; j <= to->size; j++) {
+            int edits = LW_MIN(above[j], row[j - 1]) + 1;
+            edits = LW_MIN(edits, above[j - 1] + (a[i - 1] != b[j - 1]));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                edits = LW_MIN(edits, two_above[j - 2] + 1);
+            row[j] = (uint8_t)edits;
+            least = LW_MIN(least, (size_t)edits);
+        }
+        if (least > allowed)
+            return least;
+    }
+    return rows[from->size % 3][to->size];
 }
 
 /* Short names differ in few letters anyway, so they get less slack. */
@@ -34,31 +62,18 @@ static size_t edits_allowed(size_t size)
     return size <= 12 ? 2 : 3;
 }
 
-/* Full-width letters, as an East Asian keyboard types them, become ASCII. Too long a name is cut.
- */
-static size_t narrow(const char *name, char narrowed[LW_SUGGEST_NAME_MAX_BYTES + 1])
-{
-    size_t size = 0;
-    for (const uint8_t *at = (const uint8_t *)name;
-         *at != 0 && size <= LW_SUGGEST_NAME_MAX_BYTES;) {
-        bool is_wide = at[0] == 0xEF && ((at[1] == 0xBC && at[2] > 0x80 && at[2] <= 0xBF) ||
-                                         (at[1] == 0xBD && at[2] >= 0x80 && at[2] < 0x9F));
-        narrowed[size++] = (char)(is_wide ? ' ' + (at[1] - 0xBC) * 64 + at[2] - 0x80 : *at);
-        at += is_wide ? 3 : 1;
-    }
-    return size;
-}
-
 void lw_suggest_offer(struct lw_suggestion *suggestion, const char *known)
 {
-    char unknown[LW_SUGGEST_NAME_MAX_BYTES + 1] = {0};
-    size_t unknown_size = narrow(suggestion->unknown, unknown);
-    size_t known_size = strnlen(known, LW_SUGGEST_NAME_MAX_BYTES + 1);
-    size_t longer = LW_MAX(unknown_size, known_size);
+    struct name typed;
+    struct name offered;
+    read_name(suggestion->unknown, &typed);
+    read_name(known, &offered);
+    size_t longer = LW_MAX(typed.size, offered.size);
     size_t allowed = edits_allowed(longer);
-    if (longer > LW_SUGGEST_NAME_MAX_BYTES || longer - LW_MIN(unknown_size, known_size) > allowed)
+    if (longer > LW_SUGGEST_NAME_MAX_CHARACTERS ||
+        longer - LW_MIN(typed.size, offered.size) > allowed)
         return;
-    size_t distance = edit_distance(unknown, unknown_size, known, known_size);
+    size_t distance = edit_distance(&typed, &offered, allowed);
     if (distance <= allowed && (suggestion->best == NULL || distance < suggestion->distance)) {
         suggestion->best = known;
         suggestion->distance = distance;

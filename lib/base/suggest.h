@@ -5,7 +5,7 @@
 #include "base/map.h"
 
 enum {
-    LW_SUGGEST_NAME_MAX_BYTES = 96
+    LW_SUGGEST_NAME_MAX_CHARACTERS = 96
 }; /* A longer name is near to nothing. */
 
 /*

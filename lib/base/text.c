@@ -3,7 +3,6 @@
 
 #include <ctype.h>
 #include <stdio.h>
-#include <strings.h>
 
 #include <sodium.h>
 
@@ -12,11 +11,6 @@ bool lw_text_ends_with(const char *text, const char *suffix)
     size_t size = strlen(text);
     size_t suffix_size = strlen(suffix);
     return size >= suffix_size && lw_text_equal(text + size - suffix_size, suffix);
-}
-
-bool lw_text_equal_any_case(const char *a, const char *b)
-{
-    return strcasecmp(a, b) == 0;
 }
 
 static bool is_continuation(uint8_t byte)

@@ -1,4 +1,4 @@
-/* Strings in an arena, and checks on text from outside. Letter case means ASCII's. */
+/* Strings in an arena, and checks on text from outside. */
 #pragma once
 
 #include <stdarg.h>
@@ -25,7 +25,16 @@ static inline struct lw_bytes lw_text_bytes(const char *text)
 }
 
 bool lw_text_ends_with(const char *text, const char *suffix);
+
+/*
+ * For names in any script. Case is ignored as Java's equalsIgnoreCase ignores it, and an accent may
+ * be part of its letter or follow it, as in the file names of macOS. The first gives the one
+ * spelling of all that the second takes for equal: in lower case, composed, and in the arena.
+ */
+char *lw_text_caseless(struct lw_arena *arena, const char *text);
 bool lw_text_equal_any_case(const char *a, const char *b);
+/* As lw_text_caseless, for a caller with no arena. False if the key does not fit. */
+bool lw_text_caseless_into(char *key, size_t size, const char *text);
 
 /* Well-formed UTF-8 with no NUL: what Java's Protobuf parser and a C string both keep whole. */
 bool lw_text_is_utf8(struct lw_bytes bytes);
@@ -40,7 +49,7 @@ bool lw_text_is_made_of(const char *text, const char *characters);
 /* For names that people type: lower case, and '_' for '-' and ' '. */
 int lw_text_fold(char c);
 
-/* Each returns a new string in the arena. */
+/* Each returns a new string in the arena. Lower and upper change only the letters of ASCII. */
 char *lw_text_copy(struct lw_arena *arena, const char *text);
 char *lw_text_format(struct lw_arena *arena, const char *format, ...) LW_PRINTF(2, 3);
 char *lw_text_vformat(struct lw_arena *arena, const char *format, va_list arguments)

@@ -12,12 +12,8 @@ enum {
 /* A file's stem in lower case, or "" for a name that is too long. */
 static const char *key_of(const char *name, char key[KEY_MAX_BYTES + 1])
 {
-    size_t size = strlen(name);
-    if (size > KEY_MAX_BYTES)
+    if (strlen(name) > KEY_MAX_BYTES || !lw_text_caseless_into(key, KEY_MAX_BYTES + 1, name))
         return "";
-    for (size_t i = 0; i < size; i++)
-        key[i] = (char)(name[i] >= 'A' && name[i] <= 'Z' ? name[i] - 'A' + 'a' : name[i]);
-    key[size] = '\0';
     if (lw_text_ends_with(key, ".yml") || lw_text_ends_with(key, ".yaml"))
         *strrchr(key, '.') = '\0';
     return key;
@@ -50,7 +46,9 @@ const struct lw_custom_item *lw_catalog_definition(const struct lw_catalog *cata
                                                    const Item *item)
 {
     const struct lw_custom_item *definition = lw_catalog_item(catalog, item->custom_item_id);
-    if (definition == NULL || !lw_text_equal_any_case(definition->material, item->material))
+    if (definition == NULL ||
+        !(lw_text_equal_any_case(definition->material, item->material) ||
+          lw_text_equal_any_case(definition->written_material, item->material)))
         return NULL;
     return definition;
 }

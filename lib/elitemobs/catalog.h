@@ -41,6 +41,7 @@ struct lw_custom_item {
     const char *id; /* Its file's name: "elite_scrap_tiny.yml". */
     struct lw_place place;
     const char *material;
+    const char *written_material; /* It differs on a server that has an older name for it. */
     const char *name;
     struct lw_texts lore;
     Enchantment **enchantments; /* Under their modern names. */

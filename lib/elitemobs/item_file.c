@@ -311,6 +311,8 @@ struct lw_custom_item *lw_item_file_read(struct lw_loader *loader,
 
     lw_yaml_lenient(root);
     item->material = read_material(&reader);
+    item->written_material =
+        lw_bukkit_name(loader->arena, lw_yaml_word(root, "material", item->material));
     item->is_book = lw_text_equal(item->material, "ENCHANTED_BOOK");
     item->magic_weapon = read_magic_weapon(root);
     read_texts(&reader);

@@ -249,11 +249,21 @@ bool lw_folder_read(struct lw_arena *arena, struct lw_report *report,
 {
     struct lw_place place = {path, 0};
     *bytes = (struct lw_bytes){0};
+    bool is_counted = lw_map_get(&report->spent.files, path) != NULL;
+    if (!is_counted && report->spent.read_bytes > LW_FOLDER_MAX_BYTES) {
+        lw_report_error(report, place,
+                        "This file is not read, because those before it pass the limit of %d MiB "
+                        "for a folder.",
+                        LW_FOLDER_MAX_BYTES >> 20);
+        return false;
+    }
     const char *cause = folder->root != NULL
                             ? read_disk(arena, join(arena, folder->root, path), bytes)
                             : read_memory(folder, path, bytes);
-    if (cause == NULL && bytes->size <= LW_FILE_MAX_BYTES)
+    if (cause == NULL && bytes->size <= LW_FILE_MAX_BYTES) {
+        report->spent.read_bytes += is_counted ? 0 : bytes->size;
         return true;
+    }
     if (cause != NULL)
         lw_report_error(report, place, "This file cannot be read: %s.", cause);
     else

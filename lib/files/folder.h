@@ -8,6 +8,7 @@
 
 enum {
     LW_FILE_MAX_BYTES = 8 * 1024 * 1024,
+    LW_FOLDER_MAX_BYTES = 64 * 1024 * 1024, /* Of all that are read into one report. */
     LW_FOLDER_DEPTH_MAX = 32,
     LW_FOLDER_ENTRIES_MAX = 200000, /* In one listing. */
 };

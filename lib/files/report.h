@@ -26,6 +26,14 @@ struct lw_findings {
     size_t count;
 };
 
+/* What the files that were read into one report have used of the limits in folder.h and yaml.h. */
+struct lw_spent {
+    size_t read_bytes;
+    size_t tree_bytes;
+    size_t alias_bytes;
+    struct lw_map files; /* Those that are counted, since several loaders may read one. */
+};
+
 /*
  * Start with {.arena = arena}. The same finding made twice is kept once, so several loaders can
  * read one file into one report. Every string is copied.
@@ -37,6 +45,7 @@ struct lw_report {
     struct lw_map seen;
     struct lw_map summaries;
     struct lw_map counts;
+    struct lw_spent spent;
 };
 
 /* With a YAML node at hand, use lw_yaml_error and lw_yaml_warn. */

@@ -19,9 +19,14 @@
 
 enum {
     LW_YAML_DEPTH_MAX = 64,
-    /* In one file, with its aliases expanded. Keys count as nodes. */
-    LW_YAML_NODES_MAX = 1000000,
-    LW_YAML_TEXT_MAX_BYTES = 32 * 1024 * 1024,
+    /* What a key or a value counts for besides its text: about the memory that it takes. */
+    LW_YAML_NODE_BYTES = 128,
+    /* With aliases expanded: in one file, and in all that are read into one report. */
+    LW_YAML_FILE_MAX_BYTES = 48 * 1024 * 1024,
+    LW_YAML_FOLDER_MAX_BYTES = 160 * 1024 * 1024,
+    /* Aliases may make any file this many times larger. Growth beyond that shares one allowance. */
+    LW_YAML_ALIAS_FACTOR = 10,
+    LW_YAML_ALIAS_MAX_BYTES = 16 * 1024 * 1024,
 };
 
 enum lw_yaml_kind {
@@ -34,10 +39,10 @@ enum lw_yaml_kind {
 /* Lives in the report's arena, as does every string that a getter returns. */
 struct lw_yaml {
     enum lw_yaml_kind kind;
+    bool quoted;
     struct lw_place place;
     const char *key;  /* In a map, the entry's key, trimmed. Otherwise "". */
     const char *text; /* A scalar as written, in valid UTF-8. Otherwise "". */
-    bool quoted;
     /* In file order. A map has its merge keys flattened, and the last of duplicate keys. */
     const struct lw_yaml **items;
     size_t count;

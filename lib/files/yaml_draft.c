@@ -19,8 +19,9 @@ struct parser {
     size_t scalar_anchor_count;
     struct anchor open[LW_YAML_DEPTH_MAX];
     int depth;
-    size_t node_count;
-    size_t text_bytes;
+    struct lw_spent others; /* By the other files. */
+    size_t written_bytes;
+    size_t expanded_bytes;
     const struct lw_yaml_draft *root;
 };
 
@@ -37,18 +38,35 @@ static bool refuse_depth(struct parser *parser)
                                          LW_YAML_DEPTH_MAX));
 }
 
-static bool charge(struct parser *parser, const struct lw_yaml_draft *node)
+static size_t growth_bytes(const struct parser *parser)
 {
-    parser->node_count += node->expanded_nodes;
-    parser->text_bytes += node->expanded_bytes;
+    size_t free_bytes = LW_YAML_ALIAS_FACTOR * parser->written_bytes;
+    return parser->expanded_bytes - LW_MIN(parser->expanded_bytes, free_bytes);
+}
+
+static bool refuse_size(struct parser *parser, const char *what, int max_bytes)
+{
+    return refuse(parser, lw_text_format(parser->scratch,
+                                         "%s past the limit of %d MiB, where each key and value "
+                                         "counts for %d bytes and its text.",
+                                         what, max_bytes >> 20, LW_YAML_NODE_BYTES));
+}
+
+static bool charge(struct parser *parser, const struct lw_yaml_draft *node, size_t written_bytes)
+{
+    parser->written_bytes += written_bytes;
+    parser->expanded_bytes += node->expanded_bytes;
     if (parser->depth + node->height > LW_YAML_DEPTH_MAX)
         return refuse_depth(parser);
-    if (parser->node_count <= LW_YAML_NODES_MAX && parser->text_bytes <= LW_YAML_TEXT_MAX_BYTES)
-        return true;
-    return refuse(parser, lw_text_format(parser->scratch,
-                                         "With its aliases expanded, this file is past the limit "
-                                         "of %d keys and values or %d MiB of text.",
-                                         LW_YAML_NODES_MAX, LW_YAML_TEXT_MAX_BYTES >> 20));
+    if (parser->others.alias_bytes + growth_bytes(parser) > LW_YAML_ALIAS_MAX_BYTES)
+        return refuse_size(parser, "With this file, what the folder's aliases expand to is",
+                           LW_YAML_ALIAS_MAX_BYTES);
+    if (parser->expanded_bytes > LW_YAML_FILE_MAX_BYTES)
+        return refuse_size(parser, "With its aliases expanded, this file is",
+                           LW_YAML_FILE_MAX_BYTES);
+    if (parser->others.tree_bytes + parser->expanded_bytes > LW_YAML_FOLDER_MAX_BYTES)
+        return refuse_size(parser, "With this file, the folder is", LW_YAML_FOLDER_MAX_BYTES);
+    return true;
 }
 
 /* Hands a finished node to its parent. */
@@ -59,7 +77,6 @@ static bool attach(struct parser *parser, const char *anchor, struct lw_yaml_dra
     if (parser->depth > 0) {
         struct lw_yaml_draft *parent = parser->open[parser->depth - 1].node;
         LW_APPEND(parser->scratch, parent->items, parent->count, node);
-        parent->expanded_nodes += node->expanded_nodes;
         parent->expanded_bytes += node->expanded_bytes;
         parent->height = LW_MAX(parent->height, node->height + 1);
     } else if (parser->root == NULL || parser->root->kind == LW_YAML_NULL) {
@@ -76,7 +93,7 @@ static struct lw_yaml_draft *new_node(struct parser *parser, enum lw_yaml_kind k
 {
     struct lw_yaml_draft *node = LW_ALLOC(parser->scratch, struct lw_yaml_draft, 1);
     *node = (struct lw_yaml_draft){
-        .kind = kind, .line = parser->place.line, .text = "", .expanded_nodes = 1};
+        .kind = kind, .line = parser->place.line, .text = "", .expanded_bytes = LW_YAML_NODE_BYTES};
     return node;
 }
 
@@ -118,7 +135,7 @@ static bool on_scalar(struct parser *parser, const yaml_event_t *event)
 
     struct lw_yaml_draft *node = new_node(parser, LW_YAML_SCALAR);
     node->text = lw_arena_copy(parser->report->arena, value.data, value.size);
-    node->expanded_bytes = value.size;
+    node->expanded_bytes += value.size;
     node->quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE || binary ||
                    (tag != NULL && lw_text_equal(tag, YAML_STR_TAG));
     if (!node->quoted && is_null(node->text))
@@ -126,7 +143,7 @@ static bool on_scalar(struct parser *parser, const yaml_event_t *event)
     struct anchor anchor = {keep(parser, event->data.scalar.anchor), node};
     if (anchor.name != NULL)
         LW_APPEND(parser->scratch, parser->scalar_anchors, parser->scalar_anchor_count, anchor);
-    return charge(parser, node) && attach(parser, anchor.name, node);
+    return charge(parser, node, node->expanded_bytes) && attach(parser, anchor.name, node);
 }
 
 static bool on_alias(struct parser *parser, const char *name)
@@ -139,14 +156,14 @@ static bool on_alias(struct parser *parser, const char *name)
                                    "ends above this line is called '%s'%s",
                                    name, lw_suggest_key(parser->scratch, name, &parser->anchors)));
     node->aliased = true;
-    return charge(parser, node) && attach(parser, NULL, node);
+    return charge(parser, node, LW_YAML_NODE_BYTES) && attach(parser, NULL, node);
 }
 
 static bool on_start(struct parser *parser, enum lw_yaml_kind kind, const yaml_char_t *anchor)
 {
     struct lw_yaml_draft *node = new_node(parser, kind);
     node->height = 1;
-    if (!charge(parser, node))
+    if (!charge(parser, node, LW_YAML_NODE_BYTES))
         return false;
     parser->open[parser->depth++] = (struct anchor){keep(parser, anchor), node};
     return true;
@@ -217,6 +234,9 @@ const struct lw_yaml_draft *lw_yaml_draft(struct lw_arena *scratch, struct lw_re
                                           const char *file, const char *text)
 {
     struct parser parser = {.scratch = scratch, .report = report, .place = {file, 1}};
+    bool is_counted = lw_map_get(&report->spent.files, file) != NULL;
+    if (!is_counted)
+        parser.others = report->spent;
     yaml_parser_t yaml;
     LW_ASSERT(yaml_parser_initialize(&yaml));
     yaml_parser_set_input_string(&yaml, (const unsigned char *)text, strlen(text));
@@ -235,6 +255,11 @@ const struct lw_yaml_draft *lw_yaml_draft(struct lw_arena *scratch, struct lw_re
     yaml_parser_delete(&yaml);
     if (!ok)
         return NULL;
+    if (!is_counted) {
+        lw_map_put(report->arena, &report->spent.files, file, report);
+        report->spent.tree_bytes += parser.expanded_bytes;
+        report->spent.alias_bytes += growth_bytes(&parser);
+    }
     warn_of_colour_codes(&parser);
     return parser.root != NULL ? parser.root : new_node(&parser, LW_YAML_NULL);
 }

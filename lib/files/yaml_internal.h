@@ -23,8 +23,7 @@ struct lw_yaml_draft {
     bool aliased;
     const struct lw_yaml_draft **items; /* A map's are key, value, key, value. */
     size_t count;
-    size_t expanded_nodes;
-    size_t expanded_bytes;
+    size_t expanded_bytes; /* As the limits count them. */
     int height;
 };
 

@@ -46,10 +46,15 @@ const char *lw_yaml_trim(struct lw_arena *arena, const char *text)
 
 static struct lw_yaml *new_node(struct lw_report *report, enum lw_yaml_kind kind, size_t capacity)
 {
-    struct lw_yaml *node = LW_ALLOC(report->arena, struct lw_yaml, 1);
-    *node = (struct lw_yaml){.kind = kind, .key = "", .text = ""};
-    node->items = LW_ALLOC(report->arena, const struct lw_yaml *, capacity + 1);
-    node->state = LW_ALLOC(report->arena, struct lw_yaml_state, 1);
+    struct whole {
+        struct lw_yaml node;
+        struct lw_yaml_state state;
+        const struct lw_yaml *items[];
+    } *whole = lw_arena_alloc(report->arena, 1,
+                              sizeof *whole + (capacity + 1) * sizeof(const struct lw_yaml *));
+    struct lw_yaml *node = &whole->node;
+    *node = (struct lw_yaml){
+        .kind = kind, .key = "", .text = "", .items = whole->items, .state = &whole->state};
     node->state->report = report;
     return node;
 }

@@ -16,7 +16,7 @@ enum {
 
 const char *boss_key(struct lw_arena *arena, const char *name)
 {
-    char *key = lw_text_lower(arena, lw_text_trim(arena, name));
+    char *key = lw_text_caseless(arena, lw_text_trim(arena, name));
     if (lw_text_ends_with(key, ".yml") || lw_text_ends_with(key, ".yaml"))
         *strrchr(key, '.') = '\0';
     return key;

@@ -27,7 +27,7 @@ lw_verdict crates_ready(struct lw_decision *decision, const char *id, const stru
 lw_verdict crates_held(struct lw_decision *decision, const char *written, const char **id)
 {
     const struct crate *crate;
-    *id = lw_text_lower(decision->arena, written);
+    *id = lw_text_caseless(decision->arena, written);
     if (lw_ledger_balance(decision, KEYS_LEDGER, *id) > 0)
         return REFUSAL_NONE;
     return crates_known(decision, written, &crate);

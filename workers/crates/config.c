@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "base/letters.h"
 #include "workers/crates/config_parts.h"
 
 #define GLOBAL_MENU_STEM "_menu"
@@ -22,15 +23,19 @@ enum {
 
 bool crate_is_id(const char *text)
 {
-    size_t size = strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789-_.");
-    return size > 0 && size <= CRATE_ID_MAX_BYTES && text[size] == '\0' &&
-           strchr("-_.", text[0]) == NULL;
+    for (const char *at = text; *at != '\0';) {
+        bool is_mark = at > text && strchr("-_.", *at) != NULL;
+        int32_t character = lw_letters_next(&at);
+        if (!is_mark && !lw_letters_is_alphanumeric(character))
+            return false;
+    }
+    return text[0] != '\0' && strlen(text) <= CRATE_ID_MAX_BYTES;
 }
 
 const struct crate *crates_find(struct lw_arena *arena, const struct crates_config *config,
                                 const char *id)
 {
-    return lw_map_get(&config->crates, lw_text_lower(arena, id));
+    return lw_map_get(&config->crates, lw_text_caseless(arena, id));
 }
 
 static int by_openings(const void *a, const void *b)
@@ -149,12 +154,12 @@ static struct crate *declare_crate(struct lw_loader *loader, struct crates_confi
                                    const struct lw_document *document)
 {
     struct lw_place place = {document->path, 0};
-    const char *id = lw_text_lower(loader->arena, document->stem);
+    const char *id = lw_text_caseless(loader->arena, document->stem);
     const struct crate *twin = lw_map_get(&config->crates, id);
     if (!crate_is_id(id)) {
         lw_report_error(loader->report, place,
-                        "A crate's id is its file's name: 1 to %d letters, digits and \"-_.\", "
-                        "the first a letter or a digit. Rename the file.",
+                        "A crate's id is its file's name: letters, digits and \"-_.\" in at most "
+                        "%d bytes, the first a letter or a digit. Rename the file.",
                         CRATE_ID_MAX_BYTES);
     } else if (twin != NULL) {
         lw_report_error(loader->report, place, "%s already defines the crate '%s'.", twin->file,

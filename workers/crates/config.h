@@ -63,5 +63,5 @@ const void *crates_load(struct lw_loader *loader);
 const struct crate *crates_find(struct lw_arena *arena, const struct crates_config *config,
                                 const char *id);
 
-/* 1 to 64 lower-case letters, digits and "-_.", the first a letter or a digit. */
+/* Letters and digits of any script and "-_.", the first a letter or a digit, in 1 to 64 bytes. */
 bool crate_is_id(const char *text);

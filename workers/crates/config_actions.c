@@ -91,7 +91,7 @@ static void read_keys(const struct crate_reader *reader, const struct lw_yaml *v
     bool is_map = value->kind == LW_YAML_MAP;
     const struct lw_yaml *crate = is_map ? lw_yaml_require(value, "crate") : value;
     GiveKeys *keys = LW_NEW(arena, GiveKeys);
-    keys->crate = lw_text_lower(arena, lw_yaml_word(crate, "", ""));
+    keys->crate = lw_text_caseless(arena, lw_yaml_word(crate, "", ""));
     keys->amount = read_amount(is_map ? value : value->parent, "amount");
     if (crate != NULL && lw_map_get(&reader->config->crates, keys->crate) == NULL)
         lw_yaml_error(crate, "These keys are for the crate '%s', which has no file%s", keys->crate,

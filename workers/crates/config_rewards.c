@@ -25,7 +25,7 @@ static struct lw_map read_rarities(struct lw_arena *arena, const struct lw_yaml 
 {
     struct lw_map rarities = {0};
     LW_YAML_EACH (entry, lw_yaml_map(root, "rarities")) {
-        const char *name = lw_text_lower(arena, entry->key);
+        const char *name = lw_text_caseless(arena, entry->key);
         double weight = read_weight(entry, entry->key);
         if (lw_map_get(&rarities, name) != NULL)
             lw_yaml_error(entry, "The rarity '%s' is listed twice.", entry->key);
@@ -40,7 +40,7 @@ static double weigh(struct lw_arena *arena, const struct lw_yaml *node, const Cr
     const struct lw_yaml *own = lw_yaml_get(node, "weight");
     if (own != NULL)
         return read_weight(own, prize->id);
-    const double *listed = lw_map_get(rarities, lw_text_lower(arena, prize->rarity));
+    const double *listed = lw_map_get(rarities, lw_text_caseless(arena, prize->rarity));
     if (listed != NULL)
         return *listed;
     if (rarities->count > 0)
@@ -102,7 +102,7 @@ static struct crate_reward read_reward(const struct crate_reader *reader,
         .id = prize->id,
         .weight = weigh(arena, node, prize, rarities),
         .win_limit = lw_yaml_u32(node, "winLimit", 0, 1, WIN_LIMIT_MAX),
-        .meets_pity = lw_map_get(pity_rarities, lw_text_lower(arena, prize->rarity)) != NULL,
+        .meets_pity = lw_map_get(pity_rarities, lw_text_caseless(arena, prize->rarity)) != NULL,
         .lore = crate_read_lines(node, "lore"),
         .draw = draw,
     };
@@ -124,7 +124,7 @@ static struct lw_map read_pity(struct lw_arena *arena, const struct lw_yaml *roo
         return rarities;
     crate->pity_after = lw_yaml_u32(lw_yaml_require(pity, "after"), "", 0, 1, PITY_AFTER_MAX);
     LW_YAML_EACH (entry, lw_yaml_list(pity, "rarities"))
-        lw_map_put(arena, &rarities, lw_text_lower(arena, lw_yaml_word(entry, "", "")), entry);
+        lw_map_put(arena, &rarities, lw_text_caseless(arena, lw_yaml_word(entry, "", "")), entry);
     if (rarities.count == 0)
         lw_yaml_error(pity, "Pity needs 'rarities': those of which it guarantees one.");
     lw_yaml_refuse_unknown(pity, "");
@@ -136,7 +136,7 @@ static void check_pity(struct lw_arena *arena, const struct lw_map *pity_raritie
 {
     struct lw_map used = {0};
     for (size_t i = 0; i < crate->reward_count; i++)
-        lw_map_put(arena, &used, lw_text_lower(arena, crate->rewards[i].draw->prize->rarity),
+        lw_map_put(arena, &used, lw_text_caseless(arena, crate->rewards[i].draw->prize->rarity),
                    crate);
     for (size_t i = 0; i < pity_rarities->count; i++) {
         const struct lw_map_entry *rarity = &pity_rarities->entries[i];

@@ -20,7 +20,7 @@ static void needs_crate(struct lw_needs *needs)
     const char *id = *(char *const *)((const char *)needs->body + field->offset);
     lw_row_want(needs, OPENING_ROW);
     if (id[0] != '\0')
-        lw_row_want(needs, crates_history_row(needs->arena, lw_text_lower(needs->arena, id)));
+        lw_row_want(needs, crates_history_row(needs->arena, lw_text_caseless(needs->arena, id)));
 }
 
 #define COMMAND(Type, its_kind, rule, ...)                                         \

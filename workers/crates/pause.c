@@ -52,7 +52,7 @@ lw_verdict crates_pause(struct lw_decision *decision)
 lw_verdict crates_resume(struct lw_decision *decision)
 {
     const ResumeCrate *resume = LW_COMMAND(decision, ResumeCrate);
-    const char *id = lw_text_lower(decision->arena, resume->crate);
+    const char *id = lw_text_caseless(decision->arena, resume->crate);
     CratePauses *pauses = pauses_here(decision);
     size_t at = find(pauses, id);
     if (at < pauses->n_crates) {

@@ -34,7 +34,7 @@ typedef char *spelling(struct lw_arena *arena, const char *word);
 
 static char *as_command(struct lw_arena *arena, const char *word)
 {
-    return lw_text_lower(arena, word[0] == '/' ? word + 1 : word);
+    return lw_text_caseless(arena, word[0] == '/' ? word + 1 : word);
 }
 
 static const char *read_word(struct lw_arena *arena, const struct lw_yaml *node, spelling *spell)
@@ -241,7 +241,7 @@ static struct skills_config *blank_config(struct lw_arena *arena, bool enabled)
                                               .description = "",
                                               .usage = "",
                                               .cooldown_seconds.max = SKILL_VALUE_MAX};
-            lw_map_put(arena, &config->skills_by_word, lw_text_lower(arena, nature->name),
+            lw_map_put(arena, &config->skills_by_word, lw_text_caseless(arena, nature->name),
                        &group->skills[s]);
         }
     }

@@ -13,7 +13,7 @@ enum {
 const struct skill *skill_named(struct lw_arena *arena, const struct skills_config *config,
                                 const char *word)
 {
-    return lw_map_get(&config->skills_by_word, lw_text_lower(arena, word));
+    return lw_map_get(&config->skills_by_word, lw_text_caseless(arena, word));
 }
 
 const struct skill_group *skill_group_named(const struct skills_config *config, const char *word)

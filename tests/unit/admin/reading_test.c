@@ -63,7 +63,8 @@ TEST(a_broken_table_is_named_by_its_line_and_its_cause)
     assert_contains(READ("player,ledger,id,amount\n"), "no column called 'value'");
     assert_contains(READ("player,ledger,id,value,Value\n"), "two columns called 'value'");
     assert_contains(READ("a,coins,,1\n"), "is a header");
-    assert_contains(READ(HEADER "a\0b"), "not a text file");
+    assert_contains(READ(HEADER "a\0b"), "save it as UTF-8");
+    assert_contains(READ(HEADER "a,b,,1\na,b,caf\xE9,1"), "3:!This line is not text in UTF-8");
     assert_contains(READ("PK\x03\x04\x14\0\0"), "Save the sheet as CSV");
     char *endless = lw_text_format(&arena, HEADER "%*d", 70000, 1);
     assert_contains(read_bytes(endless, strlen(endless)), "2:!The row is longer");

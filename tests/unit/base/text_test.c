@@ -1,6 +1,7 @@
 /* Strings, arrays and maps in an arena, and checked arithmetic. */
 #include "base/checked.h"
 #include "base/map.h"
+#include "base/suggest.h"
 #include "base/text.h"
 #include "tests/support/test.h"
 
@@ -85,17 +86,44 @@ TEST(one_byte_anywhere_in_ascii_is_utf8_only_if_it_is_ascii_and_no_nul)
     assert_true(lw_text_is_utf8(lw_text_bytes("1234567\xC3\xA9 and then eight more")));
 }
 
+TEST(case_is_ignored_in_every_script_as_java_ignores_it)
+{
+    static const char *const same[][2] = {
+        {"ÉPICO", "épico"}, {"E\u0301pico", "épico"}, {"СУНДУК", "сундук"},
+        {"宝箱A", "宝箱a"}, {"ΘΕΟΣ", "θεος"},         {"İZMİR", "izmir"},
+    };
+    for (size_t i = 0; i < LW_COUNT(same); i++) {
+        char key[32];
+        assert_true(lw_text_equal_any_case(same[i][0], same[i][1]));
+        assert_true(lw_text_caseless_into(key, sizeof key, same[i][0]));
+        assert_string_equal(key, lw_text_caseless(&arena, same[i][1]));
+    }
+    assert_false(lw_text_equal_any_case("épico", "epico"));
+    assert_false(lw_text_equal_any_case("straße", "STRASSE"));
+    assert_false(lw_text_equal_any_case("a", "aé"));
+    assert_string_equal(lw_text_caseless(&arena, "A\xFF"), "a\xFF");
+}
+
+TEST(a_slip_is_counted_in_letters_and_not_in_bytes)
+{
+    const char *names[] = {"легендарный", "传说宝箱"};
+    assert_contains(lw_suggest_among(&arena, "ЛЕГЕНДРНЙ", names, 2), names[0]);
+    assert_contains(lw_suggest_among(&arena, "传说箱", names, 2), names[1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_join_puts_the_separator_only_between_parts),
         cmocka_unit_test(utf8_refuses_what_java_would),
         cmocka_unit_test(clipping_never_cuts_a_character),
         cmocka_unit_test(a_filled_value_is_never_read_as_a_token),
         cmocka_unit_test(splitting_keeps_empty_parts),
         cmocka_unit_test(a_map_keeps_every_key_in_order),
         cmocka_unit_test(rounding_is_half_up_and_checked),
+        cmocka_unit_test(a_join_puts_the_separator_only_between_parts),
         cmocka_unit_test(one_byte_anywhere_in_ascii_is_utf8_only_if_it_is_ascii_and_no_nul),
+        cmocka_unit_test(case_is_ignored_in_every_script_as_java_ignores_it),
+        cmocka_unit_test(a_slip_is_counted_in_letters_and_not_in_bytes),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     lw_arena_deinit(&arena);

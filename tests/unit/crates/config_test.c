@@ -204,6 +204,23 @@ TEST(an_opening_is_never_too_large_to_pay)
     assert_applied(ASK(bed, revealing(bed, reserve(bed, most)->opening_id)));
 }
 
+TEST(a_crate_and_its_rarities_may_be_named_in_any_script)
+{
+    struct testbed *bed = *state;
+    testbed_file(bed, "crates/Сундук.yml",
+                 SLOTS "rarities: {Comum: 75, Épico: 25}\n"
+                       "rewards: [{id: a, rarity: comum}, {id: b, rarity: éPICO}]\n");
+    load_vote(bed, REWARD("action: [{keys: СУНДУК}]"));
+    give(bed, 1);
+    open_now(bed, 1);
+    GetCrateOdds *ask = LW_NEW(&bed->arena, GetCrateOdds);
+    ask->crate = LW_BORROW("сУндук");
+    const CrateOdds *chances = REPLY(ASK(bed, ask), CrateOdds);
+    assert_string_equal(chances->crate, "сундук");
+    assert_near(chances->rewards[1]->chance, 0.25);
+    assert_null(ASK(bed, reserving(bed, "Сундук", 1)).header->refusal);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -224,6 +241,7 @@ int main(void)
         BED_TEST(an_old_name_is_paid_as_todays_and_a_foreign_one_as_written),
         BED_TEST(a_broken_file_breaks_only_its_own_crate),
         BED_TEST(an_opening_is_never_too_large_to_pay),
+        BED_TEST(a_crate_and_its_rarities_may_be_named_in_any_script),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

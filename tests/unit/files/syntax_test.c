@@ -1,4 +1,5 @@
 /* Encodings, YAML's structure as Bukkit reads it, and the limits. */
+#include "files/encoding.h"
 #include "tests/unit/files/reading.h"
 
 TEST(every_encoding_and_line_end_gives_the_same_text_and_line)
@@ -13,7 +14,7 @@ TEST(every_encoding_and_line_end_gives_the_same_text_and_line)
         SAVED("\rn: \xC3\xA9\xE2\x82\xAC\r"),
         SAVED("\xFF\xFE\n\0n\0:\0 \0\xE9\0\xAC\x20"),
         SAVED("\xFE\xFF\0\n\0n\0:\0 \0\xE9\x20\xAC"),
-        SAVED("\n\0n\0:\0 \0\xE9\0\xAC\x20"),
+        SAVED("\xFF\xFE\0\0\n\0\0\0n\0\0\0:\0\0\0 \0\0\0\xE9\0\0\0\xAC\x20\0\0"),
     };
     for (size_t i = 0; i < LW_COUNT(files); i++) {
         const struct lw_yaml *root = parse_bytes(files[i].data, files[i].size);
@@ -31,12 +32,23 @@ TEST(utf16_keeps_characters_past_the_basic_plane)
     assert_null(parse_bytes("\xFF\xFEn\0:\0 ", 7));
 }
 
-TEST(windows_1252_is_read_with_a_warning_even_among_utf8)
+TEST(text_in_an_undeclared_encoding_is_refused_at_its_line)
 {
-    const struct lw_yaml *root = parse("a: \xC3\xA9\nb: \xE9\x80\n");
-    assert_string_equal(lw_yaml_text(root, "a", ""), "\u00E9");
-    assert_string_equal(lw_yaml_text(root, "b", ""), "\u00E9\u20AC");
-    assert_contains(lines_of(report.warnings), "a.yml:2: This file is not UTF-8");
+    assert_null(parse("a: \xC3\xA9\r\nb: caf\xE9\n"));
+    assert_contains(lines_of(report.errors), "a.yml:2: This line is not text in UTF-8");
+    assert_contains(lines_of(report.errors), "save it as UTF-8");
+    assert_null(parse_bytes("n\0:\0 \0x\0", 8));
+    assert_contains(lines_of(report.errors), "a.yml:1: This line is not text in UTF-8");
+}
+
+TEST(a_character_may_lie_across_any_two_chunks_of_a_long_file)
+{
+    for (int size = LW_DECODER_CHUNK_BYTES - 12; size < LW_DECODER_CHUNK_BYTES; size++) {
+        const struct lw_yaml *root =
+            parse(lw_text_format(&arena, "#%*s\r\nn: \U0001F600", size, ""));
+        assert_string_equal(lw_yaml_text(root, "n", ""), "\U0001F600");
+        assert_int_equal(lw_yaml_get(root, "n")->place.line, 2);
+    }
 }
 
 TEST(an_empty_file_is_an_empty_map)
@@ -153,7 +165,7 @@ TEST(aliases_past_the_limit_are_refused_before_they_are_expanded)
                                   n + 1, n, n, n, n, n);
         size_t before = arena.used_bytes;
         assert_null(parse(text));
-        assert_contains(lines_of(report.errors), "With its aliases expanded");
+        assert_contains(lines_of(report.errors), "aliases expand to is past the limit");
         assert_true(arena.used_bytes - before < 200000);
     }
 }
@@ -169,12 +181,58 @@ TEST(pasted_text_that_is_valid_yaml_still_has_its_cause_named)
     assert_contains(lines_of(report.errors), "did you mean 'FLEX'?");
 }
 
+/* Loads that many copies of a file, and returns how many were read. */
+static size_t load_copies(const char *text, size_t count, const char *reason)
+{
+    struct lw_arena own = {0};
+    struct lw_memory_file *files = LW_ALLOC(&own, struct lw_memory_file, count);
+    for (size_t i = 0; i < count; i++)
+        files[i] = (struct lw_memory_file){lw_text_format(&own, "crates/%zu.yml", i), text, 0};
+    struct lw_folder folder = {.files = files, .file_count = count};
+    struct lw_loader loader;
+    lw_loader_init(&loader, &own, &folder);
+    struct lw_documents documents = lw_loader_read_all(&loader, "crates");
+    size_t read = 0;
+    for (size_t i = 0; i < documents.count; i++)
+        read += documents.items[i].root != NULL;
+    assert_int_equal(loader.report->errors.count, count - read);
+    if (read < count)
+        assert_contains(loader.report->errors.items[0].message, reason);
+    assert_true(own.used_bytes < (size_t)2 * LW_YAML_FOLDER_MAX_BYTES);
+    lw_arena_deinit(&own);
+    return read;
+}
+
+TEST(copies_of_a_file_share_one_budget)
+{
+    const char *bomb = "l0: &l0 x\n";
+    for (int n = 0; n < 6; n++)
+        bomb = lw_text_format(&arena, "%sl%d: &l%d [*l%d,*l%d,*l%d,*l%d,*l%d]\n", bomb, n + 1,
+                              n + 1, n, n, n, n, n);
+    assert_in_range(load_copies(bomb, 100, "aliases expand to"), 1, 9);
+    assert_int_equal(load_copies("a: &a {b: 1, c: 2}\nd: [*a, *a, *a]", 1000, ""), 1000);
+
+    const char *comment = lw_text_format(&arena, "#%*s", LW_FILE_MAX_BYTES - 1, "");
+    assert_int_equal(load_copies(comment, 50, "limit of 64 MiB for a folder"), 9);
+
+    enum {
+        VALUES = 300000
+    };
+    char *list = LW_ALLOC(&arena, char, 2 * VALUES + 8);
+    char *end = stpcpy(list, "a: [");
+    for (size_t i = 0; i < VALUES; i++)
+        end = stpcpy(end, "1,");
+    *end = ']';
+    assert_int_equal(load_copies(list, 6, "the folder is past the limit"), 4);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_encoding_and_line_end_gives_the_same_text_and_line),
         cmocka_unit_test(utf16_keeps_characters_past_the_basic_plane),
-        cmocka_unit_test(windows_1252_is_read_with_a_warning_even_among_utf8),
+        cmocka_unit_test(text_in_an_undeclared_encoding_is_refused_at_its_line),
+        cmocka_unit_test(a_character_may_lie_across_any_two_chunks_of_a_long_file),
         cmocka_unit_test(an_empty_file_is_an_empty_map),
         cmocka_unit_test(a_broken_file_names_its_line_and_the_likely_cause),
         cmocka_unit_test(valid_yaml_that_loses_text_gets_a_warning),
@@ -184,6 +242,7 @@ int main(void)
         cmocka_unit_test(depth_is_limited_through_aliases_too),
         cmocka_unit_test(aliases_past_the_limit_are_refused_before_they_are_expanded),
         cmocka_unit_test(pasted_text_that_is_valid_yaml_still_has_its_cause_named),
+        cmocka_unit_test(copies_of_a_file_share_one_budget),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

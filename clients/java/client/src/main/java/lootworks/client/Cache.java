@@ -5,7 +5,6 @@ import com.google.protobuf.Message;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -153,7 +152,16 @@ public final class Cache {
     }
 
     public Optional<CratePlaceholders> crate(UUID player, String crate) {
-        return find(player).flatMap(found -> found.crate(crate.toLowerCase(Locale.ROOT)));
+        return find(player).flatMap(found -> found.crate(caseless(crate)));
+    }
+
+    /** Spells a name as the workers do: one spelling for all that equalsIgnoreCase finds equal. */
+    private static String caseless(String name) {
+        StringBuilder folded = new StringBuilder(name.length());
+        name.codePoints()
+                .map(letter -> Character.toLowerCase(Character.toUpperCase(letter)))
+                .forEach(folded::appendCodePoint);
+        return folded.toString();
     }
 
     /** Returns the usable skills. For a cooldown, ask {@link #cooldown} and not the effect. */

@@ -77,6 +77,14 @@ class CacheTest {
     }
 
     @Test
+    void aCrateIsAskedForUnderTheSpellingThatTheWorkersUse() {
+        cache.placeholder(ALICE, "crate_keys:\u0130ZM\u0130R");
+        cache.placeholder(ALICE, "crate_keys:izmir");
+        rig.settle();
+        assertEquals(1, rig.packets(GetCratePlaceholders.class).size());
+    }
+
+    @Test
     void aCratesPlaceholdersAreAskedForAgainAfterAChange() {
         assertEquals(Optional.empty(), cache.placeholder(ALICE, "crate_keys:Vote"));
         rig.settle();
