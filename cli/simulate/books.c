@@ -65,6 +65,11 @@ static struct request *request_of(struct sim_world *world, const char *subject, 
                      lw_text_format(&world->scratch, "%s/%s", subject, id), sizeof(struct request));
 }
 
+bool sim_books_has_decided(struct sim_world *world, const char *subject, const char *request_id)
+{
+    return request_of(world, subject, request_id)->decided;
+}
+
 /* These leave no receipt, so each resend is refused anew. */
 static bool was_not_judged(const AuditEvent *event)
 {
@@ -75,7 +80,9 @@ static bool was_not_judged(const AuditEvent *event)
 
 static void note_decided(struct sim_world *world, const AuditEvent *event)
 {
-    if (*event->request_id == '\0' || was_not_judged(event))
+    /* A stake's case has the id of its request, which may yet be called off. */
+    bool is_a_stakes_case = lw_text_equal(event->command, "open_case") && *event->origin == '\0';
+    if (*event->request_id == '\0' || was_not_judged(event) || is_a_stakes_case)
         return;
     struct request *request = request_of(world, event->subject, event->request_id);
     if (request->decided)
@@ -85,17 +92,21 @@ static void note_decided(struct sim_world *world, const AuditEvent *event)
     request->decided = true;
 }
 
+static void expect(struct sim_world *world, const char *subject, const char *request_id)
+{
+    struct request *request = request_of(world, subject, request_id);
+    world->books.in_transit += !request->sent && !request->decided;
+    request->sent = true;
+}
+
 /* Only commands that carry value are sure to be audited where they arrive. */
 static void note_sent(struct sim_world *world, const SentCommand *sent)
 {
     bool carries_value = lw_text_equal(sent->command, "deposit") ||
                          lw_text_equal(sent->command, "open_case") ||
                          lw_text_starts_with(sent->command, "give_");
-    if (!carries_value || !sim_is_ours(world, sent->subject))
-        return;
-    struct request *request = request_of(world, sent->subject, sent->request_id);
-    world->books.in_transit += !request->sent && !request->decided;
-    request->sent = true;
+    if (carries_value && sim_is_ours(world, sent->subject))
+        expect(world, sent->subject, sent->request_id);
 }
 
 static void note_flow(struct sim_world *world, const AuditEvent *event, const Flow *flow)
@@ -178,6 +189,9 @@ void sim_world_observe(struct sim_world *world, const AuditEvent *event)
     world->progress.audit_events++;
     follow_sequence(world, event);
     note_decided(world, event);
+    for (size_t i = 0; i < event->n_facts; i++)
+        if (lw_text_equal(event->facts[i]->name, "called_off"))
+            expect(world, event->subject, event->facts[i]->value);
     for (size_t i = 0; i < event->n_movements; i++)
         sim_ledgers_move(world, event, event->movements[i]);
     for (size_t i = 0; i < event->n_delivery_steps; i++)

@@ -76,6 +76,13 @@ bool sim_inventory_move(struct sim_world *world, struct sim_person *person, Good
     return enough;
 }
 
+void sim_evidence_set(struct lw_client_memory *evidence, struct lw_bytes bytes)
+{
+    struct lw_client_storage storage = lw_client_memory_storage(evidence);
+    struct lw_error error;
+    LW_ASSERT(storage.replace(storage.context, bytes, &error));
+}
+
 void sim_find(struct sim_world *world, struct sim_player *player, const Good *good)
 {
     if (player->server == NULL)

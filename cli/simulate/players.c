@@ -1,10 +1,12 @@
 /*
  * A player's life: joins, actions, saves and quits. A save is captured in one tick and lands in a
- * later one, and no server loads a player before the last one's save has landed.
+ * later one. The servers of a realm share their saves, as with inventory sync, and none loads a
+ * player before the last one's save has landed or failed.
  */
 #include <inttypes.h>
 
 #include "cli/simulate/state.h"
+#include "game/goods.h"
 
 enum {
     AUTOSAVE_MS = 10000,
@@ -15,23 +17,27 @@ enum {
     BACKLOG_MAX = 500,
 };
 
-static const double hop_chance = 0.06, quit_chance = 0.02; /* After an action. */
+static const double hop_chance = 0.06, quit_chance = 0.02;             /* After an action. */
+static const double failed_save_chance = 0.1, rollback_chance = 0.005; /* Of a save; of a tick. */
 
 const char *sim_handover_key(struct sim_world *world, const char *delivery_id, uint64_t handover)
 {
     return lw_text_format(&world->scratch, "%s#%" PRIu64, delivery_id, handover);
 }
 
-void sim_note_change(struct sim_world *world, struct sim_person *person, const char *key)
+struct sim_change *sim_note_change(struct sim_world *world, struct sim_person *person,
+                                   const char *key)
 {
-    if (lw_map_get(&world->changes, key) != NULL) {
+    struct sim_change *change = lw_map_get(&world->changes, key);
+    if (change != NULL) {
         sim_problem(world, "%s changed %s's inventory twice for %s.", person->host->id,
                     person->player.name, key);
-        return;
+        return change;
     }
-    struct sim_change *change = sim_entry(world, &world->changes, key, sizeof *change);
+    change = sim_entry(world, &world->changes, key, sizeof *change);
     change->next = person->unsaved;
     person->unsaved = change;
+    return change;
 }
 
 static void settle_changes(struct sim_change **list, enum sim_fate fate)
@@ -50,6 +56,8 @@ static void capture(struct sim_world *world, struct sim_person *person)
         struct sim_holding *holding = holdings->entries[i].value;
         holding->captured = holding->live;
     }
+    struct sim_inventory *inventory = sim_inventory_now(person);
+    sim_evidence_set(&inventory->captured_evidence, sim_evidence_bytes(&inventory->live_evidence));
     person->captured = person->unsaved;
     person->unsaved = NULL;
     person->is_last_save = person->player.server == NULL;
@@ -64,9 +72,45 @@ static void land(struct sim_world *world, struct sim_person *person)
         struct sim_holding *holding = holdings->entries[i].value;
         holding->saved = holding->captured;
     }
+    struct sim_inventory *inventory = sim_inventory_now(person);
+    sim_evidence_set(&inventory->saved_evidence, sim_evidence_bytes(&inventory->captured_evidence));
     settle_changes(&person->captured, SIM_SAVED);
     person->lands_at_ms = 0;
     world->progress.saves++;
+}
+
+/* Back to the last save, but for what no save holds. */
+static void undo(struct sim_world *world, struct sim_person *person)
+{
+    struct sim_inventory *inventory = sim_inventory_now(person);
+    for (size_t i = 0; i < inventory->holdings.count; i++) {
+        struct sim_holding *holding = inventory->holdings.entries[i].value;
+        if (world->options.has_outside_goods && !lw_good_is_in_save(holding->good))
+            holding->saved = holding->live;
+        holding->live = holding->captured = holding->saved;
+    }
+    settle_changes(&person->captured, SIM_UNDONE);
+    settle_changes(&person->unsaved, SIM_UNDONE);
+    person->lands_at_ms = 0;
+}
+
+static bool save_goes_wrong(struct sim_world *world, double chance)
+{
+    return world->options.saves_go_wrong && !sim_is_ending(world) && sim_chance(world, chance);
+}
+
+/* What it captured is unsaved again. */
+static void fail_save(struct sim_world *world, struct sim_person *person)
+{
+    sim_trace(world, "%s fails to save %s", person->host->id, person->player.name);
+    struct sim_change **end = &person->unsaved;
+    while (*end != NULL)
+        end = &(*end)->next;
+    *end = person->captured;
+    person->captured = NULL;
+    person->lands_at_ms = 0;
+    if (person->is_last_save)
+        undo(world, person);
 }
 
 static void step_save(struct sim_world *world, struct sim_person *person)
@@ -75,8 +119,13 @@ static void step_save(struct sim_world *world, struct sim_person *person)
         capture(world, person);
     if (person->lands_at_ms == 0 || person->lands_at_ms > world->now_ms)
         return;
-    land(world, person);
-    lw_client_saved(person->host->client, person->player.id, person->mark);
+    bool fails = save_goes_wrong(world, failed_save_chance);
+    (fails ? fail_save : land)(world, person);
+    if (!world->options.keeps_no_evidence)
+        lw_client_prove(person->host->client, person->player.id,
+                        sim_evidence_bytes(&sim_inventory_now(person)->saved_evidence));
+    else if (!fails)
+        lw_client_saved(person->host->client, person->player.id, person->mark);
     if (person->is_last_save)
         person->host = NULL;
 }
@@ -86,17 +135,32 @@ void sim_person_crash(struct sim_world *world, struct sim_person *person)
     /* The disk may have had the save, though the game never heard so. */
     if (person->lands_at_ms != 0 && sim_chance(world, 0.5))
         land(world, person);
-    const struct lw_map *holdings = &sim_inventory_now(person)->holdings;
-    for (size_t i = 0; i < holdings->count; i++) {
-        struct sim_holding *holding = holdings->entries[i].value;
-        holding->live = holding->captured = holding->saved;
-    }
-    settle_changes(&person->captured, SIM_UNDONE);
-    settle_changes(&person->unsaved, SIM_UNDONE);
+    undo(world, person);
     world->progress.online -= person->player.server != NULL;
     person->host = person->player.server = NULL;
-    person->lands_at_ms = 0;
     person->next_ms = world->now_ms + sim_between_ms(world, 100, 1000);
+}
+
+static void load(struct sim_world *world, struct sim_person *person)
+{
+    struct lw_client *client = person->host->client;
+    const struct sim_player *player = &person->player;
+    struct lw_bytes evidence = sim_evidence_bytes(&sim_inventory_now(person)->saved_evidence);
+    struct lw_error error;
+    LW_ASSERT(world->options.keeps_no_evidence
+                  ? lw_client_join(client, player->id, player->name, &error)
+                  : lw_client_join_with(client, player->id, player->name, evidence, &error));
+    person->joined_at_ms = world->now_ms;
+}
+
+/* An inventory-sync plugin puts the last save in place of the live data, perhaps mid-save. */
+static void roll_back(struct sim_world *world, struct sim_person *person)
+{
+    sim_trace(world, "%s rolls %s back", person->host->id, person->player.name);
+    if (person->lands_at_ms != 0 && sim_chance(world, 0.5))
+        land(world, person);
+    undo(world, person);
+    load(world, person);
 }
 
 static void leave(struct sim_world *world, struct sim_person *person, int64_t away_ms)
@@ -120,7 +184,9 @@ void sim_quit(struct sim_world *world, struct sim_player *player)
 static size_t realm_that_owes(const struct sim_world *world, const struct sim_person *person)
 {
     size_t realm = 0;
-    while (realm < world->options.realms && person->inventories[realm].open_deliveries == 0)
+    while (realm < world->options.realms && person->inventories[realm].open_deliveries +
+                                                    person->inventories[realm].stakes_in_doubt ==
+                                                0)
         realm++;
     return realm;
 }
@@ -142,10 +208,9 @@ static void join(struct sim_world *world, struct sim_person *person)
     person->next_ms = world->now_ms + RETRY_MS;
     if (server == NULL || server->client == NULL)
         return;
-    struct lw_error error;
-    LW_ASSERT(lw_client_join(server->client, person->player.id, person->player.name, &error));
     sim_trace(world, "%s joins %s", person->player.name, server->id);
     person->host = person->player.server = server;
+    load(world, person);
     person->capture_at_ms = world->now_ms + sim_between_ms(world, AUTOSAVE_MS / 2, AUTOSAVE_MS);
     person->next_ms = world->now_ms + sim_between_ms(world, 0, world->options.pause_ms);
     world->progress.online++;
@@ -184,6 +249,9 @@ static void act(struct sim_world *world, struct sim_person *person)
 
 static bool is_done_here(const struct sim_world *world, const struct sim_person *person)
 {
+    /* A copy of a running server's journal can put a stake of this very visit in doubt. */
+    if (sim_inventory_now(person)->stakes_in_doubt > 0)
+        return world->now_ms - person->joined_at_ms > AUTOSAVE_MS * 3;
     return sim_inventory_now(person)->open_deliveries == 0 &&
            (world->closing || realm_that_owes(world, person) < world->options.realms);
 }
@@ -192,6 +260,8 @@ void sim_person_step(struct sim_world *world, struct sim_person *person)
 {
     if (person->host != NULL)
         step_save(world, person);
+    if (person->player.server != NULL && save_goes_wrong(world, rollback_chance))
+        roll_back(world, person);
     if (person->next_ms > world->now_ms)
         return;
     if (person->host == NULL)

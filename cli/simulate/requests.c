@@ -74,7 +74,8 @@ bool sim_send(struct sim_world *world, const struct sim_request *request)
     size_t count;
     Good **staked = lw_goods_of_stake(&world->scratch, command.stake, &count);
     struct sim_person *person = sim_person_of(request->player);
-    if (count > 0 && (person == NULL || person->player.server != server))
+    if (count > 0 && (person == NULL || person->player.server != server ||
+                      !lw_client_is_ready(server->client, person->player.id)))
         return false;
 
     bool has_stake = sim_inventory_move(world, person, staked, count, -1);
@@ -86,8 +87,12 @@ bool sim_send(struct sim_world *world, const struct sim_request *request)
     sim_trace(world, "%s sends %s about %s %s", server->id,
               ((const ProtobufCMessage *)command.body)->descriptor->short_name, command.subject,
               id);
-    if (count > 0)
-        sim_note_change(world, person, id);
+    if (count > 0) {
+        struct sim_change *change = sim_note_change(world, person, id);
+        change->player = person->player.id;
+        change->request_id = lw_text_copy(&world->arena, id);
+        LW_APPEND(&world->arena, server->stakes, server->stake_count, change);
+    }
     world->progress.commands++;
     if (world->current != NULL)
         world->current->tally->commands++;

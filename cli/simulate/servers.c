@@ -1,4 +1,5 @@
 /* A game server: the real client, with the world as its game and its clock. */
+#include "base/random.h"
 #include "cli/simulate/state.h"
 
 enum {
@@ -44,6 +45,25 @@ static void on_result(void *context, const struct lw_client_result *result)
     sim_take_result(context, result);
 }
 
+static void store_evidence(void *context, const char *player, struct lw_bytes evidence)
+{
+    struct sim_server *server = context;
+    struct sim_person *person = lw_map_get(&server->world->people_by_id, player);
+    LW_ASSERT(person->host == server);
+    sim_evidence_set(&sim_inventory_now(person)->live_evidence, evidence);
+}
+
+static bool saved_with_player(void *context, const Good *good)
+{
+    (void)good;
+    return !((const struct sim_server *)context)->world->options.has_outside_goods;
+}
+
+static uint64_t random_word(void *context)
+{
+    return lw_random_next(&((struct sim_server *)context)->world->random);
+}
+
 static void start(struct sim_server *server)
 {
     struct sim_world *world = server->world;
@@ -52,8 +72,8 @@ static void start(struct sim_server *server)
         .server_id = server->id,
         .realm = world->realms[server->realm],
         .lease_ms = world->options.lease_ms,
-        .game = {server, give, save_wanted, on_result},
-        .clock = {server, now_ms},
+        .game = {server, give, save_wanted, on_result, store_evidence, saved_with_player},
+        .clock = {server, now_ms, random_word},
     };
     server->starts_at_ms = world->now_ms + START_AGAIN_MS;
     if (host->connect(host->context, server->index, &options.transport, &options.storage,
@@ -79,6 +99,18 @@ void sim_server_stop(struct sim_server *server)
     lw_client_close(server->client);
     server->client = NULL;
     host->disconnect(host->context, server->index);
+}
+
+bool sim_world_needs_journal(struct sim_world *world, size_t index)
+{
+    const struct sim_server *server = &world->servers[index];
+    for (size_t i = 0; i < server->stake_count; i++) {
+        const struct sim_change *stake = server->stakes[i];
+        bool player_has_it = stake->fate == SIM_UNDONE && !world->options.has_outside_goods;
+        if (!player_has_it && !sim_books_has_decided(world, stake->player, stake->request_id))
+            return true;
+    }
+    return false;
 }
 
 void sim_world_crash(struct sim_world *world, size_t index, int64_t down_ms)

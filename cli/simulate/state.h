@@ -5,6 +5,7 @@
 
 #include "cli/simulate/world.h"
 #include "client/client.h"
+#include "client/memory.h"
 
 /* What a save holds of one good. `found` goes with it, since a crash undoes that too. */
 struct sim_amounts {
@@ -22,6 +23,8 @@ struct sim_holding {
 struct sim_inventory {
     struct lw_map holdings;
     size_t open_deliveries;
+    size_t stakes_in_doubt; /* They wait for the player's next join in this realm. */
+    struct lw_client_memory live_evidence, captured_evidence, saved_evidence;
 };
 
 enum sim_fate {
@@ -34,6 +37,8 @@ enum sim_fate {
 struct sim_change {
     enum sim_fate fate;
     struct sim_change *next;
+    /* Only of a stake. */
+    const char *player, *request_id;
 };
 
 struct sim_person {
@@ -43,6 +48,7 @@ struct sim_person {
     uint32_t actions_left;
     int64_t next_ms; /* Of the next action, or of the join. */
 
+    int64_t joined_at_ms;
     int64_t capture_at_ms;
     int64_t lands_at_ms; /* 0 unless a save is on its way to the disk. */
     bool is_last_save;
@@ -60,6 +66,8 @@ struct sim_server {
     size_t realm;
     struct lw_client *client; /* NULL while it is down. */
     int64_t starts_at_ms;
+    struct sim_change **stakes; /* All that it has taken. */
+    size_t stake_count;
     struct lw_error trouble; /* Why it last failed to start or to write, or "". */
 };
 
@@ -90,7 +98,7 @@ struct sim_books {
     struct lw_map sequences, requests, deliveries, balances;
     size_t behind;     /* Subjects whose results are ahead of the audit log. */
     size_t in_transit; /* Commands between workers that are sent and not yet decided. */
-    size_t open_deliveries;
+    size_t open_deliveries, stakes_in_doubt;
     size_t asking, checked, compared; /* Balances. */
 };
 
@@ -159,10 +167,17 @@ struct sim_holding *sim_holding_of(struct sim_world *world, struct sim_inventory
 bool sim_inventory_move(struct sim_world *world, struct sim_person *person, Good *const *goods,
                         size_t count, int sign);
 
+void sim_evidence_set(struct lw_client_memory *evidence, struct lw_bytes bytes);
+static inline struct lw_bytes sim_evidence_bytes(const struct lw_client_memory *evidence)
+{
+    return (struct lw_bytes){evidence->data, evidence->size};
+}
+
 /* players.c */
 
 /* Its key is a request's id, or sim_handover_key. */
-void sim_note_change(struct sim_world *world, struct sim_person *person, const char *key);
+struct sim_change *sim_note_change(struct sim_world *world, struct sim_person *person,
+                                   const char *key);
 const char *sim_handover_key(struct sim_world *world, const char *delivery_id, uint64_t handover);
 void sim_person_step(struct sim_world *world, struct sim_person *person);
 void sim_person_crash(struct sim_world *world, struct sim_person *person);
@@ -180,6 +195,7 @@ void sim_take_result(struct sim_server *server, const struct lw_client_result *r
 
 void sim_books_answered(struct sim_world *world, const char *worker, const ResultHeader *header);
 void sim_books_given(struct sim_world *world, struct sim_person *person, const char *delivery_id);
+bool sim_books_has_decided(struct sim_world *world, const char *subject, const char *request_id);
 uint64_t sim_books_sequence(struct sim_world *world, const char *worker, const char *subject);
 
 /* ledgers.c */

@@ -18,7 +18,7 @@ static void add_servers(struct sim_world *world)
     LW_ASSERT(realms > 0);
     world->realms = LW_ALLOC(arena, const char *, realms);
     for (size_t i = 0; i < realms; i++)
-        world->realms[i] = i == 0 ? "" : lw_text_format(arena, "realm-%zu", i + 1);
+        world->realms[i] = realms == 1 ? "" : lw_text_format(arena, "realm-%zu", i + 1);
     world->servers = LW_ALLOC(arena, struct sim_server, count + 1);
     for (size_t i = 0; i <= count; i++)
         world->servers[i] = (struct sim_server){
@@ -28,6 +28,8 @@ static void add_servers(struct sim_world *world)
                             : lw_text_format(arena, "sim-%s-console", world->run_tag),
             .realm = i < count ? i % realms : 0,
         };
+    if (world->options.shares_a_server_id && count > 1)
+        world->servers[1].id = world->servers[0].id;
 }
 
 static void add_people(struct sim_world *world)
@@ -87,6 +89,14 @@ void sim_world_close(struct sim_world *world)
         return;
     for (size_t i = 0; i <= world->options.servers; i++)
         sim_server_stop(&world->servers[i]);
+    for (size_t i = 0; i < world->options.players; i++) {
+        for (size_t realm = 0; realm < world->options.realms; realm++) {
+            struct sim_inventory *inventory = &world->people[i].inventories[realm];
+            lw_client_memory_deinit(&inventory->live_evidence);
+            lw_client_memory_deinit(&inventory->captured_evidence);
+            lw_client_memory_deinit(&inventory->saved_evidence);
+        }
+    }
     lw_arena_deinit(&world->scratch);
     lw_arena_deinit(&world->arena);
     free(world);
@@ -133,6 +143,8 @@ static const char *waiting_for_books(const struct sim_world *world, struct lw_ar
         return lw_text_format(arena, "%" PRId64 " open cases", cases);
     if (books->open_deliveries > 0)
         return lw_text_format(arena, "%zu deliveries", books->open_deliveries);
+    if (books->stakes_in_doubt > 0)
+        return lw_text_format(arena, "%zu stakes in doubt", books->stakes_in_doubt);
     return NULL;
 }
 

@@ -45,7 +45,11 @@ struct sim_options {
     uint32_t crashes; /* Of servers, spread over the run, besides those of sim_world_crash. */
     int64_t lease_ms; /* 0 is the mailbox's default. */
     const struct sim_play *const *plays; /* Then NULL. By default sim_plays. */
-    bool crates_may_go; /* A reload may remove a crate whose keys an open reward is to pay. */
+    bool crates_may_go;     /* A reload may remove a crate whose keys an open reward is to pay. */
+    bool keeps_no_evidence; /* As a game that reports its saves by word, so crashes make cases. */
+    bool has_outside_goods; /* No crash undoes money, a console command or a trigger. */
+    bool saves_go_wrong;    /* Some fail without a word, and some loaded players are rolled back. */
+    bool shares_a_server_id; /* The first two servers have one id. */
     struct sim_host host;
 };
 
@@ -62,7 +66,8 @@ struct sim_progress {
     int64_t commands, answers, refusals;
     int64_t deliveries, joins, saves, crashes;
     int64_t cases_opened, cases_resolved;
-    int64_t audit_events; /* About this run's players. */
+    int64_t doubts_settled; /* By a player's save, with no operator. */
+    int64_t audit_events;   /* About this run's players. */
     size_t online;
 };
 
@@ -99,6 +104,9 @@ void sim_world_observe(struct sim_world *world, const AuditEvent *event);
 
 /* The server dies, and its players fall back to their last save. The console cannot crash. */
 void sim_world_crash(struct sim_world *world, size_t index, int64_t down_ms);
+
+/* True if the server's journal is the only record of some stake, which would be lost with it. */
+bool sim_world_needs_journal(struct sim_world *world, size_t index);
 
 /* Starts no more actions, however many are planned. */
 void sim_world_wind_down(struct sim_world *world);

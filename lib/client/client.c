@@ -84,27 +84,34 @@ static bool take_own(struct lw_client *client, const ResultEnvelope *result)
     else if (LW_BODY(result, HandoverAnswer) != NULL)
         lw_delivery_answered(client, LW_BODY(result, HandoverAnswer));
     else if (LW_BODY(result, PlayerClaimed) != NULL)
-        lw_presence_heard(client, player, true);
+        lw_presence_claimed(client, player, LW_BODY(result, PlayerClaimed));
+    else if (LW_BODY(result, CheckSave) != NULL)
+        lw_stay_asked(client, player, LW_BODY(result, CheckSave));
     else if (LW_BODY(result, PlayerClaimEnded) != NULL)
-        lw_presence_heard(client, player, false);
+        lw_presence_heard(client, player, LW_BODY(result, PlayerClaimEnded)->visit_id, false);
     else
         return false;
     return true;
 }
 
-/* False if nothing waits for this result: it answers a resend, or a query from before a restart. */
+/* False if the game does not wait for this result, as when it answers a resend. */
 static bool finish_request(struct lw_client *client, struct lw_client_result *result)
 {
     const ResultHeader *header = result->header;
     struct lw_client_entry *entry =
         lw_entry_find(client, lw_lane_of_request(&client->scratch, result->worker, header->subject),
                       header->request_id);
+    if (entry == NULL && result->worker == &lw_mailbox_contract)
+        entry = lw_entry_find(client, header->request_id, header->request_id);
     if (entry == NULL || entry->stage != LW_ENTRY_READY ||
-        (entry->is_case && header->refusal != NULL))
+        (entry->is_case && header->refusal != NULL &&
+         !lw_text_equal(header->refusal->code, "ID_REUSED")))
         return false;
     result->tag = entry->tag;
+    bool is_the_games = !entry->is_own;
+    lw_stay_forget(client, entry);
     lw_entry_finish(client, entry);
-    return true;
+    return is_the_games;
 }
 
 static bool has_key(const struct lw_client_record *record, const char *key)
@@ -143,18 +150,6 @@ static void receive(struct lw_client *client)
     }
 }
 
-static void ask_for_saves(struct lw_client *client)
-{
-    const struct lw_client_game *game = &client->options.game;
-    struct lw_client_entry *entry;
-    TAILQ_FOREACH (entry, &client->entries, in_client) {
-        if (entry->stage != LW_ENTRY_UNSAVED || entry->save_asked || game->save_wanted == NULL)
-            continue;
-        entry->save_asked = true;
-        game->save_wanted(game->context, entry->subject);
-    }
-}
-
 static void advance_time(struct lw_client *client)
 {
     int64_t now_ms = client->options.clock.now_ms(client->options.clock.context), step_ms;
@@ -170,7 +165,7 @@ static bool take_steps(struct lw_client *client, struct lw_error *error)
     if (!lw_journal_write(client, error))
         return false;
     lw_delivery_give_all(client);
-    ask_for_saves(client);
+    lw_save_tend(client);
     if (!lw_journal_write(client, error))
         return false;
     /* Claims go first, so that a delivery that is released does not come straight back. */

@@ -31,15 +31,27 @@ struct lw_client_result {
     void *tag;                  /* The command's. NULL if it was made before a restart. */
 };
 
-/* Each is called from lw_client_poll alone, and may call the client, but not poll or close it. */
+/* The first three are called from lw_client_poll alone. They may call the client, but not poll or
+ * close it. */
 struct lw_client_game {
     void *context;
-    /* Gives the goods in order. False if it cannot, which makes the delivery a case. */
+    /* Gives the goods in order. No stack is too large. False if it cannot, which makes the delivery
+     * a case. */
     bool (*give)(void *context, const char *player, const Handover *handover);
     /* A stake or a confirmation waits for this player's next save. Optional. */
     void (*save_wanted)(void *context, const char *player);
     /* A request's first result, or a notice. Optional. */
     void (*on_result)(void *context, const struct lw_client_result *result);
+    /*
+     * Copies the evidence into the player's live data, so that every save writes it together with
+     * the inventory. It must not call the client. Required by lw_client_join_with.
+     */
+    void (*store_evidence)(void *context, const char *player, struct lw_bytes evidence);
+    /*
+     * Optional. Whether a crash before the player's next save undoes all that this money, console
+     * command or trigger does, so that it can safely move again. By default it does not.
+     */
+    bool (*saved_with_player)(void *context, const Good *good);
 };
 
 struct lw_client_options {
@@ -92,7 +104,17 @@ struct lw_client_command {
 const char *lw_client_send(struct lw_client *client, const struct lw_client_command *command,
                            struct lw_error *error);
 
-/* Call it once the player's inventory is loaded. The name may be NULL. */
+/*
+ * Call it once the player's inventory is loaded, with the evidence in that data, which is empty if
+ * there is none. The name may be NULL.
+ */
+bool lw_client_join_with(struct lw_client *client, const char *player, const char *name,
+                         struct lw_bytes evidence, struct lw_error *error);
+
+/* False until the first save of a player who came with no evidence. No stake is taken before. */
+bool lw_client_is_ready(const struct lw_client *client, const char *player);
+
+/* A join in a game that keeps no evidence. What a crash leaves in doubt then becomes a case. */
 bool lw_client_join(struct lw_client *client, const char *player, const char *name,
                     struct lw_error *error);
 
@@ -101,10 +123,14 @@ void lw_client_quit(struct lw_client *client, const char *player);
 
 /*
  * Call it in the tick in which a player's data is captured, before every save of it. It writes the
- * journal first, and if that fails the save must not go ahead. The mark stands for all changes so
- * far: pass it to lw_client_saved once that save is on the disk.
+ * journal first, and if that fails the save must not go ahead. The mark is for lw_client_saved.
  */
 bool lw_client_saving(struct lw_client *client, uint64_t *mark, struct lw_error *error);
+
+/* Proves a save by the evidence that was read back from it, and never from the live player. */
+void lw_client_prove(struct lw_client *client, const char *player, struct lw_bytes evidence);
+
+/* Reports, for a player who has no evidence, that the save with this mark is on the disk. */
 void lw_client_saved(struct lw_client *client, const char *player, uint64_t mark);
 
 /* What is still to be saved, sent or answered. A clean stop polls until this is 0. */

@@ -1,6 +1,7 @@
 /* The commands that are not finished, in order and by lane. */
 #include <inttypes.h>
 #include <search.h>
+#include <sodium.h>
 #include <stdlib.h>
 
 #include "client/state.h"
@@ -93,25 +94,32 @@ struct lw_client_entry *lw_entry_add(struct lw_client *client, const char *lane,
     return entry;
 }
 
-void lw_entry_await_save(struct lw_client *client, struct lw_client_entry *entry,
-                         struct lw_packed once_saved)
+char *lw_client_new_id(struct lw_client *client, struct lw_arena *arena)
 {
-    entry->stage = LW_ENTRY_UNSAVED;
-    entry->change = ++client->changes;
-    entry->once_saved = (struct lw_packed){once_saved.worker, lw_client_keep(once_saved.bytes)};
+    return lw_text_format(arena, "%s%" PRIu64, client->id_prefix, ++client->last_id);
 }
 
-void lw_client_saved(struct lw_client *client, const char *player, uint64_t mark)
+uint64_t lw_client_random(const struct lw_client *client)
 {
-    struct lw_client_entry *entry;
-    TAILQ_FOREACH (entry, &client->entries, in_client) {
-        if (entry->stage != LW_ENTRY_UNSAVED || entry->change > mark ||
-            !lw_text_equal(entry->subject, player))
-            continue;
-        lw_entry_replace(client, entry, entry->once_saved);
-        free((void *)entry->once_saved.bytes.data);
-        entry->once_saved = (struct lw_packed){0};
-    }
+    const struct lw_client_clock *clock = &client->options.clock;
+    if (clock->random != NULL)
+        return clock->random(clock->context);
+    uint64_t word;
+    randombytes_buf(&word, sizeof word);
+    return word;
+}
+
+void lw_client_tell(struct lw_client *client, const char *player, const void *body)
+{
+    struct lw_arena arena = {0};
+    Header *header = lw_client_header(client, &arena, player);
+    header->request_id = lw_client_new_id(client, &arena);
+    header->issued_at_ms = client->wall_ms;
+    /* In a lane of its own, it waits for nothing else. */
+    lw_entry_add(client, header->request_id, header, LW_CLIENT_QUERY,
+                 lw_client_pack(&arena, header, NULL, body))
+        ->is_own = true;
+    lw_arena_deinit(&arena);
 }
 
 struct lw_client_entry *lw_entry_find(const struct lw_client *client, const char *lane,
@@ -142,6 +150,7 @@ void lw_entry_finish(struct lw_client *client, struct lw_client_entry *entry)
     client->entry_bytes -= entry->command.bytes.size;
     free(entry->subject);
     free(entry->request_id);
+    free(entry->visit_id);
     free((void *)entry->command.bytes.data);
     free((void *)entry->once_saved.bytes.data);
     free((void *)entry->handover.data);

@@ -54,8 +54,11 @@ bool lw_journal_load(struct lw_client *client, struct lw_error *error)
                             "is a copy of that one, delete the copied journal.",
                             stored->server_id, client->options.server_id);
 
-    /* The clock keeps ids apart even if the journal was lost. */
+    /* The clock keeps ids apart even if the journal was lost, and luck even if it was copied. */
     client->run = LW_MAX(lw_saturating_add(stored->run, 1), client->wall_ms);
+    client->id_prefix =
+        lw_text_format(&client->arena, "%s:%" PRId64 "-%08" PRIx32 ":", client->options.server_id,
+                       client->run, (uint32_t)lw_client_random(client));
     client->position = (struct lw_client_position){stored->results_partition,
                                                    file.size > 0 ? stored->results_offset : -1};
     client->journal.needs_all = true;

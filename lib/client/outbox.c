@@ -1,6 +1,4 @@
 /* The game's commands: accepting them, and sending each entry until it is answered. */
-#include <inttypes.h>
-
 #include "base/checked.h"
 #include "base/topic.h"
 #include "client/state.h"
@@ -43,8 +41,10 @@ static const char *stake_fault(const struct lw_client *client, struct lw_arena *
     /* A repeat of that id would get the first result, and its stake would never come back. */
     if (command->request_id != NULL)
         return "A request with a stake cannot choose its id.";
-    if (!lw_presence_is_here(client, command->subject))
+    if (lw_presence_in(client, command->subject, "") == NULL)
         return "The subject of a request with a stake must be a player who has joined.";
+    if (!lw_client_is_ready(client, command->subject))
+        return "The player came with no evidence, and has not been saved yet.";
     return lw_mailbox_custody.check(arena, command->subject, command->stake);
 }
 
@@ -72,23 +72,29 @@ static Header *header_of(struct lw_client *client, struct lw_arena *arena,
     header->issued_at_ms = client->options.clock.now_ms(client->options.clock.context);
     header->request_id = LW_BORROW(command->request_id);
     if (header->request_id == NULL)
-        header->request_id =
-            lw_text_format(arena, "%s:%" PRId64 ":%" PRIu64, client->options.server_id, client->run,
-                           client->last_number + 1);
+        header->request_id = lw_client_new_id(client, arena);
     return header;
 }
 
-static struct lw_packed case_for_stake(struct lw_arena *arena, const struct lw_contract *worker,
-                                       Header header, const Stake *stake)
+static struct lw_packed case_for_stake(const struct lw_client *client, struct lw_arena *arena,
+                                       const struct lw_stay *stay, Header header,
+                                       const struct lw_client_command *command)
 {
+    struct lw_packed bare = lw_client_pack(arena, &header, NULL, command->body);
     OpenCase *open = LW_NEW(arena, OpenCase);
     open->cause = LW_NEW(arena, Refusal);
     open->cause->code = LW_CASE_STAKE_SAVE_UNKNOWN;
-    open->cause->message = "The server stopped after it took this stake, and never sent it. If "
-                           "the player's last save lacks it, it is owed.";
-    open->goods = lw_goods_of_stake(arena, stake, &open->n_goods);
-    open->worker = LW_BORROW(worker->name);
+    open->cause->message = "The server may have taken this stake, and never sent it. If the "
+                           "player's last save lacks it, it is owed.";
+    open->goods = lw_goods_of_stake(arena, command->stake, &open->n_goods);
+    open->worker = LW_BORROW(bare.worker->name);
     open->request_id = header.request_id;
+    UnsentStake *unsent = open->unsent = LW_NEW(arena, UnsentStake);
+    if (bare.bytes.size <= LW_BYTES_MAX_BYTES)
+        unsent->request = lw_message_field(bare.bytes);
+    unsent->visit = lw_stay_visit(arena, stay);
+    unsent->outside_save =
+        lw_save_outside(client, arena, open->goods, open->n_goods, &unsent->n_outside_save);
     return lw_client_pack(arena, &header, NULL, open);
 }
 
@@ -120,18 +126,23 @@ static struct lw_client_entry *admit(struct lw_client *client, struct lw_arena *
     if (command->request_id != NULL && lw_entry_find(client, lane, command->request_id) != NULL)
         return refuse(error, "A request with this id still waits for its answer.");
 
-    struct lw_client_entry *entry =
-        lw_entry_add(client, lane, header, command->kind,
-                     stake != NULL ? case_for_stake(arena, packed.worker, *header, stake) : packed);
+    const struct lw_stay *stay =
+        stake != NULL ? &lw_presence_in(client, command->subject, "")->stay : NULL;
+    struct lw_client_entry *entry = lw_entry_add(
+        client, lane, header, command->kind,
+        stake != NULL ? case_for_stake(client, arena, stay, *header, command) : packed);
     entry->unordered = command->unordered;
     entry->tag = command->tag;
-    if (stake != NULL)
-        lw_entry_await_save(client, entry, packed);
+    if (stake == NULL)
+        return entry;
     /* An economy plugin takes money at once, whether or not the player is ever saved. */
-    if (stake != NULL && stake->money != 0 && !lw_journal_write(client, error)) {
+    if (stake->money != 0 && !lw_journal_write(client, error)) {
         lw_entry_finish(client, entry);
         return NULL;
     }
+    entry->visit_id = lw_strdup(stay->id);
+    entry->needs_proof = stay->save_id != 0;
+    lw_save_await(client, entry, packed);
     return entry;
 }
 

@@ -5,6 +5,7 @@
 #include <search.h>
 #include <stdlib.h>
 
+#include "base/log.h"
 #include "client/state.h"
 #include "game/player.h"
 
@@ -49,11 +50,13 @@ static void forget(struct lw_client *client, struct lw_presence *presence)
     TAILQ_REMOVE(&client->presences, presence, in_client);
     free(presence->player);
     free(presence->name);
+    lw_stay_clear(&presence->stay);
+    free(presence->stay.id);
     free(presence);
 }
 
-bool lw_client_join(struct lw_client *client, const char *player, const char *name,
-                    struct lw_error *error)
+static bool join(struct lw_client *client, const char *player, const char *name,
+                 const struct lw_bytes *evidence, struct lw_error *error)
 {
     if (!lw_player_is_id(player))
         return lw_error_set(error, "A player's id is a UUID in lower case, with its dashes.");
@@ -65,7 +68,23 @@ bool lw_client_join(struct lw_client *client, const char *player, const char *na
     presence->name = lw_strdup(sendable ? name : "");
     presence->here = true;
     set_agreed(client, presence, false);
+    lw_save_visit_ended(client, player, true);
+    lw_stay_begin(client, presence, evidence);
     return true;
+}
+
+bool lw_client_join_with(struct lw_client *client, const char *player, const char *name,
+                         struct lw_bytes evidence, struct lw_error *error)
+{
+    if (client->options.game.store_evidence == NULL)
+        return lw_error_set(error, "The game has no `store_evidence`.");
+    return join(client, player, name, &evidence, error);
+}
+
+bool lw_client_join(struct lw_client *client, const char *player, const char *name,
+                    struct lw_error *error)
+{
+    return join(client, player, name, NULL, error);
 }
 
 void lw_client_quit(struct lw_client *client, const char *player)
@@ -73,20 +92,43 @@ void lw_client_quit(struct lw_client *client, const char *player)
     struct lw_presence *presence = find(client, player);
     if (presence == NULL || !presence->here)
         return;
+    lw_stay_store(client, presence);
+    lw_stay_clear(&presence->stay);
+    lw_save_visit_ended(client, player, false);
     presence->here = false;
     set_agreed(client, presence, false);
 }
 
-bool lw_presence_is_here(const struct lw_client *client, const char *player)
+struct lw_presence *lw_presence_in(const struct lw_client *client, const char *player,
+                                   const char *visit_id)
 {
-    const struct lw_presence *presence = find(client, player);
-    return presence != NULL && presence->here;
+    struct lw_presence *presence = find(client, player);
+    bool lasts = presence != NULL && presence->here &&
+                 (*visit_id == '\0' || lw_text_equal(presence->stay.id, visit_id));
+    return lasts ? presence : NULL;
 }
 
-void lw_presence_heard(struct lw_client *client, const char *player, bool claimed)
+bool lw_client_is_ready(const struct lw_client *client, const char *player)
+{
+    const struct lw_presence *presence = lw_presence_in(client, player, "");
+    return presence != NULL && presence->stay.rooted;
+}
+
+bool lw_presence_is_ours(const struct lw_client *client, const char *visit_id)
+{
+    return *visit_id == '\0' || lw_text_starts_with(visit_id, client->id_prefix);
+}
+
+void lw_presence_heard(struct lw_client *client, const char *player, const char *visit_id,
+                       bool claimed)
 {
     struct lw_presence *presence = claimed ? find_or_add(client, player) : find(client, player);
     if (presence == NULL)
+        return;
+    if (presence->stay.id == NULL)
+        presence->stay.id = lw_strdup(visit_id);
+    if (*visit_id != '\0' && *presence->stay.id != '\0' &&
+        !lw_text_equal(visit_id, presence->stay.id))
         return;
     /* An answer that was read before the command was even sent is an earlier one's. */
     bool asked = presence->retry.wait_ms > 0;
@@ -101,13 +143,33 @@ void lw_presence_heard(struct lw_client *client, const char *player, bool claime
     }
 }
 
+void lw_presence_claimed(struct lw_client *client, const char *player, const PlayerClaimed *claimed)
+{
+    if (!lw_presence_is_ours(client, claimed->visit_id)) {
+        if (client->has_claimed)
+            lw_log_outage("client-twin", LW_LOG_WARNING,
+                          "Another server may have the id %s. Give each its own.",
+                          client->options.server_id);
+        return;
+    }
+    client->has_claimed = true;
+    lw_presence_heard(client, player, claimed->visit_id, true);
+    struct lw_presence *presence = lw_presence_in(client, player, claimed->visit_id);
+    if (presence != NULL && claimed->settled)
+        lw_stay_forget_earlier_handovers(&presence->stay);
+}
+
 static const void *claim_or_release(struct lw_client *client, const struct lw_presence *presence)
 {
-    if (!presence->here)
-        return LW_NEW(&client->scratch, ReleasePlayer);
+    if (!presence->here) {
+        ReleasePlayer *release = LW_NEW(&client->scratch, ReleasePlayer);
+        release->visit_id = presence->stay.id;
+        return release;
+    }
     ClaimPlayer *claim = LW_NEW(&client->scratch, ClaimPlayer);
     claim->name = presence->name;
     claim->lease_ms = client->options.lease_ms;
+    claim->visit = lw_stay_visit(&client->scratch, &presence->stay);
     return claim;
 }
 
@@ -118,7 +180,8 @@ void lw_presence_send_due(struct lw_client *client)
     const struct lw_client_transport *transport = &client->options.transport;
     struct lw_presence *presence;
     TAILQ_FOREACH (presence, &client->presences, in_client) {
-        if (presence->agreed || presence->retry.due_ms > client->elapsed_ms)
+        if (presence->agreed || presence->retry.due_ms > client->elapsed_ms ||
+            (presence->here && !presence->stay.rooted))
             continue;
         Header *header = lw_client_header(client, &client->scratch, presence->player);
         struct lw_packed packed =

@@ -10,5 +10,5 @@ static int64_t now_ms(void *context)
 
 struct lw_client_clock lw_client_wall_clock(void)
 {
-    return (struct lw_client_clock){NULL, now_ms};
+    return (struct lw_client_clock){.now_ms = now_ms};
 }

@@ -8,6 +8,8 @@
 struct lw_client_clock {
     void *context;
     int64_t (*now_ms)(void *context); /* Since 1970. It may jump either way. */
+    /* Optional, so that a simulation replays. By default ids get the system's randomness. */
+    uint64_t (*random)(void *context);
 };
 
 /* A place in the partition of the mailbox's results that has this server's key. */

@@ -14,6 +14,7 @@
 #include "base/text.h"
 #include "client/client.h"
 #include "game/contracts.h"
+#include "proto/journal.h"
 
 enum lw_entry_stage {
     LW_ENTRY_TO_GIVE,
@@ -44,11 +45,14 @@ struct lw_client_entry {
     struct lw_packed command;
     struct lw_packed once_saved; /* Takes the command's place after the save. */
     struct lw_bytes handover;    /* Owned, while it is to be given. */
-    uint64_t change;             /* The first mark that covers it. */
+    char *visit_id;              /* Of the visit in which its goods move, or NULL. */
+    uint64_t change;             /* A save covers it if it counts this many changes. */
+    int64_t gives_up_ms;         /* When it stops waiting for a save, or 0 while the visit lasts. */
     struct lw_retry retry;
     void *tag;
     bool unordered;
-    bool save_asked;
+    bool is_own; /* The client sent it for itself, so the game does not get its result. */
+    bool needs_proof;
     bool unwritten;
     bool is_case; /* The last record of a stake, so a refusal does not finish it. */
 };
@@ -59,11 +63,27 @@ struct lw_lane {
     TAILQ_HEAD(, lw_client_entry) entries;
 };
 
+/* A player's visit, from one load until the quit or the next load, and its evidence. */
+struct lw_stay {
+    char *id;
+    uint64_t save_id; /* 0 if the game keeps no evidence. */
+    uint64_t number, forgotten_visit, changes;
+    SaveMark *marks; /* Oldest first. Each owns its id. */
+    size_t mark_count;
+    bool rooted; /* Some save is known to have this save_id. No goods move before that. */
+    bool proved; /* A save of this very visit has been read back. */
+    struct lw_retry save_retry;
+    struct lw_arena arena; /* Of the questions. */
+    SaveQuestion **questions;
+    size_t question_count;
+};
+
 /* A player who is here, or whom the mailbox may think is. */
 struct lw_presence {
     char *player; /* First, for lw_client_compare_keys. */
     TAILQ_ENTRY(lw_presence) in_client;
     char *name;
+    struct lw_stay stay; /* Only its id remains once the player has left. */
     bool here;
     bool agreed; /* The mailbox's last word was that this server has the claim. */
     struct lw_retry retry;
@@ -85,6 +105,9 @@ struct lw_client {
     struct lw_arena scratch;   /* Only a poll resets it, and never under a callback. */
     struct lw_arena admitting; /* Lasts for one lw_client_send. */
     int64_t run;
+    const char *id_prefix; /* Of this run's requests and visits, and of no other's. */
+    uint64_t last_id;
+    bool has_claimed;
     int64_t wall_ms;
     int64_t elapsed_ms; /* Never goes back. */
     uint64_t last_number;
@@ -100,6 +123,7 @@ struct lw_client {
 
     TAILQ_HEAD(, lw_presence) presences;
     size_t disagreed_count;
+    bool stays_need_saves; /* False if no visit waits for a save to prove it. */
     void *presence_tree;
 };
 
@@ -121,11 +145,42 @@ struct lw_client_entry *lw_entry_add(struct lw_client *client, const char *lane,
                                      struct lw_packed command);
 void lw_entry_replace(struct lw_client *client, struct lw_client_entry *entry,
                       struct lw_packed command);
-void lw_entry_await_save(struct lw_client *client, struct lw_client_entry *entry,
-                         struct lw_packed once_saved);
+char *lw_client_new_id(struct lw_client *client, struct lw_arena *arena);
+uint64_t lw_client_random(const struct lw_client *client);
+/* Sends the mailbox a query of the client's own, until it is answered. */
+void lw_client_tell(struct lw_client *client, const char *player, const void *body);
 struct lw_client_entry *lw_entry_find(const struct lw_client *client, const char *lane,
                                       const char *request_id); /* Or NULL. */
 void lw_entry_finish(struct lw_client *client, struct lw_client_entry *entry);
+
+/* saves.c */
+
+/* The entry's goods have moved, in the visit that lasts now or that ended as they moved. */
+void lw_save_await(struct lw_client *client, struct lw_client_entry *entry,
+                   struct lw_packed once_saved);
+/* What is unsaved gets no further save once a player is loaded again, and one more after a quit. */
+void lw_save_visit_ended(struct lw_client *client, const char *player, bool by_a_load);
+void lw_save_tend(struct lw_client *client);
+/* The places of the goods whose effect is not in the player's save. */
+uint32_t *lw_save_outside(const struct lw_client *client, struct lw_arena *arena,
+                          Good *const *goods, size_t good_count, size_t *count);
+
+/* evidence.c */
+
+/* Starts a visit in place of the last. The evidence is NULL if the game keeps none. */
+void lw_stay_begin(struct lw_client *client, struct lw_presence *presence,
+                   const struct lw_bytes *evidence);
+void lw_stay_clear(struct lw_stay *stay); /* All but its id. */
+Visit *lw_stay_visit(struct lw_arena *arena, const struct lw_stay *stay);
+void lw_stay_store(struct lw_client *client, const struct lw_presence *presence);
+/* An unfinished mark says that a part of the goods may have moved. A mark replaces its namesake. */
+void lw_stay_mark(struct lw_client *client, struct lw_presence *presence, const char *id,
+                  bool is_stake, bool unfinished);
+/* The cluster has answered, so nobody will ask about this entry's mark. */
+void lw_stay_forget(struct lw_client *client, const struct lw_client_entry *entry);
+void lw_stay_forget_earlier_handovers(struct lw_stay *stay);
+void lw_stay_asked(struct lw_client *client, const char *player, const CheckSave *check);
+void lw_stay_answer(struct lw_client *client, struct lw_presence *presence);
 
 /* outbox.c */
 
@@ -148,8 +203,15 @@ void lw_delivery_give_all(struct lw_client *client);
 
 /* presence.c */
 
-bool lw_presence_is_here(const struct lw_client *client, const char *player);
-/* The mailbox says that this server has the claim, or has not. */
-void lw_presence_heard(struct lw_client *client, const char *player, bool claimed);
+/* NULL unless the player is here, in that visit. An empty id stands for any. */
+struct lw_presence *lw_presence_in(const struct lw_client *client, const char *player,
+                                   const char *visit_id);
+/* Whether this run made the visit. A claim that named none gets notices that name none. */
+bool lw_presence_is_ours(const struct lw_client *client, const char *visit_id);
+/* The mailbox says that a visit of this run has the claim, or has not. */
+void lw_presence_heard(struct lw_client *client, const char *player, const char *visit_id,
+                       bool claimed);
+void lw_presence_claimed(struct lw_client *client, const char *player,
+                         const PlayerClaimed *claimed);
 void lw_presence_send_due(struct lw_client *client);
 void lw_presence_clear(struct lw_client *client);

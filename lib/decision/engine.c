@@ -106,6 +106,8 @@ static void judge(struct lw_work *work)
     const struct lw_input *input = work->input;
     lw_verdict verdict = input->fault;
     work->refusal_message = input->fault_message;
+    if (verdict == REFUSAL_NONE && input->header->called_off)
+        verdict = REFUSAL_CALLED_OFF;
     if (verdict == REFUSAL_NONE && input->command->pausable && !input->internal)
         verdict = lw_pause_check(work);
     if (verdict == REFUSAL_NONE)

@@ -27,6 +27,7 @@ struct lw_refusal {
     X(ID_REUSED, "This request id was used for another request.")                                  \
     X(ERASED, "This order was paid before its player was erased, and does not pay again.")         \
     X(OTHER_FILE, "Another file was imported for this balance, and neither has a source.")         \
+    X(CALLED_OFF, "The server stopped before it sent this request, so the stake goes back.")       \
     X(PAUSED, "This is paused for now. Nothing was taken.")                                        \
     X(IN_USE, "Something of value is still open for this subject. Settle it first.")               \
     X(NOT_ENOUGH, "The balance is too low.")                                                       \

@@ -108,6 +108,25 @@ Good **lw_goods_of_stake(struct lw_arena *arena, const Stake *stake, size_t *cou
     return goods;
 }
 
+Stake *lw_stake_of_goods(struct lw_arena *arena, Good *const *goods, size_t count)
+{
+    Stake *stake = LW_NEW(arena, Stake);
+    for (size_t i = 0; i < count; i++) {
+        if (goods[i]->kind_case == GOOD__KIND_ITEM)
+            LW_APPEND(arena, stake->items, stake->n_items, goods[i]->item);
+        else if (goods[i]->kind_case == GOOD__KIND_XP_POINTS)
+            stake->xp_points = goods[i]->xp_points;
+        else if (goods[i]->kind_case == GOOD__KIND_MONEY)
+            stake->money = goods[i]->money;
+    }
+    return stake;
+}
+
+bool lw_good_is_in_save(const Good *good)
+{
+    return good->kind_case == GOOD__KIND_ITEM || good->kind_case == GOOD__KIND_XP_POINTS;
+}
+
 static const char *item_fault(const Item *item)
 {
     if (item->material[0] == '\0')

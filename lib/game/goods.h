@@ -35,5 +35,11 @@ int64_t lw_good_units(const Good *good);
 /* The stake's items, then its XP and its money if it has any. */
 Good **lw_goods_of_stake(struct lw_arena *arena, const Stake *stake, size_t *count);
 
+/* The reverse of that. It leaves out goods that no stake can have. */
+Stake *lw_stake_of_goods(struct lw_arena *arena, Good *const *goods, size_t count);
+
+/* Whether every game keeps it in the player's save: items and XP. */
+bool lw_good_is_in_save(const Good *good);
+
 /* NULL, or why no server could give this good. */
 const char *lw_good_fault(const Good *good);

@@ -121,6 +121,15 @@ static void return_leftovers(struct lw_decision *decision)
         lw_settlement_owe(decision, decision->subject, decision->header->realm, goods[i]);
 }
 
+/* Such goods must go back to the inventories that they left, even if those have no realm. */
+static bool came_from_a_server(const struct lw_decision *decision, const struct lw_parcel *parcel)
+{
+    bool came = decision->stake != NULL;
+    for (size_t i = 0; i < parcel->good_count && !came; i++)
+        came = lw_good_as_item(parcel->goods[i]) != NULL && parcel->goods[i]->item->blob.len > 0;
+    return came;
+}
+
 static void send_parcel(struct lw_decision *decision, const struct lw_parcel *parcel)
 {
     const char *realm = decision->realm;
@@ -129,6 +138,7 @@ static void send_parcel(struct lw_decision *decision, const struct lw_parcel *pa
         Deposit *deposit = LW_NEW(decision->arena, Deposit);
         deposit->reason = decision->audit->command;
         deposit->goods = &parcel->goods[next];
+        deposit->stays_in_realm = *parcel->realm == '\0' && came_from_a_server(decision, parcel);
         for (size_t bytes = 0; next < parcel->good_count; next++, deposit->n_goods++) {
             bytes += protobuf_c_message_get_packed_size(&parcel->goods[next]->base);
             if (deposit->n_goods == DEPOSIT_MAX_GOODS ||

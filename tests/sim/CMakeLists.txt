@@ -34,4 +34,5 @@ broken_simulator(the_fence tests/sim/kafka.c
 broken_simulator(the_wait_for_the_last_owner lib/runtime/restore.c
                  "!lw_runtime_ok(runtime, broker->committed(broker, wanted, committed, error))" "0")
 broken_simulator(the_watermark lib/runtime/copy.c "if (lw_mark_equal(" "if (1 || lw_mark_equal(")
-broken_simulator(handover_numbers workers/mailbox/handover.c "delivery->handover == handover &&" "")
+broken_simulator(handover_numbers workers/mailbox/handover.c "delivery->handover == handover &&"
+                 "handover != 0 &&")

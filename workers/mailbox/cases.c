@@ -16,7 +16,7 @@ static bool is_case_id(const char *case_id)
     return *case_id != '\0' && lw_text_is_label(case_id, CASE_ID_MAX_BYTES);
 }
 
-static const char *case_row(struct lw_decision *decision, const char *case_id)
+const char *case_row(struct lw_decision *decision, const char *case_id)
 {
     return lw_text_format(decision->arena, CASE_INDEX "/%s", case_id);
 }
@@ -51,17 +51,23 @@ void case_file(struct lw_decision *decision, const Case *filed)
 {
     const char *row = case_row(decision, filed->case_id);
     lw_row_put(decision, row, filed);
-    lw_row_score(decision, row, CASE_INDEX, -filed->opened_at_ms);
+    lw_row_unscore(decision, row, filed->awaits_save ? CASE_INDEX : AWAITING_INDEX);
+    lw_row_score(decision, row, filed->awaits_save ? AWAITING_INDEX : CASE_INDEX,
+                 -filed->opened_at_ms);
     lw_audit_case(decision, filed->case_id);
-    lw_audit_outcome(decision, "case_opened");
+    lw_audit_outcome(decision, filed->awaits_save ? "awaits_save" : "case_opened");
     lw_audit_fact(decision, "cause", "%s", filed->cause->code);
 }
 
 void case_close(struct lw_decision *decision, const char *case_id)
 {
+    const Case *closed = case_get(decision, case_id);
+    LW_ASSERT(closed != NULL);
     lw_row_delete(decision, case_row(decision, case_id));
+    if (closed->awaits_save)
+        window_leave(decision, closed->realm, case_row(decision, case_id));
     lw_audit_case(decision, case_id);
-    lw_audit_outcome(decision, "case_closed");
+    lw_audit_outcome(decision, closed->awaits_save ? "doubt_settled" : "case_closed");
 }
 
 /* Never refuses: whatever is wrong with a case, it is the last record of its value. */
@@ -80,7 +86,14 @@ lw_verdict open_case_decide(struct lw_decision *decision)
     opened->worker = lw_text_clip(decision->arena, open->worker, LABEL_MAX_BYTES);
     opened->request_id = lw_text_clip(decision->arena, open->request_id, LABEL_MAX_BYTES);
     opened->command = open->command;
+    opened->unsent = open->unsent;
+    opened->awaits_save = open->unsent != NULL && visit_keeps_evidence(open->unsent->visit) &&
+                          lw_player_is_id(decision->subject);
     case_file(decision, opened);
+    if (opened->awaits_save) {
+        window_enter(decision, opened->realm, case_row(decision, opened->case_id), false);
+        claim_review(decision, opened->realm, case_row(decision, opened->case_id));
+    }
     if (*opened->request_id != '\0')
         lw_audit_fact(decision, "request", "%s", opened->request_id);
     return REFUSAL_NONE;
@@ -94,13 +107,17 @@ lw_verdict list_cases_decide(struct lw_decision *decision)
     struct lw_page page =
         list->of_subject
             ? lw_rows_list(decision, CASE_INDEX "/", list->after, PAGE_MAX_CASES)
-            : lw_index_read(decision, CASE_INDEX, LW_ALL_PARTITIONS, list->after, PAGE_MAX_CASES);
+            : lw_index_read(decision, list->awaiting_saves ? AWAITING_INDEX : CASE_INDEX,
+                            LW_ALL_PARTITIONS, list->after, PAGE_MAX_CASES);
 
     CasePage *reply = LW_REPLY(decision, CasePage);
     for (size_t i = 0; i < page.count; i++) {
         Case *listed = LW_UNPACK(decision->arena, Case, page.entries[i].value);
         LW_ASSERT(listed != NULL);
+        if (listed->awaits_save != list->awaiting_saves && list->of_subject)
+            continue;
         listed->n_goods = 0;
+        listed->unsent = NULL;
         listed->command = (ProtobufCBinaryData){0};
         LW_APPEND(decision->arena, reply->cases, reply->n_cases, listed);
     }
@@ -152,6 +169,30 @@ static lw_verdict send_again(struct lw_decision *decision, const Case *closed)
     return REFUSAL_NONE;
 }
 
+/*
+ * A journal from a backup, or a copy of a running server's, can report a stake whose request was
+ * sent after all. The worker's receipt knows, so the request goes to the worker under its own id.
+ */
+lw_verdict case_call_off(struct lw_decision *decision, const Case *closed)
+{
+    const struct lw_contract *worker = lw_contract_named(closed->worker);
+    CommandEnvelope *request = worker == NULL
+                                   ? NULL
+                                   : lw_message_unpack(decision->arena, worker->command,
+                                                       lw_message_bytes(closed->unsent->request));
+    /* For a request to the mailbox itself, the receipt of this case has already told. */
+    if (request == NULL || request->header == NULL || worker == &lw_mailbox_contract ||
+        !lw_text_equal(request->header->subject, closed->subject))
+        return pay_goods(decision, closed, "");
+    request->stake = lw_stake_of_goods(decision->arena, closed->goods, closed->n_goods);
+    lw_audit_fact(decision, "called_off", "%s", request->header->request_id);
+    request->header->called_off = true;
+    request->header->reply_to = "";
+    request->header->issued_at_ms = decision->now_ms;
+    lw_forward(decision, worker, closed->subject, lw_message_pack(decision->arena, request));
+    return REFUSAL_NONE;
+}
+
 static lw_verdict carry_out(struct lw_decision *decision, const Case *closed,
                             const ResolveCase *resolve)
 {
@@ -161,6 +202,8 @@ static lw_verdict carry_out(struct lw_decision *decision, const Case *closed,
     }
     if (resolve->resolution != CASE_RESOLUTION_PAY)
         return REFUSAL_NONE;
+    if (closed->unsent != NULL)
+        return case_call_off(decision, closed);
     if (closed->kind == CASE_KIND_GOODS)
         return pay_goods(decision, closed, resolve->player);
     if (closed->kind == CASE_KIND_COMMAND)

@@ -1,5 +1,7 @@
 /* Which server has a player, and handing that server what is pending, oldest first. */
 #include "base/checked.h"
+#include "decision/input.h"
+#include "game/goods.h"
 #include "workers/mailbox/rules.h"
 
 enum {
@@ -10,47 +12,51 @@ enum {
 void claim_needs(struct lw_needs *needs)
 {
     lw_row_want(needs, CLAIM_ROW);
+    window_want(needs);
 }
 
 void join_needs(struct lw_needs *needs)
 {
-    lw_row_want(needs, CLAIM_ROW);
+    claim_needs(needs);
     lw_row_want(needs, NAME_ROW);
-}
-
-/* The length keeps the realm "a" from listing the rows of "a/b". */
-static const char *queue_of(struct lw_decision *decision, const char *realm)
-{
-    return lw_text_format(decision->arena, PENDING_INDEX "/%zu:%s/", strlen(realm), realm);
-}
-
-static const char *place_of(struct lw_decision *decision, const Delivery *delivery)
-{
-    const char *row = delivery_row(decision->arena, decision->subject, delivery->delivery_id);
-    return lw_text_format(decision->arena, "%s%s", queue_of(decision, delivery->realm),
-                          strchr(row, '/') + 1);
 }
 
 void claim_discard(struct lw_decision *decision, Delivery *delivery)
 {
-    LW_ASSERT(delivery->state == DELIVERY_STATE_PENDING);
-    lw_row_delete(decision, place_of(decision, delivery));
+    queue_remove(decision, delivery);
     delivery_finish(decision, delivery, DELIVERY_STEP_KIND_DISCARDED);
 }
 
-static void make_pending(struct lw_decision *decision, Delivery *delivery)
+void claim_notify(struct lw_decision *decision, Delivery *delivery)
 {
-    delivery->state = DELIVERY_STATE_PENDING;
-    delivery->server_id = delivery->case_id = "";
-    delivery->lease_ends_at_ms = 0;
-    const char *row = delivery_put(decision, delivery);
-    lw_row_wake_at(decision, row, 0);
+    const HandoverTerms *terms = delivery_terms(decision, delivery);
+    Handover *notice = LW_NOTIFY(decision, delivery->server_id, Handover);
+    notice->delivery_id = delivery->delivery_id;
+    notice->handover = delivery->handover;
+    notice->goods = delivery->goods;
+    notice->n_goods = delivery->n_goods;
+    notice->reason = delivery->reason;
+    notice->realm = terms->realm;
+    notice->lease_ends_at_ms = delivery->lease_ends_at_ms;
+    notice->visit_id = LW_BORROW(visit_id(terms->visit));
+    notice->ask_first = terms->unstarted;
+}
 
-    PendingDeliveryRow *pending = LW_NEW(decision->arena, PendingDeliveryRow);
-    pending->delivery_id = delivery->delivery_id;
-    const char *place = place_of(decision, delivery);
-    lw_row_put(decision, place, pending);
-    lw_row_score(decision, place, PENDING_INDEX, -delivery->deposited_at_ms);
+/*
+ * Asking costs a round trip, so it is skipped where the save will tell all. A delivery that may go
+ * to any realm asks, or a dead server's claim would tie it to that one. So does one behind another
+ * that asks, which it must not overtake.
+ */
+static bool must_ask_first(struct lw_decision *decision, const PlayerClaimRow *claim,
+                           const Delivery *delivery)
+{
+    if (claim->visit == NULL)
+        return false;
+    bool all_saved = visit_keeps_evidence(claim->visit);
+    for (size_t i = 0; i < delivery->n_goods; i++)
+        all_saved &= lw_good_is_in_save(delivery->goods[i]);
+    return !all_saved || !lw_text_equal_any_case(claim->realm, delivery->realm) ||
+           window_get(decision, claim->realm)->n_unstarted > 0;
 }
 
 static void hand_over(struct lw_decision *decision, const PlayerClaimRow *claim, Delivery *delivery)
@@ -60,59 +66,112 @@ static void hand_over(struct lw_decision *decision, const PlayerClaimRow *claim,
     delivery->server_id = claim->server_id;
     delivery->case_id = "";
     delivery->lease_ends_at_ms = lw_saturating_add(decision->published_ms, claim->lease_ms);
-    lw_row_wake_at(decision, delivery_put(decision, delivery), delivery->lease_ends_at_ms);
-    delivery_audit(decision, delivery, DELIVERY_STEP_KIND_HANDED_OVER);
+    HandoverTerms *terms = delivery_terms(decision, delivery);
+    terms->realm = claim->realm;
+    terms->visit = claim->visit;
+    terms->unstarted = must_ask_first(decision, claim, delivery);
 
-    Handover *notice = LW_NOTIFY(decision, claim->server_id, Handover);
-    notice->delivery_id = delivery->delivery_id;
-    notice->handover = delivery->handover;
-    notice->goods = delivery->goods;
-    notice->n_goods = delivery->n_goods;
-    notice->reason = delivery->reason;
-    notice->realm = delivery->realm;
-    notice->lease_ends_at_ms = delivery->lease_ends_at_ms;
+    const char *row = delivery_put(decision, delivery);
+    lw_row_wake_at(decision, row, delivery->lease_ends_at_ms);
+    window_enter(decision, claim->realm, row, terms->unstarted);
+    delivery_audit(decision, delivery, DELIVERY_STEP_KIND_HANDED_OVER);
+    claim_notify(decision, delivery);
 }
 
-/* One bounded step. The claim's wake-up takes the next. */
-static void hand_over_pending(struct lw_decision *decision, PlayerClaimRow *claim)
+static bool has_room(struct lw_decision *decision, const PlayerClaimRow *claim)
 {
-    struct lw_page page =
-        lw_rows_list(decision, queue_of(decision, claim->realm), "", STEP_MAX_ROWS);
+    return window_get(decision, claim->realm)->n_out < WINDOW_MAX_ROWS;
+}
+
+/* False if more is pending than one step, or the window, takes. */
+static bool hand_over_pending(struct lw_decision *decision, const PlayerClaimRow *claim)
+{
+    struct lw_page page = queue_front(decision, claim->realm);
     size_t done = 0;
-    for (size_t bytes = 0; done < page.count && bytes < STEP_MAX_BYTES; done++) {
+    for (size_t bytes = 0; done < page.count && bytes < STEP_MAX_BYTES && has_room(decision, claim);
+         done++) {
         const PendingDeliveryRow *pending =
             LW_UNPACK(decision->arena, PendingDeliveryRow, page.entries[done].value);
         LW_ASSERT(pending != NULL);
-        Delivery *delivery = delivery_get(decision, pending->delivery_id);
-        LW_ASSERT(delivery != NULL && delivery->state == DELIVERY_STATE_PENDING);
         lw_row_delete(decision, page.entries[done].name);
-        hand_over(decision, claim, delivery);
-        bytes += protobuf_c_message_get_packed_size(&delivery->base);
+        Delivery *delivery = delivery_get(decision, pending->delivery_id);
+        if (delivery == NULL || delivery->state != DELIVERY_STATE_PENDING)
+            continue;
+        if (queue_serves(claim->realm, delivery))
+            hand_over(decision, claim, delivery);
+        else
+            queue_add(decision, delivery);
+        bytes += lw_message_size(delivery);
     }
-    claim->backlog = done < page.count || page.next != NULL;
-    lw_row_put(decision, CLAIM_ROW, claim);
-    lw_row_wake_at(decision, CLAIM_ROW, claim->backlog ? decision->now_ms + 1 : 0);
+    return done == page.count && page.next == NULL;
 }
 
-static PlayerClaimRow *claim_in(struct lw_decision *decision, const char *realm)
+/* An acknowledgement wakes a claim that waits for room. Failing that, it looks again in a lease. */
+static void put_claim(struct lw_decision *decision, const PlayerClaimRow *claim)
+{
+    bool waits = claim->n_unreviewed == 0 && claim->backlog && !has_room(decision, claim);
+    int64_t at_ms = waits ? decision->published_ms + claim->lease_ms : decision->now_ms + 1;
+    lw_row_put(decision, CLAIM_ROW, claim);
+    lw_row_wake_at(decision, CLAIM_ROW, claim->backlog ? at_ms : 0);
+}
+
+/* One bounded step. The claim's wake-up takes the next. */
+static void take_step(struct lw_decision *decision, PlayerClaimRow *claim)
+{
+    evidence_review(decision, claim);
+    claim->backlog = claim->n_unreviewed > 0 || !hand_over_pending(decision, claim);
+    put_claim(decision, claim);
+}
+
+static void review_all(struct lw_decision *decision, PlayerClaimRow *claim)
+{
+    const PlayerClaimRow *window = window_get(decision, claim->realm);
+    claim->unreviewed = window->out;
+    claim->n_unreviewed = window->n_out;
+}
+
+PlayerClaimRow *claim_in(struct lw_decision *decision, const char *realm)
 {
     PlayerClaimRow *claim = LW_ROW(decision, PlayerClaimRow, CLAIM_ROW);
-    return claim != NULL && lw_text_equal(claim->realm, realm) ? claim : NULL;
+    return claim != NULL && lw_text_equal_any_case(claim->realm, realm) ? claim : NULL;
+}
+
+void claim_review(struct lw_decision *decision, const char *realm, const char *row)
+{
+    PlayerClaimRow *claim = claim_in(decision, realm);
+    if (claim == NULL)
+        return;
+    claim->unreviewed = window_with(decision->arena, claim->unreviewed, &claim->n_unreviewed, row);
+    claim->backlog = true;
+    put_claim(decision, claim);
+}
+
+static PlayerClaimRow *claim_for(struct lw_decision *decision, const Delivery *delivery)
+{
+    PlayerClaimRow *claim = LW_ROW(decision, PlayerClaimRow, CLAIM_ROW);
+    return claim != NULL && queue_serves(claim->realm, delivery) ? claim : NULL;
 }
 
 void claim_offer(struct lw_decision *decision, Delivery *delivery)
 {
-    const PlayerClaimRow *claim = claim_in(decision, delivery->realm);
-    if (claim != NULL && !claim->backlog)
+    PlayerClaimRow *claim = claim_for(decision, delivery);
+    if (claim != NULL && !claim->backlog && has_room(decision, claim)) {
         hand_over(decision, claim, delivery);
-    else
-        make_pending(decision, delivery);
+        return;
+    }
+    queue_add(decision, delivery);
+    if (claim != NULL && !claim->backlog) {
+        claim->backlog = true;
+        put_claim(decision, claim);
+    }
 }
 
 void claim_offer_again(struct lw_decision *decision, Delivery *delivery)
 {
-    PlayerClaimRow *claim = claim_in(decision, delivery->realm);
-    if (claim != NULL && !claim->backlog && lw_text_equal(claim->server_id, delivery->server_id)) {
+    PlayerClaimRow *claim = claim_for(decision, delivery);
+    if (claim != NULL && lw_text_equal(claim->server_id, delivery->server_id) &&
+        lw_text_equal(visit_id(claim->visit),
+                      visit_id(delivery_terms(decision, delivery)->visit))) {
         claim->backlog = true;
         lw_row_put(decision, CLAIM_ROW, claim);
         lw_row_wake_at(decision, CLAIM_ROW, decision->published_ms + OFFER_AGAIN_MS);
@@ -120,55 +179,72 @@ void claim_offer_again(struct lw_decision *decision, Delivery *delivery)
     claim_offer(decision, delivery);
 }
 
-static bool end_claim_of(struct lw_decision *decision, const char *server)
+void claim_revoke(struct lw_decision *decision, const char *server)
 {
     const PlayerClaimRow *claim = LW_ROW(decision, PlayerClaimRow, CLAIM_ROW);
     if (claim == NULL || !lw_text_equal(claim->server_id, server))
-        return false;
+        return;
     lw_row_delete(decision, CLAIM_ROW);
-    return true;
+    LW_NOTIFY(decision, server, PlayerClaimEnded)->visit_id = LW_BORROW(visit_id(claim->visit));
 }
 
-void claim_revoke(struct lw_decision *decision, const char *server)
+static lw_verdict check_claim(struct lw_decision *decision, const ClaimPlayer *join)
 {
-    if (end_claim_of(decision, server))
-        LW_NOTIFY(decision, server, PlayerClaimEnded);
-}
-
-lw_verdict claim_player_decide(struct lw_decision *decision)
-{
-    const ClaimPlayer *join = LW_COMMAND(decision, ClaimPlayer);
     const char *server = decision->header->server_id;
     if (*server == '\0' || lw_text_equal(server, LW_ALL_SERVERS))
         return REFUSAL_NO_SERVER;
     if (join->lease_ms != 0 && (join->lease_ms < LEASE_MIN_MS || join->lease_ms > LEASE_MAX_MS))
         return lw_refuse(decision, REFUSAL_BAD_FIELD, "A lease is 0, or from %d to %d ms.",
                          LEASE_MIN_MS, LEASE_MAX_MS);
+    if (join->visit != NULL &&
+        (*join->visit->id == '\0' || !lw_text_is_label(join->visit->id, LW_HEADER_TEXT_MAX_BYTES)))
+        return lw_refuse(decision, REFUSAL_BAD_FIELD,
+                         "A visit's id is 1 to 200 bytes, with no control character.");
+    return REFUSAL_NONE;
+}
 
-    /* This claim may be a late one from a server that the player has left. The loser can tell. */
+lw_verdict claim_player_decide(struct lw_decision *decision)
+{
+    const ClaimPlayer *join = LW_COMMAND(decision, ClaimPlayer);
+    LW_TRY(check_claim(decision, join));
+
+    /* This claim may be a late one from a visit that has ended. The loser can tell. */
     const PlayerClaimRow *earlier = LW_ROW(decision, PlayerClaimRow, CLAIM_ROW);
-    if (earlier != NULL && !lw_text_equal(earlier->server_id, server))
+    if (earlier != NULL && (!lw_text_equal(earlier->server_id, decision->header->server_id) ||
+                            !lw_text_equal(visit_id(earlier->visit), visit_id(join->visit))))
         claim_revoke(decision, earlier->server_id);
 
     PlayerClaimRow *claim = LW_NEW(decision->arena, PlayerClaimRow);
-    claim->server_id = LW_BORROW(server);
+    claim->server_id = decision->header->server_id;
     claim->realm = LW_BORROW(decision->realm);
     claim->lease_ms = join->lease_ms != 0 ? join->lease_ms : LEASE_DEFAULT_MS;
-    hand_over_pending(decision, claim);
+    claim->visit = join->visit;
+    review_all(decision, claim);
+    PlayerClaimed *reply = LW_REPLY(decision, PlayerClaimed);
+    reply->lease_ms = claim->lease_ms;
+    reply->visit_id = LW_BORROW(visit_id(join->visit));
+    reply->settled = claim->n_unreviewed == 0;
+    take_step(decision, claim);
     name_join(decision, join->name);
-    LW_REPLY(decision, PlayerClaimed)->lease_ms = claim->lease_ms;
     return REFUSAL_NONE;
 }
 
 lw_verdict release_player_decide(struct lw_decision *decision)
 {
-    end_claim_of(decision, decision->header->server_id);
-    LW_REPLY(decision, PlayerClaimEnded);
+    char *visit = LW_COMMAND(decision, ReleasePlayer)->visit_id;
+    const PlayerClaimRow *claim = LW_ROW(decision, PlayerClaimRow, CLAIM_ROW);
+    if (claim != NULL && lw_text_equal(claim->server_id, decision->header->server_id) &&
+        (*visit == '\0' || claim->visit == NULL || lw_text_equal(claim->visit->id, visit)))
+        lw_row_delete(decision, CLAIM_ROW);
+    LW_REPLY(decision, PlayerClaimEnded)->visit_id = visit;
     return REFUSAL_NONE;
 }
 
 lw_verdict backlog_wake(struct lw_decision *decision)
 {
-    hand_over_pending(decision, LW_ROW(decision, PlayerClaimRow, CLAIM_ROW));
+    PlayerClaimRow *claim = LW_ROW(decision, PlayerClaimRow, CLAIM_ROW);
+    if (claim->n_unreviewed == 0 && !has_room(decision, claim))
+        review_all(decision, claim);
+    take_step(decision, claim);
     return REFUSAL_NONE;
 }

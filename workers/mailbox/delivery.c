@@ -28,6 +28,16 @@ Delivery *delivery_get(struct lw_decision *decision, const char *delivery_id)
     return row != NULL ? LW_ROW(decision, Delivery, row) : NULL;
 }
 
+HandoverTerms *delivery_terms(struct lw_decision *decision, Delivery *delivery)
+{
+    if (delivery->terms == NULL || delivery->terms->handover != delivery->handover) {
+        delivery->terms = LW_NEW(decision->arena, HandoverTerms);
+        delivery->terms->handover = delivery->handover;
+        delivery->terms->realm = delivery->realm;
+    }
+    return delivery->terms;
+}
+
 const char *delivery_put(struct lw_decision *decision, const Delivery *delivery)
 {
     const char *row = delivery_row(decision->arena, decision->subject, delivery->delivery_id);
@@ -43,7 +53,8 @@ DeliveryStep *delivery_audit(struct lw_decision *decision, const Delivery *deliv
     step->delivery_id = delivery->delivery_id;
     step->handover = delivery->handover;
     step->server_id = delivery->server_id;
-    step->realm = delivery->realm;
+    bool has_terms = delivery->terms != NULL && delivery->terms->handover == delivery->handover;
+    step->realm = has_terms ? delivery->terms->realm : delivery->realm;
     step->case_id = delivery->case_id;
     LW_APPEND(decision->arena, decision->audit->delivery_steps, decision->audit->n_delivery_steps,
               step);
@@ -79,6 +90,7 @@ char *deposit_goods(struct lw_decision *decision, const Deposit *deposit)
     delivery->n_goods = deposit->n_goods;
     delivery->reason = lw_text_clip(decision->arena, deposit->reason, REASON_MAX_BYTES);
     delivery->deposited_at_ms = decision->now_ms;
+    delivery->stays_in_realm = deposit->stays_in_realm;
 
     DeliveryStep *step = delivery_audit(decision, delivery, DELIVERY_STEP_KIND_DEPOSITED);
     step->goods = delivery->goods;

@@ -18,6 +18,7 @@ static void want_delivery(struct lw_needs *needs, const char *delivery_id)
 void confirm_needs(struct lw_needs *needs)
 {
     want_delivery(needs, LW_COMMAND(needs, ConfirmDelivery)->delivery_id);
+    window_want(needs);
 }
 
 void release_needs(struct lw_needs *needs)
@@ -33,6 +34,17 @@ struct report {
     DeliveryStep *ignored; /* The audit step, if there is no delivery. */
 };
 
+/* NULL unless the sender holds the delivery under that number. */
+static Delivery *held_by_sender(struct lw_decision *decision, const char *delivery_id,
+                                uint64_t handover)
+{
+    Delivery *delivery = delivery_get(decision, delivery_id);
+    bool holds = delivery != NULL && delivery->state != DELIVERY_STATE_PENDING &&
+                 delivery->handover == handover &&
+                 lw_text_equal(delivery->server_id, decision->header->server_id);
+    return holds ? delivery : NULL;
+}
+
 static struct report receive(struct lw_decision *decision, const char *delivery_id,
                              uint64_t handover)
 {
@@ -40,13 +52,9 @@ static struct report receive(struct lw_decision *decision, const char *delivery_
     report.answer->delivery_id = lw_text_clip(decision->arena, delivery_id, REASON_MAX_BYTES);
     report.answer->handover = handover;
 
-    Delivery *delivery = delivery_get(decision, delivery_id);
-    if (delivery != NULL && delivery->state != DELIVERY_STATE_PENDING &&
-        delivery->handover == handover &&
-        lw_text_equal(delivery->server_id, decision->header->server_id)) {
-        report.delivery = delivery;
+    report.delivery = held_by_sender(decision, delivery_id, handover);
+    if (report.delivery != NULL)
         return report;
-    }
     Delivery *named = LW_NEW(decision->arena, Delivery);
     named->delivery_id = report.answer->delivery_id;
     named->handover = handover;
@@ -97,11 +105,13 @@ static char *open_paid_twice(struct lw_decision *decision, const OverruledHandov
     return twice->case_id;
 }
 
-static Case *file_case_about(struct lw_decision *decision, const Delivery *delivery, CaseKind kind,
+static Case *file_case_about(struct lw_decision *decision, Delivery *delivery, CaseKind kind,
                              const char *code, const char *message)
 {
     Case *filed = case_new(decision, kind, code, message);
-    filed->realm = delivery->realm;
+    const HandoverTerms *terms = delivery_terms(decision, delivery);
+    filed->realm = terms->realm;
+    filed->awaits_save = kind == CASE_KIND_DELIVERY && visit_keeps_evidence(terms->visit);
     filed->goods = delivery->goods;
     filed->n_goods = delivery->n_goods;
     filed->server_id = delivery->server_id;
@@ -111,11 +121,13 @@ static Case *file_case_about(struct lw_decision *decision, const Delivery *deliv
     return filed;
 }
 
-static void put_in_doubt(struct lw_decision *decision, Delivery *delivery, const char *code,
-                         const char *message)
+void handover_doubt(struct lw_decision *decision, Delivery *delivery, const char *code,
+                    const char *message)
 {
-    delivery->case_id =
-        file_case_about(decision, delivery, CASE_KIND_DELIVERY, code, message)->case_id;
+    const Case *filed = file_case_about(decision, delivery, CASE_KIND_DELIVERY, code, message);
+    if (!filed->awaits_save)
+        window_leave_delivery(decision, delivery);
+    delivery->case_id = filed->case_id;
     delivery->state = DELIVERY_STATE_IN_DOUBT;
     lw_row_wake_at(decision, delivery_put(decision, delivery), 0);
     delivery_audit(decision, delivery, DELIVERY_STEP_KIND_IN_DOUBT);
@@ -152,13 +164,43 @@ static void close_its_case(struct lw_decision *decision, const Delivery *deliver
         case_close(decision, delivery->case_id);
 }
 
+void handover_confirm(struct lw_decision *decision, Delivery *delivery)
+{
+    close_its_case(decision, delivery);
+    window_leave_delivery(decision, delivery);
+    delivery_finish(decision, delivery, DELIVERY_STEP_KIND_CONFIRMED);
+}
+
+void handover_take_back(struct lw_decision *decision, Delivery *delivery)
+{
+    close_its_case(decision, delivery);
+    window_leave_delivery(decision, delivery);
+    delivery_audit(decision, delivery, DELIVERY_STEP_KIND_RELEASED);
+}
+
+lw_verdict start_decide(struct lw_decision *decision)
+{
+    const StartDelivery *start = LW_COMMAND(decision, StartDelivery);
+    Delivery *delivery = held_by_sender(decision, start->delivery_id, start->handover);
+    if (delivery == NULL || delivery->state != DELIVERY_STATE_HELD)
+        return REFUSAL_NONE;
+    HandoverTerms *terms = delivery_terms(decision, delivery);
+    if (!terms->unstarted)
+        return REFUSAL_NONE;
+    terms->unstarted = false;
+    terms->outside_save = start->outside_save;
+    terms->n_outside_save = start->n_outside_save;
+    window_start(decision, terms->realm, delivery_put(decision, delivery));
+    claim_notify(decision, delivery);
+    return REFUSAL_NONE;
+}
+
 lw_verdict confirm_decide(struct lw_decision *decision)
 {
     const ConfirmDelivery *confirm = LW_COMMAND(decision, ConfirmDelivery);
     struct report report = receive(decision, confirm->delivery_id, confirm->handover);
     if (report.delivery != NULL) {
-        close_its_case(decision, report.delivery);
-        delivery_finish(decision, report.delivery, DELIVERY_STEP_KIND_CONFIRMED);
+        handover_confirm(decision, report.delivery);
         if (report.delivery->contradicted != 0)
             file_case_about(decision, report.delivery, CASE_KIND_PAID_TWICE, SHARED_ID,
                             contradiction(decision, report.delivery));
@@ -182,24 +224,27 @@ lw_verdict release_decide(struct lw_decision *decision)
     Delivery *delivery = report.delivery;
     if (delivery->contradicted != 0) {
         if (delivery->state == DELIVERY_STATE_HELD)
-            put_in_doubt(decision, delivery, SHARED_ID, contradiction(decision, delivery));
+            handover_doubt(decision, delivery, SHARED_ID, contradiction(decision, delivery));
         return REFUSAL_NONE;
     }
     if (!lw_text_equal(delivery->released_by, delivery->server_id))
         delivery->released_since = delivery->handover;
     delivery->released_by = delivery->server_id;
-    close_its_case(decision, delivery);
-    delivery_audit(decision, delivery, DELIVERY_STEP_KIND_RELEASED);
+    handover_take_back(decision, delivery);
     claim_offer_again(decision, delivery);
     return REFUSAL_NONE;
 }
 
 /* The server's own word tells an operator more than the end of a lease does. */
-static void restate_cause(struct lw_decision *decision, const char *case_id, const Refusal *cause)
+void handover_restate(struct lw_decision *decision, Delivery *delivery, const char *code,
+                      const char *message)
 {
-    Case *open = case_get(decision, case_id);
+    Case *open = case_get(decision, delivery->case_id);
     LW_ASSERT(open != NULL);
-    open->cause = case_cause(decision, cause->code, cause->message);
+    open->cause = case_cause(decision, code, message);
+    open->awaits_save &= visit_keeps_evidence(delivery_terms(decision, delivery)->visit);
+    if (!open->awaits_save)
+        window_leave_delivery(decision, delivery);
     case_file(decision, open);
 }
 
@@ -208,10 +253,12 @@ lw_verdict doubt_decide(struct lw_decision *decision)
     const DoubtDelivery *doubt = LW_COMMAND(decision, DoubtDelivery);
     Delivery *delivery = receive(decision, doubt->delivery_id, doubt->handover).delivery;
     const Refusal *cause = doubt->cause != NULL ? doubt->cause : LW_NEW(decision->arena, Refusal);
+    if (delivery != NULL && !lw_text_equal(cause->code, "DELIVERY_SAVE_UNKNOWN"))
+        evidence_distrust(decision, delivery);
     if (delivery != NULL && delivery->state == DELIVERY_STATE_HELD)
-        put_in_doubt(decision, delivery, cause->code, cause->message);
+        handover_doubt(decision, delivery, cause->code, cause->message);
     else if (delivery != NULL)
-        restate_cause(decision, delivery->case_id, cause);
+        handover_restate(decision, delivery, cause->code, cause->message);
     return REFUSAL_NONE;
 }
 
@@ -219,12 +266,21 @@ lw_verdict lease_wake(struct lw_decision *decision)
 {
     Delivery *delivery = LW_ROW(decision, Delivery, decision->row);
     LW_ASSERT(delivery != NULL && delivery->state == DELIVERY_STATE_HELD);
-    decision->realm = delivery->realm;
-    put_in_doubt(decision, delivery, "LEASE_ENDED",
-                 lw_text_format(decision->arena, "%s neither confirmed nor released it in time.",
-                                delivery->server_id));
-    /* The server is probably down, and each further hand-over to it would be a case too. */
-    claim_revoke(decision, delivery->server_id);
+    const HandoverTerms *terms = delivery_terms(decision, delivery);
+    decision->realm = terms->realm;
+    /* The server is probably down, and each further hand-over to it would be in doubt too. */
+    const PlayerClaimRow *claim = LW_ROW(decision, PlayerClaimRow, CLAIM_ROW);
+    if (claim != NULL && lw_text_equal(visit_id(claim->visit), visit_id(terms->visit)))
+        claim_revoke(decision, delivery->server_id);
+    if (terms->unstarted) {
+        handover_take_back(decision, delivery);
+        claim_offer(decision, delivery);
+    } else {
+        handover_doubt(decision, delivery, "LEASE_ENDED",
+                       lw_text_format(decision->arena,
+                                      "%s neither confirmed nor released it in time.",
+                                      delivery->server_id));
+    }
     return REFUSAL_NONE;
 }
 
@@ -232,6 +288,7 @@ void handover_overrule(struct lw_decision *decision, const Case *closed, CaseRes
 {
     Delivery *delivery = delivery_get(decision, closed->delivery_id);
     LW_ASSERT(delivery != NULL && delivery->state == DELIVERY_STATE_IN_DOUBT);
+    window_leave_delivery(decision, delivery);
     if (resolution != CASE_RESOLUTION_PAY) {
         delivery_finish(decision, delivery,
                         resolution == CASE_RESOLUTION_RECEIVED ? DELIVERY_STEP_KIND_CONFIRMED

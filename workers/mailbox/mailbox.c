@@ -54,6 +54,8 @@ static const struct lw_command commands[] = {
     COMMAND(ListWaitingGrants, LW_QUERY, list_waiting_grants_decide, NULL, LW_SUBJECT_ANY),
     COMMAND(GetDeadLetterReplay, LW_QUERY, get_replay_decide, NULL, LW_SUBJECT_ANY),
     COMMAND(RecordReload, LW_REQUEST, record_reload_decide, NULL, LW_SUBJECT_ANY),
+    {LW_DESCRIPTOR(StartDelivery), LW_EVENT, start_decide, claim_needs, .idempotent = true},
+    {LW_DESCRIPTOR(ReportSave), LW_EVENT, report_save_decide, claim_needs, .idempotent = true},
     {LW_DESCRIPTOR(RevokeDelivery), LW_EVENT, revoke_delivery_decide, .idempotent = true},
     {LW_DESCRIPTOR(CancelWaitingGrant), LW_EVENT, cancel_waiting_grant_decide,
      .subject = LW_SUBJECT_ANY, .idempotent = true},

@@ -32,6 +32,7 @@ enum {
     STEP_MAX_ROWS = 32,          /* Handed over, listed or passed on by one decision. */
     STEP_MAX_BYTES = 256 * 1024, /* A step ends with the row that passes this. */
     REASON_MAX_BYTES = 1000,
+    WINDOW_MAX_ROWS = 128, /* Handed over in one realm, and not yet acknowledged. */
 };
 
 #define CLAIM_ROW "claim"
@@ -41,12 +42,15 @@ enum {
 #define GRANT_INDEX "grant"
 #define CASE_INDEX "case"
 #define PENDING_INDEX "pending"
+#define AWAITING_INDEX "awaiting" /* The cases that wait for a save, and not for an operator. */
 
 /* delivery.c */
 
 /* "delivery/<number>", or NULL if the id cannot be one of that subject's. */
 const char *delivery_row(struct lw_arena *arena, const char *subject, const char *delivery_id);
 Delivery *delivery_get(struct lw_decision *decision, const char *delivery_id); /* Or NULL. */
+/* Of its latest hand-over. They name no visit if the claim named none. */
+HandoverTerms *delivery_terms(struct lw_decision *decision, Delivery *delivery);
 const char *delivery_put(struct lw_decision *decision, const Delivery *delivery);
 DeliveryStep *delivery_audit(struct lw_decision *decision, const Delivery *delivery,
                              DeliveryStepKind kind);
@@ -57,8 +61,31 @@ lw_verdict deposit_check(struct lw_decision *decision, const Deposit *deposit);
 char *deposit_goods(struct lw_decision *decision, const Deposit *deposit);
 lw_rule deposit_decide, list_mailbox_decide;
 
+/* queue.c */
+
+/* Whether a server of that realm may have the delivery. */
+bool queue_serves(const char *realm, const Delivery *delivery);
+void queue_add(struct lw_decision *decision, Delivery *delivery);
+void queue_remove(struct lw_decision *decision, const Delivery *delivery);
+/* The first STEP_MAX_ROWS places that a server of that realm is owed, oldest first. */
+struct lw_page queue_front(struct lw_decision *decision, const char *realm);
+
+/* window.c */
+
+PlayerClaimRow *window_get(struct lw_decision *decision, const char *realm); /* Never NULL. */
+/* A copy of the list of rows that ends with this one, and has it once. */
+char **window_with(struct lw_arena *arena, char **rows, size_t *count, const char *row);
+void window_want(struct lw_needs *needs);
+void window_enter(struct lw_decision *decision, const char *realm, const char *row, bool unstarted);
+void window_start(struct lw_decision *decision, const char *realm, const char *row);
+void window_leave(struct lw_decision *decision, const char *realm, const char *row);
+void window_leave_delivery(struct lw_decision *decision, Delivery *delivery);
+
 /* claim.c */
 
+PlayerClaimRow *claim_in(struct lw_decision *decision, const char *realm); /* Or NULL. */
+/* Sends the notice for a delivery that is held. */
+void claim_notify(struct lw_decision *decision, Delivery *delivery);
 /* Hands a delivery that no server holds to the player's server, or makes it pending. */
 void claim_offer(struct lw_decision *decision, Delivery *delivery);
 /* The same for one that its server gave back, which that server is not offered again at once. */
@@ -67,26 +94,50 @@ void claim_offer_again(struct lw_decision *decision, Delivery *delivery);
 void claim_discard(struct lw_decision *decision, Delivery *delivery);
 /* Ends the claim if that server has it, and tells the server. */
 void claim_revoke(struct lw_decision *decision, const char *server);
+/* Has the claim's wake-up look at this row of the window, if the player is in that realm. */
+void claim_review(struct lw_decision *decision, const char *realm, const char *row);
 void claim_needs(struct lw_needs *needs);
 void join_needs(struct lw_needs *needs);
 lw_rule claim_player_decide, release_player_decide, backlog_wake;
 
 /* handover.c */
 
+/* Makes a held delivery a case. It waits for the player's save if that can tell. */
+void handover_doubt(struct lw_decision *decision, Delivery *delivery, const char *code,
+                    const char *message);
+/* Gives the case of a delivery in doubt a new cause. */
+void handover_restate(struct lw_decision *decision, Delivery *delivery, const char *code,
+                      const char *message);
+void handover_confirm(struct lw_decision *decision, Delivery *delivery);
+/* Takes back a delivery of which the player has nothing. The caller offers it again. */
+void handover_take_back(struct lw_decision *decision, Delivery *delivery);
 /* An operator's end to a delivery's case. */
 void handover_overrule(struct lw_decision *decision, const Case *closed, CaseResolution resolution);
 void confirm_needs(struct lw_needs *needs);
 void release_needs(struct lw_needs *needs);
-lw_rule confirm_decide, release_decide, doubt_decide, lease_wake;
+lw_rule start_decide, confirm_decide, release_decide, doubt_decide, lease_wake;
+
+/* evidence.c */
+
+const char *visit_id(const Visit *visit); /* "" for NULL. */
+bool visit_keeps_evidence(const Visit *visit);
+/* From now on no save settles this hand-over. */
+void evidence_distrust(struct lw_decision *decision, Delivery *delivery);
+/* Looks at one step's worth of what earlier visits left in the window, and asks the save. */
+void evidence_review(struct lw_decision *decision, PlayerClaimRow *claim);
+lw_rule report_save_decide;
 
 /* cases.c */
 
 /* A new case about the subject, for the caller to fill and then file. */
 Case *case_new(struct lw_decision *decision, CaseKind kind, const char *code, const char *message);
 Refusal *case_cause(struct lw_decision *decision, const char *code, const char *message);
+const char *case_row(struct lw_decision *decision, const char *case_id);
 void case_file(struct lw_decision *decision, const Case *filed);
 void case_close(struct lw_decision *decision, const char *case_id);
 Case *case_get(struct lw_decision *decision, const char *case_id); /* Or NULL. */
+/* Has the stake's own worker return it, unless that worker has decided the request. */
+lw_verdict case_call_off(struct lw_decision *decision, const Case *closed);
 lw_rule open_case_decide, list_cases_decide, show_case_decide, resolve_case_decide;
 
 /* support.c */

@@ -188,23 +188,29 @@ TEST(a_hand_over_past_its_lease_is_never_started)
     struct game *game = game_playing();
     game_owe_sword(game);
     bridge_advance(game->bridge, LEASE_MS + 1);
-    game_resolve(game, game_cases(game)->cases[0], CASE_RESOLUTION_PAY);
-    game_settle(game);
-    game_settle(game);
+    game_run(game, 1000);
+    assert_int_equal(game->live.swords, 0);
+    game_run(game, 5000);
     assert_int_equal(game->saved.swords, 1);
     assert_int_equal(game_cases(game)->n_cases, 0);
     assert_int_equal(game_mailbox(game)->n_deliveries, 0);
     game_free(game);
 }
 
-TEST(a_hand_over_for_another_realm_is_released)
+TEST(a_server_that_changes_its_realm_does_not_give_the_old_one_s)
 {
     struct game *game = game_playing();
-    game_owe_sword(game);
+    assert_applied(
+        BRIDGE_ASK(game->bridge, sword_deposit(game), .server = "shop", .realm = "survival"));
+    game->realm = "Survival";
+    game_restart(game);
+    game_join(game);
+    game_run(game, TICK_MS);
+    assert_int_equal(game_mailbox(game)->deliveries[0]->state, DELIVERY_STATE_HELD);
     game->realm = "lobby";
     game_restart(game);
     game_join(game);
-    game_settle(game);
+    game_run(game, LEASE_MS + 1000);
     assert_int_equal(game->live.swords, 0);
     assert_int_equal(game_mailbox(game)->deliveries[0]->state, DELIVERY_STATE_PENDING);
     game_free(game);
@@ -220,16 +226,17 @@ TEST(what_the_game_cannot_give_becomes_a_case)
     game_free(game);
 }
 
-TEST(a_claim_from_before_a_crash_is_ended_by_its_first_hand_over)
+TEST(a_claim_from_before_a_crash_ends_with_its_first_lease_and_leaves_no_case)
 {
     struct game *game = game_playing();
     game_run(game, 20000); /* Until the journal's offset is past the claim's answer. */
     game_restart(game);
     game_settle(game);
     game_owe_sword(game);
-    game_settle(game);
+    game_run(game, LEASE_MS + 1000);
     assert_string_equal(game_mailbox(game)->server_id, "");
-    assert_int_equal(game_audited(game, "release_delivery"), 1);
+    assert_int_equal(game_mailbox(game)->deliveries[0]->state, DELIVERY_STATE_PENDING);
+    assert_int_equal(game_cases(game)->n_cases, 0);
     game_free(game);
 }
 
@@ -294,9 +301,9 @@ int main(void)
         cmocka_unit_test(what_arrives_after_a_quit_is_released),
         cmocka_unit_test(a_quit_between_two_deliveries_of_one_tick_releases_the_second),
         cmocka_unit_test(a_hand_over_past_its_lease_is_never_started),
-        cmocka_unit_test(a_hand_over_for_another_realm_is_released),
+        cmocka_unit_test(a_server_that_changes_its_realm_does_not_give_the_old_one_s),
         cmocka_unit_test(what_the_game_cannot_give_becomes_a_case),
-        cmocka_unit_test(a_claim_from_before_a_crash_is_ended_by_its_first_hand_over),
+        cmocka_unit_test(a_claim_from_before_a_crash_ends_with_its_first_lease_and_leaves_no_case),
         cmocka_unit_test(a_late_claim_from_the_server_that_a_player_left_is_undone),
         cmocka_unit_test(a_lost_claim_is_sent_again),
         cmocka_unit_test(a_server_needs_an_id_that_can_be_a_key),

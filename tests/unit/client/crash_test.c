@@ -1,7 +1,9 @@
-/* A server dies at each step in turn. The player ends with one sword, whenever that was. */
+/* A server dies at each step in turn. The player ends with one sword, whenever that was, and
+ * with no case if the game keeps evidence. */
 #include "tests/unit/client/game.h"
 
 struct tally {
+    bool keeps_evidence;
     int runs, without_case, paid, received;
 };
 
@@ -16,7 +18,7 @@ static void resolve_cases(struct game *game, struct tally *tally)
     }
     const Case *open = page->cases[0];
     bool is_stake = lw_text_equal(open->cause->code, LW_CASE_STAKE_SAVE_UNKNOWN);
-    if (!is_stake)
+    if (!is_stake && !lw_text_equal(open->cause->code, "LEASE_ENDED"))
         assert_string_equal(open->cause->code, LW_CASE_DELIVERY_SAVE_UNKNOWN);
     bool owed = is_stake ? game->saved.stakes > 0 : game->saved.gives == 0;
     game_resolve(game, open, owed ? CASE_RESOLUTION_PAY : CASE_RESOLUTION_RECEIVED);
@@ -40,7 +42,7 @@ static void stake_and_save(struct game *game)
 static bool die_at(void (*script)(struct game *), int fatal, int again, enum tear tear,
                    struct tally *tally)
 {
-    struct game *game = game_playing();
+    struct game *game = tally->keeps_evidence ? game_with_evidence() : game_playing();
     game->tear = tear;
     game->dies_at_step = game->steps + fatal;
     script(game);
@@ -54,7 +56,7 @@ static bool die_at(void (*script)(struct game *), int fatal, int again, enum tea
         game_restart(game);
     }
     game_join(game);
-    game_run(game, 2000);
+    game_run(game, game->keeps_evidence ? 2000 : LEASE_MS + 2000);
     resolve_cases(game, tally);
     game_run(game, 2000);
 
@@ -77,6 +79,12 @@ static void die_at_every_step(void (*script)(struct game *), int least_steps)
                 fatal++;
             assert_true(tally.runs > least_steps);
             assert_true(tally.without_case > 0 && tally.paid > 0 && tally.received > 0);
+
+            struct tally with_evidence = {.keeps_evidence = true};
+            for (int fatal = 1; die_at(script, fatal, again, tear, &with_evidence);)
+                fatal++;
+            assert_true(with_evidence.runs >= least_steps);
+            assert_int_equal(with_evidence.without_case, with_evidence.runs);
         }
     }
 }

@@ -92,6 +92,13 @@ static void on_result(void *context, const struct lw_client_result *result)
     game->tag = result->tag;
 }
 
+static void store_evidence(void *context, const char *player, struct lw_bytes evidence)
+{
+    struct game *game = context;
+    assert_string_equal(player, PLAYER);
+    game->live.evidence = lw_arena_copy_bytes(&game->bridge->bed->arena, evidence);
+}
+
 static int64_t now_ms(void *context)
 {
     const struct game *game = context;
@@ -111,13 +118,24 @@ struct game *game_new(struct game *neighbour)
     return game;
 }
 
-struct game *game_playing(void)
+static struct game *playing(bool keeps_evidence)
 {
     struct game *game = game_new(NULL);
+    game->keeps_evidence = keeps_evidence;
     assert_true(game_start(game));
     game_join(game);
     game_settle(game);
     return game;
+}
+
+struct game *game_playing(void)
+{
+    return playing(false);
+}
+
+struct game *game_with_evidence(void)
+{
+    return playing(true);
 }
 
 void game_free_neighbour(struct game *game)
@@ -142,8 +160,8 @@ bool game_start(struct game *game)
         .server_id = game->server_id,
         .realm = game->realm,
         .lease_ms = LEASE_MS,
-        .game = {game, give, save_wanted, on_result},
-        .clock = {game, now_ms},
+        .game = {game, give, save_wanted, on_result, store_evidence, NULL},
+        .clock = {.context = game, .now_ms = now_ms},
         .transport = port_transport(&game->port),
         .storage = {game, read_disk, append, replace},
     };
@@ -154,7 +172,9 @@ bool game_start(struct game *game)
 
 void game_join(struct game *game)
 {
-    assert_true(lw_client_join(game->client, PLAYER, "Steve", &game->error));
+    assert_true(game->keeps_evidence ? lw_client_join_with(game->client, PLAYER, "Steve",
+                                                           game->live.evidence, &game->error)
+                                     : lw_client_join(game->client, PLAYER, "Steve", &game->error));
 }
 
 void game_restart(struct game *game)
@@ -173,7 +193,11 @@ void game_save(struct game *game)
         return;
     game->saved = game->live;
     game->wants_save = false;
-    if (step(game))
+    if (!step(game))
+        return;
+    if (game->keeps_evidence)
+        lw_client_prove(game->client, PLAYER, game->saved.evidence);
+    else
         lw_client_saved(game->client, PLAYER, mark);
 }
 

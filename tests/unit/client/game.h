@@ -16,6 +16,7 @@ struct pockets {
     int swords;
     int stakes;
     int gives;
+    struct lw_bytes evidence;
 };
 
 /* How much of a write reaches the disk when it fails or the server dies in it. */
@@ -36,6 +37,7 @@ struct game {
     int64_t skew_ms;
 
     struct pockets live, saved;
+    bool keeps_evidence;
     bool wants_save;
     bool saves_by_itself; /* In each tick in which the client wants it. */
     bool cannot_give;
@@ -55,6 +57,7 @@ struct game {
 struct game *game_new(struct game *neighbour);
 /* The same, started, with the player joined and claimed. */
 struct game *game_playing(void);
+struct game *game_with_evidence(void);
 void game_free(struct game *game);
 void game_free_neighbour(struct game *game);
 

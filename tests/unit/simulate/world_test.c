@@ -62,7 +62,7 @@ static void play(struct run *run, uint64_t seed, uint32_t crashes)
         .servers = SERVERS,
         .players = 12,
         .realms = 2,
-        .actions = crashes > 0 ? 15 : 5,
+        .actions = 15,
         .pause_ms = 200,
         .crashes = crashes,
         .lease_ms = 5000,
@@ -95,7 +95,7 @@ static void end(struct run *run)
 
 TEST(a_network_with_crashes_settles_with_nothing_lost_or_duplicated)
 {
-    int64_t cases = 0;
+    int64_t doubts = 0;
     for (uint64_t seed = 1; seed <= 2; seed++) {
         struct run run = {0};
         play(&run, seed, 8);
@@ -104,14 +104,14 @@ TEST(a_network_with_crashes_settles_with_nothing_lost_or_duplicated)
             fail_msg("seed %d: %s", (int)seed, report->problems[0]);
         assert_int_equal(report->progress.actions, 12 * 15);
         assert_true(report->staked > 0 && report->delivered > 0 && report->balances_compared > 0);
-        assert_int_equal(report->progress.cases_opened, report->progress.cases_resolved);
+        assert_int_equal(report->progress.cases_opened, 0);
         assert_int_equal(report->tally_count, LW_CONTRACT_COUNT);
         for (size_t i = 0; i < report->tally_count; i++)
             assert_true(report->tallies[i].commands > 0);
-        cases += report->progress.cases_opened;
+        doubts += report->progress.doubts_settled;
         end(&run);
     }
-    assert_true(cases > 0);
+    assert_true(doubts > 0);
 }
 
 TEST(a_seed_replays)
@@ -179,6 +179,7 @@ TEST(a_unit_that_is_lost_or_duplicated_is_counted)
     for (size_t i = 0; i < LW_COUNT(rows); i++) {
         struct run run = {.forge_event = rows[i].forge};
         play(&run, 1, 0);
+        assert_null(run.forge_event);
         assert_int_equal(run.report.lost, rows[i].lost);
         assert_int_equal(run.report.duplicated, rows[i].duplicated);
         assert_int_equal(run.report.problem_total, 1);

@@ -17,7 +17,13 @@ final class Claims {
 
     private static final class Presence {
         String name = "";
-        boolean here;
+
+        /** Null unless the player is here. */
+        Stay stay;
+
+        /** The visit to claim for, or to release. */
+        String visitId = "";
+
         long dueMs;
 
         /** Above 0 once the mailbox has been told. */
@@ -36,37 +42,49 @@ final class Claims {
         this.time = time;
     }
 
-    void join(UUID player, String name) {
-        Presence presence = disagree(player);
-        presence.here = true;
+    void join(Stay stay, String name) {
+        Presence presence = disagree(stay.player);
+        presence.stay = stay;
+        presence.visitId = stay.id();
         // A name that would get the claim refused must not keep the player from what is owed.
         presence.name = name != null && Limits.isLabel(name, NAME_BYTES) ? name : "";
     }
 
     void quit(UUID player) {
         if (isHere(player)) {
-            disagree(player).here = false;
+            disagree(player).stay = null;
         }
     }
 
     boolean isHere(UUID player) {
-        Presence presence = players.get(player);
-        return presence != null && presence.here;
+        return stayOf(player) != null;
     }
 
-    /** Takes the mailbox's word that this server has the claim, or has not. */
-    void heard(UUID player, boolean claimed) {
+    /** Returns null if the player is not here. */
+    Stay stayOf(UUID player) {
+        Presence presence = players.get(player);
+        return presence == null ? null : presence.stay;
+    }
+
+    /** Takes the mailbox's word that a visit of this run has the claim, or has not. */
+    void heard(UUID player, String visitId, boolean claimed) {
         Presence presence = players.get(player);
         if (presence == null) {
             if (claimed) {
-                disagree(player);
+                disagree(player).visitId = visitId;
             }
             return;
         }
+        if (!visitId.isEmpty()
+                && !presence.visitId.isEmpty()
+                && !visitId.equals(presence.visitId)) {
+            return;
+        }
+        boolean here = presence.stay != null;
         // An answer that was read before the command was even sent is an earlier one's.
-        if (claimed == presence.here && presence.waitMs > 0) {
+        if (claimed == here && presence.waitMs > 0) {
             disagreed.remove(player);
-            if (!presence.here) {
+            if (!here) {
                 players.remove(player);
             }
         } else if (!claimed && !disagreed.containsKey(player)) {
@@ -83,7 +101,10 @@ final class Claims {
         long now = time.elapsedMs();
         disagreed.forEach(
                 (player, presence) -> {
-                    if (presence.dueMs <= now && transport.send(packet(player, presence))) {
+                    boolean ready = presence.stay == null || presence.stay.isRooted();
+                    if (ready
+                            && presence.dueMs <= now
+                            && transport.send(packet(player, presence))) {
                         later(presence);
                     }
                 });
@@ -104,12 +125,13 @@ final class Claims {
 
     private Packet packet(UUID player, Presence presence) {
         Message body =
-                presence.here
+                presence.stay != null
                         ? ClaimPlayer.newBuilder()
                                 .setName(presence.name)
                                 .setLeaseMs(options.leaseMs)
+                                .setVisit(presence.stay.visit)
                                 .build()
-                        : ReleasePlayer.getDefaultInstance();
+                        : ReleasePlayer.newBuilder().setVisitId(presence.visitId).build();
         return Packet.toMailbox(options.header(player.toString()), body);
     }
 }

@@ -4,58 +4,79 @@ import com.google.protobuf.Message;
 import java.util.UUID;
 import lootworks.v1.ConfirmDelivery;
 import lootworks.v1.DoubtDelivery;
+import lootworks.v1.Good;
 import lootworks.v1.Handover;
 import lootworks.v1.Refusal;
 import lootworks.v1.ReleaseDelivery;
 
 /** A hand-over, which ends as confirmed, released or doubted. */
 final class DeliveryExchange extends Exchange {
+    /** Minecraft fails to save a whole inventory that has a stack above 99. */
+    private static final int LARGEST_STACK = 64;
+
     private final Outbox outbox;
     private final Options options;
     private final Time time;
     private final Handover handover;
 
     private DeliveryExchange(
-            UUID player,
-            Entry entry,
-            Outbox outbox,
-            Options options,
-            Time time,
-            Handover handover) {
-        super(player, entry);
+            Stay stay, Entry entry, Outbox outbox, Options options, Time time, Handover handover) {
+        super(stay, entry);
         this.outbox = outbox;
         this.options = options;
         this.time = time;
         this.handover = handover;
     }
 
-    static DeliveryExchange begin(
-            UUID player, Handover handover, Outbox outbox, Options options, Time time) {
+    static DeliveryExchange begin(Engine engine, UUID player, Stay stay, Handover handover) {
         Packet doubt =
                 Packet.toMailbox(
-                        options.header(player.toString()),
+                        engine.options.header(player.toString()),
                         doubt(
                                 handover,
                                 "DELIVERY_SAVE_UNKNOWN",
                                 "The server may have given this, and reported no save. If the player's"
                                         + " last save lacks it, it is still owed."));
-        Entry entry = outbox.add(Command.Kind.REQUEST, doubt);
-        outbox.hold(entry, doubt);
-        return new DeliveryExchange(player, entry, outbox, options, time, handover);
+        Entry entry = engine.outbox.add(Command.Kind.REQUEST, doubt);
+        engine.outbox.hold(entry, doubt);
+        return new DeliveryExchange(
+                stay, entry, engine.outbox, engine.options, engine.time, handover);
     }
 
-    private boolean mayGive() {
-        return handover.getRealm().equals(options.realm)
+    static boolean mayGive(Handover handover, Options options, Time time) {
+        return handover.getRealm().equalsIgnoreCase(options.realm)
                 && time.wallMs() < handover.getLeaseEndsAtMs();
     }
 
     @Override
+    String mark() {
+        return entry.key;
+    }
+
+    @Override
     boolean move(Game game) {
-        if (!mayGive()) {
+        if (!mayGive(handover, options, time)) {
             return false;
         }
-        game.give(player, handover);
+        game.give(stay.player, inLegalStacks());
         return true;
+    }
+
+    private Handover inLegalStacks() {
+        Handover.Builder split = handover.toBuilder().clearGoods();
+        for (Good good : handover.getGoodsList()) {
+            if (good.getItem().getAmount() <= LARGEST_STACK) {
+                split.addGoods(good);
+                continue;
+            }
+            for (int left = good.getItem().getAmount(); left > 0; left -= LARGEST_STACK) {
+                split.addGoodsBuilder()
+                        .setItem(
+                                good.getItem().toBuilder()
+                                        .setAmount(Math.min(left, LARGEST_STACK)));
+            }
+        }
+        return split.build();
     }
 
     @Override

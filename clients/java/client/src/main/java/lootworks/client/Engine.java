@@ -10,11 +10,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import lootworks.v1.Handover;
-import lootworks.v1.HandoverAnswer;
-import lootworks.v1.PlayerClaimEnded;
-import lootworks.v1.PlayerClaimed;
 import lootworks.v1.ResultHeader;
+import lootworks.v1.SaveEvidence;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -53,6 +50,7 @@ final class Engine implements Executor {
     final Batches batches;
     final Claims claims;
     final Exchanges exchanges;
+    private final Visits visits = new Visits(this);
     private final Openings openings;
     private boolean reading;
 
@@ -159,14 +157,21 @@ final class Engine implements Executor {
         }
     }
 
-    void loaded(UUID player, String name) {
-        claims.join(player, name);
-        exchanges.loaded(player);
+    void loaded(Stay stay, String name) {
+        claims.join(stay, name);
+        exchanges.loaded(stay.player);
+        visits.loaded(stay);
+    }
+
+    void saved(UUID player, SaveEvidence saved) {
+        exchanges.proved(player, saved);
+        visits.saved(player, saved);
     }
 
     void quit(UUID player) {
         claims.quit(player);
         exchanges.quit(player);
+        visits.quit(player);
         openings.quit(player);
         skillHolds.quit(player);
         challenges.quit(player);
@@ -182,7 +187,12 @@ final class Engine implements Executor {
         openings.accepted(packet);
         challenges.accepted(entry);
         if (command.hasStake()) {
-            begin(new StakeExchange(outbox, entry, command.offer));
+            Stay stay = claims.stayOf(UUID.fromString(command.subject));
+            if (stay != null) {
+                exchanges.add(new StakeExchange(this, stay, entry, command.offer));
+            } else {
+                outbox.finish(entry, StakeExchange.notTaken(packet));
+            }
         }
     }
 
@@ -227,14 +237,6 @@ final class Engine implements Executor {
                             Failure.TIMED_OUT, "No answer came in " + options.timeoutMs + " ms."));
         } else {
             game.about(subject, plugin -> plugin.slow(asked.worker(), subject));
-        }
-    }
-
-    private void begin(Exchange exchange) {
-        if (claims.isHere(exchange.player)) {
-            exchanges.add(exchange);
-        } else {
-            exchange.unmoved();
         }
     }
 
@@ -293,9 +295,11 @@ final class Engine implements Executor {
                 outbox.awaiting(
                         Entry.requestKey(
                                 reply.worker(), header.getSubject(), header.getRequestId()));
-        if (entry == null || entry.held || (entry.isCase() && !reply.applied())) {
+        boolean onRecord = reply.applied() || reply.code().equals("ID_REUSED");
+        if (entry == null || entry.held || (entry.isCase() && !onRecord)) {
             return;
         }
+        entry.answered.run();
         outbox.finish(entry, reply);
         if (entry.waiters.isEmpty()) {
             game.about(header.getSubject(), plugin -> plugin.recovered(reply));
@@ -305,35 +309,6 @@ final class Engine implements Executor {
     /** Returns false if the result is the game's, and not the client's own. */
     private boolean takeFromMailbox(Reply<Message> reply) {
         UUID player = Limits.player(reply.header().getSubject()).orElse(null);
-        Message body = reply.find(Message.class).orElse(null);
-        if (player == null) {
-            return false;
-        } else if (body instanceof Handover handover) {
-            handedOver(player, handover);
-        } else if (body instanceof HandoverAnswer answer) {
-            Entry entry =
-                    outbox.awaiting(
-                            Entry.handoverKey(answer.getDeliveryId(), answer.getHandover()));
-            if (entry != null && !entry.held) {
-                outbox.finish(entry);
-            }
-        } else if (body instanceof PlayerClaimed || body instanceof PlayerClaimEnded) {
-            claims.heard(player, body instanceof PlayerClaimed);
-        } else {
-            return false;
-        }
-        return true;
-    }
-
-    private void handedOver(UUID player, Handover handover) {
-        if (outbox.awaiting(Entry.handoverKey(handover.getDeliveryId(), handover.getHandover()))
-                != null) {
-            return;
-        }
-        // A claim from before a crash is known only by the hand-overs that it brings.
-        if (!claims.isHere(player)) {
-            claims.heard(player, true);
-        }
-        begin(DeliveryExchange.begin(player, handover, outbox, options, time));
+        return player != null && visits.take(player, reply.find(Message.class).orElse(null));
     }
 }

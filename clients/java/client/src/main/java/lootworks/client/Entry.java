@@ -35,6 +35,9 @@ final class Entry {
     /** It has had its turn in its lane. */
     boolean released;
 
+    /** Runs when the cluster has answered. */
+    Runnable answered = () -> {};
+
     boolean finished;
     long retryMs;
 

@@ -1,6 +1,5 @@
 package lootworks.client;
 
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -14,19 +13,24 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * </pre>
  */
 abstract class Exchange {
-    final UUID player;
+    /** The only visit in which the goods may move. Null if that has ended. */
+    final Stay stay;
+
     final Entry entry;
 
     /** Won by the game's thread, to move the goods, or by the engine's, to call that off. */
     final AtomicBoolean decided = new AtomicBoolean();
 
-    /** The first mark of a save that covers it, or 0 until the goods have moved. */
+    /** A save covers it if it counts this many changes. It is 0 until the goods have moved. */
     long change;
 
-    Exchange(UUID player, Entry entry) {
-        this.player = player;
+    Exchange(Stay stay, Entry entry) {
+        this.stay = stay;
         this.entry = entry;
     }
+
+    /** Names it in the player's evidence. */
+    abstract String mark();
 
     /** Runs on the player's executor. Returns false if nothing moved. */
     abstract boolean move(Game game);

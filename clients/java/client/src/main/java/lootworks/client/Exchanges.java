@@ -9,6 +9,8 @@ import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import lootworks.v1.SaveEvidence;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,13 +42,27 @@ final class Exchanges {
 
     void add(Exchange exchange) {
         unwritten.put(exchange.entry, exchange);
-        open.computeIfAbsent(exchange.player, unused -> new LinkedHashSet<>()).add(exchange);
+        open.computeIfAbsent(exchange.stay.player, unused -> new LinkedHashSet<>()).add(exchange);
     }
 
     void written(Entry entry) {
         Exchange exchange = unwritten.remove(entry);
-        if (exchange != null
-                && !game.forPlayer(exchange.player, plugin -> move(exchange, plugin))) {
+        if (exchange != null && exchange.stay.isRooted()) {
+            start(exchange);
+        }
+    }
+
+    /** Starts what has waited for the first save of a player who had no evidence. */
+    void rooted(Stay stay) {
+        for (Exchange exchange : of(stay.player)) {
+            if (!unwritten.containsKey(exchange.entry)) {
+                start(exchange);
+            }
+        }
+    }
+
+    private void start(Exchange exchange) {
+        if (!game.forPlayer(exchange.stay.player, plugin -> move(exchange, plugin))) {
             callOff(exchange);
         }
     }
@@ -58,20 +74,33 @@ final class Exchanges {
         }
         Runnable next = () -> end(exchange, Exchange::failed);
         try {
-            if (game.isHere(exchange.player) && exchange.move(plugin)) {
-                long change = changes.incrementAndGet();
-                next = () -> moved(exchange, change);
-            } else {
-                next = () -> end(exchange, Exchange::unmoved);
-            }
+            long change = game.lasts(exchange.stay) ? moveAndNote(exchange, plugin) : 0;
+            next =
+                    change != 0
+                            ? () -> moved(exchange, change)
+                            : () -> end(exchange, Exchange::unmoved);
         } catch (RuntimeException e) {
             LOG.error(
                     "The plugin failed to move goods of {}, so they are a case.",
-                    exchange.player,
+                    exchange.stay.player,
                     e);
         } finally {
             engine.execute(next);
         }
+    }
+
+    /** Returns the count of changes that a save must have to cover it, or 0 if nothing moved. */
+    private long moveAndNote(Exchange exchange, Game plugin) {
+        Stay stay = exchange.stay;
+        if (!stay.keepsEvidence()) {
+            return exchange.move(plugin) ? changes.incrementAndGet() : 0;
+        }
+        stay.beginMove(plugin, exchange.mark(), exchange instanceof StakeExchange);
+        boolean moved = exchange.move(plugin);
+        if (!game.lasts(stay)) {
+            throw new IllegalStateException("The player left while the goods moved.");
+        }
+        return stay.endMove(plugin, exchange.mark(), moved);
     }
 
     private void moved(Exchange exchange, long change) {
@@ -83,13 +112,24 @@ final class Exchanges {
         if (!isOpen(exchange)) {
             return;
         }
-        if (game.isHere(exchange.player)) {
-            wantSaves.add(exchange.player);
+        if (game.lasts(exchange.stay)) {
+            wantSave(exchange.stay.player);
             long waitMs = Timers.backOff(waitedMs);
             timers.after(waitMs, () -> askUntilSaved(exchange, waitMs));
         } else {
-            timers.after(lastSaveWaitMs, () -> end(exchange, Exchange::unsaved));
+            awaitLastSave(exchange);
         }
+    }
+
+    /** With evidence there is little to wait for, since the next join can settle it too. */
+    private void awaitLastSave(Exchange exchange) {
+        timers.after(
+                exchange.stay.keepsEvidence() ? Timers.FIRST_RETRY_MS : lastSaveWaitMs,
+                () -> end(exchange, Exchange::unsaved));
+    }
+
+    void wantSave(UUID player) {
+        wantSaves.add(player);
     }
 
     /** Asks once for each player, however many exchanges wait. */
@@ -106,9 +146,19 @@ final class Exchanges {
         wantSaves.clear();
     }
 
-    void saved(UUID player, long mark) {
+    /** Takes the word of a game that keeps no evidence. */
+    void reported(UUID player, long mark) {
+        saved(player, stay -> !stay.keepsEvidence(), mark);
+    }
+
+    void proved(UUID player, SaveEvidence saved) {
+        saved(player, stay -> stay.id().equals(saved.getVisitId()), saved.getChanges());
+    }
+
+    private void saved(UUID player, Predicate<Stay> isOf, long covered) {
         for (Exchange exchange : of(player)) {
-            if (exchange.change != 0 && exchange.change <= mark) {
+            if (isOf.test(exchange.stay) && exchange.change != 0 && exchange.change <= covered) {
+                exchange.entry.answered = () -> exchange.stay.forget(exchange.mark());
                 end(exchange, Exchange::saved);
             }
         }
@@ -119,13 +169,18 @@ final class Exchanges {
         for (Exchange exchange : of(player)) {
             if (exchange.change != 0) {
                 end(exchange, Exchange::unsaved);
+            } else {
+                callOff(exchange);
             }
         }
     }
 
     /** A region's executor may never run what it holds for a player who has left. */
     void quit(UUID player) {
-        of(player).forEach(this::callOff);
+        for (Exchange exchange : of(player)) {
+            callOff(exchange);
+            awaitLastSave(exchange);
+        }
     }
 
     /** Makes sure that no goods move from now on. */
@@ -144,16 +199,16 @@ final class Exchanges {
             return;
         }
         unwritten.remove(exchange.entry);
-        Set<Exchange> players = open.get(exchange.player);
+        Set<Exchange> players = open.get(exchange.stay.player);
         players.remove(exchange);
         if (players.isEmpty()) {
-            open.remove(exchange.player);
+            open.remove(exchange.stay.player);
         }
         ending.accept(exchange);
     }
 
     private boolean isOpen(Exchange exchange) {
-        return open.getOrDefault(exchange.player, Set.of()).contains(exchange);
+        return open.getOrDefault(exchange.stay.player, Set.of()).contains(exchange);
     }
 
     private List<Exchange> of(UUID player) {

@@ -16,7 +16,7 @@ public enum Failure {
     CLOSED(Reply.Outcome.NOT_SENT),
     /** A query got no answer in time. */
     TIMED_OUT(Reply.Outcome.UNKNOWN),
-    /** The stake may have been taken and was never reported as saved, so it is a case. */
+    /** The stake may have been taken and was not saved here. The player's next join settles it. */
     STAKE_SAVE_UNKNOWN(Reply.Outcome.UNKNOWN),
     /** The client closed first. The next run sends a request on from the journal. */
     STOPPED(Reply.Outcome.UNKNOWN);

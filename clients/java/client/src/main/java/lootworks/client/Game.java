@@ -2,6 +2,7 @@ package lootworks.client;
 
 import java.util.UUID;
 import java.util.concurrent.Executor;
+import lootworks.v1.Good;
 import lootworks.v1.Handover;
 
 /**
@@ -21,16 +22,33 @@ public interface Game {
     }
 
     /**
-     * Gives the goods in order, and drops what does not fit beside the player. If this throws, the
-     * delivery becomes a case.
+     * Gives the goods in order, and drops what does not fit beside the player. No stack has more
+     * than 64 units. If this throws, the delivery becomes a case.
      */
     void give(UUID player, Handover handover);
 
     /**
      * Asks for a save of the player, soon, because a stake or a confirmation waits for it. Report
-     * it through {@link Lootworks#playerSaving}.
+     * it through {@link Lootworks#playerSaved}.
      */
     void saveWanted(UUID player);
+
+    /**
+     * Puts the evidence in the player's live data, so that every save writes it together with the
+     * inventory. It does no I/O. A game that passes evidence to {@link Lootworks#playerLoaded(UUID,
+     * String, byte[])} must override this.
+     */
+    default void storeEvidence(UUID player, byte[] evidence) {
+        throw new UnsupportedOperationException("This game does not override storeEvidence.");
+    }
+
+    /**
+     * Tells, on any thread, whether a crash before the player's next save undoes all that this good
+     * does, so that it can safely move again. Items and XP always count as saved.
+     */
+    default boolean savedWithPlayer(Good good) {
+        return good.hasItem() || good.hasXpPoints();
+    }
 
     /** Takes a result that no future waits for: a notice, or the answer to a world event. */
     default void notice(Reply<?> notice) {}

@@ -1,6 +1,7 @@
 package lootworks.client;
 
 import com.google.protobuf.Message;
+import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -20,7 +21,23 @@ final class Intake {
 
     Intake(Engine engine, long run) {
         this.engine = engine;
-        this.idPrefix = engine.options.serverId + ":" + run + ":";
+        this.idPrefix =
+                String.format(
+                        Locale.ROOT,
+                        "%s:%d-%08x:",
+                        engine.options.serverId,
+                        run,
+                        (int) engine.time.random());
+    }
+
+    /** Returns an id for a request or a visit. */
+    String newId() {
+        return idPrefix + lastId.incrementAndGet();
+    }
+
+    /** Tells whether this run of the server made the id, and not an earlier one or a copy. */
+    boolean made(String id) {
+        return id.startsWith(idPrefix);
     }
 
     <T> CompletableFuture<Reply<T>> send(Command command, String actor, Class<T> type) {
@@ -83,7 +100,7 @@ final class Intake {
         if (command.requestId != null) {
             header.setRequestId(command.requestId);
         } else if (command.kind != Command.Kind.EVENT) {
-            header.setRequestId(idPrefix + lastId.incrementAndGet());
+            header.setRequestId(newId());
         }
         Worker worker = command.destination();
         return new Packet(worker, worker.wrap(header.build(), command.stake(), command.body));

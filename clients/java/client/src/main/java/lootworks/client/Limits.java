@@ -24,7 +24,7 @@ final class Limits {
 
     private static final int REQUEST_ID_BYTES = 160;
     private static final int STRING_BYTES = 16 * 1024;
-    private static final int BLOB_BYTES = 64 * 1024;
+    static final int BLOB_BYTES = 64 * 1024;
     private static final int LIST_ENTRIES = 4096;
     private static final int STAKE_ITEMS = 64;
     private static final int ITEM_AMOUNT = 10_000;

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import lootworks.v1.SaveEvidence;
 
 /**
  * A game server's connection to the cluster. Any thread may call it, and only {@link #open} and
@@ -57,23 +58,51 @@ public final class Lootworks extends Sender {
 
     /**
      * Claims a player, and starts to give what is owed. Call it on the player's executor once the
-     * inventory is final: on join, or when an inventory-sync plugin has finished loading it.
+     * inventory is final: on join, or when an inventory-sync plugin has finished loading it. It
+     * calls {@link Game#storeEvidence} before it returns.
      *
      * @param name recorded, so that shops and commands can use it; may be null
+     * @param evidence from the data that was loaded; null or empty if that has none
      */
-    public void playerLoaded(UUID player, String name) {
-        engine.execute(() -> engine.loaded(player, name));
-        engine.game.arrived(player);
-        engine.cache.loaded(player);
+    public void playerLoaded(UUID player, String name, byte[] evidence) {
+        Stay replaced = engine.game.stayOf(player);
+        begin(
+                new Stay(player, engine.intake.newId(), evidence, replaced, engine.time::random),
+                name);
     }
 
     /**
-     * Marks the tick in which a player's data is captured for a save. Call it on the player's
-     * executor, and {@link Save#done} once that data is durable.
+     * Does the same for a game that keeps no evidence. It reports saves through {@link
+     * #playerSaving}, and what a crash leaves in doubt becomes a case.
+     */
+    public void playerLoaded(UUID player, String name) {
+        begin(new Stay(player, engine.intake.newId()), name);
+    }
+
+    private void begin(Stay stay, String name) {
+        engine.game.arrived(stay);
+        engine.execute(() -> engine.loaded(stay, name));
+        engine.cache.loaded(stay.player);
+    }
+
+    /**
+     * Proves a save, from any thread. A save that failed or was skipped has older evidence, which
+     * proves nothing new, so the client asks again.
+     *
+     * @param evidence read back from where the save was written, and never from the live player
+     */
+    public void playerSaved(UUID player, byte[] evidence) {
+        SaveEvidence saved = Stay.parse(evidence);
+        engine.execute(() -> engine.saved(player, saved));
+    }
+
+    /**
+     * Marks the tick in which the data of a player who has no evidence is captured for a save. Call
+     * it on the player's executor, and {@link Save#done} once that data is durable.
      */
     public Save playerSaving(UUID player) {
         long mark = engine.exchanges.mark();
-        return () -> engine.execute(() -> engine.exchanges.saved(player, mark));
+        return () -> engine.execute(() -> engine.exchanges.reported(player, mark));
     }
 
     /**
@@ -81,7 +110,15 @@ public final class Lootworks extends Sender {
      * this. Call it on the player's executor, and then report the last save as any other.
      */
     public void playerQuit(UUID player) {
-        engine.game.left(player);
+        try {
+            engine.game.left(player);
+        } finally {
+            release(player);
+        }
+    }
+
+    private void release(UUID player) {
+        engine.game.abandon(player);
         engine.cache.forget(player);
         engine.execute(() -> engine.quit(player));
     }
@@ -111,7 +148,7 @@ public final class Lootworks extends Sender {
      */
     public boolean close(Duration patience) {
         engine.challenges.stop();
-        engine.game.players().forEach(this::playerQuit);
+        engine.game.players().forEach(this::release);
         engine.fights.leaveAll();
         endOfTick();
         engine.intake.close();

@@ -47,7 +47,17 @@ final class Outbox {
         Header header = packet.header();
         // The end of a hand-over waits for nothing else.
         boolean alone = key != null && header.getRequestId().isEmpty();
-        String lane = alone ? key : Entry.lane(packet.worker(), header.getSubject());
+        return add(
+                kind, packet, key, alone ? key : Entry.lane(packet.worker(), header.getSubject()));
+    }
+
+    /** Adds a query that waits for nothing else. */
+    Entry addAlone(Packet query) {
+        String key = Entry.keyOf(query);
+        return add(Command.Kind.QUERY, query, key, key);
+    }
+
+    private Entry add(Command.Kind kind, Packet packet, String key, String lane) {
         Entry entry = new Entry(++lastNumber, kind, lane, key, packet);
         lanes.computeIfAbsent(lane, unused -> new LinkedHashSet<>()).add(entry);
         if (key != null) {

@@ -1,6 +1,7 @@
 package lootworks.client;
 
-import java.util.UUID;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
 import lootworks.v1.OpenCase;
 import lootworks.v1.Stake;
 
@@ -10,12 +11,17 @@ final class StakeExchange extends Exchange {
     private final Packet request;
     private final Offer offer;
 
-    StakeExchange(Outbox outbox, Entry entry, Offer offer) {
-        super(UUID.fromString(entry.packet.header().getSubject()), entry);
-        this.outbox = outbox;
+    StakeExchange(Engine engine, Stay stay, Entry entry, Offer offer) {
+        super(stay, entry);
+        this.outbox = engine.outbox;
         this.request = entry.packet;
         this.offer = offer;
-        outbox.hold(entry, asCase());
+        outbox.hold(entry, asCase(engine.game));
+    }
+
+    @Override
+    String mark() {
+        return request.header().getRequestId();
     }
 
     @Override
@@ -25,11 +31,12 @@ final class StakeExchange extends Exchange {
 
     @Override
     void unmoved() {
-        outbox.finish(
-                entry,
-                request.failed(
-                        Failure.STAKE_NOT_TAKEN,
-                        "The player has left, or no longer has the stake."));
+        outbox.finish(entry, notTaken(request));
+    }
+
+    static Reply<Message> notTaken(Packet request) {
+        return request.failed(
+                Failure.STAKE_NOT_TAKEN, "The player has left, or no longer has the stake.");
     }
 
     @Override
@@ -39,20 +46,30 @@ final class StakeExchange extends Exchange {
 
     @Override
     void unsaved() {
-        outbox.add(Command.Kind.REQUEST, entry.packet).waiters.add(unused -> {});
-        outbox.finish(
-                entry,
-                request.failed(
-                        Failure.STAKE_SAVE_UNKNOWN,
-                        "The stake was never reported as saved, so it is a case for an operator."));
+        report(
+                entry.packet,
+                stay.keepsEvidence()
+                        ? "The stake was not saved here. If it was taken, it comes back when the"
+                                + " player next joins."
+                        : "The stake was never reported as saved, so it is a case for an operator.");
     }
 
+    /** No save can tell what a taker that failed has taken. */
     @Override
     void failed() {
-        unsaved();
+        OpenCase.Builder open = ((OpenCase) entry.packet.body()).toBuilder();
+        open.getUnsentBuilder().clearVisit();
+        report(
+                entry.packet.with(entry.packet.header(), open.build()),
+                "The plugin failed while it took the stake, so it is a case for an operator.");
     }
 
-    private Packet asCase() {
+    private void report(Packet doubt, String message) {
+        outbox.add(Command.Kind.REQUEST, doubt).waiters.add(unused -> {});
+        outbox.finish(entry, request.failed(Failure.STAKE_SAVE_UNKNOWN, message));
+    }
+
+    private Packet asCase(GameThreads game) {
         Stake stake = offer.stake();
         OpenCase.Builder open =
                 OpenCase.newBuilder()
@@ -70,6 +87,11 @@ final class StakeExchange extends Exchange {
         if (stake.getMoney() != 0) {
             open.addGoodsBuilder().setMoney(stake.getMoney());
         }
+        ByteString bare = request.with(request.header(), request.body()).envelope().toByteString();
+        open.getUnsentBuilder()
+                .setRequest(bare.size() <= Limits.BLOB_BYTES ? bare : ByteString.EMPTY)
+                .setVisit(stay.visit)
+                .addAllOutsideSave(game.outsideSave(open.getGoodsList()));
         return Packet.toMailbox(request.header().toBuilder(), open.build());
     }
 }

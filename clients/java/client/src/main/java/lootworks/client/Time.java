@@ -1,8 +1,9 @@
 package lootworks.client;
 
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 
-/** The client's two clocks. */
+/** The client's two clocks, and its luck. */
 interface Time {
     Time SYSTEM =
             new Time() {
@@ -22,4 +23,9 @@ interface Time {
 
     /** Counts from any moment, and never goes back. */
     long elapsedMs();
+
+    /** Keeps ids apart where the clock and the journal cannot, as in two copies of one server. */
+    default long random() {
+        return ThreadLocalRandom.current().nextLong();
+    }
 }

@@ -21,6 +21,8 @@ class ApiTest {
                     "FinishBossOrder",
                     "HoldSkills",
                     "ReleaseSkills",
+                    "StartDelivery",
+                    "ReportSave",
                     // Only workers send these.
                     "RecordName",
                     "ForgetName",
