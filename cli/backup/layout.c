@@ -41,6 +41,7 @@ static void merge_progress(Progress *all, const Progress *one)
     all->partition_count = one->partition_count;
     all->now_ms = LW_MAX(all->now_ms, one->now_ms);
     all->forgotten_request_ms = LW_MAX(all->forgotten_request_ms, one->forgotten_request_ms);
+    all->forgotten_click_ms = LW_MAX(all->forgotten_click_ms, one->forgotten_click_ms);
     all->forgotten_grant_ms = LW_MAX(all->forgotten_grant_ms, one->forgotten_grant_ms);
 }
 

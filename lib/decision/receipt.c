@@ -3,6 +3,7 @@
 
 #include "base/checked.h"
 #include "decision/admin.h"
+#include "decision/clicks.h"
 
 #define HOUR_MS INT64_C(3600000)
 #define REQUEST_LIFE_MS (24 * HOUR_MS)
@@ -54,6 +55,11 @@ static int64_t life_ms(bool long_lived)
     return long_lived ? GRANT_LIFE_MS : REQUEST_LIFE_MS;
 }
 
+static int64_t *issued_at_ms_of(Receipt *receipt)
+{
+    return receipt->click != NULL ? &receipt->click->issued_at_ms : &receipt->issued_at_ms;
+}
+
 /* The two differ only while a clock is wrong. Each check takes the one that is kind to the sender.
  */
 static int64_t latest_now_ms(const struct lw_work *work)
@@ -93,15 +99,16 @@ static bool is_paid(struct lw_arena *arena, const Receipt *receipt)
 }
 
 /* The row is looked at again when `expiring` ends, if that is not NULL. */
-static void store(struct lw_work *work, const char *key, const Receipt *first,
-                  const Receipt *expiring)
+static void store(struct lw_work *work, const char *key, const Receipt *first, Receipt *expiring)
 {
     struct lw_slot *slot = lw_table_slot(&work->shard->table, key);
     Row *row = lw_slot_draft(&work->shard->table, slot);
     row->value = lw_message_field(lw_message_pack(work->decision.arena, first));
     if (expiring != NULL) {
-        int64_t at_ms = lw_saturating_add(LW_MAX(expiring->issued_at_ms, latest_now_ms(work)),
-                                          life_ms(expiring->long_lived) + EXPIRY_STEP_MS);
+        int64_t lasts_ms =
+            expiring->click != NULL ? LW_CLICK_LIFE_MS : life_ms(expiring->long_lived);
+        int64_t at_ms = lw_saturating_add(LW_MAX(*issued_at_ms_of(expiring), latest_now_ms(work)),
+                                          lasts_ms + EXPIRY_STEP_MS);
         lw_shard_wake_at(work->shard, row, LW_MAX(row->wake_at_ms, at_ms - at_ms % EXPIRY_STEP_MS));
     }
     lw_slot_put(&work->shard->table, slot, row);
@@ -212,10 +219,10 @@ bool lw_receipt_repeat(struct lw_work *work)
     if (receipt == NULL) {
         receipt =
             input->stake != NULL ? unpack(&work->shard->table, key_of(work, doubt_name)) : NULL;
-    } else if (input->header->issued_at_ms > receipt->issued_at_ms && !is_from_the_future(work) &&
-               !input->header->dry_run && !is_paid(arena, receipt)) {
+    } else if (input->header->issued_at_ms > *issued_at_ms_of(receipt) &&
+               !is_from_the_future(work) && !input->header->dry_run && !is_paid(arena, receipt)) {
         /* This copy would still look new when the receipt expired. */
-        receipt->issued_at_ms = input->header->issued_at_ms;
+        *issued_at_ms_of(receipt) = input->header->issued_at_ms;
         store(work, key, first, receipt);
     }
     if (receipt != NULL)
@@ -266,7 +273,8 @@ static lw_verdict judge_age(struct lw_work *work)
     int64_t forgotten_ms =
         long_lived ? progress->forgotten_grant_ms : progress->forgotten_request_ms;
     if (issued_at_ms <= LW_MAX(forgotten_ms, work->head->erased_at_ms) ||
-        issued_at_ms < lw_saturating_add(earliest_now_ms(work), -life_ms(long_lived)))
+        issued_at_ms < lw_saturating_add(earliest_now_ms(work), -life_ms(long_lived)) ||
+        lw_click_may_be_forgotten(work))
         return REFUSAL_TOO_OLD;
     return REFUSAL_NONE;
 }
@@ -301,6 +309,9 @@ void lw_receipt_write(struct lw_work *work)
     if (!applied && !keeps_refusals(input))
         return;
     Receipt *receipt = receipt_of(work);
+    receipt->click = lw_click_of(work);
+    if (receipt->click != NULL)
+        receipt->issued_at_ms = 0;
     for (size_t i = 0; applied && i < input->lines.count; i++) {
         LW_APPEND(arena, receipt->lines, receipt->n_lines, line_hash(&input->lines.items[i]));
         if (!work->terms_open)
@@ -325,6 +336,8 @@ void lw_receipt_expire(struct lw_shard *shard, const char *key)
     struct lw_arena *arena = shard->table.arena;
     Receipt *first = unpack(&shard->table, key), *kept = NULL, *receipt;
     LW_ASSERT(first != NULL);
+    if (first->click != NULL)
+        lw_click_forget(shard, key, first->click, REQUEST_LIFE_MS);
     for (size_t number = 0; (receipt = receipt_at(first, number)) != NULL; number++) {
         if (!is_paid(arena, receipt)) {
             int64_t *forgotten_ms = receipt->long_lived ? &shard->progress.forgotten_grant_ms
@@ -351,7 +364,7 @@ bool lw_receipt_forget(struct lw_work *work, const char *key)
     Receipt *first = unpack(&work->shard->table, key), *receipt;
     bool paid = false;
     for (size_t number = 0; (receipt = receipt_at(first, number)) != NULL; number++) {
-        work->head->erased_at_ms = LW_MAX(work->head->erased_at_ms, receipt->issued_at_ms);
+        work->head->erased_at_ms = LW_MAX(work->head->erased_at_ms, *issued_at_ms_of(receipt));
         paid |= is_paid(work->decision.arena, receipt);
     }
     return paid;

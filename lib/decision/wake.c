@@ -1,5 +1,6 @@
 /* Wake-ups, which run when a tick is read. */
 #include "base/checked.h"
+#include "decision/clicks.h"
 #include "decision/receipt.h"
 
 enum {
@@ -82,7 +83,9 @@ void lw_wake_due(const struct lw_engine *engine, struct lw_batch *batch, struct 
         /* Rows may be large, so all of them at once might not fit in memory. */
         if (i % ROWS_PER_READ == 0) {
             size_t used_bytes = batch->arena->used_bytes;
-            lw_table_load(&shard->table, keys + i, LW_MIN(count - i, (size_t)ROWS_PER_READ));
+            size_t reading = LW_MIN(count - i, (size_t)ROWS_PER_READ);
+            lw_table_load(&shard->table, keys + i, reading);
+            lw_clicks_load(shard, keys + i, reading);
             if (i == 0)
                 stop_at_bytes += batch->arena->used_bytes - used_bytes;
         }

@@ -47,6 +47,7 @@ struct lw_command {
     enum lw_subject_kind subject;
     bool takes_stake; /* Without this, a stake is refused and returned. */
     bool pausable;    /* It starts something new, rather than settle what is open. */
+    bool free_click;  /* Players can repeat it for nothing. See decision/clicks.h. */
     bool idempotent;  /* A repeat changes nothing by its own rule, so it leaves no receipt. */
 };
 
