@@ -204,9 +204,10 @@ TEST(a_delivery_is_taken_back_only_while_it_is_pending)
 TEST(an_erasure_discards_every_pending_delivery_in_steps_and_forgets_the_name)
 {
     start(&mailbox_worker);
+    join("Notch", "lobby");
+    assert_applied(ASK(bed, NEW(ReleasePlayer), .realm = "lobby"));
     for (size_t i = 0; i < 70; i++)
         owe_a_bow();
-    join("Notch", "lobby");
     size_t discarded = 0, steps = 0;
     for (bool more = true; more; steps++) {
         more = REPLY(ASK(bed, erasure()), SubjectErased)->more;
