@@ -1,10 +1,11 @@
 /* One run of a verb: what was typed, and where its output goes. */
 #include "cli/call.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
+
+#include "base/visible.h"
 
 struct cli_values cli_list(const struct cli_call *call, const char *name)
 {
@@ -61,31 +62,56 @@ bool cli_number(struct cli_call *call, const char *name, double min, double max,
     return true;
 }
 
-/* Names come from players and from config files, and must not steer the operator's terminal. */
-static void write_tamed(FILE *stream, const char *text)
+/*
+ * Only a line end in the format ends a line. The arguments come from players, servers and files, so
+ * they must not forge a line or steer the operator's terminal.
+ */
+LW_PRINTF(2, 0)
+static void write_visibly(FILE *stream, const char *format, va_list arguments)
 {
-    for (const unsigned char *at = (const unsigned char *)text; *at != '\0'; at++) {
-        bool is_c1 = at[0] == 0xC2 && at[1] >= 0x80 && at[1] <= 0x9F;
-        bool is_c0 = iscntrl(*at) && *at != '\n' && *at != '\t';
-        fputc(is_c0 || is_c1 ? '?' : *at, stream);
-        at += is_c1;
+    struct lw_arena scratch = {0};
+    size_t done = 0;
+    for (const char *end = format;; end++) {
+        end += strcspn(end, "\n");
+        va_list copy;
+        va_copy(copy, arguments);
+        const char *start = lw_arena_copy(&scratch, format, (size_t)(end - format));
+        const char *so_far = lw_text_vformat(&scratch, start, copy);
+        va_end(copy);
+        lw_visible_write(stream, lw_text_bytes(so_far + done));
+        if (*end == '\0')
+            break;
+        fputc('\n', stream);
+        done = strlen(so_far) + 1;
+        if (end[1] == '\0')
+            break;
     }
+    lw_arena_deinit(&scratch);
 }
 
-static void write_line(struct cli_call *call, const char *lead, const char *text)
+LW_PRINTF(3, 0)
+static void write_line(struct cli_call *call, const char *lead, const char *format,
+                       va_list arguments)
 {
+    /* Standard error has no buffer, so the line is gathered and goes out in one write. */
+    char *line = NULL;
+    size_t size = 0;
+    FILE *gathered = open_memstream(&line, &size);
+    LW_ASSERT(gathered != NULL);
+    fputs(lead, gathered);
+    write_visibly(gathered, format, arguments);
+    fputc('\n', gathered);
+    LW_ASSERT(fclose(gathered) == 0);
     fflush(call->out);
-    fputs(lead, call->err);
-    write_tamed(call->err, text);
-    fputc('\n', call->err);
+    fwrite(line, 1, size, call->err);
+    free(line);
 }
 
 LW_PRINTF(3, 0)
 static bool report(struct cli_call *call, int status, const char *format, va_list arguments)
 {
-    const char *message = lw_text_vformat(call->arena, format, arguments);
-    write_line(call, "lootworks: ", message);
-    cli_put(call, "error", lw_json_string(message));
+    write_line(call, "lootworks: ", format, arguments);
+    cli_put(call, "error", lw_json_string(lw_text_vformat(call->arena, format, arguments)));
     call->status = status;
     return false;
 }
@@ -114,22 +140,18 @@ void cli_print(struct cli_call *call, const char *format, ...)
 {
     if (call->wants_json)
         return;
-    struct lw_arena scratch = {0};
     va_list arguments;
     va_start(arguments, format);
-    write_tamed(call->out, lw_text_vformat(&scratch, format, arguments));
+    write_visibly(call->out, format, arguments);
     va_end(arguments);
-    lw_arena_deinit(&scratch);
 }
 
 void cli_note(struct cli_call *call, const char *format, ...)
 {
-    struct lw_arena scratch = {0};
     va_list arguments;
     va_start(arguments, format);
-    write_line(call, "", lw_text_vformat(&scratch, format, arguments));
+    write_line(call, "", format, arguments);
     va_end(arguments);
-    lw_arena_deinit(&scratch);
 }
 
 void cli_put(struct cli_call *call, const char *key, json_t *value)

@@ -21,7 +21,7 @@ static void list(struct listing *listing, const char *phrase)
 {
     size_t width = strlen(phrase);
     if (listing->column == 0 || listing->column + width + 3 > LINE_MAX_COLUMNS) {
-        cli_print(listing->call, "%s  %-*s%s", listing->column == 0 ? "" : ",\n",
+        cli_print(listing->call, listing->column == 0 ? "  %-*s%s" : ",\n  %-*s%s",
                   INDENT_COLUMNS - 2, listing->column == 0 ? listing->label : "", phrase);
         listing->column = INDENT_COLUMNS + width;
     } else {

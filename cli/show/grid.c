@@ -1,7 +1,11 @@
 /* Text in columns, for a terminal. */
 #include "cli/show/grid.h"
 
+#include <utf8proc.h>
+
 #include "base/checked.h"
+#include "base/letters.h"
+#include "base/visible.h"
 
 enum {
     PADDED_WIDTH_MAX = 48 /* One longer cell pushes its own row, and not the whole column. */
@@ -15,15 +19,15 @@ void grid_column(struct grid *grid, const char *heading, bool right_aligned)
 
 void grid_cell(struct grid *grid, const char *text)
 {
-    LW_APPEND(grid->arena, grid->cells, grid->cell_count, text);
+    LW_APPEND(grid->arena, grid->cells, grid->cell_count, lw_visible(grid->arena, text));
 }
 
 static int width_of(const char *text)
 {
     int width = 0;
-    for (; *text != '\0' && width < PADDED_WIDTH_MAX; text++)
-        width += ((unsigned char)*text & 0xC0) != 0x80;
-    return width;
+    while (*text != '\0' && width < PADDED_WIDTH_MAX)
+        width += utf8proc_charwidth(lw_letters_next(&text));
+    return LW_MIN(width, PADDED_WIDTH_MAX);
 }
 
 static void print_row(struct cli_call *call, const struct grid *grid, const char *const *cells,

@@ -1,6 +1,8 @@
 /* One self-contained HTML page. */
 #include "cli/show/page.h"
 
+#include "base/visible.h"
+
 static const char style[] =
     ":root{color-scheme:light dark;--page:#f6f6f3;--card:#fff;--ink:#1d2126;--soft:#5b636e;"
     "--line:#dfe1e4;--band:#d5e3f3;--one:#2166ac;--two:#c4580b;--bad:#c01c28}"
@@ -29,14 +31,11 @@ static const char style[] =
 
 static void write_escaped(FILE *out, const char *text)
 {
-    bool is_utf8 = lw_text_is_utf8(lw_text_bytes(text));
-    for (const unsigned char *at = (const unsigned char *)text; *at != '\0'; at++) {
-        if (strchr("<>&\"'", *at) != NULL)
-            fprintf(out, "&#%d;", *at);
-        else if (*at < ' ' || *at == 0x7F)
-            fputc(' ', out);
-        else
-            fputc(*at < 0x80 || is_utf8 ? *at : '?', out);
+    for (size_t plain; *text != '\0'; text += plain) {
+        plain = strcspn(text, "<>&\"'");
+        lw_visible_write(out, (struct lw_bytes){(const uint8_t *)text, plain});
+        if (text[plain] != '\0')
+            fprintf(out, "&#%d;", text[plain++]);
     }
 }
 

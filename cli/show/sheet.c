@@ -95,7 +95,8 @@ void cli_show_sheet(struct cli_call *call, const struct lw_sheet *sheet)
     json_t *tables = json_array();
     cli_put(call, "tables", tables);
     for (size_t i = 0; i < sheet->tables.count; i++) {
-        cli_print(call, "%s", i > 0 ? "\n" : "");
+        if (i > 0)
+            cli_print(call, "\n");
         print_table(call, sheet->tables.entries[i].value);
         json_array_append_new(tables, table_json(sheet->tables.entries[i].value));
     }

@@ -47,7 +47,8 @@ static void show_subsystems(struct cli_call *call, const struct survey *survey)
         cli_print(call, "%s%s", i == 0 ? "Not in the folder, so the defaults apply: " : ", ",
                   survey->defaulted.items[i]);
     }
-    cli_print(call, "%s", survey->defaulted.count > 0 ? ".\n" : "");
+    if (survey->defaulted.count > 0)
+        cli_print(call, ".\n");
 }
 
 static bool is_folder(struct cli_call *call, const char *path)

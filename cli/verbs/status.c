@@ -162,7 +162,7 @@ static bool show_once(struct cli_call *call, rd_kafka_t *kafka, struct cli_value
         grid_print(&frame, &view.grid);
     json_t *problems = json_array();
     for (size_t i = 0; i < view.problems.count; i++) {
-        cli_print(&frame, "%s! %s\n", i == 0 && view.grid.cell_count > 0 ? "\n" : "",
+        cli_print(&frame, i == 0 && view.grid.cell_count > 0 ? "\n! %s\n" : "! %s\n",
                   view.problems.items[i]);
         json_array_append_new(problems, lw_json_string(view.problems.items[i]));
     }

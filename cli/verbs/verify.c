@@ -54,7 +54,7 @@ static void show_unchecked(struct cli_call *call, const struct lw_verification *
     json_t *list = json_array();
     cli_put(call, "unchecked", list);
     for (size_t i = 0; i < sentences.count; i++) {
-        cli_print(call, "%s  %s\n", i == 0 ? "Not checked:\n" : "", sentences.items[i]);
+        cli_print(call, i == 0 ? "Not checked:\n  %s\n" : "  %s\n", sentences.items[i]);
         json_array_append_new(list, lw_json_string(sentences.items[i]));
     }
 }

@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "base/visible.h"
 
 json_t *lw_json_string(const char *text)
 {
@@ -39,15 +40,11 @@ const char *lw_json_real(char buffer[LW_JSON_REAL_MAX_BYTES], double value)
 static void put_string(FILE *out, const char *text)
 {
     fputc('"', out);
-    for (const unsigned char *c = (const unsigned char *)text; *c != '\0'; c++) {
-        if (*c == '"' || *c == '\\')
-            fprintf(out, "\\%c", *c);
-        else if (*c == '\n')
-            fputs("\\n", out);
-        else if (*c < 0x20 || *c == 0x7F)
-            fprintf(out, "\\u%04x", *c);
-        else
-            putc_unlocked(*c, out);
+    for (size_t plain; *text != '\0'; text += plain) {
+        plain = strcspn(text, "\"\\");
+        lw_visible_write(out, (struct lw_bytes){(const uint8_t *)text, plain});
+        if (text[plain] != '\0')
+            fprintf(out, "\\%c", text[plain++]);
     }
     fputc('"', out);
 }

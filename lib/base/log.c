@@ -6,7 +6,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/text.h"
+#include "base/json.h"
+#include "base/visible.h"
 
 enum {
     MESSAGE_MAX_BYTES = 2048,
@@ -40,31 +41,6 @@ void lw_log_configure(const struct lw_log_options *options)
     pthread_mutex_unlock(&shared.lock);
 }
 
-/* The size of the valid character that starts the text, or 0. */
-static size_t character_size(const char *text)
-{
-    for (size_t size = 1; size <= 4 && text[size - 1] != '\0'; size++) {
-        if (lw_text_is_utf8((struct lw_bytes){(const uint8_t *)text, size}))
-            return size;
-    }
-    return 0;
-}
-
-static void put_escaped(FILE *line, const char *text, bool json)
-{
-    while (*text != '\0') {
-        unsigned char byte = (unsigned char)*text;
-        size_t size = character_size(text);
-        if (size == 0 || byte < 0x20 || byte == 0x7f)
-            (void)fprintf(line, json ? "\\u%04x" : "\\x%02x", byte);
-        else if (json && (byte == '"' || byte == '\\'))
-            (void)fprintf(line, "\\%c", byte);
-        else
-            (void)fwrite(text, 1, size, line);
-        text += size == 0 ? 1 : size;
-    }
-}
-
 static void put_line(FILE *line, bool json, enum lw_log_level level, const char *message,
                      unsigned left_out)
 {
@@ -76,18 +52,17 @@ static void put_line(FILE *line, bool json, enum lw_log_level level, const char 
                    json ? gmtime_r(&seconds, &parts) : localtime_r(&seconds, &parts));
     if (!json) {
         (void)fprintf(line, "%s.%03d %-7s ", stamp, (int)(now_ms % 1000), LEVEL_NAMES[level]);
-        put_escaped(line, message, false);
+        lw_visible_write(line, lw_text_bytes(message));
         if (left_out > 0)
             (void)fprintf(line, " (%u like it left out)", left_out);
         (void)fputc('\n', line);
         return;
     }
-    (void)fprintf(line, "{\"time\":\"%s.%03dZ\",\"level\":\"%s\",\"program\":\"", stamp,
+    (void)fprintf(line, "{\"time\":\"%s.%03dZ\",\"level\":\"%s\",\"program\":", stamp,
                   (int)(now_ms % 1000), LEVEL_NAMES[level]);
-    put_escaped(line, shared.program, true);
-    (void)fputs("\",\"message\":\"", line);
-    put_escaped(line, message, true);
-    (void)fputc('"', line);
+    lw_json_write_string(line, shared.program);
+    (void)fputs(",\"message\":", line);
+    lw_json_write_string(line, message);
     if (left_out > 0)
         (void)fprintf(line, ",\"left_out\":%u", left_out);
     (void)fputs("}\n", line);

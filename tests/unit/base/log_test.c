@@ -34,7 +34,7 @@ TEST(off_a_terminal_any_text_becomes_one_line_of_valid_json)
     assert_string_equal(json_string_value(json_object_get(line, "level")), "warning");
     assert_string_equal(json_string_value(json_object_get(line, "program")), "test");
     assert_string_equal(json_string_value(json_object_get(line, "message")),
-                        "a \"b\"\\\n\xc3\xa9\xc3\xbf");
+                        "a \"b\"\\\n\xc3\xa9\xef\xbf\xbd");
     json_decref(line);
 }
 
@@ -43,7 +43,7 @@ TEST(text_cannot_forge_a_line_or_move_the_cursor)
     FILE *stream = capture(LW_LOG_TEXT);
     lw_log(LW_LOG_ERROR, "%s", "a\nb\x1b[2J");
     assert_int_equal(count_lines(stream), 1);
-    assert_contains(written, "error   a\\x0ab\\x1b[2J\n");
+    assert_contains(written, "error   a\\nb\\u001b[2J\n");
 }
 
 TEST(an_outage_is_written_once_as_it_starts_and_once_as_it_ends)

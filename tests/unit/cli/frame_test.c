@@ -108,7 +108,7 @@ TEST(a_bad_setting_exits_78)
 
 TEST(outside_text_cannot_steer_the_terminal)
 {
-    assert_contains(RUN("tree", "plant", "\x1b[2J\xc2\x9bé", "1").out, "1 ?[2J?é at");
+    assert_contains(RUN("tree", "plant", "\x1b[2J\xc2\x9bé", "1").out, "1 \\u001b[2J\\u009bé at");
 }
 
 TEST(help_needs_no_arguments_and_shows_examples)
@@ -131,6 +131,22 @@ TEST(completion_offers_words_flags_and_choices)
     assert_string_equal(RUN("__complete").out, "");
 }
 
+TEST(no_argument_can_forge_a_line_or_turn_one_round)
+{
+    const char *hostile = "oak\nforged\r\x1b[2J\xe2\x80\xae\xe2\x80\xa8\xf3\xa0\x80\x81 \xd0\xb4";
+    const char *shown = "oak\\nforged\\u000d\\u001b[2J\\u202e\\u2028\\udb40\\udc01 \xd0\xb4";
+    struct captured run = RUN("tree", "plant", hostile, "1");
+    assert_contains(run.out, shown);
+    assert_ptr_equal(strchr(run.out, '\n'), run.out + strlen(run.out) - 1);
+
+    run = RUN("tree", "fell", hostile, "--tool=axe", "--json");
+    assert_contains(run.err, shown);
+    assert_contains(run.out, shown);
+    json_t *json = json_loads(run.out, 0, NULL);
+    assert_contains(json_string_value(json_object_get(json, "error")), hostile);
+    json_decref(json);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -142,6 +158,7 @@ int main(void)
         cmocka_unit_test(outside_text_cannot_steer_the_terminal),
         cmocka_unit_test(help_needs_no_arguments_and_shows_examples),
         cmocka_unit_test(completion_offers_words_flags_and_choices),
+        cmocka_unit_test(no_argument_can_forge_a_line_or_turn_one_round),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
