@@ -15,6 +15,7 @@ enum {
     IN_FLIGHT_MAX = 1000,
     /* A header's texts hold 200 bytes, and a request id may grow by a suffix. */
     HEADER_FLAG_MAX_BYTES = 180,
+    REASON_MAX_BYTES = 16 * 1024,
 };
 
 const char *cli_fresh_id(struct lw_arena *arena)
@@ -23,6 +24,11 @@ const char *cli_fresh_id(struct lw_arena *arena)
     randombytes_buf(random, sizeof random);
     return lw_text_format(arena, "cli-%s",
                           lw_text_hex(arena, (struct lw_bytes){random, sizeof random}));
+}
+
+static char *or_empty(const char *text)
+{
+    return LW_BORROW(text != NULL ? text : "");
 }
 
 /* A worker would make a dead letter of such a header, and the verb would wait in vain. */
@@ -35,6 +41,8 @@ static bool check_header_flags(struct cli_call *call)
             return cli_usage_error(call, "%s takes at most %d bytes, and no control character.",
                                    names[i], HEADER_FLAG_MAX_BYTES);
     }
+    if (strlen(or_empty(cli_text(call, "--reason"))) > REASON_MAX_BYTES)
+        return cli_usage_error(call, "--reason takes at most %d bytes.", REASON_MAX_BYTES);
     const char *id = cli_text(call, "--request-id");
     if (id != NULL && id[0] == '\0')
         return cli_usage_error(call, "--request-id is empty, so it would not stop a repeat.");
@@ -49,14 +57,38 @@ static bool check_subject(struct cli_call *call, const char *subject)
                            subject, LW_SUBJECT_MAX_BYTES);
 }
 
-static const char *next_default_id(struct cli_call *call)
+const char *cli_request_id(struct cli_call *call)
 {
     struct cli_link *link = cli_link(call);
-    if (++link->default_id_count > 1)
-        return lw_text_format(call->arena, "%s.%zu", link->default_id, link->default_id_count);
-    link->default_id =
-        cli_has(call, "--request-id") ? cli_text(call, "--request-id") : cli_fresh_id(call->arena);
+    if (link->default_id == NULL)
+        link->default_id = cli_has(call, "--request-id") ? cli_text(call, "--request-id")
+                                                         : cli_fresh_id(call->arena);
     return link->default_id;
+}
+
+static const char *next_default_id(struct cli_call *call)
+{
+    size_t number = ++cli_link(call)->default_id_count;
+    return number > 1 ? lw_text_format(call->arena, "%s.%zu", cli_request_id(call), number)
+                      : cli_request_id(call);
+}
+
+void cli_report_change(struct cli_call *call)
+{
+    const char *id = cli_link(call)->default_id;
+    bool dry_run = cli_has(call, "--dry-run");
+    cli_put(call, "dry_run", json_boolean(dry_run));
+    if (id != NULL)
+        cli_put(call, "request_id", lw_json_string(id));
+    if (dry_run && call->status == 0)
+        cli_print(call, "This was a dry run, so nothing has changed.\n");
+    else if (id != NULL && !dry_run)
+        cli_print(call, "Request id: %s\n", id);
+}
+
+const char *cli_have(const struct cli_call *call)
+{
+    return cli_has(call, "--dry-run") ? "would have" : "has";
 }
 
 const char *cli_actor(struct cli_call *call)
@@ -75,7 +107,12 @@ static void *new_command(struct cli_call *call, struct lw_arena *arena,
     header->subject = LW_BORROW(request->subject);
     header->request_id =
         LW_BORROW(request->request_id != NULL ? request->request_id : next_default_id(call));
-    header->issued_at_ms = lw_clock_wall_ms();
+    header->order_id = or_empty(request->order_id);
+    header->spelling = or_empty(request->spelling);
+    header->reason = or_empty(cli_text(call, "--reason"));
+    header->dry_run = request->dry_run || cli_has(call, "--dry-run");
+    /* A worker that knows no dry runs refuses a request with no time, rather than apply it. */
+    header->issued_at_ms = header->dry_run ? 0 : lw_clock_wall_ms();
     header->server_id = LW_BORROW("cli");
     header->reply_to = LW_BORROW(cli_link(call)->reply_to);
     header->actor = LW_BORROW(who);
@@ -169,10 +206,21 @@ bool cli_ask(struct cli_call *call, struct cli_request *request)
 
     LW_ASSERT(request->header != NULL);
     cli_put(call, "repeated", json_boolean(request->header->repeated));
+    const Refusal *refusal = request->header->refusal;
+    if (refusal != NULL && lw_text_equal(refusal->code, "ERASED")) {
+        cli_put(call, "erased", json_true());
+        cli_print(call, "%s\n", refusal->message);
+        call->ended = true;
+        return false;
+    }
     if (request->header->repeated)
         cli_note(call, "Request %s was decided before. This is its first result; nothing changed.",
                  request->header->request_id);
-    const Refusal *refusal = request->header->refusal;
+    if (refusal == NULL && request->header->dry_run && request->result == NULL) {
+        cli_print(call, "The %s worker would apply this.\n", request->worker);
+        call->ended = true;
+        return false;
+    }
     if (refusal == NULL)
         return true;
     cli_put(call, "refusal", lw_json_from_message(refusal, LW_JSON_DEFAULTS));

@@ -19,6 +19,7 @@ struct cli_call {
     bool wants_json;
     json_t *json; /* The object that --json prints when the verb returns, even after a failure. */
     int status;
+    bool ended; /* A step has said all that there is to say, so the verb's false is no failure. */
 
     struct lw_map values; /* By the name of an argument or a flag: struct cli_values. */
     const struct cli_table *table;

@@ -5,7 +5,8 @@
 #include "proto/mailbox.h"
 
 enum {
-    UUID_DIGITS = 32
+    UUID_DIGITS = 32,
+    SHOWN_MAX_BYTES = 60,
 };
 
 /* Mojang's API writes UUIDs without dashes. */
@@ -17,29 +18,58 @@ const char *cli_uuid(struct lw_arena *arena, const char *text)
     return lw_player_is_id(id) ? id : NULL;
 }
 
+const char *cli_player_fault(struct lw_arena *arena, const char *text)
+{
+    const char *shown = lw_text_clip(arena, text, SHOWN_MAX_BYTES);
+    if (lw_name_is_selector(text))
+        return lw_text_format(arena,
+                              "'%s' reads as many players, and there are no selectors. Name each "
+                              "player. For a player who is really called that, give the UUID.",
+                              shown);
+    if (cli_uuid(arena, text) == NULL && lw_player_name(arena, text) == NULL)
+        return lw_text_format(arena, "'%s' is neither a player's UUID nor a player's name.", shown);
+    return NULL;
+}
+
 bool cli_player_parse(struct cli_call *call, const char *text, const char **uuid, const char **name)
 {
     *uuid = cli_uuid(call->arena, text);
     *name = *uuid == NULL ? lw_name_subject(call->arena, text) : NULL;
-    return *uuid != NULL || *name != NULL ||
-           cli_usage_error(call, "'%s' is neither a player's UUID nor a player's name.", text);
+    const char *fault = cli_player_fault(call->arena, text);
+    return fault == NULL || cli_usage_error(call, "%s", fault);
 }
 
-static bool look_up(struct cli_call *call, const char *text, const char *name, const char **uuid)
+struct cli_request cli_name_look_up(struct lw_arena *arena, const char *name)
 {
-    struct cli_request request = {.worker = "mailbox",
-                                  .subject = name,
-                                  .body = LW_NEW(call->arena, LookUpName),
-                                  .request_id = cli_fresh_id(call->arena)};
+    return (struct cli_request){.worker = "mailbox",
+                                .subject = lw_name_subject(arena, name),
+                                .spelling = name,
+                                .body = LW_NEW(arena, LookUpName),
+                                .request_id = cli_fresh_id(arena)};
+}
+
+static bool refuse_name(struct cli_call *call, const struct cli_request *look_up)
+{
+    const Refusal *refusal = look_up->header->refusal;
+    cli_put(call, "refusal", lw_json_from_message(refusal, LW_JSON_DEFAULTS));
+    return cli_fail(call, "'%s': %s Check the spelling and any Bedrock prefix, or give the UUID.",
+                    look_up->spelling, refusal->message);
+}
+
+bool cli_name_is_clear(struct cli_call *call, const struct cli_request *look_up)
+{
+    const Refusal *refusal = look_up->header->refusal;
+    return refusal == NULL || lw_text_equal(refusal->code, "UNKNOWN_NAME") ||
+           refuse_name(call, look_up);
+}
+
+static bool look_up(struct cli_call *call, const char *text, const char **uuid)
+{
+    struct cli_request request = cli_name_look_up(call->arena, text);
     if (!cli_ask_all(call, &request, 1))
         return false;
-    const Refusal *refusal = request.header->refusal;
-    if (refusal != NULL) {
-        cli_put(call, "refusal", lw_json_from_message(refusal, LW_JSON_DEFAULTS));
-        return cli_fail(call,
-                        "'%s': %s Check the spelling and any Bedrock prefix, or give the UUID.",
-                        text, refusal->message);
-    }
+    if (request.header->refusal != NULL)
+        return refuse_name(call, &request);
     *uuid = ((const NameOwner *)request.result)->player;
     return true;
 }
@@ -47,8 +77,7 @@ static bool look_up(struct cli_call *call, const char *text, const char *name, c
 bool cli_player(struct cli_call *call, const char *text, const char **uuid)
 {
     const char *name;
-    return cli_player_parse(call, text, uuid, &name) &&
-           (name == NULL || look_up(call, text, name, uuid));
+    return cli_player_parse(call, text, uuid, &name) && (name == NULL || look_up(call, text, uuid));
 }
 
 bool cli_grant(struct cli_call *call, const char *player, struct cli_request *request, bool *waits)
@@ -62,8 +91,11 @@ bool cli_grant(struct cli_call *call, const char *player, struct cli_request *re
         GrantByName *grant = LW_NEW(call->arena, GrantByName);
         grant->sender_forwards = true;
         lw_message_set_body(grant, request->body);
-        struct cli_request by_name = {
-            .worker = "mailbox", .subject = name, .body = grant, .request_id = request->request_id};
+        struct cli_request by_name = {.worker = "mailbox",
+                                      .subject = name,
+                                      .body = grant,
+                                      .spelling = player,
+                                      .request_id = request->request_id};
         if (!cli_ask(call, &by_name))
             return false;
         const NameGrant *answer = by_name.result;
@@ -73,8 +105,8 @@ bool cli_grant(struct cli_call *call, const char *player, struct cli_request *re
     }
     cli_put(call, "waiting", json_boolean(*waits));
     if (*waits)
-        cli_print(call, "No player had joined as '%s'. The first who does gets this grant.\n",
-                  player);
+        cli_print(call, "No player had joined as '%s'. The first who does %s this grant.\n", player,
+                  cli_has(call, "--dry-run") ? "would get" : "gets");
     return *waits || cli_ask(call, request);
 }
 

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "cli/ask.h"
 #include "cli/complete.h"
 #include "cli/help.h"
 #include "cli/link.h"
@@ -41,7 +42,10 @@ static bool run_verb(struct cli_call *call, struct lw_settings_input *input,
     lw_log_configure(&log);
 
     call->settings = settings;
-    return call->verb->run(call);
+    bool succeeded = call->verb->run(call) || call->ended;
+    if (call->verb->reach >= CLI_CHANGES && !call->verb->streams)
+        cli_report_change(call);
+    return succeeded;
 }
 
 static bool dispatch(struct cli_call *call, const struct cli_process *process,

@@ -42,7 +42,7 @@ enum cli_reach {
     CLI_READS_CONFIG, /* Reads the config folder: --config. */
     CLI_LIVE,         /* Talks to Kafka or Redis: the settings that name a cluster. */
     CLI_ASKS,         /* Asks a worker and changes nothing: --timeout. See ask.h. */
-    CLI_CHANGES,      /* Has a worker change something: --request-id and --actor. */
+    CLI_CHANGES,      /* Changes something: --request-id, --actor, --reason and --dry-run. */
     CLI_DELIVERS,     /* The change can owe a player goods: --realm. */
 };
 

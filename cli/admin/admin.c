@@ -106,7 +106,8 @@ bool admin_applied(struct cli_call *call, const struct cli_request *request)
 
 bool admin_ask(struct cli_call *call, struct cli_request *request)
 {
-    return admin_ask_all(call, call->arena, request, 1) && admin_applied(call, request);
+    request->request_id = cli_request_id(call);
+    return cli_ask_all(call, request, 1) && admin_applied(call, request);
 }
 
 struct cli_request *admin_partitions(struct cli_call *call, struct lw_arena *arena,

@@ -28,7 +28,8 @@ const char *admin_unknown_ledger(struct lw_arena *arena, const char *name);
 bool admin_present_workers(struct cli_call *call, struct cli_values *workers);
 
 /*
- * These give each request a fresh id, since such commands are safe to repeat by their own rules.
+ * Such commands are safe to repeat by their own rules. The first sends each under the call's one
+ * request id, and the second under a fresh one.
  * False is reported. A refusal fails the first, and is an answer like any other to the second.
  */
 bool admin_ask(struct cli_call *call, struct cli_request *request);

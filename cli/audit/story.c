@@ -124,6 +124,15 @@ static void tell_facts(struct cli_call *call, const AuditEvent *event)
     }
 }
 
+static void tell_movement(struct cli_call *call, const char *label, const Movement *movement)
+{
+    struct lw_arena *arena = call->arena;
+    tell(call, label, "%s %s%s, leaving %s (%s)", event_balance_name(arena, movement),
+         movement->delta > 0 ? "+" : "",
+         event_amount_text(arena, movement->ledger, movement->delta),
+         event_amount_text(arena, movement->ledger, movement->balance), movement->reason);
+}
+
 static void tell_roll(struct cli_call *call, const Roll *roll)
 {
     size_t count;
@@ -161,18 +170,14 @@ static void tell_step(struct cli_call *call, const DeliveryStep *step)
 
 static void tell_event(struct cli_call *call, const AuditEvent *event, const char *known_subject)
 {
-    struct lw_arena *arena = call->arena;
     tell_heading(call, event, known_subject);
     tell_facts(call, event);
     for (size_t i = 0; i < event->n_rolls; i++)
         tell_roll(call, event->rolls[i]);
-    for (size_t i = 0; i < event->n_movements; i++) {
-        const Movement *movement = event->movements[i];
-        tell(call, "balance", "%s %s%s, leaving %s (%s)", event_balance_name(arena, movement),
-             movement->delta > 0 ? "+" : "",
-             event_amount_text(arena, movement->ledger, movement->delta),
-             event_amount_text(arena, movement->ledger, movement->balance), movement->reason);
-    }
+    for (size_t i = 0; i < event->n_movements; i++)
+        tell_movement(call, "balance", event->movements[i]);
+    for (size_t i = 0; i < event->n_debts; i++)
+        tell_movement(call, "debt", event->debts[i]);
     for (size_t i = 0; i < event->n_flows; i++)
         tell_flow(call, event, event->flows[i]);
     for (size_t i = 0; i < event->n_sent; i++)

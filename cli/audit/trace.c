@@ -60,7 +60,7 @@ static bool has_serial(const struct trail *trail, const Good *good)
 
 static bool is_wholly_on_trail(struct trail *trail, const AuditEvent *event)
 {
-    if (lw_text_equal(event->request_id, trail->id) ||
+    if (lw_text_equal(event->request_id, trail->id) || lw_text_equal(event->order_id, trail->id) ||
         (lw_text_equal(event->subject, trail->id) && lw_text_equal(event->worker, "boss")))
         return true;
     for (size_t i = 0; i < event->n_case_ids; i++)

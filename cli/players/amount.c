@@ -1,8 +1,6 @@
 /* Reading and writing amounts. */
 #include "cli/players/amount.h"
 
-#include "base/checked.h"
-
 #define DIGITS "0123456789"
 
 enum {
@@ -58,7 +56,8 @@ static bool is_well_grouped(const char *whole)
 }
 
 /* NULL, or the end of a sentence about the value. */
-static const char *add_up(const char *whole, const char *fraction, int64_t unit, int64_t *amount)
+static const char *add_up(const char *whole, const char *fraction, int64_t unit, int64_t *amount,
+                          int64_t *rounded_away)
 {
     static const char too_large[] = "is more than a balance can hold.";
     *amount = 0;
@@ -68,13 +67,14 @@ static const char *add_up(const char *whole, const char *fraction, int64_t unit,
             return too_large;
     if (!lw_checked_mul(*amount, unit, amount))
         return too_large;
-    for (int64_t place = unit / 10; *fraction != '\0'; fraction++, place /= 10) {
-        if (place == 0 && *fraction != '0')
-            return unit == 1 ? "is not a whole number. Round it first."
-                             : "has more decimals than this ledger keeps. Round it first.";
+    for (int64_t place = unit / 10; place > 0 && *fraction != '\0'; fraction++, place /= 10)
         if (!lw_checked_add(*amount, place * (*fraction - '0'), amount))
             return too_large;
-    }
+    if (rounded_away == NULL && fraction[strspn(fraction, "0")] != '\0')
+        return unit == 1 ? "is not a whole number." : "has more decimals than this ledger keeps.";
+    for (int64_t place = AMOUNT_ROUNDING_PARTS / 10; rounded_away != NULL && *fraction != '\0';
+         fraction++, place /= 10)
+        *rounded_away += place * (*fraction - '0');
     return NULL;
 }
 
@@ -99,7 +99,7 @@ static const char *fault_of(struct lw_arena *arena, const char *written, int64_t
         *point = '\0';
     if (!is_well_grouped(whole) || fraction[strspn(fraction, DIGITS)] != '\0')
         return "has a separator in the wrong place.";
-    return add_up(whole, fraction, unit, amount);
+    return add_up(whole, fraction, unit, amount, style.rounded_away);
 }
 
 const char *amount_parse(struct lw_arena *arena, const char *text, int64_t unit,
@@ -113,12 +113,12 @@ const char *amount_parse(struct lw_arena *arena, const char *text, int64_t unit,
                                           lw_text_clip(arena, text, SHOWN_MAX_BYTES), fault);
 }
 
-const char *amount_format(struct lw_arena *arena, amount_sum amount, int64_t unit, bool grouped)
+const char *amount_format(struct lw_arena *arena, lw_sum amount, int64_t unit, bool grouped)
 {
     char buffer[SUM_MAX_CHARACTERS] = {0};
     char *const end = buffer + sizeof buffer - 1;
     char *at = end;
-    amount_sum rest = amount < 0 ? -amount : amount;
+    lw_sum rest = amount < 0 ? -amount : amount;
     for (; unit > 1; unit /= 10, rest /= 10)
         if (at != end || rest % 10 != 0)
             *--at = DIGITS[rest % 10];

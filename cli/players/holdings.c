@@ -4,10 +4,11 @@
 #include "cli/admin/admin.h"
 #include "cli/admin/scan.h"
 #include "cli/support/desk.h"
-#include "game/name.h"
+#include "decision/admin.h"
 #include "proto/boss_state.h"
 
 #define NAME_PREFIX "name:"
+#define RECEIPT_PREFIX "$receipt/"
 
 struct reading {
     struct cli_call *call;
@@ -55,8 +56,16 @@ static json_t *value_of(const struct lw_worker *worker, const struct scan_row *r
     const Receipt *receipt = row->name[0] == '$'
                                  ? LW_UNPACK(row->arena, Receipt, lw_message_bytes(row->row->value))
                                  : NULL;
-    return receipt != NULL ? json_of(row->arena, worker->contract->result, receipt->result)
-                           : lw_json_from_message(row->row, LW_JSON_PROTO_NAMES);
+    if (receipt == NULL)
+        return lw_json_from_message(row->row, LW_JSON_PROTO_NAMES);
+    json_t *first = json_of(row->arena, worker->contract->result, receipt->result);
+    if (receipt->n_further > 0)
+        json_object_set_new(first, "further", json_array());
+    for (size_t i = 0; i < receipt->n_further; i++)
+        json_array_append_new(
+            json_object_get(first, "further"),
+            json_of(row->arena, worker->contract->result, receipt->further[i]->result));
+    return first;
 }
 
 static bool mentions(const struct scan_row *row, const char *player)
@@ -98,49 +107,71 @@ static bool wants(void *context, const char *key)
     return lw_text_starts_with(key, NAME_PREFIX);
 }
 
+/* A name may be another player's too, in another letter case, and then it is not this one's alone.
+ */
+static void visit_owner(struct reading *reading, const struct scan_row *row)
+{
+    NameOwner *latest = LW_UNPACK(row->arena, NameOwner, lw_message_bytes(row->row->value));
+    if (latest == NULL)
+        return;
+    if (latest->n_others == 0)
+        note_subject(reading, &reading->holdings->names, row->subject);
+    const NameOwner *own = latest;
+    for (size_t i = 0; i < latest->n_others; i++)
+        if (lw_text_equal(latest->others[i]->player, reading->holdings->player))
+            own = latest->others[i];
+    latest->n_others = 0;
+    add(reading, row, lw_json_from_message(own, LW_JSON_PROTO_NAMES));
+}
+
+static void visit_name(struct reading *reading, const struct scan_row *row)
+{
+    struct holdings *holdings = reading->holdings;
+    struct lw_arena *arena = reading->call->arena;
+    if (lw_text_equal(row->name, "owner")) {
+        visit_owner(reading, row);
+        return;
+    }
+    if (lw_text_starts_with(row->name, RECEIPT_PREFIX))
+        LW_APPEND(arena, holdings->orders, holdings->order_count,
+                  {lw_text_copy(arena, row->subject),
+                   lw_text_copy(arena, row->name + strlen(RECEIPT_PREFIX))});
+    add(reading, row, value_of(reading->worker, row));
+}
+
 static bool visit(void *context, const struct scan_row *row)
 {
     struct reading *reading = context;
     struct holdings *holdings = reading->holdings;
-    bool is_name = lw_text_starts_with(row->key, NAME_PREFIX) &&
-                   lw_text_equal(reading->worker->contract->name, "mailbox");
-    if (is_name && lw_text_equal(row->name, "owner") && mentions(row, holdings->player))
-        note_subject(reading, &holdings->names, row->subject);
-    if (is_of(row->key, holdings->player) || is_of(row->key, holdings->name) ||
-        (is_name && mentions(row, holdings->player)))
+    bool is_own = is_of(row->key, holdings->player) || is_of(row->key, holdings->name);
+    if (is_own && lw_text_starts_with(row->name, LW_ERASED_MARK_PREFIX))
+        holdings->mark_count++;
+    else if (is_own)
         add(reading, row, value_of(reading->worker, row));
     else if (lw_text_equal(reading->worker->contract->name, "boss"))
         visit_encounter(reading, row);
+    else if (lw_text_starts_with(row->name, "grant/"))
+        lw_map_put(reading->call->arena, &holdings->awaited, row->subject, holdings);
+    else if (mentions(row, holdings->player))
+        visit_name(reading, row);
     return true;
 }
 
-/* Finds the UUID of a name, or the name of a UUID. Neither need exist. */
+/* Finds the UUID of a name. Neither need exist. */
 static bool identify(struct cli_call *call, struct holdings *holdings)
 {
-    if (!cli_player_parse(call, cli_text(call, "PLAYER"), &holdings->player, &holdings->name))
+    const char *text = cli_text(call, "PLAYER"), *name;
+    if (!cli_player_parse(call, text, &holdings->player, &name))
         return false;
-    bool by_name = holdings->name != NULL;
-    struct cli_request request = {
-        .worker = "mailbox",
-        .subject = by_name ? holdings->name : holdings->player,
-        .body = by_name ? &LW_NEW(call->arena, LookUpName)->base
-                        : &LW_NEW(call->arena, ListMailbox)->base,
-    };
-    if (!admin_ask_all(call, call->arena, &request, 1))
-        return false;
-    if (by_name || request.result == NULL) {
-        holdings->player =
-            request.result != NULL ? ((const NameOwner *)request.result)->player : holdings->player;
+    if (name == NULL)
         return true;
-    }
-    /* Somebody else may have joined under that name since. */
-    const char *name = lw_name_subject(call->arena, ((const MailboxPage *)request.result)->name);
-    request = (struct cli_request){
-        .worker = "mailbox", .subject = name, .body = LW_NEW(call->arena, LookUpName)};
-    if (name != NULL && !admin_ask_all(call, call->arena, &request, 1))
+    struct cli_request request = cli_name_look_up(call->arena, text);
+    if (!cli_ask_all(call, &request, 1) || !cli_name_is_clear(call, &request))
         return false;
-    const NameOwner *owner = request.result;
-    holdings->name = owner != NULL && lw_text_equal(owner->player, holdings->player) ? name : NULL;
+    if (request.result != NULL)
+        holdings->player = ((const NameOwner *)request.result)->player;
+    else
+        holdings->name = name;
     return true;
 }
 
@@ -162,5 +193,6 @@ bool holdings_read(struct cli_call *call, struct holdings *holdings)
                                             visit, &reading}))
             return false;
     }
+    cli_put(call, "erased_marks", json_integer((json_int_t)holdings->mark_count));
     return true;
 }

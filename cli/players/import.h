@@ -2,14 +2,22 @@
  * An import goes over its rows three times, and only the last changes anything:
  *
  *     read the file, look up names, sort by worker and player
- *     send each player's rows as a dry run, which finds what only a worker's config can tell
+ *     send each player's rows as a dry run, which finds what only their balances can tell
  *     send them
+ *
+ * A row for a name that nobody has joined under is a grant to that name, and waits for the join.
  */
 #pragma once
 
 #include "cli/admin/admin.h"
 #include "cli/admin/sorter.h"
 #include "cli/players/amount.h"
+#include "proto/admin.h"
+
+enum {
+    IMPORT_ERRORS_SHOWN_MAX = 100, /* Past this many, workers are asked about no further row. */
+    IMPORT_ERRORS_IN_JSON_MAX = 1000,
+};
 
 /* Of one ledger and id. */
 struct import_total {
@@ -17,9 +25,10 @@ struct import_total {
     const char *id;
     uint64_t rows;
     uint64_t rows_changed;
-    amount_sum in_file;
-    amount_sum moved;
-    amount_sum shortfall;
+    lw_sum in_file;
+    lw_sum moved;
+    lw_sum shortfall;
+    lw_sum waiting;
 };
 
 struct import {
@@ -27,22 +36,69 @@ struct import {
     const char *path;
     const char *source;
     char decimal;
-    struct sorter *rows; /* By "<worker> <uuid> <ledger> <id in lower case>\t<line>". */
+    bool corrects;
+    ImportedFile *file;
+
+    /* Both by "<worker> <uuid or name> <ledger> <id in lower case>\t<line>". */
+    struct sorter *rows;
+    struct sorter *named;
     uint64_t row_count;
     uint64_t bad_count;
     json_t *errors;
+    struct lw_map verdicts;     /* The workers' answers on each ledger and id. */
+    struct lw_map rounded_away; /* By ledger: an lw_sum, in AMOUNT_ROUNDING_PARTS. */
+
+    /* Of the latest pass. */
     struct lw_map totals;
+    uint64_t rows_waiting; /* That start to wait. */
+    uint64_t rows_adding;
+    uint64_t rows_doubling; /* Of those, the ones that add just what the player has. */
 };
 
-/* A sorted row's value: this, then the id as it was written. */
+/* A sorted row's value: this, then the id and a NUL, then the player as they were written. */
 struct import_row {
     int64_t line;
     int64_t amount;
+    bool has_joined; /* Of a row by name: it is sent to the player, and the name only takes note. */
 };
 
-/* Names a bad row, on standard error and in the JSON. */
+/* One row, in the arena of whoever holds it. */
+struct import_entry {
+    struct import_row row;
+    const char *player; /* As written. */
+    const char *worker;
+    const char *ledger;
+    const char *id;
+};
+
+/* import_rows.c */
+
+/* Counts a bad row. The first ones are named, on standard error and in the JSON. */
 void import_reject(struct import *import, int64_t line, const char *message);
+/* The same for a row that repeats the player, ledger and id of that earlier line. */
+void import_reject_repeat(struct import *import, int64_t line, int64_t earlier_line);
+
+void import_keep(struct sorter *sorter, struct lw_arena *arena, const struct import_entry *entry,
+                 const char *subject);
+struct import_entry import_entry_of(struct lw_arena *arena, const struct sorted *sorted);
+/* Whether two sorted rows have the same player, ledger and id. */
+bool import_same_balance(const char *key, const char *other_key);
+
+/* A command with no balances yet, and one to add to it. */
+ImportBalances *import_command(const struct import *import, struct lw_arena *arena);
+Balance *import_balance(struct lw_arena *arena, const struct import_entry *entry);
+
+/* The total of that ledger and id, with this row counted in. */
+struct import_total *import_count(struct import *import, struct lw_arena *scratch,
+                                  const char *ledger, const char *id, int64_t amount);
+
+/* import_named.c */
+
+/* The row as a grant to its name. The answer to a dry run of it says whose the name is. */
+struct cli_request import_grant(const struct import *import, struct lw_arena *arena,
+                                const struct import_entry *entry, bool dry_run);
 
 /* Each is false, and reported, if it could not go through all the rows. Bad ones are counted. */
 bool import_read(struct import *import, FILE *in);
 bool import_send(struct import *import, bool dry_run);
+bool import_send_named(struct import *import, bool dry_run);

@@ -3,129 +3,165 @@
 
 #include "cli/audit/event.h"
 #include "cli/players/csv.h"
+#include "cli/players/exported.h"
 #include "cli/players/import.h"
 #include "cli/show/words.h"
 #include "decision/input.h"
 #include "game/name.h"
+#include "game/player.h"
 #include "proto/mailbox.h"
 
 enum {
-    ERRORS_IN_JSON_MAX = 1000,
-    NAMED_ROWS_MAX = 2000,
-    SHOWN_MAX_BYTES = 60,
-};
-
-struct entry {
-    struct import_row row;
-    const char *player; /* As written. */
-    const char *worker;
-    const char *ledger;
-    const char *id;
-    size_t look_up; /* Its name's place among the requests. */
+    NAMED_ROWS_MAX = 2000
 };
 
 /* Rows that wait for their names to be looked up together. */
 struct named {
     struct lw_arena arena;
-    struct entry *entries;
+    struct import_entry *entries;
     size_t count;
-    struct cli_request *requests;
-    size_t request_count;
 };
 
-void import_reject(struct import *import, int64_t line, const char *message)
+/* What a worker's config says to a ledger and an id. */
+struct verdict {
+    const char *fault; /* NULL if it takes them. */
+    const char *id;    /* As the worker spells it. */
+};
+
+static void set_aside(struct named *named, struct import_entry entry)
 {
-    cli_note(import->call, "%s:%" PRId64 ": %s", import->path, line, message);
-    if (import->bad_count++ < ERRORS_IN_JSON_MAX)
-        json_array_append_new(import->errors,
-                              json_pack("{s:o, s:I, s:o}", "file", lw_json_string(import->path),
-                                        "line", (json_int_t)line, "message",
-                                        lw_json_string(message)));
+    entry.player = lw_text_copy(&named->arena, entry.player);
+    entry.id = lw_text_copy(&named->arena, entry.id);
+    LW_APPEND(&named->arena, named->entries, named->count, entry);
 }
 
-static void keep(struct import *import, struct lw_arena *arena, const struct entry *entry,
-                 const char *uuid)
+static void place(struct import *import, struct lw_arena *arena, struct import_entry *entry,
+                  const struct cli_request *request)
 {
-    size_t size = sizeof entry->row + strlen(entry->id);
-    uint8_t *value = LW_ALLOC(arena, uint8_t, size);
-    memcpy(value, &entry->row, sizeof entry->row);
-    memcpy(value + sizeof entry->row, entry->id, size - sizeof entry->row);
-    sorter_add(import->rows,
-               lw_text_format(arena, "%s %s %s %s\t%019" PRId64, entry->worker, uuid, entry->ledger,
-                              lw_text_caseless(arena, entry->id), entry->row.line),
-               (struct lw_bytes){value, size});
-}
-
-static void set_aside(struct named *named, struct entry entry, const char *subject)
-{
-    struct lw_arena *arena = &named->arena;
-    if (named->count == 0 ||
-        !lw_text_equal(named->requests[named->request_count - 1].subject, subject))
-        LW_APPEND(arena, named->requests, named->request_count,
-                  {.worker = "mailbox",
-                   .subject = lw_text_copy(arena, subject),
-                   .body = LW_NEW(arena, LookUpName)});
-    entry.player = lw_text_copy(arena, entry.player);
-    entry.id = lw_text_copy(arena, entry.id);
-    entry.look_up = named->request_count - 1;
-    LW_APPEND(arena, named->entries, named->count, entry);
+    const Refusal *refusal = request->header->refusal;
+    if (refusal != NULL && !lw_text_equal(refusal->code, "ERASED")) {
+        import_reject(import, entry->row.line,
+                      lw_text_equal(refusal->code, "ID_REUSED")
+                          ? "An earlier import left another amount waiting for this name. If this "
+                            "is another server's file, give it a --source."
+                          : refusal->message);
+        return;
+    }
+    const NameGrant *answer = request->result;
+    entry->row.has_joined = answer != NULL && !answer->taken;
+    if (answer != NULL && !answer->taken)
+        import_keep(import->rows, arena, entry, answer->player);
+    if (entry->row.amount > 0)
+        import_keep(import->named, arena, entry, lw_player_name(arena, entry->player));
 }
 
 static bool look_up(struct import *import, struct named *named)
 {
     struct lw_arena *arena = &named->arena;
-    bool ok = named->count == 0 ||
-              admin_ask_all(import->call, arena, named->requests, named->request_count);
-    for (size_t i = 0; ok && i < named->count; i++) {
-        const struct entry *entry = &named->entries[i];
-        const NameOwner *owner = named->requests[entry->look_up].result;
-        if (owner != NULL)
-            keep(import, arena, entry, owner->player);
-        else
-            import_reject(import, entry->row.line,
-                          lw_text_format(arena, "No player has joined as '%s'. Give the UUID.",
-                                         entry->player));
-    }
+    size_t count = import->bad_count < IMPORT_ERRORS_SHOWN_MAX ? named->count : 0;
+    struct cli_request *requests = LW_ALLOC(arena, struct cli_request, count);
+    for (size_t i = 0; i < count; i++)
+        requests[i] = import_grant(import, arena, &named->entries[i], true);
+    bool ok = admin_ask_all(import->call, arena, requests, count);
+    for (size_t i = 0; ok && i < count; i++)
+        place(import, arena, &named->entries[i], &requests[i]);
     lw_arena_deinit(arena);
     *named = (struct named){0};
     return ok;
 }
 
+static void note_rounding(struct import *import, const char *ledger, int64_t parts)
+{
+    struct lw_arena *arena = import->call->arena;
+    struct lw_map_entry *entry = lw_map_enter(arena, &import->rounded_away, ledger);
+    if (entry->value == NULL)
+        entry->value = LW_ALLOC(arena, lw_sum, 1);
+    *(lw_sum *)entry->value += parts;
+}
+
 /* NULL, or what is wrong with the row, but for its player. */
-static const char *parse(const struct import *import, struct csv *csv, struct entry *entry)
+static const char *parse(struct import *import, struct csv *csv, struct import_entry *entry,
+                         const struct lw_ledger **ledger)
 {
     const struct lw_worker *worker;
-    const struct lw_ledger *ledger = admin_ledger(csv->cells[CSV_LEDGER], &worker);
-    if (ledger == NULL)
-        return admin_unknown_ledger(&csv->arena, csv->cells[CSV_LEDGER]);
+    *ledger = admin_ledger(csv->cells[CSV_LEDGER], &worker);
+    if (*ledger == NULL)
+        return import->bad_count < IMPORT_ERRORS_IN_JSON_MAX
+                   ? admin_unknown_ledger(&csv->arena, csv->cells[CSV_LEDGER])
+                   : "";
     entry->worker = worker->contract->name;
-    entry->ledger = ledger->name;
+    entry->ledger = (*ledger)->name;
     if (strlen(entry->id) > LW_HEADER_TEXT_MAX_BYTES || lw_text_has_control(entry->id) ||
         !lw_text_is_utf8(lw_text_bytes(entry->id)))
         return "The id is longer than 200 bytes, or is not plain text in UTF-8.";
-    struct amount_style style = {import->decimal, csv->separator == ','};
-    return amount_parse(&csv->arena, csv->cells[CSV_VALUE], event_ledger_unit(ledger->name), style,
-                        &entry->row.amount);
+    /* A balance with no id is money, and may have cents. Half a key or a level is a mistake. */
+    int64_t rounded_away = 0;
+    struct amount_style style = {import->decimal, csv->separator == ',',
+                                 entry->id[0] == '\0' ? &rounded_away : NULL};
+    const char *fault = amount_parse(&csv->arena, csv->cells[CSV_VALUE],
+                                     event_ledger_unit(entry->ledger), style, &entry->row.amount);
+    if (rounded_away > 0)
+        note_rounding(import, entry->ledger, rounded_away);
+    return fault;
 }
 
-static void take_row(struct import *import, struct csv *csv, struct named *named)
+/* Asks once for each ledger and id, so that a million rows of one misspelt crate are quick. */
+static bool judge(struct import *import, struct lw_arena *scratch, struct import_entry *entry,
+                  const struct lw_ledger *ledger, const char **fault)
+{
+    Balance *sample = import_balance(scratch, entry);
+    sample->amount = ledger->of_levels ? sample->amount : LW_MIN(sample->amount, 1);
+    const char *key =
+        lw_text_format(scratch, "%s %" PRId64 " %s", entry->ledger, sample->amount, entry->id);
+    struct verdict *verdict = lw_map_get(&import->verdicts, key);
+    if (verdict == NULL && import->bad_count >= IMPORT_ERRORS_SHOWN_MAX)
+        return true;
+    if (verdict == NULL) {
+        struct lw_arena *arena = import->call->arena;
+        ImportBalances *command = LW_NEW(scratch, ImportBalances);
+        command->dry_run = true;
+        LW_APPEND(scratch, command->balances, command->n_balances, sample);
+        struct cli_request request = {entry->worker, CLI_NOBODY, .body = command};
+        if (!admin_ask_all(import->call, scratch, &request, 1))
+            return false;
+        const BalancesChanged *answer = request.result;
+        verdict = LW_ALLOC(arena, struct verdict, 1);
+        if (request.header->refusal != NULL)
+            verdict->fault = lw_text_copy(arena, request.header->refusal->message);
+        else
+            verdict->id = lw_text_copy(arena, answer->changes[0]->id);
+        lw_map_put(arena, &import->verdicts, key, verdict);
+    }
+    *fault = verdict->fault;
+    if (verdict->fault == NULL)
+        entry->id = verdict->id;
+    return true;
+}
+
+static bool take_row(struct import *import, struct csv *csv, struct named *named)
 {
     struct lw_arena *arena = &csv->arena;
-    struct entry entry = {
+    struct import_entry entry = {
         .row.line = csv->line, .player = csv->cells[CSV_PLAYER], .id = csv->cells[CSV_ID]};
-    const char *uuid = cli_uuid(arena, entry.player);
-    const char *name = uuid == NULL ? lw_name_subject(arena, entry.player) : NULL;
-    const char *fault =
-        uuid == NULL && name == NULL
-            ? lw_text_format(arena, "The player '%s' is neither a UUID nor a player's name.",
-                             lw_text_clip(arena, entry.player, SHOWN_MAX_BYTES))
-            : parse(import, csv, &entry);
-    if (fault != NULL)
+    const struct lw_ledger *ledger = NULL;
+    const char *fault = cli_player_fault(arena, entry.player);
+    if (fault == NULL)
+        fault = parse(import, csv, &entry, &ledger);
+    if (fault == NULL && !judge(import, arena, &entry, ledger, &fault))
+        return false;
+    if (fault != NULL) {
         import_reject(import, csv->line, fault);
-    else if (uuid != NULL)
-        keep(import, arena, &entry, uuid);
+        return true;
+    }
+    const char *uuid = cli_uuid(arena, entry.player);
+    import->file->rows_hash +=
+        exported_row_hash(arena, uuid != NULL ? uuid : lw_name_subject(arena, entry.player),
+                          import_balance(arena, &entry));
+    if (uuid != NULL)
+        import_keep(import->rows, arena, &entry, uuid);
     else
-        set_aside(named, entry, name);
+        set_aside(named, entry);
+    return true;
 }
 
 bool import_read(struct import *import, FILE *in)
@@ -138,10 +174,10 @@ bool import_read(struct import *import, FILE *in)
     while (ok && status < CSV_END && (status = csv_next(&csv)) < CSV_END) {
         import->row_count++;
         if (status == CSV_ROW)
-            take_row(import, &csv, &named);
+            ok = take_row(import, &csv, &named);
         else
             import_reject(import, csv.line, csv.error.text);
-        if (named.count == NAMED_ROWS_MAX)
+        if (ok && named.count == NAMED_ROWS_MAX)
             ok = look_up(import, &named);
         if (admin_progress_due(&next_ms))
             cli_note(import->call, "Read %s.", words_count(&csv.arena, import->row_count, "row"));
@@ -151,6 +187,7 @@ bool import_read(struct import *import, FILE *in)
         import_reject(import, csv.line, csv.error.text);
         ok = cli_fail(import->call, "%s cannot be read. Nothing was changed.", import->path);
     }
+    lw_arena_deinit(&named.arena);
     csv_end(&csv);
     return ok;
 }

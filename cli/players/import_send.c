@@ -1,9 +1,6 @@
 /* From sorted rows to commands: one for each player at each worker. */
-#include <inttypes.h>
-
 #include "cli/players/import.h"
 #include "cli/show/words.h"
-#include "proto/admin.h"
 
 enum {
     BATCH_MAX_COMMANDS = 1000,
@@ -25,29 +22,44 @@ struct batch {
 struct pass {
     struct import *import;
     bool dry_run;
+    const char *request_id; /* Of every command, since each is about another player or worker. */
     struct batch batch;
     uint64_t rows_done;
     int64_t next_ms;
 };
 
-static void count(struct import *import, struct lw_arena *scratch, const Balance *given,
-                  const BalanceChange *change)
+/* A repeat's answer is the first run's, so this run moved nothing. */
+static void count(struct import *import, struct lw_arena *scratch,
+                  const struct cli_request *request)
 {
-    struct lw_arena *arena = import->call->arena;
-    const char *key = lw_text_format(scratch, "%s %s", change->ledger, change->id);
-    struct import_total *total = lw_map_get(&import->totals, key);
-    if (total == NULL) {
-        const struct lw_worker *worker;
-        total = LW_ALLOC(arena, struct import_total, 1);
-        total->ledger = admin_ledger(given->ledger, &worker);
-        total->id = lw_text_copy(arena, change->id);
-        lw_map_put(arena, &import->totals, key, total);
+    const ImportBalances *sent = request->body;
+    const BalancesChanged *answer = request->header->repeated ? NULL : request->result;
+    for (size_t i = 0; i < sent->n_balances; i++) {
+        const Balance *given = sent->balances[i];
+        struct import_total *total =
+            import_count(import, scratch, given->ledger, given->id, given->amount);
+        if (answer == NULL || i >= answer->n_changes)
+            continue;
+        const BalanceChange *change = answer->changes[i];
+        total->rows_changed += change->delta != 0;
+        total->moved += change->delta;
+        total->shortfall += change->shortfall;
+        if (change->delta > 0 && !total->ledger->of_levels) {
+            import->rows_adding++;
+            import->rows_doubling += change->balance - change->delta == change->delta;
+        }
     }
-    total->rows++;
-    total->rows_changed += change->delta != 0;
-    total->in_file += given->amount;
-    total->moved += change->delta;
-    total->shortfall += change->shortfall;
+}
+
+static bool refuse_other_file(struct import *import, const struct cli_request *refused)
+{
+    cli_put(import->call, "refusal",
+            lw_json_from_message(refused->header->refusal, LW_JSON_DEFAULTS));
+    return cli_fail(import->call,
+                    "Another file with no --source has brought some of the same balances, such as "
+                    "those of %s. If %s is another server's, give it a --source, so that the two "
+                    "add up. If it corrects that file, add --correct.",
+                    refused->subject, import->path);
 }
 
 /* A refusal is about a whole command, so its rows are tried one by one to name the bad ones. */
@@ -64,6 +76,7 @@ static bool blame(struct pass *pass, const struct cli_request *refused, const in
         one->dry_run = true;
         requests[i] = *refused;
         requests[i].body = one;
+        requests[i].dry_run = true;
     }
     if (!admin_ask_all(pass->import->call, arena, requests, tries))
         return false;
@@ -84,15 +97,18 @@ static bool flush(struct pass *pass)
 {
     struct batch *batch = &pass->batch;
     struct import *import = pass->import;
-    bool ok = admin_ask_all(import->call, &batch->arena, batch->requests, batch->count);
+    bool ok = cli_ask_all_in(import->call, &batch->arena, batch->requests, batch->count);
     for (size_t i = 0; ok && i < batch->count; i++) {
         const struct cli_request *request = &batch->requests[i];
-        const ImportBalances *sent = request->body;
-        const BalancesChanged *answer = request->result;
-        if (request->header->refusal != NULL)
+        const Refusal *refusal = request->header->refusal;
+        if (refusal == NULL || lw_text_equal(refusal->code, "ERASED"))
+            count(import, &batch->arena, request);
+        else if (lw_text_equal(refusal->code, "OTHER_FILE"))
+            ok = refuse_other_file(import, request);
+        else if (import->bad_count < IMPORT_ERRORS_SHOWN_MAX)
             ok = blame(pass, request, batch->lines[i]);
-        for (size_t j = 0; answer != NULL && j < answer->n_changes && j < sent->n_balances; j++)
-            count(import, &batch->arena, sent->balances[j], answer->changes[j]);
+        else
+            import_reject(import, batch->lines[i][0], refusal->message);
     }
     pass->rows_done += batch->row_count;
     if (ok && admin_progress_due(&pass->next_ms))
@@ -115,53 +131,47 @@ static void start_command(struct pass *pass, const char *key)
     struct batch *batch = &pass->batch;
     size_t part_count, line_count = batch->count;
     char **parts = lw_text_split(&batch->arena, key, ' ', &part_count);
-    ImportBalances *command = LW_NEW(&batch->arena, ImportBalances);
-    command->source = LW_BORROW(pass->import->source);
-    command->reason = admin_reason(pass->import->call);
+    struct cli_call *call = pass->import->call;
+    ImportBalances *command = import_command(pass->import, &batch->arena);
     command->dry_run = pass->dry_run;
     LW_APPEND(&batch->arena, batch->lines, line_count, NULL);
     LW_APPEND(&batch->arena, batch->requests, batch->count,
-              {.worker = parts[0], .subject = parts[1], .body = command});
+              {.worker = parts[0],
+               .subject = parts[1],
+               .body = command,
+               .request_id = pass->request_id,
+               .order_id = cli_text(call, "--request-id"),
+               .dry_run = pass->dry_run});
 }
 
 static void add_row(struct pass *pass, const struct sorted *sorted)
 {
     struct batch *batch = &pass->batch;
     struct lw_arena *arena = &batch->arena;
-    struct import_row row;
-    memcpy(&row, sorted->value.data, sizeof row);
+    struct import_entry entry = import_entry_of(arena, sorted);
     ImportBalances *command = (ImportBalances *)batch->requests[batch->count - 1].body;
-    size_t balance_bytes = strcspn(sorted->key, "\t") + 1;
-    if (batch->last_key != NULL && strncmp(batch->last_key, sorted->key, balance_bytes) == 0) {
-        char message[100];
-        snprintf(message, sizeof message, "Line %" PRId64 " has the same player, ledger and id.",
-                 batch->last_line);
-        import_reject(pass->import, row.line, message);
+    if (batch->last_key != NULL && import_same_balance(sorted->key, batch->last_key)) {
+        import_reject_repeat(pass->import, entry.row.line, batch->last_line);
         return;
     }
     if (command->n_balances == COMMAND_MAX_ROWS) {
-        import_reject(pass->import, row.line, "A player has at most 1,000 rows for one worker.");
+        import_reject(pass->import, entry.row.line,
+                      "A player has at most 1,000 rows for one worker.");
         return;
     }
-    const char *ledger = sorted->key + owner_bytes(sorted->key);
-    Balance *balance = LW_NEW(arena, Balance);
-    balance->ledger = lw_arena_copy(arena, ledger, strcspn(ledger, " "));
-    balance->id =
-        lw_arena_copy(arena, sorted->value.data + sizeof row, sorted->value.size - sizeof row);
-    balance->amount = row.amount;
     size_t line_count = command->n_balances;
-    LW_APPEND(arena, batch->lines[batch->count - 1], line_count, row.line);
-    LW_APPEND(arena, command->balances, command->n_balances, balance);
+    LW_APPEND(arena, batch->lines[batch->count - 1], line_count, entry.row.line);
+    LW_APPEND(arena, command->balances, command->n_balances, import_balance(arena, &entry));
     batch->last_key = lw_text_copy(arena, sorted->key);
-    batch->last_line = row.line;
+    batch->last_line = entry.row.line;
     batch->row_count++;
 }
 
 bool import_send(struct import *import, bool dry_run)
 {
     struct pass pass = {.import = import, .dry_run = dry_run};
+    pass.request_id = dry_run ? cli_fresh_id(import->call->arena) : cli_request_id(import->call);
     struct batch *batch = &pass.batch;
-    import->totals = (struct lw_map){0};
     sorter_rewind(import->rows);
     for (struct sorted row; sorter_next(import->rows, &row);) {
         if (batch->count == 0 || strncmp(batch->last_key, row.key, owner_bytes(row.key)) != 0) {

@@ -4,10 +4,10 @@
 #include "cli/ask.h"
 #include "proto/mailbox.h"
 
-#define DESK_CHANGE_FLAGS                                                           \
-    {"--reason", "TEXT", "why, for the audit log", .required = true},               \
-    {                                                                               \
-        "--dry-run", NULL, "check it and say what would happen, but change nothing" \
+/* In place of the shared --reason, which is optional. */
+#define DESK_CHANGE_FLAGS                                              \
+    {                                                                  \
+        "--reason", "TEXT", "why, for the audit log", .required = true \
     }
 
 /* The body of the mailbox's answer to a query. NULL is reported. */

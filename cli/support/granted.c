@@ -10,14 +10,14 @@
 
 struct lead {
     struct granted_part part; /* What it is if nothing follows. */
-    bool followed;
+    size_t open; /* How many such are not yet followed. An order may have several lines waiting. */
 };
 
 struct search {
     struct cli_call *call;
     const char *request_id;
     struct granted *granted;
-    struct lw_map roots; /* By worker and subject. */
+    struct lw_map roots; /* By worker, subject and command: when the first was decided. */
     struct lw_map leads; /* For the next pass: by lead_key, a struct lead. */
     struct lw_map subjects;
 };
@@ -32,10 +32,14 @@ static void add_lead(struct search *search, enum granted_kind kind, const char *
                      const char *subject, const char *id)
 {
     struct lw_arena *arena = search->call->arena;
-    struct lead *lead = LW_ALLOC(arena, struct lead, 1);
+    struct lw_map_entry *entry =
+        lw_map_enter(arena, &search->leads, lead_key(arena, kind, subject, id));
+    if (entry->value == NULL)
+        entry->value = LW_ALLOC(arena, struct lead, 1);
+    struct lead *lead = entry->value;
     lead->part =
         (struct granted_part){.kind = kind, .worker = worker, .subject = subject, .id = id};
-    lw_map_put(arena, &search->leads, lead_key(arena, kind, subject, id), lead);
+    lead->open++;
     lw_map_put(arena, &search->subjects, subject, subject);
 }
 
@@ -44,7 +48,7 @@ static void follow_sent(struct search *search, const SentCommand *sent)
     add_lead(search, GRANTED_UNDER_WAY, sent->worker, sent->subject, sent->request_id);
 }
 
-/* A worker revokes a grant once for each player, so all its credits there go in one part. */
+/* A worker takes back each balance of an order once, so all its credits there go in one part. */
 static void add_credit(struct search *search, const AuditEvent *event, Movement *movement)
 {
     struct granted *granted = search->granted;
@@ -97,20 +101,34 @@ static bool is_grant(const AuditEvent *event)
     return command != NULL && command->kind == LW_GRANT;
 }
 
+/* A receipt that names no lines could expire, so its id may since have been another order's. */
 static bool take_root(struct search *search, const AuditEvent *event)
 {
+    static const int64_t receipt_life_ms = INT64_C(14) * 24 * 60 * 60 * 1000;
     struct lw_arena *arena = search->call->arena;
     if (event->refusal != NULL || !is_grant(event) || lw_text_equal(event->outcome, "taken_before"))
         return true;
-    const char *key = lw_text_format(arena, "%s %s", event->worker, event->subject);
-    if (lw_map_get(&search->roots, key) != NULL)
+    const char *key =
+        lw_text_format(arena, "%s %s %s", event->worker, event->subject, event->command);
+    const int64_t *first_ms = lw_map_get(&search->roots, key);
+    if (first_ms != NULL && *first_ms != 0 && event->decided_at_ms - *first_ms > receipt_life_ms)
         return cli_fail(search->call,
                         "The id %s was used for two grants to %s, weeks apart. Choose one with "
                         "--from or --to.",
                         search->request_id, event->subject);
-    lw_map_put(arena, &search->roots, key, key);
+    int64_t at_ms = event->n_order_lines == 0 ? event->decided_at_ms : 0;
+    lw_map_put(arena, &search->roots, key, lw_arena_copy(arena, &at_ms, sizeof at_ms));
     take(search, event);
     return true;
+}
+
+/* What a worker passed on is reached from the request that it came from. */
+static bool is_root(const struct search *search, const AuditEvent *event)
+{
+    if (event->origin[0] != '\0')
+        return lw_text_equal(event->request_id, search->request_id);
+    return lw_text_equal(event->order_id[0] != '\0' ? event->order_id : event->request_id,
+                         search->request_id);
 }
 
 static bool find_roots(struct search *search, const struct audit_query *query)
@@ -120,7 +138,7 @@ static bool find_roots(struct search *search, const struct audit_query *query)
     uint64_t count = 0;
     int64_t next_ms = 0;
     for (const AuditEvent *event; ok && (event = audit_log_next(&log)) != NULL;) {
-        ok = !lw_text_equal(event->request_id, search->request_id) || take_root(search, event);
+        ok = !is_root(search, event) || take_root(search, event);
         count++;
         if (admin_progress_due(&next_ms))
             cli_note(search->call, "Searched %s.", words_count(&log.arena, count, "event"));
@@ -138,9 +156,9 @@ static bool reach(const struct lw_map *leads, struct audit_log *log, const Audit
                   enum granted_kind kind, const char *id)
 {
     struct lead *lead = lw_map_get(leads, lead_key(&log->arena, kind, event->subject, id));
-    if (lead == NULL || lead->followed || !lw_text_equal(lead->part.worker, event->worker))
+    if (lead == NULL || lead->open == 0 || !lw_text_equal(lead->part.worker, event->worker))
         return false;
-    lead->followed = true;
+    lead->open--;
     return true;
 }
 
@@ -176,11 +194,12 @@ static bool follow_leads(struct search *search, struct audit_query query)
         if (lw_text_equal(event->command, "resolve_case") && event->n_case_ids > 0 &&
             reach(&leads, &log, event, GRANTED_CASE, event->case_ids[0]))
             take(search, event);
-        follow_names(search, &leads, &log, event);
+        if (!lw_text_equal(event->command, "grant_by_name"))
+            follow_names(search, &leads, &log, event);
     }
     for (size_t i = 0; i < leads.count; i++) {
         const struct lead *lead = leads.entries[i].value;
-        if (!lead->followed)
+        if (lead->open > 0)
             LW_APPEND(search->call->arena, search->granted->parts, search->granted->count,
                       lead->part);
     }

@@ -3,11 +3,6 @@
 #include "cli/show/words.h"
 #include "proto/enchant.h"
 
-#define REASON_FLAG                                                     \
-    {                                                                   \
-        "--reason", "TEXT", "the source or the sink, for the audit log" \
-    }
-
 static const CoinBalance *put_answer(struct cli_call *call, const struct cli_request *request)
 {
     cli_put(call, "player", json_string(request->subject));
@@ -34,7 +29,7 @@ static bool print_balance(struct cli_call *call, const CoinBalance *balance)
         cli_print(call, "An outside economy keeps the money of %s. The ledger still has %s.\n",
                   player, coins);
     else
-        cli_print(call, "%s has %s %s.\n", player, coins,
+        cli_print(call, "%s %s %s %s.\n", player, cli_have(call), coins,
                   words_plain(call->arena, balance->currency_name));
     return true;
 }
@@ -86,7 +81,6 @@ CLI_TOPIC(coins, "Coins and items",
               .summary = "Add coins to a player's balance",
               .help = "With an outside economy, the player gets that much money through the "
                       "mailbox instead.",
-              .flags = {REASON_FLAG},
               .examples = {"coins give 500 Notch", "coins give 500 Notch --request-id order-1042"},
               .reach = CLI_DELIVERS,
               .run = give,
@@ -95,7 +89,6 @@ CLI_TOPIC(coins, "Coins and items",
               .words = "coins take",
               .arguments = "N PLAYER",
               .summary = "Take coins from a player, all of them or none",
-              .flags = {REASON_FLAG},
               .examples = {"coins take 200 Notch --reason fine"},
               .reach = CLI_CHANGES,
               .run = take,
@@ -104,7 +97,6 @@ CLI_TOPIC(coins, "Coins and items",
               .words = "coins set",
               .arguments = "N PLAYER",
               .summary = "Replace a player's balance",
-              .flags = {REASON_FLAG},
               .examples = {"coins set 0 Notch"},
               .reach = CLI_CHANGES,
               .run = set,

@@ -10,7 +10,6 @@
 #include "proto/crates.h"
 
 #define WORKER "crates"
-#define NOBODY "00000000-0000-0000-0000-000000000000"
 #define TIME_FORMAT "%Y-%m-%d %H:%M:%S UTC"
 
 /* Protobuf's mapping makes 64-bit numbers strings, and scripts expect numbers. */
@@ -61,6 +60,42 @@ static bool find_targets(struct cli_call *call, struct lw_map *targets)
     return true;
 }
 
+/* A request for each target. A request id counts for one player, so all of them share the call's.
+ */
+static struct cli_request *for_each(struct cli_call *call, const struct lw_map *targets,
+                                    const void *body)
+{
+    struct cli_request *requests = LW_ALLOC(call->arena, struct cli_request, targets->count);
+    for (size_t i = 0; i < targets->count; i++)
+        requests[i] = (struct cli_request){.worker = WORKER,
+                                           .subject = targets->entries[i].key,
+                                           .body = body,
+                                           .request_id = cli_request_id(call)};
+    return requests;
+}
+
+/* The worker passes the keys on unanswered, so a dry run first finds what the order has paid. */
+static bool count_paid(struct cli_call *call, const GiveKeys *keys, const struct lw_map *targets,
+                       size_t *paid)
+{
+    struct cli_request *checks = for_each(call, targets, keys);
+    for (size_t i = 0; i < targets->count; i++)
+        checks[i].dry_run = true;
+    if (!cli_ask_all(call, checks, targets->count))
+        return false;
+    for (size_t i = 0; i < targets->count; i++) {
+        const Refusal *refusal = checks[i].header->refusal;
+        *paid += checks[i].header->repeated ? 1 : 0;
+        if (refusal != NULL && !lw_text_equal(refusal->code, "ERASED") &&
+            !lw_text_equal(refusal->code, "TOO_OLD")) {
+            cli_put(call, "refusal", lw_json_from_message(refusal, LW_JSON_DEFAULTS));
+            return cli_fail(call, "Refused (%s) for %s, so nobody got keys: %s", refusal->code,
+                            (const char *)targets->entries[i].value, refusal->message);
+        }
+    }
+    return true;
+}
+
 static bool give_to_many(struct cli_call *call, GiveKeys *keys, const struct lw_map *targets)
 {
     GiveKeysToMany *many = LW_NEW(call->arena, GiveKeysToMany);
@@ -68,12 +103,20 @@ static bool give_to_many(struct cli_call *call, GiveKeys *keys, const struct lw_
     for (size_t i = 0; i < targets->count; i++)
         LW_APPEND(call->arena, many->players, many->n_players, LW_BORROW(targets->entries[i].key));
     struct cli_request request = {.worker = WORKER, .subject = "cli", .body = many};
+    size_t paid = 0;
+    cli_put(call, "players", json_integer((json_int_t)targets->count));
+    if (!count_paid(call, keys, targets, &paid))
+        return false;
+    cli_put(call, "paid_before", json_integer((json_int_t)paid));
     if (!cli_ask(call, &request))
         return false;
-    cli_put(call, "players", json_integer((json_int_t)targets->count));
+    cli_put(call, "repeated", json_boolean(request.header->repeated || paid == targets->count));
     cli_print(call, "Gave %s for '%s' to each of %s.\n",
               words_count(call->arena, (uint64_t)keys->amount, "key"), keys->crate,
               words_count(call->arena, targets->count, "player"));
+    if (paid > 0)
+        cli_print(call, "%zu of them had these keys from this order already, and got no more.\n",
+                  paid);
     return true;
 }
 
@@ -85,7 +128,7 @@ static void print_change(struct cli_call *call, const struct cli_request *reques
     cli_print(call, "%s %s for '%s'%s; %s %s %s.\n", did,
               words_count(call->arena, (uint64_t)amount, "key"), stats->crate,
               request->header->repeated ? " when this request first came" : "", player,
-              request->header->repeated ? "then had" : "has",
+              request->header->repeated ? "then had" : cli_have(call),
               words_integer(call->arena, stats->keys));
 }
 
@@ -106,8 +149,14 @@ static bool give(struct cli_call *call)
     if (!cli_grant(call, players.items[0], &request, &waits))
         return false;
     if (!waits)
-        print_change(call, &request, "Gave", keys->amount, players.items[0]);
+        print_change(call, &request, cli_has(call, "--dry-run") ? "Would give" : "Gave",
+                     keys->amount, players.items[0]);
     return true;
+}
+
+static const char *removed(const struct cli_call *call)
+{
+    return cli_has(call, "--dry-run") ? "Would remove" : "Removed";
 }
 
 static bool remove_from_many(struct cli_call *call, struct cli_request *requests,
@@ -120,7 +169,7 @@ static bool remove_from_many(struct cli_call *call, struct cli_request *requests
         const char *player = targets->entries[i].value;
         const Refusal *refusal = requests[i].header->refusal;
         if (refusal == NULL) {
-            cli_print(call, "Removed %s from %s.\n",
+            cli_print(call, "%s %s from %s.\n", removed(call),
                       words_count(call->arena, (uint64_t)amount, "key"), player);
             continue;
         }
@@ -142,15 +191,12 @@ static bool remove_keys(struct cli_call *call)
     struct lw_map targets = {0};
     if (!cli_integer(call, "N", 1, INT64_MAX, &keys->amount) || !find_targets(call, &targets))
         return false;
-    struct cli_request *requests = LW_ALLOC(call->arena, struct cli_request, targets.count);
-    for (size_t i = 0; i < targets.count; i++)
-        requests[i] =
-            (struct cli_request){.worker = WORKER, .subject = targets.entries[i].key, .body = keys};
+    struct cli_request *requests = for_each(call, &targets, keys);
     if (targets.count != 1)
         return remove_from_many(call, requests, &targets, keys->amount);
     if (!cli_ask(call, requests))
         return false;
-    print_change(call, requests, "Removed", keys->amount, targets.entries[0].value);
+    print_change(call, requests, removed(call), keys->amount, targets.entries[0].value);
     return true;
 }
 
@@ -172,7 +218,7 @@ static bool open_crate(struct cli_call *call)
     reserve->crate = LW_BORROW(cli_text(call, "CRATE"));
     reserve->count = (uint32_t)count;
     reserve->reveal_now = true;
-    if (lw_player_is_name(cli_text(call, "PLAYER")))
+    if (lw_player_name(call->arena, cli_text(call, "PLAYER")) != NULL)
         reserve->player_name = LW_BORROW(cli_text(call, "PLAYER"));
     const OpeningRevealed *revealed = ask_about_player(call, reserve);
     if (revealed == NULL)
@@ -240,7 +286,7 @@ static bool show_stats(struct cli_call *call)
 static bool list_crates(struct cli_call *call)
 {
     struct cli_request request = {
-        .worker = WORKER, .subject = NOBODY, .body = LW_NEW(call->arena, ListCrates)};
+        .worker = WORKER, .subject = CLI_NOBODY, .body = LW_NEW(call->arena, ListCrates)};
     const char *player = cli_text(call, "PLAYER");
     if ((player != NULL && !cli_player(call, player, &request.subject)) || !cli_ask(call, &request))
         return false;
@@ -302,20 +348,15 @@ static bool resume_crate(struct cli_call *call)
     return switch_crate(call, false);
 }
 
-#define REASON_FLAG                                  \
-    {                                                \
-        "--reason", "TEXT", "why, for the audit log" \
-    }
-
 CLI_TOPIC(
     crate, "Crates",
     {
         .words = "crate give",
         .arguments = "CRATE N PLAYER...",
         .summary = "Give keys to players, online or not",
-        .help = "With --request-id, a repeat within 14 days gives nothing more. Keys for one name "
-                "that has not joined yet wait for its first join.",
-        .flags = {REASON_FLAG},
+        .help = "An order pays each player once for each crate: with the same --request-id, a "
+                "repeat gives nothing more, by name or by UUID, alone or with others, at any age. "
+                "Keys for one name that has not joined yet wait for its first join.",
         .examples = {"crate give vote 3 Notch", "crate give relic 1 Notch --request-id order-1842"},
         .reach = CLI_CHANGES,
         .run = give,
@@ -324,7 +365,6 @@ CLI_TOPIC(
         .words = "crate remove",
         .arguments = "CRATE N PLAYER...",
         .summary = "Take keys from each player who has that many",
-        .flags = {REASON_FLAG},
         .examples = {"crate remove vote 1 Notch"},
         .reach = CLI_CHANGES,
         .run = remove_keys,
@@ -368,7 +408,6 @@ CLI_TOPIC(
         .summary = "Refuse new openings of one crate, and settle those under way",
         .help = "Keys can still be given and removed. The pause lasts through restarts and "
                 "reloads. If this is interrupted, run it again.",
-        .flags = {REASON_FLAG},
         .examples = {"crate pause relic --reason wrong-weights"},
         .reach = CLI_CHANGES,
         .run = pause_crate,
@@ -377,7 +416,6 @@ CLI_TOPIC(
         .words = "crate resume",
         .arguments = "CRATE",
         .summary = "Let a paused crate be opened again",
-        .flags = {REASON_FLAG},
         .examples = {"crate resume relic"},
         .reach = CLI_CHANGES,
         .run = resume_crate,

@@ -7,11 +7,6 @@
 #include "proto/mailbox.h"
 #include "workers/fragments/offer.h"
 
-#define REASON_FLAG                                                     \
-    {                                                                   \
-        "--reason", "TEXT", "the source or the sink, for the audit log" \
-    }
-
 enum {
     TOP_DEFAULT_ENTRIES = 10,
     TOP_MAX_ENTRIES = 100000,
@@ -33,7 +28,8 @@ static const FragmentsBalance *print_balance(struct cli_call *call,
     const FragmentsBalance *balance = request->result;
     cli_put(call, "player", json_string(request->subject));
     cli_put_message(call, balance);
-    cli_print(call, "%s has %s fragments.\n", cli_text(call, "PLAYER"), balance->text);
+    cli_print(call, "%s %s %s fragments.\n", cli_text(call, "PLAYER"), cli_have(call),
+              balance->text);
     return balance;
 }
 
@@ -177,7 +173,6 @@ CLI_TOPIC(fragments, "Fragments",
               .words = "fragments give",
               .arguments = "N PLAYER",
               .summary = "Add fragments to a player's balance",
-              .flags = {REASON_FLAG},
               .examples = {"fragments give 12.5 Notch",
                            "fragments give 500 Notch --request-id order-1042"},
               .reach = CLI_CHANGES,
@@ -187,7 +182,6 @@ CLI_TOPIC(fragments, "Fragments",
               .words = "fragments take",
               .arguments = "N PLAYER",
               .summary = "Take fragments from a player, or all that they have if that is fewer",
-              .flags = {REASON_FLAG},
               .examples = {"fragments take 200 Notch --reason fine"},
               .reach = CLI_CHANGES,
               .run = take,
@@ -196,7 +190,6 @@ CLI_TOPIC(fragments, "Fragments",
               .words = "fragments set",
               .arguments = "N PLAYER",
               .summary = "Replace a player's balance of fragments",
-              .flags = {REASON_FLAG},
               .examples = {"fragments set 0 Notch"},
               .reach = CLI_CHANGES,
               .run = set,
@@ -205,7 +198,6 @@ CLI_TOPIC(fragments, "Fragments",
               .words = "fragments spend",
               .arguments = "N PLAYER",
               .summary = "Charge a player a price in full, or fail",
-              .flags = {REASON_FLAG},
               .examples = {"fragments spend 1000 Notch --reason rankup"},
               .reach = CLI_CHANGES,
               .run = spend,

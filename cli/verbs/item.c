@@ -23,7 +23,8 @@ static bool give(struct cli_call *call)
         return true;
     const WorkshopItem *given = request.result;
     cli_put_message(call, given);
-    cli_print(call, "The mailbox delivers %u of %s to %s.\n", given->item->amount,
+    cli_print(call, "The mailbox %s %u of %s to %s.\n",
+              cli_has(call, "--dry-run") ? "would deliver" : "delivers", given->item->amount,
               given->item->custom_item_id, cli_text(call, "PLAYER"));
     return true;
 }

@@ -4,8 +4,6 @@
 #include "proto/admin.h"
 #include "proto/crates.h"
 
-#define NOBODY "00000000-0000-0000-0000-000000000000"
-
 /*
  * The first partition passes the command on in the transaction that answers us. Our query then
  * comes after it in every partition, so when all have answered, no later request can miss it.
@@ -34,7 +32,7 @@ static bool switch_crate(struct cli_call *call, bool paused, bool *was_paused)
 {
     GetCrateStats *get = LW_NEW(call->arena, GetCrateStats);
     get->crate = LW_BORROW(cli_text(call, "--crate"));
-    struct cli_request query = {.worker = "crates", .subject = NOBODY, .body = get};
+    struct cli_request query = {.worker = "crates", .subject = CLI_NOBODY, .body = get};
     if (!admin_ask_all(call, call->arena, &query, 1))
         return false;
     /* A crate whose file is gone has no stats, and can still be resumed. */

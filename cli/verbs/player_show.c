@@ -4,6 +4,7 @@
 #include "cli/show/grid.h"
 #include "cli/show/skills.h"
 #include "cli/show/words.h"
+#include "cli/support/debts.h"
 #include "proto/crates.h"
 #include "proto/enchant.h"
 #include "proto/fragments.h"
@@ -16,8 +17,11 @@ enum {
 enum part {
     PART_COINS,
     PART_CHALLENGE,
+    PART_COIN_DEBTS,
     PART_FRAGMENTS,
+    PART_FRAGMENT_DEBTS,
     PART_CRATES,
+    PART_KEY_DEBTS,
     PART_SKILLS,
     PART_MAILBOX,
     PART_CASES,
@@ -114,6 +118,21 @@ static bool show_crates(struct cli_call *call, const CrateList *list)
     if (grid.cell_count > 0)
         grid_print(call, &grid);
     return true;
+}
+
+static bool show_debts(struct cli_call *call, const struct cli_request *parts)
+{
+    static const enum part asked[] = {PART_COIN_DEBTS, PART_FRAGMENT_DEBTS, PART_KEY_DEBTS};
+    json_t *debts = json_array();
+    cli_put(call, "debts", debts);
+    bool whole = true;
+    for (size_t i = 0; i < LW_COUNT(asked); i++) {
+        const DebtPage *page = result_of(call, &parts[asked[i]]);
+        whole &= page != NULL;
+        if (page != NULL)
+            debts_show(call, debts, "Debt of", page);
+    }
+    return whole;
 }
 
 static bool show_skills(struct cli_call *call, const struct cli_request *request)
@@ -216,6 +235,9 @@ static bool show(struct cli_call *call)
         [PART_CHALLENGE] = {"enchant", player, .body = LW_NEW(arena, GetChallenge)},
         [PART_FRAGMENTS] = {"fragments", player, .body = LW_NEW(arena, GetFragments)},
         [PART_CRATES] = {"crates", player, .body = LW_NEW(arena, ListCrates)},
+        [PART_COIN_DEBTS] = {"enchant", player, .body = LW_NEW(arena, ListDebts)},
+        [PART_FRAGMENT_DEBTS] = {"fragments", player, .body = LW_NEW(arena, ListDebts)},
+        [PART_KEY_DEBTS] = {"crates", player, .body = LW_NEW(arena, ListDebts)},
         [PART_SKILLS] = {"skills", player, .body = LW_NEW(arena, GetSkillProgress)},
         [PART_MAILBOX] = {"mailbox", player, .body = LW_NEW(arena, ListMailbox)},
         [PART_CASES] = {"mailbox", player, .body = cases_after(arena, "")},
@@ -228,6 +250,7 @@ static bool show(struct cli_call *call)
     whole &= show_challenge(call, &parts[PART_CHALLENGE]);
     whole &= show_fragments(call, result_of(call, &parts[PART_FRAGMENTS]));
     whole &= show_crates(call, result_of(call, &parts[PART_CRATES]));
+    whole &= show_debts(call, parts);
     whole &= show_skills(call, &parts[PART_SKILLS]);
     if (mailbox == NULL)
         return false;
@@ -236,15 +259,16 @@ static bool show(struct cli_call *call)
     return show_cases(call, player, result_of(call, &parts[PART_CASES])) && whole;
 }
 
-CLI_TOPIC(player_show, "Players",
-          {
-              .words = "player show",
-              .arguments = "PLAYER",
-              .summary = "Show a player's coins, fragments, keys, skills, deliveries and cases",
-              .help = "An open enchant challenge is listed too. All workers are asked at once. If "
-                      "one does not answer, the other workers' parts are still shown, and the exit "
-                      "code is 1.",
-              .examples = {"player show Notch", "player show Notch --json"},
-              .reach = CLI_ASKS,
-              .run = show,
-          });
+CLI_TOPIC(
+    player_show, "Players",
+    {
+        .words = "player show",
+        .arguments = "PLAYER",
+        .summary = "Show a player's coins, fragments, keys, debts, skills, deliveries and cases",
+        .help = "An open enchant challenge is listed too. All workers are asked at once. If "
+                "one does not answer, the other workers' parts are still shown, and the exit "
+                "code is 1.",
+        .examples = {"player show Notch", "player show Notch --json"},
+        .reach = CLI_ASKS,
+        .run = show,
+    });

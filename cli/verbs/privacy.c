@@ -3,6 +3,7 @@
 #include "cli/players/holdings.h"
 #include "cli/show/words.h"
 #include "cli/support/desk.h"
+#include "decision/rows.h"
 #include "proto/boss.h"
 
 static bool export_player(struct cli_call *call)
@@ -25,15 +26,32 @@ struct erasure {
     size_t count;
     uint64_t rows;
     uint64_t balances;
+    uint64_t debts;
 };
 
-static void plan_subject(struct cli_call *call, struct erasure *erasure, const char *worker,
-                         const char *subject)
+static EraseSubject *plan_subject(struct cli_call *call, struct erasure *erasure,
+                                  const char *worker, const char *subject)
 {
     EraseSubject *erase = LW_NEW(call->arena, EraseSubject);
     erase->reason = admin_reason(call);
     LW_APPEND(call->arena, erasure->steps, erasure->count,
               {.worker = worker, .subject = subject, .body = erase});
+    return erase;
+}
+
+/* A name that the player has given up, or shares with another, keeps all but the receipts that
+ * mention them. */
+static void plan_orders(struct cli_call *call, const struct holdings *holdings,
+                        struct erasure *erasure)
+{
+    EraseSubject *erase = NULL;
+    for (size_t i = 0; i < holdings->order_count; i++) {
+        const struct named_order *order = &holdings->orders[i];
+        if (erase == NULL || erase->n_only_orders == LW_PAGE_MAX_ROWS ||
+            !lw_text_equal(order->name, holdings->orders[i - 1].name))
+            erase = plan_subject(call, erasure, "mailbox", order->name);
+        LW_APPEND(call->arena, erase->only_orders, erase->n_only_orders, LW_BORROW(order->id));
+    }
 }
 
 /* The name goes last, so that a run that was cut short can be repeated by that name. */
@@ -51,8 +69,10 @@ static void plan(struct cli_call *call, const struct holdings *holdings, struct 
             plan_subject(call, erasure, holdings->workers.items[i], holdings->player);
     if (holdings->player != NULL)
         plan_subject(call, erasure, "mailbox", holdings->player);
+    plan_orders(call, holdings, erasure);
     for (size_t i = 0; i < holdings->names.count; i++)
-        plan_subject(call, erasure, "mailbox", holdings->names.items[i]);
+        if (lw_map_get(&holdings->awaited, holdings->names.items[i]) == NULL)
+            plan_subject(call, erasure, "mailbox", holdings->names.items[i]);
     if (holdings->player == NULL)
         plan_subject(call, erasure, "mailbox", holdings->name);
 }
@@ -71,6 +91,7 @@ static bool run_step(struct cli_call *call, struct erasure *erasure, struct cli_
         const SubjectErased *erased = step->result;
         erasure->rows += erased->rows;
         erasure->balances += erased->balances;
+        erasure->debts += erased->debts;
         more = erased->more && !dry_run;
         if (admin_progress_due(&next_ms))
             cli_note(call, "Still erasing at %s.", step->worker);
@@ -80,7 +101,7 @@ static bool run_step(struct cli_call *call, struct erasure *erasure, struct cli_
 
 static bool run_steps(struct cli_call *call, struct erasure *erasure, bool dry_run)
 {
-    erasure->rows = erasure->balances = 0;
+    erasure->rows = erasure->balances = erasure->debts = 0;
     for (size_t i = 0; i < erasure->count; i++)
         if (!run_step(call, erasure, &erasure->steps[i], dry_run))
             return false;
@@ -118,6 +139,7 @@ static bool erase_player(struct cli_call *call)
     struct lw_arena *arena = call->arena;
     cli_put(call, "rows", json_integer((json_int_t)erasure.rows));
     cli_put(call, "balances", json_integer((json_int_t)erasure.balances));
+    cli_put(call, "debts", json_integer((json_int_t)erasure.debts));
     cli_put(call, "deliveries", json_integer((json_int_t)deliveries));
     cli_put(call, "waiting_grants", json_integer((json_int_t)grants));
     cli_print(call, "%s %s: %s, %zu pending in the mailbox, %s and %s.\n",
@@ -126,6 +148,9 @@ static bool erase_player(struct cli_call *call)
               words_count(arena, erasure.balances, "balance"), deliveries,
               words_count(arena, grants, "waiting grant"),
               words_count(arena, erasure.rows, "other row"));
+    if (erasure.debts > 0)
+        cli_print(call, "That also ends %s of the player's.\n",
+                  words_count(arena, erasure.debts, "debt"));
     if (holdings.player == NULL)
         cli_note(call, "No player has this name, so only what was kept under the name is meant.");
     return true;
@@ -147,7 +172,7 @@ CLI_TOPIC(privacy, "Players",
               .summary = "Delete a player's balances, rows, deliveries and name at every worker",
               .help = "It cannot be undone. It refuses while an opening, a challenge, a hand-over "
                       "or a case of the player's is open. The audit log and backups forget later, "
-                      "when they expire.",
+                      "when they expire. A hash of each order's id stays, so that none pays again.",
               .flags = {DESK_CHANGE_FLAGS},
               .examples = {"player erase Notch --reason request-77 --dry-run"},
               .reach = CLI_CHANGES,

@@ -4,6 +4,7 @@
 #include "cli/show/grid.h"
 #include "cli/support/desk.h"
 #include "cli/support/granted.h"
+#include "game/name.h"
 
 static const void *revoke_balances(struct cli_call *call, const struct granted_part *part)
 {
@@ -59,6 +60,9 @@ static void print_changes(struct cli_call *call, const char *player, const Balan
                   event_amount_text(arena, change->ledger, change->shortfall - change->delta),
                   event_balance_name(arena, &named),
                   event_amount_text(arena, change->ledger, change->shortfall));
+        if (change->debt > 0 && !changed->done_before)
+            cli_print(call, "  The player %s a debt of %s, which later income pays first.\n",
+                      cli_have(call), event_amount_text(arena, change->ledger, change->debt));
     }
 }
 
@@ -112,13 +116,12 @@ static bool choose_parts(struct cli_call *call, struct granted *granted)
     const char *player = cli_text(call, "--player"), *uuid = NULL, *name = NULL;
     if (player != NULL && !cli_player_parse(call, player, &uuid, &name))
         return false;
-    struct cli_request look_up = {
-        .worker = "mailbox", .subject = name, .body = LW_NEW(call->arena, LookUpName)};
-    if (name != NULL && !admin_ask_all(call, call->arena, &look_up, 1))
-        return false;
-    if (look_up.result != NULL)
-        uuid = ((const NameOwner *)look_up.result)->player;
-    const char *chosen = uuid != NULL ? uuid : name;
+    if (name != NULL) {
+        struct cli_request look_up = cli_name_look_up(call->arena, player);
+        if (!cli_ask_all(call, &look_up, 1) || !cli_name_is_clear(call, &look_up))
+            return false;
+        uuid = look_up.result != NULL ? ((const NameOwner *)look_up.result)->player : NULL;
+    }
     size_t kept = 0;
     for (size_t i = 0; i < granted->count; i++) {
         const char *subject = granted->parts[i].subject, *first = granted->parts[0].subject;
@@ -127,7 +130,8 @@ static bool choose_parts(struct cli_call *call, struct granted *granted)
                             "That id gave to several players, such as %s and %s. Add --player "
                             "or --all.",
                             first, subject);
-        if (chosen == NULL || lw_text_equal(subject, chosen))
+        if (player == NULL || (uuid != NULL && lw_text_equal(subject, uuid)) ||
+            (name != NULL && lw_text_equal(subject, name)))
             granted->parts[kept++] = granted->parts[i];
     }
     granted->count = kept;
@@ -168,10 +172,8 @@ static const char *grant_text(struct lw_arena *arena, const GrantByName *grant)
 
 static void list_grant(struct grid *grid, const WaitingGrant *waiting)
 {
-    char *name = lw_text_copy(grid->arena, waiting->subject + strlen("name:"));
-    if (name[0] == '-')
-        name[0] = '*';
-    grid_cell(grid, name);
+    const char *name = lw_name_of_subject(grid->arena, waiting->subject);
+    grid_cell(grid, name != NULL ? name : waiting->subject);
     grid_cell(grid, waiting->request_id);
     grid_cell(grid, desk_time(grid->arena, waiting->since_ms));
     grid_cell(grid, grant_text(grid->arena, waiting->grant));
@@ -208,11 +210,12 @@ static bool list(struct cli_call *call)
 static bool cancel(struct cli_call *call)
 {
     struct granted_part part = {.kind = GRANTED_WAITING, .worker = "mailbox"};
-    const char *uuid;
-    if (!cli_player_parse(call, cli_text(call, "NAME"), &uuid, &part.subject))
-        return false;
-    if (uuid != NULL)
-        return cli_usage_error(call, "Only a grant to a name waits. Use `lootworks revoke`.");
+    part.subject = lw_name_subject(call->arena, cli_text(call, "NAME"));
+    if (part.subject == NULL)
+        return cli_usage_error(call,
+                               "'%s' is no player's name, and only a grant to a name waits. Use "
+                               "`lootworks revoke`.",
+                               cli_text(call, "NAME"));
     json_t *parts = json_array();
     cli_put(call, "parts", parts);
     return revoke_part(call, &part, parts);
@@ -222,10 +225,11 @@ CLI_TOPIC(revoke, "Support",
           {
               .words = "revoke",
               .arguments = "REQUEST-ID",
-              .summary = "Take back what is left of a grant, and record the shortfall",
+              .summary = "Take back every line of an order, and record what is spent as a debt",
               .help = "It finds the grant in the audit log and follows it to the end. It takes "
                       "back balances as far as they reach, deliveries that are still pending, and "
-                      "a grant that still waits for a name. A repeat takes nothing more.",
+                      "grants that still wait for a name. What a balance falls short by becomes a "
+                      "debt: see `lootworks debts list`. A repeat takes nothing more.",
               .flags = {DESK_CHANGE_FLAGS,
                         {"--player", "PLAYER", "only this player's part"},
                         {"--all", NULL, "every player's, if the id gave to several",
@@ -247,7 +251,7 @@ CLI_TOPIC(revoke, "Support",
           {
               .words = "grants cancel",
               .arguments = "NAME REQUEST-ID",
-              .summary = "Cancel a grant that waits for a name",
+              .summary = "Cancel every line of an order that waits for a name",
               .help = "Then give it to the right player, under a new request id.",
               .flags = {DESK_CHANGE_FLAGS},
               .examples = {"grants cancel Ntoch order-1842 --reason misspelt"},

@@ -106,7 +106,7 @@ static bool await_sweep(struct cli_call *call, const char *worker, uint64_t *swe
 struct loss {
     const LedgerPart *part;
     uint64_t balances;
-    amount_sum amount;
+    lw_sum amount;
 };
 
 struct losses {

@@ -64,8 +64,8 @@ static bool set_level(struct cli_call *call)
     const SkillStanding *standing = ask(call, body).result;
     if (standing == NULL)
         return false;
-    cli_print(call, "%s has %s at level %" PRIu32 " of %" PRIu32 ".\n", cli_text(call, "PLAYER"),
-              standing->skill, standing->level, standing->max_level);
+    cli_print(call, "%s %s %s at level %" PRIu32 " of %" PRIu32 ".\n", cli_text(call, "PLAYER"),
+              cli_have(call), standing->skill, standing->level, standing->max_level);
     if (standing->level > 0 && !standing->usable)
         cli_print(call, "It acts once the %s group is selected.\n", standing->group);
     return true;

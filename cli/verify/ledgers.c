@@ -1,4 +1,7 @@
-/* Each balance is the one before it plus the movement, starts at 0, and is never negative. */
+/*
+ * Each balance and each debt is the one before it plus the movement, starts at 0, and is never
+ * negative. What repays a debt comes out of its balance.
+ */
 #include "base/checked.h"
 #include "cli/verify/checks.h"
 
@@ -39,9 +42,47 @@ static void check_movement(struct lw_verifier *verifier, const Movement *movemen
     balance->sequence = verifier->event->sequence;
 }
 
+static lw_sum sum_for(Movement *const *movements, size_t count, const Movement *debt,
+                      const char *reason)
+{
+    lw_sum sum = 0;
+    for (size_t i = 0; i < count; i++)
+        if (movements[i]->delta < 0 && lw_text_equal(movements[i]->reason, reason) &&
+            lw_text_equal(movements[i]->ledger, debt->ledger) &&
+            lw_text_equal(movements[i]->id, debt->id))
+            sum += movements[i]->delta;
+    return sum;
+}
+
+static void check_debt(struct lw_verifier *verifier, const Movement *debt)
+{
+    const AuditEvent *event = verifier->event;
+    Movement owed = *debt;
+    owed.ledger = lw_text_format(&verifier->scratch, "the debt in %s", debt->ledger);
+    check_movement(verifier, &owed);
+
+    bool explained;
+    if (debt->delta > 0)
+        explained = lw_text_equal(event->command, "revoke_grant");
+    else if (lw_text_equal(debt->reason, "repaid"))
+        explained = sum_for(event->debts, event->n_debts, debt, "repaid") ==
+                    sum_for(event->movements, event->n_movements, debt, "debt");
+    else
+        explained = lw_text_equal(event->command, "forgive_debt") ||
+                    lw_text_equal(event->command, "erase_subject");
+    if (!explained)
+        violate(verifier, "ledger",
+                "The debt in %s moves by %+" PRId64
+                " with no revocation, repayment, forgiving or erasure to match.",
+                debt->ledger, debt->delta);
+}
+
 void check_ledgers(struct lw_verifier *verifier)
 {
-    verifier->result.movements += verifier->event->n_movements;
-    for (size_t i = 0; i < verifier->event->n_movements; i++)
-        check_movement(verifier, verifier->event->movements[i]);
+    const AuditEvent *event = verifier->event;
+    verifier->result.movements += event->n_movements;
+    for (size_t i = 0; i < event->n_movements; i++)
+        check_movement(verifier, event->movements[i]);
+    for (size_t i = 0; i < event->n_debts; i++)
+        check_debt(verifier, event->debts[i]);
 }

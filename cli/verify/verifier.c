@@ -103,15 +103,45 @@ static bool check_sequence(struct lw_verifier *verifier)
     return true;
 }
 
+static bool is_one_of(const char *command, const char *const *commands, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (lw_text_equal(command, commands[i]))
+            return true;
+    return false;
+}
+
 /* These leave no receipt, since a repeat changes nothing; so their ids need not differ. */
 static bool is_idempotent(const char *command)
 {
-    static const char *const COMMANDS[] = {"import_balances", "revoke_grant", "start_season",
-                                           "erase_subject"};
-    for (size_t i = 0; i < LW_COUNT(COMMANDS); i++)
-        if (lw_text_equal(command, COMMANDS[i]))
-            return true;
-    return false;
+    static const char *const COMMANDS[] = {
+        "import_balances", "revoke_grant",         "start_season",  "erase_subject",
+        "revoke_delivery", "cancel_waiting_grant", "forget_damager"};
+    return is_one_of(command, COMMANDS, LW_COUNT(COMMANDS));
+}
+
+/* These have no lines, and each of them may come once under one order's id. */
+static bool is_grant(const char *command)
+{
+    static const char *const COMMANDS[] = {"remove_keys", "take_fragments", "set_fragments",
+                                           "forgive_debt", "open_case"};
+    return is_one_of(command, COMMANDS, LW_COUNT(COMMANDS));
+}
+
+/* An order may come under several request ids, at any age, and each of its lines pays once. */
+static void check_order(struct lw_verifier *verifier)
+{
+    const AuditEvent *event = verifier->event;
+    struct seen *paid = &verifier->subject->requests;
+    const char *order = event->order_id[0] != '\0' ? event->order_id : event->request_id;
+    for (size_t i = 0; i < event->n_order_lines; i++) {
+        const char *line =
+            lw_text_format(&verifier->scratch, "%s\n%s", order, event->order_lines[i]);
+        if (seen_has(paid, line, event->decided_at_ms))
+            violate(verifier, "request", "Order '%s' gives '%s' a second time.", order,
+                    event->order_lines[i]);
+        seen_add(paid, line, event->decided_at_ms, INT64_MAX);
+    }
 }
 
 /* An id may be used again once its receipt has expired, which takes at least a day. */
@@ -121,12 +151,14 @@ static void check_request(struct lw_verifier *verifier)
     const AuditEvent *event = verifier->event;
     struct subject *subject = verifier->subject;
     if (event->request_id[0] == '\0' || event->origin[0] != '\0' || event->refusal != NULL ||
-        is_idempotent(event->command))
+        is_idempotent(event->command) || event->n_order_lines > 0)
         return;
     int64_t now_ms = event->decided_at_ms;
-    if (seen_has(&subject->requests, event->request_id, now_ms))
+    const char *id = lw_text_format(&verifier->scratch, "%s\t%s", event->request_id,
+                                    is_grant(event->command) ? event->command : "");
+    if (seen_has(&subject->requests, id, now_ms))
         violate(verifier, "request", "Request '%s' is applied a second time.", event->request_id);
-    seen_add(&subject->requests, event->request_id, now_ms, lw_saturating_add(now_ms, day_ms));
+    seen_add(&subject->requests, id, now_ms, lw_saturating_add(now_ms, day_ms));
 }
 
 void lw_verifier_feed(struct lw_verifier *verifier, const AuditEvent *event)
@@ -137,9 +169,10 @@ void lw_verifier_feed(struct lw_verifier *verifier, const AuditEvent *event)
     if (lw_contract_named(event->worker) == NULL || event->subject[0] == '\0') {
         violate(verifier, "event", "This event names no known worker, or no subject.");
     } else if (check_sequence(verifier)) {
-        if (event->refusal != NULL && event->n_movements + event->n_rolls > 0)
+        if (event->refusal != NULL && event->n_movements + event->n_debts + event->n_rolls > 0)
             violate(verifier, "event", "A refused command changed a balance or rolled the dice.");
         check_request(verifier);
+        check_order(verifier);
         check_ledgers(verifier);
         check_rolls(verifier);
         check_goods(verifier);

@@ -7,6 +7,11 @@
 
 #define LW_PARTITION_ROW_NAME "$partition"
 #define LW_DEBTORS_INDEX "$debtors"
+/*
+ * An erased row that recorded a payment leaves a mark, so that the payment is not made again. The
+ * mark has no content, and its name is a hash of the row's. No import's source starts with "#".
+ */
+#define LW_ERASED_MARK_PREFIX "$import/#"
 
 extern const struct lw_command lw_admin_commands[8];
 extern const struct lw_row_kind lw_admin_row_kinds[3];

@@ -5,12 +5,6 @@
 #include "decision/admin.h"
 #include "decision/receipt.h"
 
-/*
- * A row that recorded a payment leaves a mark, so that the payment is not made again. The mark has
- * no content, and its name is a hash of the row's. No import's source starts with "#".
- */
-#define MARK_PREFIX "$import/#"
-
 enum {
     MARK_BYTES = 16
 };
@@ -39,7 +33,7 @@ static const char *mark_of(struct lw_decision *decision, const char *row)
     struct lw_bytes subject = lw_text_bytes(decision->subject), name = lw_text_bytes(row);
     crypto_generichash(key, sizeof key, subject.data, subject.size, NULL, 0);
     crypto_generichash(mark, sizeof mark, name.data, name.size, key, sizeof key);
-    return lw_text_format(decision->arena, MARK_PREFIX "%s",
+    return lw_text_format(decision->arena, LW_ERASED_MARK_PREFIX "%s",
                           lw_text_hex(decision->arena, (struct lw_bytes){mark, sizeof mark}));
 }
 
@@ -70,7 +64,7 @@ static bool list_keys(struct lw_decision *decision, const char *after, const cha
         lw_range_of_rows(decision->arena, head_key, after, LW_PAGE_MAX_ROWS + 1 - *count));
     for (size_t i = 0; i < found.count; i++) {
         const char *key = lw_index_parse(decision->arena, found.items[i]).key;
-        if (lw_text_starts_with(key + strlen(head_key), MARK_PREFIX))
+        if (lw_text_starts_with(key + strlen(head_key), LW_ERASED_MARK_PREFIX))
             return true;
         keys[(*count)++] = key;
     }
@@ -83,7 +77,8 @@ static void delete_rows(struct lw_decision *decision, SubjectErased *erased)
     const char **keys = LW_ALLOC(decision->arena, const char *, LW_PAGE_MAX_ROWS + 1);
     size_t count = 0;
     if (list_keys(decision, head_key, keys, &count))
-        list_keys(decision, lw_text_format(decision->arena, "%s" MARK_PREFIX "g", head_key), keys,
+        list_keys(decision,
+                  lw_text_format(decision->arena, "%s" LW_ERASED_MARK_PREFIX "g", head_key), keys,
                   &count);
     erased->more = count > LW_PAGE_MAX_ROWS;
     erased->rows = (uint32_t)LW_MIN(count, (size_t)LW_PAGE_MAX_ROWS);

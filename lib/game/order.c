@@ -33,7 +33,7 @@ static char *named(struct lw_arena *arena, const char *kind, const char *id)
     if (id[0] == '\0')
         return lw_text_copy(arena, kind);
     return lw_text_format(arena, "%s:%s", kind,
-                          lw_text_clip(arena, lw_text_lower(arena, id), ID_MAX_BYTES));
+                          lw_text_clip(arena, lw_text_caseless(arena, id), ID_MAX_BYTES));
 }
 
 static const char *hashed(struct lw_arena *arena, const char *what, struct lw_bytes details)
@@ -46,7 +46,7 @@ static void add_item(struct listing *listing, const Item *item)
 {
     struct lw_arena *arena = listing->arena;
     Item *kind = LW_NEW(arena, Item);
-    kind->custom_item_id = lw_text_lower(arena, item->custom_item_id);
+    kind->custom_item_id = lw_text_caseless(arena, item->custom_item_id);
     kind->name = item->name;
     kind->level = item->level;
     kind->enchantments = item->enchantments;

@@ -89,13 +89,13 @@ static void a_file_with_bad_rows_changes_nothing(void)
                                         "Notch,coins,,5\n"
                                         "Notch,keys,vote,1\n"
                                         "Notch,keys,voet,1\n"
-                                        "Stranger,coins,,1\n"
+                                        "everyone,coins,,1\n"
                                         "Notch,skill,WarCry,99\n" NOTCH ",coins,,6\n"
                                         "Notch,gems,,1\n"));
     const char *said = lw_json_dump(&cluster->arena, json_at(report, "errors"));
     assert_int_equal(number_at(report, "bad_rows"), 5);
     assert_contains(said, "4,\"message\":\"No crate is called 'voet'; did you mean 'vote'?");
-    assert_contains(said, "5,\"message\":\"No player has joined as 'Stranger'");
+    assert_contains(said, "5,\"message\":\"'everyone' reads as many players");
     assert_contains(said, "6,\"message\":\"WarCry goes up to level 10");
     assert_contains(said, "7,\"message\":\"Line 2 has the same player");
     assert_contains(said, "8,\"message\":\"The ledger 'gems'");
@@ -150,7 +150,7 @@ static void a_shop_sells_by_name_and_takes_chargebacks(void)
     assert_int_equal(coins(newcomer), 20);
     json_t *report = CLI_JSON(0, "revoke", "order-2", "--reason", "chargeback");
     assert_string_equal(text_at(report, "parts.0.changes.0.shortfall"), "50");
-    CLI(0, "coins", "give", "5", "newcomer");
+    CLI(0, "coins", "give", "55", "newcomer");
     assert_contains(CLI(0, "revoke", "order-2", "--reason", "again"), "Revoked before");
     assert_int_equal(coins(newcomer), 5);
 

@@ -124,7 +124,7 @@ TEST(a_sum_is_written_exactly_even_past_64_bits)
 {
     assert_string_equal(amount_format(&arena, 0, 1000, true), "0");
     assert_string_equal(amount_format(&arena, -1234050, 1000, true), "-1,234.05");
-    assert_string_equal(amount_format(&arena, (amount_sum)INT64_MAX * 2, 1, false),
+    assert_string_equal(amount_format(&arena, (lw_sum)INT64_MAX * 2, 1, false),
                         "18446744073709551614");
 }
 

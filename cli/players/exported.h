@@ -1,0 +1,15 @@
+/*
+ * A cluster knows its own exports by their rows, in any order, format or file. Importing one would
+ * add every balance to itself.
+ */
+#pragma once
+
+#include "cli/call.h"
+#include "proto/state.h"
+
+/* The hash of a file's rows is the sum of these. `player` is a UUID or a name's subject. */
+uint64_t exported_row_hash(struct lw_arena *scratch, const char *player, const Balance *balance);
+
+/* Needs no running worker. Each false is reported. */
+bool exported_record(struct cli_call *call, uint64_t rows_hash);
+bool exported_look_up(struct cli_call *call, uint64_t rows_hash, bool *is_export);
