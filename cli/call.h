@@ -49,7 +49,10 @@ bool cli_number(struct cli_call *call, const char *name, double min, double max,
 bool cli_fail(struct cli_call *call, const char *format, ...) LW_PRINTF(2, 3);        /* Exit 1. */
 bool cli_usage_error(struct cli_call *call, const char *format, ...) LW_PRINTF(2, 3); /* Exit 2. */
 
-/* Output for people, which --json drops. Control characters but '\n' and '\t' become '?'. */
+/*
+ * Output for people, which --json drops. Here, in notes and in failures, only the format can end a
+ * line: the arguments are escaped, as base/visible.h says.
+ */
 void cli_print(struct cli_call *call, const char *format, ...) LW_PRINTF(2, 3);
 
 /* One line on standard error, with or without --json. */

@@ -76,7 +76,6 @@ AuditEvent *story_narrow(struct lw_arena *arena, const AuditEvent *event,
     return part;
 }
 
-/* A line end in a player's text must not look like a line of the story. */
 LW_PRINTF(3, 4)
 static void tell(struct cli_call *call, const char *label, const char *format, ...)
 {
@@ -84,8 +83,6 @@ static void tell(struct cli_call *call, const char *label, const char *format, .
     va_start(arguments, format);
     char *text = lw_text_vformat(call->arena, format, arguments);
     va_end(arguments);
-    for (char *at = text; (at = strchr(at, '\n')) != NULL;)
-        *at = ' ';
     cli_print(call, "    %-12s%s\n", label, text);
 }
 

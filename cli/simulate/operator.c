@@ -1,4 +1,7 @@
-/* The support desk. It reads each case, looks at the player's save, and resolves it by that. */
+/*
+ * The support desk. It reads each case, looks at the player's save, and resolves it by that. It
+ * also notices an order that is paid twice.
+ */
 #include "base/checked.h"
 #include "cli/simulate/state.h"
 #include "game/goods.h"
@@ -54,8 +57,27 @@ static void observe_case(struct sim_world *world, const AuditEvent *event, const
     world->progress.cases_opened++;
 }
 
+/* It goes by the goods, so it does not depend on what a worker says of the order. */
+static void check_orders(struct sim_world *world, const AuditEvent *event, const DeliveryStep *step)
+{
+    for (size_t i = 0; step->kind == DELIVERY_STEP_KIND_DEPOSITED && i < step->n_goods; i++) {
+        const Good *good = step->goods[i];
+        if (good->kind_case != GOOD__KIND_TRIGGER ||
+            !lw_text_starts_with(good->trigger, SIM_ORDER_TRIGGER))
+            continue;
+        const char *key = lw_text_format(&world->scratch, "%s %s", event->subject, good->trigger);
+        bool *paid = sim_entry(world, &world->paid_orders, key, sizeof *paid);
+        if (*paid)
+            sim_problem(world, "The order %s paid %s twice.",
+                        good->trigger + strlen(SIM_ORDER_TRIGGER), event->subject);
+        *paid = true;
+    }
+}
+
 void sim_operator_observe(struct sim_world *world, const AuditEvent *event)
 {
+    for (size_t i = 0; i < event->n_delivery_steps; i++)
+        check_orders(world, event, event->delivery_steps[i]);
     if (!lw_text_equal(event->worker, lw_mailbox_contract.name) || event->refusal != NULL)
         return;
     world->progress.doubts_settled += lw_text_equal(event->outcome, "doubt_settled");

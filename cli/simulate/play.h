@@ -14,6 +14,9 @@
 #include "game/goods.h"
 #include "proto/envelope.h"
 
+/* A trigger that starts with this names an order. The run fails if one is deposited twice. */
+#define SIM_ORDER_TRIGGER "thanks for "
+
 struct sim_world;
 struct sim_server;
 
@@ -81,6 +84,7 @@ struct sim_request {
     struct sim_player *player;
     struct sim_server *server; /* By default the player's; with no player, the console. */
     const char *subject;       /* By default the player's id. */
+    const char *request_id;    /* Optional: a shop's own. */
     const struct sim_stake *stake;
     bool unordered; /* See lw_client_command. */
     /*

@@ -1,7 +1,21 @@
-/* A web shop that sells items by UUID and by name, and players who look into their mailbox. */
+/*
+ * A web shop that sells items by UUID and by name, and sends some orders again by either route.
+ * Also players who look into their mailbox.
+ */
 #include "cli/simulate/play.h"
 #include "game/name.h"
 #include "proto/mailbox.h"
+
+enum {
+    RETRY_MAX_MS = 3000
+};
+
+struct order {
+    const char *id;
+    const struct sim_player *buyer;
+    const char *ware;
+    uint32_t amount;
+};
 
 static const char *const wares[] = {"DIAMOND", "GOLDEN_APPLE", "ENDER_PEARL"};
 
@@ -10,6 +24,8 @@ static void *start(struct sim_world *world)
     (void)world;
     return NULL;
 }
+
+static void send_order(struct sim_world *world, void *state, void *context);
 
 static void on_sold(struct sim_world *world, void *state, const struct sim_answer *answer)
 {
@@ -20,30 +36,46 @@ static void on_sold(struct sim_world *world, void *state, const struct sim_answe
         sim_problem(world, "A shop's grant was refused: %s", answer->header->refusal->message);
     else
         sim_count(world, LW_BODY(answer->envelope, NameGrant) ? "grants by name" : "grants", 1);
+    if (!sim_is_ending(world) && sim_chance(world, 0.3))
+        sim_after(world, sim_random(world, RETRY_MAX_MS), send_order, answer->context);
 }
 
-static Item *some_ware(struct sim_world *world)
+static void send_order(struct sim_world *world, void *state, void *context)
 {
-    return lw_item_new(sim_scratch(world), wares[sim_random(world, LW_COUNT(wares))],
-                       1 + sim_random(world, 16));
+    (void)state;
+    struct lw_arena *arena = sim_scratch(world);
+    struct order *order = context;
+    Good *thanks = LW_NEW(arena, Good);
+    thanks->kind_case = GOOD__KIND_TRIGGER;
+    thanks->trigger = lw_text_format(arena, SIM_ORDER_TRIGGER "%s", order->id);
+    Deposit *deposit = LW_NEW(arena, Deposit);
+    deposit->reason = "shop";
+    LW_APPEND(arena, deposit->goods, deposit->n_goods,
+              lw_good_item(arena, lw_item_new(arena, order->ware, order->amount)));
+    LW_APPEND(arena, deposit->goods, deposit->n_goods, thanks);
+    struct sim_request request = {.body = deposit,
+                                  .subject = order->buyer->id,
+                                  .request_id = order->id,
+                                  .then = on_sold,
+                                  .context = order};
+    if (sim_chance(world, 0.5)) {
+        GrantByName *grant = LW_NEW(arena, GrantByName);
+        lw_message_set_body(grant, deposit);
+        request.body = grant;
+        request.subject = lw_name_subject(arena, order->buyer->name);
+    }
+    sim_send(world, &request);
 }
 
 /* The buyer may be offline, or may never have joined yet. */
 static void sell(struct sim_world *world)
 {
-    struct lw_arena *arena = sim_scratch(world);
-    const struct sim_player *buyer =
-        sim_player_at(world, sim_random(world, (uint32_t)sim_player_count(world)));
-    Deposit *deposit = LW_NEW(arena, Deposit);
-    deposit->reason = "shop";
-    LW_APPEND(arena, deposit->goods, deposit->n_goods, lw_good_item(arena, some_ware(world)));
-    if (sim_chance(world, 0.5)) {
-        SIM_SEND(world, deposit, .subject = buyer->id, .then = on_sold);
-        return;
-    }
-    GrantByName *grant = LW_NEW(arena, GrantByName);
-    lw_message_set_body(grant, deposit);
-    SIM_SEND(world, grant, .subject = lw_name_subject(arena, buyer->name), .then = on_sold);
+    struct order *order = LW_ALLOC(sim_arena(world), struct order, 1);
+    order->id = sim_fresh_id(world, "order");
+    order->buyer = sim_player_at(world, sim_random(world, (uint32_t)sim_player_count(world)));
+    order->ware = wares[sim_random(world, LW_COUNT(wares))];
+    order->amount = 1 + sim_random(world, 16);
+    send_order(world, NULL, order);
 }
 
 static void on_listed(struct sim_world *world, void *state, const struct sim_answer *answer)

@@ -40,6 +40,7 @@ static struct lw_client_command command_of(struct sim_world *world,
         .body = request->body,
         .stake = stake_of(world, request->stake),
         .actor = player != NULL ? player->name : "simulate",
+        .request_id = request->request_id,
         .unordered = request->unordered,
         .silent = request->kind == SIM_SILENT_EVENT,
     };

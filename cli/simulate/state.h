@@ -129,6 +129,7 @@ struct sim_world {
 
     struct sim_books books;
     struct lw_map cases;
+    struct lw_map paid_orders; /* By player and trigger. */
     TAILQ_HEAD(, sim_case) open_cases;
 
     const char **problems;

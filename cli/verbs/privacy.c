@@ -15,7 +15,7 @@ static bool export_player(struct cli_call *call)
         return cli_fail(call, "No player has joined as '%s'. Check the spelling, or give the UUID.",
                         cli_text(call, "PLAYER"));
     if (!call->wants_json) {
-        json_dumpf(call->json, call->out, JSON_INDENT(2));
+        json_dumpf(call->json, call->out, JSON_INDENT(2) | JSON_ENSURE_ASCII);
         fputc('\n', call->out);
     }
     return true;

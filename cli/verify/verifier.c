@@ -128,6 +128,16 @@ static bool is_grant(const char *command)
     return is_one_of(command, COMMANDS, LW_COUNT(COMMANDS));
 }
 
+/* What costs a player nothing keeps its receipt for only a minute. */
+static bool is_free_click(const AuditEvent *event)
+{
+    static const char *const COMMANDS[] = {
+        "reserve_opening",      "cancel_opening", "press_crate_button",     "select_skill_group",
+        "deselect_skill_group", "activate_skill", "cancel_skill_activation"};
+    return event->n_flows + event->n_sent == 0 &&
+           is_one_of(event->command, COMMANDS, LW_COUNT(COMMANDS));
+}
+
 /* An order may come under several request ids, at any age, and each of its lines pays once. */
 static void check_order(struct lw_verifier *verifier)
 {
@@ -144,11 +154,11 @@ static void check_order(struct lw_verifier *verifier)
     }
 }
 
-/* An id may be used again once its receipt has expired, which takes at least a day. */
+/* An id may be used again once its receipt has expired. */
 static void check_request(struct lw_verifier *verifier)
 {
-    const int64_t day_ms = 24 * 60 * 60 * 1000;
     const AuditEvent *event = verifier->event;
+    const int64_t life_ms = is_free_click(event) ? 60 * 1000 : 24 * 60 * 60 * 1000;
     struct subject *subject = verifier->subject;
     if (event->request_id[0] == '\0' || event->origin[0] != '\0' || event->refusal != NULL ||
         is_idempotent(event->command) || event->n_order_lines > 0)
@@ -158,7 +168,7 @@ static void check_request(struct lw_verifier *verifier)
                                     is_grant(event->command) ? event->command : "");
     if (seen_has(&subject->requests, id, now_ms))
         violate(verifier, "request", "Request '%s' is applied a second time.", event->request_id);
-    seen_add(&subject->requests, id, now_ms, lw_saturating_add(now_ms, day_ms));
+    seen_add(&subject->requests, id, now_ms, lw_saturating_add(now_ms, life_ms));
 }
 
 void lw_verifier_feed(struct lw_verifier *verifier, const AuditEvent *event)

@@ -9,6 +9,8 @@ enum {
     SENTENCE_MAX_BYTES = 1000
 };
 
+static const struct lw_order no_order = {"", ""};
+
 const void *lw_command_body(const ProtobufCMessage *body, const ProtobufCMessageDescriptor *type)
 {
     LW_ASSERT(body != NULL && body->descriptor == type);
@@ -84,8 +86,6 @@ static void send_to(struct lw_decision *decision, const struct lw_contract *to, 
         lw_message_body_field(to->command, ((const ProtobufCMessage *)body)->descriptor)->name);
     LW_APPEND(arena, decision->audit->sent, decision->audit->n_sent, sent);
 }
-
-static const struct lw_order no_order = {"", ""};
 
 void lw_send(struct lw_decision *decision, const struct lw_contract *to, const char *subject,
              const void *body)

@@ -36,3 +36,4 @@ broken_simulator(the_wait_for_the_last_owner lib/runtime/restore.c
 broken_simulator(the_watermark lib/runtime/copy.c "if (lw_mark_equal(" "if (1 || lw_mark_equal(")
 broken_simulator(handover_numbers workers/mailbox/handover.c "delivery->handover == handover &&"
                  "handover != 0 &&")
+broken_simulator(order_ids lib/decision/decision.c "LW_BORROW(order.id)" "LW_BORROW(no_order.id)")

@@ -128,7 +128,7 @@ TEST(an_items_name_can_neither_start_a_line_nor_steer_the_terminal)
     struct sample sample = sample_new();
     sample.lines[SWORD_STAKED] = replaced(sample.lines[SWORD_STAKED], "Ember", "a\\nb\\u001b[2J");
     const char *file = sample_file(sample);
-    assert_contains(HISTORY(ANN).out, "\"a b\\u001b[2J\"");
+    assert_contains(HISTORY(ANN).out, "\"a\\nb\\u001b[2J\"");
 }
 
 int main(void)

@@ -88,6 +88,42 @@ TEST(each_forged_field_is_reported)
     }
 }
 
+/* Each is what follows the sequence number in an event of Ann's at the fragments worker. */
+static const char *findings_for(const char *first, const char *second)
+{
+    struct sample sample = {0};
+    const char *const events[] = {first, second};
+    for (size_t i = 0; i < LW_COUNT(events); i++)
+        sample_append(&sample,
+                      lw_text_format(&arena,
+                                     "{'worker':'fragments','subject':'@ann','sequence':%zu,"
+                                     "'decidedAtMs':%zu,%s}",
+                                     i + 1, i * 40000000000, events[i]));
+    return findings(sample, WHOLE);
+}
+
+TEST(a_line_of_an_order_is_paid_once_at_any_age)
+{
+    const char *first = "'requestId':'o1','orderLines':['keys:vote']";
+    assert_string_equal(findings_for(first, "'requestId':'o1','orderLines':['keys:relic']"), "");
+    assert_contains(
+        findings_for(first, "'requestId':'r','orderId':'o1','orderLines':['keys:vote']"),
+        "Order 'o1' gives 'keys:vote' a second time");
+}
+
+TEST(a_debt_follows_on_and_is_repaid_from_its_balance)
+{
+    const char *revoked = "'command':'revoke_grant','debts':[{'ledger':'f','delta':9,'balance':9}]";
+    const char *repaid = "'movements':[{'ledger':'f','delta':5,'balance':5},"
+                         "{'ledger':'f','delta':-5,'reason':'debt'}],"
+                         "'debts':[{'ledger':'f','delta':-5,'balance':4,'reason':'repaid'}]";
+    assert_string_equal(findings_for(revoked, repaid), "");
+    assert_contains(findings_for(revoked, replaced(repaid, "'balance':4", "'balance':3")),
+                    "the debt in f was 9");
+    assert_contains(findings_for(revoked, replaced(repaid, "'debt'}", "'spend'}")), "to match");
+    assert_contains(findings_for(replaced(revoked, "revoke_grant", "spend"), repaid), "to match");
+}
+
 TEST(any_event_that_comes_twice_is_reported)
 {
     for (size_t i = 0; i < LINE_COUNT; i++) {
@@ -253,6 +289,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sound_log_passes_whichever_topic_is_read_first),
         cmocka_unit_test(each_forged_field_is_reported),
+        cmocka_unit_test(a_line_of_an_order_is_paid_once_at_any_age),
+        cmocka_unit_test(a_debt_follows_on_and_is_repaid_from_its_balance),
         cmocka_unit_test(any_event_that_comes_twice_is_reported),
         cmocka_unit_test(a_missing_event_is_reported_unless_nothing_follows_from_it),
         cmocka_unit_test(a_delivery_is_confirmed_at_most_once),
