@@ -3,6 +3,8 @@
 
 #include "proto/skills.h"
 
+#define CARGO "BEACON" /* What a player slips in among the drops. */
+
 enum {
     RETRY_MAX_MS = 1000,
     DROP_MAX_AMOUNT = 30,
@@ -99,8 +101,11 @@ static void on_drops(struct sim_world *world, void *state, const struct sim_answ
 {
     (void)state;
     const SkillDrops *drops = LW_BODY(answer->envelope, SkillDrops);
-    for (size_t i = 0; drops != NULL && i < drops->n_extra; i++)
+    for (size_t i = 0; drops != NULL && i < drops->n_extra; i++) {
         sim_count(world, "extra drops", drops->extra[i]->amount);
+        if (lw_text_equal(drops->extra[i]->material, CARGO))
+            sim_problem(world, "%s copied an item that no loot table drops.", drops->skill);
+    }
 }
 
 static void roll(struct sim_world *world, struct sim_player *player, const SkillEffect *effect)
@@ -109,8 +114,10 @@ static void roll(struct sim_world *world, struct sim_player *player, const Skill
     RollSkillDrops *body = LW_NEW(arena, RollSkillDrops);
     body->skill = effect->skill;
     body->scene = scene_for(world, effect);
-    LW_APPEND(arena, body->drops, body->n_drops,
-              lw_item_new(arena, "BONE", 1 + sim_random(world, DROP_MAX_AMOUNT)));
+    static const char *const materials[] = {"COD", "BEEF", "COAL", "WHEAT", "NETHER_WART", CARGO};
+    for (size_t i = 0; i < LW_COUNT(materials); i++)
+        LW_APPEND(arena, body->drops, body->n_drops,
+                  lw_item_new(arena, materials[i], 1 + sim_random(world, DROP_MAX_AMOUNT)));
     SIM_SEND(world, body, .player = player, .then = on_drops);
 }
 

@@ -1,1 +1,1 @@
-lw_worker(skills lw_files)
+lw_worker(skills lw_files lw_minecraft)

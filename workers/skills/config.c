@@ -2,6 +2,7 @@
 #include "workers/skills/config.h"
 
 #include "game/goods.h"
+#include "minecraft/names.h"
 #include "workers/skills/skill.h"
 
 #define SKILLS_FILE "skills.yml"
@@ -30,23 +31,69 @@ static const char *read_text(const struct lw_yaml *node, const char *path, const
     return fallback;
 }
 
-typedef char *spelling(struct lw_arena *arena, const char *word);
+/* Returns the word as servers get it, or NULL after an error at the node. */
+typedef const char *spelling(struct lw_arena *arena, const struct lw_yaml *node, const char *word);
 
-static char *as_command(struct lw_arena *arena, const char *word)
+static const char *as_word(struct lw_arena *arena, const struct lw_yaml *node, const char *word)
 {
-    return lw_text_caseless(arena, word[0] == '/' ? word + 1 : word);
+    if (word[0] != '\0' && lw_text_is_label(word, WORD_MAX_BYTES) && strchr(word, ' ') == NULL)
+        return word;
+    lw_yaml_error(node, "'%s' must be one word of at most %d bytes.",
+                  lw_text_clip(arena, word, WORD_MAX_BYTES), WORD_MAX_BYTES);
+    return NULL;
+}
+
+static const char *as_command(struct lw_arena *arena, const struct lw_yaml *node, const char *word)
+{
+    return as_word(arena, node, lw_text_caseless(arena, word[0] == '/' ? word + 1 : word));
+}
+
+static const char *as_biome(struct lw_arena *arena, const struct lw_yaml *node, const char *word)
+{
+    return as_word(arena, node, lw_bukkit_name(arena, word));
+}
+
+static const char *as_known(struct lw_arena *arena, const struct lw_yaml *node, const char *word,
+                            enum lw_mc_kind kind)
+{
+    const char *name = lw_mc_yaml_name(node, kind, word);
+    return name != NULL ? lw_text_upper(arena, name) : NULL;
+}
+
+static const char *as_item(struct lw_arena *arena, const struct lw_yaml *node, const char *word)
+{
+    return as_known(arena, node, word, LW_MC_ITEM);
+}
+
+static const char *as_block(struct lw_arena *arena, const struct lw_yaml *node, const char *word)
+{
+    return as_known(arena, node, word, LW_MC_BLOCK);
+}
+
+static const char *as_effect(struct lw_arena *arena, const struct lw_yaml *node, const char *word)
+{
+    return as_known(arena, node, word, LW_MC_EFFECT);
+}
+
+/* What the skill's `AppliesTo` lists. */
+static spelling *spelling_of(const struct skill *skill)
+{
+    switch (skill->nature->trigger) {
+    case SKILL_TRIGGER_MELEE_HIT:
+        return as_item;
+    case SKILL_TRIGGER_CATCH:
+        return as_biome;
+    case SKILL_TRIGGER_POTION_DRUNK:
+        return as_effect;
+    default:
+        return as_block;
+    }
 }
 
 static const char *read_word(struct lw_arena *arena, const struct lw_yaml *node, spelling *spell)
 {
-    const char *word = spell(arena, lw_yaml_word(node, "", ""));
-    if (word[0] != '\0' && strlen(word) <= WORD_MAX_BYTES && strchr(word, ' ') == NULL &&
-        !lw_text_has_control(word))
-        return word;
-    if (lw_yaml_error_count(node) == 0)
-        lw_yaml_error(node, "'%s' must be one word of at most %d bytes.",
-                      lw_text_clip(arena, word, WORD_MAX_BYTES), WORD_MAX_BYTES);
-    return NULL;
+    const char *word = lw_yaml_word(node, "", "");
+    return lw_yaml_error_count(node) == 0 ? spell(arena, node, word) : NULL;
 }
 
 static void read_words(struct lw_arena *arena, const struct lw_yaml *node, const char *key,
@@ -70,7 +117,7 @@ static const char *read_icon(struct lw_arena *arena, const struct lw_yaml *node,
                              const char *fallback)
 {
     const struct lw_yaml *icon = lw_yaml_get(node, "Icon");
-    const char *material = icon != NULL ? read_word(arena, icon, lw_bukkit_name) : NULL;
+    const char *material = icon != NULL ? read_word(arena, icon, as_item) : NULL;
     return material != NULL ? material : fallback;
 }
 
@@ -103,7 +150,7 @@ static void read_numbers(struct layer layer, const struct lw_yaml *node, struct 
         skill_curve_read(layer.arena, lw_yaml_get(map, setting->name), ceiling_of(setting->name),
                          &setting->curve);
     }
-    lw_yaml_warn_unknown(map, "");
+    lw_yaml_refuse_unknown(map, "");
 
     SkillMode mode = skill->nature->mode;
     if (mode == SKILL_MODE_ACTIVE || mode == SKILL_MODE_REPORTED)
@@ -150,13 +197,13 @@ static void read_skill(struct layer layer, const struct lw_yaml *node, struct sk
     read_prices(node, skill);
     read_numbers(layer, node, skill);
     if (layer.is_ours || skill->applies_to.count > 0)
-        read_words(layer.arena, node, "AppliesTo", lw_bukkit_name, &skill->applies_to);
+        read_words(layer.arena, node, "AppliesTo", spelling_of(skill), &skill->applies_to);
     if (skill->nature->mode == SKILL_MODE_ACTIVE)
         read_words(layer.arena, node, "Aliases", as_command, &skill->aliases);
     if (skill->nature->has_loot)
         skill_loot_read(layer.arena, lw_yaml_list(node, "Loot"), &skill->loot);
     check_tokens(layer.arena, node, skill);
-    lw_yaml_warn_unknown(node, "");
+    lw_yaml_refuse_unknown(node, "");
 }
 
 static void read_group(struct layer layer, const struct lw_yaml *node, struct skill_group *group)
@@ -166,7 +213,7 @@ static void read_group(struct layer layer, const struct lw_yaml *node, struct sk
     group->description = read_text(node, "Description", group->description);
     group->icon = read_icon(layer.arena, node, group->icon);
     group->permission = lw_text_trim(layer.arena, read_text(node, "Permission", group->permission));
-    lw_yaml_warn_unknown(node, "");
+    lw_yaml_refuse_unknown(node, "");
 }
 
 static void read_menu(struct layer layer, const struct lw_yaml *map, struct lw_map *texts)
@@ -179,7 +226,7 @@ static void read_menu(struct layer layer, const struct lw_yaml *map, struct lw_m
         struct lw_map_entry *text = &texts->entries[i];
         text->value = LW_BORROW(read_text(map, text->key, text->value));
     }
-    lw_yaml_warn_unknown(map, "");
+    lw_yaml_refuse_unknown(map, "");
 }
 
 /* Whether what the file says about one skill or group, or the section that holds it, is wrong. */
@@ -205,7 +252,7 @@ static void read_file(struct layer layer, const struct lw_yaml *root, struct ski
         group->enabled &=
             lw_yaml_error_count(node) == 0 && !is_broken(root, "Groups", groups, group->name);
     }
-    lw_yaml_warn_unknown(groups, "");
+    lw_yaml_refuse_unknown(groups, "");
 
     const struct lw_yaml *skills = lw_yaml_map(root, "Skills");
     for (struct skill *skill = config->skills; skill < config->skills + SKILL_COUNT; skill++) {
@@ -215,8 +262,8 @@ static void read_file(struct layer layer, const struct lw_yaml *root, struct ski
         skill->enabled &= skill->group->enabled && lw_yaml_error_count(node) == 0 &&
                           !is_broken(root, "Skills", skills, skill->name);
     }
-    lw_yaml_warn_unknown(skills, "");
-    lw_yaml_warn_unknown(root, "");
+    lw_yaml_refuse_unknown(skills, "");
+    lw_yaml_refuse_unknown(root, "");
 }
 
 static struct skills_config *blank_config(struct lw_arena *arena, bool enabled)

@@ -2,7 +2,7 @@
 #include "base/checked.h"
 #include "workers/skills/learner.h"
 
-static SkillCooldowns *cooldowns_of(struct lw_decision *decision)
+SkillCooldowns *learner_cooldowns(struct lw_decision *decision)
 {
     SkillCooldowns *row = LW_ROW(decision, SkillCooldowns, COOLDOWNS_ROW);
     return row != NULL ? row : LW_NEW(decision->arena, SkillCooldowns);
@@ -16,39 +16,39 @@ static SkillCooldown *entry_of(const SkillCooldowns *row, const struct skill *sk
     return NULL;
 }
 
-/* Keeps those that are still running, and has the row go when the last of them ends. */
-static void store(struct lw_decision *decision, SkillCooldowns *row)
+/* A cooldown that has ended stays, since the clock that says so may be ahead and come back. */
+void learner_store_cooldowns(struct lw_decision *decision, SkillCooldowns *row)
 {
     size_t kept = 0;
-    int64_t last_end_ms = 0;
-    for (size_t i = 0; i < row->n_cooldowns; i++) {
-        if (row->cooldowns[i]->ready_at_ms <= decision->now_ms)
-            continue;
-        last_end_ms = LW_MAX(last_end_ms, row->cooldowns[i]->ready_at_ms);
-        row->cooldowns[kept++] = row->cooldowns[i];
-    }
+    for (size_t i = 0; i < row->n_cooldowns; i++)
+        if (row->cooldowns[i]->ready_at_ms != 0)
+            row->cooldowns[kept++] = row->cooldowns[i];
     row->n_cooldowns = kept;
-    if (kept == 0) {
+    if (kept == 0 && row->hold[0] == '\0' && row->n_lost_holds == 0)
         lw_row_delete(decision, COOLDOWNS_ROW);
-        return;
-    }
-    lw_row_put(decision, COOLDOWNS_ROW, row);
-    lw_row_wake_at(decision, COOLDOWNS_ROW, last_end_ms);
+    else
+        lw_row_put(decision, COOLDOWNS_ROW, row);
 }
 
-int64_t learner_ready_at(struct lw_decision *decision, const struct skill *skill, int64_t at_ms)
+int64_t learner_cooldown_end(struct lw_decision *decision, const struct skill *skill, int64_t at_ms)
 {
     SkillMode mode = skill->nature->mode;
     if (mode != SKILL_MODE_ACTIVE && mode != SKILL_MODE_REPORTED)
         return 0;
-    const SkillCooldown *entry = entry_of(cooldowns_of(decision), skill);
+    const SkillCooldown *entry = entry_of(learner_cooldowns(decision), skill);
     return entry != NULL && entry->ready_at_ms > at_ms ? entry->ready_at_ms : 0;
+}
+
+int64_t learner_ready_at(struct lw_decision *decision, const struct skill *skill)
+{
+    return LW_MAX(learner_cooldown_end(decision, skill, decision->now_ms),
+                  learner_held_back_until(decision, skill));
 }
 
 void learner_start_cooldown(struct lw_decision *decision, const struct skill *skill,
                             int64_t ready_at_ms, const char *activation_id)
 {
-    SkillCooldowns *row = cooldowns_of(decision);
+    SkillCooldowns *row = learner_cooldowns(decision);
     SkillCooldown *entry = entry_of(row, skill);
     if (entry == NULL) {
         entry = LW_NEW(decision->arena, SkillCooldown);
@@ -57,7 +57,7 @@ void learner_start_cooldown(struct lw_decision *decision, const struct skill *sk
     }
     entry->ready_at_ms = ready_at_ms;
     entry->activation_id = LW_BORROW(activation_id);
-    store(decision, row);
+    learner_store_cooldowns(decision, row);
 }
 
 static void end_early(struct lw_decision *decision, SkillCooldown *entry)
@@ -70,14 +70,14 @@ static void end_early(struct lw_decision *decision, SkillCooldown *entry)
 lw_verdict skills_cancel(struct lw_decision *decision)
 {
     const char *id = LW_COMMAND(decision, CancelSkillActivation)->activation_id;
-    SkillCooldowns *row = cooldowns_of(decision);
+    SkillCooldowns *row = learner_cooldowns(decision);
     for (size_t i = 0; id[0] != '\0' && i < row->n_cooldowns; i++) {
         SkillCooldown *entry = row->cooldowns[i];
         if (!lw_text_equal(entry->activation_id, id) || entry->ready_at_ms <= decision->now_ms)
             continue;
         end_early(decision, entry);
         lw_audit_fact(decision, "activation", "%s", id);
-        store(decision, row);
+        learner_store_cooldowns(decision, row);
         lw_reply(decision, learner_loadout(decision));
         return REFUSAL_NONE;
     }
@@ -90,17 +90,20 @@ lw_verdict skills_clear_cooldowns(struct lw_decision *decision)
     const struct skill *only = NULL;
     if (word[0] != '\0')
         LW_TRY(learner_find_skill(decision, word, &only));
-    SkillCooldowns *row = cooldowns_of(decision);
+    SkillCooldowns *row = learner_cooldowns(decision);
     for (size_t i = 0; i < row->n_cooldowns; i++)
         if (only == NULL || lw_text_equal(row->cooldowns[i]->skill, only->name))
             end_early(decision, row->cooldowns[i]);
-    store(decision, row);
+    if (only == NULL)
+        row->n_lost_holds = 0;
+    learner_store_cooldowns(decision, row);
     lw_reply(decision, learner_announce(decision));
     return REFUSAL_NONE;
 }
 
+/* A stored row may have a wake-up at the end of its last cooldown, which changes nothing. */
 lw_verdict skills_cooldowns_ended(struct lw_decision *decision)
 {
-    lw_row_delete(decision, COOLDOWNS_ROW);
+    (void)decision;
     return REFUSAL_NONE;
 }

@@ -30,7 +30,7 @@ static void read_section(const struct lw_yaml *map, double ceiling, struct skill
     if (curve->min > curve->max)
         lw_yaml_error(map, "'%s' has a 'Min' of %g, which is above its 'Max' of %g.", map->key,
                       curve->min, curve->max);
-    lw_yaml_warn_unknown(map, "");
+    lw_yaml_refuse_unknown(map, "");
 }
 
 void skill_curve_read(struct lw_arena *arena, const struct lw_yaml *node, double ceiling,

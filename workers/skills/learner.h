@@ -5,6 +5,10 @@
 #include "workers/skills/rules.h"
 #include "workers/skills/skill.h"
 
+enum {
+    HOLD_LEASE_MS = 60 * 1000
+};
+
 /* Each refuses a name that is unknown, with a suggestion, or disabled. */
 lw_verdict learner_find_skill(struct lw_decision *decision, const char *word,
                               const struct skill **skill);
@@ -22,10 +26,19 @@ uint32_t learner_level(struct lw_decision *decision, const struct skill *skill);
 /* Refuses what no player can have. An absent message is 0 points. */
 lw_verdict learner_points(const PlayerExperience *experience, int64_t *points);
 
-/* cooldown.c. When the skill's cooldown ends, or 0 if it is over by `at_ms`. */
-int64_t learner_ready_at(struct lw_decision *decision, const struct skill *skill, int64_t at_ms);
+/* cooldown.c */
+SkillCooldowns *learner_cooldowns(struct lw_decision *decision); /* Empty if there is no row. */
+void learner_store_cooldowns(struct lw_decision *decision, SkillCooldowns *row);
+/* When the cooldown of the skill's last known use ends, or 0 if it is over by `at_ms`. */
+int64_t learner_cooldown_end(struct lw_decision *decision, const struct skill *skill,
+                             int64_t at_ms);
+/* When a server may next use the skill, or 0 if it may now. */
+int64_t learner_ready_at(struct lw_decision *decision, const struct skill *skill);
 void learner_start_cooldown(struct lw_decision *decision, const struct skill *skill,
                             int64_t ready_at_ms, const char *activation_id);
+
+/* hold.c. When a use under a hold that was never released would be over, or 0 if that is past. */
+int64_t learner_held_back_until(struct lw_decision *decision, const struct skill *skill);
 
 /* views.c */
 SkillLoadout *learner_loadout(struct lw_decision *decision);

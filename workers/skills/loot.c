@@ -1,10 +1,10 @@
 /* Reads the weighted list that NetFishing draws from. */
 #include "game/goods.h"
+#include "minecraft/names.h"
 #include "workers/skills/skill.h"
 
 enum {
     LOOT_MAX_ENTRIES = 100,
-    NAME_MAX_BYTES = 100,
     ENCHANTMENTS_MAX = 16,
     ENCHANTMENT_MAX_LEVEL = 255,
 };
@@ -12,13 +12,15 @@ enum {
 static void read_enchantments(struct lw_arena *arena, const struct lw_yaml *map, Item *item)
 {
     LW_YAML_EACH (entry, map) {
-        if (item->n_enchantments == ENCHANTMENTS_MAX || strlen(entry->key) > NAME_MAX_BYTES) {
-            lw_yaml_error(entry, "An item takes %d enchantments, with names of up to %d bytes.",
-                          ENCHANTMENTS_MAX, NAME_MAX_BYTES);
+        if (item->n_enchantments == ENCHANTMENTS_MAX) {
+            lw_yaml_error(entry, "An item takes at most %d enchantments.", ENCHANTMENTS_MAX);
             return;
         }
+        const char *name = lw_mc_yaml_name(entry, LW_MC_ENCHANTMENT, entry->key);
+        if (name == NULL)
+            continue;
         Enchantment *enchantment = LW_NEW(arena, Enchantment);
-        enchantment->name = lw_text_lower(arena, lw_bukkit_name(arena, entry->key));
+        enchantment->name = LW_BORROW(name);
         enchantment->level = lw_yaml_u32(entry, "", 1, 1, ENCHANTMENT_MAX_LEVEL);
         LW_APPEND(arena, item->enchantments, item->n_enchantments, enchantment);
     }
@@ -26,14 +28,10 @@ static void read_enchantments(struct lw_arena *arena, const struct lw_yaml *map,
 
 static Item *read_item(struct lw_arena *arena, const struct lw_yaml *entry)
 {
-    const char *material =
-        lw_bukkit_name(arena, lw_yaml_word(lw_yaml_require(entry, "Item"), "", ""));
-    size_t length = strspn(material, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:");
-    bool is_material = length > 0 && length <= NAME_MAX_BYTES && material[length] == '\0';
-    if (!is_material && lw_yaml_error_count(entry) == 0)
-        lw_yaml_error(lw_yaml_at(entry, "Item"), "'Item' must be a material, such as COD.");
-    Item *item =
-        lw_item_new(arena, material, lw_yaml_u32(entry, "Amount", 1, 1, LW_ITEM_MAX_AMOUNT));
+    const struct lw_yaml *node = lw_yaml_require(entry, "Item");
+    const char *material = lw_mc_yaml_name(node, LW_MC_ITEM, lw_yaml_word(node, "", ""));
+    Item *item = lw_item_new(arena, material != NULL ? material : "",
+                             lw_yaml_u32(entry, "Amount", 1, 1, LW_ITEM_MAX_AMOUNT));
     read_enchantments(arena, lw_yaml_map(entry, "Enchantments"), item);
     return item;
 }
@@ -55,7 +53,7 @@ void skill_loot_read(struct lw_arena *arena, const struct lw_yaml *list, struct 
         labels[i] = items[i]->material;
         chances[i] = lw_yaml_number(list->items[i], "Weight", 1, 0, SKILL_VALUE_MAX);
         total += chances[i];
-        lw_yaml_warn_unknown(list->items[i], "");
+        lw_yaml_refuse_unknown(list->items[i], "");
     }
     if (total <= 0) {
         lw_yaml_error(list, "'Loot' needs an entry with a weight above 0.");

@@ -50,6 +50,8 @@ lw_verdict skill_heals(struct skill_use *use)
 
 lw_verdict skill_resurrects(struct skill_use *use)
 {
+    if (lw_text_equal(use->scene->target, use->decision->subject))
+        return lw_refuse(use->decision, REFUSAL_BAD_TARGET, "Nobody can resurrect themselves.");
     LW_TRY(require_max_health(use));
     double max_health = use->scene->max_health;
     double share = max_health * (skill_use_setting(use, "MaxHealthPercent") / PERCENT);

@@ -49,6 +49,9 @@ lw_rule skills_activate, skills_triggered, skills_roll_drops;
 /* cooldown.c */
 lw_rule skills_cancel, skills_clear_cooldowns, skills_cooldowns_ended;
 
+/* hold.c */
+lw_rule skills_hold, skills_release;
+
 /* import.c */
 lw_verdict skills_admit_level(struct lw_decision *decision, const char **id, int64_t level);
 lw_verdict skills_admit_slot(struct lw_decision *decision, const char **id, int64_t slot);

@@ -10,7 +10,6 @@
 
 enum {
     POTION_EFFECTS_MAX = 64,
-    DROPS_MAX = 64,
     MS_PER_SECOND = 1000,
     MATERIAL_SHOWN_MAX_BYTES = 100,
 };
@@ -41,7 +40,7 @@ static const char *const mode_phrases[] = {
     [SKILL_MODE_ACTIVE] = "is active: the player's command starts it",
 };
 
-static bool holds(const SkillScene *scene, SkillCondition condition)
+bool skill_scene_has(const SkillScene *scene, SkillCondition condition)
 {
     for (size_t i = 0; i < scene->n_conditions; i++)
         if (scene->conditions[i] == condition)
@@ -83,7 +82,7 @@ static lw_verdict check_scene(const struct skill_use *use)
         lw_audit_fact(use->decision, "target", "%s", scene->target);
     }
     for (size_t i = 0; i < SKILL_CONDITIONS_MAX; i++)
-        if (!holds(scene, nature->conditions[i]))
+        if (!skill_scene_has(scene, nature->conditions[i]))
             return lw_refuse(use->decision, REFUSAL_CONDITION_NOT_MET, "%s needs %s.", nature->name,
                              condition_phrases[nature->conditions[i]]);
     return check_material(use);
@@ -125,7 +124,7 @@ static lw_verdict perform_if_ready(struct skill_use *use, int64_t at_ms, const c
     struct lw_decision *decision = use->decision;
     SkillUsed *used = use->used;
     SkillEffect *effect = used->effect = skill_effect(decision->arena, use->skill, use->level);
-    effect->ready_at_ms = learner_ready_at(decision, use->skill, at_ms);
+    effect->ready_at_ms = learner_cooldown_end(decision, use->skill, at_ms);
     if (effect->ready_at_ms != 0) {
         lw_reply(decision, used);
         return lw_refuse(decision, REFUSAL_ON_COOLDOWN, "%s is ready in %" PRId64 " s.",
@@ -166,29 +165,10 @@ lw_verdict skills_triggered(struct lw_decision *decision)
     LW_TRY(perform_if_ready(&use, at_ms, ""));
 
     /* The player may have hopped since, to a server whose loadout says that the skill is ready. */
-    if (use.used->effect->ready_at_ms != 0)
+    if (use.used->effect->ready_at_ms != 0) {
+        use.used->effect->ready_at_ms = learner_ready_at(decision, use.skill);
         lw_notify(decision, LW_ALL_SERVERS, use.used);
-    return REFUSAL_NONE;
-}
-
-/* An item that has an identity or an owner is one of a kind, and no skill copies it. */
-static lw_verdict take_patterns(struct skill_use *use, const RollSkillDrops *roll)
-{
-    struct lw_arena *arena = use->decision->arena;
-    if (roll->n_drops == 0 || roll->n_drops > DROPS_MAX)
-        return lw_refuse(use->decision, REFUSAL_BAD_AMOUNT, "A roll takes 1 to %d stacks of drops.",
-                         DROPS_MAX);
-    Item **drops = NULL;
-    for (size_t i = 0; i < roll->n_drops; i++) {
-        Item *drop = roll->drops[i];
-        const char *fault = lw_good_fault(lw_good_item(arena, drop));
-        if (fault != NULL)
-            return lw_refuse(use->decision, REFUSAL_BAD_FIELD, "%s", fault);
-        if (!drop->elite && drop->serial[0] == '\0' && drop->owner[0] == '\0' &&
-            drop->custom_item_id[0] == '\0')
-            LW_APPEND(arena, drops, use->drop_count, drop);
     }
-    use->drops = drops;
     return REFUSAL_NONE;
 }
 
@@ -197,7 +177,7 @@ lw_verdict skills_roll_drops(struct lw_decision *decision)
     const RollSkillDrops *roll = LW_COMMAND(decision, RollSkillDrops);
     struct skill_use use = {.decision = decision};
     LW_TRY(begin(&use, roll->skill, roll->scene, SKILL_MODE_ROLLED));
-    LW_TRY(take_patterns(&use, roll));
+    LW_TRY(skill_take_patterns(&use, roll));
     LW_TRY(perform(&use));
 
     SkillDrops *drops = LW_REPLY(decision, SkillDrops);

@@ -21,6 +21,11 @@ static inline double skill_use_setting(const struct skill_use *use, const char *
     return skill_setting(use->skill, name, use->level);
 }
 
+bool skill_scene_has(const SkillScene *scene, SkillCondition condition);
+
+/* patterns.c. Fills the use's drops with those of the roll that may be copied. */
+lw_verdict skill_take_patterns(struct skill_use *use, const RollSkillDrops *roll);
+
 /* outcomes.c */
 skill_outcome skill_needs_low_health, skill_needs_range, skill_heals, skill_purifies,
     skill_resurrects, skill_extends_potion;

@@ -14,7 +14,7 @@ static const char *add_effects(struct lw_decision *decision, SkillSlot slot, Ski
         if (level == 0 || !skill->enabled)
             continue;
         SkillEffect *effect = skill_effect(decision->arena, skill, level);
-        effect->ready_at_ms = learner_ready_at(decision, skill, decision->now_ms);
+        effect->ready_at_ms = learner_ready_at(decision, skill);
         LW_APPEND(decision->arena, loadout->effects, loadout->n_effects, effect);
     }
     return group->name;
@@ -30,6 +30,8 @@ SkillLoadout *learner_loadout(struct lw_decision *decision)
     loadout->n_commands = config->commands.count;
     loadout->menu_commands = config->menu_commands.items;
     loadout->n_menu_commands = config->menu_commands.count;
+    loadout->hold = learner_cooldowns(decision)->hold;
+    loadout->hold_lease_ms = HOLD_LEASE_MS;
     return loadout;
 }
 
@@ -77,7 +79,7 @@ SkillStanding *learner_standing(struct lw_decision *decision, const struct skill
     if (standing->level > 0)
         standing->description = skill_describe(decision->arena, skill, standing->level);
     standing->usage = skill_usage(decision->arena, decision->config, skill);
-    standing->ready_at_ms = learner_ready_at(decision, skill, decision->now_ms);
+    standing->ready_at_ms = learner_ready_at(decision, skill);
     add_offer(decision->arena, skill, active, points, standing);
     return standing;
 }

@@ -74,7 +74,19 @@ TEST(an_error_names_its_cause_and_disables_only_what_it_is_about)
         {"Skills: {LuckyFind: {Settings: {ChancePercent: 101}}}", "ChancePercent", 34},
         {"Skills: {NetFishing: {Loot: [{Item: COD, Weight: 0}]}}", "weight above 0", 34},
         {"Skills: {NetFishing: {Loot: [{Weight: 1}]}}", "'Item' is missing", 34},
-        {"Skills: {NetFishing: {Loot: [{Item: a fish}]}}", "must be a material", 34},
+        {"Skills: {NetFishing: {Loot: [{Item: a fish}]}}", "A_FISH", 34},
+        {"Skills: {NetFishing: {Loot: [{Item: SALMN}]}}", "did you mean 'SALMON'?", 34},
+        {"Skills: {NetFishing: {Loot: [{Item: BOW, Enchantments: {powr: 1}}]}}", "'power'?", 34},
+        {"Skills: {Heal: {Icon: GOLDEN_APLE}}", "did you mean 'GOLDEN_APPLE'?", 34},
+        {"Skills: {LuckyFind: {AppliesTo: [IRON_OER]}}", "did you mean 'IRON_ORE'?", 34},
+        {"Skills: {PoisonBlade: {AppliesTo: [IRON_SWROD]}}", "did you mean 'IRON_SWORD'?", 34},
+        {"Skills: {PotionMastery: {AppliesTo: [STRENGHT]}}", "did you mean 'strength'?", 34},
+        {"Skills: {Backstabb: {}}", "did you mean 'Backstab'?", 35},
+        {"Skills: {Heal: {BasePrise: 5}}", "did you mean 'BasePrice'?", 34},
+        {"Skills: {Heal: {Settings: {HealthPoint: 5}}}", "did you mean 'HealthPoints'?", 34},
+        {"Skills: {Heal: {Settings: {HealthPoints: {PerLevl: 5}}}}", "'PerLevel'?", 34},
+        {"Skills: {Backstab: {CooldownSeconds: 5}}", "CooldownSeconds", 34},
+        {"Menu: {Titel: x}", "did you mean 'Title'?", 35},
         {"Groups: {Healer: {Enabled: perhaps}}", "Enabled", 30},
         {"Skills: [Heal]", "section", 0},
         {"Skills: {Heal: {", "", 0},
@@ -96,14 +108,8 @@ TEST(an_error_names_its_cause_and_disables_only_what_it_is_about)
 TEST(a_slip_is_a_warning_that_says_what_was_meant)
 {
     static const char *const cases[][2] = {
-        {"Skills: {Backstabb: {}}", "did you mean 'Backstab'?"},
-        {"Skills: {Heal: {BasePrise: 5}}", "did you mean 'BasePrice'?"},
-        {"Skills: {Heal: {Settings: {HealthPoint: 5}}}", "did you mean 'HealthPoints'?"},
-        {"Skills: {Heal: {Settings: {HealthPoints: {PerLevl: 5}}}}", "did you mean 'PerLevel'?"},
         {"Skills: {Heal: {Description: 'Heals {Hearts}'}}", "{Hearts} in the description"},
         {"Skills: {Heal: {Aliases: [stealth]}}", "already means Stealth"},
-        {"Skills: {Backstab: {CooldownSeconds: 5}}", "not a known key"},
-        {"Menu: {Titel: x}", "did you mean 'Title'?"},
     };
     struct testbed *bed = testbed_open();
     for (size_t i = 0; i < LW_COUNT(cases); i++) {

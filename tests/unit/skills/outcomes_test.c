@@ -128,6 +128,16 @@ TEST(duration_extender_ignores_harmful_instant_and_infinite_effects_unless_setti
     testbed_close(bed);
 }
 
+TEST(a_dead_player_cannot_resurrect_themselves)
+{
+    struct testbed *bed = school_open(NULL);
+    learn(bed, "Healer", "Resurrection", 1);
+    SkillScene *scene = scene_for(bed, "Resurrection");
+    scene->target = PLAYER;
+    assert_refused(ASK(bed, activation(bed, "Resurrection", scene)), "BAD_TARGET");
+    testbed_close(bed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -143,6 +153,7 @@ int main(void)
             duration_extender_adds_10_percent_a_level_up_to_30_minutes_and_shortens_nothing),
         cmocka_unit_test(
             duration_extender_ignores_harmful_instant_and_infinite_effects_unless_settings_say_otherwise),
+        cmocka_unit_test(a_dead_player_cannot_resurrect_themselves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -64,7 +64,7 @@ TEST(each_active_skill_answers_to_its_alias_after_skill_or_s)
     testbed_close(bed);
 }
 
-TEST(a_cooldown_holds_on_every_server_to_its_last_millisecond_and_then_leaves_no_row)
+TEST(a_cooldown_holds_on_every_server_to_its_last_millisecond)
 {
     struct testbed *bed = school_open(NULL);
     learn(bed, "Warrior", "WarCry", 1);
@@ -77,7 +77,8 @@ TEST(a_cooldown_holds_on_every_server_to_its_last_millisecond_and_then_leaves_no
     assert_int_equal(REPLY(early, SkillUsed)->effect->ready_at_ms, ready_at_ms);
     assert_int_equal(effect_of(bed, "WarCry")->ready_at_ms, ready_at_ms);
     testbed_advance(bed, 1);
-    assert_int_equal(testbed_row_count(bed, &skills_worker, PLAYER, "cooldowns"), 0);
+    /* The clock may be ahead and come back, so time alone forgets nothing. */
+    assert_int_equal(testbed_row_count(bed, &skills_worker, PLAYER, "cooldowns"), 1);
     assert_applied(ASK(bed, cry, .server = "b"));
     testbed_close(bed);
 }
@@ -194,8 +195,7 @@ int main(void)
         cmocka_unit_test(a_skill_needs_a_level_above_0_and_its_group_selected),
         cmocka_unit_test(active_skills_take_a_command_and_passives_do_not),
         cmocka_unit_test(each_active_skill_answers_to_its_alias_after_skill_or_s),
-        cmocka_unit_test(
-            a_cooldown_holds_on_every_server_to_its_last_millisecond_and_then_leaves_no_row),
+        cmocka_unit_test(a_cooldown_holds_on_every_server_to_its_last_millisecond),
         cmocka_unit_test(a_cooldown_outlasts_a_shorter_one_and_a_change_of_groups),
         cmocka_unit_test(
             each_level_shortens_the_cooldown_of_vein_miner_heal_regeneration_and_purify),
