@@ -10,7 +10,7 @@ static bool count_moved(const AuditEvent *audit, const char *crate)
     return false;
 }
 
-/* The cooldown and the kept draws stay, so that a season gives no early opening and no new roll. */
+/* The cooldown stays, so that a season gives no early opening. The next draw ends the kept ones. */
 static void restart_histories(struct lw_decision *decision)
 {
     for (size_t i = 0; i < decision->audit->n_movements; i++) {

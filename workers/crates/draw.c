@@ -1,11 +1,12 @@
 /*
  * Draws an opening's rewards. Every draw is kept in the player's history until a reveal uses it,
- * so quitting on a poor prize brings the same prize back.
+ * so quitting on a poor prize brings the same prize back. Only a season draws afresh.
  */
 #include <inttypes.h>
 
 #include "base/checked.h"
 #include "decision/roll.h"
+#include "decision/season.h"
 #include "workers/crates/odds.h"
 #include "workers/crates/rules.h"
 
@@ -68,14 +69,17 @@ static lw_verdict count_kept(struct drawing *drawing, const CrateHistory *histor
     return REFUSAL_NONE;
 }
 
-/* Drops the kept draws whose reward is gone, so that those behind them move up and new ones follow.
- */
+/* Drops the kept draws whose reward or whose season is gone. Those behind them move up. */
 static void drop_gone(struct lw_decision *decision, const struct crate *crate,
                       CrateHistory *history)
 {
+    uint32_t season = history->kept_in_season;
+    bool season_is_over = lw_season_reset_since(decision, season, KEYS_LEDGER, crate->id) ||
+                          lw_season_reset_since(decision, season, OPENINGS_LEDGER, crate->id);
+    history->kept_in_season = lw_season_number(decision);
     size_t count = 0;
     for (size_t i = 0; i < history->n_kept; i++) {
-        if (kept_reward(crate, history, i) != NULL)
+        if (!season_is_over && kept_reward(crate, history, i) != NULL)
             history->kept[count++] = history->kept[i];
         else
             lw_audit_fact(decision, "redrawn", "%s", history->kept[i]->reward);

@@ -4,11 +4,16 @@
  *     won, unavailable, cancelled ---------------> success
  *     lost --------------------------------------> a roll: the item is destroyed, or comes back
  *     aborted, not renewed, a provider is gone --> everything comes back
+ *
+ * A player can cause a loss, so nothing turns one into an abort.
  */
 #include "workers/enchant/challenge.h"
 
+#include <inttypes.h>
+
 #include "base/checked.h"
 #include "decision/roll.h"
+#include "decision/season.h"
 #include "elitemobs/loot.h"
 #include "game/stake.h"
 #include "workers/enchant/coins.h"
@@ -54,6 +59,7 @@ EnchantReport *challenge_open(struct lw_decision *decision, ChallengeRow *challe
     challenge->challenge_id = LW_BORROW(lw_reference(decision));
     challenge->server_id = decision->header->server_id;
     challenge->realm = LW_BORROW(decision->realm);
+    challenge->paid_in_season = lw_season_number(decision);
     return keep_open(decision, challenge);
 }
 
@@ -66,6 +72,16 @@ static void close_row(struct lw_decision *decision, const ChallengeRow *challeng
     lw_audit_outcome(decision, outcome);
 }
 
+/* Coins that a season would have reset do not come back in the new one. */
+static void refund_price(struct lw_decision *decision, const ChallengeRow *challenge)
+{
+    if (challenge->paid_in_season != 0 &&
+        lw_season_reset_since(decision, challenge->paid_in_season, COINS_LEDGER, ""))
+        lw_audit_fact(decision, "reset_by_season", "%" PRId64, challenge->price);
+    else
+        coins_refund(decision, challenge->price, "enchant_refund");
+}
+
 static EnchantReport *give_all_back(struct lw_decision *decision, const ChallengeRow *challenge,
                                     const char *reason)
 {
@@ -74,7 +90,7 @@ static EnchantReport *give_all_back(struct lw_decision *decision, const Challeng
     for (size_t i = 0; i < challenge->n_held; i++)
         lw_held_return(decision, challenge->held[i]);
     if (challenge->paid_in_coins)
-        coins_refund(decision, challenge->price, "enchant_refund");
+        refund_price(decision, challenge);
     EnchantReport *report =
         report_on(decision, challenge, ENCHANT_OUTCOME_ABORTED, challenge->held[0]->item);
     report->abort_reason = LW_BORROW(reason);
@@ -155,10 +171,10 @@ lw_verdict challenge_end(struct lw_decision *decision)
 
     if (end->ending == CHALLENGE_ENDING_ABORTED)
         lw_reply(decision, give_all_back(decision, challenge, "reported"));
-    else if (lost_a_provider(challenge, end->providers, end->n_providers))
-        lw_reply(decision, give_all_back(decision, challenge, "provider_gone"));
     else if (end->ending == CHALLENGE_ENDING_LOST)
         lw_reply(decision, lose(decision, challenge));
+    else if (lost_a_provider(challenge, end->providers, end->n_providers))
+        lw_reply(decision, give_all_back(decision, challenge, "provider_gone"));
     else
         lw_reply(decision, win(decision, challenge));
     return REFUSAL_NONE;

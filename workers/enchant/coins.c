@@ -5,7 +5,7 @@
 
 #include "decision/ledger.h"
 #include "game/contracts.h"
-#include "game/stake.h"
+#include "game/purchase.h"
 
 enum {
     REASON_MAX_BYTES = 200
@@ -113,6 +113,7 @@ lw_verdict coins_take(struct lw_decision *decision)
     LW_TRY(check_change(decision, take->amount, 1, take->reason));
     lw_reply(decision, coins_balance(decision));
     LW_TRY(coins_require(decision, take->amount));
+    LW_TRY(lw_deliver_purchase(decision, take->goods, take->n_goods));
     const char *reason = reason_or(take->reason, "take");
     if (coins_pay_from_ledger(decision)) {
         LW_TRY(lw_ledger_debit(decision, COINS_LEDGER, "", take->amount, reason));

@@ -23,12 +23,13 @@ static void read_own_file(struct lw_loader *loader, struct enchant_config *confi
     const struct lw_yaml *root = lw_loader_read(loader, OWN_FILE);
     config->economy = (enum economy)lw_yaml_choice(root, "economy", ECONOMY_LEDGER, economy_names,
                                                    LW_COUNT(economy_names));
+    /* A key that is misspelt may be `economy`. */
+    lw_yaml_refuse_unknown(root, "challengeTimeoutSeconds");
     if (root == NULL ? lw_loader_has(loader, OWN_FILE) : lw_yaml_error_count(root) > 0)
         config->economy = ECONOMY_UNKNOWN;
     config->challenge_timeout_ms =
         1000 * lw_yaml_int(root, "challengeTimeoutSeconds", TIMEOUT_DEFAULT_SECONDS,
                            TIMEOUT_MIN_SECONDS, TIMEOUT_MAX_SECONDS);
-    lw_yaml_warn_unknown(root, "");
 }
 
 static void read_odds(struct enchant_config *config, const struct lw_yaml *root)

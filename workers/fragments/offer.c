@@ -61,8 +61,9 @@ struct offer offer_for_mob(struct lw_arena *arena, const struct fragments_config
                            const MobKilled *killed)
 {
     struct offer offer = look_up(arena, config, SOURCE_ENTITY, killed->entity, killed->world);
-    if (killed->sneaking ? config->sneaking_pays_stack : config->standing_pays_stack)
-        offer.units_per_hit = LW_MAX(killed->stack, 1U);
+    if ((killed->sneaking ? config->sneaking_pays_stack : config->standing_pays_stack) &&
+        killed->stack > killed->survivors)
+        offer.units_per_hit = killed->stack - killed->survivors;
     offer.bonus = best_bonus(config, killed->permissions, killed->n_permissions);
     return offer;
 }

@@ -1,7 +1,9 @@
 /* A player's balance: give, take, set, spend and send, and the leaderboard. */
 #include "base/checked.h"
+#include "decision/season.h"
 #include "game/contracts.h"
 #include "game/player.h"
+#include "game/purchase.h"
 #include "proto/fragments.h"
 #include "workers/fragments/amount.h"
 #include "workers/fragments/rules.h"
@@ -65,6 +67,13 @@ lw_verdict fragments_give(struct lw_decision *decision)
 {
     const GiveFragments *give = LW_COMMAND(decision, GiveFragments);
     LW_TRY(require_positive(decision, give->thousandths));
+    if (give->sent_in_season != 0 &&
+        lw_season_reset_since(decision, give->sent_in_season, FRAGMENTS_LEDGER, "")) {
+        lw_audit_outcome(decision, "reset_by_season");
+        lw_audit_fact(decision, "amount", "%s",
+                      fragments_format(decision->arena, give->thousandths));
+        return fragments_get(decision);
+    }
     LW_TRY(lw_ledger_credit(decision, FRAGMENTS_LEDGER, "", give->thousandths,
                             reason_or(decision, give->reason, "grant")));
     announce_balance(decision, give->thousandths);
@@ -98,6 +107,7 @@ lw_verdict fragments_set(struct lw_decision *decision)
 lw_verdict fragments_spend(struct lw_decision *decision)
 {
     const SpendFragments *spend = LW_COMMAND(decision, SpendFragments);
+    LW_TRY(lw_deliver_purchase(decision, spend->goods, spend->n_goods));
     return pay_in_full(decision, spend->thousandths, reason_or(decision, spend->reason, "spend"));
 }
 
@@ -112,6 +122,7 @@ lw_verdict fragments_send(struct lw_decision *decision)
     GiveFragments *give = LW_NEW(decision->arena, GiveFragments);
     give->thousandths = send->thousandths;
     give->reason = LW_BORROW("received");
+    give->sent_in_season = lw_season_number(decision);
     lw_send(decision, &lw_fragments_contract, send->to, give);
     return REFUSAL_NONE;
 }

@@ -1,4 +1,5 @@
 /* Weights, pity, win limits and kept draws. */
+#include "tests/support/season.h"
 #include "tests/unit/crates/table.h"
 
 #define SLOTS "rewardSlots: 10-16\n"
@@ -225,32 +226,55 @@ TEST(a_kept_draw_is_drawn_again_and_audited_only_if_its_reward_is_gone)
     assert_string_equal(facts(bed, "redrawn"), first);
 }
 
-static void start_season(struct testbed *bed, const char *ledger)
-{
-    StartSeason *start = LW_NEW(&bed->arena, StartSeason);
-    LedgerPart *part = LW_NEW(&bed->arena, LedgerPart);
-    start->name = start->reason = part->ledger = LW_BORROW(ledger);
-    LW_APPEND(&bed->arena, start->resets, start->n_resets, part);
-    assert_applied(ASK(bed, start, .subject = "$p0"));
-}
-
 TEST(a_season_that_resets_openings_starts_pity_limits_and_keys_used_again)
 {
     struct testbed *bed = *state;
     load_vote(bed, LONG_SHOT ", winLimit: 1}");
     give(bed, 7);
     assert_string_equal(won(bed, 6), "dirt dirt dirt gem! dirt dirt");
-    start_season(bed, "keys");
+    start_season(bed, "keys", "");
     assert_int_equal(stats(bed)->keys_used, 6);
     assert_int_equal(stats(bed)->pity_misses, 2);
     assert_true(odds(bed)->rewards[1]->chance == 0);
 
-    start_season(bed, "openings");
+    start_season(bed, "openings", "");
     assert_int_equal(stats(bed)->keys_used, 0);
     assert_int_equal(stats(bed)->pity_misses, 0);
     assert_int_equal(stats(bed)->last_open, bed->now_ms);
     give(bed, 4);
     assert_string_equal(won(bed, 4), "dirt dirt dirt gem!");
+}
+
+/* Reserves ten openings, notes their prizes and quits. */
+static const char *peek(struct testbed *bed)
+{
+    give(bed, 10);
+    const OpeningReserved *reserved = reserve(bed, 10);
+    const char *prizes = "";
+    for (size_t i = 0; i < reserved->n_prizes; i++)
+        prizes = lw_text_format(&bed->arena, "%s %s", prizes, reserved->prizes[i]->id);
+    quit(bed);
+    return prizes;
+}
+
+TEST(a_season_that_resets_the_crate_draws_afresh_and_quitting_still_does_not)
+{
+    struct testbed *bed = *state;
+    testbed_file(bed, "crates/other.yml", PLAIN_REWARDS);
+    load_vote(bed, many_rewards(bed, ""));
+    const char *known = peek(bed);
+    start_season(bed, "keys", "other");
+    assert_string_equal(peek(bed), known);
+
+    /* The player has no openings, so the second of these moves none of their balances. */
+    const char *const resets[][2] = {{"keys", ""}, {"openings", ""}, {"keys", "vote"}};
+    for (size_t i = 0; i < LW_COUNT(resets); i++) {
+        start_season(bed, resets[i][0], resets[i][1]);
+        const char *fresh = peek(bed);
+        assert_string_not_equal(fresh, known);
+        assert_string_equal(peek(bed), fresh);
+        known = fresh;
+    }
 }
 
 int main(void)
@@ -271,6 +295,7 @@ int main(void)
         BED_TEST(the_kept_draws_of_a_mass_opening_come_back_in_order_at_any_pace),
         BED_TEST(a_kept_draw_is_drawn_again_and_audited_only_if_its_reward_is_gone),
         BED_TEST(a_season_that_resets_openings_starts_pity_limits_and_keys_used_again),
+        BED_TEST(a_season_that_resets_the_crate_draws_afresh_and_quitting_still_does_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

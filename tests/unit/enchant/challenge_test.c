@@ -1,4 +1,5 @@
 /* A challenge, from its start to each of its endings. */
+#include "tests/support/season.h"
 #include "tests/unit/enchant/enchanter.h"
 
 #define PRICE 160000 /* Of weight 19. */
@@ -116,10 +117,11 @@ TEST(a_provider_that_is_gone_at_a_renewal_aborts_it)
     assert_string_equal(REPLY(answer, EnchantReport)->abort_reason, "provider_gone");
 }
 
-TEST(a_provider_that_is_gone_at_the_end_aborts_a_win_and_a_loss)
+TEST(a_provider_that_is_gone_at_the_end_aborts_a_win_but_undoes_no_loss)
 {
     assert_ends(ASK(bed, ending(open_one(), CHALLENGE_ENDING_WON, "")), ABORTED, ALL_INPUTS, 0);
-    assert_ends(ASK(bed, ending(open_one(), CHALLENGE_ENDING_LOST, "")), ABORTED, ALL_INPUTS, 0);
+    configure(SPECIAL_FILE, LOSS_DESTROYS "0");
+    assert_ends(ASK(bed, ending(open_one(), CHALLENGE_ENDING_LOST, "")), FAILURE, ORIGINAL, PRICE);
 }
 
 TEST(it_is_private_to_its_player_and_its_server)
@@ -228,6 +230,14 @@ TEST(any_server_sees_when_a_challenge_expires_and_looking_renews_nothing)
     assert_string_equal(look_up("b")->challenge_id, "");
 }
 
+TEST(an_abort_carries_no_coins_into_a_new_season)
+{
+    const char *id = open_one();
+    start_season(bed, "coins", "");
+    assert_ends(END(id, ABORTED), ABORTED, ALL_INPUTS, PURSE);
+    assert_ends(END(open_one(), ABORTED), ABORTED, ALL_INPUTS, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -242,7 +252,7 @@ int main(void)
         BED_TEST(a_silent_server_lets_it_abort_and_is_told),
         BED_TEST(renewals_keep_it_open_for_as_long_as_the_fight_lasts),
         BED_TEST(a_provider_that_is_gone_at_a_renewal_aborts_it),
-        BED_TEST(a_provider_that_is_gone_at_the_end_aborts_a_win_and_a_loss),
+        BED_TEST(a_provider_that_is_gone_at_the_end_aborts_a_win_but_undoes_no_loss),
         BED_TEST(it_is_private_to_its_player_and_its_server),
         BED_TEST(it_settles_once_and_its_id_never_ends_a_later_one),
         BED_TEST(a_player_has_one_challenge_at_a_time),
@@ -252,6 +262,7 @@ int main(void)
         BED_TEST(a_refund_follows_the_network_to_an_outside_economy),
         BED_TEST(a_restarted_server_looks_up_its_players_challenge_and_ends_it),
         BED_TEST(any_server_sees_when_a_challenge_expires_and_looking_renews_nothing),
+        BED_TEST(an_abort_carries_no_coins_into_a_new_season),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

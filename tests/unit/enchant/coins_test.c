@@ -1,4 +1,5 @@
 /* The coin ledger, and the outside economy that can stand in for it. */
+#include "game/goods.h"
 #include "tests/unit/enchant/enchanter.h"
 
 static GiveCoins *give(int64_t amount)
@@ -123,6 +124,18 @@ TEST(a_bad_time_out_is_reported_and_stops_no_coin)
     assert_applied(ASK(bed, give(1)));
 }
 
+TEST(what_coins_buy_is_delivered_only_if_they_are_taken)
+{
+    TakeCoins *buy = LW_NEW(&bed->arena, TakeCoins);
+    buy->amount = 10;
+    LW_APPEND(&bed->arena, buy->goods, buy->n_goods, lw_good_item(&bed->arena, sword("")));
+    set_coins(19);
+    assert_applied(ASK(bed, buy));
+    assert_delivered("IRON_SWORD");
+    assert_refused(ASK(bed, buy), "NOT_ENOUGH");
+    assert_delivered("");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -136,6 +149,7 @@ int main(void)
         BED_TEST(with_an_outside_economy_a_quote_does_not_say_that_the_player_is_short),
         BED_TEST(no_coin_moves_while_the_economy_setting_is_unreadable),
         BED_TEST(a_bad_time_out_is_reported_and_stops_no_coin),
+        BED_TEST(what_coins_buy_is_delivered_only_if_they_are_taken),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -226,6 +226,19 @@ TEST(servers_are_told_which_blocks_mobs_permissions_and_metadata_matter)
     testbed_close(bed);
 }
 
+TEST(a_kill_pays_only_for_the_mobs_of_the_stack_that_died)
+{
+    struct testbed *bed = quarry_open(quarry_sources, "");
+    MobKilled *pig = mob(bed, "PIG");
+    pig->stack = 500;
+    pig->sneaking = true;
+    pig->survivors = 497;
+    assert_int_equal(paid(bed, pig), 30000);
+    pig->survivors = 900;
+    assert_int_equal(paid(bed, pig), 10000);
+    testbed_close(bed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -245,6 +258,7 @@ int main(void)
         cmocka_unit_test(an_event_with_an_id_pays_once_and_one_without_leaves_no_receipt),
         cmocka_unit_test(a_bad_name_count_or_stack_and_an_overflow_are_refused),
         cmocka_unit_test(servers_are_told_which_blocks_mobs_permissions_and_metadata_matter),
+        cmocka_unit_test(a_kill_pays_only_for_the_mobs_of_the_stack_that_died),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

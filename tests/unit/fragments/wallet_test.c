@@ -1,4 +1,7 @@
 /* Balances, transfers and the leaderboard. */
+#include "game/goods.h"
+#include "proto/mailbox.h"
+#include "tests/support/season.h"
 #include "tests/unit/fragments/quarry.h"
 #include "workers/fragments/amount.h"
 
@@ -134,6 +137,43 @@ TEST(amounts_are_read_and_written_exactly)
     lw_arena_deinit(&arena);
 }
 
+TEST(a_transfer_that_a_season_overtakes_is_reset_with_the_rest)
+{
+    struct testbed *bed = quarry_open(quarry_sources, "");
+    ASK(bed, AMOUNT(bed, GiveFragments, 1000));
+    assert_applied(send_to(bed, OTHER_PLAYER, 1000));
+    const GiveFragments *under_way = SENT(bed, OTHER_PLAYER, GiveFragments);
+    start_season(bed, "fragments", "");
+    assert_applied(ASK(bed, under_way, .subject = OTHER_PLAYER));
+    assert_int_equal(REPLY(ASK(bed, LW_NEW(&bed->arena, GetFragments), .subject = OTHER_PLAYER),
+                           FragmentsBalance)
+                         ->thousandths,
+                     0);
+
+    ASK(bed, AMOUNT(bed, GiveFragments, 7));
+    assert_applied(send_to(bed, OTHER_PLAYER, 7));
+    assert_int_equal(balance(bed, OTHER_PLAYER), 7);
+    testbed_close(bed);
+}
+
+TEST(what_a_spend_buys_is_a_delivery_if_and_only_if_the_price_is_paid)
+{
+    struct testbed *bed = quarry_open(quarry_sources, "");
+    SpendFragments *spend = AMOUNT(bed, SpendFragments, 1000);
+    LW_APPEND(&bed->arena, spend->goods, spend->n_goods,
+              lw_good_console_command(&bed->arena, "rank up Steve"));
+    assert_refused(ASK(bed, spend), "NOT_ENOUGH");
+    assert_null(SENT(bed, PLAYER, Deposit));
+    ASK(bed, AMOUNT(bed, GiveFragments, 2000));
+    assert_applied(ASK(bed, spend));
+    assert_string_equal(SENT(bed, PLAYER, Deposit)->goods[0]->console_command, "rank up Steve");
+
+    spend->goods[0] = LW_NEW(&bed->arena, Good);
+    assert_refused(ASK(bed, spend), "BAD_FIELD");
+    assert_int_equal(balance(bed, PLAYER), 1000);
+    testbed_close(bed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -146,6 +186,8 @@ int main(void)
         cmocka_unit_test(
             the_leaderboard_lists_the_richest_first_in_pages_and_drops_who_has_nothing),
         cmocka_unit_test(amounts_are_read_and_written_exactly),
+        cmocka_unit_test(a_transfer_that_a_season_overtakes_is_reset_with_the_rest),
+        cmocka_unit_test(what_a_spend_buys_is_a_delivery_if_and_only_if_the_price_is_paid),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,14 @@
+/*
+ * For what a rule keeps or sends outside the balances, such as a draw or a transfer. The rule notes
+ * the season with it, and asks later whether that season's balances are gone.
+ */
+#pragma once
+
+#include "decision/decision.h"
+
+/* From 1. Every partition of a worker gives a season the same number. */
+uint32_t lw_season_number(struct lw_decision *decision);
+
+/* Whether a season after that one has reset the balance. The number 0 stands for the first. */
+bool lw_season_reset_since(struct lw_decision *decision, uint32_t number, const char *ledger,
+                           const char *id);
