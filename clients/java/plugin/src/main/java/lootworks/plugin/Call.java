@@ -39,6 +39,17 @@ public record Call(CommandSource source, List<String> arguments) {
         return arguments.get(index);
     }
 
+    /**
+     * Returns the words from an index on, as a command for the console. If a player typed them, it
+     * ends the command, because that player could run anything.
+     */
+    public String consoleCommand(int index) {
+        if (source instanceof GamePlayer) {
+            throw new Mistake("command.console-only", "");
+        }
+        return String.join(" ", arguments.subList(index, arguments.size())).replaceFirst("^/", "");
+    }
+
     /** Returns a whole number in a range, or ends the command. */
     public long number(int index, long least, long most) {
         String word = word(index);

@@ -6,13 +6,16 @@ import lootworks.client.Game;
 import lootworks.client.Reply;
 import lootworks.client.Worker;
 import lootworks.plugin.platform.GamePlayer;
+import lootworks.v1.Good;
 import lootworks.v1.Handover;
 
 /** The plugin as the client sees it: gives deliveries, saves players and passes results on. */
 final class Courier implements Game {
     private final LootworksPlugin plugin;
+    private final Deliveries deliveries;
 
-    Courier(LootworksPlugin plugin) {
+    Courier(LootworksPlugin plugin, Deliveries deliveries) {
+        this.deliveries = deliveries;
         this.plugin = plugin;
     }
 
@@ -28,7 +31,17 @@ final class Courier implements Game {
 
     @Override
     public void give(UUID player, Handover handover) {
-        throw new UnsupportedOperationException("This server cannot give deliveries.");
+        deliveries.give(plugin.player(player).orElseThrow(), handover.getGoodsList());
+    }
+
+    @Override
+    public void storeEvidence(UUID player, byte[] evidence) {
+        plugin.player(player).orElseThrow().setData(GamePlayer.EVIDENCE, evidence);
+    }
+
+    @Override
+    public boolean savedWithPlayer(Good good) {
+        return deliveries.isSavedWithPlayer(good);
     }
 
     @Override

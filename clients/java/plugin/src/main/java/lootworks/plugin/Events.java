@@ -2,11 +2,16 @@ package lootworks.plugin;
 
 import java.util.List;
 import java.util.UUID;
+import lootworks.plugin.enchanting.Challenges;
+import lootworks.plugin.fragments.Earnings;
+import lootworks.plugin.platform.Affectable;
 import lootworks.plugin.platform.BlockPos;
 import lootworks.plugin.platform.Click;
 import lootworks.plugin.platform.GameItem;
 import lootworks.plugin.platform.GamePlayer;
 import lootworks.plugin.platform.Kill;
+import lootworks.plugin.workshop.ItemEffects;
+import lootworks.plugin.workshop.Soulbind;
 
 /**
  * What an adapter tells the plugin. Call each method on the scheduler of its player, or else of its
@@ -14,9 +19,25 @@ import lootworks.plugin.platform.Kill;
  */
 public final class Events {
     private final LootworksPlugin plugin;
+    private final Bindings bindings;
+    private final Soulbind soulbind;
+    private final ItemEffects effects;
+    private final Challenges challenges;
+    private final Earnings earnings;
 
-    Events(LootworksPlugin plugin) {
+    Events(
+            LootworksPlugin plugin,
+            Bindings bindings,
+            Soulbind soulbind,
+            ItemEffects effects,
+            Challenges challenges,
+            Earnings earnings) {
         this.plugin = plugin;
+        this.bindings = bindings;
+        this.soulbind = soulbind;
+        this.effects = effects;
+        this.challenges = challenges;
+        this.earnings = earnings;
     }
 
     /**
@@ -60,17 +81,17 @@ public final class Events {
 
     /** A right click on a block with the main hand. Returns true if it must be cancelled. */
     public boolean usedBlock(GamePlayer player, BlockPos block) {
-        return false;
+        return bindings.usedBlock(player, block);
     }
 
     /** A right click on an entity with the main hand. Returns true if it must be cancelled. */
     public boolean usedEntity(GamePlayer player, UUID entity) {
-        return false;
+        return bindings.usedEntity(player, entity);
     }
 
     /** A right click with an item in the main hand. Returns true if it must be cancelled. */
     public boolean usedItem(GamePlayer player, GameItem item) {
-        return false;
+        return bindings.usedItem(player, item);
     }
 
     /**
@@ -78,7 +99,22 @@ public final class Events {
      * else, the player is told, and the adapter cancels the event.
      */
     public boolean mayHave(GamePlayer player, GameItem item) {
-        return true;
+        return soulbind.mayHave(player, item);
+    }
+
+    /** Tells whether a player may offer an item to a merchant. If not, the player is told. */
+    public boolean mayTrade(GamePlayer player, GameItem item) {
+        return soulbind.mayTrade(player, item);
+    }
+
+    /** A player has hit a mob or another player. */
+    public void struck(GamePlayer player, Affectable victim) {
+        effects.struck(player, victim);
+    }
+
+    /** Tells whether a player who is dying keeps items and experience. Ask before {@link #died}. */
+    public boolean keepsInventory(GamePlayer player) {
+        return challenges.isInArena(player);
     }
 
     /**
@@ -87,7 +123,7 @@ public final class Events {
      * @param attacker the entity behind it, such as an arrow's shooter; null for lava and the like
      */
     public boolean mayDamage(UUID victim, UUID attacker) {
-        return true;
+        return challenges.mayDamage(victim, attacker);
     }
 
     /** A player, or a machine or mob that a player can steer, has put a block here. */
@@ -97,7 +133,7 @@ public final class Events {
 
     /** A player has broken a block. Report each block of a vein once, as any other. */
     public void blockBroken(GamePlayer player, BlockPos block, String material) {
-        plugin.placedBlocks().mark(block, false);
+        earnings.blockBroken(player, block, material, plugin.placedBlocks().mark(block, false));
     }
 
     /**
@@ -114,5 +150,9 @@ public final class Events {
     }
 
     /** A player has killed a mob. Call it on the mob's scheduler. */
-    public void mobKilled(GamePlayer killer, Kill kill) {}
+    public void mobKilled(GamePlayer killer, Kill kill) {
+        if (!challenges.killed(kill.id())) {
+            earnings.mobKilled(killer, kill);
+        }
+    }
 }

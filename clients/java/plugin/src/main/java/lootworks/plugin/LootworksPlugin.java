@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -13,10 +14,19 @@ import lootworks.client.Game;
 import lootworks.client.Lootworks;
 import lootworks.client.Options;
 import lootworks.client.Reply;
-import lootworks.client.Save;
+import lootworks.plugin.crates.CratesSubsystem;
+import lootworks.plugin.enchanting.Challenges;
+import lootworks.plugin.enchanting.EnchantingSubsystem;
+import lootworks.plugin.fragments.Earnings;
+import lootworks.plugin.fragments.FragmentCommands;
+import lootworks.plugin.items.Items;
 import lootworks.plugin.platform.CommandSource;
 import lootworks.plugin.platform.GamePlayer;
 import lootworks.plugin.platform.Platform;
+import lootworks.plugin.workshop.Catalog;
+import lootworks.plugin.workshop.ItemEffects;
+import lootworks.plugin.workshop.Soulbind;
+import lootworks.plugin.workshop.WorkshopSubsystem;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -47,9 +57,14 @@ public final class LootworksPlugin {
     private final Commands commands = new Commands(this);
     private final Menus menus = new Menus(this);
     private final Actions actions = new Actions(this);
-    private final Events events = new Events(this);
+
     private final Placeholders placeholders = new Placeholders(this);
+    private final Targets targets = new Targets(this);
+    private final Items items;
+    private final Deliveries deliveries;
+    private Events events;
     private Lootworks cluster;
+    private volatile boolean stopping;
 
     private LootworksPlugin(Platform platform) throws IOException {
         this.platform = platform;
@@ -59,6 +74,8 @@ public final class LootworksPlugin {
         messages.put("common", common);
         throttle = new Throttle(platform::elapsedMs);
         placedBlocks = new PlacedBlocks(platform);
+        items = new Items(this);
+        deliveries = new Deliveries(this);
     }
 
     /**
@@ -72,10 +89,35 @@ public final class LootworksPlugin {
 
     public static LootworksPlugin start(Platform platform, Connector connector) throws IOException {
         LootworksPlugin plugin = new LootworksPlugin(platform);
-        plugin.cluster =
-                connector.open(
-                        Settings.options(plugin.config, platform.folder()), new Courier(plugin));
+        // Whatever can fail comes first, so that a failed start leaves no connection and no
+        // command.
+        Options options = Settings.options(plugin.config, platform.folder());
+        Bindings bindings = new Bindings(plugin);
+        Challenges challenges = new Challenges(plugin);
+        plugin.cluster = connector.open(options, new Courier(plugin, plugin.deliveries));
+        plugin.assemble(bindings, challenges);
         return plugin;
+    }
+
+    private void assemble(Bindings bindings, Challenges challenges) {
+        Catalog catalog = new Catalog(this);
+        Soulbind soulbind = new Soulbind(this, catalog);
+        AdminCommands.add(this);
+        add(bindings).addCommands();
+        add(deliveries);
+        add(new MailboxCommand(this));
+        add(new CratesSubsystem(this));
+        add(new WorkshopSubsystem(this, catalog));
+        add(new EnchantingSubsystem(this, catalog, add(challenges)));
+        new FragmentCommands(this).add();
+        events =
+                new Events(
+                        this,
+                        bindings,
+                        soulbind,
+                        add(new ItemEffects(this, soulbind)),
+                        challenges,
+                        add(new Earnings(this)));
     }
 
     /** Adds a subsystem, before any player joins. */
@@ -86,11 +128,74 @@ public final class LootworksPlugin {
 
     /** Quits and saves every player, and waits a few seconds for the cluster to hear of it. */
     public void stop() {
+        stopping = true;
         players().forEach(this::quit);
         each(Subsystem::stop);
         if (!cluster.close(STOP_PATIENCE)) {
             LOG.info("Some requests are unanswered. They stay in the journal for the next start.");
         }
+    }
+
+    /** Tells whether players are leaving because the server stops, and not by their own choice. */
+    public boolean isStopping() {
+        return stopping || platform.isStopping();
+    }
+
+    /** Reads the messages again, and has the cluster's settings fetched anew. */
+    public void reload(CommandSource source) {
+        List<Boolean> sound = messages.values().stream().map(Messages::reload).toList();
+        common.send(source, sound.contains(false) ? "admin.reload-failed" : "admin.reloaded");
+        cluster.fragments().sources();
+        each(Subsystem::reloaded);
+    }
+
+    /** Takes an answer, and logs a fault in doing so, which a future would hide. */
+    public <T> void onAnswer(CompletableFuture<T> answer, Consumer<T> taker) {
+        answer.thenAccept(taker)
+                .exceptionally(
+                        fault -> {
+                            LOG.error("An answer from the cluster could not be acted on.", fault);
+                            return null;
+                        });
+    }
+
+    /** Takes an answer, unless this visit of the player has ended. */
+    public <T> void onAnswer(GamePlayer player, CompletableFuture<T> answer, Consumer<T> taker) {
+        onAnswer(
+                answer,
+                value -> {
+                    if (isHere(player)) {
+                        taker.accept(value);
+                    }
+                });
+    }
+
+    /** Takes the body of a command that was applied, or tells the source why it was not. */
+    public <T> void onApplied(
+            CommandSource source,
+            Messages words,
+            CompletableFuture<Reply<T>> answer,
+            Consumer<T> taker) {
+        onAnswer(
+                answer,
+                reply -> {
+                    if (source instanceof GamePlayer player && !isHere(player)) {
+                        return;
+                    }
+                    if (reply.applied()) {
+                        taker.accept(reply.body());
+                    } else {
+                        words.refuse(source, reply);
+                    }
+                });
+    }
+
+    public Items items() {
+        return items;
+    }
+
+    public Targets targets() {
+        return targets;
     }
 
     public Platform platform() {
@@ -196,7 +301,7 @@ public final class LootworksPlugin {
 
     void join(GamePlayer player) {
         boolean isNew = !player.equals(players.put(player.id(), player));
-        cluster.playerLoaded(player.id(), player.name());
+        cluster.playerLoaded(player.id(), player.name(), player.data(GamePlayer.EVIDENCE));
         if (isNew) {
             each(subsystem -> subsystem.joined(player));
         }
@@ -206,16 +311,18 @@ public final class LootworksPlugin {
         if (isHere(player)) {
             menus.close(player);
             each(subsystem -> subsystem.quitting(player));
+            // The client may store evidence as the player quits, so the player is still listed.
+            cluster.playerQuit(player.id());
             players.remove(player.id());
             throttle.forget(player);
-            cluster.playerQuit(player.id());
             save(player);
         }
     }
 
     void save(GamePlayer player) {
-        Save save = cluster.playerSaving(player.id());
-        player.save(evidence -> save.done());
+        player.save(
+                evidence ->
+                        deliveries.afterCommands(() -> cluster.playerSaved(player.id(), evidence)));
     }
 
     /** A fault in one subsystem must not keep the others, or the last save, from running. */

@@ -26,6 +26,9 @@ public interface Subsystem {
     /** The result of a request from before a restart. It runs where {@link #notice} does. */
     default void recovered(Reply<?> reply) {}
 
+    /** An admin has asked the plugin to fetch the cluster's settings again. */
+    default void reloaded() {}
+
     /** The server stops, and every player has quit. Schedulers may no longer run tasks. */
     default void stop() {}
 }

@@ -1,5 +1,6 @@
 package lootworks.plugin;
 
+import java.util.regex.Pattern;
 import net.kyori.adventure.text.Component;
 import net.kyori.adventure.text.format.TextDecoration;
 import net.kyori.adventure.text.serializer.legacy.LegacyComponentSerializer;
@@ -10,6 +11,10 @@ public final class Text {
     private static final LegacyComponentSerializer CODES =
             LegacyComponentSerializer.builder().character('&').hexColors().build();
 
+    private static final LegacyComponentSerializer SECTIONS =
+            LegacyComponentSerializer.builder().character('§').hexColors().build();
+    private static final Pattern LOOKS_LIKE_CODE = Pattern.compile("(?i)&(?=[0-9a-fk-orx#])");
+
     private Text() {}
 
     /** Reads codes such as "&amp;a" and "&amp;#ff8800". Never pass it what a player typed. */
@@ -17,8 +22,17 @@ public final class Text {
         return CODES.deserialize(text.replace('§', '&'));
     }
 
+    /**
+     * Writes colour codes. An ampersand in the text that would read as a code, such as one that a
+     * player typed into an anvil, becomes a wide one.
+     */
     public static String codes(Component text) {
-        return CODES.serialize(text);
+        return LOOKS_LIKE_CODE.matcher(sections(text)).replaceAll("＆").replace('§', '&');
+    }
+
+    /** Writes the colour codes that the game's older text has. */
+    public static String sections(Component text) {
+        return SECTIONS.serialize(text);
     }
 
     public static String plain(Component text) {

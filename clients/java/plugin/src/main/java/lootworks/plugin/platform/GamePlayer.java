@@ -1,5 +1,6 @@
 package lootworks.plugin.platform;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -11,7 +12,7 @@ import net.kyori.adventure.text.Component;
  * every event until the quit. Apart from {@link #id}, {@link #scheduler} and the methods of {@link
  * CommandSource}, call it only on its scheduler.
  */
-public interface GamePlayer extends CommandSource {
+public interface GamePlayer extends CommandSource, Affectable {
     /** Slots 0 to 8 are the hotbar, and 9 to 35 the rest. Armour and the off hand have no slot. */
     int SLOTS = 36;
 
@@ -39,6 +40,11 @@ public interface GamePlayer extends CommandSource {
 
     /** Fills a slot, or empties it if the item is null. */
     void setItem(int slot, GameItem item);
+
+    /** Returns what the player wears and holds. */
+    default List<GameItem> equipment() {
+        return item(heldSlot()).stream().toList();
+    }
 
     /** Returns the slot of the main hand. */
     int heldSlot();

@@ -9,7 +9,7 @@ import java.util.function.Function;
  *
  * @param entity Bukkit's name, such as "ZOMBIE"
  * @param stackSize reads the number that a mob-stack plugin keeps on the mob under a metadata key
- * @param survivors gives, a tick after the kill, the size under that key of what is left of the
+ * @param survivors gives, two ticks after the kill, the size under that key of what is left of the
  *     stack: 0 if nothing is
  */
 public record Kill(

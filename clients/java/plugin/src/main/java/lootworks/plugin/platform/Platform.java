@@ -25,10 +25,20 @@ public interface Platform {
         return System.nanoTime() / 1_000_000;
     }
 
+    /** Tells whether the server has begun to stop, which some do by first kicking their players. */
+    default boolean isStopping() {
+        return false;
+    }
+
     CommandSource console();
 
     /** Runs a command, which has no leading slash, as the console. Call it on {@link #global}. */
     void runAsConsole(String command);
+
+    /** Tells whether the calling thread is that of {@link #global}. */
+    default boolean isGlobalThread() {
+        return false;
+    }
 
     /** Makes a command known to the server and to players' clients. */
     void register(RootCommand command);
@@ -98,6 +108,10 @@ public interface Platform {
 
     /** Returns the economy of another plugin, if the server has one. */
     default Optional<Economy> economy() {
+        return Optional.empty();
+    }
+
+    default Optional<EliteMobs> eliteMobs() {
         return Optional.empty();
     }
 

@@ -1,0 +1,166 @@
+package lootworks.plugin;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import lootworks.plugin.platform.Economy;
+import lootworks.plugin.platform.GameItem;
+import lootworks.plugin.platform.GamePlayer;
+import lootworks.plugin.platform.Platform;
+import lootworks.v1.Deposit;
+import lootworks.v1.Good;
+
+/** Puts a delivery's goods into the world. */
+final class Deliveries implements Subsystem {
+    /** The player's data that holds what arrived on the death screen, until the respawn. */
+    private static final String HELD = "held_goods";
+
+    private static final List<String> HARMLESS =
+            List.of("say", "me", "broadcast", "tellraw", "title", "playsound", "particle");
+
+    private final LootworksPlugin plugin;
+    private final Platform platform;
+    private final AtomicInteger waitingCommands = new AtomicInteger();
+
+    Deliveries(LootworksPlugin plugin) {
+        this.plugin = plugin;
+        platform = plugin.platform();
+    }
+
+    /** Gives goods in order. All are prepared first, so one that cannot be made stops them all. */
+    void give(GamePlayer player, List<Good> goods) {
+        goods.stream().map(good -> prepare(player, good)).toList().forEach(Runnable::run);
+    }
+
+    /** Tells whether the player's save shows if a good was given, or a repeat does no harm. */
+    boolean isSavedWithPlayer(Good good) {
+        return switch (good.getKindCase()) {
+            case ITEM, XP_POINTS -> true;
+            case MONEY -> platform.economy().map(Economy::isSavedWithPlayer).orElse(false);
+            case CONSOLE_COMMAND ->
+                    isListed(
+                            "harmless-commands",
+                            HARMLESS,
+                            good.getConsoleCommand().replaceFirst(" .*", ""));
+            case TRIGGER -> isListed("harmless-triggers", List.of(), good.getTrigger());
+            case KIND_NOT_SET -> false;
+        };
+    }
+
+    private boolean isListed(String key, List<String> fallback, String word) {
+        return (plugin.config().keys().contains(key) ? plugin.config().list(key) : fallback)
+                .stream().anyMatch(word::equalsIgnoreCase);
+    }
+
+    /** Runs a task once every console command that has been given so far has run. */
+    void afterCommands(Runnable task) {
+        if (waitingCommands.get() == 0) {
+            task.run();
+        } else {
+            platform.global().execute(task);
+        }
+    }
+
+    private Runnable prepare(GamePlayer player, Good good) {
+        Runnable step =
+                switch (good.getKindCase()) {
+                    case ITEM -> {
+                        List<GameItem> stacks = plugin.items().build(good.getItem());
+                        yield () -> stacks.forEach(player::give);
+                    }
+                    case XP_POINTS -> {
+                        int points = Math.toIntExact(good.getXpPoints());
+                        yield () -> player.giveXp(points);
+                    }
+                    case MONEY -> {
+                        Economy economy =
+                                platform.economy()
+                                        .orElseThrow(
+                                                () ->
+                                                        new IllegalStateException(
+                                                                "This server has no economy plugin to pay money into."));
+                        yield () -> deposit(economy, player, good.getMoney());
+                    }
+                    case CONSOLE_COMMAND -> () -> runAsConsole(good.getConsoleCommand());
+                    case TRIGGER -> () -> trigger(player, good.getTrigger());
+                    case KIND_NOT_SET ->
+                            throw new IllegalStateException(
+                                    "This plugin is too old for a good of this delivery.");
+                };
+        // A respawn may reset the inventory and the experience.
+        return player.isDead() && (good.hasItem() || good.hasXpPoints())
+                ? () -> hold(player, good)
+                : step;
+    }
+
+    private static void deposit(Economy economy, GamePlayer player, long money) {
+        if (!economy.deposit(player, money)) {
+            throw new IllegalStateException(
+                    "The economy plugin refused a deposit of " + money + ".");
+        }
+    }
+
+    private void trigger(GamePlayer player, String trigger) {
+        platform.publishTrigger(player, trigger);
+        for (String command : plugin.config().list("triggers." + trigger)) {
+            runAsConsole(
+                    Targets.fill(
+                            command.replaceFirst("^/", ""),
+                            new Targets.Target(player.id(), player.name())));
+        }
+    }
+
+    private void runAsConsole(String command) {
+        if (platform.isGlobalThread() && waitingCommands.get() == 0) {
+            platform.runAsConsole(command);
+            return;
+        }
+        waitingCommands.incrementAndGet();
+        platform.global()
+                .execute(
+                        () -> {
+                            try {
+                                platform.runAsConsole(command);
+                            } finally {
+                                waitingCommands.decrementAndGet();
+                            }
+                        });
+    }
+
+    private void hold(GamePlayer player, Good good) {
+        Deposit before = held(player);
+        player.setData(HELD, before.toBuilder().addGoods(good).build().toByteArray());
+        if (before.getGoodsCount() == 0) {
+            giveHeldOnceAlive(player);
+        }
+    }
+
+    @Override
+    public void joined(GamePlayer player) {
+        if (player.data(HELD).length > 0) {
+            giveHeldOnceAlive(player);
+        }
+    }
+
+    private void giveHeldOnceAlive(GamePlayer player) {
+        player.scheduler()
+                .repeat(
+                        5,
+                        () -> {
+                            if (!player.isDead()) {
+                                give(player, held(player).getGoodsList());
+                                player.setData(HELD, new byte[0]);
+                            }
+                            return player.isDead();
+                        });
+    }
+
+    private static Deposit held(GamePlayer player) {
+        try {
+            return Deposit.parseFrom(player.data(HELD));
+        } catch (InvalidProtocolBufferException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

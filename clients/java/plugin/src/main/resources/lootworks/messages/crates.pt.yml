@@ -1,0 +1,30 @@
+# As mensagens usam MiniMessage. Uma lista dá várias linhas, e "" desliga a mensagem.
+keys:
+  line: "<gray><crate>: <white><keys>"
+  given: "<green>Chaves de <crate> dadas a <player>: <amount>. Total: <keys>."
+  removed: "<green>Chaves de <crate> tiradas de <player>: <amount>. Restam <keys>."
+  received: "<green>Você recebeu chaves de <crate>: <white><amount>"
+opening:
+  pick-a-card: "<gold>Escolha uma carta."
+  won: "<green>Você ganhou <white><reward></white>!"
+  won-often: "<green>Você ganhou <white><reward></white> <times> vezes!"
+  milestone: "<gold>Marco atingido: <openings> aberturas!"
+  refunded: "<yellow>A abertura terminou antes da revelação, então não gastou chave."
+  no-key: "<red><message>"
+  cooldown: "<red>Você pode abrir esta caixa de novo em <seconds> s."
+preview:
+  reward: "<white><reward> <gray>x<amount>"
+  previous: "<yellow>Anterior"
+  next: "<yellow>Próxima"
+  close: "<red>Fechar"
+refusal:
+  ALREADY_OPENING: "<red>Você já está abrindo uma caixa."
+  CRATE_BROKEN: "<red>Esta caixa não está configurada corretamente."
+  NO_OPENING: "<yellow>A abertura terminou antes da revelação, então não gastou chave."
+  UNKNOWN_CRATE: "<red>Essa caixa não existe."
+  CRATE_DISABLED: "<red>Esta caixa está desativada."
+  CRATE_PAUSED: "<red>A equipe pausou esta caixa."
+  TOO_MANY_AT_ONCE: "<red>Esta caixa não abre tantas vezes de uma vez."
+  NOTHING_LEFT: "<red>Não restam recompensas suficientes para você nesta caixa."
+  NOT_ENOUGH: "<red>O jogador não tem tantas chaves."
+  UNKNOWN_BUTTON: "<red>Este botão não existe mais."
