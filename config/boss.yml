@@ -9,6 +9,6 @@ serverLeaseSeconds: 30
 # A regional or persistent boss that no server has loaded for this long is given up.
 keepUnloadedDays: 30
 
-# false: the host runs the death commands that have $players in them.
-# true: each goes through that player's mailbox, and runs on whichever server the player is on.
-deliverPlayerCommands: false
+# true: a death command for a damager is a delivery, and runs on whichever server that player is on.
+# false: the boss's host runs it, even if the player is elsewhere.
+deliverPlayerCommands: true

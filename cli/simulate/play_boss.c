@@ -4,8 +4,7 @@
  */
 #include <inttypes.h>
 
-#include "base/map.h"
-#include "cli/simulate/play.h"
+#include "cli/simulate/boss_orders.h"
 #include "proto/boss.h"
 
 #define CATALOG_SUBJECT "simulate"
@@ -15,6 +14,7 @@ enum {
     BLOW_EVERY_MS = 200,
     BLOW_AGAIN_MS = 2000, /* If the last one had no answer. */
     LEVEL_MAX = 60,
+    PLACES = 1000, /* Half of all spawns are at the first, so regional bosses meet there. */
 };
 
 struct fight {
@@ -23,6 +23,7 @@ struct fight {
     struct sim_server *spawner;
     bool spawned;
     bool over;
+    bool takes_orders;
     uint64_t died_at_sequence;
     int64_t next_blow_ms;
 
@@ -41,6 +42,7 @@ struct boss_play {
     struct lw_map fights; /* Every one, by id. */
     struct fight *open[FIGHTS_MAX];
     size_t open_count;
+    struct boss_orders orders;
 };
 
 static void ask_for_bosses(struct sim_world *world, const char *after);
@@ -158,6 +160,8 @@ static void end_fight(struct sim_world *world, struct boss_play *play, struct fi
 static void hear(struct sim_world *world, void *state, const struct sim_answer *answer)
 {
     struct boss_play *play = state;
+    if (boss_orders_hear(world, &play->orders, answer))
+        return;
     struct fight *fight = lw_map_get(&play->fights, answer->header->subject);
     const EncounterUpdate *update = LW_BODY(answer->envelope, EncounterUpdate);
     if (fight != NULL && lw_text_equal(answer->refusal, "NO_ENCOUNTER"))
@@ -190,7 +194,7 @@ static void hear(struct sim_world *world, void *state, const struct sim_answer *
 static void hear_of_spawn(struct sim_world *world, void *state, const struct sim_answer *answer)
 {
     if (answer->refusal[0] != '\0')
-        close_fight(world, state, answer->context, false);
+        close_fight(world, state, answer->context, lw_text_starts_with(answer->refusal, "PLACE_"));
     else
         hear(world, state, answer);
 }
@@ -205,6 +209,8 @@ static bool spawn(struct sim_world *world, struct boss_play *play, const BossSum
     command->level = 1 + sim_random(world, LEVEL_MAX);
     command->location = LW_NEW(sim_scratch(world), BossLocation);
     command->location->world = "world";
+    command->location->x = sim_chance(world, 0.5) ? 0 : sim_random(world, PLACES);
+    command->takes_orders = fight->takes_orders = sim_chance(world, 0.75);
     if (!SIM_SEND(world, command, .server = server, .subject = fight->id, .then = hear_of_spawn,
                   .context = fight))
         return false;
@@ -218,6 +224,7 @@ static bool spawn(struct sim_world *world, struct boss_play *play, const BossSum
 static void strike(struct sim_world *world, struct fight *fight, struct sim_player *player)
 {
     HitBoss *batch = LW_NEW(sim_scratch(world), HitBoss);
+    batch->takes_orders = fight->takes_orders;
     for (uint32_t left = 1 + sim_random(world, 3); left > 0; left--) {
         BossHit *hit = LW_NEW(sim_scratch(world), BossHit);
         hit->body = fight->body;
@@ -284,8 +291,8 @@ static bool busy(struct sim_world *world, void *state)
 /* The spawn may never be answered now. The answer to a hit tells whether it happened. */
 static void on_crash(struct sim_world *world, void *state, struct sim_server *server)
 {
-    (void)world;
-    const struct boss_play *play = state;
+    struct boss_play *play = state;
+    boss_orders_crash(world, &play->orders, server);
     for (size_t i = 0; i < play->open_count; i++)
         play->open[i]->spawned |= play->open[i]->spawner == server;
 }

@@ -54,6 +54,7 @@ struct lw_custom_item {
     bool soulbound;
     bool is_book;
     enum lw_gear magic_weapon; /* LW_GEAR_WAND, LW_GEAR_STAFF or LW_GEAR_OTHER. */
+    const char *class_family;  /* `classLootFamily` as written, or "". */
     enum lw_consumable consumable;
     uint32_t tier; /* Of scrap. */
 };

@@ -45,7 +45,7 @@ static const char *const consumable_names[] = {
 /* Keys that only the server acts on. */
 static const char server_keys[] =
     "customModelID customModelV2 equipmentModelID scriptedItem fmmItemModel "
-    "proceduralEnchantments showSource classLootFamily";
+    "proceduralEnchantments showSource";
 
 static void read_consumable(struct reader *reader)
 {
@@ -315,6 +315,7 @@ struct lw_custom_item *lw_item_file_read(struct lw_loader *loader,
         lw_bukkit_name(loader->arena, lw_yaml_word(root, "material", item->material));
     item->is_book = lw_text_equal(item->material, "ENCHANTED_BOOK");
     item->magic_weapon = read_magic_weapon(root);
+    item->class_family = lw_yaml_word(root, "classLootFamily", "");
     read_texts(&reader);
     read_drop_rules(&reader);
     check_potion_effects(&reader);

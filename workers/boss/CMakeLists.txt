@@ -1,1 +1,1 @@
-lw_worker(boss lw_elitemobs)
+lw_worker(boss lw_elitemobs lw_minecraft)

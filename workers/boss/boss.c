@@ -22,6 +22,9 @@ static const struct lw_command commands[] = {
     {LW_DESCRIPTOR(ReportBossBody), LW_EVENT, boss_report_body, .needs = needs_encounter},
     {LW_DESCRIPTOR(KillBoss), LW_REQUEST, boss_kill, .needs = needs_encounter},
     {LW_DESCRIPTOR(UnloadBoss), LW_EVENT, boss_unload, .needs = needs_encounter},
+    {LW_DESCRIPTOR(TakeBossOrder), LW_EVENT, boss_take_order, .idempotent = true},
+    {LW_DESCRIPTOR(FinishBossOrder), LW_EVENT, boss_finish_order, .idempotent = true},
+    {LW_DESCRIPTOR(VoteBossLoot), LW_EVENT, boss_vote, .idempotent = true},
     {LW_DESCRIPTOR(ForgetDamager), LW_EVENT, boss_forget_damager, .needs = needs_encounter,
      .idempotent = true},
     {LW_DESCRIPTOR(GetEncounter), LW_QUERY, boss_get_encounter, .needs = needs_encounter},
@@ -40,6 +43,8 @@ static const struct lw_row_kind row_kinds[] = {
     {SWITCH_ROW, LW_DESCRIPTOR(EncounterSwitchRow), boss_switch_overdue, NULL},
     {ESCAPE_ROW, LW_DESCRIPTOR(EncounterEscapeRow), boss_escape, NULL},
     {"payout", LW_DESCRIPTOR(EncounterPayoutRow), boss_payout_due, NULL},
+    {"order", LW_DESCRIPTOR(EncounterOrderRow), boss_order_due, NULL},
+    {"vote", LW_DESCRIPTOR(EncounterVoteRow), boss_vote_due, NULL},
 };
 
 static const struct lw_refusal refusals[] = {BOSS_REFUSALS(LW_REFUSAL_ROW)};

@@ -1,6 +1,8 @@
 /* Reads one boss file, but for its loot and its list of phases. */
 #include <math.h>
 
+#include "game/goods.h"
+#include "minecraft/names.h"
 #include "workers/boss/reading.h"
 
 #define MULTIPLIER_MAX 1e12
@@ -34,7 +36,8 @@ static const char passed_on[] =
     "dropsVanillaLoot eliteScript followDistance followRange frozen isBaby locationMessage "
     "movementSpeedAttribute onDamageMessages onDamagedMessages onCombatEnterCommands "
     "onCombatLeaveCommands onKillMessage reinforcement slimeSize spawnChance trails scale "
-    "silent neutral alert ai behavior dropsSkillXP damageModifiers scaledCombat classLoot";
+    "silent neutral alert ai behavior dropsSkillXP damageModifiers scaledCombat classLoot "
+    "classLootRank classLootDifficulty";
 
 static uint32_t read_level(const struct lw_yaml *node)
 {
@@ -49,11 +52,12 @@ static uint32_t read_level(const struct lw_yaml *node)
 
 static char *read_entity_type(const struct boss_reader *reader)
 {
-    char *type = lw_text_upper(
-        reader->arena, boss_read_text(boss_field(reader, "entityType"), BOSS_NAME_MAX_BYTES));
-    if (lw_text_starts_with(type, "MINECRAFT:"))
-        return type + strlen("MINECRAFT:");
-    return *type != '\0' ? type : "ZOMBIE";
+    const struct lw_yaml *node = boss_field(reader, "entityType");
+    const char *text = boss_read_text(node, BOSS_NAME_MAX_BYTES);
+    const char *type =
+        *text != '\0' ? lw_mc_yaml_plugin_name(node, LW_MC_ENTITY, text, "the boss is a ZOMBIE")
+                      : NULL;
+    return LW_BORROW(type != NULL ? type : "ZOMBIE");
 }
 
 static char *read_line(const struct boss_reader *reader, const char *key)
@@ -61,15 +65,29 @@ static char *read_line(const struct boss_reader *reader, const char *key)
     return boss_read_text(boss_field(reader, key), BOSS_LINE_MAX_BYTES);
 }
 
+/* A material, or a custom item's file, and perhaps a colour or a model after a colon. */
+static char *read_worn(const struct boss_reader *reader, const char *key)
+{
+    char *text = read_line(reader, key);
+    const char *material = lw_bukkit_name(reader->arena, text);
+    material = lw_arena_copy(reader->arena, material, strcspn(material, ":"));
+    bool is_checked =
+        strchr(text, ':') == NULL || lw_mc_nearest(LW_MC_MATERIAL, material).best != NULL;
+    if (*material != '\0' && strchr(material, '.') == NULL && is_checked)
+        lw_mc_yaml_plugin_name(boss_field(reader, key), LW_MC_MATERIAL, material,
+                               "servers may leave the slot empty");
+    return text;
+}
+
 static BossEquipment *read_equipment(const struct boss_reader *reader)
 {
     BossEquipment *equipment = LW_NEW(reader->arena, BossEquipment);
-    equipment->helmet = read_line(reader, "helmet");
-    equipment->chestplate = read_line(reader, "chestplate");
-    equipment->leggings = read_line(reader, "leggings");
-    equipment->boots = read_line(reader, "boots");
-    equipment->main_hand = read_line(reader, "mainHand");
-    equipment->off_hand = read_line(reader, "offHand");
+    equipment->helmet = read_worn(reader, "helmet");
+    equipment->chestplate = read_worn(reader, "chestplate");
+    equipment->leggings = read_worn(reader, "leggings");
+    equipment->boots = read_worn(reader, "boots");
+    equipment->main_hand = read_worn(reader, "mainHand");
+    equipment->off_hand = read_worn(reader, "offHand");
     return equipment;
 }
 
@@ -126,6 +144,10 @@ static void read_messages(const struct boss_reader *reader, EncounterPhaseRow *p
     const struct lw_yaml *lines = lw_yaml_list(boss_field(reader, "deathMessages"), "");
     if (lines == NULL || lines->count == 0)
         lines = lw_yaml_list(single, "");
+    else if (reader->config->death_messages)
+        phase->participation_message = LW_BORROW(reader->config->participation_message);
+    if (!reader->config->death_messages)
+        return;
     LW_YAML_EACH (entry, lines) {
         /* Not trimmed: authors centre these lines with spaces. */
         const char *line = lw_yaml_text(entry, "", "");

@@ -55,7 +55,9 @@ static void read_settings(struct lw_loader *loader, struct boss_config *config)
 {
     const struct lw_yaml *root = lw_loader_read(loader, SETTINGS_FILE);
     config->health_cap = lw_yaml_number(root, "maxHealth", 2048, 1, 1e300);
-    config->deliver_player_commands = lw_yaml_bool(root, "deliverPlayerCommands", false);
+    config->deliver_player_commands = lw_yaml_bool(root, "deliverPlayerCommands", true);
+    /* A key that is misspelt may be one of these two. */
+    lw_yaml_refuse_unknown(root, "serverLeaseSeconds keepUnloadedDays");
     config->settings_broken =
         root == NULL ? lw_loader_has(loader, SETTINGS_FILE) : lw_yaml_error_count(root) > 0;
     if (config->settings_broken)
@@ -63,13 +65,20 @@ static void read_settings(struct lw_loader *loader, struct boss_config *config)
                        "No boss spawns until the error in this file is mended.");
     config->lease_ms = lw_yaml_int(root, "serverLeaseSeconds", 30, 1, 3600) * 1000;
     config->unloaded_kept_ms = lw_yaml_int(root, "keepUnloadedDays", 30, 1, 3650) * DAY_MS;
-    lw_yaml_warn_unknown(root, "");
 
     const struct lw_yaml *combat = lw_yaml_lenient(lw_loader_read(loader, COMBAT_FILE));
     /* A full heal wipes the damage table, so it never happens on a guess. */
     bool is_broken = combat == NULL && lw_loader_has(loader, COMBAT_FILE);
     config->regenerates = lw_yaml_bool(combat, "regenerateCustomBossHealthOnCombatEnd", !is_broken);
     config->normalizes_regional = lw_yaml_bool(combat, "normalizeRegionalBosses", true);
+    config->death_commands =
+        boss_read_commands(loader->arena, lw_yaml_get(combat, "commandsOnEliteMobDeath"),
+                           &config->death_command_count);
+    config->death_messages = lw_yaml_bool(combat, "doCustomEliteMobsDeathMessages", true);
+    const struct lw_yaml *participation = lw_yaml_get(combat, "bossKillParticipationMessage");
+    config->participation_message = participation != NULL
+                                        ? boss_read_text(participation, BOSS_LINE_MAX_BYTES)
+                                        : "&eYou dealt &2$playerDamage&e damage.";
 }
 
 static bool special_loot_fits(struct lw_loader *loader, const struct lw_item_table *table)
@@ -223,8 +232,8 @@ const void *boss_config_load(struct lw_loader *loader)
     struct boss_config *config = LW_ALLOC(loader->arena, struct boss_config, 1);
     config->report = loader->report;
     read_settings(loader, config);
-    boss_read_class_settings(loader, config);
     config->catalog = lw_catalog_load(loader);
+    class_settings_read(loader, config->catalog, &config->class_loot);
     const struct lw_special_loot *special = &config->catalog->special;
     config->special_loot =
         special->enabled && special->table.count > 0 && special_loot_fits(loader, &special->table);

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/message.h"
-#include "elitemobs/catalog.h"
-#include "proto/boss_state.h"
+#include "workers/boss/class_loot.h"
 
 enum {
     BOSS_LEVEL_DYNAMIC = 0,
@@ -13,13 +12,6 @@ enum {
     BOSS_LINE_MAX_BYTES = 2048,
     BOSS_LINES_MAX = 64, /* In a list of commands or of messages. */
     BOSS_BLOCK_RUN_MAX_BYTES = 128 * 1024,
-};
-
-enum boss_rank {
-    BOSS_RANK_TRASH,
-    BOSS_RANK_MINIBOSS,
-    BOSS_RANK_BOSS,
-    BOSS_RANK_COUNT,
 };
 
 /* One entry of `uniqueLootList`. */
@@ -56,6 +48,8 @@ struct boss_file {
     size_t loot_count;
     bool drops_special_loot;
     double class_loot_chance;
+    enum boss_rank class_rank;
+    enum boss_tier class_tier; /* BOSS_TIER_COUNT: that of the spawn. */
     BossCommandTemplate **death_commands;
     size_t death_command_count;
     size_t stored_bytes; /* About how much an encounter copies of it. */
@@ -87,7 +81,11 @@ struct boss_config {
     const struct lw_report *report;
     const struct lw_catalog *catalog;
     bool special_loot;
-    double class_loot_chances[BOSS_RANK_COUNT];
+    struct class_settings class_loot;
+    BossCommandTemplate **death_commands; /* Of every boss, before its own. */
+    size_t death_command_count;
+    bool death_messages;
+    const char *participation_message;
     struct lw_map files;          /* Every file, usable or not. Use boss_find. */
     const struct boss_file **all; /* Those that can spawn, sorted by name. */
     size_t count;

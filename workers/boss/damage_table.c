@@ -3,21 +3,28 @@
 #include <inttypes.h>
 
 #include "base/checked.h"
+#include "decision/roll.h"
 #include "game/stake.h"
-#include "workers/boss/drops.h"
 #include "workers/boss/encounter.h"
+#include "workers/boss/payday.h"
 
 enum {
     CLEARED_PER_STEP = 500,
     PAID_PER_STEP = 100,
     STEP_BYTES = 256 * 1024,
     DAMAGER_BYTES = 1024, /* Its fact, its special rolls and its commands to other workers. */
-    NAME_GROWTH = 5,      /* PLAYERS_TOKEN can become a UUID. */
+    CLASS_PROFILE_BYTES = 32 * 1024, /* The rolls that enchant one piece of class loot. */
+    NAME_GROWTH = 5,                 /* PLAYERS_TOKEN can become a UUID. */
 };
 
 const char *damage_table_prefix(struct lw_arena *arena, uint64_t table)
 {
     return lw_text_format(arena, "damager/%" PRIu64 "/", table);
+}
+
+const char *damage_table_row(struct lw_arena *arena, uint64_t table, const char *player)
+{
+    return lw_text_format(arena, "damager/%" PRIu64 "/%s", table, player);
 }
 
 /* Damage only grows, so the top is kept without a look at the rest. The first of equals stays. */
@@ -39,9 +46,8 @@ static void rank(struct encounter *encounter, BossDamager *damager)
 
 void damage_table_add(struct encounter *encounter, const EncounterDamagerRow *hit)
 {
-    const char *name = lw_text_format(encounter->arena, "%s%s",
-                                      damage_table_prefix(encounter->arena, encounter->row->table),
-                                      hit->damager->player);
+    const char *name =
+        damage_table_row(encounter->arena, encounter->row->table, hit->damager->player);
     const EncounterDamagerRow *before = LW_ROW(encounter->decision, EncounterDamagerRow, name);
     if (before != NULL)
         hit->damager->damage = fmin(DBL_MAX, before->damager->damage + hit->damager->damage);
@@ -59,6 +65,7 @@ static size_t damagers_per_step(const EncounterLootRow *loot)
     size_t bytes = DAMAGER_BYTES;
     for (size_t i = 0; i < loot->n_drops; i++)
         bytes += drop_weight(loot->drops[i]);
+    bytes += loot->n_class_profiles > 0 ? CLASS_PROFILE_BYTES : 0;
     size_t heaviest = 0;
     for (size_t i = 0; i < loot->n_special_drops; i++) {
         heaviest = LW_MAX(heaviest, drop_weight(loot->special_drops[i]));
@@ -69,44 +76,48 @@ static size_t damagers_per_step(const EncounterLootRow *loot)
     return LW_MAX(1, LW_MIN(PAID_PER_STEP, STEP_BYTES / (bytes + heaviest)));
 }
 
-static void pay(struct lw_decision *decision, const EncounterPayoutRow *payout,
-                const EncounterDamagerRow *line, struct lw_texts *for_host)
+static void pay(struct payday *payday, const EncounterDamagerRow *line, BossHostOrders *for_host)
 {
-    const EncounterLootRow *loot = payout->loot;
+    struct lw_decision *decision = payday->decision;
+    const EncounterLootRow *loot = payday->payout->loot;
     const BossDamager *damager = line->damager;
     lw_audit_fact(decision, "damager", "%s %.17g", damager->player, damager->damage);
-    drops_pay(decision, loot, payout->boss, line);
+    payday_pay(payday, line);
 
-    const struct lw_token name = {PLAYERS_TOKEN, damager->player_name};
+    const struct lw_token names[] = {{PLAYERS_TOKEN, damager->player_name},
+                                     {PLAYER_NAMES_TOKEN, damager->player_name}};
     for (size_t i = 0; i < loot->n_death_commands; i++) {
-        char *command = lw_text_fill(decision->arena, loot->death_commands[i]->text, &name, 1);
-        if (strlen(command) > FILLED_LINE_MAX_BYTES)
+        const BossCommandTemplate *each = loot->death_commands[i];
+        char *command = lw_text_fill(decision->arena, each->text, names, LW_COUNT(names));
+        if (strlen(command) > FILLED_LINE_MAX_BYTES ||
+            (each->rolls_for_each && each->chance < 1 &&
+             !lw_roll_chance(decision, "command", each->chance)))
             continue;
         if (loot->deliver_player_commands)
             lw_deliver_to(decision, damager->player, line->realm,
                           lw_good_console_command(decision->arena, command));
         else
-            LW_APPEND(decision->arena, for_host->items, for_host->count, command);
+            LW_APPEND(decision->arena, for_host->console_commands, for_host->n_console_commands,
+                      command);
     }
 }
 
-/* Returns the commands for the host, and sets *more if damagers are left. */
-static struct lw_texts step(struct lw_decision *decision, const EncounterPayoutRow *payout,
-                            bool *more)
+/* Adds any commands for the host, and returns whether damagers are left. */
+static bool step(struct lw_decision *decision, const EncounterPayoutRow *payout,
+                 BossHostOrders *for_host)
 {
-    struct lw_texts for_host = {0};
+    struct payday payday = {.decision = decision, .payout = payout};
     struct lw_page page =
         lw_rows_list(decision, damage_table_prefix(decision->arena, payout->table), "",
                      damagers_per_step(payout->loot));
     for (size_t i = 0; i < page.count; i++) {
         const struct lw_entry *entry = &page.entries[i];
         if (payout->loot != NULL)
-            pay(decision, payout, LW_UNPACK(decision->arena, EncounterDamagerRow, entry->value),
-                &for_host);
+            pay(&payday, LW_UNPACK(decision->arena, EncounterDamagerRow, entry->value), for_host);
         lw_row_delete(decision, entry->name);
     }
-    *more = page.next != NULL;
-    return for_host;
+    votes_open(&payday);
+    return page.next != NULL;
 }
 
 void damage_table_close(struct encounter *encounter, EncounterLootRow *loot)
@@ -120,14 +131,11 @@ void damage_table_close(struct encounter *encounter, EncounterLootRow *loot)
     payout->loot = loot;
     payout->host = status->host;
     payout->boss = status->boss;
+    payout->host_takes_orders = encounter_host_takes_orders(encounter);
+    if (loot != NULL)
+        votes_gather_group(decision, payout, status->damager_count);
 
-    bool more;
-    struct lw_texts commands = step(decision, payout, &more);
-    BossHostOrders *orders = encounter->orders;
-    for (size_t i = 0; i < commands.count; i++)
-        LW_APPEND(encounter->arena, orders->console_commands, orders->n_console_commands,
-                  commands.items[i]);
-    if (more) {
+    if (step(decision, payout, encounter->orders)) {
         const char *name = lw_text_format(encounter->arena, "payout/%" PRIu64, payout->table);
         lw_row_put(decision, name, payout);
         lw_row_wake_at(decision, name, decision->now_ms);
@@ -141,12 +149,14 @@ void damage_table_close(struct encounter *encounter, EncounterLootRow *loot)
 lw_verdict boss_payout_due(struct lw_decision *decision)
 {
     const EncounterPayoutRow *payout = LW_ROW(decision, EncounterPayoutRow, decision->row);
-    bool more;
-    struct lw_texts commands = step(decision, payout, &more);
-    if (commands.count > 0) {
+    BossHostOrders *orders = LW_NEW(decision->arena, BossHostOrders);
+    bool more = step(decision, payout, orders);
+    if (payout->host_takes_orders) {
+        orders_keep(decision, payout->host, payout->boss, orders);
+    } else if (orders->n_console_commands > 0) {
         BossDeathCommands *notice = LW_NOTIFY(decision, payout->host, BossDeathCommands);
-        notice->console_commands = commands.items;
-        notice->n_console_commands = commands.count;
+        notice->console_commands = orders->console_commands;
+        notice->n_console_commands = orders->n_console_commands;
     }
     if (more)
         lw_row_wake_at(decision, decision->row, decision->now_ms);

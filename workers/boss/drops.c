@@ -1,18 +1,16 @@
-/* Loot: every entry rolls for every damager. Special loot and class loot need a share. */
+/* The loot table that an encounter copies from the config. */
 #include "workers/boss/drops.h"
 
-#include "decision/roll.h"
 #include "elitemobs/loot.h"
-#include "game/contracts.h"
+#include "game/colours.h"
 #include "game/player.h"
-#include "game/stake.h"
-#include "proto/enchant.h"
 
 #define SPECIAL_LOOT_MIN_SHARE 0.1
 
 enum {
-    AUDIT_ENTRY_BYTES = 160, /* A roll and a flow, without the texts in them. */
-    NAME_GROWTH = 6,         /* "$player" can become a UUID. */
+    AUDIT_ENTRY_BYTES = 160,   /* A roll and a flow, without the texts in them. */
+    BOSS_TITLE_MAX_BYTES = 60, /* What "$boss" can become. */
+    NAME_GROWTH = 6,           /* "$player" can become a UUID. */
 };
 
 static BossDrop *drop_of_item(struct lw_arena *arena, const BossDrop *terms,
@@ -41,14 +39,6 @@ size_t drop_weight(const BossDrop *drop)
            drop->times * (AUDIT_ENTRY_BYTES + NAME_GROWTH * strlen(drop->console_command));
 }
 
-static bool suits_difficulty(const struct boss_loot_entry *entry, const char *difficulty)
-{
-    bool suits = entry->difficulties.count == 0 || *difficulty == '\0';
-    for (size_t i = 0; i < entry->difficulties.count; i++)
-        suits |= lw_text_equal_any_case(entry->difficulties.items[i], difficulty);
-    return suits;
-}
-
 static void add_special_drops(struct lw_arena *arena, const struct lw_special_loot *special,
                               const struct boss_file *file, const BossPhaseSummary *numbers,
                               EncounterLootRow *loot)
@@ -65,21 +55,128 @@ static void add_special_drops(struct lw_arena *arena, const struct lw_special_lo
     LW_APPEND(arena, loot->special_chances, loot->n_special_chances, special->normal_chance);
 }
 
+/* What a boss's loot depends on besides its file. */
+struct terms {
+    struct lw_arena *arena;
+    const struct class_settings *class_loot;
+    const struct boss_file *file;
+    uint32_t level;
+    const char *difficulty;
+    bool hard_is_third;
+    bool instanced;
+    enum boss_tier class_tier;
+};
+
+static bool names_easy_or_medium(const struct boss_file *file, const char *difficulty)
+{
+    bool names = difficulty_is_easy_or_medium(difficulty);
+    for (size_t i = 0; i < file->loot_count; i++)
+        for (size_t j = 0; j < file->loot[i].difficulties.count; j++)
+            names |= difficulty_is_easy_or_medium(file->loot[i].difficulties.items[j]);
+    return names;
+}
+
+static enum boss_tier class_tier_of(const struct terms *terms)
+{
+    if (terms->file->class_tier != BOSS_TIER_COUNT)
+        return terms->file->class_tier;
+    const char *mapped = lw_map_get(&terms->class_loot->tiers_by_id, terms->difficulty);
+    enum boss_tier tier = mapped != NULL ? difficulty_tier(mapped, false)
+                                         : difficulty_tier(terms->difficulty, terms->hard_is_third);
+    return tier != BOSS_TIER_COUNT ? tier : terms->class_loot->default_tier;
+}
+
+/* Outside a dungeon every other entry drops, but class loot has a difficulty all the same. */
+static bool drops_at_all(const struct terms *terms, const struct boss_loot_entry *entry)
+{
+    static const char *const tier_ids[BOSS_TIER_COUNT] = {"0", "1", "2"};
+    const char *difficulty = entry->drop->class_loot && *terms->difficulty == '\0'
+                                 ? tier_ids[terms->class_tier]
+                                 : terms->difficulty;
+    return entry->drop->chance > 0 &&
+           difficulty_passes(entry->difficulties, difficulty, terms->hard_is_third);
+}
+
+static void name_class_item(const struct terms *terms, const char *label, Item *item)
+{
+    struct lw_arena *arena = terms->arena;
+    const char *boss = boss_fill_name(arena, terms->file->as_phase->body->name, BOSS_LEVEL_DYNAMIC);
+    const struct lw_token tokens[] = {
+        {"$boss", lw_text_clip(arena, lw_without_colours(arena, boss), BOSS_TITLE_MAX_BYTES)},
+        {"$weapon", label},
+        {"$item", label},
+        {"$difficulty", boss_tier_names[terms->class_tier]},
+    };
+    item->name = lw_text_fill(arena, item->name, tokens, LW_COUNT(tokens));
+    char **lore = LW_ALLOC(arena, char *, item->n_lore);
+    for (size_t i = 0; i < item->n_lore; i++)
+        lore[i] = lw_text_fill(arena, item->lore[i], tokens, LW_COUNT(tokens));
+    item->lore = lore;
+}
+
+static void add_profile(const struct terms *terms, const char *family, EncounterLootRow *loot)
+{
+    BossClassProfile *profile = lw_map_get(
+        &terms->class_loot->profiles[terms->class_tier][terms->file->class_rank], family);
+    for (size_t i = 0; i < loot->n_class_profiles; i++)
+        if (loot->class_profiles[i] == profile)
+            return;
+    if (profile != NULL)
+        LW_APPEND(terms->arena, loot->class_profiles, loot->n_class_profiles, profile);
+}
+
+static void add_drop(const struct terms *terms, const struct boss_loot_entry *entry,
+                     EncounterLootRow *loot)
+{
+    BossDrop *drop = drop_of_entry(terms->arena, entry, terms->level);
+    const struct class_family *family =
+        entry->custom_item != NULL ? class_family_of(entry->custom_item) : NULL;
+    if (family != NULL || drop->class_loot) {
+        drop->for_party = true;
+        drop->for_dungeon =
+            terms->instanced &&
+            (drop->class_loot || (entry->difficulties.count > 0 && *terms->difficulty != '\0'));
+    }
+    if (drop->class_loot) {
+        drop->class_family = LW_BORROW(family != NULL ? family->name : "OTHER");
+        drop->class_weight =
+            terms->class_loot->category_weights[class_category_of(drop->class_family)];
+        if (drop->class_weight == 0)
+            return;
+        name_class_item(terms, family != NULL ? family->label : "", drop->item);
+        add_profile(terms, drop->class_family, loot);
+    }
+    LW_APPEND(terms->arena, loot->drops, loot->n_drops, drop);
+}
+
 EncounterLootRow *drops_of_boss(struct lw_arena *arena, const struct boss_config *config,
                                 const struct boss_file *file, const BossPhaseSummary *numbers,
-                                const char *difficulty)
+                                const EncounterStatus *status)
 {
+    struct terms terms = {
+        .arena = arena,
+        .class_loot = &config->class_loot,
+        .file = file,
+        .level = numbers->level,
+        .difficulty = lw_text_trim(arena, status->difficulty_id),
+        .instanced = status->instanced,
+    };
+    terms.hard_is_third = names_easy_or_medium(file, terms.difficulty);
+    terms.class_tier = class_tier_of(&terms);
     EncounterLootRow *loot = LW_NEW(arena, EncounterLootRow);
     for (size_t i = 0; i < file->loot_count; i++)
-        if (file->loot[i].drop->chance > 0 && suits_difficulty(&file->loot[i], difficulty))
-            LW_APPEND(arena, loot->drops, loot->n_drops,
-                      drop_of_entry(arena, &file->loot[i], numbers->level));
+        if (drops_at_all(&terms, &file->loot[i]))
+            add_drop(&terms, &file->loot[i], loot);
     if (config->special_loot && file->drops_special_loot)
         add_special_drops(arena, &config->catalog->special, file, numbers, loot);
     loot->special_min_damage = numbers->max_health * SPECIAL_LOOT_MIN_SHARE;
     loot->class_chance = file->class_loot_chance;
-    loot->death_commands = file->death_commands;
-    loot->n_death_commands = file->death_command_count;
+    loot->class_bias = config->class_loot.bias;
+    loot->class_suited_chance = config->class_loot.suited_chance;
+    for (size_t i = 0; i < config->death_command_count; i++)
+        LW_APPEND(arena, loot->death_commands, loot->n_death_commands, config->death_commands[i]);
+    for (size_t i = 0; i < file->death_command_count; i++)
+        LW_APPEND(arena, loot->death_commands, loot->n_death_commands, file->death_commands[i]);
     loot->deliver_player_commands = config->deliver_player_commands;
     return loot;
 }
@@ -99,112 +196,4 @@ struct lw_texts drops_permissions(struct lw_arena *arena, const EncounterLootRow
     add_permissions(arena, &nodes, loot->drops, loot->n_drops);
     add_permissions(arena, &nodes, loot->special_drops, loot->n_special_drops);
     return nodes;
-}
-
-static bool is_permitted(const BossDrop *drop, const EncounterDamagerRow *damager)
-{
-    for (size_t i = 0; i < drop->n_permissions; i++)
-        if (!lw_player_has_permission(damager->permissions, damager->n_permissions,
-                                      drop->permissions[i]))
-            return false;
-    return true;
-}
-
-/* Coins are not given here, so that one damager's can go in one command. */
-static void give(struct lw_decision *decision, const BossDrop *drop,
-                 const EncounterDamagerRow *damager)
-{
-    struct lw_arena *arena = decision->arena;
-    char *player = damager->damager->player;
-    if (drop->item != NULL) {
-        Item *item = lw_item_with_amount(arena, drop->item, drop->item->amount);
-        item->owner = drop->soulbound ? player : "";
-        lw_loot_stamp(decision, item);
-        lw_deliver_to(decision, player, damager->realm, lw_good_item(arena, item));
-    }
-    const char *name = damager->damager->player_name;
-    const struct lw_token tokens[] = {{"%player%", name}, {"$players", name}, {"$player", name}};
-    for (uint32_t i = 0; i < drop->times; i++) {
-        const char *command = lw_text_fill(arena, drop->console_command, tokens, LW_COUNT(tokens));
-        lw_deliver_to(decision, player, damager->realm, lw_good_console_command(arena, command));
-    }
-}
-
-static void give_coins(struct lw_decision *decision, int64_t amount, const char *boss,
-                       const EncounterDamagerRow *damager)
-{
-    GiveCoins *coins = LW_NEW(decision->arena, GiveCoins);
-    coins->amount = amount;
-    coins->reason = lw_text_format(decision->arena, "boss:%s",
-                                   lw_text_clip(decision->arena, boss, BOSS_NAME_MAX_BYTES / 2));
-    const char *realm = decision->realm;
-    decision->realm = damager->realm;
-    lw_send(decision, &lw_enchant_contract, damager->damager->player, coins);
-    decision->realm = realm;
-}
-
-static const BossDrop *roll_special(struct lw_decision *decision, const EncounterLootRow *loot)
-{
-    bool drops = false;
-    for (size_t i = 0; i < loot->n_special_chances && !drops; i++) {
-        bool is_last = i + 1 == loot->n_special_chances;
-        drops = lw_roll_chance(decision, is_last ? "special:normal" : "special:boss",
-                               loot->special_chances[i]);
-    }
-    if (!drops)
-        return NULL;
-    size_t count = loot->n_special_drops;
-    const char **labels = LW_ALLOC(decision->arena, const char *, count);
-    double *chances = LW_ALLOC(decision->arena, double, count);
-    for (size_t i = 0; i < count; i++) {
-        labels[i] = loot->special_drops[i]->label;
-        chances[i] = loot->special_drops[i]->chance;
-    }
-    struct lw_odds odds = {labels, chances, count};
-    return loot->special_drops[lw_roll_pick(decision, "special:item", odds)];
-}
-
-static bool hits(struct lw_decision *decision, const BossDrop *drop)
-{
-    return drop->chance >= 1 ||
-           lw_roll_chance(decision, lw_text_format(decision->arena, "loot:%s", drop->label),
-                          drop->chance);
-}
-
-static const BossDrop *roll_class_loot(struct lw_decision *decision, const EncounterLootRow *loot,
-                                       const EncounterDamagerRow *damager)
-{
-    const BossDrop **open = NULL;
-    size_t count = 0;
-    for (size_t i = 0; loot->class_chance > 0 && i < loot->n_drops; i++)
-        if (loot->drops[i]->class_loot && is_permitted(loot->drops[i], damager))
-            LW_APPEND(decision->arena, open, count, loot->drops[i]);
-    if (count == 0 || !lw_roll_chance(decision, "class:drop", loot->class_chance))
-        return NULL;
-    const BossDrop *picked = open[lw_roll_below(decision, "class:item", (uint32_t)count)];
-    return hits(decision, picked) ? picked : NULL;
-}
-
-void drops_pay(struct lw_decision *decision, const EncounterLootRow *loot, const char *boss,
-               const EncounterDamagerRow *damager)
-{
-    int64_t coins = 0;
-    for (size_t i = 0; i < loot->n_drops; i++) {
-        const BossDrop *drop = loot->drops[i];
-        if (!drop->class_loot && is_permitted(drop, damager) && hits(decision, drop)) {
-            give(decision, drop, damager);
-            coins += drop->coins;
-        }
-    }
-    if (coins > 0)
-        give_coins(decision, coins, boss, damager);
-
-    if (damager->damager->damage < loot->special_min_damage)
-        return;
-    const BossDrop *class_drop = roll_class_loot(decision, loot, damager);
-    if (class_drop != NULL)
-        give(decision, class_drop, damager);
-    const BossDrop *special = roll_special(decision, loot);
-    if (special != NULL && is_permitted(special, damager))
-        give(decision, special, damager);
 }

@@ -1,4 +1,4 @@
-/* The loot table that an encounter copies from the config, and what one damager gets from it. */
+/* The loot table that an encounter copies from the config. */
 #pragma once
 
 #include "decision/decision.h"
@@ -15,14 +15,10 @@ BossDrop *drop_of_entry(struct lw_arena *arena, const struct boss_loot_entry *en
 /* At least as many bytes as the drop adds to a row, or to an audit event for one damager. */
 size_t drop_weight(const BossDrop *drop);
 
-/* What the file gives when it dies with these numbers. An empty difficulty allows every entry. */
+/* What the file gives when it dies with these numbers, in that encounter. */
 EncounterLootRow *drops_of_boss(struct lw_arena *arena, const struct boss_config *config,
                                 const struct boss_file *file, const BossPhaseSummary *numbers,
-                                const char *difficulty);
+                                const EncounterStatus *status);
 
 /* Every permission that a drop asks for, once. */
 struct lw_texts drops_permissions(struct lw_arena *arena, const EncounterLootRow *loot);
-
-/* Rolls for one damager, and delivers. */
-void drops_pay(struct lw_decision *decision, const EncounterLootRow *loot, const char *boss,
-               const EncounterDamagerRow *damager);

@@ -102,6 +102,8 @@ static void store(const struct encounter *encounter)
         stored.n_servers = 0;
     lw_row_put(decision, ENCOUNTER_ROW, &stored);
     lw_row_wake_at(decision, ENCOUNTER_ROW, next_wake_ms(&stored));
+    if (over && !stored.closes_place && stored.place[0] != '\0')
+        lw_row_unscore(decision, ENCOUNTER_ROW, stored.place);
     if (over)
         lw_row_unscore(decision, ENCOUNTER_ROW, ENCOUNTER_ROW);
     else if (encounter->update->change == ENCOUNTER_CHANGE_SPAWNED)
@@ -144,6 +146,8 @@ void encounter_publish(struct encounter *encounter)
     struct lw_decision *decision = encounter->decision;
     const Header *header = decision->header;
     store(encounter);
+    if (encounter_host_takes_orders(encounter))
+        orders_keep(decision, encounter->status->host, encounter->status->boss, encounter->orders);
     struct boss_block_runs runs = detach_blocks(encounter->orders);
     lw_reply(decision, copy_for(encounter, header->server_id));
     if (encounter->update->change == ENCOUNTER_CHANGE_UNSPECIFIED)

@@ -82,6 +82,28 @@ void encounter_respawn(struct encounter *encounter);
 /* Adds the server, or renews its lease. It becomes the host if there is none. */
 lw_verdict encounter_admit(struct encounter *encounter, const char *server);
 
+/* The same for the sender, whose command says whether it takes orders. */
+lw_verdict encounter_admit_sender(struct encounter *encounter, bool takes_orders);
+
+bool encounter_host_takes_orders(const struct encounter *encounter);
+
+/* orders.c */
+
+/* Moves the blocks and the commands into rows, where they wait. Once in a decision. */
+void orders_keep(struct lw_decision *decision, const char *server, const char *boss,
+                 BossHostOrders *orders);
+
+/* place.c: a regional boss has one encounter at each place in each realm. */
+
+/* Gives a new encounter its place, or refuses with the encounter that has it. */
+lw_verdict place_claim(struct encounter *encounter);
+
+/* Gives its place, in the sender's realm, to an encounter that was stored without one. */
+void place_adopt(struct encounter *encounter);
+
+/* Ends the encounter if an earlier one has its place, and returns whether it did. */
+bool place_yield(struct encounter *encounter);
+
 /* phases.c */
 
 /* Gives the boss that phase's body, and orders its spawn routine but for the blocks. */
@@ -102,6 +124,7 @@ void phase_publish_switches(struct encounter *encounter, uint64_t body);
 /* damage_table.c */
 
 const char *damage_table_prefix(struct lw_arena *arena, uint64_t table);
+const char *damage_table_row(struct lw_arena *arena, uint64_t table, const char *player);
 void damage_table_add(struct encounter *encounter, const EncounterDamagerRow *hit);
 
 /* Starts an empty table. The old one is paid if there is loot, and deleted, in steps. */
@@ -120,6 +143,7 @@ void encounter_finish(struct encounter *encounter);
 /* lines.c: the placeholders in messages and commands. */
 
 #define PLAYERS_TOKEN "$players"
+#define PLAYER_NAMES_TOKEN "$playersName" /* The plugin tells it from display names. */
 
 enum {
     FILLED_LINE_MAX_BYTES = 2 * BOSS_LINE_MAX_BYTES
@@ -129,6 +153,15 @@ enum {
 void line_announce(struct encounter *encounter, const EncounterPhaseRow *phase,
                    char *const *messages, size_t count);
 
-/* Rolls its chance and fills all but PLAYERS_TOKEN. NULL if it is not to run. */
+/* Adds the death messages, for everyone or for the damagers alone, and each damager's own. */
+void line_announce_death(struct encounter *encounter, const EncounterPhaseRow *phase);
+
+/* The one top damager whom a command names. NULL if it names none or several. */
+const BossDamager *line_sole_damager(const struct encounter *encounter, const char *command);
+
+/*
+ * Fills all but PLAYERS_TOKEN, and rolls its chance unless each damager does. NULL if it is not to
+ * run.
+ */
 char *line_of_command(const struct encounter *encounter, const EncounterPhaseRow *phase,
                       const BossCommandTemplate *command);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/checked.h"
+#include "game/stake.h"
 #include "workers/boss/encounter.h"
 
 enum {
@@ -13,7 +14,8 @@ void encounter_finish(struct encounter *encounter)
 {
     encounter->status->state = ENCOUNTER_STATE_OVER;
     encounter->status->respawns_at_ms = 0;
-    encounter->row->forgotten_at_ms = encounter->decision->now_ms + OVER_KEPT_MS;
+    encounter->row->forgotten_at_ms =
+        encounter->row->closes_place ? 0 : encounter->decision->now_ms + OVER_KEPT_MS;
 }
 
 static void remove_body(struct encounter *encounter, EncounterLootRow *loot)
@@ -52,7 +54,19 @@ static void end_life(struct encounter *encounter, EncounterChange change, Encoun
     encounter->row->forgotten_at_ms = lw_saturating_add(at_ms, encounter->config->unloaded_kept_ms);
 }
 
-/* Orders the commands that run once, and leaves in the loot those that run for each damager. */
+static void deliver_command(struct encounter *encounter, const BossDamager *damager,
+                            const char *command)
+{
+    const EncounterDamagerRow *line =
+        LW_ROW(encounter->decision, EncounterDamagerRow,
+               damage_table_row(encounter->arena, encounter->row->table, damager->player));
+    /* An erased player has no line, and gets nothing. */
+    if (line != NULL)
+        lw_deliver_to(encounter->decision, damager->player, line->realm,
+                      lw_good_console_command(encounter->arena, command));
+}
+
+/* Sends off the commands that run once, and leaves in the loot those that run for each damager. */
 static void order_death_commands(struct encounter *encounter, const EncounterPhaseRow *phase,
                                  EncounterLootRow *loot)
 {
@@ -60,11 +74,16 @@ static void order_death_commands(struct encounter *encounter, const EncounterPha
     size_t kept = 0;
     for (size_t i = 0; i < loot->n_death_commands; i++) {
         BossCommandTemplate *command = loot->death_commands[i];
-        bool for_each = strstr(command->text, PLAYERS_TOKEN) != NULL;
+        const BossDamager *damager = line_sole_damager(encounter, command->text);
+        command->rolls_for_each = strstr(command->text, PLAYERS_TOKEN) != NULL;
         command->text = line_of_command(encounter, phase, command);
-        if (command->text != NULL && for_each)
+        if (command->text == NULL)
+            continue;
+        if (command->rolls_for_each)
             loot->death_commands[kept++] = command;
-        else if (command->text != NULL)
+        else if (damager != NULL && loot->deliver_player_commands)
+            deliver_command(encounter, damager, command->text);
+        else
             LW_APPEND(encounter->arena, orders->console_commands, orders->n_console_commands,
                       command->text);
     }
@@ -73,6 +92,11 @@ static void order_death_commands(struct encounter *encounter, const EncounterPha
 
 void encounter_die(struct encounter *encounter)
 {
+    EncounterRow *row = encounter->row;
+    if (row->placed_at_ms != 0 && place_yield(encounter))
+        return;
+    place_adopt(encounter);
+    row->closes_place = row->place[0] != '\0' && row->respawn_cooldown_ms < 0;
     const EncounterPhaseRow *phase = script_phase(encounter, encounter->status->phase);
     EncounterLootRow *loot = LW_ROW(encounter->decision, EncounterLootRow, LOOT_ROW);
     /* A body that was killed was there, whether or not the host had said so. */
@@ -80,7 +104,7 @@ void encounter_die(struct encounter *encounter)
     script_order_blocks(encounter, phase->removal_blocks);
     order_death_commands(encounter, phase, loot);
     if (encounter->status->damager_count > 0)
-        line_announce(encounter, phase, phase->death_messages, phase->n_death_messages);
+        line_announce_death(encounter, phase);
     end_life(encounter, ENCOUNTER_CHANGE_DIED, loot, encounter->row->respawn_cooldown_ms);
 }
 
@@ -89,9 +113,11 @@ lw_verdict boss_kill(struct lw_decision *decision)
     bool for_good = LW_COMMAND(decision, KillBoss)->for_good;
     struct encounter encounter;
     LW_TRY(encounter_open(decision, &encounter));
-    if (!encounter_has_body(&encounter) &&
-        !(for_good && encounter.status->state != ENCOUNTER_STATE_OVER))
+    bool keeps_place =
+        encounter.status->state != ENCOUNTER_STATE_OVER || encounter.row->closes_place;
+    if (!encounter_has_body(&encounter) && !(for_good && keeps_place))
         return REFUSAL_NOT_ALIVE;
+    encounter.row->closes_place = false;
     if (encounter_is_alive(&encounter))
         script_order_blocks(&encounter,
                             script_phase(&encounter, encounter.status->phase)->removal_blocks);

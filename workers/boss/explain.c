@@ -75,7 +75,8 @@ static void explain_loot(struct lw_sheet *sheet, const struct boss_file *boss, b
                           });
     if (class_loot) {
         lw_sheet_note(sheet, "For each player who dealt a tenth of the max health. A pick takes "
-                             "one of the other lines evenly, and that line then rolls.");
+                             "one of the other lines, by its kind of gear and the player's class, "
+                             "and that line then rolls.");
         lw_sheet_row(sheet, "$pick", "A pick");
         lw_sheet_chance(sheet, "Chance", last->class_loot_chance);
     } else {

@@ -1,13 +1,12 @@
 /* Takes an erased player out of an encounter. */
 #include "game/player.h"
 #include "workers/boss/encounter.h"
-#include "workers/boss/rules.h"
+#include "workers/boss/payday.h"
 
 static void forget_in_table(struct lw_decision *decision, uint64_t table, const char *player,
                             SubjectErased *erased)
 {
-    const char *name = lw_text_format(decision->arena, "%s%s",
-                                      damage_table_prefix(decision->arena, table), player);
+    const char *name = damage_table_row(decision->arena, table, player);
     if (LW_ROW(decision, EncounterDamagerRow, name) == NULL)
         return;
     lw_row_delete(decision, name);
@@ -55,11 +54,16 @@ lw_verdict boss_forget_damager(struct lw_decision *decision)
     forget_in_switch(decision, forget->player, erased);
     struct lw_page closed = lw_rows_list(decision, "payout/", "", LW_PAGE_MAX_ROWS);
     for (size_t i = 0; i < closed.count; i++) {
-        const EncounterPayoutRow *payout =
+        EncounterPayoutRow *payout =
             LW_UNPACK(decision->arena, EncounterPayoutRow, closed.entries[i].value);
         LW_ASSERT(payout != NULL);
         forget_in_table(decision, payout->table, forget->player, erased);
+        if (group_remove(payout->group, &payout->n_group, forget->player)) {
+            lw_row_put(decision, closed.entries[i].name, payout);
+            erased->rows++;
+        }
     }
+    erased->rows += votes_forget(decision, forget->player);
     return erased->rows > 0 ? lw_begin_change(decision, forget->reason, forget->dry_run)
                             : REFUSAL_NONE;
 }

@@ -5,19 +5,27 @@
 #include "workers/boss/encounter.h"
 
 enum {
-    HITS_MAX = 1000
+    HITS_MAX = 1000,
+    FAMILIES_MAX = 32,
+    FAMILY_MAX_BYTES = 32,
 };
 
 /* Which table is in use is not known before the encounter is read. Most fights have only one. */
 void boss_hit_needs(struct lw_needs *needs)
 {
     const HitBoss *batch = LW_COMMAND(needs, HitBoss);
-    const char *prefix = damage_table_prefix(needs->arena, 0);
     lw_row_want(needs, ENCOUNTER_ROW);
     for (size_t i = 0; i < batch->n_hits && i < HITS_MAX; i++)
         if (lw_player_is_id(batch->hits[i]->player))
-            lw_row_want(needs,
-                        lw_text_format(needs->arena, "%s%s", prefix, batch->hits[i]->player));
+            lw_row_want(needs, damage_table_row(needs->arena, 0, batch->hits[i]->player));
+}
+
+static bool has_sound_company(const BossHit *hit)
+{
+    bool sound = strlen(hit->party) <= BOSS_NAME_MAX_BYTES && hit->n_class_families <= FAMILIES_MAX;
+    for (size_t i = 0; sound && i < hit->n_class_families; i++)
+        sound = strlen(hit->class_families[i]) <= FAMILY_MAX_BYTES;
+    return sound;
 }
 
 static lw_verdict check(struct lw_decision *decision, const HitBoss *batch)
@@ -31,6 +39,10 @@ static lw_verdict check(struct lw_decision *decision, const HitBoss *batch)
         if (hit->player[0] != '\0' && !lw_player_is_id(hit->player))
             return lw_refuse(decision, REFUSAL_BAD_FIELD,
                              "The player of hit %zu is not a UUID in lower case.", i + 1);
+        if (!has_sound_company(hit))
+            return lw_refuse(decision, REFUSAL_BAD_FIELD,
+                             "Hit %zu may have a party of %d bytes, and %d class families of %d.",
+                             i + 1, BOSS_NAME_MAX_BYTES, FAMILIES_MAX, FAMILY_MAX_BYTES);
     }
     return encounter_check_location(decision, batch->location);
 }
@@ -45,7 +57,11 @@ static EncounterDamagerRow *line_of_hit(const struct encounter *encounter, const
     line->damager->player = hit->player;
     char *name = lw_player_name(encounter->arena, hit->player_name);
     line->damager->player_name = name != NULL ? name : hit->player;
-    line->damager->damage = hit->damage;
+    /* Damage beyond the boss's health would buy a share of the loot with one last blow. */
+    line->damager->damage = fmin(hit->damage, encounter->status->health);
+    line->party = hit->party;
+    line->class_families = hit->class_families;
+    line->n_class_families = hit->n_class_families;
     line->realm = encounter->decision->header->realm;
     for (size_t i = 0; i < encounter->status->n_loot_permissions; i++) {
         char *node = encounter->status->loot_permissions[i];
@@ -89,7 +105,7 @@ lw_verdict boss_hit(struct lw_decision *decision)
     LW_TRY(encounter_open(decision, &encounter));
     if (!encounter_is_alive(&encounter))
         return REFUSAL_NOT_ALIVE;
-    LW_TRY(encounter_admit(&encounter, decision->header->server_id));
+    LW_TRY(encounter_admit_sender(&encounter, batch->takes_orders));
     if (batch->location != NULL &&
         lw_text_equal(encounter.status->host, decision->header->server_id))
         follow(&encounter, batch->location);

@@ -6,12 +6,17 @@
 
 enum {
     PLAYERS_NAMED_MAX = 20,
+    NOTES_MAX = 200,
+    NOTE_MAX_BYTES = 400,
 };
 
-static const char *const damager_tokens[TOP_DAMAGERS][2] = {
-    {"$damager1name", "$damager1damage"},
-    {"$damager2name", "$damager2damage"},
-    {"$damager3name", "$damager3damage"},
+/* The plugin fills the first with a display name, which only a server has. */
+static const struct {
+    const char *shown_name, *name, *damage;
+} damager_tokens[TOP_DAMAGERS] = {
+    {"$damager1name", "$damager1Name", "$damager1damage"},
+    {"$damager2name", "$damager2Name", "$damager2damage"},
+    {"$damager3name", "$damager3Name", "$damager3damage"},
 };
 
 struct tokens {
@@ -50,18 +55,38 @@ static struct tokens tokens_of(const struct encounter *encounter, const Encounte
         add(arena, &tokens, "$locationZ", decimal(arena, location->z));
     }
     for (size_t i = 0; i < status->n_top_damagers && i < TOP_DAMAGERS; i++) {
-        add(arena, &tokens, damager_tokens[i][0], status->top_damagers[i]->player_name);
-        add(arena, &tokens, damager_tokens[i][1], decimal(arena, status->top_damagers[i]->damage));
+        add(arena, &tokens, damager_tokens[i].shown_name, status->top_damagers[i]->player_name);
+        add(arena, &tokens, damager_tokens[i].name, status->top_damagers[i]->player_name);
+        add(arena, &tokens, damager_tokens[i].damage,
+            decimal(arena, status->top_damagers[i]->damage));
     }
     return tokens;
+}
+
+static bool names_damager(const char *line, size_t rank)
+{
+    return strstr(line, damager_tokens[rank].shown_name) != NULL ||
+           strstr(line, damager_tokens[rank].name) != NULL;
+}
+
+const BossDamager *line_sole_damager(const struct encounter *encounter, const char *command)
+{
+    const BossDamager *named = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < encounter->status->n_top_damagers && i < TOP_DAMAGERS; i++) {
+        if (names_damager(command, i)) {
+            named = encounter->status->top_damagers[i];
+            count++;
+        }
+    }
+    return count == 1 ? named : NULL;
 }
 
 /* A line about a second damager is left out if there was only one. */
 static bool lacks_a_value(const struct encounter *encounter, const char *line)
 {
     for (size_t i = encounter->status->n_top_damagers; i < TOP_DAMAGERS; i++)
-        if (strstr(line, damager_tokens[i][0]) != NULL ||
-            strstr(line, damager_tokens[i][1]) != NULL)
+        if (names_damager(line, i) || strstr(line, damager_tokens[i].damage) != NULL)
             return true;
     return encounter->row->location == NULL && strstr(line, "$location") != NULL;
 }
@@ -84,30 +109,73 @@ static const char *list_players(const struct encounter *encounter)
     return unnamed > 0 ? lw_text_format(arena, "%s (+%" PRIu64 ")", list, unnamed) : list;
 }
 
+static struct lw_texts fill_messages(const struct encounter *encounter,
+                                     const EncounterPhaseRow *phase, char *const *messages,
+                                     size_t count)
+{
+    struct lw_arena *arena = encounter->arena;
+    struct tokens tokens = tokens_of(encounter, phase);
+    const char *players = list_players(encounter);
+    add(arena, &tokens, PLAYERS_TOKEN, players);
+    add(arena, &tokens, PLAYER_NAMES_TOKEN, players);
+    struct lw_texts lines = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (lacks_a_value(encounter, messages[i]))
+            continue;
+        const char *line = lw_text_fill(arena, messages[i], tokens.items, tokens.count);
+        LW_APPEND(arena, lines.items, lines.count, lw_text_clip(arena, line, BOSS_LINE_MAX_BYTES));
+    }
+    return lines;
+}
+
 void line_announce(struct encounter *encounter, const EncounterPhaseRow *phase,
                    char *const *messages, size_t count)
 {
     if (phase->announcement_priority == 0)
         return;
+    struct lw_texts lines = fill_messages(encounter, phase, messages, count);
+    encounter->update->announcement_priority = phase->announcement_priority;
+    encounter->update->announcements = lines.items;
+    encounter->update->n_announcements = lines.count;
+}
+
+static void add_damager_notes(struct encounter *encounter, const char *message)
+{
     struct lw_arena *arena = encounter->arena;
-    EncounterUpdate *update = encounter->update;
-    update->announcement_priority = phase->announcement_priority;
-    struct tokens tokens = tokens_of(encounter, phase);
-    add(arena, &tokens, PLAYERS_TOKEN, list_players(encounter));
-    for (size_t i = 0; i < count; i++) {
-        if (lacks_a_value(encounter, messages[i]))
-            continue;
-        const char *line = lw_text_fill(arena, messages[i], tokens.items, tokens.count);
-        LW_APPEND(arena, update->announcements, update->n_announcements,
-                  lw_text_clip(arena, line, BOSS_LINE_MAX_BYTES));
+    struct lw_page page = lw_rows_list(
+        encounter->decision, damage_table_prefix(arena, encounter->row->table), "", NOTES_MAX);
+    for (size_t i = 0; i < page.count; i++) {
+        const BossDamager *damager =
+            LW_UNPACK(arena, EncounterDamagerRow, page.entries[i].value)->damager;
+        const struct lw_token damage = {"$playerDamage", decimal(arena, damager->damage)};
+        BossDamagerNote *note = LW_NEW(arena, BossDamagerNote);
+        note->player = damager->player;
+        note->text = lw_text_clip(arena, lw_text_fill(arena, message, &damage, 1), NOTE_MAX_BYTES);
+        LW_APPEND(arena, encounter->update->damager_notes, encounter->update->n_damager_notes,
+                  note);
     }
+}
+
+void line_announce_death(struct encounter *encounter, const EncounterPhaseRow *phase)
+{
+    EncounterUpdate *update = encounter->update;
+    line_announce(encounter, phase, phase->death_messages, phase->n_death_messages);
+    if (phase->announcement_priority == 0 && phase->n_death_messages > 0) {
+        struct lw_texts lines =
+            fill_messages(encounter, phase, phase->death_messages, phase->n_death_messages);
+        update->damager_lines = lines.items;
+        update->n_damager_lines = lines.count;
+    }
+    if (update->n_damager_lines > 0 || phase->participation_message[0] != '\0')
+        add_damager_notes(encounter, phase->participation_message);
 }
 
 char *line_of_command(const struct encounter *encounter, const EncounterPhaseRow *phase,
                       const BossCommandTemplate *command)
 {
+    bool rolls = command->chance < 1 && !command->rolls_for_each;
     if (lacks_a_value(encounter, command->text) ||
-        (command->chance < 1 && !lw_roll_chance(encounter->decision, "command", command->chance)))
+        (rolls && !lw_roll_chance(encounter->decision, "command", command->chance)))
         return NULL;
     struct tokens tokens = tokens_of(encounter, phase);
     char *line = lw_text_fill(encounter->arena, command->text, tokens.items, tokens.count);

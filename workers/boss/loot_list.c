@@ -7,6 +7,7 @@
  *     {filename: sword.yml, chance: 0.5, difficultyID: 1}
  */
 #include "game/goods.h"
+#include "minecraft/names.h"
 #include "workers/boss/drops.h"
 #include "workers/boss/reading.h"
 
@@ -135,10 +136,19 @@ static struct lw_texts read_difficulties(struct lw_arena *arena, const struct lw
             if (parts[i][0] != '\0')
                 LW_APPEND(arena, ids.items, ids.count, lw_text_trim(arena, parts[i]));
     }
+    for (size_t i = 0; i < ids.count; i++)
+        if (difficulty_tier(ids.items[i], false) == BOSS_TIER_COUNT &&
+            !lw_text_is_made_of(ids.items[i], "0123456789"))
+            lw_yaml_warn(node,
+                         "'%s' is none of 0, 1, 2, normal, hard and mythic, so it matches only a "
+                         "difficulty with that very id.",
+                         ids.items[i]);
     return ids;
 }
 
-/* Each of these fills in what the entry gives, and returns NULL or a sentence on why it cannot. */
+/* Each of these fills in what the entry gives, and returns NULL or a sentence on why it cannot. The
+ * sentence is empty if the report has the reason already.
+ */
 
 static const char *read_coins(struct lw_arena *arena, const struct lw_yaml *node, BossDrop *drop)
 {
@@ -150,11 +160,11 @@ static const char *read_coins(struct lw_arena *arena, const struct lw_yaml *node
 static const char *read_material(struct lw_arena *arena, const struct lw_yaml *node,
                                  struct boss_loot_entry *loot)
 {
-    char *material = lw_bukkit_name(arena, lw_yaml_word(node, "", ""));
-    size_t size = strspn(material, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-    if (size == 0 || size > MATERIAL_MAX_BYTES || material[size] != '\0')
-        return lw_text_format(arena, "'%s' is not a material's name.", material);
-    loot->drop->label = material;
+    const char *material = lw_mc_yaml_plugin_name(node, LW_MC_ITEM, lw_yaml_word(node, "", ""),
+                                                  "this loot entry is left out");
+    if (material == NULL)
+        return "";
+    loot->drop->label = LW_BORROW(material);
     loot->drop->item = lw_item_new(arena, material, loot->amount);
     if (lw_gear_has_durability(material))
         loot->drop->item->durability = LW_NEW(arena, Durability);
@@ -226,12 +236,13 @@ void boss_read_loot(const struct boss_reader *reader)
         struct boss_loot_entry loot = {0};
         const char *fault = read_entry(reader, entry, &loot);
         if (fault != NULL) {
-            lw_yaml_warn(entry, "This loot entry is left out. %s", fault);
+            if (*fault != '\0')
+                lw_yaml_warn(entry, "This loot entry is left out. %s", fault);
             continue;
         }
         LW_APPEND(reader->arena, file->loot, file->loot_count, loot);
         if (loot.drop->class_loot)
-            file->class_loot_chance = boss_read_class_chance(reader);
+            boss_read_class_terms(reader);
         weight += drop_weight(drop_of_entry(reader->arena, &loot, BOSS_LEVEL_MAX));
         if (weight > DROPS_MAX_BYTES) {
             boss_reader_fail(reader, entry->place,

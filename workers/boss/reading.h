@@ -54,9 +54,8 @@ BossCommandTemplate **boss_read_commands(struct lw_arena *arena, const struct lw
 /* One console command without its slash, or "". */
 char *boss_read_command(const struct lw_yaml *node);
 
-/* class_loot.c. The chance needs the file's body to have been read. */
-void boss_read_class_settings(struct lw_loader *loader, struct boss_config *config);
-double boss_read_class_chance(const struct boss_reader *reader);
+/* class_loot.c. It needs the file's body to have been read. */
+void boss_read_class_terms(const struct boss_reader *reader);
 
 void boss_read_file(const struct boss_reader *reader);   /* boss_file.c */
 void boss_read_loot(const struct boss_reader *reader);   /* loot_list.c */

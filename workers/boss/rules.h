@@ -9,6 +9,8 @@
     X(BOSS_DISABLED, "The boss's file, or one of its phases, is disabled or invalid.")             \
     X(BAD_LEVEL, "The boss's level is dynamic, and the command gives none that is in range.")      \
     X(ENCOUNTER_EXISTS, "An encounter already has this id.")                                       \
+    X(PLACE_TAKEN, "This regional boss has an encounter at this place.")                           \
+    X(PLACE_UNKNOWN, "The cluster is restoring, so try this regional boss again in a moment.")     \
     X(NO_ENCOUNTER, "No encounter has this id.")                                                   \
     X(NOT_ALIVE, "The boss is dead, gone or unloaded.")                                            \
     X(NOT_HOST, "Only the encounter's host may send this.")                                        \
@@ -17,6 +19,7 @@
     X(NOT_SWITCHING, "No phase switch is waiting for its destination.")                            \
     X(SWITCHING, "A phase switch is waiting for its destination.")                                 \
     X(IN_GRACE, "Combat cannot end within 20 ticks of a new phase.")                               \
+    X(NO_VOTE, "No such vote is open, or the player or the lot is not in it.")                     \
     X(NO_FULL_HEAL, "This boss does not heal when combat ends.")
 // clang-format on
 
@@ -31,10 +34,13 @@ lw_rule boss_hit;
 lw_rule boss_heal, boss_end_combat;
 lw_rule boss_report_destination, boss_report_body;
 lw_rule boss_kill;
+lw_rule boss_take_order, boss_finish_order;
+lw_rule boss_vote;
 lw_rule boss_forget_damager;
 lw_rule boss_get_encounter, boss_list_encounters, boss_list_bosses, boss_describe;
 
 /* Wake-ups. */
 lw_rule boss_encounter_due, boss_switch_overdue, boss_escape, boss_payout_due;
+lw_rule boss_order_due, boss_vote_due;
 
 void boss_hit_needs(struct lw_needs *needs);

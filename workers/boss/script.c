@@ -54,7 +54,7 @@ void script_write(struct encounter *encounter, const struct boss_file *boss)
     size_t last = boss->phase_count - 1;
     EncounterLootRow *loot =
         drops_of_boss(encounter->arena, encounter->config, boss->phases[last].file, numbers[last],
-                      spawn->difficulty_id);
+                      encounter->status);
     lw_row_put(encounter->decision, LOOT_ROW, loot);
     struct lw_texts permissions = drops_permissions(encounter->arena, loot);
     encounter->status->loot_permissions = permissions.items;

@@ -3,7 +3,8 @@
 #include "workers/boss/encounter.h"
 
 enum {
-    SERVERS_MAX = 256
+    SERVERS_MAX = 256,
+    RIVALS_SEEN_MS = 60 * 1000, /* For so long after a spawn, each join looks for a rival. */
 };
 
 static size_t position_of(const EncounterRow *row, const char *server)
@@ -32,6 +33,19 @@ lw_verdict encounter_admit(struct encounter *encounter, const char *server)
         encounter->decision->published_ms + encounter->status->lease_ms;
     encounter->status->host = row->servers[0]->server_id;
     return REFUSAL_NONE;
+}
+
+lw_verdict encounter_admit_sender(struct encounter *encounter, bool takes_orders)
+{
+    const char *server = encounter->decision->header->server_id;
+    LW_TRY(encounter_admit(encounter, server));
+    encounter->row->servers[position_of(encounter->row, server)]->takes_orders = takes_orders;
+    return REFUSAL_NONE;
+}
+
+bool encounter_host_takes_orders(const struct encounter *encounter)
+{
+    return encounter->row->n_servers > 0 && encounter->row->servers[0]->takes_orders;
 }
 
 static void dismiss(struct encounter *encounter, size_t position)
@@ -66,8 +80,14 @@ lw_verdict boss_join(struct lw_decision *decision)
     LW_TRY(encounter_open(decision, &encounter));
     if (encounter.status->state == ENCOUNTER_STATE_OVER)
         return REFUSAL_NOT_ALIVE;
-    LW_TRY(encounter_admit(&encounter, decision->header->server_id));
+    LW_TRY(encounter_admit_sender(&encounter, LW_COMMAND(decision, JoinEncounter)->takes_orders));
+    place_adopt(&encounter);
 
+    if (decision->now_ms < encounter.row->placed_at_ms + RIVALS_SEEN_MS &&
+        place_yield(&encounter)) {
+        encounter_publish(&encounter);
+        return REFUSAL_NONE;
+    }
     if (respawn_is_due(&encounter)) {
         encounter_respawn(&encounter);
     } else if (encounter.status->state == ENCOUNTER_STATE_UNLOADED) {

@@ -40,7 +40,6 @@ static void set_terms(struct encounter *encounter, const struct boss_file *boss)
 static void begin_life(struct encounter *encounter, const struct boss_file *boss, bool silent)
 {
     struct lw_decision *decision = encounter->decision;
-    set_terms(encounter, boss);
     script_write(encounter, boss);
     const EncounterPhaseRow *first = script_phase(encounter, 1);
     script_order_blocks(encounter, first->spawn_blocks);
@@ -102,8 +101,12 @@ lw_verdict boss_spawn(struct lw_decision *decision)
     row->spawn = lw_message_clone(decision->arena, spawn);
     row->spawn->boss = LW_BORROW(boss->name);
     struct encounter encounter = encounter_of_row(decision, row);
-    LW_TRY(encounter_admit(&encounter,
-                           spawn->host[0] != '\0' ? spawn->host : decision->header->server_id));
+    if (spawn->host[0] == '\0' || lw_text_equal(spawn->host, decision->header->server_id))
+        LW_TRY(encounter_admit_sender(&encounter, spawn->takes_orders));
+    else
+        LW_TRY(encounter_admit(&encounter, spawn->host));
+    set_terms(&encounter, boss);
+    LW_TRY(place_claim(&encounter));
     begin_life(&encounter, boss, spawn->silent);
     encounter_note(&encounter, ENCOUNTER_CHANGE_SPAWNED);
     encounter_publish(&encounter);
@@ -112,6 +115,8 @@ lw_verdict boss_spawn(struct lw_decision *decision)
 
 void encounter_respawn(struct encounter *encounter)
 {
+    if (place_yield(encounter))
+        return;
     const SpawnBoss *spawn = encounter->row->spawn;
     const struct boss_file *boss = boss_find(encounter->arena, encounter->config, spawn->boss);
     const char *fault = boss_why_not(encounter->arena, encounter->config, spawn->boss);
@@ -123,6 +128,7 @@ void encounter_respawn(struct encounter *encounter)
         encounter_note(encounter, ENCOUNTER_CHANGE_ABANDONED);
         return;
     }
+    set_terms(encounter, boss);
     begin_life(encounter, boss, false);
     encounter_note(encounter, ENCOUNTER_CHANGE_RESPAWNED);
 }

@@ -13,12 +13,16 @@ static void cooldowns(struct lw_needs *needs)
 }
 
 static const struct lw_command commands[] = {
-    {LW_DESCRIPTOR(SelectSkillGroup), LW_REQUEST, skills_select, cooldowns, .pausable = true},
-    {LW_DESCRIPTOR(DeselectSkillGroup), LW_REQUEST, skills_deselect, cooldowns, .pausable = true},
+    {LW_DESCRIPTOR(SelectSkillGroup), LW_REQUEST, skills_select, cooldowns, .pausable = true,
+     .free_click = true},
+    {LW_DESCRIPTOR(DeselectSkillGroup), LW_REQUEST, skills_deselect, cooldowns, .pausable = true,
+     .free_click = true},
     {LW_DESCRIPTOR(UpgradeSkill), LW_REQUEST, skills_upgrade, cooldowns, .takes_stake = true,
      .pausable = true},
-    {LW_DESCRIPTOR(ActivateSkill), LW_REQUEST, skills_activate, cooldowns, .pausable = true},
-    {LW_DESCRIPTOR(CancelSkillActivation), LW_REQUEST, skills_cancel, .needs = cooldowns},
+    {LW_DESCRIPTOR(ActivateSkill), LW_REQUEST, skills_activate, cooldowns, .pausable = true,
+     .free_click = true},
+    {LW_DESCRIPTOR(CancelSkillActivation), LW_REQUEST, skills_cancel, .needs = cooldowns,
+     .free_click = true},
     {LW_DESCRIPTOR(SkillTriggered), LW_EVENT, skills_triggered, .needs = cooldowns},
     {LW_DESCRIPTOR(HoldSkills), LW_EVENT, skills_hold, cooldowns, .idempotent = true},
     {LW_DESCRIPTOR(ReleaseSkills), LW_EVENT, skills_release, cooldowns, .idempotent = true},

@@ -104,6 +104,7 @@ lw_verdict scrap_describe(struct lw_decision *decision)
         return REFUSAL_BAD_CONFIG;
     WorkshopTerms *terms = LW_REPLY(decision, WorkshopTerms);
     terms->scrap_chance = config->scrap_chance;
+    terms->soulbind_disabled = !config->catalog->enchantments.soulbind_enabled;
     for (uint32_t i = 0; i < LW_SCRAP_TIER_MAX; i++) {
         ScrapTier *tier = LW_NEW(decision->arena, ScrapTier);
         tier->tier = config->tiers[i].tier;

@@ -94,7 +94,6 @@ TEST(a_bad_loot_entry_is_left_out_with_its_cause_and_the_rest_drop)
         {"sword.yml:60%", "0.6"},
         {"sword.yml:-1", "chance cannot be read"},
         {"filename=sword.yml:amount=many", "amount"},
-        {"material=iron sword", "not a material"},
         {"{chance: 1, filname: sword.yml}", "did you mean 'filename'"},
     };
     for (size_t i = 0; i < LW_COUNT(faults); i++) {
@@ -184,8 +183,9 @@ TEST(death_commands_take_their_placeholders_and_run_for_each_player)
     spawn(bed, "one.yml");
     hit(bed, PLAYER, 100);
     assert_string_equal(commands_of(bed, hit(bed, OTHER_PLAYER, 250)),
-                        "say King 20 by Player2 and Player1; fill world 1 3; "
-                        "give Player1 diamond; give Player2 diamond");
+                        "say King 20 by Player2 and Player1; fill world 1 3");
+    assert_string_equal(loot_of(bed, PLAYER), "give Player1 diamond");
+    assert_string_equal(loot_of(bed, OTHER_PLAYER), "give Player2 diamond");
     testbed_close(bed);
 }
 
@@ -195,19 +195,19 @@ TEST(a_name_that_is_no_minecraft_name_never_reaches_a_command)
     spawn(bed, "one.yml");
     HitBoss *batch = hit_command(bed, PLAYER, 400);
     batch->hits[0]->player_name = "@a diamond 64";
-    assert_string_equal(commands_of(bed, applied(send_from(bed, "a", batch))),
-                        "give " PLAYER " egg");
+    applied(send_from(bed, "a", batch));
+    assert_string_equal(loot_of(bed, PLAYER), "give " PLAYER " egg");
     testbed_close(bed);
 }
 
-TEST(a_setting_sends_player_commands_through_the_mailbox)
+TEST(a_setting_leaves_player_commands_to_the_host)
 {
     struct testbed *bed =
         BED("one.yml", HEALTH_350 "onDeathCommands: [give $players egg, say done]", "boss.yml",
-            "deliverPlayerCommands: true");
+            "deliverPlayerCommands: false");
     spawn(bed, "one.yml");
-    assert_string_equal(commands_of(bed, hit_to_death(bed)), "say done");
-    assert_string_equal(loot_of(bed, PLAYER), "give Player1 egg");
+    assert_string_equal(commands_of(bed, hit_to_death(bed)), "say done; give Player1 egg");
+    assert_string_equal(loot_of(bed, PLAYER), "");
     testbed_close(bed);
 }
 
@@ -222,7 +222,7 @@ TEST(death_messages_rank_the_top_three)
     for (size_t i = 0; i < LW_COUNT(damage); i++)
         hit(bed, player_id(bed, i + 1), damage[i]);
     assert_string_equal(announcements_of(bed, hit(bed, player_id(bed, 4), 295)),
-                        "Player1, Player2, Player3, Player4; Player4 300; Player2; Player3 20.5");
+                        "Player1, Player2, Player3, Player4; Player4 289.5; Player2; Player3 20.5");
     testbed_close(bed);
 }
 
@@ -267,9 +267,11 @@ static void count_outputs(const struct testbed *bed, struct tally *tally)
 TEST(a_thousand_damagers_are_each_paid_once_in_bounded_steps_even_across_a_respawn)
 {
     struct testbed *bed =
-        BED("one.yml", HEALTH_350 "isRegionalBoss: true\nonDeathCommands: [thank $players]\n"
-                                  "announcementPriority: 1\ndeathMessage: $players\n"
-                                  "uniqueLootList: [material=BONE, 'material=ARROW:chance=0.3']");
+        BED("one.yml",
+            HEALTH_350 "isRegionalBoss: true\nonDeathCommands: [thank $players]\n"
+                       "announcementPriority: 1\ndeathMessage: $players\n"
+                       "uniqueLootList: [material=BONE, 'material=ARROW:chance=0.3']",
+            "boss.yml", "deliverPlayerCommands: false");
     spawn(bed, "one.yml");
     gather_crowd(bed, CROWD);
     assert_int_equal(details(bed)->n_damagers, 500);
@@ -406,6 +408,17 @@ TEST(the_chance_of_class_loot_goes_by_the_bosses_rank_and_its_switches)
     }
 }
 
+TEST(one_enormous_last_blow_buys_no_share_of_the_loot)
+{
+    struct testbed *bed = BED("one.yml", HEALTH_350, SWORD, SPECIAL("1", "1"));
+    spawn(bed, "one.yml");
+    hit(bed, OTHER_PLAYER, 349);
+    assert_string_equal(hit(bed, PLAYER, ENORMOUS)->status->top_damagers[0]->player, OTHER_PLAYER);
+    assert_string_equal(loot_of(bed, PLAYER), "");
+    assert_string_equal(loot_of(bed, OTHER_PLAYER), "1 sword.yml");
+    testbed_close(bed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -421,7 +434,7 @@ int main(void)
         cmocka_unit_test(a_boss_with_no_extra_health_has_only_the_normal_chance_of_special_loot),
         cmocka_unit_test(death_commands_take_their_placeholders_and_run_for_each_player),
         cmocka_unit_test(a_name_that_is_no_minecraft_name_never_reaches_a_command),
-        cmocka_unit_test(a_setting_sends_player_commands_through_the_mailbox),
+        cmocka_unit_test(a_setting_leaves_player_commands_to_the_host),
         cmocka_unit_test(death_messages_rank_the_top_three),
         cmocka_unit_test(a_running_encounter_keeps_the_phases_and_loot_that_it_began_with),
         cmocka_unit_test(
@@ -433,6 +446,7 @@ int main(void)
             a_boss_that_drops_no_elite_or_no_random_loot_has_its_own_list_and_no_special_loot),
         cmocka_unit_test(class_loot_is_one_permitted_item_for_each_who_dealt_a_tenth_of_max_health),
         cmocka_unit_test(the_chance_of_class_loot_goes_by_the_bosses_rank_and_its_switches),
+        cmocka_unit_test(one_enormous_last_blow_buys_no_share_of_the_loot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -227,6 +227,28 @@ TEST(no_import_makes_three_groups_active)
     testbed_close(bed);
 }
 
+TEST(clicks_that_cost_nothing_leave_no_more_rows_the_hundredth_time_than_the_first)
+{
+    struct testbed *bed = school_open(NULL);
+    learn(bed, "Warrior", "WarCry", 1);
+    size_t after_first = 0;
+    for (int round = 1; round <= 100; round++) {
+        assert_refused(select_group(bed, "Warrior"), "ALREADY_SELECTED");
+        assert_applied(select_group(bed, "Miner"));
+        assert_applied(deselect_group(bed, "Miner"));
+        CancelSkillActivation *cancel = LW_NEW(&bed->arena, CancelSkillActivation);
+        cancel->activation_id =
+            REPLY(ASK(bed, activation(bed, "WarCry", NULL)), SkillUsed)->activation_id;
+        assert_applied(ASK(bed, cancel));
+        if (round == 1 || round == 100)
+            testbed_advance(bed, 62000);
+        if (round == 1)
+            after_first = testbed_row_count(bed, &skills_worker, PLAYER, "");
+    }
+    assert_int_equal(testbed_row_count(bed, &skills_worker, PLAYER, ""), after_first);
+    testbed_close(bed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -247,6 +269,8 @@ int main(void)
         cmocka_unit_test(a_disabled_group_holds_no_slot_and_displaces_no_later_choice),
         cmocka_unit_test(an_import_sets_levels_and_slots_by_any_spelling_and_within_their_range),
         cmocka_unit_test(no_import_makes_three_groups_active),
+        cmocka_unit_test(
+            clicks_that_cost_nothing_leave_no_more_rows_the_hundredth_time_than_the_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
