@@ -46,6 +46,7 @@ class Process:
         self.environment = dict(environment)
         self.log = logs / f"{name}.log"
         self.output = self.log
+        self.has_console = False
         self._log_start = 0
         self._child: subprocess.Popen[bytes] | None = None
 
@@ -70,11 +71,17 @@ class Process:
             self._child = subprocess.Popen(
                 ["setpriv", "--pdeathsig", "KILL", *self.arguments],
                 env=self.environment,
-                stdin=subprocess.DEVNULL,
+                stdin=subprocess.PIPE if self.has_console else subprocess.DEVNULL,
                 stdout=output,
                 stderr=log,
                 start_new_session=True,
             )
+
+    def type(self, line: str) -> None:
+        assert self._child is not None
+        assert self._child.stdin is not None
+        self._child.stdin.write(f"{line}\n".encode())
+        self._child.stdin.flush()
 
     def has_logged(self, text: str) -> bool:
         return text in self.logged()
