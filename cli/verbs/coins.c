@@ -34,13 +34,30 @@ static bool print_balance(struct cli_call *call, const CoinBalance *balance)
     return true;
 }
 
+/* Only an outside economy's money is delivered, so only that has a realm. */
+static bool check_realm(struct cli_call *call)
+{
+    if (!cli_has(call, "--realm"))
+        return true;
+    struct cli_request request = {.worker = "enchant",
+                                  .subject = "00000000-0000-0000-0000-000000000000",
+                                  .body = LW_NEW(call->arena, GetCoins),
+                                  .request_id = cli_fresh_id(call->arena)};
+    if (!cli_ask_all(call, &request, 1))
+        return false;
+    const CoinBalance *balance = request.result;
+    return balance == NULL || balance->outside_economy ||
+           cli_usage_error(call, "--realm would have no effect, since all realms share the coins "
+                                 "in the ledger. Nothing was given.");
+}
+
 static bool give(struct cli_call *call)
 {
     GiveCoins *body = LW_NEW(call->arena, GiveCoins);
     body->reason = LW_BORROW(cli_text_or(call, "--reason", ""));
     struct cli_request request = {.worker = "enchant", .body = body};
     bool waits;
-    if (!cli_integer(call, "N", 1, INT64_MAX, &body->amount) ||
+    if (!cli_integer(call, "N", 1, INT64_MAX, &body->amount) || !check_realm(call) ||
         !cli_grant(call, cli_text(call, "PLAYER"), &request, &waits))
         return false;
     if (waits)

@@ -127,7 +127,12 @@ class Stack:
         wait_for(
             "Kafka had an id", START_S, lambda: cluster_id.exists() and bool(cluster_id.read_text())
         )
-        for process in [*self.brokers[1:], *self.proxies, *self.relays.values(), *self.redises.values()]:
+        for process in [
+            *self.brokers[1:],
+            *self.proxies,
+            *self.relays.values(),
+            *self.redises.values(),
+        ]:
             process.start()
         # Sentinel looks for replicas at its start, and then only every ten seconds.
         replica = self.redis_ports[1]

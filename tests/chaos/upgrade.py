@@ -158,7 +158,7 @@ class Upgrade:
     def holdings(self) -> list[object]:
         return [
             self.cli(self.new, "crate", "stats", "vote", BUYER)["keys"],
-            self.cli(self.new, "coins", "show", BUYER)["balance"],
+            self.cli(self.new, "coins", "show", BUYER)["coins"],
             self.cli(self.new, "fragments", "show", BUYER)["thousandths"],
             len(self.cli(self.new, "mailbox", "list", BUYER)["deliveries"]),
             len(self.cli(self.new, "grants", "list")["grants"]),

@@ -1,4 +1,4 @@
-/* Backup and restore, a change of the partition count, and a rolling upgrade. */
+/* Backup and restore, a change of the partition count, and a rolling restart. */
 #include "game/contracts.h"
 #include "kafka/reader.h"
 #include "proto/admin.h"
@@ -179,23 +179,13 @@ TEST(no_worker_starts_on_half_a_restore_and_a_second_run_finishes_it)
     cluster_close(old);
 }
 
-/* $LW_TEST_OLD_BIN names the programs of the release before. Without it, both are this build. */
-static struct child *start_old(struct cluster *cluster, const char *worker)
-{
-    const char *ours = cluster->bin, *old = getenv("LW_TEST_OLD_BIN");
-    cluster->bin = old != NULL ? old : ours;
-    struct child *child = cluster_spawn(cluster, worker);
-    cluster->bin = ours;
-    return child;
-}
-
 TEST(instances_are_replaced_one_by_one_under_load)
 {
     struct cluster *cluster = load_cluster("rolling");
     const char *const workers[] = {"mailbox", "crates", "crates"};
     struct child *old[LW_COUNT(workers)];
     for (size_t i = 0; i < LW_COUNT(workers); i++)
-        old[i] = start_old(cluster, workers[i]);
+        old[i] = cluster_spawn(cluster, workers[i]);
     for (size_t i = 0; i < LW_COUNT(workers); i++)
         child_await_ready(old[i]);
 

@@ -111,6 +111,7 @@ TEST(the_verbs_move_coins_and_items_and_a_gift_waits_for_a_new_name)
                                        "--request-id", "order-1"),
                                    0),
                         "Steve has 1,500 Elite Coins.");
+    run_expect(RUN(cluster, "lootworks", "coins", "give", "9", PLAYER, "--realm", "skyblock"), 2);
     struct run refused = RUN(cluster, "lootworks", "coins", "take", "1501", PLAYER);
     run_expect(refused, 1);
     assert_contains(refused.err, "NOT_ENOUGH");
