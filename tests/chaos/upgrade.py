@@ -64,8 +64,9 @@ class Upgrade:
         done = subprocess.run(
             words, env=self.environment, capture_output=True, text=True, check=False
         )
-        if check and done.returncode != 0:
-            raise Trouble(f"{' '.join(words)} failed: {done.stdout[-2000:]}{done.stderr[-2000:]}")
+        if done.returncode not in ((0,) if check else (0, 1)):
+            said = done.stdout[-2000:] + done.stderr[-2000:]
+            raise Trouble(f"{' '.join(words)} ended with status {done.returncode}: {said}")
         return done.stdout
 
     def cli(self, binaries: Path, *arguments: object, check: bool = True) -> dict[str, Any]:
