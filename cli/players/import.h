@@ -71,12 +71,10 @@ struct import_entry {
     const char *id;
 };
 
-/* import_rows.c */
-
 /* Counts a bad row. The first ones are named, on standard error and in the JSON. */
 void import_reject(struct import *import, int64_t line, const char *message);
 /* The same for a row that repeats the player, ledger and id of that earlier line. */
-void import_reject_repeat(struct import *import, int64_t line, int64_t earlier_line);
+void import_reject_repeat(struct import *import, const struct sorted *sorted, int64_t earlier_line);
 
 void import_keep(struct sorter *sorter, struct lw_arena *arena, const struct import_entry *entry,
                  const char *subject);
@@ -92,13 +90,9 @@ Balance *import_balance(struct lw_arena *arena, const struct import_entry *entry
 struct import_total *import_count(struct import *import, struct lw_arena *scratch,
                                   const char *ledger, const char *id, int64_t amount);
 
-/* import_named.c */
-
-/* The row as a grant to its name. The answer to a dry run of it says whose the name is. */
-struct cli_request import_grant(const struct import *import, struct lw_arena *arena,
-                                const struct import_entry *entry, bool dry_run);
-
 /* Each is false, and reported, if it could not go through all the rows. Bad ones are counted. */
 bool import_read(struct import *import, FILE *in);
+/* Puts each row among its player's rows, or among those that wait for a name. */
+bool import_look_up_names(struct import *import, struct sorter *by_name);
 bool import_send(struct import *import, bool dry_run);
 bool import_send_named(struct import *import, bool dry_run);

@@ -17,8 +17,13 @@ struct batch {
     size_t count;
 };
 
-struct cli_request import_grant(const struct import *import, struct lw_arena *arena,
-                                const struct import_entry *entry, bool dry_run)
+typedef void take_answer(struct import *import, struct lw_arena *arena, struct import_entry *entry,
+                         const struct cli_request *request);
+
+/* The row as a grant to its name. The answer to a dry run of it says whose the name is. */
+static struct cli_request grant_of(const struct import *import, struct lw_arena *arena,
+                                   const struct import_entry *entry, const char *request_id,
+                                   bool dry_run)
 {
     ImportBalances *command = import_command(import, arena);
     LW_APPEND(arena, command->balances, command->n_balances, import_balance(arena, entry));
@@ -30,6 +35,7 @@ struct cli_request import_grant(const struct import *import, struct lw_arena *ar
         .worker = "mailbox",
         .subject = lw_name_subject(arena, entry->player),
         .body = grant,
+        .request_id = request_id,
         .order_id = lw_text_format(arena, "import:%s:%s", import->source,
                                    lw_player_name(arena, entry->player)),
         .spelling = entry->player,
@@ -37,55 +43,88 @@ struct cli_request import_grant(const struct import *import, struct lw_arena *ar
     };
 }
 
-static bool flush(struct import *import, struct batch *batch, bool dry_run)
+static void place(struct import *import, struct lw_arena *arena, struct import_entry *entry,
+                  const struct cli_request *request)
 {
-    struct lw_arena *arena = &batch->arena;
-    struct cli_request *requests = LW_ALLOC(arena, struct cli_request, batch->count);
-    for (size_t i = 0; i < batch->count; i++)
-        requests[i] = import_grant(import, arena, &batch->entries[i], dry_run);
-    bool ok = admin_ask_all(import->call, arena, requests, batch->count);
-    for (size_t i = 0; ok && i < batch->count; i++) {
-        const struct import_entry *entry = &batch->entries[i];
-        const ResultHeader *answer = requests[i].header;
-        if (answer->refusal != NULL && !lw_text_equal(answer->refusal->code, "ERASED")) {
-            import_reject(import, entry->row.line, answer->refusal->message);
-            continue;
-        }
-        if (entry->row.has_joined)
-            continue;
-        if (requests[i].result != NULL && !((const NameGrant *)requests[i].result)->taken) {
-            import_reject(import, entry->row.line, "The player joined during the import.");
-            continue;
-        }
+    const Refusal *refusal = request->header->refusal;
+    if (refusal != NULL && !lw_text_equal(refusal->code, "ERASED")) {
+        import_reject(import, entry->row.line,
+                      lw_text_equal(refusal->code, "ID_REUSED")
+                          ? "An earlier import left another amount waiting for this name. If this "
+                            "is another server's file, give it a --source."
+                          : refusal->message);
+        return;
+    }
+    const NameGrant *answer = request->result;
+    entry->row.has_joined = answer != NULL && !answer->taken;
+    if (answer != NULL && !answer->taken)
+        import_keep(import->rows, arena, entry, answer->player);
+    if (entry->row.amount > 0)
+        import_keep(import->named, arena, entry, lw_player_name(arena, entry->player));
+}
+
+static void count(struct import *import, struct lw_arena *arena, struct import_entry *entry,
+                  const struct cli_request *request)
+{
+    const ResultHeader *header = request->header;
+    const NameGrant *answer = request->result;
+    if (header->refusal != NULL && !lw_text_equal(header->refusal->code, "ERASED")) {
+        import_reject(import, entry->row.line, header->refusal->message);
+    } else if (!entry->row.has_joined && answer != NULL && !answer->taken) {
+        import_reject(import, entry->row.line, "The player joined during the import.");
+    } else if (!entry->row.has_joined) {
         struct import_total *total =
             import_count(import, arena, entry->ledger, entry->id, entry->row.amount);
-        total->waiting += answer->repeated ? 0 : entry->row.amount;
-        import->rows_waiting += !answer->repeated;
+        total->waiting += header->repeated ? 0 : entry->row.amount;
+        import->rows_waiting += !header->repeated;
     }
+}
+
+/* A name's answers come in the order of its rows, so all requests can share one id. */
+static bool flush(struct import *import, struct batch *batch, bool dry_run, take_answer *take)
+{
+    struct lw_arena *arena = &batch->arena;
+    const char *id = dry_run ? cli_fresh_id(arena) : cli_request_id(import->call);
+    size_t asked = import->bad_count < IMPORT_ERRORS_SHOWN_MAX || !dry_run ? batch->count : 0;
+    struct cli_request *requests = LW_ALLOC(arena, struct cli_request, asked);
+    for (size_t i = 0; i < asked; i++)
+        requests[i] = grant_of(import, arena, &batch->entries[i], id, dry_run);
+    bool ok = cli_ask_all_in(import->call, arena, requests, asked);
+    for (size_t i = 0; ok && i < asked; i++)
+        take(import, arena, &batch->entries[i], &requests[i]);
     lw_arena_deinit(arena);
     *batch = (struct batch){0};
     return ok;
 }
 
-bool import_send_named(struct import *import, bool dry_run)
+static bool ask_about_each(struct import *import, struct sorter *rows, bool dry_run,
+                           take_answer *take)
 {
     struct batch batch = {0};
     const char *last_key = NULL;
-    sorter_rewind(import->named);
-    for (struct sorted row; sorter_next(import->named, &row);) {
+    sorter_rewind(rows);
+    for (struct sorted row; sorter_next(rows, &row);) {
         if (last_key != NULL && import_same_balance(row.key, last_key)) {
-            struct import_row repeat = import_entry_of(&batch.arena, &row).row;
-            if (!repeat.has_joined)
-                import_reject_repeat(import, repeat.line, batch.entries[batch.count - 1].row.line);
+            import_reject_repeat(import, &row, batch.entries[batch.count - 1].row.line);
             continue;
         }
-        if (batch.count == BATCH_MAX_ROWS && !flush(import, &batch, dry_run))
+        if (batch.count == BATCH_MAX_ROWS && !flush(import, &batch, dry_run, take))
             return false;
         LW_APPEND(&batch.arena, batch.entries, batch.count, import_entry_of(&batch.arena, &row));
         last_key = lw_text_copy(&batch.arena, row.key);
     }
-    if (sorter_failure(import->named) == NULL)
-        return flush(import, &batch, dry_run);
+    if (sorter_failure(rows) == NULL)
+        return flush(import, &batch, dry_run, take);
     lw_arena_deinit(&batch.arena);
-    return cli_fail(import->call, "%s", sorter_failure(import->named));
+    return cli_fail(import->call, "%s", sorter_failure(rows));
+}
+
+bool import_look_up_names(struct import *import, struct sorter *by_name)
+{
+    return ask_about_each(import, by_name, true, place);
+}
+
+bool import_send_named(struct import *import, bool dry_run)
+{
+    return ask_about_each(import, import->named, dry_run, count);
 }

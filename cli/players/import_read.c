@@ -9,66 +9,12 @@
 #include "decision/input.h"
 #include "game/name.h"
 #include "game/player.h"
-#include "proto/mailbox.h"
-
-enum {
-    NAMED_ROWS_MAX = 2000
-};
-
-/* Rows that wait for their names to be looked up together. */
-struct named {
-    struct lw_arena arena;
-    struct import_entry *entries;
-    size_t count;
-};
 
 /* What a worker's config says to a ledger and an id. */
 struct verdict {
     const char *fault; /* NULL if it takes them. */
     const char *id;    /* As the worker spells it. */
 };
-
-static void set_aside(struct named *named, struct import_entry entry)
-{
-    entry.player = lw_text_copy(&named->arena, entry.player);
-    entry.id = lw_text_copy(&named->arena, entry.id);
-    LW_APPEND(&named->arena, named->entries, named->count, entry);
-}
-
-static void place(struct import *import, struct lw_arena *arena, struct import_entry *entry,
-                  const struct cli_request *request)
-{
-    const Refusal *refusal = request->header->refusal;
-    if (refusal != NULL && !lw_text_equal(refusal->code, "ERASED")) {
-        import_reject(import, entry->row.line,
-                      lw_text_equal(refusal->code, "ID_REUSED")
-                          ? "An earlier import left another amount waiting for this name. If this "
-                            "is another server's file, give it a --source."
-                          : refusal->message);
-        return;
-    }
-    const NameGrant *answer = request->result;
-    entry->row.has_joined = answer != NULL && !answer->taken;
-    if (answer != NULL && !answer->taken)
-        import_keep(import->rows, arena, entry, answer->player);
-    if (entry->row.amount > 0)
-        import_keep(import->named, arena, entry, lw_player_name(arena, entry->player));
-}
-
-static bool look_up(struct import *import, struct named *named)
-{
-    struct lw_arena *arena = &named->arena;
-    size_t count = import->bad_count < IMPORT_ERRORS_SHOWN_MAX ? named->count : 0;
-    struct cli_request *requests = LW_ALLOC(arena, struct cli_request, count);
-    for (size_t i = 0; i < count; i++)
-        requests[i] = import_grant(import, arena, &named->entries[i], true);
-    bool ok = admin_ask_all(import->call, arena, requests, count);
-    for (size_t i = 0; ok && i < count; i++)
-        place(import, arena, &named->entries[i], &requests[i]);
-    lw_arena_deinit(arena);
-    *named = (struct named){0};
-    return ok;
-}
 
 static void note_rounding(struct import *import, const char *ledger, int64_t parts)
 {
@@ -138,7 +84,7 @@ static bool judge(struct import *import, struct lw_arena *scratch, struct import
     return true;
 }
 
-static bool take_row(struct import *import, struct csv *csv, struct named *named)
+static bool take_row(struct import *import, struct csv *csv, struct sorter *by_name)
 {
     struct lw_arena *arena = &csv->arena;
     struct import_entry entry = {
@@ -160,34 +106,32 @@ static bool take_row(struct import *import, struct csv *csv, struct named *named
     if (uuid != NULL)
         import_keep(import->rows, arena, &entry, uuid);
     else
-        set_aside(named, entry);
+        import_keep(by_name, arena, &entry, lw_player_name(arena, entry.player));
     return true;
 }
 
 bool import_read(struct import *import, FILE *in)
 {
     struct csv csv = {.in = in};
-    struct named named = {0};
+    struct sorter *by_name = sorter_open(SORTER_MEMORY_BYTES);
     enum csv_status status = csv_begin(&csv) ? CSV_ROW : CSV_FAILED;
     bool ok = true;
     int64_t next_ms = 0;
     while (ok && status < CSV_END && (status = csv_next(&csv)) < CSV_END) {
         import->row_count++;
         if (status == CSV_ROW)
-            ok = take_row(import, &csv, &named);
+            ok = take_row(import, &csv, by_name);
         else
             import_reject(import, csv.line, csv.error.text);
-        if (ok && named.count == NAMED_ROWS_MAX)
-            ok = look_up(import, &named);
         if (admin_progress_due(&next_ms))
             cli_note(import->call, "Read %s.", words_count(&csv.arena, import->row_count, "row"));
     }
-    ok = ok && look_up(import, &named);
+    ok = ok && import_look_up_names(import, by_name);
     if (status == CSV_FAILED) {
         import_reject(import, csv.line, csv.error.text);
         ok = cli_fail(import->call, "%s cannot be read. Nothing was changed.", import->path);
     }
-    lw_arena_deinit(&named.arena);
+    sorter_close(by_name);
     csv_end(&csv);
     return ok;
 }

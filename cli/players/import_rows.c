@@ -14,12 +14,14 @@ void import_reject(struct import *import, int64_t line, const char *message)
                                         lw_json_string(message)));
 }
 
-void import_reject_repeat(struct import *import, int64_t line, int64_t earlier_line)
+void import_reject_repeat(struct import *import, const struct sorted *sorted, int64_t earlier_line)
 {
     char message[100];
     snprintf(message, sizeof message, "Line %" PRId64 " has the same player, ledger and id.",
              earlier_line);
-    import_reject(import, line, message);
+    struct import_row row;
+    memcpy(&row, sorted->value.data, sizeof row);
+    import_reject(import, row.line, message);
 }
 
 void import_keep(struct sorter *sorter, struct lw_arena *arena, const struct import_entry *entry,

@@ -148,12 +148,12 @@ static void add_row(struct pass *pass, const struct sorted *sorted)
 {
     struct batch *batch = &pass->batch;
     struct lw_arena *arena = &batch->arena;
-    struct import_entry entry = import_entry_of(arena, sorted);
     ImportBalances *command = (ImportBalances *)batch->requests[batch->count - 1].body;
     if (batch->last_key != NULL && import_same_balance(sorted->key, batch->last_key)) {
-        import_reject_repeat(pass->import, entry.row.line, batch->last_line);
+        import_reject_repeat(pass->import, sorted, batch->last_line);
         return;
     }
+    struct import_entry entry = import_entry_of(arena, sorted);
     if (command->n_balances == COMMAND_MAX_ROWS) {
         import_reject(pass->import, entry.row.line,
                       "A player has at most 1,000 rows for one worker.");

@@ -333,8 +333,12 @@ static bool switch_crate(struct cli_call *call, bool paused)
     if (!crate_pause_set(call, crate, paused))
         return false;
     cli_put(call, "paused", json_boolean(paused));
-    cli_print(call, paused ? "Paused '%s'. Openings under way still settle.\n" : "Resumed '%s'.\n",
-              crate);
+    if (cli_has(call, "--dry-run"))
+        cli_print(call, "Would %s '%s'.\n", paused ? "pause" : "resume", crate);
+    else
+        cli_print(call,
+                  paused ? "Paused '%s'. Openings under way still settle.\n" : "Resumed '%s'.\n",
+                  crate);
     return true;
 }
 
