@@ -1,4 +1,4 @@
-/* An export is on record as an import of nothing, whose receipt at the mailbox lasts for ever. */
+/* An export is on record as an import of nothing, whose receipt lasts for ever. */
 #include "cli/players/exported.h"
 
 #include <inttypes.h>
@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "cli/admin/admin.h"
 #include "cli/link.h"
-#include "proto/mailbox.h"
+#include "proto/admin.h"
 
 uint64_t exported_row_hash(struct lw_arena *scratch, const char *player, const Balance *balance)
 {
@@ -22,21 +22,23 @@ static char *order_id(struct cli_call *call, uint64_t rows_hash)
     return lw_text_format(call->arena, "export:%016" PRIx64, rows_hash);
 }
 
-bool exported_record(struct cli_call *call, uint64_t rows_hash)
+bool exported_record(struct cli_call *call, const char *worker, uint64_t rows_hash)
 {
-    MailboxCommand *command = LW_NEW(call->arena, MailboxCommand);
+    const struct lw_contract *contract = lw_contract_named(worker);
+    CommandEnvelope *command = lw_message_new(call->arena, contract->command);
     Header *header = command->header = LW_NEW(call->arena, Header);
     header->subject = CLI_NOBODY;
     header->request_id = header->order_id = order_id(call, rows_hash);
     header->issued_at_ms = lw_clock_wall_ms();
     header->server_id = "cli";
     lw_message_set_body(command, LW_NEW(call->arena, ImportBalances));
-    return cli_link_send(call, &lw_mailbox_contract, command) && cli_link_flush(call);
+    return cli_link_send(call, contract, command) && cli_link_flush(call);
 }
 
-bool exported_look_up(struct cli_call *call, uint64_t rows_hash, bool *is_export)
+bool exported_look_up(struct cli_call *call, const char *worker, uint64_t rows_hash,
+                      bool *is_export)
 {
-    struct cli_request request = {.worker = "mailbox",
+    struct cli_request request = {.worker = worker,
                                   .subject = CLI_NOBODY,
                                   .body = LW_NEW(call->arena, ImportBalances),
                                   .order_id = order_id(call, rows_hash),

@@ -10,6 +10,10 @@
 /* The hash of a file's rows is the sum of these. `player` is a UUID or a name's subject. */
 uint64_t exported_row_hash(struct lw_arena *scratch, const char *player, const Balance *balance);
 
-/* Needs no running worker. Each false is reported. */
-bool exported_record(struct cli_call *call, uint64_t rows_hash);
-bool exported_look_up(struct cli_call *call, uint64_t rows_hash, bool *is_export);
+/*
+ * Every worker with a row in the export keeps the record, so any of them can be asked. Recording
+ * needs no running worker. False is reported.
+ */
+bool exported_record(struct cli_call *call, const char *worker, uint64_t rows_hash);
+bool exported_look_up(struct cli_call *call, const char *worker, uint64_t rows_hash,
+                      bool *is_export);

@@ -38,6 +38,7 @@ struct import {
     char decimal;
     bool corrects;
     ImportedFile *file;
+    const char *worker; /* Of some row that has an amount, or NULL. */
 
     /* Both by "<worker> <uuid or name> <ledger> <id in lower case>\t<line>". */
     struct sorter *rows;

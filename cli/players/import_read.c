@@ -99,6 +99,8 @@ static bool take_row(struct import *import, struct csv *csv, struct sorter *by_n
         import_reject(import, csv->line, fault);
         return true;
     }
+    if (entry.row.amount > 0)
+        import->worker = entry.worker;
     const char *uuid = cli_uuid(arena, entry.player);
     import->file->rows_hash +=
         exported_row_hash(arena, uuid != NULL ? uuid : lw_name_subject(arena, entry.player),

@@ -144,8 +144,8 @@ static bool check_and_send(struct import *import, FILE *in)
     bool dry_run = admin_dry_run(call), adds = cli_has(call, "--add"), is_export = false;
     if (!import_read(import, in))
         return false;
-    if (import->bad_count == 0 && import->file->rows_hash != 0 && !adds &&
-        !exported_look_up(call, import->file->rows_hash, &is_export))
+    if (import->bad_count == 0 && import->worker != NULL && !adds &&
+        !exported_look_up(call, import->worker, import->file->rows_hash, &is_export))
         return false;
     if (is_export)
         return skip_own_export(import);
@@ -256,11 +256,18 @@ static bool write_players(struct cli_call *call, struct export *export)
         return false;
     if (export->out != NULL)
         fputs("player,ledger,id,value\n", export->out);
+    struct cli_values with_rows = {0};
     for (size_t i = 0; i < workers.count; i++) {
+        uint64_t rows_before = export->rows;
         struct scan scan = {workers.items[i], NULL, scan_wants_heads, write_balances, export};
         if (admin_worker(scan.worker)->ledger_count > 0 && !scan_rows(call, &scan))
             return false;
+        if (export->rows > rows_before)
+            LW_APPEND(call->arena, with_rows.items, with_rows.count, scan.worker);
     }
+    for (size_t i = 0; export->out != NULL && i < with_rows.count; i++)
+        if (!exported_record(call, with_rows.items[i], export->rows_hash))
+            return false;
     return true;
 }
 
@@ -272,8 +279,7 @@ static bool export_players(struct cli_call *call)
     if (path != NULL && !outfile_open(call, path, &file))
         return false;
     struct export export = {.out = file.out};
-    bool ok = write_players(call, &export) &&
-              (dry_run || export.rows == 0 || exported_record(call, export.rows_hash));
+    bool ok = write_players(call, &export);
     if (ok && export.debts > 0)
         cli_note(call, "The export leaves out %s, which `lootworks debts list` shows.",
                  words_count(call->arena, export.debts, "debt"));
