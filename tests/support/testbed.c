@@ -19,6 +19,7 @@ static const int64_t START_MS = 1767225600000; /* 2026-01-01, 00:00 UTC. */
 struct started {
     struct lw_source source; /* First, so that its functions find the rest. */
     struct lw_engine engine;
+    const enum testbed_view *other_partitions;
     struct lw_arena *answers;
     struct lw_shard shards[TESTBED_PARTITIONS];
     struct sorted rows[TESTBED_PARTITIONS];
@@ -55,10 +56,12 @@ static bool read_rows(struct lw_source *source, int32_t partition, bool exact,
 static bool read_range(struct lw_source *source, int32_t partition, bool exact,
                        struct lw_range range, struct lw_members *members)
 {
-    (void)exact;
     struct started *started = (struct started *)source;
-    *members = sorted_range(&started->members[partition], started->answers, range);
-    return true;
+    enum testbed_view view = exact ? TESTBED_CURRENT : *started->other_partitions;
+    *members = view == TESTBED_CURRENT
+                   ? sorted_range(&started->members[partition], started->answers, range)
+                   : (struct lw_members){0};
+    return view != TESTBED_RESTORING;
 }
 
 struct testbed *testbed_open(void)
@@ -140,6 +143,7 @@ const struct lw_report *testbed_start(struct testbed *bed, const struct lw_worke
         started = &own->workers[own->worker_count++];
         started->source = (struct lw_source){read_rows, read_range};
         started->answers = &own->batch;
+        started->other_partitions = &bed->other_partitions;
         for (size_t p = 0; p < TESTBED_PARTITIONS; p++) {
             started->shards[p].progress = *LW_NEW(&bed->arena, Progress);
             started->shards[p].progress.partition_count = TESTBED_PARTITIONS;

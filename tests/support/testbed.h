@@ -74,9 +74,17 @@ struct outputs {
     size_t arena_bytes;
 };
 
+/* What a decision sees when it looks at another partition. */
+enum testbed_view {
+    TESTBED_CURRENT,
+    TESTBED_BEHIND, /* Its indexes are empty. */
+    TESTBED_RESTORING,
+};
+
 struct testbed {
     struct lw_arena arena; /* For the test's own messages. It lasts until the bed is closed. */
     int64_t now_ms;
+    enum testbed_view other_partitions;
     struct outputs last;
     struct testbed_private *own;
 };

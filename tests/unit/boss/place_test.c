@@ -60,6 +60,47 @@ TEST(a_boss_that_is_removed_after_death_stays_so_until_an_admin_frees_its_place)
     testbed_close(bed);
 }
 
+/* FIGHT spawns just after a rival in another partition, which it cannot see yet. */
+static struct testbed *raced(void)
+{
+    struct testbed *bed = BED("one.yml", REGIONAL "uniqueLootList: [material=BONE]");
+    assert_applied(spawn_as(bed, "rival"));
+    testbed_advance(bed, 1);
+    bed->other_partitions = TESTBED_BEHIND;
+    spawn(bed, "one.yml");
+    bed->other_partitions = TESTBED_CURRENT;
+    return bed;
+}
+
+TEST(of_two_spawns_at_once_the_later_yields_at_its_next_join)
+{
+    struct testbed *bed = raced();
+    const EncounterUpdate *earlier =
+        applied(ASK(bed, LW_NEW(&bed->arena, JoinEncounter), .subject = "rival"));
+    assert_int_equal(earlier->status->state, ENCOUNTER_STATE_ALIVE);
+    const EncounterUpdate *later = join(bed, "a");
+    assert_int_equal(later->status->state, ENCOUNTER_STATE_OVER);
+    assert_contains(later->warning, "rival");
+    testbed_close(bed);
+}
+
+TEST(of_two_spawns_at_once_the_later_pays_nothing_however_soon_it_dies)
+{
+    struct testbed *bed = raced();
+    assert_int_equal(hit(bed, PLAYER, ENORMOUS)->change, ENCOUNTER_CHANGE_ABANDONED);
+    assert_string_equal(loot_of(bed, PLAYER), "");
+    testbed_close(bed);
+}
+
+TEST(a_regional_boss_does_not_spawn_while_its_place_cannot_be_looked_up)
+{
+    struct testbed *bed = BED("one.yml", REGIONAL, "plain.yml", HEALTH_350);
+    bed->other_partitions = TESTBED_RESTORING;
+    assert_refused(spawn_as(bed, "early"), "PLACE_UNKNOWN");
+    spawn(bed, "plain.yml");
+    testbed_close(bed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -67,6 +108,9 @@ int main(void)
         cmocka_unit_test(another_realm_place_or_boss_and_an_instance_are_free),
         cmocka_unit_test(
             a_boss_that_is_removed_after_death_stays_so_until_an_admin_frees_its_place),
+        cmocka_unit_test(of_two_spawns_at_once_the_later_yields_at_its_next_join),
+        cmocka_unit_test(of_two_spawns_at_once_the_later_pays_nothing_however_soon_it_dies),
+        cmocka_unit_test(a_regional_boss_does_not_spawn_while_its_place_cannot_be_looked_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
