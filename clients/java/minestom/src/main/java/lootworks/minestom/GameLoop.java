@@ -9,6 +9,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import lootworks.plugin.platform.Scheduler;
 import net.minestom.server.MinecraftServer;
+import net.minestom.server.thread.TickThread;
 
 /**
  * The game's thread. It ticks the server twenty times a second, and runs tasks in between, so that
@@ -22,9 +23,10 @@ public final class GameLoop implements Scheduler {
 
     private final BlockingQueue<Runnable> tasks = new LinkedBlockingQueue<>();
     private final Map<Long, List<Runnable>> dueByTick = new HashMap<>();
+    private final Thread thread = Thread.currentThread();
     private long tick;
     private long taskNanos;
-    private boolean running = true;
+    private volatile boolean running = true;
 
     @Override
     public void execute(Runnable task) {
@@ -41,12 +43,20 @@ public final class GameLoop implements Scheduler {
         execute(() -> running = false);
     }
 
+    boolean isCurrentThread() {
+        return Thread.currentThread() == thread || Thread.currentThread() instanceof TickThread;
+    }
+
+    boolean isRunning() {
+        return running;
+    }
+
     /** Returns the time that all tasks have taken so far. Minestom's own ticks are not in it. */
     long taskNanos() {
         return taskNanos;
     }
 
-    /** Runs the game on the calling thread. A late tick is not made up for. */
+    /** Runs the game, on the thread that made this loop. A late tick is not made up for. */
     void run(Runnable endOfTick) throws InterruptedException {
         while (running) {
             long start = System.nanoTime();

@@ -50,6 +50,16 @@ final class MinestomPlatform implements Platform {
     }
 
     @Override
+    public boolean isStopping() {
+        return !server.loop().isRunning();
+    }
+
+    @Override
+    public boolean isGlobalThread() {
+        return server.loop().isCurrentThread();
+    }
+
+    @Override
     public CommandSource console() {
         return source(commands.getConsoleSender());
     }

@@ -1,9 +1,11 @@
 package lootworks.minestom;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import lootworks.plugin.platform.GameItem;
 import lootworks.plugin.platform.GamePlayer;
 import lootworks.plugin.platform.MenuView;
@@ -12,6 +14,7 @@ import lootworks.plugin.platform.Prop;
 import lootworks.plugin.platform.Scheduler;
 import net.kyori.adventure.sound.Sound;
 import net.kyori.adventure.text.Component;
+import net.minestom.server.entity.EquipmentSlot;
 import net.minestom.server.entity.GameMode;
 import net.minestom.server.entity.Player;
 
@@ -97,6 +100,18 @@ public final class MinestomPlayer extends MinestomSource implements GamePlayer, 
     @Override
     public int heldSlot() {
         return player.getHeldSlot();
+    }
+
+    @Override
+    public List<GameItem> equipment() {
+        return Stream.of(EquipmentSlot.values())
+                .flatMap(slot -> MinestomItem.of(player.getEquipment(slot)).stream())
+                .toList();
+    }
+
+    @Override
+    public void addEffect(String effect, int amplifier, int ticks) {
+        new Effects(player).addEffect(effect, amplifier, ticks);
     }
 
     @Override

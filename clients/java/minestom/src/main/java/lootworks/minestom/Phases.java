@@ -13,7 +13,7 @@ import net.minestom.server.event.EventNode;
  */
 public record Phases(EventNode<Event> guards, EventNode<Event> plugin, EventNode<Event> vanilla) {
     static Phases create() {
-        return new Phases(phase("guards", 1), phase("plugin", 2), phase("vanilla", 3));
+        return new Phases(phase("guards", 10), phase("plugin", 20), phase("vanilla", 30));
     }
 
     private static EventNode<Event> phase(String name, int order) {

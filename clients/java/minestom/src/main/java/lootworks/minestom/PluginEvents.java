@@ -49,6 +49,14 @@ final class PluginEvents {
         uses();
         soulbind();
         guards.addListener(EntityDamageEvent.class, this::damaged);
+        reports.addListener(
+                EntityDamageEvent.class,
+                event ->
+                        visitors.of(event.getDamage().getAttacker())
+                                .ifPresent(
+                                        player ->
+                                                plugin.struck(
+                                                        player, new Effects(event.getEntity()))));
         reports.addListener(EntityDeathEvent.class, this::killed);
         visitors.on(reports, PlayerDeathEvent.class, (player, _) -> plugin.died(player));
         visitors.on(

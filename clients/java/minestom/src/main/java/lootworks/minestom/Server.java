@@ -51,7 +51,12 @@ public final class Server {
         PluginFiles.prepare(settings);
         plugin = LootworksPlugin.start(new MinestomPlatform(this));
         new PluginEvents(this).listen();
-        new Plaza(this).build();
+        Plaza.build(town);
+        String welcome =
+                "Welcome to server " + settings.id() + ". Get around with /warp and /server.";
+        phases.vanilla()
+                .addListener(
+                        Sessions.Entered.class, event -> event.getPlayer().sendMessage(welcome));
     }
 
     Settings settings() {

@@ -138,8 +138,11 @@ public final class Sessions {
             event.getConnection().kick(Component.text("A name has 1 to 16 letters, digits or _."));
             return;
         }
-        byte[] key = ("OfflinePlayer:" + name).getBytes(StandardCharsets.UTF_8);
-        event.setGameProfile(new GameProfile(UUID.nameUUIDFromBytes(key), name));
+        event.setGameProfile(new GameProfile(idOf(name), name));
+    }
+
+    static UUID idOf(String name) {
+        return UUID.nameUUIDFromBytes(("OfflinePlayer:" + name).getBytes(StandardCharsets.UTF_8));
     }
 
     /** Runs on the connection's own thread, which may wait. */
