@@ -69,6 +69,8 @@ const char *event_good_text(struct lw_arena *arena, const Good *good)
         return lw_text_format(arena, "%s money", words_integer(arena, good->money));
     case GOOD__KIND_CONSOLE_COMMAND:
         return lw_text_format(arena, "the command \"%s\"", good->console_command);
+    case GOOD__KIND_PLAYER_COMMAND:
+        return lw_text_format(arena, "the player's command \"%s\"", good->player_command);
     case GOOD__KIND_TRIGGER:
         return lw_text_format(arena, "the trigger \"%s\"", good->trigger);
     default:

@@ -21,6 +21,8 @@ const char *sim_good_text(struct lw_arena *arena, const Good *good)
         return "money";
     case GOOD__KIND_CONSOLE_COMMAND:
         return lw_text_format(arena, "the command '%s'", good->console_command);
+    case GOOD__KIND_PLAYER_COMMAND:
+        return lw_text_format(arena, "the player's command '%s'", good->player_command);
     case GOOD__KIND_TRIGGER:
         return lw_text_format(arena, "the trigger '%s'", good->trigger);
     default:

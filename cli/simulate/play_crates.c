@@ -25,6 +25,7 @@ struct show {
     struct sim_server *server;
     const char *crate;
     uint32_t count;
+    uint32_t prize_count;
     const OpeningReserved *reserved;
     uint64_t refund_sequence;   /* Set once this opening is refunded. */
     const char *config_version; /* Of the reservation. A reload may take its prizes away. */
@@ -64,12 +65,12 @@ static void on_revealed(struct sim_world *world, void *state, const struct sim_a
     const OpeningRevealed *revealed = LW_BODY(answer->envelope, OpeningRevealed);
     if (revealed == NULL)
         return;
-    if (revealed->n_prizes != show->count ||
+    if (revealed->n_prizes != show->prize_count ||
         (show->reserved != NULL &&
-         !same_prizes(show->reserved->prizes, revealed->prizes, show->count)))
+         !same_prizes(show->reserved->prizes, revealed->prizes, show->prize_count)))
         sim_problem(world, "%s revealed other prizes than it drew.", revealed->opening_id);
     sim_name(world, "crates", show->crate);
-    sim_count(world, "openings", (int64_t)revealed->n_prizes);
+    sim_count(world, "openings", show->count);
     sim_count(world, "milestones", (int64_t)revealed->n_milestones);
     for (size_t i = 0; i < revealed->n_prizes; i++)
         sim_count(world, "pity prizes", revealed->prizes[i]->guaranteed);
@@ -139,7 +140,7 @@ static void on_reserved(struct sim_world *world, void *state, const struct sim_a
     if (show->reserved != NULL && answer->header->sequence == show->refund_sequence + 1 &&
         lw_text_equal(answer->header->config_version, show->config_version)) {
         sim_count(world, "kept draws checked", 1);
-        if (!same_prizes(show->reserved->prizes, reserved->prizes, show->count))
+        if (!same_prizes(show->reserved->prizes, reserved->prizes, show->prize_count))
             sim_problem(world, "Quitting changed the prizes of %s.", show->reserved->opening_id);
     }
     show->reserved = lw_message_clone(sim_arena(world), reserved);
@@ -176,8 +177,10 @@ static void open_crate(struct sim_world *world, struct sim_player *player, const
     *show = (struct show){.player = player, .crate = crate->crate, .count = 1};
     if (sim_chance(world, 0.3))
         show->count += sim_random(world, LW_MIN(crate->max_open_at_once, KEYS_MAX));
+    show->prize_count = show->count * LW_MAX(crate->rewards_per_opening, 1U);
+    uint32_t cost = show->count * LW_MAX(crate->keys_per_opening, 1U);
     if (sim_chance(world, 0.9))
-        SIM_SEND(world, keys_for(world, crate->crate, show->count), .player = player);
+        SIM_SEND(world, keys_for(world, crate->crate, cost), .player = player);
     reserve(world, show, sim_chance(world, 0.2));
 }
 

@@ -5,7 +5,7 @@
 
 static void put_rewards(struct cli_call *call, const struct crate *crate)
 {
-    struct crate_luck luck = crate_luck_of(call->arena, crate, NULL);
+    struct crate_luck luck = crate_luck_of(call->arena, crate, NULL, 0);
     const double *chances = crate_next_odds(call->arena, crate, &luck).chances;
     const double *long_run = crate_long_run_chances(call->arena, crate, &luck);
     json_t *rewards = json_array();

@@ -67,6 +67,13 @@ Good *lw_good_console_command(struct lw_arena *arena, const char *command)
     return good;
 }
 
+Good *lw_good_player_command(struct lw_arena *arena, const char *command)
+{
+    Good *good = good_of_kind(arena, GOOD__KIND_PLAYER_COMMAND);
+    good->player_command = LW_BORROW(command);
+    return good;
+}
+
 Good *lw_good_trigger(struct lw_arena *arena, const char *trigger)
 {
     Good *good = good_of_kind(arena, GOOD__KIND_TRIGGER);
@@ -147,6 +154,10 @@ const char *lw_good_fault(const Good *good)
         return good->money > 0 ? NULL : "An amount of money is not above zero.";
     case GOOD__KIND_CONSOLE_COMMAND:
         return good->console_command[0] != '\0' ? NULL : "A console command is empty.";
+    case GOOD__KIND_PLAYER_COMMAND:
+        return lw_text_is_label(good->player_command, SIZE_MAX) && good->player_command[0] != '\0'
+                   ? NULL
+                   : "A player's command is not one line of text.";
     case GOOD__KIND_TRIGGER:
         return good->trigger[0] != '\0' ? NULL : "A trigger is empty.";
     default:

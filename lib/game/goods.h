@@ -24,6 +24,7 @@ Good *lw_good_item(struct lw_arena *arena, const Item *item);
 Good *lw_good_xp(struct lw_arena *arena, int64_t points);
 Good *lw_good_money(struct lw_arena *arena, int64_t money);
 Good *lw_good_console_command(struct lw_arena *arena, const char *command);
+Good *lw_good_player_command(struct lw_arena *arena, const char *command);
 Good *lw_good_trigger(struct lw_arena *arena, const char *trigger);
 
 /* NULL unless the good is an item. Takes NULL. */

@@ -36,13 +36,13 @@ void crates_adjusted(struct lw_decision *decision)
     CrateOpening *opening = LW_ROW(decision, CrateOpening, OPENING_ROW);
     if (opening == NULL)
         return;
-    if (lw_ledger_balance(decision, KEYS_LEDGER, opening->crate) < (int64_t)opening->n_draws) {
+    if (lw_ledger_balance(decision, KEYS_LEDGER, opening->crate) < crates_keys_held(opening)) {
         crates_withdraw(decision, opening);
         return;
     }
     const struct crate *crate = crates_find(decision->arena, decision->config, opening->crate);
     if (crate != NULL && count_moved(decision->audit, opening->crate)) {
-        crates_copy_milestones(decision, crate, opening->n_draws, opening);
+        crates_copy_milestones(decision, crate, crates_times_opened(opening), opening);
         lw_row_put(decision, OPENING_ROW, opening);
     }
 }

@@ -6,6 +6,7 @@
 
 #include "base/checked.h"
 #include "base/letters.h"
+#include "workers/crates/command.h"
 #include "workers/crates/config_parts.h"
 
 #define GLOBAL_MENU_STEM "_menu"
@@ -15,10 +16,10 @@ enum {
     OPEN_AT_ONCE_DEFAULT = 64,
     TIMEOUT_DEFAULT_SECONDS = 60,
     TIMEOUT_MAX_SECONDS = 60 * 60,
-    COOLDOWN_MAX_SECONDS = 366 * 24 * 60 * 60,
     /* For all that one opening shows and pays: well within what a row and a delivery may hold. */
     OPENING_MAX_BYTES = 192 * 1024,
     OPENING_MAX_GOODS = 2000,
+    TOKEN_MAX_BYTES = 37,
 };
 
 bool crate_is_id(const char *text)
@@ -71,6 +72,8 @@ static void read_milestones(const struct crate_reader *reader, const struct lw_y
     for (; *node != NULL; node++)
         LW_APPEND(reader->arena, crate->milestones, crate->milestone_count,
                   read_milestone(reader, *node, crate));
+    crate->milestones_repeat =
+        lw_yaml_bool(root, "milestonesRepeat", false) && crate->milestone_count > 0;
     if (crate->milestone_count > 1)
         qsort(crate->milestones, crate->milestone_count, sizeof *crate->milestones, by_openings);
 }
@@ -80,54 +83,71 @@ static int64_t payout_growth_bytes(const CratePayout *payout)
 {
     int64_t growth = 0;
     for (size_t i = 0; i < payout->n_goods; i++)
-        if (payout->goods[i]->kind_case == GOOD__KIND_CONSOLE_COMMAND)
-            for (const char *at = payout->goods[i]->console_command; *at != '\0'; at++)
-                growth += *at == '{' ? (int64_t)sizeof "00000000-0000-0000-0000-000000000000" : 0;
+        for (const char *at = crate_command_of(payout->goods[i]); at != NULL && *at != '\0'; at++)
+            growth += *at == '{' ? TOKEN_MAX_BYTES : 0;
     return growth;
 }
 
-static int64_t bytes_of(const void *message, const CratePayout *payout)
+struct size {
+    int64_t bytes;
+    int64_t goods;
+};
+
+static struct size size_of(const void *message, const CratePayout *payout)
 {
-    return (int64_t)protobuf_c_message_get_packed_size(message) + payout_growth_bytes(payout);
+    return (struct size){(int64_t)protobuf_c_message_get_packed_size(message) +
+                             payout_growth_bytes(payout),
+                         (int64_t)(payout->n_goods + payout->n_keys)};
 }
 
 /*
- * How many keys fit in one opening even if each draws the largest reward. An opening that could be
- * refused for its size would be refused by its rolls, and a draw that was kept could never be paid.
+ * How many openings fit in one request even if each draws the largest reward. An opening that could
+ * be refused for its size would be refused by its rolls, and a draw that was kept could never be
+ * paid.
  */
-static int64_t keys_that_fit(const struct crate *crate)
+static int64_t openings_that_fit(const struct crate *crate)
 {
-    int64_t bytes_left = OPENING_MAX_BYTES;
-    int64_t goods_left = OPENING_MAX_GOODS;
+    struct size left = {OPENING_MAX_BYTES, OPENING_MAX_GOODS};
+    struct size repeated = {0};
     for (size_t i = 0; i < crate->milestone_count; i++) {
-        bytes_left -= bytes_of(crate->milestones[i], crate->milestones[i]->payout);
-        goods_left -= (int64_t)crate->milestones[i]->payout->n_goods;
+        const CrateMilestone *milestone = crate->milestones[i];
+        struct size size = size_of(milestone, milestone->payout);
+        if (crate->milestones_repeat)
+            repeated = (struct size){LW_MAX(repeated.bytes, size.bytes),
+                                     LW_MAX(repeated.goods, size.goods)};
+        else
+            left = (struct size){left.bytes - size.bytes, left.goods - size.goods};
     }
-    int64_t keys = CRATE_OPEN_AT_ONCE_MAX;
+    int64_t draws = crate->rewards_per_opening;
+    int64_t fit = LW_MIN(CRATE_OPEN_AT_ONCE_MAX, CRATE_DRAWS_MAX / draws);
     for (size_t i = 0; i < crate->reward_count; i++) {
         const CrateDraw *draw = crate->rewards[i].draw;
-        int64_t goods = (int64_t)(draw->payout->n_goods + draw->payout->n_keys) + 1;
-        keys = LW_MIN(keys, bytes_left / bytes_of(draw, draw->payout));
-        keys = LW_MIN(keys, goods_left / goods);
+        struct size size = size_of(draw, draw->payout);
+        fit = LW_MIN(fit, left.bytes / (draws * size.bytes + repeated.bytes));
+        fit = LW_MIN(fit, left.goods / (draws * (size.goods + 1) + repeated.goods));
     }
-    return keys;
+    return fit;
 }
 
 static void read_limits(const struct lw_yaml *root, struct crate *crate)
 {
-    crate->cooldown_ms = 1000 * lw_yaml_int(root, "cooldownSeconds", 0, 0, COOLDOWN_MAX_SECONDS);
+    crate->cooldown_ms =
+        1000 * lw_yaml_int(root, "cooldownSeconds", 0, 0, CRATE_COOLDOWN_MAX_SECONDS);
     crate->timeout_ms =
         1000 * lw_yaml_int(root, "timeoutSeconds", TIMEOUT_DEFAULT_SECONDS, 1, TIMEOUT_MAX_SECONDS);
+    crate->keys_per_opening = lw_yaml_u32(root, "keysPerOpening", 1, 1, CRATE_KEYS_PER_OPENING_MAX);
+    crate->rewards_per_opening = lw_yaml_u32(root, "rewardsPerOpening", 1, 1, CRATE_DRAWS_MAX);
+    crate->opening_limit = lw_yaml_int(root, "openingLimit", 0, 1, INT32_MAX);
     /* A cooldown would mean little if one opening could use a stack of keys. */
     uint32_t fallback = crate->cooldown_ms > 0 ? 1 : OPEN_AT_ONCE_DEFAULT;
     uint32_t asked = lw_yaml_u32(root, "maxOpenAtOnce", 0, 1, CRATE_OPEN_AT_ONCE_MAX);
-    int64_t fit = keys_that_fit(crate);
+    int64_t fit = openings_that_fit(crate);
     if (fit < 1)
         lw_yaml_error(root, "The milestones and the largest reward pass %d KiB or %d goods.",
                       OPENING_MAX_BYTES / 1024, OPENING_MAX_GOODS);
     else if (asked > fit)
         lw_yaml_warn(lw_yaml_at(root, "maxOpenAtOnce"),
-                     "The rewards are so large that one opening uses at most %" PRId64 " keys.",
+                     "The rewards are so large that the crate opens at most %" PRId64 " at once.",
                      fit);
     crate->max_open_at_once = (uint32_t)LW_MIN(asked != 0 ? asked : fallback, LW_MAX(fit, 0));
 }

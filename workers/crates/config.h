@@ -11,13 +11,19 @@ enum {
     CRATE_MILESTONES_MAX = 100,
     CRATE_ACTIONS_MAX = 64, /* Of one reward, milestone or button. */
     CRATE_OPEN_AT_ONCE_MAX = 100,
+    CRATE_DRAWS_MAX = 100, /* Of one request. */
+    CRATE_KEYS_PER_OPENING_MAX = 1000000,
+    CRATE_WIN_LIMIT_MAX = 1000000,
+    CRATE_COOLDOWN_MAX_SECONDS = 366 * 24 * 60 * 60,
 };
 
 struct crate_reward {
     const char *id;
     double weight;
-    uint32_t win_limit; /* For each player. 0 for none. */
-    bool meets_pity;    /* Its rarity is one that pity guarantees. */
+    uint32_t win_limit;  /* For each player. 0 for none. */
+    int64_t cooldown_ms; /* From a player's win of it until they can win it again. */
+    size_t rarity_index; /* The same for all rewards of one rarity, and below reward_count. */
+    bool meets_pity;     /* Its rarity is one that pity guarantees. */
     struct lw_texts lore;
     const CrateDraw *draw; /* What winning it shows and pays. */
 };
@@ -40,6 +46,13 @@ struct crate {
     struct lw_map rewards_by_id;
     CrateMilestone **milestones; /* In rising order. */
     size_t milestone_count;
+    bool milestones_repeat; /* They start again after the last. */
+    bool keeps_rarity_odds; /* The chance of a reward that a player cannot win stays in its rarity.
+                             */
+
+    uint32_t keys_per_opening;
+    uint32_t rewards_per_opening;
+    int64_t opening_limit; /* For each player. 0 for none. */
 
     uint32_t pity_after; /* This many misses in a row guarantee the next draw. 0 for no pity. */
     uint32_t max_open_at_once;

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "game/goods.h"
+#include "workers/crates/command.h"
 #include "workers/crates/config_parts.h"
 
 /* Low enough that no sum over one opening can overflow. */
@@ -24,13 +25,35 @@ static const char *read_line(struct lw_arena *arena, const struct lw_yaml *value
     return text;
 }
 
+static const char *read_command_text(struct lw_arena *arena, const struct lw_yaml *value)
+{
+    const char *command = read_line(arena, value);
+    if (strstr(lw_text_lower(arena, command), "%player") != NULL)
+        lw_yaml_warn(value, "Only {player} and {uuid} are filled in; this has '%%player'.");
+    size_t count = 0;
+    for (const char *at = command; (at = strstr(at, CRATE_RANDOM_TOKEN)) != NULL; at++) {
+        struct crate_range range;
+        if (!crate_read_range(at, &range) || ++count > CRATE_RANGES_MAX)
+            lw_yaml_error(value,
+                          "A random number is written as {random:1-64}, with the lower end first "
+                          "and the ends less than 2^32 apart. A command may have %d.",
+                          CRATE_RANGES_MAX);
+    }
+    return command;
+}
+
 static void read_command(const struct crate_reader *reader, const struct lw_yaml *value,
                          CratePayout *payout)
 {
-    const char *command = read_line(reader->arena, value);
-    if (strstr(lw_text_lower(reader->arena, command), "%player") != NULL)
-        lw_yaml_warn(value, "Only {player} and {uuid} are filled in; this has '%%player'.");
-    add_good(reader->arena, payout, lw_good_console_command(reader->arena, command));
+    add_good(reader->arena, payout,
+             lw_good_console_command(reader->arena, read_command_text(reader->arena, value)));
+}
+
+static void read_player_command(const struct crate_reader *reader, const struct lw_yaml *value,
+                                CratePayout *payout)
+{
+    add_good(reader->arena, payout,
+             lw_good_player_command(reader->arena, read_command_text(reader->arena, value)));
 }
 
 static void read_trigger(const struct crate_reader *reader, const struct lw_yaml *value,
@@ -105,10 +128,15 @@ static const struct {
     const char *key;
     void (*read)(const struct crate_reader *, const struct lw_yaml *, CratePayout *);
 } kinds[] = {
-    {"command", read_command},     {"trigger", read_trigger},
-    {"item", read_item},           {"xp", read_xp},
-    {"money", read_money},         {"coins", read_coins},
-    {"fragments", read_fragments}, {"keys", read_keys},
+    {"command", read_command},
+    {"trigger", read_trigger},
+    {"item", read_item},
+    {"xp", read_xp},
+    {"money", read_money},
+    {"coins", read_coins},
+    {"fragments", read_fragments},
+    {"keys", read_keys},
+    {"playerCommand", read_player_command},
 };
 
 static void read_action(const struct crate_reader *reader, const struct lw_yaml *action,
@@ -124,8 +152,10 @@ static void read_action(const struct crate_reader *reader, const struct lw_yaml 
     }
     lw_yaml_refuse_unknown(action, "");
     if (found > 1 || (found == 0 && lw_yaml_error_count(action) == 0))
-        lw_yaml_error(action, "An action has exactly one of command, trigger, item, xp, money, "
-                              "coins, fragments and keys. Start each with a dash of its own.");
+        lw_yaml_error(
+            action,
+            "An action has exactly one of command, playerCommand, trigger, item, xp, money, "
+            "coins, fragments and keys. Start each with a dash of its own.");
 }
 
 void crate_read_actions(const struct crate_reader *reader, const struct lw_yaml *node,

@@ -3,6 +3,7 @@
 
 #include "base/checked.h"
 #include "game/goods.h"
+#include "workers/crates/command.h"
 
 static const char *const type_names[] = {
     [BUTTON_INFORMATION] = "INFORMATION",
@@ -70,7 +71,7 @@ static const CratePayout *read_button_action(const struct crate_reader *reader,
     crate_read_actions(reader, node, action);
     bool pays = action->coins > 0 || action->fragment_thousandths > 0 || action->n_keys > 0;
     for (size_t i = 0; i < action->n_goods; i++)
-        pays |= action->goods[i]->kind_case != GOOD__KIND_CONSOLE_COMMAND &&
+        pays |= crate_command_of(action->goods[i]) == NULL &&
                 action->goods[i]->kind_case != GOOD__KIND_TRIGGER;
     if (pays)
         lw_yaml_error(

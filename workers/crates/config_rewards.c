@@ -4,7 +4,6 @@
 
 enum {
     PITY_AFTER_MAX = 1000000,
-    WIN_LIMIT_MAX = 1000000,
     UNLISTED_RARITY_WEIGHT = 1,
 };
 
@@ -101,14 +100,16 @@ static struct crate_reward read_reward(const struct crate_reader *reader,
     struct crate_reward reward = {
         .id = prize->id,
         .weight = weigh(arena, node, prize, rarities),
-        .win_limit = lw_yaml_u32(node, "winLimit", 0, 1, WIN_LIMIT_MAX),
+        .win_limit = lw_yaml_u32(node, "winLimit", 0, 1, CRATE_WIN_LIMIT_MAX),
+        .cooldown_ms =
+            1000 * lw_yaml_int(node, "cooldownSeconds", 0, 0, CRATE_COOLDOWN_MAX_SECONDS),
         .meets_pity = lw_map_get(pity_rarities, lw_text_caseless(arena, prize->rarity)) != NULL,
         .lore = crate_read_lines(node, "lore"),
         .draw = draw,
     };
     draw->prize = prize;
     draw->payout = read_payout(reader, node, prize);
-    draw->limited = reward.win_limit > 0;
+    draw->limited = reward.win_limit > 0 || reward.cooldown_ms > 0;
     draw->miss = pity_rarities->count > 0 && !reward.meets_pity;
     lw_yaml_refuse_unknown(node, "");
     return reward;
@@ -131,18 +132,29 @@ static struct lw_map read_pity(struct lw_arena *arena, const struct lw_yaml *roo
     return rarities;
 }
 
-static void check_pity(struct lw_arena *arena, const struct lw_map *pity_rarities,
-                       const struct crate *crate)
+/* Returns the first reward of each rarity, by its name in lower case. */
+static struct lw_map index_rarities(struct lw_arena *arena, struct crate *crate)
 {
     struct lw_map used = {0};
-    for (size_t i = 0; i < crate->reward_count; i++)
-        lw_map_put(arena, &used, lw_text_caseless(arena, crate->rewards[i].draw->prize->rarity),
-                   crate);
+    for (size_t i = 0; i < crate->reward_count; i++) {
+        struct crate_reward *reward = &crate->rewards[i];
+        const char *rarity = lw_text_caseless(arena, reward->draw->prize->rarity);
+        const struct crate_reward *first = lw_map_get(&used, rarity);
+        reward->rarity_index = first != NULL ? first->rarity_index : i;
+        if (first == NULL)
+            lw_map_put(arena, &used, rarity, reward);
+    }
+    return used;
+}
+
+static void check_pity(struct lw_arena *arena, const struct lw_map *pity_rarities,
+                       const struct lw_map *used)
+{
     for (size_t i = 0; i < pity_rarities->count; i++) {
         const struct lw_map_entry *rarity = &pity_rarities->entries[i];
-        if (lw_map_get(&used, rarity->key) == NULL)
+        if (lw_map_get(used, rarity->key) == NULL)
             lw_yaml_error(rarity->value, "Pity guarantees the rarity '%s', which no reward has%s",
-                          rarity->key, lw_suggest_key(arena, rarity->key, &used));
+                          rarity->key, lw_suggest_key(arena, rarity->key, used));
     }
 }
 
@@ -169,5 +181,7 @@ void crate_read_rewards(const struct crate_reader *reader, const struct lw_yaml 
                           reward->id);
         lw_map_put(arena, &crate->rewards_by_id, reward->id, reward);
     }
-    check_pity(arena, &pity_rarities, crate);
+    crate->keeps_rarity_odds = lw_yaml_bool(root, "keepRarityOdds", false);
+    struct lw_map used = index_rarities(arena, crate);
+    check_pity(arena, &pity_rarities, &used);
 }

@@ -33,7 +33,7 @@ static CrateKeptDraw *roll(struct drawing *drawing)
     size_t picked =
         lw_roll_pick(drawing->decision, drawing->purpose,
                      (struct lw_odds){drawing->labels, odds.chances, crate->reward_count});
-    drawing->luck.wins[picked]++;
+    crate_luck_spend(&drawing->luck, picked);
 
     CrateKeptDraw *kept = LW_NEW(arena, CrateKeptDraw);
     kept->reward = LW_BORROW(crate->rewards[picked].id);
@@ -55,7 +55,7 @@ static lw_verdict count_kept(struct drawing *drawing, const CrateHistory *histor
 {
     const struct crate *crate = drawing->crate;
     for (size_t i = 0; i < history->n_kept; i++)
-        drawing->luck.wins[kept_reward(crate, history, i) - crate->rewards]++;
+        crate_luck_spend(&drawing->luck, (size_t)(kept_reward(crate, history, i) - crate->rewards));
     uint32_t reused = (uint32_t)LW_MIN(history->n_kept, count);
     uint64_t left = crate_draws_left(crate, &drawing->luck);
     if (left < count - reused) {
@@ -94,7 +94,7 @@ lw_verdict crates_draw(struct lw_decision *decision, const struct crate *crate, 
     struct drawing drawing = {
         .decision = decision,
         .crate = crate,
-        .luck = crate_luck_of(arena, crate, history),
+        .luck = crate_luck_of(arena, crate, history, decision->now_ms),
         .purpose = lw_text_format(arena, "reward:%s", crate->id),
         .labels = LW_ALLOC(arena, const char *, crate->reward_count),
     };

@@ -64,7 +64,7 @@ static void start_table(struct lw_sheet *sheet, const struct crate *crate, const
 static void explain_rewards(const struct crate *crate, struct lw_sheet *sheet)
 {
     struct lw_arena *arena = sheet->arena;
-    struct crate_luck luck = crate_luck_of(arena, crate, NULL);
+    struct crate_luck luck = crate_luck_of(arena, crate, NULL, 0);
     const double *chances = crate_next_odds(arena, crate, &luck).chances;
     const double *long_run = crate_long_run_chances(arena, crate, &luck);
     luck.pity_misses = crate->pity_after;
@@ -93,11 +93,29 @@ static void explain_rewards(const struct crate *crate, struct lw_sheet *sheet)
         lw_sheet_text(sheet, "Gives", "%s", describe(arena, reward->draw->payout));
         if (reward->win_limit > 0)
             lw_sheet_number(sheet, "Win limit", reward->win_limit);
-        limited |= reward->win_limit > 0;
+        if (reward->cooldown_ms > 0)
+            lw_sheet_number(sheet, "Cooldown (s)", (double)reward->cooldown_ms / 1000);
+        limited |= reward->draw->limited;
     }
     if (limited)
-        lw_sheet_note(sheet, "A reward that a player has won to its limit leaves that player's "
-                             "draws, and the others share its chance.");
+        lw_sheet_note(
+            sheet,
+            "A reward at its limit or in its cooldown leaves that player's draws, and the "
+            "others%s share its chance.",
+            crate->keeps_rarity_odds ? " of its rarity" : "");
+}
+
+static void explain_opening(struct lw_sheet *sheet, const struct crate *crate)
+{
+    if (crate->keys_per_opening == 1 && crate->rewards_per_opening == 1 &&
+        crate->opening_limit == 0)
+        return;
+    start_table(sheet, crate, "opening", "Opening");
+    lw_sheet_row(sheet, "opening", "Each opening");
+    lw_sheet_number(sheet, "Keys", crate->keys_per_opening);
+    lw_sheet_number(sheet, "Rewards", crate->rewards_per_opening);
+    if (crate->opening_limit > 0)
+        lw_sheet_number(sheet, "Limit for each player", (double)crate->opening_limit);
 }
 
 void crate_explain(struct lw_sheet *sheet, const struct crate *crate)
@@ -110,6 +128,9 @@ void crate_explain(struct lw_sheet *sheet, const struct crate *crate)
         lw_sheet_row(sheet, lw_text_format(sheet->arena, "%" PRId64, milestone->openings), NULL);
         lw_sheet_text(sheet, "Gives", "%s", describe(sheet->arena, milestone->payout));
     }
+    if (crate->milestones_repeat)
+        lw_sheet_note(sheet, "After the last milestone they start again.");
+    explain_opening(sheet, crate);
     if (crate->cooldown_ms > 0) {
         start_table(sheet, crate, "cooldown", "Wait");
         lw_sheet_row(sheet, "cooldown", "Between openings");

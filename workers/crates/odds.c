@@ -3,10 +3,24 @@
 
 #include <math.h>
 
-struct crate_luck crate_luck_of(struct lw_arena *arena, const struct crate *crate,
-                                const CrateHistory *history)
+#include "base/checked.h"
+
+static uint32_t wins_left(const struct crate_reward *reward, const CrateWins *wins, int64_t now_ms)
 {
-    struct crate_luck luck = {.wins = LW_ALLOC(arena, uint32_t, crate->reward_count)};
+    uint32_t left = UINT32_MAX;
+    if (reward->win_limit > 0)
+        left = reward->win_limit - (wins != NULL ? LW_MIN(wins->count, reward->win_limit) : 0);
+    if (reward->cooldown_ms == 0)
+        return left;
+    return wins != NULL && wins->last_won_ms + reward->cooldown_ms > now_ms ? 0 : LW_MIN(left, 1U);
+}
+
+struct crate_luck crate_luck_of(struct lw_arena *arena, const struct crate *crate,
+                                const CrateHistory *history, int64_t now_ms)
+{
+    struct crate_luck luck = {.wins_left = LW_ALLOC(arena, uint32_t, crate->reward_count)};
+    for (size_t i = 0; i < crate->reward_count; i++)
+        luck.wins_left[i] = wins_left(&crate->rewards[i], NULL, now_ms);
     if (history == NULL)
         return luck;
     luck.pity_misses = history->pity_misses;
@@ -14,56 +28,81 @@ struct crate_luck crate_luck_of(struct lw_arena *arena, const struct crate *crat
         const struct crate_reward *reward =
             lw_map_get(&crate->rewards_by_id, history->wins[i]->reward);
         if (reward != NULL)
-            luck.wins[reward - crate->rewards] = history->wins[i]->count;
+            luck.wins_left[reward - crate->rewards] = wins_left(reward, history->wins[i], now_ms);
     }
     return luck;
 }
 
-static bool can_win(const struct crate *crate, const struct crate_luck *luck, size_t i)
+void crate_luck_spend(struct crate_luck *luck, size_t reward)
 {
-    return crate->rewards[i].win_limit == 0 || luck->wins[i] < crate->rewards[i].win_limit;
+    if (luck->wins_left[reward] != UINT32_MAX && luck->wins_left[reward] > 0)
+        luck->wins_left[reward]--;
 }
 
 uint64_t crate_draws_left(const struct crate *crate, const struct crate_luck *luck)
 {
     uint64_t left = 0;
     for (size_t i = 0; i < crate->reward_count; i++) {
-        if (crate->rewards[i].win_limit == 0)
+        if (luck->wins_left[i] == UINT32_MAX)
             return UINT64_MAX;
-        if (can_win(crate, luck, i))
-            left += crate->rewards[i].win_limit - luck->wins[i];
+        left += luck->wins_left[i];
     }
     return left;
 }
 
-/* Of the rewards still to be won that meet pity, or of those that miss it. */
-static double weight_left(const struct crate *crate, const struct crate_luck *luck, bool meets_pity)
+/* Each reward's weight for this player, which is 0 for one that they cannot win. */
+static double *weights_left(struct lw_arena *arena, const struct crate *crate,
+                            const struct crate_luck *luck)
 {
-    double weight = 0;
+    double *weights = LW_ALLOC(arena, double, crate->reward_count);
     for (size_t i = 0; i < crate->reward_count; i++)
-        if (crate->rewards[i].meets_pity == meets_pity && can_win(crate, luck, i))
-            weight += crate->rewards[i].weight;
-    return weight;
+        weights[i] = luck->wins_left[i] > 0 ? crate->rewards[i].weight : 0;
+    if (!crate->keeps_rarity_odds)
+        return weights;
+    double *whole = LW_ALLOC(arena, double, crate->reward_count);
+    double *left = LW_ALLOC(arena, double, crate->reward_count);
+    for (size_t i = 0; i < crate->reward_count; i++) {
+        whole[crate->rewards[i].rarity_index] += crate->rewards[i].weight;
+        left[crate->rewards[i].rarity_index] += weights[i];
+    }
+    for (size_t i = 0; i < crate->reward_count; i++) {
+        size_t rarity = crate->rewards[i].rarity_index;
+        if (weights[i] > 0)
+            weights[i] *= whole[rarity] / left[rarity];
+    }
+    return weights;
+}
+
+/* Of the rewards that meet pity, or of those that miss it. */
+static double total_weight(const struct crate *crate, const double *weights, bool meets_pity)
+{
+    double total = 0;
+    for (size_t i = 0; i < crate->reward_count; i++)
+        if (crate->rewards[i].meets_pity == meets_pity)
+            total += weights[i];
+    return total;
 }
 
 struct crate_odds crate_next_odds(struct lw_arena *arena, const struct crate *crate,
                                   const struct crate_luck *luck)
 {
-    double hits = weight_left(crate, luck, true);
-    struct crate_odds odds = {
-        .chances = LW_ALLOC(arena, double, crate->reward_count),
-        .guaranteed = hits > 0 && luck->pity_misses >= crate->pity_after,
-    };
-    double total = odds.guaranteed ? hits : hits + weight_left(crate, luck, false);
-    for (size_t i = 0; i < crate->reward_count; i++)
-        if (can_win(crate, luck, i) && (crate->rewards[i].meets_pity || !odds.guaranteed))
-            odds.chances[i] = crate->rewards[i].weight / total;
-    return odds;
+    double *weights = weights_left(arena, crate, luck);
+    double hits = total_weight(crate, weights, true);
+    bool guaranteed = hits > 0 && luck->pity_misses >= crate->pity_after;
+    double total = guaranteed ? hits : hits + total_weight(crate, weights, false);
+    for (size_t i = 0; i < crate->reward_count; i++) {
+        bool is_drawn = weights[i] > 0 && (crate->rewards[i].meets_pity || !guaranteed);
+        weights[i] = is_drawn ? weights[i] / total : 0;
+    }
+    return (struct crate_odds){weights, guaranteed};
 }
 
 uint32_t crate_draws_to_pity(const struct crate *crate, const struct crate_luck *luck)
 {
-    if (weight_left(crate, luck, true) == 0)
+    bool has_hits = false;
+    for (size_t i = 0; i < crate->reward_count; i++)
+        has_hits |= crate->rewards[i].meets_pity && luck->wins_left[i] > 0;
+    if (!has_hits)
         return 0;
     return luck->pity_misses < crate->pity_after ? crate->pity_after - luck->pity_misses + 1 : 1;
 }
@@ -76,19 +115,16 @@ uint32_t crate_draws_to_pity(const struct crate *crate, const struct crate_luck 
 double *crate_long_run_chances(struct lw_arena *arena, const struct crate *crate,
                                const struct crate_luck *luck)
 {
-    double hits = weight_left(crate, luck, true);
-    double misses = weight_left(crate, luck, false);
+    double *weights = weights_left(arena, crate, luck);
+    double hits = total_weight(crate, weights, true);
+    double misses = total_weight(crate, weights, false);
     if (hits == 0 || misses == 0)
         return crate_next_odds(arena, crate, luck).chances;
 
     double p = hits / (hits + misses);
     double hit_share = p / -expm1((crate->pity_after + 1.0) * log1p(-p));
-    double *chances = LW_ALLOC(arena, double, crate->reward_count);
-    for (size_t i = 0; i < crate->reward_count; i++) {
-        const struct crate_reward *reward = &crate->rewards[i];
-        if (can_win(crate, luck, i))
-            chances[i] = reward->meets_pity ? hit_share * reward->weight / hits
-                                            : (1 - hit_share) * reward->weight / misses;
-    }
-    return chances;
+    for (size_t i = 0; i < crate->reward_count; i++)
+        weights[i] = crate->rewards[i].meets_pity ? hit_share * weights[i] / hits
+                                                  : (1 - hit_share) * weights[i] / misses;
+    return weights;
 }

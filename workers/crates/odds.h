@@ -6,7 +6,8 @@
 /* What a player's odds depend on. */
 struct crate_luck {
     uint32_t pity_misses;
-    uint32_t *wins; /* For each of the crate's rewards. */
+    uint32_t
+        *wins_left; /* For each reward: what its limit and its cooldown allow, or UINT32_MAX. */
 };
 
 struct crate_odds {
@@ -16,9 +17,12 @@ struct crate_odds {
 
 /* The history is NULL for a new player. */
 struct crate_luck crate_luck_of(struct lw_arena *arena, const struct crate *crate,
-                                const CrateHistory *history);
+                                const CrateHistory *history, int64_t now_ms);
 
-/* How many more draws the win limits allow, or UINT64_MAX. */
+/* Counts a draw of that reward as a win. */
+void crate_luck_spend(struct crate_luck *luck, size_t reward);
+
+/* How many more draws the win limits and cooldowns allow, or UINT64_MAX. */
 uint64_t crate_draws_left(const struct crate *crate, const struct crate_luck *luck);
 
 struct crate_odds crate_next_odds(struct lw_arena *arena, const struct crate *crate,

@@ -1,25 +1,48 @@
 /* Pays rewards, milestones and buttons: goods by mail, coins and fragments through their workers.
  */
+#include <inttypes.h>
+
+#include "decision/roll.h"
 #include "game/contracts.h"
 #include "game/player.h"
 #include "game/stake.h"
 #include "proto/enchant.h"
 #include "proto/fragments.h"
+#include "workers/crates/command.h"
 #include "workers/crates/rules.h"
+
+/* The numbers are rolled as the reward is paid, so nobody has seen them while it can be refunded.
+ */
+static const char *with_numbers_rolled(struct lw_decision *decision, const char *command)
+{
+    const char *done = "";
+    struct crate_range range;
+    for (const char *at;
+         (at = strstr(command, CRATE_RANDOM_TOKEN)) != NULL && crate_read_range(at, &range);
+         command = range.end) {
+        const char *purpose = lw_text_format(decision->arena, "amount:%" PRIu32, range.sides);
+        done = lw_text_format(decision->arena, "%s%.*s%" PRId64, done, (int)(at - command), command,
+                              range.min + lw_roll_below(decision, purpose, range.sides));
+    }
+    return done[0] != '\0' ? lw_text_format(decision->arena, "%s%s", done, command) : command;
+}
 
 static const Good *with_tokens_filled(struct lw_decision *decision, const Good *good,
                                       const char *player_name)
 {
-    if (good->kind_case != GOOD__KIND_CONSOLE_COMMAND)
+    const char *command = crate_command_of(good);
+    if (command == NULL)
         return good;
     const char *name = lw_player_name(decision->arena, player_name);
     const struct lw_token tokens[] = {
         {"{player}", name != NULL ? name : decision->subject},
         {"{uuid}", decision->subject},
     };
-    return lw_good_console_command(
-        decision->arena,
-        lw_text_fill(decision->arena, good->console_command, tokens, LW_COUNT(tokens)));
+    command = lw_text_fill(decision->arena, with_numbers_rolled(decision, command), tokens,
+                           LW_COUNT(tokens));
+    return good->kind_case == GOOD__KIND_PLAYER_COMMAND
+               ? lw_good_player_command(decision->arena, command)
+               : lw_good_console_command(decision->arena, command);
 }
 
 static void send_coins(struct lw_decision *decision, int64_t amount, const char *reason)

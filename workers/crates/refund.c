@@ -20,7 +20,7 @@ static void refund(struct lw_decision *decision, const CrateOpening *opening,
     lw_row_delete(decision, OPENING_ROW);
     refunded->opening_id = opening->id;
     refunded->crate = opening->crate;
-    refunded->keys = (uint32_t)opening->n_draws;
+    refunded->keys = crates_keys_held(opening);
     refunded->cause = cause;
     if (!lw_text_equal(opening->reply_to, decision->header->reply_to))
         lw_notify(decision, opening->reply_to, refunded);

@@ -13,14 +13,21 @@ static lw_verdict check_player(struct lw_decision *decision, const struct crate 
         return REFUSAL_CRATE_PAUSED;
     if (LW_ROW(decision, CrateOpening, OPENING_ROW) != NULL)
         return REFUSAL_ALREADY_OPENING;
+    if (crate->opening_limit > 0 && stats->openings >= crate->opening_limit)
+        return REFUSAL_OPENING_LIMIT;
+    if (crate->opening_limit > 0 && count > crate->opening_limit - stats->openings)
+        return lw_refuse(decision, REFUSAL_OPENING_LIMIT,
+                         "You may open this crate only %" PRId64 " more times.",
+                         crate->opening_limit - stats->openings);
     if (stats->keys == 0)
         return lw_refuse(decision, REFUSAL_NO_KEY, "%s", crate->no_key_message);
     if (count > crate->max_open_at_once)
         return lw_refuse(decision, REFUSAL_TOO_MANY_AT_ONCE,
                          "This crate opens at most %" PRIu32 " at once.", crate->max_open_at_once);
-    if (count > stats->keys)
+    uint32_t cost = count * crate->keys_per_opening;
+    if (cost > stats->keys)
         return lw_refuse(decision, REFUSAL_NO_KEY,
-                         "That takes %" PRIu32 " keys, and you have %" PRId64 ".", count,
+                         "That takes %" PRIu32 " keys, and you have %" PRId64 ".", cost,
                          stats->keys);
     if (stats->ready_at_ms != 0)
         return lw_refuse(decision, REFUSAL_ON_COOLDOWN,
@@ -35,10 +42,23 @@ void crates_copy_milestones(struct lw_decision *decision, const struct crate *cr
     opening->milestones = NULL;
     opening->n_milestones = 0;
     int64_t openings = lw_ledger_balance(decision, OPENINGS_LEDGER, crate->id);
-    for (size_t i = 0; i < crate->milestone_count; i++) {
-        CrateMilestone *milestone = crate->milestones[i];
-        if (milestone->openings > openings && milestone->openings - openings <= (int64_t)count)
-            LW_APPEND(decision->arena, opening->milestones, opening->n_milestones, milestone);
+    if (crate->milestone_count == 0)
+        return;
+    /* Milestones that repeat count from the start of each round, which ends at the last of them. */
+    int64_t round = crate->milestones[crate->milestone_count - 1]->openings;
+    int64_t into_round = crate->milestones_repeat ? openings % round : openings;
+    for (int64_t start = -into_round;; start += round) {
+        for (size_t i = 0; i < crate->milestone_count; i++) {
+            int64_t ahead = lw_saturating_add(start, crate->milestones[i]->openings);
+            if (ahead <= 0 || ahead > (int64_t)count)
+                continue;
+            CrateMilestone *reached =
+                lw_arena_copy(decision->arena, crate->milestones[i], sizeof *reached);
+            reached->openings = lw_saturating_add(openings, ahead);
+            LW_APPEND(decision->arena, opening->milestones, opening->n_milestones, reached);
+        }
+        if (!crate->milestones_repeat || lw_saturating_add(start, round) >= (int64_t)count)
+            return;
     }
 }
 
@@ -54,6 +74,8 @@ static CrateOpening *new_opening(struct lw_decision *decision, const struct crat
     opening->reply_to = decision->header->reply_to;
     opening->realm = LW_BORROW(decision->realm);
     opening->player_name = LW_COMMAND(decision, ReserveOpening)->player_name;
+    opening->keys_per_opening = crate->keys_per_opening > 1 ? crate->keys_per_opening : 0;
+    opening->rewards_per_opening = crate->rewards_per_opening > 1 ? crate->rewards_per_opening : 0;
     crates_copy_milestones(decision, crate, count, opening);
     return opening;
 }
@@ -90,7 +112,7 @@ lw_verdict crates_reserve(struct lw_decision *decision)
 
     CrateHistory *history = crates_history(decision, crate->id);
     CrateOpening *opening = new_opening(decision, crate, count);
-    LW_TRY(crates_draw(decision, crate, count, history, opening));
+    LW_TRY(crates_draw(decision, crate, count * crate->rewards_per_opening, history, opening));
     if (reserve->reveal_now)
         return crates_settle(decision, opening, history);
     lw_row_put(decision, crates_history_row(decision->arena, crate->id), history);

@@ -17,18 +17,15 @@ void crates_audit_opening(struct lw_decision *decision, const CrateOpening *open
         lw_audit_fact(decision, "request", "%s", opening->request_id);
 }
 
-static void count_win(struct lw_arena *arena, CrateHistory *history, char *reward)
+static CrateWins *wins_of(struct lw_arena *arena, CrateHistory *history, char *reward)
 {
-    for (size_t i = 0; i < history->n_wins; i++) {
-        if (lw_text_equal(history->wins[i]->reward, reward)) {
-            history->wins[i]->count++;
-            return;
-        }
-    }
+    for (size_t i = 0; i < history->n_wins; i++)
+        if (lw_text_equal(history->wins[i]->reward, reward))
+            return history->wins[i];
     CrateWins *wins = LW_NEW(arena, CrateWins);
     wins->reward = reward;
-    wins->count = 1;
     LW_APPEND_COPY(arena, history->wins, history->n_wins, wins);
+    return wins;
 }
 
 /* Pity and win limits move only here. */
@@ -38,18 +35,21 @@ static void update_history(struct lw_decision *decision, const CrateOpening *ope
     for (size_t i = 0; i < opening->n_draws; i++) {
         const CrateDraw *draw = opening->draws[i];
         history->pity_misses = crate_misses_after(history->pity_misses, draw);
-        if (draw->limited)
-            count_win(decision->arena, history, draw->prize->id);
+        if (draw->limited) {
+            CrateWins *wins = wins_of(decision->arena, history, draw->prize->id);
+            wins->count++;
+            wins->last_won_ms = decision->now_ms;
+        }
     }
     size_t used = LW_MIN(opening->n_draws, history->n_kept);
     history->n_kept -= used;
     history->kept = history->n_kept > 0 ? history->kept + used : NULL;
-    history->keys_used = lw_saturating_add(history->keys_used, (int64_t)opening->n_draws);
+    history->keys_used = lw_saturating_add(history->keys_used, crates_keys_held(opening));
     history->last_open_ms = decision->now_ms;
     lw_row_put(decision, crates_history_row(decision->arena, opening->crate), history);
 }
 
-/* As if the keys were opened one by one: each milestone comes just before its key's reward. */
+/* As if they were opened one by one: each milestone comes just before its opening's rewards. */
 static lw_verdict pay(struct lw_decision *decision, const CrateOpening *opening,
                       int64_t openings_before, const char *reason, OpeningRevealed *revealed)
 {
@@ -58,11 +58,12 @@ static lw_verdict pay(struct lw_decision *decision, const CrateOpening *opening,
     size_t count = 0;
     size_t next = 0;
     for (size_t i = 0; i < opening->n_draws; i++) {
-        int64_t number = openings_before + (int64_t)i + 1;
+        int64_t number =
+            openings_before + (int64_t)(i / LW_MAX(opening->rewards_per_opening, 1U)) + 1;
         while (next < opening->n_milestones && opening->milestones[next]->openings < number)
             next++;
         if (next < opening->n_milestones && opening->milestones[next]->openings == number) {
-            LW_APPEND(arena, payouts, count, opening->milestones[next]->payout);
+            LW_APPEND(arena, payouts, count, opening->milestones[next++]->payout);
             LW_APPEND(arena, revealed->milestones, revealed->n_milestones, number);
             lw_audit_fact(decision, "milestone", "%" PRId64, number);
         }
@@ -77,12 +78,13 @@ lw_verdict crates_settle(struct lw_decision *decision, const CrateOpening *openi
 {
     struct lw_arena *arena = decision->arena;
     const char *reason = lw_text_format(arena, "crate:%s", opening->crate);
-    int64_t count = (int64_t)opening->n_draws;
     int64_t openings_before = lw_ledger_balance(decision, OPENINGS_LEDGER, opening->crate);
     decision->realm = opening->realm;
     crates_audit_opening(decision, opening);
-    LW_TRY(lw_ledger_debit(decision, KEYS_LEDGER, opening->crate, count, reason));
-    LW_TRY(lw_ledger_credit(decision, OPENINGS_LEDGER, opening->crate, count, reason));
+    LW_TRY(
+        lw_ledger_debit(decision, KEYS_LEDGER, opening->crate, crates_keys_held(opening), reason));
+    LW_TRY(lw_ledger_credit(decision, OPENINGS_LEDGER, opening->crate, crates_times_opened(opening),
+                            reason));
     update_history(decision, opening, history);
 
     OpeningRevealed *revealed = LW_NEW(arena, OpeningRevealed);

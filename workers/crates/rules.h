@@ -1,6 +1,7 @@
 /* The crates worker's refusals and rules, and the steps that its rules share. */
 #pragma once
 
+#include "base/checked.h"
 #include "decision/ledger.h"
 #include "workers/crates/config.h"
 
@@ -19,7 +20,8 @@
     X(NOTHING_LEFT, "You have won all that this crate can give.")                                  \
     X(NO_OPENING, "This opening was already revealed or refunded.")                                \
     X(BAD_CARD, "This opening has no such card.")                                                  \
-    X(UNKNOWN_BUTTON, "This menu has no such button with an action.")
+    X(UNKNOWN_BUTTON, "This menu has no such button with an action.")                              \
+    X(OPENING_LIMIT, "You have opened this crate as often as it allows.")
 // clang-format on
 
 enum {
@@ -32,6 +34,17 @@ enum {
 #define OPENING_ROW "opening" /* Also the index of all openings, by their time of issue. */
 #define HISTORY_ROW "crate"
 #define PAUSES_ROW "pauses" /* A partition's. */
+
+/* How many times a reservation opens its crate, and the keys that it holds. */
+static inline uint32_t crates_times_opened(const CrateOpening *opening)
+{
+    return (uint32_t)opening->n_draws / LW_MAX(opening->rewards_per_opening, 1U);
+}
+
+static inline uint32_t crates_keys_held(const CrateOpening *opening)
+{
+    return crates_times_opened(opening) * LW_MAX(opening->keys_per_opening, 1U);
+}
 
 /* keys.c */
 lw_rule crates_give_keys, crates_give_keys_to_many, crates_remove_keys;
@@ -50,7 +63,7 @@ bool crates_is_paused(struct lw_decision *decision, const char *id);
 /* adjust.c */
 void crates_adjusted(struct lw_decision *decision);
 
-/* reserve.c. Copies the milestones that so many keys reach from the player's openings now. */
+/* reserve.c. Copies the milestones that `count` more openings reach from the player's own. */
 void crates_copy_milestones(struct lw_decision *decision, const struct crate *crate, size_t count,
                             CrateOpening *opening);
 

@@ -23,6 +23,9 @@ static void add_config(const struct crate *crate, int64_t now_ms, CrateStats *st
     if (crate->cooldown_ms > 0 && stats->last_open != 0 &&
         stats->last_open + crate->cooldown_ms > now_ms)
         stats->ready_at_ms = stats->last_open + crate->cooldown_ms;
+    stats->keys_per_opening = crate->keys_per_opening;
+    stats->rewards_per_opening = crate->rewards_per_opening;
+    stats->opening_limit = crate->opening_limit;
     if (crate->state == CRATE_READY)
         stats->max_open_at_once = crate->max_open_at_once;
 }
@@ -41,7 +44,7 @@ CrateStats *crates_stats(struct lw_decision *decision, const char *id)
 
     const CrateOpening *opening = LW_ROW(decision, CrateOpening, OPENING_ROW);
     if (opening != NULL && lw_text_equal(opening->crate, id)) {
-        stats->keys_reserved = (uint32_t)opening->n_draws;
+        stats->keys_reserved = crates_keys_held(opening);
         stats->opening_id = opening->id;
     }
     const struct crate *crate = crates_find(decision->arena, decision->config, id);
@@ -103,7 +106,8 @@ lw_verdict crates_get_odds(struct lw_decision *decision)
     struct lw_arena *arena = decision->arena;
     const struct crate *crate;
     LW_TRY(crates_ready(decision, LW_COMMAND(decision, GetCrateOdds)->crate, &crate));
-    struct crate_luck luck = crate_luck_of(arena, crate, crates_history(decision, crate->id));
+    struct crate_luck luck =
+        crate_luck_of(arena, crate, crates_history(decision, crate->id), decision->now_ms);
     struct crate_odds next = crate_next_odds(arena, crate, &luck);
     const double *long_run = crate_long_run_chances(arena, crate, &luck);
 

@@ -21,7 +21,7 @@ static struct lw_token number_token(struct lw_arena *arena, const char *name, in
 static struct crate_luck luck_of(const struct crate_view *view)
 {
     return crate_luck_of(view->decision->arena, view->crate,
-                         crates_history(view->decision, view->crate->id));
+                         crates_history(view->decision, view->crate->id), view->decision->now_ms);
 }
 
 static void find_tokens(struct crate_view *view)

@@ -54,7 +54,7 @@ const struct crate_reward *bench_reward(struct bench *bench, const char *crate, 
 double bench_chance(struct bench *bench, const char *crate, const char *id)
 {
     const struct crate *found = bench_crate(bench, crate);
-    struct crate_luck luck = crate_luck_of(&bench->arena, found, NULL);
+    struct crate_luck luck = crate_luck_of(&bench->arena, found, NULL, 0);
     return crate_next_odds(&bench->arena, found, &luck)
         .chances[bench_reward(bench, crate, id) - found->rewards];
 }

@@ -197,7 +197,7 @@ TEST(an_opening_is_never_too_large_to_pay)
         tokens = lw_text_format(&bed->arena, "%s{uuid}", tokens);
     const char *text = lw_text_format(
         &bed->arena, "maxOpenAtOnce: 100\n" REWARD("action: [{command: '%s'}]"), tokens);
-    assert_warned(bed, text, "one opening uses at most");
+    assert_warned(bed, text, "the crate opens at most");
     give(bed, 100);
     uint32_t most = stats(bed)->max_open_at_once;
     assert_in_range(most, 2, 99);

@@ -124,6 +124,8 @@ static const char *describe(struct lw_arena *arena, const Good *good)
         return lw_text_format(arena, "$%" PRId64, good->money);
     case GOOD__KIND_CONSOLE_COMMAND:
         return lw_text_format(arena, "/%s", good->console_command);
+    case GOOD__KIND_PLAYER_COMMAND:
+        return lw_text_format(arena, "player /%s", good->player_command);
     default:
         return lw_text_format(arena, "!%s", good->trigger);
     }

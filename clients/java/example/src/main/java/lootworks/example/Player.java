@@ -83,6 +83,7 @@ final class Player {
                 case XP_POINTS -> xp += good.getXpPoints();
                 case MONEY -> money += good.getMoney();
                 case CONSOLE_COMMAND -> say("causes /" + good.getConsoleCommand());
+                case PLAYER_COMMAND -> say("runs /" + good.getPlayerCommand());
                 case TRIGGER -> say("triggers " + good.getTrigger());
                 case KIND_NOT_SET -> throw new IllegalArgumentException("A good is of a new kind.");
             }

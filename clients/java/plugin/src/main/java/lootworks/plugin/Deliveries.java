@@ -44,7 +44,7 @@ final class Deliveries implements Subsystem {
                             HARMLESS,
                             good.getConsoleCommand().replaceFirst(" .*", ""));
             case TRIGGER -> isListed("harmless-triggers", List.of(), good.getTrigger());
-            case KIND_NOT_SET -> false;
+            case PLAYER_COMMAND, KIND_NOT_SET -> false;
         };
     }
 
@@ -84,7 +84,7 @@ final class Deliveries implements Subsystem {
                     }
                     case CONSOLE_COMMAND -> () -> runAsConsole(good.getConsoleCommand());
                     case TRIGGER -> () -> trigger(player, good.getTrigger());
-                    case KIND_NOT_SET ->
+                    case PLAYER_COMMAND, KIND_NOT_SET ->
                             throw new IllegalStateException(
                                     "This plugin is too old for a good of this delivery.");
                 };
