@@ -39,6 +39,7 @@ static const char *shared_name(const char *key)
 static void merge_progress(Progress *all, const Progress *one)
 {
     all->partition_count = one->partition_count;
+    all->unsealed_until_ms = LW_MAX(all->unsealed_until_ms, one->unsealed_until_ms);
     all->now_ms = LW_MAX(all->now_ms, one->now_ms);
     all->forgotten_request_ms = LW_MAX(all->forgotten_request_ms, one->forgotten_request_ms);
     all->forgotten_click_ms = LW_MAX(all->forgotten_click_ms, one->forgotten_click_ms);

@@ -204,23 +204,10 @@ static bool compare(struct restore *restore)
 
 static bool delete_first_record(struct restore *restore, const char *topic, struct lw_error *error)
 {
-    const struct lw_settings *settings = restore->call->settings;
-    rd_kafka_topic_partition_list_t *before = lw_admin_partitions(topic, 1, 1);
-    rd_kafka_DeleteRecords_t *records = rd_kafka_DeleteRecords_new(before);
-    struct lw_admin_request request;
-    lw_admin_begin(&request, restore->kafka, settings);
-    rd_kafka_DeleteRecords(restore->kafka, &records, 1, request.options, request.queue);
-    bool ok = lw_admin_wait(&request, settings, "move the start of an audit topic", error);
-    rd_kafka_resp_err_t code = ok ? rd_kafka_DeleteRecords_result_offsets(
-                                        rd_kafka_event_DeleteRecords_result(request.answer))
-                                        ->elems[0]
-                                        .err
-                                  : RD_KAFKA_RESP_ERR_NO_ERROR;
-    lw_admin_end(&request);
-    rd_kafka_DeleteRecords_destroy(records);
-    rd_kafka_topic_partition_list_destroy(before);
-    return ok && (code == RD_KAFKA_RESP_ERR_NO_ERROR ||
-                  lw_kafka_fail(error, settings, code, "move the start of %s", topic));
+    rd_kafka_topic_partition_list_t *below = lw_admin_partitions(topic, 1, 1);
+    bool ok = lw_admin_delete_records(restore->kafka, restore->call->settings, below, error);
+    rd_kafka_topic_partition_list_destroy(below);
+    return ok;
 }
 
 /* Readers tell that a log has lost its start by its first offset, so a filler takes offset 0. */

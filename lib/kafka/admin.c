@@ -227,6 +227,44 @@ bool lw_admin_offsets(rd_kafka_t *kafka, const struct lw_settings *settings,
     return lw_admin_offsets_within(kafka, settings, list, settings->connect_timeout_ms, error);
 }
 
+bool lw_admin_find_used(rd_kafka_t *kafka, const struct lw_settings *settings, const char *topic,
+                        int32_t *partition, struct lw_error *error)
+{
+    struct lw_topic_layout layout;
+    if (!lw_admin_require(kafka, settings, topic, &layout, error))
+        return false;
+    rd_kafka_topic_partition_list_t *ends =
+        lw_admin_partitions(topic, layout.partitions, RD_KAFKA_OFFSET_END);
+    bool found = lw_admin_offsets(kafka, settings, ends, error);
+    *partition = -1;
+    for (int i = ends->cnt - 1; found && i >= 0; i--)
+        if (ends->elems[i].offset > 0)
+            *partition = i;
+    rd_kafka_topic_partition_list_destroy(ends);
+    return found;
+}
+
+bool lw_admin_delete_records(rd_kafka_t *kafka, const struct lw_settings *settings,
+                             const rd_kafka_topic_partition_list_t *below, struct lw_error *error)
+{
+    rd_kafka_DeleteRecords_t *records = rd_kafka_DeleteRecords_new(below);
+    struct lw_admin_request request;
+    lw_admin_begin(&request, kafka, settings);
+    rd_kafka_DeleteRecords(kafka, &records, 1, request.options, request.queue);
+    bool ok = lw_admin_wait(&request, settings, "delete records", error);
+    const rd_kafka_topic_partition_list_t *outcomes =
+        ok ? rd_kafka_DeleteRecords_result_offsets(
+                 rd_kafka_event_DeleteRecords_result(request.answer))
+           : NULL;
+    for (int i = 0; ok && i < outcomes->cnt; i++)
+        ok = outcomes->elems[i].err == RD_KAFKA_RESP_ERR_NO_ERROR ||
+             lw_kafka_fail(error, settings, outcomes->elems[i].err, "delete records of %s",
+                           outcomes->elems[i].topic);
+    lw_admin_end(&request);
+    rd_kafka_DeleteRecords_destroy(records);
+    return ok;
+}
+
 void lw_admin_begin(struct lw_admin_request *request, rd_kafka_t *kafka,
                     const struct lw_settings *settings)
 {

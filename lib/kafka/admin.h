@@ -54,6 +54,14 @@ bool lw_admin_offsets_within(rd_kafka_t *kafka, const struct lw_settings *settin
                              rd_kafka_topic_partition_list_t *list, int64_t wait_ms,
                              struct lw_error *error);
 
+/* A partition that has ever had a record, or -1. */
+bool lw_admin_find_used(rd_kafka_t *kafka, const struct lw_settings *settings, const char *topic,
+                        int32_t *partition, struct lw_error *error);
+
+/* Deletes each listed partition's records below its offset. */
+bool lw_admin_delete_records(rd_kafka_t *kafka, const struct lw_settings *settings,
+                             const rd_kafka_topic_partition_list_t *below, struct lw_error *error);
+
 /* One admin request in flight. A zeroed struct is safe to end. */
 struct lw_admin_request {
     rd_kafka_AdminOptions_t *options;

@@ -3,11 +3,15 @@
 
 #include <stdlib.h>
 
+#include "base/checked.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "kafka/admin.h"
 #include "kafka/broker_group.h"
 #include "kafka/broker_producer.h"
+#include "kafka/leaders.h"
+#include "kafka/recorded.h"
+#include "kafka/trim.h"
 #include "kafka/tuning.h"
 
 enum {
@@ -19,8 +23,7 @@ struct broker {
     struct lw_broker seam; /* First, so that its functions find the rest. */
     const struct lw_settings *settings;
     struct lw_arena arena;
-    const char *commands_topic;
-    const char *state_topic;
+    const char *topics[LW_TOPIC_STATE + 1]; /* By kind. */
     struct lw_group group;
     rd_kafka_t *reader;
     struct lw_kafka_intake intake;
@@ -39,18 +42,13 @@ static enum lw_io io_of(bool succeeded)
     return succeeded ? LW_IO_OK : LW_IO_FAILED;
 }
 
-static const char *name_of(const struct broker *broker, enum lw_topic_kind topic)
-{
-    return topic == LW_TOPIC_STATE ? broker->state_topic : broker->commands_topic;
-}
-
 static enum lw_io partitions_changed(const struct broker *broker, struct lw_error *error)
 {
     lw_error_set(
         error,
         "%s no longer has %d partitions, so subjects would lose their rows. Move the state "
         "with `lootworks state backup` and `lootworks state restore`.",
-        broker->commands_topic, broker->group.partition_count);
+        broker->topics[LW_TOPIC_COMMANDS], broker->group.partition_count);
     return LW_IO_FATAL;
 }
 
@@ -69,8 +67,8 @@ static enum lw_io check_partitions(struct lw_broker *seam, struct lw_error *erro
 {
     struct broker *broker = broker_of(seam);
     struct lw_topic_layout layout;
-    if (!lw_admin_require(broker->group.kafka, broker->settings, broker->commands_topic, &layout,
-                          error))
+    if (!lw_admin_require(broker->group.kafka, broker->settings, broker->topics[LW_TOPIC_COMMANDS],
+                          &layout, error))
         return LW_IO_FAILED;
     return layout.partitions == broker->group.partition_count ? LW_IO_OK
                                                               : partitions_changed(broker, error);
@@ -87,12 +85,20 @@ list_of(const struct broker *broker, enum lw_topic_kind topic, const bool *wante
     rd_kafka_topic_partition_list_t *list = rd_kafka_topic_partition_list_new(1);
     for (int32_t i = 0; i < broker->group.partition_count; i++)
         if (wanted[i])
-            rd_kafka_topic_partition_list_add(list, name_of(broker, topic), i)->offset = offset;
+            rd_kafka_topic_partition_list_add(list, broker->topics[topic], i)->offset = offset;
     return list;
 }
 
-static enum lw_io committed(struct lw_broker *seam, const bool *wanted, int64_t *offsets,
-                            struct lw_error *error)
+static uint64_t lineage_in(const rd_kafka_topic_partition_t *entry)
+{
+    char digits[LW_LINEAGE_DIGITS + 1] = "";
+    if (entry->metadata_size == LW_LINEAGE_DIGITS)
+        memcpy(digits, entry->metadata, LW_LINEAGE_DIGITS);
+    return strtoull(digits, NULL, 16);
+}
+
+static enum lw_io committed(struct lw_broker *seam, const bool *wanted,
+                            struct lw_committed *offsets, struct lw_error *error)
 {
     struct broker *broker = broker_of(seam);
     rd_kafka_topic_partition_list_t *list =
@@ -101,7 +107,8 @@ static enum lw_io committed(struct lw_broker *seam, const bool *wanted, int64_t 
     rd_kafka_resp_err_t code = rd_kafka_committed(broker->reader, list, COMMITTED_WAIT_MS);
     for (int i = 0; i < list->cnt && code == RD_KAFKA_RESP_ERR_NO_ERROR; i++) {
         code = list->elems[i].err;
-        offsets[list->elems[i].partition] = list->elems[i].offset >= 0 ? list->elems[i].offset : -1;
+        offsets[list->elems[i].partition] = (struct lw_committed){
+            LW_MAX(list->elems[i].offset, (int64_t)-1), lineage_in(&list->elems[i])};
     }
     rd_kafka_topic_partition_list_destroy(list);
     return io_of(code == RD_KAFKA_RESP_ERR_NO_ERROR ||
@@ -118,7 +125,7 @@ static enum lw_io bounds(struct lw_broker *seam, enum lw_topic_kind topic, const
     rd_kafka_topic_partition_list_t *high = list_of(broker, topic, wanted, RD_KAFKA_OFFSET_END);
     /* This handle fetches nothing, so only asking tells it that a leader has moved or died. */
     struct lw_topic_layout layout;
-    bool found = lw_admin_require(broker->group.kafka, broker->settings, name_of(broker, topic),
+    bool found = lw_admin_require(broker->group.kafka, broker->settings, broker->topics[topic],
                                   &layout, error) &&
                  lw_admin_offsets(broker->group.kafka, broker->settings, low, error) &&
                  lw_admin_offsets(broker->group.kafka, broker->settings, high, error);
@@ -127,18 +134,72 @@ static enum lw_io bounds(struct lw_broker *seam, enum lw_topic_kind topic, const
         out[high->elems[i].partition].high = high->elems[i].offset;
         if (low->elems[i].offset < 0 || high->elems[i].offset < 0)
             found = lw_error_set(error, "Kafka at %s does not yet know the offsets of %s",
-                                 broker->settings->brokers, name_of(broker, topic));
+                                 broker->settings->brokers, broker->topics[topic]);
     }
     rd_kafka_topic_partition_list_destroy(low);
     rd_kafka_topic_partition_list_destroy(high);
     return io_of(found);
 }
 
+static enum lw_io probe(struct lw_broker *seam, struct lw_probe *probes, size_t count,
+                        int64_t wait_ms, struct lw_error *error)
+{
+    struct broker *broker = broker_of(seam);
+    rd_kafka_topic_partition_list_t *list = rd_kafka_topic_partition_list_new((int)count);
+    for (const struct lw_probe *one = probes; one < probes + count; one++)
+        rd_kafka_topic_partition_list_add(list, broker->topics[one->topic], one->partition)
+            ->offset = one->at_ms == LW_PROBE_END ? RD_KAFKA_OFFSET_END : one->at_ms;
+    bool confirm = false;
+    for (size_t i = 0; i < count; i++)
+        confirm |= probes[i].confirm;
+    struct lw_leaders leaders = {.kafka = broker->group.kafka};
+    bool found = (!confirm || lw_leaders_confirm(&leaders, broker->group.kafka, broker->settings,
+                                                 list, wait_ms, error)) &&
+                 lw_admin_offsets_within(leaders.kafka, broker->settings, list, wait_ms, error);
+    lw_leaders_close(&leaders);
+    for (size_t i = 0; i < count; i++)
+        probes[i].offset = LW_MAX(list->elems[i].offset, (int64_t)-1);
+    rd_kafka_topic_partition_list_destroy(list);
+    return io_of(found);
+}
+
+static enum lw_io find_used(struct lw_broker *seam, enum lw_topic_kind topic, int64_t wait_ms,
+                            int32_t *partition, struct lw_error *error)
+{
+    struct broker *broker = broker_of(seam);
+    struct lw_settings hasty = *broker->settings;
+    hasty.connect_timeout_ms = wait_ms;
+    return io_of(
+        lw_admin_find_used(broker->group.kafka, &hasty, broker->topics[topic], partition, error));
+}
+
+static enum lw_io last_progress(struct lw_broker *seam, struct lw_arena *arena, int32_t partition,
+                                struct lw_last_progress *last, struct lw_error *error)
+{
+    struct broker *broker = broker_of(seam);
+    int32_t count = broker->group.partition_count;
+    struct lw_last_progress *all = lw_recorded_progress(
+        arena, broker->group.kafka, broker->settings, broker->topics[LW_TOPIC_STATE], count, error);
+    *last = (struct lw_last_progress){0};
+    for (int32_t i = 0; all != NULL && i < count && last->progress == NULL; i++)
+        if (partition == LW_ANY_PARTITION || partition == i)
+            *last = all[i];
+    return io_of(all != NULL);
+}
+
+static enum lw_io trim(struct lw_broker *seam, const int64_t *decided, struct lw_error *error)
+{
+    struct broker *broker = broker_of(seam);
+    return io_of(lw_trim_commands(broker->group.kafka, broker->settings,
+                                  broker->topics[LW_TOPIC_COMMANDS], decided,
+                                  broker->group.partition_count, error));
+}
+
 static void change_reading(struct broker *broker, enum lw_topic_kind topic, int32_t partition,
                            int64_t offset)
 {
     rd_kafka_topic_partition_list_t *list = rd_kafka_topic_partition_list_new(1);
-    rd_kafka_topic_partition_list_add(list, name_of(broker, topic), partition)->offset = offset;
+    rd_kafka_topic_partition_list_add(list, broker->topics[topic], partition)->offset = offset;
     rd_kafka_error_t *failure = offset >= 0 ? rd_kafka_incremental_assign(broker->reader, list)
                                             : rd_kafka_incremental_unassign(broker->reader, list);
     rd_kafka_topic_partition_list_destroy(list);
@@ -168,6 +229,7 @@ static enum lw_event_kind kind_of(const rd_kafka_message_t *message)
     if (placed && message->err == RD_KAFKA_RESP_ERR__PARTITION_EOF)
         return LW_EVENT_END;
     if (placed && (message->err == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET ||
+                   message->err == LW_KAFKA_LOG_TRUNCATION ||
                    message->err == RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE))
         return LW_EVENT_OUT_OF_RANGE;
     lw_log_outage("reader", LW_LOG_WARNING, "Kafka: cannot read: %s",
@@ -206,7 +268,8 @@ static int64_t last_offset(struct lw_broker *seam, int32_t partition)
     struct broker *broker = broker_of(seam);
     int64_t low = -1;
     int64_t high = -1;
-    rd_kafka_get_watermark_offsets(broker->reader, broker->commands_topic, partition, &low, &high);
+    rd_kafka_get_watermark_offsets(broker->reader, broker->topics[LW_TOPIC_COMMANDS], partition,
+                                   &low, &high);
     return high;
 }
 
@@ -251,8 +314,8 @@ static bool open_reader(struct broker *broker, const char *group_id, struct lw_e
         return false;
     broker->intake.reader = broker->reader;
     rd_kafka_poll_set_consumer(broker->reader);
-    broker->state = learn_topic(broker, broker->state_topic, error);
-    broker->commands = learn_topic(broker, broker->commands_topic, error);
+    broker->state = learn_topic(broker, broker->topics[LW_TOPIC_STATE], error);
+    broker->commands = learn_topic(broker, broker->topics[LW_TOPIC_COMMANDS], error);
     return broker->state != NULL && broker->commands != NULL;
 }
 
@@ -262,18 +325,19 @@ struct lw_broker *lw_broker_open(const struct lw_settings *settings, const char 
     struct broker *broker = lw_calloc(1, sizeof(*broker));
     struct lw_arena *arena = &broker->arena;
     broker->seam =
-        (struct lw_broker){assignment, check_partitions, start_producer, committed,   bounds,
-                           follow,     unfollow,         poll_reader,    last_offset, commit};
+        (struct lw_broker){assignment, check_partitions, start_producer, committed, bounds,
+                           probe,      find_used,        last_progress,  trim,      follow,
+                           unfollow,   poll_reader,      last_offset,    commit};
     broker->settings = settings;
-    broker->commands_topic = lw_topic_name(arena, settings->prefix, worker, LW_TOPIC_COMMANDS);
-    broker->state_topic = lw_topic_name(arena, settings->prefix, worker, LW_TOPIC_STATE);
+    for (enum lw_topic_kind kind = LW_TOPIC_COMMANDS; kind <= LW_TOPIC_STATE; kind++)
+        broker->topics[kind] = lw_topic_name(arena, settings->prefix, worker, kind);
     broker->producer.settings = settings;
     broker->producer.worker = lw_text_format(arena, "%s", worker);
-    broker->producer.commands_topic = broker->commands_topic;
+    broker->producer.commands_topic = broker->topics[LW_TOPIC_COMMANDS];
     const char *group_id = lw_text_format(arena, "%s.%s", settings->prefix, worker);
     if (open_reader(broker, group_id, error) &&
-        lw_group_open(&broker->group, settings, group_id, broker->commands_topic, partition_count,
-                      error))
+        lw_group_open(&broker->group, settings, group_id, broker->topics[LW_TOPIC_COMMANDS],
+                      partition_count, error))
         return &broker->seam;
     lw_broker_close(&broker->seam);
     return NULL;

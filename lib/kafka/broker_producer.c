@@ -4,11 +4,9 @@
  */
 #include "kafka/broker_producer.h"
 
-#include <linux/tcp.h>
-#include <netinet/in.h>
+#include <inttypes.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -47,32 +45,23 @@ static void on_delivery(rd_kafka_t *kafka, const rd_kafka_message_t *message, vo
     (void)kafka;
     struct lw_producer_handle *handle = opaque;
     struct lw_position *position = message->_private;
-    if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR)
+    if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR) {
         handle->undelivered = message->err;
-    else if (position != NULL)
+    } else if (position != NULL && message->key_len == strlen(LW_TICK_KEY) &&
+               memcmp(message->key, LW_TICK_KEY, message->key_len) == 0) {
+        position->tick_offset = message->offset;
+        position->tick_at_ms = rd_kafka_message_timestamp(message, NULL);
+    } else if (position != NULL) {
+        if (position->state_offset < 0)
+            position->first_state_offset = message->offset;
         position->state_offset = message->offset;
+    }
 }
 
-/* No request of a transaction is sent before the broker has answered the first, for its versions.
- */
-static bool was_never_answered(int socket)
-{
-    struct tcp_info info = {.tcpi_bytes_received = UINT64_MAX};
-    socklen_t size = sizeof info;
-    /* The other side's FIN counts as one byte. */
-    return getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &size) == 0 &&
-           info.tcpi_bytes_received <= 1;
-}
-
-/*
- * Attempts to reach a dead broker do not count. They would cost a new producer after each commit
- * for as long as that broker is down, and each new producer would try that broker again.
- */
 static int on_close_socket(int socket, void *opaque)
 {
     struct lw_producer_handle *handle = opaque;
-    if (!was_never_answered(socket))
-        atomic_fetch_add(&handle->closed_sockets, 1);
+    atomic_fetch_add(&handle->closed_sockets, 1);
     return close(socket);
 }
 
@@ -234,8 +223,12 @@ static bool send_offsets(struct lw_producer *producer,
     rd_kafka_topic_partition_list_t *offsets = rd_kafka_topic_partition_list_new((int)count);
     for (size_t i = 0; i < count; i++) {
         LW_ASSERT(positions[i].input_offset >= 0); /* Nor would such an offset. */
-        rd_kafka_topic_partition_list_add(offsets, producer->commands_topic, positions[i].partition)
-            ->offset = positions[i].input_offset;
+        rd_kafka_topic_partition_t *entry = rd_kafka_topic_partition_list_add(
+            offsets, producer->commands_topic, positions[i].partition);
+        entry->offset = positions[i].input_offset;
+        entry->metadata = rd_kafka_mem_malloc(NULL, LW_LINEAGE_DIGITS + 1);
+        entry->metadata_size = LW_LINEAGE_DIGITS;
+        (void)snprintf(entry->metadata, LW_LINEAGE_DIGITS + 1, "%016" PRIx64, positions[i].lineage);
     }
     int64_t timeout_ms = producer->settings->transaction_timeout_ms;
     struct offsets_call *call = lw_calloc(1, sizeof *call);
@@ -254,7 +247,8 @@ static bool send_offsets(struct lw_producer *producer,
 static struct lw_position *position_of(const struct lw_output *output,
                                        struct lw_position *positions, size_t count)
 {
-    for (size_t i = 0; i < count && output->topic == LW_TOPIC_STATE; i++)
+    bool is_tick = output->topic == LW_TOPIC_COMMANDS && output->value.size == 0;
+    for (size_t i = 0; i < count && (output->topic == LW_TOPIC_STATE || is_tick); i++)
         if (positions[i].partition == output->partition)
             return &positions[i];
     return NULL;
@@ -280,16 +274,23 @@ static bool send_records(struct lw_producer *producer, struct lw_outputs outputs
     return true;
 }
 
-static bool all_delivered(const struct lw_producer *producer, const struct lw_position *positions,
-                          size_t count, struct lw_error *error)
+/* The commit would flush too, but too late to take the records back if they are out of place. */
+static bool all_in_place(const struct lw_producer *producer, const struct lw_position *positions,
+                         size_t count, struct lw_error *error)
 {
-    rd_kafka_resp_err_t code = producer->handle->undelivered;
+    rd_kafka_resp_err_t code =
+        rd_kafka_flush(producer->handle->kafka, (int)producer->settings->transaction_timeout_ms);
+    if (producer->handle->undelivered != RD_KAFKA_RESP_ERR_NO_ERROR)
+        code = producer->handle->undelivered;
     if (code != RD_KAFKA_RESP_ERR_NO_ERROR)
         return lw_kafka_fail(error, producer->settings, code, "write the batch");
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (positions[i].state_offset < 0)
             return lw_error_set(error, "Kafka did not say where it put partition %d's state",
                                 positions[i].partition);
+        if (!lw_position_follows(&positions[i], error))
+            return false;
+    }
     return true;
 }
 
@@ -308,9 +309,8 @@ bool lw_producer_commit(struct lw_producer *producer,
         passed(producer, rd_kafka_begin_transaction(kafka), "begin a transaction", error) &&
         send_offsets(producer, fence, positions, count, error) &&
         send_records(producer, outputs, positions, count, error) &&
-        passed(producer, rd_kafka_commit_transaction(kafka, timeout_ms), "commit the batch",
-               error) &&
-        all_delivered(producer, positions, count, error);
+        all_in_place(producer, positions, count, error) &&
+        passed(producer, rd_kafka_commit_transaction(kafka, timeout_ms), "commit the batch", error);
     /*
      * A request is only ever sent twice over a new connection. The first copy of such a commit
      * could still arrive, and end the next transaction half-way (KAFKA-17754), unless the epoch

@@ -4,6 +4,11 @@
 #include "kafka/conf.h"
 #include "runtime/seams.h"
 
+enum {
+    /* Beside each of the group's offsets stands the state partition's lineage, in hex. */
+    LW_LINEAGE_DIGITS = 16
+};
+
 /* Set the first three. */
 struct lw_producer {
     const struct lw_settings *settings;

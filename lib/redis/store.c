@@ -1,7 +1,7 @@
 /*
  * A partition is two keys under one hash tag:
  *
- *     <prefix>:{<worker>:<partition>}:rows    a hash of its rows, and of "$mark"
+ *     <prefix>:{<worker>:<partition>}:rows    a hash of its rows, "$mark" and "$progress"
  *     <prefix>:{<worker>:<partition>}:index   a sorted set of its index members, and of "$"
  *
  * Eviction takes a key whole, so rows cannot go and leave their mark, and "$" shows that the index
@@ -14,6 +14,7 @@
 
 #include "base/text.h"
 #include "redis/connection.h"
+#include "runtime/progress.h"
 #include "runtime/seams.h"
 
 #define MARK_FIELD "$mark"
@@ -324,6 +325,10 @@ static void queue_write(struct store *store, const struct lw_write *write)
             add_text(store, write->changes[i].key);
             add(store, write->changes[i].value);
         }
+    }
+    if (write->progress.data != NULL) {
+        add_text(store, LW_PROGRESS_KEY);
+        add(store, write->progress);
     }
     add_text(store, MARK_FIELD);
     add_text(store, format_mark(&store->scratch, write->mark));

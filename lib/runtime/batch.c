@@ -18,6 +18,23 @@ enum {
     PATIENCE_MAX_MS = 60 * 1000,
 };
 
+/*
+ * Kafka compacts or deletes only segments that a later append has closed, so on an idle partition
+ * an erased row would stay for ever. It goes on writing, less and less often.
+ */
+static const int64_t REST_MIN_US = INT64_C(10) * 1000 * 1000;
+static const int64_t REST_MAX_US = INT64_C(3600) * 1000 * 1000;
+
+static int64_t rest_us(const struct lw_partition *partition)
+{
+    return LW_MAX(partition->rest_us, REST_MIN_US);
+}
+
+static struct lw_moment moment_of_batch(const struct lw_runtime *runtime)
+{
+    return (struct lw_moment){runtime->batch.wall_ms, runtime->batch_began_us / 1000};
+}
+
 static size_t max_bytes(const struct lw_runtime *runtime)
 {
     return (size_t)BATCH_MAX_BYTES >> runtime->batch_halvings;
@@ -43,6 +60,12 @@ static void begin(struct lw_runtime *runtime)
     runtime->batch =
         (struct lw_batch){.arena = &runtime->work, .wall_ms = lw_runtime_wall_ms(runtime)};
     runtime->batch_began_us = lw_runtime_now_us(runtime);
+    int64_t reached_ms = 0;
+    LW_EACH_PARTITION (runtime, partition)
+        if (partition->phase == LW_SERVING)
+            reached_ms = LW_MAX(reached_ms, partition->shard.progress.now_ms);
+    runtime->batch.leap_ms =
+        lw_clock_watch_leap(&runtime->clock, moment_of_batch(runtime), reached_ms);
 }
 
 static void include(struct lw_runtime *runtime, struct lw_partition *partition)
@@ -61,6 +84,26 @@ static void emit(struct lw_runtime *runtime, enum lw_topic_kind topic, int32_t p
                value});
 }
 
+static void send_tick(struct lw_runtime *runtime, struct lw_partition *partition)
+{
+    include(runtime, partition);
+    emit(runtime, LW_TOPIC_COMMANDS, partition->number, LW_TICK_KEY, lw_text_bytes(""));
+    partition->must_tick = false;
+}
+
+static void note_position(struct lw_runtime *runtime, const struct lw_position *position,
+                          int64_t sent_us)
+{
+    struct lw_partition *partition = &runtime->partitions[position->partition];
+    partition->state_end = position->state_offset + 1;
+    partition->has_progress = partition->had_progress = true;
+    if (position->tick_offset < 0)
+        return;
+    lw_clock_watch_tick(&runtime->clock, sent_us / 1000, position->tick_at_ms);
+    if (position->tick_offset < position->input_offset)
+        partition->proven_end = position->tick_offset;
+}
+
 static bool commit(struct lw_runtime *runtime)
 {
     struct lw_arena *arena = &runtime->work;
@@ -71,15 +114,20 @@ static bool commit(struct lw_runtime *runtime)
     LW_EACH_PARTITION (runtime, partition) {
         if (!partition->in_batch)
             continue;
-        partition->in_batch = false;
+        partition->in_batch = partition->must_commit = false;
         const Progress *progress = &partition->shard.progress;
         struct lw_write write = writes[count] = lw_copy_changes(partition);
         for (size_t i = 0; i < write.change_count; i++)
             emit(runtime, LW_TOPIC_STATE, partition->number, write.changes[i].key,
                  write.changes[i].value);
-        emit(runtime, LW_TOPIC_STATE, partition->number, LW_PROGRESS_KEY,
-             lw_progress_pack(arena, progress));
-        positions[count++] = (struct lw_position){partition->number, progress->input_offset, -1};
+        writes[count].progress = lw_progress_pack(arena, progress);
+        emit(runtime, LW_TOPIC_STATE, partition->number, LW_PROGRESS_KEY, writes[count].progress);
+        if (write.change_count > 0)
+            partition->rest_us = 0;
+        positions[count++] =
+            (struct lw_position){partition->number,    progress->input_offset,   progress->lineage,
+                                 partition->state_end, .first_state_offset = -1, .state_offset = -1,
+                                 .tick_offset = -1};
     }
     if (count == 0)
         return true;
@@ -101,10 +149,12 @@ static bool commit(struct lw_runtime *runtime)
     for (size_t i = 0; i < count; i++) {
         struct lw_partition *partition = &runtime->partitions[positions[i].partition];
         partition->committed_us = ended_us;
+        note_position(runtime, &positions[i], began_us);
         writes[i].mark.lineage = partition->shard.progress.lineage;
         writes[i].mark.offset = positions[i].state_offset;
         writes[i].mark.at_ms = runtime->batch.wall_ms;
     }
+    lw_identity_note_outputs(runtime, runtime->batch.outputs);
     if (!lw_copy_write(runtime, writes, count))
         return false;
     runtime->back_off_us = 0;
@@ -134,6 +184,31 @@ static bool partitions_still_hold(struct lw_runtime *runtime, const struct lw_in
     return true;
 }
 
+static bool is_acceptance(const struct lw_record *record)
+{
+    return record->value.size == strlen(LW_ACCEPT_VALUE) && record->key.data != NULL &&
+           lw_text_equal((const char *)record->key.data, LW_TICK_KEY) &&
+           lw_text_equal((const char *)record->value.data, LW_ACCEPT_VALUE);
+}
+
+static bool decide_one(struct lw_runtime *runtime, struct lw_partition *partition,
+                       struct lw_input *input)
+{
+    if (input->dead && is_acceptance(&input->record)) {
+        lw_identity_accept(runtime, partition);
+        *input = (struct lw_input){.record = input->record, .name = "", .is_tick = true};
+    }
+    bool from_sender = input->header != NULL && !input->internal;
+    runtime->batch.lead_ms =
+        lw_clock_watch_lead(&runtime->clock, moment_of_batch(runtime), input->record.appended_at_ms,
+                            from_sender ? input->header->issued_at_ms : 0);
+    if (!lw_engine_decide(&runtime->options.engine, &runtime->batch, &partition->shard, input))
+        return false;
+    if (input->is_tick)
+        pace_ticks(runtime, partition);
+    return true;
+}
+
 /* Decides some of the records from `*next` on, and moves it past them. */
 static bool decide_some(struct lw_runtime *runtime, struct lw_partition *partition, size_t *next)
 {
@@ -153,12 +228,9 @@ static bool decide_some(struct lw_runtime *runtime, struct lw_partition *partiti
         !lw_engine_prepare(&partition->shard, list, count))
         return false;
     size_t stop_at_bytes = runtime->work.used_bytes + max_bytes(runtime);
-    for (size_t i = 0; i < count && runtime->work.used_bytes <= stop_at_bytes; i++, (*next)++) {
-        if (!lw_engine_decide(engine, &runtime->batch, &partition->shard, &inputs[i]))
+    for (size_t i = 0; i < count && runtime->work.used_bytes <= stop_at_bytes; i++, (*next)++)
+        if (!decide_one(runtime, partition, &inputs[i]))
             return false;
-        if (inputs[i].is_tick)
-            pace_ticks(runtime, partition);
-    }
     return true;
 }
 
@@ -173,42 +245,6 @@ static bool decide_all(struct lw_runtime *runtime, struct lw_partition *partitio
         if (!decide_some(runtime, partition, &next))
             return false;
     }
-    return true;
-}
-
-/*
- * Retention took commands that were never decided, or the log has become shorter than it was. What
- * a shorter log holds may have been decided already, so reading never goes back.
- */
-static bool skip_lost_commands(struct lw_runtime *runtime, struct lw_partition *partition)
-{
-    struct lw_broker *broker = runtime->options.broker;
-    size_t count = (size_t)runtime->options.partition_count;
-    bool *wanted = LW_ALLOC(&runtime->work, bool, count);
-    struct lw_bounds *all = LW_ALLOC(&runtime->work, struct lw_bounds, count);
-    wanted[partition->number] = true;
-    if (!lw_runtime_ok(runtime,
-                       broker->bounds(broker, LW_TOPIC_COMMANDS, wanted, all, &runtime->error)))
-        return false;
-
-    struct lw_bounds log = all[partition->number];
-    int64_t offset = partition->read_offset;
-    int64_t nearest = LW_MIN(LW_MAX(offset, log.low), log.high);
-    lw_partition_enter(runtime, partition, LW_TO_RESTORE, 0);
-    lw_partition_enter(runtime, partition, LW_SERVING, nearest);
-    if (nearest == offset)
-        return true;
-    const char *message = lw_text_format(
-        &runtime->work,
-        "Partition %d of %s was to be read from offset %lld, but holds %lld to %lld.",
-        partition->number, runtime->options.engine.commands_topic, (long long)offset,
-        (long long)log.low, (long long)log.high);
-    lw_log(LW_LOG_ERROR, "%s Reading on from %lld.", message, (long long)nearest);
-    struct lw_record gap = {.partition = partition->number, .offset = offset};
-    lw_engine_dead_letter(&runtime->options.engine, &runtime->batch, &gap, REFUSAL_RECORDS_LOST,
-                          message);
-    include(runtime, partition);
-    partition->shard.progress.input_offset = nearest;
     return true;
 }
 
@@ -231,33 +267,83 @@ static int64_t until_skip_us(const struct lw_runtime *runtime, const struct lw_p
 
 int64_t lw_batch_patience_us(const struct lw_runtime *runtime, const struct lw_partition *partition)
 {
+    if (partition->proven_end >= 0)
+        return 0;
     int64_t tick_us = until_tick_us(runtime, partition);
     int64_t skip_us = until_skip_us(runtime, partition);
     return LW_MIN(tick_us, skip_us);
 }
 
+static void stir_if_rested(const struct lw_runtime *runtime, struct lw_partition *partition)
+{
+    if (!partition->has_progress ||
+        runtime->batch_began_us - partition->committed_us < rest_us(partition))
+        return;
+    partition->must_commit = true;
+    partition->must_tick |= partition->rest_us == REST_MAX_US;
+    partition->rest_us = LW_MIN(rest_us(partition) * 2, REST_MAX_US);
+}
+
 static bool serve(struct lw_runtime *runtime, struct lw_partition *partition)
 {
-    /* A gap waits for the next step if records came before it, since it starts the reading anew. */
-    if (partition->out_of_range && partition->record_count == 0)
-        return skip_lost_commands(runtime, partition);
-    if (!decide_all(runtime, partition))
+    if (!lw_gap_cross(runtime, partition) || !decide_all(runtime, partition))
         return false;
-    if (until_tick_us(runtime, partition) <= 0) {
-        include(runtime, partition);
-        emit(runtime, LW_TOPIC_COMMANDS, partition->number, LW_TICK_KEY, lw_text_bytes(""));
-        partition->tick_sent = true;
-    }
-    if (partition->in_batch || until_skip_us(runtime, partition) <= 0) {
+    stir_if_rested(runtime, partition);
+    bool wake_up_due = until_tick_us(runtime, partition) <= 0;
+    if (wake_up_due || partition->must_tick)
+        send_tick(runtime, partition);
+    partition->tick_sent |= wake_up_due;
+    if (partition->in_batch || partition->must_commit ||
+        (partition->has_progress && until_skip_us(runtime, partition) <= 0)) {
         include(runtime, partition);
         partition->shard.progress.input_offset = partition->read_offset;
     }
     return true;
 }
 
+/*
+ * Some batches need a transaction before them that decides nothing. A partition's first progress
+ * record goes ahead of its first result, so that results without any show a lost state topic. The
+ * other partitions take part, which proves that it is still their topic. And a tick reads the
+ * broker's clock.
+ */
+static bool lead_in(struct lw_runtime *runtime)
+{
+    struct lw_partition *first_use = NULL;
+    struct lw_partition *looks_old = NULL;
+    bool any_progress = false;
+    LW_EACH_PARTITION (runtime, partition) {
+        if (partition->phase != LW_SERVING)
+            continue;
+        any_progress |= partition->has_progress;
+        if (!partition->has_progress && (partition->record_count > 0 || partition->out_of_range ||
+                                         until_skip_us(runtime, partition) <= 0))
+            first_use = partition;
+        if (partition->record_count > 0 &&
+            lw_clock_watch_wants_tick(&runtime->clock, moment_of_batch(runtime),
+                                      partition->records[0].appended_at_ms))
+            looks_old = partition;
+    }
+    if (first_use == NULL && looks_old == NULL)
+        return true;
+    if (first_use != NULL && !any_progress && !lw_witness_allow_start(runtime, first_use->number))
+        return false;
+    LW_EACH_PARTITION (runtime, partition)
+        if (partition->phase == LW_SERVING && first_use != NULL)
+            include(runtime, partition);
+    if (looks_old != NULL)
+        send_tick(runtime, looks_old);
+    if (!commit(runtime))
+        return false;
+    begin(runtime);
+    return true;
+}
+
 bool lw_batch_serve(struct lw_runtime *runtime)
 {
     begin(runtime);
+    if (!lead_in(runtime) || !lw_identity_check(runtime))
+        return false;
     LW_EACH_PARTITION (runtime, partition)
         if (partition->phase == LW_SERVING && !serve(runtime, partition))
             return false;

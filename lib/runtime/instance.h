@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/cache.h"
+#include "runtime/clock.h"
 #include "runtime/runtime.h"
 #include "runtime/seams.h"
 
@@ -24,21 +25,31 @@ struct lw_partition {
     size_t record_count;
     bool out_of_range;
 
-    /* Once it has met a damaged record. */
-    bool damaged;         /* It has not got past it. */
+    /* Once Kafka has failed to give it its next record. */
+    const char *held_up;  /* Why, until it has got past that. */
     int64_t reread_at_us; /* Or 0. Until then, all that arrives is dropped. */
 
+    /* What is known of its state partition. */
+    int64_t state_end;
+    bool has_progress;
+    bool had_progress; /* At any time in this process. */
+
     /* While it is restored. */
-    int64_t restore_until;
+    struct lw_committed committed;
     int64_t first_input_offset; /* For a partition that has no progress record. */
-    bool progress_seen;
+    int64_t advanced_us;
     bool must_rebuild;
 
     /* While it serves. */
     bool in_batch;
+    bool must_commit; /* Even if no command comes. */
+    bool must_tick;
     bool tick_sent;
     int64_t next_tick_us;
     int64_t committed_us;
+    int64_t rest_us;    /* How long after that it writes again, so that Kafka compacts. */
+    int64_t proven_end; /* Of a command partition that is shorter than was read, or -1. */
+    int64_t commands_trusted_until_us;
 };
 
 struct lw_runtime {
@@ -61,6 +72,12 @@ struct lw_runtime {
     int64_t back_off_us;
     int64_t retry_at_us;
     int64_t next_check_us;
+    int64_t next_trim_us;
+
+    struct lw_clock_watch clock;
+    int64_t next_round_us; /* Of identity checks. */
+    int64_t next_dating_us;
+    bool to_date[LW_TOPIC_AUDIT + 1]; /* By kind of topic: it may have records and no date. */
 
     struct lw_stats stats;
     struct lw_arena lasting;
@@ -106,8 +123,29 @@ void lw_partition_enter(struct lw_runtime *runtime, struct lw_partition *partiti
                         enum lw_phase phase, int64_t offset);
 /* Reads on from the partition's `read_offset`, and changes nothing else. */
 void lw_partition_reread(struct lw_runtime *runtime, struct lw_partition *partition);
+/* Has it wait, and then read again. The reason is static. */
+void lw_partition_hold_up(struct lw_runtime *runtime, struct lw_partition *partition,
+                          const char *reason);
 bool lw_restore_begin(struct lw_runtime *runtime);
 bool lw_restore_apply(struct lw_runtime *runtime, struct lw_partition *partition);
+
+/* witness.c: each fails if something knows of more state than the topic shows. */
+bool lw_witness_allow_wipe(struct lw_runtime *runtime, const struct lw_partition *partition,
+                           struct lw_bounds state);
+bool lw_witness_allow_serving(struct lw_runtime *runtime, const struct lw_partition *partition);
+/* Before the first progress record of an instance whose partitions have none. */
+bool lw_witness_allow_start(struct lw_runtime *runtime, int32_t partition);
+
+/* identity.c */
+/* At the start of a batch. It may drop what a partition has read, and add dead letters. */
+bool lw_identity_check(struct lw_runtime *runtime);
+/* After a commit. */
+void lw_identity_note_outputs(struct lw_runtime *runtime, struct lw_outputs outputs);
+/* An operator takes the topics as they now are. */
+void lw_identity_accept(struct lw_runtime *runtime, struct lw_partition *partition);
+
+/* gap.c: after lw_identity_check, and like it. */
+bool lw_gap_cross(struct lw_runtime *runtime, struct lw_partition *partition);
 
 /* batch.c */
 bool lw_batch_serve(struct lw_runtime *runtime);

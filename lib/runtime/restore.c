@@ -6,6 +6,9 @@
  * 3. Find the end of the state partition. Nothing past it can commit but what we write.
  * 4. Put our own mark in place of the old one, which shuts an earlier owner out of Redis.
  * 5. Read on from the mark to that end, or from the start if the copy cannot be trusted.
+ *
+ * A broker that is cut off reports an old end in step 3. witness.c notices that where it can, and
+ * the first transaction always does (lw_position_follows).
  */
 #include <stdlib.h>
 
@@ -21,6 +24,9 @@ enum {
     MARK_MAX_AGE_MS = LW_TOPIC_TOMBSTONE_RETENTION_MS / 2,
     ROWS_PER_READ = 128,
     WRITE_MAX_BYTES = 4 * 1024 * 1024,
+    REREAD_AFTER_US = 1000 * 1000,
+    /* Longer than a dead producer's transaction hides what follows it. */
+    SILENCE_MAX_US = 30 * 1000 * 1000,
 };
 
 void lw_partition_enter(struct lw_runtime *runtime, struct lw_partition *partition,
@@ -39,8 +45,17 @@ void lw_partition_enter(struct lw_runtime *runtime, struct lw_partition *partiti
     partition->records = NULL;
     partition->record_count = 0;
     partition->out_of_range = partition->in_batch = partition->tick_sent = false;
-    partition->damaged = false;
-    partition->next_tick_us = partition->reread_at_us = 0;
+    partition->held_up = NULL;
+    partition->next_tick_us = partition->reread_at_us = partition->commands_trusted_until_us = 0;
+    partition->proven_end = -1;
+    partition->advanced_us = lw_runtime_now_us(runtime);
+}
+
+void lw_partition_hold_up(struct lw_runtime *runtime, struct lw_partition *partition,
+                          const char *reason)
+{
+    partition->held_up = reason;
+    partition->reread_at_us = lw_runtime_now_us(runtime) + REREAD_AFTER_US;
 }
 
 void lw_partition_reread(struct lw_runtime *runtime, struct lw_partition *partition)
@@ -55,6 +70,12 @@ void lw_partition_reread(struct lw_runtime *runtime, struct lw_partition *partit
 static uint64_t random_but_not_zero(const struct lw_runtime *runtime)
 {
     return runtime->options.time->random(runtime->options.time) | 1;
+}
+
+/* Releases that do not seal their commands leave an odd owner, and later owners keep that bit. */
+static uint64_t next_owner(const struct lw_runtime *runtime, const struct lw_partition *partition)
+{
+    return random_but_not_zero(runtime) << 1 | (partition->mark.owner & 1);
 }
 
 static bool can_catch_up(const struct lw_runtime *runtime, const struct lw_partition *partition,
@@ -78,21 +99,22 @@ static bool read_mark(struct lw_runtime *runtime, struct lw_partition *partition
 static bool finish(struct lw_runtime *runtime, struct lw_partition *partition)
 {
     Progress *progress = &partition->shard.progress;
-    if (progress->restoring) {
-        lw_error_set(&runtime->error,
-                     "Partition %d of the state topic is only partly restored. Run `lootworks "
-                     "state restore` again.",
-                     partition->number);
-        return lw_runtime_ok(runtime, LW_IO_FATAL);
-    }
-    if (!partition->progress_seen) {
+    if (!lw_witness_allow_serving(runtime, partition))
+        return false;
+    if (!partition->has_progress) {
         progress->input_offset = partition->first_input_offset;
         progress->partition_count = runtime->options.partition_count;
         progress->lineage = random_but_not_zero(runtime);
+        if ((partition->mark.owner & 1) == 0)
+            progress->unsealed_until_ms = lw_runtime_wall_ms(runtime);
     }
     if (!lw_copy_tend(runtime, partition))
         return false;
     partition->committed_us = lw_runtime_now_us(runtime);
+    partition->rest_us = 0;
+    partition->must_commit = partition->must_tick = false;
+    runtime->to_date[LW_TOPIC_RESULTS] = runtime->to_date[LW_TOPIC_AUDIT] = true;
+    runtime->next_round_us = 0;
     lw_partition_enter(runtime, partition, LW_SERVING, progress->input_offset);
     return true;
 }
@@ -104,16 +126,18 @@ static bool claim(struct lw_runtime *runtime, struct lw_partition *partition,
     struct lw_write write = {
         .partition = partition->number, .expected = partition->mark, .mark = partition->mark};
     write.clear = !can_catch_up(runtime, partition, state);
+    if (write.clear && !lw_witness_allow_wipe(runtime, partition, state))
+        return false;
     if (write.clear)
         write.mark =
             (struct lw_mark){.offset = -1, .at_ms = lw_runtime_wall_ms(runtime), .whole = empty};
-    write.mark.owner = random_but_not_zero(runtime);
+    write.mark.owner = next_owner(runtime, partition);
     if (!lw_copy_write(runtime, &write, 1))
         return false;
 
     partition->shard = (struct lw_shard){.progress = *LW_NEW(&runtime->work, Progress)};
-    partition->progress_seen = partition->must_rebuild = false;
-    partition->restore_until = state.high;
+    partition->has_progress = partition->must_rebuild = false;
+    partition->state_end = state.high;
     if (empty)
         return finish(runtime, partition);
     if (write.clear)
@@ -123,20 +147,6 @@ static bool claim(struct lw_runtime *runtime, struct lw_partition *partition,
     lw_partition_enter(runtime, partition, LW_RESTORING,
                        write.clear ? state.low : write.mark.offset);
     return true;
-}
-
-/* Each transaction that moves the group's offset writes a progress record too. */
-static bool require_state(struct lw_runtime *runtime, int32_t partition, int64_t committed,
-                          struct lw_bounds state)
-{
-    if (committed < 0 || state.low < state.high)
-        return true;
-    lw_error_set(&runtime->error,
-                 "Partition %d of the state topic is empty, but its commands were decided up to "
-                 "offset %lld: its rows are lost. Restore a backup with `lootworks state restore`, "
-                 "or delete all of this worker's topics to start from nothing.",
-                 partition, (long long)committed);
-    return lw_runtime_ok(runtime, LW_IO_FATAL);
 }
 
 bool lw_restore_begin(struct lw_runtime *runtime)
@@ -158,7 +168,7 @@ bool lw_restore_begin(struct lw_runtime *runtime)
         if (wanted[partition->number] && !read_mark(runtime, partition))
             return false;
 
-    int64_t *committed = LW_ALLOC(&runtime->work, int64_t, count);
+    struct lw_committed *committed = LW_ALLOC(&runtime->work, struct lw_committed, count);
     struct lw_bounds *state = LW_ALLOC(&runtime->work, struct lw_bounds, count);
     struct lw_bounds *commands = LW_ALLOC(&runtime->work, struct lw_bounds, count);
     if (!lw_runtime_ok(runtime, broker->check_partitions(broker, error)) ||
@@ -170,9 +180,9 @@ bool lw_restore_begin(struct lw_runtime *runtime)
         struct lw_partition *partition = &runtime->partitions[i];
         if (!wanted[i])
             continue;
-        partition->first_input_offset = committed[i] >= 0 ? committed[i] : commands[i].low;
-        if (!require_state(runtime, partition->number, committed[i], state[i]) ||
-            !claim(runtime, partition, state[i]))
+        partition->committed = committed[i];
+        partition->first_input_offset = commands[i].low;
+        if (!claim(runtime, partition, state[i]))
             return false;
     }
     return true;
@@ -218,10 +228,10 @@ static bool check_row(struct lw_runtime *runtime, const struct lw_record *record
 }
 
 static bool take_progress(struct lw_runtime *runtime, struct lw_partition *partition,
-                          const struct lw_record *record, const Row *row, struct lw_mark *mark)
+                          const struct lw_record *record, struct lw_write *next)
 {
-    const Progress *progress =
-        row != NULL ? LW_UNPACK(&runtime->work, Progress, lw_message_bytes(row->value)) : NULL;
+    const Progress *progress = lw_progress_unpack(&runtime->work, record->value);
+    struct lw_mark *mark = &next->mark;
     if (progress == NULL || progress->input_offset < 0 || progress->now_ms < 0 ||
         progress->now_ms > INT64_MAX / 2)
         return stop_at(runtime, record, NOT_OURS);
@@ -233,7 +243,8 @@ static bool take_progress(struct lw_runtime *runtime, struct lw_partition *parti
                                       "`lootworks state restore`.",
                                       progress->partition_count, runtime->options.partition_count));
     partition->must_rebuild |= mark->whole && progress->lineage != mark->lineage;
-    partition->progress_seen = true;
+    partition->has_progress = partition->had_progress = true;
+    next->progress = record->value;
     partition->shard.progress = *progress;
     partition->shard.progress.base.n_unknown_fields = 0; /* They would outlive the arena. */
     mark->lineage = progress->lineage;
@@ -260,7 +271,7 @@ static bool put_rows(struct lw_table *table, const char *const *keys, const Row 
 
 /* Puts some of the records from `*next` on in the partition's table, and moves it past them. */
 static bool put_some(struct lw_runtime *runtime, struct lw_partition *partition, size_t *next,
-                     struct lw_mark *mark)
+                     struct lw_write *write)
 {
     const char *keys[ROWS_PER_READ];
     const Row *rows[ROWS_PER_READ];
@@ -271,7 +282,7 @@ static bool put_some(struct lw_runtime *runtime, struct lw_partition *partition,
             return false;
         keys[count] = (const char *)record->key.data;
         bool is_progress = lw_text_equal(keys[count], LW_PROGRESS_KEY);
-        if (is_progress ? !take_progress(runtime, partition, record, rows[count], mark)
+        if (is_progress ? !take_progress(runtime, partition, record, write)
                         : !check_row(runtime, record, rows[count]))
             return false;
         count += !is_progress;
@@ -285,16 +296,15 @@ static bool apply_some(struct lw_runtime *runtime, struct lw_partition *partitio
 {
     lw_arena_reset(&runtime->work);
     lw_copy_open_table(runtime, partition);
-    struct lw_mark mark = partition->mark;
+    struct lw_write reached = {.mark = partition->mark};
     while (*next < partition->record_count && runtime->work.used_bytes < WRITE_MAX_BYTES)
-        if (!put_some(runtime, partition, next, &mark))
+        if (!put_some(runtime, partition, next, &reached))
             return false;
     bool at_end =
-        *next == partition->record_count && partition->read_offset >= partition->restore_until;
+        *next == partition->record_count && partition->read_offset >= partition->state_end;
     /* A catch-up starts at a progress record. If it meets none of that lineage, this is another
      * log. */
-    partition->must_rebuild |=
-        partition->out_of_range || (at_end && mark.whole && !partition->progress_seen);
+    partition->must_rebuild |= at_end && reached.mark.whole && !partition->has_progress;
     if (partition->must_rebuild) {
         lw_log(LW_LOG_WARNING, "Partition %d of the state topic is not the log that Redis copied.",
                partition->number);
@@ -303,9 +313,10 @@ static bool apply_some(struct lw_runtime *runtime, struct lw_partition *partitio
     }
 
     struct lw_write write = lw_copy_changes(partition);
-    write.mark = mark;
+    write.mark = reached.mark;
+    write.progress = reached.progress;
     /* Only a progress record moves the rest of the mark, and Redis could lose this write unseen. */
-    write.mark.owner = random_but_not_zero(runtime);
+    write.mark.owner = next_owner(runtime, partition);
     if (at_end) {
         write.mark.whole = true;
         write.mark.at_ms = lw_runtime_wall_ms(runtime);
@@ -315,12 +326,22 @@ static bool apply_some(struct lw_runtime *runtime, struct lw_partition *partitio
 
 bool lw_restore_apply(struct lw_runtime *runtime, struct lw_partition *partition)
 {
-    bool at_end = partition->read_offset >= partition->restore_until;
-    if (partition->record_count == 0 && !at_end && !partition->out_of_range)
+    bool at_end = partition->read_offset >= partition->state_end;
+    if (partition->record_count > 0 || partition->held_up != NULL)
+        partition->advanced_us = lw_runtime_now_us(runtime);
+    if (partition->out_of_range ||
+        (!at_end && lw_runtime_now_us(runtime) - partition->advanced_us > SILENCE_MAX_US)) {
+        lw_error_set(
+            &runtime->error,
+            "Kafka does not serve partition %d of the state topic from offset %lld to %lld",
+            partition->number, (long long)partition->read_offset, (long long)partition->state_end);
+        return lw_runtime_ok(runtime, LW_IO_FAILED);
+    }
+    if (partition->record_count == 0 && !at_end)
         return true;
     /* This instance has lost the partition, and would stop half-way through a transaction. */
     if (partition->record_count > 0 &&
-        partition->records[partition->record_count - 1].offset >= partition->restore_until) {
+        partition->records[partition->record_count - 1].offset >= partition->state_end) {
         lw_error_set(&runtime->error, "Another instance has written partition %d's state",
                      partition->number);
         return lw_runtime_ok(runtime, LW_IO_FAILED);

@@ -13,7 +13,8 @@ enum {
     CHECK_EVERY_US = 2 * 1000 * 1000,
     BACK_OFF_MIN_US = 20 * 1000,
     BACK_OFF_MAX_US = 1000 * 1000,
-    REREAD_AFTER_US = 1000 * 1000,
+    FIRST_TRIM_MS = 10 * 1000,
+    TRIM_EVERY_MS = 60 * 60 * 1000,
     QUIET_US = 5 * 1000 * 1000,
 };
 
@@ -24,6 +25,7 @@ struct lw_runtime *lw_runtime_new(const struct lw_runtime_options *options)
     struct lw_runtime *runtime = lw_calloc(1, sizeof(*runtime));
     runtime->source = lw_copy_source;
     runtime->options = *options;
+    runtime->next_trim_us = lw_runtime_now_us(runtime) + FIRST_TRIM_MS * INT64_C(1000);
     runtime->cache = lw_cache_new(options->cache_bytes);
     runtime->partitions = LW_ALLOC(&runtime->lasting, struct lw_partition, count);
     runtime->stats.partitions = LW_ALLOC(&runtime->lasting, struct lw_partition_stats, count);
@@ -105,8 +107,7 @@ static void hold_up(struct lw_runtime *runtime, struct lw_partition *partition)
                   "after. It waits there, and tries again.",
                   partition->number, partition->phase == LW_SERVING ? "command" : "state",
                   (long long)partition->read_offset);
-    partition->damaged = true;
-    partition->reread_at_us = lw_runtime_now_us(runtime) + REREAD_AFTER_US;
+    lw_partition_hold_up(runtime, partition, "Kafka has a damaged record, which the log names");
 }
 
 static void take(struct lw_runtime *runtime, const struct lw_event *event)
@@ -120,7 +121,7 @@ static void take(struct lw_runtime *runtime, const struct lw_event *event)
     } else if (event->kind == LW_EVENT_DAMAGED) {
         hold_up(runtime, partition);
     } else if (event->record.offset >= partition->read_offset) {
-        partition->damaged = false;
+        partition->held_up = NULL;
         partition->read_offset = event->record.offset + (event->kind == LW_EVENT_RECORD);
         if (event->kind == LW_EVENT_RECORD)
             LW_APPEND(&runtime->inputs, partition->records, partition->record_count, event->record);
@@ -141,6 +142,27 @@ static void gather(struct lw_runtime *runtime, int64_t wait_ms)
         room -=
             LW_MIN(room, (size_t)(event.topic == LW_TOPIC_STATE ? 1 : STATE_RECORDS_PER_COMMAND));
     }
+}
+
+/* Kafka's own retention would also delete commands that are not yet decided, so that is off. */
+static void trim_commands(struct lw_runtime *runtime)
+{
+    int64_t *decided = LW_ALLOC(&runtime->work, int64_t, (size_t)runtime->options.partition_count);
+    bool any = false;
+    LW_EACH_PARTITION (runtime, partition) {
+        /* The batch was committed, and an offset from another log must not be applied to this. */
+        bool sure = partition->phase == LW_SERVING && partition->has_progress &&
+                    lw_runtime_now_us(runtime) < partition->commands_trusted_until_us;
+        decided[partition->number] = sure ? partition->shard.progress.input_offset : -1;
+        any |= sure;
+    }
+    if (!any)
+        return;
+    runtime->next_trim_us = lw_runtime_now_us(runtime) + TRIM_EVERY_MS * INT64_C(1000);
+    struct lw_broker *broker = runtime->options.broker;
+    struct lw_error error;
+    if (broker->trim(broker, decided, &error) != LW_IO_OK)
+        lw_log(LW_LOG_WARNING, "Old commands stay in their topic for now. %s", error.text);
 }
 
 static bool tend(struct lw_runtime *runtime)
@@ -165,8 +187,11 @@ static bool work(struct lw_runtime *runtime, int64_t wait_ms)
         if (partition->reread_at_us != 0 && lw_runtime_now_us(runtime) >= partition->reread_at_us)
             lw_partition_reread(runtime, partition);
     gather(runtime, patience_ms(runtime, wait_ms));
+    bool was_round = lw_runtime_now_us(runtime) >= runtime->next_round_us;
     if (!lw_batch_serve(runtime))
         return false;
+    if (was_round && lw_runtime_now_us(runtime) >= runtime->next_trim_us)
+        trim_commands(runtime);
     LW_EACH_PARTITION (runtime, partition) {
         lw_arena_reset(&runtime->work);
         if (partition->phase == LW_RESTORING && !lw_restore_apply(runtime, partition))

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "decision/index.h"
 #include "decision/record.h"
+#include "decision/table.h"
 
 /* Unless a call is LW_IO_OK, it has set its error. */
 enum lw_io {
@@ -39,13 +40,60 @@ struct lw_bounds {
     int64_t high; /* Past the records of open transactions too. */
 };
 
+/* One partition's part in a transaction. */
 struct lw_position {
     int32_t partition;
     int64_t input_offset;
-    int64_t state_offset; /* Set by the commit: of the last state record in this partition. */
+    uint64_t lineage;  /* Of the state partition. It is kept with the group's offset. */
+    int64_t state_end; /* Past the last state record or marker that the worker knows of. */
+
+    /* Set by the commit. */
+    int64_t first_state_offset;
+    int64_t state_offset; /* Of the last state record. */
+    int64_t tick_offset;  /* If the transaction has a tick for this partition. */
+    int64_t tick_at_ms;
 };
 
-/* Partitions are the worker's own, of its command or state topic. Arrays go by partition. */
+/*
+ * A transaction commits only if its state records follow the ones that the worker has read, with at
+ * most a marker between. Only a true leader takes a write, so this holds whatever end a broker
+ * has reported, and whatever became of the topic since.
+ */
+static inline bool lw_position_follows(const struct lw_position *position, struct lw_error *error)
+{
+    int64_t gap = position->first_state_offset - position->state_end;
+    return gap == 0 || gap == 1 ||
+           lw_error_set(error,
+                        "Partition %d of the state topic ends at offset %lld, and was read to %lld",
+                        position->partition, (long long)position->first_state_offset,
+                        (long long)position->state_end);
+}
+
+struct lw_committed {
+    int64_t offset;   /* Or -1. */
+    uint64_t lineage; /* 0 if no worker of this release left the offset. */
+};
+
+enum {
+    LW_PROBE_END = -1,
+    LW_ANY_PARTITION = -1,
+};
+
+/* Asks for the first offset whose record is from `at_ms` or later, which is -1 if there is none. */
+struct lw_probe {
+    enum lw_topic_kind topic;
+    int32_t partition;
+    int64_t at_ms; /* Or LW_PROBE_END. */
+    int64_t offset;
+    bool confirm; /* The answer must be the true leader's, which takes longer. */
+};
+
+struct lw_last_progress {
+    Progress *progress; /* NULL if none is committed. */
+    int64_t offset;
+};
+
+/* Topics are the worker's own. Arrays go by partition. Any end may be a stale leader's. */
 struct lw_broker {
     /* Serves the group, without waiting. */
     enum lw_io (*assignment)(struct lw_broker *broker, struct lw_assignment *assignment,
@@ -55,11 +103,22 @@ struct lw_broker {
 
     /* Ends what an earlier producer of this instance left open, and readies the next. */
     enum lw_io (*start_producer)(struct lw_broker *broker, struct lw_error *error);
-    /* The group's offsets, or -1. It fails while a transaction that passed the fence is open. */
-    enum lw_io (*committed)(struct lw_broker *broker, const bool *wanted, int64_t *offsets,
-                            struct lw_error *error);
+    /* The group's offsets. It fails while a transaction that passed the fence is open. */
+    enum lw_io (*committed)(struct lw_broker *broker, const bool *wanted,
+                            struct lw_committed *offsets, struct lw_error *error);
     enum lw_io (*bounds)(struct lw_broker *broker, enum lw_topic_kind topic, const bool *wanted,
                          struct lw_bounds *bounds, struct lw_error *error);
+    /* No two may name one partition. */
+    enum lw_io (*probe)(struct lw_broker *broker, struct lw_probe *probes, size_t count,
+                        int64_t wait_ms, struct lw_error *error);
+    /* A partition that has ever had a record, or -1. */
+    enum lw_io (*find_used)(struct lw_broker *broker, enum lw_topic_kind topic, int64_t wait_ms,
+                            int32_t *partition, struct lw_error *error);
+    /* Of a state partition, or of any. It is slow, and never takes a stale leader's word. */
+    enum lw_io (*last_progress)(struct lw_broker *broker, struct lw_arena *arena, int32_t partition,
+                                struct lw_last_progress *last, struct lw_error *error);
+    /* Deletes the commands that are below these offsets and past their retention. -1 is none. */
+    enum lw_io (*trim)(struct lw_broker *broker, const int64_t *decided, struct lw_error *error);
 
     /* Starts or stops reading committed records. Nothing from before a stop arrives after it. */
     void (*follow)(struct lw_broker *broker, enum lw_topic_kind topic, int32_t partition,
@@ -70,7 +129,8 @@ struct lw_broker {
     /* The end of a command partition, as last heard. Negative if it is unknown. */
     int64_t (*last_offset)(struct lw_broker *broker, int32_t partition);
 
-    /* One transaction, which the group fences by the assignment that was last returned. */
+    /* One transaction, which the group fences by the assignment that was last returned.
+     * It fails unless lw_position_follows holds for each position. */
     enum lw_io (*commit)(struct lw_broker *broker, struct lw_outputs outputs,
                          struct lw_position *positions, size_t count, struct lw_error *error);
 };
@@ -100,6 +160,7 @@ struct lw_write {
     size_t change_count;
     struct lw_members gained;
     struct lw_members lost;
+    struct lw_bytes progress; /* The record at the mark, or NULL data to keep the last one. */
 };
 
 /* A read gives the mark that went with what it read. Answers are in the arena. */

@@ -58,8 +58,8 @@ const struct lw_stats *lw_runtime_stats(struct lw_runtime *runtime)
             stats->not_ready = "Restoring partitions from the state topic";
     }
     LW_EACH_PARTITION (runtime, partition)
-        if (partition->damaged)
-            stats->not_ready = "Kafka has a damaged record, which the log names";
+        if (partition->held_up != NULL)
+            stats->not_ready = partition->held_up;
     if (runtime->troubled)
         stats->not_ready = runtime->trouble.text;
     stats->cache_bytes = lw_cache_used_bytes(runtime->cache);

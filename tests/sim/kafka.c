@@ -4,7 +4,10 @@
 #include "tests/sim/lab.h"
 
 enum {
-    LATE_COMMIT_MAX_MS = 3000
+    LATE_COMMIT_MAX_MS = 3000,
+    COMMANDS_KEPT_MS = 14 * 24 * 60 * 60 * 1000,
+    /* How often a consumer asks who leads. */
+    POLLS_PER_REFRESH = 200,
 };
 
 static struct lab_node *node_of(struct lw_broker *broker)
@@ -27,7 +30,8 @@ static void end(struct lab *lab, struct lab_transaction *transaction, enum lab_f
         transaction->logs[i]->high++; /* The marker. */
     for (size_t i = 0; i < transaction->position_count && fate == LAB_COMMITTED; i++) {
         struct lw_position position = transaction->positions[i];
-        transaction->worker->committed[position.partition] = position.input_offset;
+        transaction->worker->committed[position.partition] =
+            (struct lw_committed){position.input_offset, position.lineage};
     }
     for (size_t i = 0; i < lab->open_count; i++)
         if (lab->open[i] == transaction)
@@ -46,8 +50,12 @@ void lab_kafka_tend(struct lab *lab)
                   lands ? "commits late" : "times out");
         end(lab, transaction, lands ? LAB_COMMITTED : LAB_ABORTED);
     }
-    for (size_t i = 0; i < lab->worker_count; i++)
-        lab_group_tend(lab, &lab->workers[i]);
+    for (struct lab_worker *worker = lab->workers; worker < lab->workers + lab->worker_count;
+         worker++) {
+        lab_group_tend(lab, worker);
+        if (worker->mend_at_ms != 0 && lab->now_ms >= worker->mend_at_ms && lab->open_count == 0)
+            lab_mend_state(lab, worker);
+    }
 }
 
 void lab_kafka_send(struct lab *lab, struct lab_worker *worker, const char *key,
@@ -78,12 +86,16 @@ static enum lw_io start_producer(struct lw_broker *broker, struct lw_error *erro
     return LW_IO_OK;
 }
 
-static enum lw_io committed(struct lw_broker *broker, const bool *wanted, int64_t *offsets,
-                            struct lw_error *error)
+static enum lw_io committed(struct lw_broker *broker, const bool *wanted,
+                            struct lw_committed *offsets, struct lw_error *error)
 {
     struct lab_node *node = node_of(broker);
     if (!reach(node, "before reading the group's offsets", error))
         return LW_IO_FAILED;
+    if (lab_meets_stale_broker(node->lab)) {
+        memcpy(offsets, node->worker->stale_committed, sizeof node->worker->stale_committed);
+        return LW_IO_OK;
+    }
     for (size_t i = 0; i < node->lab->open_count; i++) {
         const struct lab_transaction *open = node->lab->open[i];
         for (size_t p = 0; p < open->position_count && open->worker == node->worker; p++) {
@@ -103,10 +115,83 @@ static enum lw_io bounds(struct lw_broker *broker, enum lw_topic_kind topic, con
     struct lab_node *node = node_of(broker);
     if (!reach(node, "before finding the ends of a topic", error))
         return LW_IO_FAILED;
-    for (size_t i = 0; i < LAB_PARTITIONS; i++)
+    bool stale = lab_meets_stale_broker(node->lab);
+    for (size_t i = 0; i < LAB_PARTITIONS; i++) {
+        struct lab_log log = lab_log_as_told(&node->worker->logs[topic][i], stale);
         if (wanted[i])
-            out[i] = (struct lw_bounds){node->worker->logs[topic][i].low,
-                                        node->worker->logs[topic][i].high};
+            out[i] = (struct lw_bounds){log.low, log.high};
+    }
+    return LW_IO_OK;
+}
+
+static int64_t first_from_time(const struct lab_log *log, int64_t at_ms)
+{
+    for (const struct lab_entry *entry = log->entries; entry < log->entries + log->count; entry++)
+        if (entry->record.offset >= LW_MAX(log->low, log->origin) &&
+            entry->record.appended_at_ms >= at_ms)
+            return entry->record.offset - log->origin;
+    return -1;
+}
+
+static enum lw_io probe(struct lw_broker *broker, struct lw_probe *probes, size_t count,
+                        int64_t wait_ms, struct lw_error *error)
+{
+    (void)wait_ms;
+    struct lab_node *node = node_of(broker);
+    if (!reach(node, "before dating a topic", error))
+        return LW_IO_FAILED;
+    bool stale = lab_meets_stale_broker(node->lab);
+    for (struct lw_probe *one = probes; one < probes + count; one++) {
+        struct lab_log log = lab_log_as_told(&node->worker->logs[one->topic][one->partition],
+                                             stale && !one->confirm);
+        one->offset = one->at_ms == LW_PROBE_END ? log.high : first_from_time(&log, one->at_ms);
+    }
+    return LW_IO_OK;
+}
+
+static enum lw_io find_used(struct lw_broker *broker, enum lw_topic_kind topic, int64_t wait_ms,
+                            int32_t *partition, struct lw_error *error)
+{
+    (void)wait_ms;
+    struct lab_node *node = node_of(broker);
+    if (!reach(node, "before looking for records", error))
+        return LW_IO_FAILED;
+    bool stale = lab_meets_stale_broker(node->lab);
+    for (*partition = LAB_PARTITIONS - 1; *partition >= 0; --*partition) {
+        struct lab_log log = lab_log_as_told(&node->worker->logs[topic][*partition], stale);
+        if (log.high > log.origin)
+            break;
+    }
+    return LW_IO_OK;
+}
+
+static enum lw_io last_progress(struct lw_broker *broker, struct lw_arena *arena, int32_t partition,
+                                struct lw_last_progress *last, struct lw_error *error)
+{
+    struct lab_node *node = node_of(broker);
+    if (!reach(node, "before reading the state topic's tail", error))
+        return LW_IO_FAILED;
+    *last = (struct lw_last_progress){0};
+    for (int32_t i = 0; i < LAB_PARTITIONS && last->progress == NULL; i++)
+        if (partition == LW_ANY_PARTITION || partition == i)
+            *last = lab_last_progress(arena, &node->worker->logs[LW_TOPIC_STATE][i]);
+    return LW_IO_OK;
+}
+
+static enum lw_io trim(struct lw_broker *broker, const int64_t *decided, struct lw_error *error)
+{
+    struct lab_node *node = node_of(broker);
+    if (node->crashed || node->lab->now_ms < node->lab->kafka_back_ms) {
+        lw_error_set(error, "Kafka is away");
+        return LW_IO_FAILED;
+    }
+    for (size_t i = 0; i < LAB_PARTITIONS; i++) {
+        struct lab_log *log = &node->worker->logs[LW_TOPIC_COMMANDS][i];
+        int64_t young = first_from_time(log, node->lab->now_ms + node->skew_ms - COMMANDS_KEPT_MS);
+        int64_t below = young >= 0 ? LW_MIN(young, decided[i]) : decided[i];
+        if (below > log->low && below <= log->high)
+            lab_log_truncate(log, below);
+    }
     return LW_IO_OK;
 }
 
@@ -115,7 +200,8 @@ static void follow(struct lw_broker *broker, enum lw_topic_kind topic, int32_t p
 {
     struct lab_cursor *cursor = &node_of(broker)->cursors[topic == LW_TOPIC_STATE][partition];
     LW_ASSERT(!cursor->following && offset >= 0);
-    *cursor = (struct lab_cursor){.following = true, .offset = offset};
+    *cursor = (struct lab_cursor){
+        .following = true, .stale = lab_meets_stale_broker(node_of(broker)->lab), .offset = offset};
 }
 
 static void unfollow(struct lw_broker *broker, enum lw_topic_kind topic, int32_t partition)
@@ -128,9 +214,17 @@ static void unfollow(struct lw_broker *broker, enum lw_topic_kind topic, int32_t
 static struct lw_event read_on(struct lab_node *node, enum lw_topic_kind topic, int32_t partition)
 {
     struct lab_cursor *cursor = &node->cursors[topic == LW_TOPIC_STATE][partition];
-    const struct lab_log *log = &node->worker->logs[topic][partition];
+    struct lab *lab = node->lab;
     struct lw_event event = {LW_EVENT_NONE, topic, {.partition = partition}};
-    if (!cursor->following || (cursor->at_end && cursor->offset == log->high))
+    if (!cursor->following)
+        return event;
+    if (cursor->stale &&
+        (lab->now_ms >= lab->stale_until_ms || lab_random(lab, POLLS_PER_REFRESH) == 0))
+        cursor->stale = lab_meets_stale_broker(lab);
+    const struct lab_log told =
+        lab_log_as_told(&node->worker->logs[topic][partition], cursor->stale);
+    const struct lab_log *log = &told;
+    if ((cursor->at_end && cursor->offset == log->high) || lab->now_ms < log->readable_at_ms)
         return event;
     if (cursor->offset < log->low || cursor->offset > log->high) {
         event.kind = cursor->at_end && cursor->offset < 0 ? LW_EVENT_NONE : LW_EVENT_OUT_OF_RANGE;
@@ -229,6 +323,19 @@ static void spend_time_writing(struct lab_node *node, struct lw_outputs outputs)
     lab_kafka_tend(lab);
 }
 
+static void note_offset(struct lw_position *position, const struct lw_output *output,
+                        int64_t offset, int64_t at_ms)
+{
+    if (output->topic == LW_TOPIC_COMMANDS) {
+        position->tick_offset = offset;
+        position->tick_at_ms = at_ms;
+    } else if (output->topic == LW_TOPIC_STATE) {
+        if (position->state_offset < 0)
+            position->first_state_offset = offset;
+        position->state_offset = offset;
+    }
+}
+
 static enum lw_io commit(struct lw_broker *broker, struct lw_outputs outputs,
                          struct lw_position *positions, size_t count, struct lw_error *error)
 {
@@ -243,10 +350,15 @@ static enum lw_io commit(struct lw_broker *broker, struct lw_outputs outputs,
         if (i == midway && !go_on(node, "amid its records", error))
             return LW_IO_FAILED;
         int64_t offset = append(lab, node->transaction, &outputs.items[i]);
-        for (size_t p = 0; p < count && outputs.items[i].topic == LW_TOPIC_STATE; p++)
-            if (positions[p].partition == outputs.items[i].partition)
-                positions[p].state_offset = offset;
+        for (size_t p = 0; p < count; p++)
+            if (positions[p].partition == outputs.items[i].partition &&
+                (outputs.items[i].topic == LW_TOPIC_STATE || outputs.items[i].value.size == 0))
+                note_offset(&positions[p], &outputs.items[i], offset,
+                            lab->now_ms + lab->broker_skew_ms);
     }
+    for (size_t p = 0; p < count; p++)
+        if (!lw_position_follows(&positions[p], error))
+            return LW_IO_FAILED;
     if (!go_on(node, "as it commits", error)) {
         if (lab_random(lab, 2) == 0)
             node->transaction->lands_at_ms =
@@ -258,5 +370,6 @@ static enum lw_io commit(struct lw_broker *broker, struct lw_outputs outputs,
 }
 
 const struct lw_broker lab_broker = {
-    lab_group_serve, check_partitions, start_producer, committed,   bounds,
-    follow,          unfollow,         poll_logs,      last_offset, commit};
+    lab_group_serve, check_partitions, start_producer, committed, bounds,
+    probe,           find_used,        last_progress,  trim,      follow,
+    unfollow,        poll_logs,        last_offset,    commit};

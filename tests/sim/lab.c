@@ -61,8 +61,7 @@ struct lab_worker *lab_add(struct lab *lab, const struct lw_worker *rules,
                                         .dice_key = &lab->dice.keys[0],
                                         .seal_keys = &lab->dice};
     lab_configure(lab, worker, folder);
-    for (size_t i = 0; i < LAB_PARTITIONS; i++)
-        worker->committed[i] = -1;
+    lab_expire_offsets(worker);
     for (size_t i = 0; i < LAB_NODES; i++)
         lab_node_init(lab, worker, &worker->nodes[i]);
     lab_node_start(&worker->nodes[0]);

@@ -51,6 +51,7 @@ struct lab_transaction {
 struct lab_cursor {
     bool following;
     bool at_end; /* It has said so. */
+    bool stale;  /* It fetches from a broker that is cut off. */
     int64_t offset;
 };
 
@@ -94,7 +95,10 @@ struct lab_worker {
     struct lab_node nodes[LAB_NODES];
     uint64_t generation;
     bool rebalancing;
-    int64_t committed[LAB_PARTITIONS];
+    struct lw_committed committed[LAB_PARTITIONS];
+    struct lw_committed stale_committed[LAB_PARTITIONS];
+    struct lab_log lost_state[LAB_PARTITIONS];
+    int64_t mend_at_ms; /* When an operator puts that back, or 0. */
     struct lab_copy copies[LAB_PARTITIONS];
     struct lab_copy snapshots[LAB_PARTITIONS];
 };
@@ -107,6 +111,9 @@ struct lab {
     int64_t broker_skew_ms;
     int64_t kafka_back_ms; /* Each is away until then. */
     int64_t redis_back_ms;
+    int64_t stale_until_ms;    /* A broker is cut off from the controller until then, */
+    uint32_t stale_percent;    /* and this many of the questions go to it. */
+    uint64_t recreations;      /* Of topics. */
     size_t kafka_bytes_per_ms; /* What a producer can write, or 0 for no limit. */
     bool full_fetches;         /* None ends early. */
     struct lw_dice_keys dice;
@@ -179,6 +186,17 @@ void lab_kafka_tend(struct lab *lab);
 /* As a game server's producer does. */
 void lab_kafka_send(struct lab *lab, struct lab_worker *worker, const char *key,
                     struct lw_bytes value);
+
+/* topics.c */
+/* From now on, the ends and offsets of this moment are what a stale broker reports. */
+void lab_cut_off_broker(struct lab *lab);
+bool lab_meets_stale_broker(struct lab *lab);
+struct lab_log lab_log_as_told(const struct lab_log *log, bool stale);
+void lab_expire_offsets(struct lab_worker *worker);
+void lab_recreate(struct lab *lab, struct lab_worker *worker, enum lw_topic_kind topic);
+/* As `lootworks state mend` does. */
+void lab_mend_state(struct lab *lab, struct lab_worker *worker);
+struct lw_last_progress lab_last_progress(struct lw_arena *arena, const struct lab_log *log);
 
 /* redis.c */
 extern const struct lw_store lab_store;

@@ -56,7 +56,9 @@ void lab_log_compact(struct lab_log *log, struct lw_arena *arena, int64_t tombst
     for (const struct lw_record *record; (record = lab_log_next(log, &stable)) != NULL;)
         lw_map_put(&scratch, &latest, (const char *)record->key.data, record);
 
-    struct lab_log compacted = {.low = log->low, .high = log->high};
+    struct lab_log compacted = *log;
+    compacted.entries = NULL;
+    compacted.count = 0;
     for (size_t i = 0; i < log->count; i++) {
         const struct lw_record *record = &log->entries[i].record;
         bool expired = record->value.data == NULL && record->appended_at_ms < tombstones_before_ms;

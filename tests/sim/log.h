@@ -21,6 +21,11 @@ struct lab_log {
     size_t count;
     int64_t low;
     int64_t high;
+    int64_t stale_high; /* The end that a broker which is cut off reports. */
+    /* Of a result or audit topic that was made again, the offset that its worker sees as 0. The
+     * simulator's checks still need the events before it. */
+    int64_t origin;
+    int64_t readable_at_ms;
 };
 
 /* Copies the bytes. Returns the offset. */

@@ -17,7 +17,9 @@ bool lab_is_quiet(const struct lab *lab)
     bool quiet = lab->open_count == 0 && lab->stalls == 0;
     EACH_WORKER (lab, worker) {
         for (size_t i = 0; i < LAB_PARTITIONS && quiet; i++) {
-            int64_t input = worker->committed[i];
+            if (worker->mend_at_ms != 0)
+                return false;
+            int64_t input = worker->committed[i].offset;
             int64_t copied = worker->copies[i].mark.offset + 1;
             quiet = lab_log_next(&worker->logs[LW_TOPIC_COMMANDS][i], &input) == NULL &&
                     worker->copies[i].mark.whole && !worker->copies[i].members_evicted &&

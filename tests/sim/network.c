@@ -131,12 +131,13 @@ static void check(struct network *network)
     lab_check_copies(lab);
     for (size_t i = 0; i < lab->worker_count * LAB_PARTITIONS; i++) {
         int64_t offset = 0;
-        const struct lw_record *letter = lab_log_next(
-            &lab->workers[i / LAB_PARTITIONS].logs[LW_TOPIC_DEAD_LETTERS][i % LAB_PARTITIONS],
-            &offset);
-        if (letter != NULL)
-            lab_problem(lab, "a dead letter: %s",
-                        LW_UNPACK(&lab->arena, DeadLetter, letter->value)->cause->message);
+        const struct lab_log *log =
+            &lab->workers[i / LAB_PARTITIONS].logs[LW_TOPIC_DEAD_LETTERS][i % LAB_PARTITIONS];
+        for (const struct lw_record *letter; (letter = lab_log_next(log, &offset)) != NULL;) {
+            const char *cause = LW_UNPACK(&lab->arena, DeadLetter, letter->value)->cause->message;
+            if (lab->recreations == 0 || strstr(cause, "was made again") == NULL)
+                lab_problem(lab, "a dead letter: %s", cause);
+        }
     }
 }
 

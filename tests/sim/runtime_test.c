@@ -4,31 +4,12 @@
 
 #define DAY_MS INT64_C(86400000)
 
-static struct scene with_keys(void)
-{
-    struct scene scene = scene_open(1);
-    scene_give_keys(&scene, 5);
-    scene_settle(&scene);
-    return scene;
-}
-
 static void expect_to_stop_with(struct scene *scene, const char *reason)
 {
     lab_run(scene->lab, 5000);
     assert_null(scene->crates->nodes[0].runtime);
     assert_contains(scene->lab->problem, reason);
     lab_close(scene->lab);
-}
-
-/* By the gauges, which the worker counts in Redis. */
-static int64_t open_reservations(const struct scene *scene)
-{
-    const struct lw_worker *worker = scene->crates->engine.worker;
-    const struct lw_row_kind *kind = lw_worker_row_kind(worker, "opening");
-    int64_t count = 0;
-    for (size_t i = 0; i < LAB_PARTITIONS; i++)
-        count += scene_stats(scene)->partitions[i].rows[kind - worker->row_kinds];
-    return count;
 }
 
 static void write_state(struct scene *scene, const char *key, struct lw_bytes value)
@@ -40,7 +21,7 @@ static void write_state(struct scene *scene, const char *key, struct lw_bytes va
 
 TEST(a_takeover_with_redis_warm_reads_no_row_again)
 {
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     scene_restart(&scene);
     scene_give_keys(&scene, 1);
     scene_settle(&scene);
@@ -53,7 +34,7 @@ TEST(a_takeover_with_redis_warm_reads_no_row_again)
 
 TEST(a_restore_that_meets_a_later_owners_rows_starts_again)
 {
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     scene.lab->batch_size = 1;
     for (int i = 0; i < 20; i++)
         scene_give_keys(&scene, 1);
@@ -76,7 +57,7 @@ TEST(a_restore_that_meets_a_later_owners_rows_starts_again)
 
 TEST(a_stale_redis_is_caught_up_and_not_rebuilt)
 {
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     lab_redis_snapshot(scene.lab);
     scene_reserve(&scene, true);
     scene_settle(&scene);
@@ -89,21 +70,21 @@ TEST(a_stale_redis_is_caught_up_and_not_rebuilt)
 
 TEST(an_evicted_index_is_rebuilt_and_its_wake_ups_still_come)
 {
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     scene_reserve(&scene, false);
     lab_run(scene.lab, 3000);
-    assert_int_equal(open_reservations(&scene), SCENE_PLAYERS);
+    assert_int_equal(scene_open_reservations(&scene), SCENE_PLAYERS);
     sorted_clear(&scene.crates->copies[1].members);
     scene.crates->copies[1].members_evicted = true;
     lab_run(scene.lab, 70000);
     assert_int_equal(scene_stats(&scene)->rebuilds, 1);
-    assert_int_equal(open_reservations(&scene), 0);
+    assert_int_equal(scene_open_reservations(&scene), 0);
     scene_close(&scene);
 }
 
 TEST(a_copy_from_before_tombstones_expired_is_rebuilt)
 {
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     scene_reserve(&scene, false);
     scene_settle(&scene);
     lab_redis_snapshot(scene.lab);
@@ -116,7 +97,7 @@ TEST(a_copy_from_before_tombstones_expired_is_rebuilt)
     lab_redis_roll_back(scene.lab);
     lab_node_start(&scene.crates->nodes[0]);
     lab_run(scene.lab, 10000);
-    assert_int_equal(open_reservations(&scene), 0);
+    assert_int_equal(scene_open_reservations(&scene), 0);
     scene_close(&scene);
 }
 
@@ -132,7 +113,7 @@ static void restore_some_rows(struct scene *scene)
 /* A compacted log has no progress record until its end. */
 TEST(a_roll_back_in_the_middle_of_a_rebuild_is_noticed)
 {
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     for (int i = 0; i < 10; i++)
         scene_give_keys(&scene, 1);
     scene_settle(&scene);
@@ -152,11 +133,12 @@ TEST(a_roll_back_in_the_middle_of_a_rebuild_is_noticed)
 
 TEST(a_copy_of_another_state_topic_is_not_trusted)
 {
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     lab_redis_snapshot(scene.lab);
     lab_node_stop(&scene.crates->nodes[0]);
     memset(scene.crates->logs, 0, sizeof scene.crates->logs);
-    memset(scene.crates->committed, -1, sizeof scene.crates->committed);
+    lab_expire_offsets(scene.crates);
+    lab_redis_wipe(scene.lab);
     lab_node_start(&scene.crates->nodes[0]);
     for (int i = 0; i < 3; i++) {
         scene_give_keys(&scene, 1);
@@ -168,22 +150,11 @@ TEST(a_copy_of_another_state_topic_is_not_trusted)
     scene_close(&scene);
 }
 
-TEST(a_state_topic_that_is_empty_after_commands_were_decided_stops_the_worker)
-{
-    struct scene scene = with_keys();
-    memset(scene.crates->logs[LW_TOPIC_STATE], 0, sizeof scene.crates->logs[0]);
-    scene_restart(&scene);
-    lab_run(scene.lab, 5000);
-    for (size_t i = 0; i < LAB_PARTITIONS; i++)
-        assert_true(scene.crates->copies[i].mark.offset > 0);
-    expect_to_stop_with(&scene, "its rows are lost");
-}
-
 TEST(expired_group_offsets_replay_nothing)
 {
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     lab_node_stop(&scene.crates->nodes[0]);
-    memset(scene.crates->committed, -1, sizeof scene.crates->committed);
+    lab_expire_offsets(scene.crates);
     lab_node_start(&scene.crates->nodes[0]);
     scene_give_keys(&scene, 1);
     scene_settle(&scene);
@@ -201,7 +172,7 @@ static void expire_all_commands(struct scene *scene)
 
 TEST(commands_that_expired_unread_are_a_dead_letter_and_the_partition_goes_on)
 {
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     lab_node_stop(&scene.crates->nodes[0]);
     scene_give_keys(&scene, 100);
     expire_all_commands(&scene);
@@ -215,7 +186,7 @@ TEST(commands_that_expired_unread_are_a_dead_letter_and_the_partition_goes_on)
 
 TEST(a_command_topic_that_lost_its_tail_is_not_read_again)
 {
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     scene_give_keys(&scene, 1);
     scene_settle(&scene);
     lab_node_stop(&scene.crates->nodes[0]);
@@ -230,7 +201,7 @@ TEST(a_command_topic_that_lost_its_tail_is_not_read_again)
 
 TEST(expired_transaction_markers_are_not_lost_commands)
 {
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     scene_reserve(&scene, false);
     lab_run(scene.lab, 80000);
     expire_all_commands(&scene);
@@ -241,32 +212,55 @@ TEST(expired_transaction_markers_are_not_lost_commands)
     scene_close(&scene);
 }
 
-TEST(an_idle_worker_writes_nothing)
+/* Only a later append closes the segment that holds an erased row, or a command past its time. */
+TEST(an_idle_partition_goes_on_writing_less_and_less_often)
 {
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     uint64_t batches = scene_stats(&scene)->batches;
     lab_run(scene.lab, 60000);
-    assert_int_equal(scene_stats(&scene)->batches, batches);
+    assert_in_range(scene_stats(&scene)->batches - batches, 2, 3);
+    for (int hour = 0; hour < 24; hour++) {
+        int64_t state_end = scene.crates->logs[LW_TOPIC_STATE][0].high;
+        scene_skip(&scene, DAY_MS / 24);
+        assert_in_range(scene.crates->logs[LW_TOPIC_STATE][0].high - state_end, 2, 8);
+    }
+    assert_true(scene_count(&scene, LW_TOPIC_COMMANDS) > SCENE_PLAYERS + 10 * LAB_PARTITIONS);
     assert_null(scene_stats(&scene)->not_ready);
+    scene_close(&scene);
+}
+
+TEST(old_commands_are_deleted_only_once_they_are_decided)
+{
+    struct scene scene = scene_with_keys();
+    lab_node_stop(&scene.crates->nodes[0]);
+    scene_give_keys(&scene, 1);
+    scene_skip(&scene, 20 * DAY_MS);
+    lab_node_start(&scene.crates->nodes[0]);
+    lab_run(scene.lab, 20000);
+    scene_expect_keys(&scene, 6);
+    assert_int_equal(scene_count(&scene, LW_TOPIC_DEAD_LETTERS), 0);
+    for (size_t i = 0; i < LAB_PARTITIONS; i++)
+        assert_true(scene.crates->logs[LW_TOPIC_COMMANDS][i].low >=
+                    2 * SCENE_PLAYERS / LAB_PARTITIONS);
     scene_close(&scene);
 }
 
 TEST(a_broker_whose_clock_is_behind_is_not_flooded_with_ticks)
 {
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     scene.lab->broker_skew_ms = -20000;
     scene_reserve(&scene, false);
     lab_run(scene.lab, 75000);
-    assert_int_equal(open_reservations(&scene), SCENE_PLAYERS);
+    assert_int_equal(scene_open_reservations(&scene), SCENE_PLAYERS);
     lab_run(scene.lab, 10000);
-    assert_int_equal(open_reservations(&scene), 0);
+    assert_int_equal(scene_open_reservations(&scene), 0);
     assert_true(scene_count(&scene, LW_TOPIC_COMMANDS) < 30 * (size_t)LAB_PARTITIONS);
     scene_close(&scene);
 }
 
 TEST(with_redis_away_it_says_so_and_then_catches_up)
 {
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     scene.lab->redis_back_ms = scene.lab->now_ms + 20000;
     scene_give_keys(&scene, 1);
     lab_run(scene.lab, 10000);
@@ -283,7 +277,7 @@ TEST(a_step_of_very_large_records_is_split_into_transactions)
         RECORDS = 24,
         RECORD_BYTES = 1000000
     };
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     uint64_t batches = scene_stats(&scene)->batches;
     struct lw_bytes large = {LW_ALLOC(&scene.lab->arena, uint8_t, RECORD_BYTES), RECORD_BYTES};
     for (int i = 0; i < RECORDS; i++)
@@ -302,7 +296,7 @@ TEST(a_batch_that_outlasts_its_transaction_is_tried_again_smaller)
         RECORDS = 40,
         RECORD_BYTES = 100000
     };
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     scene.lab->kafka_bytes_per_ms = 100;
     struct lw_bytes large = {LW_ALLOC(&scene.lab->arena, uint8_t, RECORD_BYTES), RECORD_BYTES};
     for (int i = 0; i < RECORDS; i++)
@@ -317,7 +311,7 @@ TEST(a_batch_that_outlasts_its_transaction_is_tried_again_smaller)
 
 TEST(state_of_a_newer_format_stops_the_worker)
 {
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     Row *row = LW_NEW(&scene.lab->arena, Row);
     row->format = LW_ROW_FORMAT + 1;
     write_state(&scene, "someone/", lw_message_pack(&scene.lab->arena, row));
@@ -326,7 +320,7 @@ TEST(state_of_a_newer_format_stops_the_worker)
 
 TEST(a_row_of_an_unknown_kind_stops_the_worker)
 {
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     Row *row = LW_NEW(&scene.lab->arena, Row);
     row->format = LW_ROW_FORMAT;
     write_state(&scene, "someone/trophy/1", lw_message_pack(&scene.lab->arena, row));
@@ -336,14 +330,14 @@ TEST(a_row_of_an_unknown_kind_stops_the_worker)
 
 TEST(a_foreign_record_in_the_state_topic_stops_the_worker)
 {
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     write_state(&scene, "hello", lw_text_bytes("world"));
     expect_to_stop_with(&scene, "a record that no worker wrote");
 }
 
 TEST(state_from_another_partition_count_stops_the_worker)
 {
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     Progress *progress = LW_NEW(&scene.lab->arena, Progress);
     progress->partition_count = 2;
     write_state(&scene, LW_PROGRESS_KEY, lw_progress_pack(&scene.lab->arena, progress));
@@ -352,7 +346,7 @@ TEST(state_from_another_partition_count_stops_the_worker)
 
 TEST(a_command_that_follows_new_partitions_stops_the_worker_and_is_no_dead_letter)
 {
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     struct lab_log *logs = scene.crates->logs[LW_TOPIC_COMMANDS];
     scene.lab->partitions_told = LAB_PARTITIONS + 1;
     lab_log_append(&logs[1], &scene.lab->arena,
@@ -371,7 +365,7 @@ TEST(commits_that_time_out_now_and_then_do_not_add_up_to_tiny_batches)
         QUIET_COMMITS = 3,
         RECORD_BYTES = 20000
     };
-    struct scene scene = with_keys();
+    struct scene scene = scene_with_keys();
     struct lw_bytes record = {LW_ALLOC(&scene.lab->arena, uint8_t, RECORD_BYTES), RECORD_BYTES};
     for (uint64_t outage = 1; outage <= OUTAGES; outage++) {
         scene.lab->kafka_bytes_per_ms = 1;
@@ -402,12 +396,12 @@ int main(void)
         cmocka_unit_test(a_copy_from_before_tombstones_expired_is_rebuilt),
         cmocka_unit_test(a_roll_back_in_the_middle_of_a_rebuild_is_noticed),
         cmocka_unit_test(a_copy_of_another_state_topic_is_not_trusted),
-        cmocka_unit_test(a_state_topic_that_is_empty_after_commands_were_decided_stops_the_worker),
         cmocka_unit_test(expired_group_offsets_replay_nothing),
         cmocka_unit_test(commands_that_expired_unread_are_a_dead_letter_and_the_partition_goes_on),
         cmocka_unit_test(a_command_topic_that_lost_its_tail_is_not_read_again),
         cmocka_unit_test(expired_transaction_markers_are_not_lost_commands),
-        cmocka_unit_test(an_idle_worker_writes_nothing),
+        cmocka_unit_test(an_idle_partition_goes_on_writing_less_and_less_often),
+        cmocka_unit_test(old_commands_are_deleted_only_once_they_are_decided),
         cmocka_unit_test(a_broker_whose_clock_is_behind_is_not_flooded_with_ticks),
         cmocka_unit_test(with_redis_away_it_says_so_and_then_catches_up),
         cmocka_unit_test(a_step_of_very_large_records_is_split_into_transactions),

@@ -135,3 +135,30 @@ void scene_restart(struct scene *scene)
     lab_node_stop(&scene->crates->nodes[0]);
     lab_node_start(&scene->crates->nodes[0]);
 }
+
+struct scene scene_with_keys(void)
+{
+    struct scene scene = scene_open(1);
+    scene_give_keys(&scene, 5);
+    scene_settle(&scene);
+    return scene;
+}
+
+void scene_skip(struct scene *scene, int64_t ms)
+{
+    struct lab *lab = scene->lab;
+    lab->now_ms += ms;
+    for (size_t i = 0; i < lab->worker_count * LAB_NODES; i++)
+        lab->workers[i / LAB_NODES].nodes[i % LAB_NODES].heard_ms += ms;
+    lab_run(lab, 1000);
+}
+
+int64_t scene_open_reservations(const struct scene *scene)
+{
+    const struct lw_worker *worker = scene->crates->engine.worker;
+    const struct lw_row_kind *kind = lw_worker_row_kind(worker, "opening");
+    int64_t count = 0;
+    for (size_t i = 0; i < LAB_PARTITIONS; i++)
+        count += scene_stats(scene)->partitions[i].rows[kind - worker->row_kinds];
+    return count;
+}

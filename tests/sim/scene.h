@@ -41,3 +41,12 @@ const struct lw_stats *scene_stats(const struct scene *scene);
 
 /* Stops the first instance cleanly, and starts it again. */
 void scene_restart(struct scene *scene);
+
+/* A settled scene in which every player has five keys. */
+struct scene scene_with_keys(void);
+
+/* Lets that much time pass at once, with no instance put out of its group, and runs a little. */
+void scene_skip(struct scene *scene, int64_t ms);
+
+/* By the gauges, which the worker counts in Redis. */
+int64_t scene_open_reservations(const struct scene *scene);

@@ -129,10 +129,73 @@ static void cut_a_server_off(struct lab *lab, const struct lab_weather *weather)
               (long long)(server->cut_until_ms - lab->now_ms));
 }
 
-static void (*const FAULTS[])(struct lab *, const struct lab_weather *) = {
-    scale,           scale,           scale,           take_kafka_away, take_redis_away,
-    fail_redis_over, fail_redis_over, evict,           compact,         jump_a_clock,
-    reload,          crash_a_server,  cut_a_server_off};
+/* It keeps the ends that it had, so one that was cut off long ago may come back into reach. */
+static void cut_a_broker_off(struct lab *lab, const struct lab_weather *weather)
+{
+    (void)weather;
+    if (lab->now_ms >= lab->stale_until_ms && lab_random(lab, 4) != 0)
+        lab_cut_off_broker(lab);
+    lab->stale_until_ms = lab->now_ms + up_to(lab, 2 * (int64_t)OUTAGE_MAX_MS);
+    lab->stale_percent = (uint32_t)up_to(lab, 100);
+    lab_trace(lab, "a stale broker answers %u%% of the questions for %lld ms", lab->stale_percent,
+              (long long)(lab->stale_until_ms - lab->now_ms));
+}
+
+/* Senders send theirs again, but one worker's command to another would be lost with its topic. */
+static bool holds_a_workers_command(const struct lab_worker *worker)
+{
+    for (size_t i = 0; i < LAB_PARTITIONS; i++) {
+        const struct lab_log *log = &worker->logs[LW_TOPIC_COMMANDS][i];
+        for (const struct lab_entry *entry = log->entries; entry < log->entries + log->count;
+             entry++)
+            if (entry->fate != NULL && entry->record.value.size > 0 &&
+                entry->record.offset >= worker->committed[i].offset)
+                return true;
+    }
+    return false;
+}
+
+static bool has_audit_events(const struct lab_worker *worker)
+{
+    bool any = false;
+    for (size_t i = 0; i < LAB_PARTITIONS; i++)
+        any |= worker->logs[LW_TOPIC_AUDIT][i].high > worker->logs[LW_TOPIC_AUDIT][i].origin;
+    return any;
+}
+
+/* A topic is told from its successor by their records' times, so the clocks must not jump too. */
+static void recreate_a_topic(struct lab *lab, const struct lab_weather *weather)
+{
+    struct lab_worker *worker = any_worker(lab);
+    enum lw_topic_kind topic = (enum lw_topic_kind)lab_random(lab, LW_TOPIC_STATE + 1);
+    if (lab->open_count > 0 || worker->mend_at_ms != 0 ||
+        (topic == LW_TOPIC_COMMANDS &&
+         (lab_weather_moves_clocks(weather) || holds_a_workers_command(worker))) ||
+        (topic == LW_TOPIC_STATE && !has_audit_events(worker)))
+        return;
+    lab_recreate(lab, worker, topic);
+    if (topic != LW_TOPIC_STATE)
+        return;
+    worker->mend_at_ms = lab->now_ms + up_to(lab, OUTAGE_MAX_MS);
+    if (lab_random(lab, 2) == 0)
+        lab_redis_wipe(lab);
+}
+
+static void (*const FAULTS[])(struct lab *, const struct lab_weather *) = {scale,
+                                                                           scale,
+                                                                           scale,
+                                                                           take_kafka_away,
+                                                                           take_redis_away,
+                                                                           fail_redis_over,
+                                                                           fail_redis_over,
+                                                                           evict,
+                                                                           compact,
+                                                                           jump_a_clock,
+                                                                           reload,
+                                                                           crash_a_server,
+                                                                           cut_a_server_off,
+                                                                           cut_a_broker_off,
+                                                                           recreate_a_topic};
 
 bool lab_weather_moves_clocks(const struct lab_weather *weather)
 {

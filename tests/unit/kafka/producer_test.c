@@ -21,14 +21,18 @@ enum {
     PATIENCE_MS = 90000
 };
 
+static int64_t state_end; /* As a worker would find it by restoring. */
+
 static bool commit(struct lw_producer *producer, struct lw_error *error)
 {
     struct lw_output row = {LW_TOPIC_STATE, "crates", 0, lw_text_bytes("k"), lw_text_bytes("v")};
-    struct lw_position position = {.input_offset = 1, .state_offset = -1};
+    struct lw_position position = {.input_offset = 1, .state_end = state_end, .state_offset = -1};
     rd_kafka_consumer_group_metadata_t *fence = rd_kafka_consumer_group_metadata_new("group");
     bool committed = lw_producer_commit(
         producer, fence, (struct lw_outputs){.items = &row, .count = 1}, &position, 1, error);
     rd_kafka_consumer_group_metadata_destroy(fence);
+    if (position.state_offset >= 0)
+        state_end = position.state_offset + 1;
     return committed;
 }
 
