@@ -106,6 +106,13 @@
         <module>minestom</module>
       </modules>
     </profile>
+    <!-- The jar for Paper and Folia. It needs Java 25, and libraries that Maven Central lacks. -->
+    <profile>
+      <id>paper</id>
+      <modules>
+        <module>paper</module>
+      </modules>
+    </profile>
     <!-- Fails on a compiler warning, a finding of Error Prone, or a file that is not formatted. -->
     <profile>
       <id>lint</id>

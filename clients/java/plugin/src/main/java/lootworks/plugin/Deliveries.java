@@ -38,14 +38,15 @@ final class Deliveries implements Subsystem {
         return switch (good.getKindCase()) {
             case ITEM, XP_POINTS -> true;
             case MONEY -> platform.economy().map(Economy::isSavedWithPlayer).orElse(false);
-            case CONSOLE_COMMAND ->
-                    isListed(
-                            "harmless-commands",
-                            HARMLESS,
-                            good.getConsoleCommand().replaceFirst(" .*", ""));
+            case CONSOLE_COMMAND -> isHarmless(good.getConsoleCommand());
+            case PLAYER_COMMAND -> isHarmless(good.getPlayerCommand());
             case TRIGGER -> isListed("harmless-triggers", List.of(), good.getTrigger());
-            case PLAYER_COMMAND, KIND_NOT_SET -> false;
+            default -> false;
         };
+    }
+
+    private boolean isHarmless(String command) {
+        return isListed("harmless-commands", HARMLESS, command.replaceFirst(" .*", ""));
     }
 
     private boolean isListed(String key, List<String> fallback, String word) {
@@ -83,8 +84,9 @@ final class Deliveries implements Subsystem {
                         yield () -> deposit(economy, player, good.getMoney());
                     }
                     case CONSOLE_COMMAND -> () -> runAsConsole(good.getConsoleCommand());
+                    case PLAYER_COMMAND -> () -> player.perform(good.getPlayerCommand());
                     case TRIGGER -> () -> trigger(player, good.getTrigger());
-                    case PLAYER_COMMAND, KIND_NOT_SET ->
+                    default ->
                             throw new IllegalStateException(
                                     "This plugin is too old for a good of this delivery.");
                 };

@@ -26,5 +26,6 @@ refusal:
   CRATE_PAUSED: "<red>A equipe pausou esta caixa."
   TOO_MANY_AT_ONCE: "<red>Esta caixa não abre tantas vezes de uma vez."
   NOTHING_LEFT: "<red>Não restam recompensas suficientes para você nesta caixa."
+  OPENING_LIMIT: "<red>Você já abriu esta caixa o máximo de vezes."
   NOT_ENOUGH: "<red>O jogador não tem tantas chaves."
   UNKNOWN_BUTTON: "<red>Este botão não existe mais."

@@ -58,7 +58,9 @@ public final class FakeCluster {
 
     public FakeCluster(LongSupplier clock) {
         this.clock = clock;
-        always(ClaimPlayer.class, claim -> PlayerClaimed.getDefaultInstance());
+        always(
+                ClaimPlayer.class,
+                claim -> PlayerClaimed.newBuilder().setVisitId(claim.getVisit().getId()).build());
         always(ReleasePlayer.class, release -> PlayerClaimEnded.getDefaultInstance());
         always(CancelOpening.class, cancel -> OpeningRefunded.getDefaultInstance());
         always(RefundServerOpenings.class, refund -> null);

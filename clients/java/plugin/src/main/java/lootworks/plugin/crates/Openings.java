@@ -60,7 +60,10 @@ final class Openings {
                     player,
                     crate,
                     stats ->
-                            (int) Math.max(1, Math.min(stats.getKeys(), stats.getMaxOpenAtOnce())));
+                            (int)
+                                    Math.max(
+                                            1,
+                                            Math.min(affordable(stats), stats.getMaxOpenAtOnce())));
         }
     }
 
@@ -75,6 +78,14 @@ final class Openings {
     void forget(GamePlayer player) {
         end(player);
         keyless.remove(player.id());
+    }
+
+    /** Returns how many openings the player's keys pay for, within the crate's limit. */
+    private static long affordable(CrateStats stats) {
+        long openings = stats.getKeys() / Math.max(1, stats.getKeysPerOpening());
+        return stats.getOpeningLimit() == 0
+                ? openings
+                : Math.min(openings, Math.max(0, stats.getOpeningLimit() - stats.getOpenings()));
     }
 
     private boolean begin(GamePlayer player) {
@@ -109,7 +120,7 @@ final class Openings {
                 reply -> {
                     if (!reply.applied()) {
                         refuse(player, reply);
-                    } else if (reply.body().getKeys() == 0
+                    } else if (affordable(reply.body()) == 0
                             && lastRefusal(player, crate).isPresent()) {
                         refuse(player, lastRefusal(player, crate).get());
                     } else {

@@ -91,6 +91,11 @@ public interface GamePlayer extends CommandSource, Affectable {
     /** Closes the menu that {@link #showMenu} opened, if it is still open. */
     void closeMenu();
 
+    /** Runs a command, which has no leading slash, as if the player had typed it. */
+    default void perform(String command) {
+        throw new UnsupportedOperationException("This server cannot run a command as a player.");
+    }
+
     void actionBar(Component text);
 
     /** Plays a sound such as "entity.player.levelup" to this player alone. */

@@ -5,6 +5,7 @@ import lootworks.plugin.Messages;
 import lootworks.plugin.items.Tags;
 import lootworks.plugin.platform.GameItem;
 import lootworks.plugin.platform.GamePlayer;
+import lootworks.v1.WorkshopTerms;
 
 /** Keeps an item that is bound to one player out of the hands of the others. */
 public final class Soulbind {
@@ -39,7 +40,8 @@ public final class Soulbind {
     }
 
     private boolean isExempt(GamePlayer player) {
-        return player.has(BYPASS) || catalog == null;
+        return player.has(BYPASS)
+                || catalog.terms().map(WorkshopTerms::getSoulbindDisabled).orElse(false);
     }
 
     private boolean allows(GamePlayer player, boolean passes, String refusal) {

@@ -38,6 +38,7 @@ public final class FakePlayer extends FakeSource implements GamePlayer {
     public final Map<Integer, GameItem> inventory = new TreeMap<>();
     public final List<GameItem> dropped = new ArrayList<>();
     public final List<String> actionBars = new ArrayList<>();
+    public final List<String> performed = new ArrayList<>();
     public final List<String> sounds = new ArrayList<>();
     public final List<Seen> props = new ArrayList<>();
     public Place place = new Place("world", 0.5, 64, 0.5);
@@ -220,6 +221,11 @@ public final class FakePlayer extends FakeSource implements GamePlayer {
             menu = null;
             server.plugin.events().menuClosed(this);
         }
+    }
+
+    @Override
+    public void perform(String command) {
+        performed.add(command);
     }
 
     @Override
