@@ -5,6 +5,9 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import lootworks.minestom.bosses.MinestomBosses;
+import lootworks.minestom.skills.MinestomSkills;
+import lootworks.minestom.world.Vanilla;
 import lootworks.plugin.LootworksPlugin;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.ServerProcess;
@@ -50,6 +53,9 @@ public final class Server {
 
         PluginFiles.prepare(settings);
         plugin = LootworksPlugin.start(new MinestomPlatform(this));
+        Vanilla.install(this);
+        MinestomSkills.install(this);
+        MinestomBosses.install(this);
         new PluginEvents(this).listen();
         Plaza.build(town);
         String welcome =
