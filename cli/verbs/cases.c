@@ -37,7 +37,9 @@ static void print_list(struct cli_call *call, Case *const *cases, size_t count)
         grid_cell(&grid, cases[i]->cause->code);
         grid_cell(&grid, cases[i]->server_id);
     }
-    cli_print(call, "%s.\n", words_count(call->arena, count, "open case"));
+    cli_print(call, "%s.\n",
+              words_count(call->arena, count,
+                          cli_has(call, "--awaiting-saves") ? "waiting doubt" : "open case"));
     if (count > 0)
         grid_print(call, &grid);
 }
@@ -46,6 +48,7 @@ static bool list(struct cli_call *call)
 {
     ListCases *query = LW_NEW(call->arena, ListCases);
     const char *subject = "cases";
+    query->awaiting_saves = cli_has(call, "--awaiting-saves");
     query->of_subject = cli_has(call, "PLAYER");
     if (query->of_subject && !cli_player(call, cli_text(call, "PLAYER"), &subject))
         return false;
@@ -141,6 +144,8 @@ static bool show(struct cli_call *call)
         return false;
     cli_put_message(call, shown);
     print_case(call, shown);
+    if (shown->awaits_save)
+        cli_print(call, "\nIt needs no operator: the player's save settles it at the next join.\n");
     cli_print(call, "\nWith `lootworks cases resolve`:\n");
     if (kind_of(shown)->paying != NULL)
         print_field(call, "pay", kind_of(shown)->paying);
@@ -183,6 +188,8 @@ CLI_TOPIC(cases, "Support",
               .words = "cases list",
               .arguments = "[PLAYER]",
               .summary = "List the cases that wait for an operator",
+              .flags = {{"--awaiting-saves", NULL,
+                         "those that their player's next join will settle instead"}},
               .examples = {"cases list", "cases list Notch --json"},
               .reach = CLI_ASKS,
               .run = list,

@@ -49,9 +49,11 @@ struct lw_client *lw_client_open(const struct lw_client_options *options, struct
     client->options.realm = lw_text_copy(&client->arena, options->realm ? options->realm : "");
     client->wall_ms = options->clock.now_ms(options->clock.context);
 
+    /* What was said to an earlier run is not for this one, so no offset is kept to go back to. */
+    struct lw_client_position end = {.offset = -1};
     if (lw_journal_load(client, error) &&
-        options->transport.start(options->transport.context, client->options.server_id,
-                                 &client->position, error) &&
+        options->transport.start(options->transport.context, client->options.server_id, &end,
+                                 error) &&
         lw_journal_write(client, error))
         return client;
     lw_client_close(client);
@@ -79,6 +81,9 @@ static bool take_own(struct lw_client *client, const ResultEnvelope *result)
     const char *player = result->header->subject;
     if (*result->header->request_id != '\0' || !lw_player_is_id(player))
         return false;
+    bool is_news = lw_presence_hear(client, player, result->header->sequence);
+    if (LW_BODY(result, Handover) != NULL && !is_news)
+        return true;
     if (LW_BODY(result, Handover) != NULL)
         lw_delivery_arrived(client, player, LW_BODY(result, Handover));
     else if (LW_BODY(result, HandoverAnswer) != NULL)
@@ -122,8 +127,6 @@ static bool has_key(const struct lw_client_record *record, const char *key)
 static void take_record(struct lw_client *client, const struct lw_client_record *record)
 {
     bool from_mailbox = record->worker == &lw_mailbox_contract;
-    if (from_mailbox && record->partition == client->position.partition)
-        client->position.offset = record->offset + 1;
     if (!has_key(record, client->options.server_id) &&
         (from_mailbox || !has_key(record, LW_ALL_SERVERS)))
         return;

@@ -6,9 +6,8 @@
 #include "client/state.h"
 
 enum {
-    /* Losing these two in a crash costs only a resend and some rereading, so they can wait. */
+    /* Losing these in a crash costs only a resend, so they can wait. */
     FINISHED_WAIT_MS = 500,
-    OFFSET_WAIT_MS = 10000,
     /* The file is rewritten when it has grown by this much, and has doubled. */
     GROWTH_MIN_BYTES = 256 * 1024,
 };
@@ -59,8 +58,6 @@ bool lw_journal_load(struct lw_client *client, struct lw_error *error)
     client->id_prefix =
         lw_text_format(&client->arena, "%s:%" PRId64 "-%08" PRIx32 ":", client->options.server_id,
                        client->run, (uint32_t)lw_client_random(client));
-    client->position = (struct lw_client_position){stored->results_partition,
-                                                   file.size > 0 ? stored->results_offset : -1};
     client->journal.needs_all = true;
     for (size_t i = 0; i < stored->n_entries; i++)
         if (!take_up(client, arena, stored->entries[i], error))
@@ -73,8 +70,7 @@ static JournalFrame *frame_of(const struct lw_client *client, struct lw_arena *a
     JournalFrame *frame = LW_NEW(arena, JournalFrame);
     frame->server_id = LW_BORROW(client->options.server_id);
     frame->run = client->run;
-    frame->results_partition = client->position.partition;
-    frame->results_offset = client->position.offset;
+    frame->results_offset = -1;
     frame->finished = client->journal.finished;
     frame->n_finished = all ? 0 : client->journal.finished_count;
 
@@ -96,8 +92,7 @@ static bool is_due(const struct lw_client *client)
     const struct lw_journal *journal = &client->journal;
     int64_t waited_ms = client->elapsed_ms - journal->written_at_ms;
     return journal->unwritten || journal->needs_all ||
-           (journal->finished_count > 0 && waited_ms >= FINISHED_WAIT_MS) ||
-           (journal->written_offset != client->position.offset && waited_ms >= OFFSET_WAIT_MS);
+           (journal->finished_count > 0 && waited_ms >= FINISHED_WAIT_MS);
 }
 
 static bool store(struct lw_client *client, struct lw_arena *arena, struct lw_error *error)
@@ -132,6 +127,5 @@ bool lw_journal_write(struct lw_client *client, struct lw_error *error)
         entry->unwritten = false;
     journal->unwritten = false;
     journal->written_at_ms = client->elapsed_ms;
-    journal->written_offset = client->position.offset;
     return true;
 }

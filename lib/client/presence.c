@@ -5,6 +5,7 @@
 #include <search.h>
 #include <stdlib.h>
 
+#include "base/checked.h"
 #include "base/log.h"
 #include "client/state.h"
 #include "game/player.h"
@@ -112,6 +113,15 @@ bool lw_client_is_ready(const struct lw_client *client, const char *player)
 {
     const struct lw_presence *presence = lw_presence_in(client, player, "");
     return presence != NULL && presence->stay.rooted;
+}
+
+bool lw_presence_hear(struct lw_client *client, const char *player, uint64_t sequence)
+{
+    struct lw_presence *presence = lw_presence_in(client, player, "");
+    if (presence == NULL)
+        return true;
+    presence->stay.heard_sequence = LW_MAX(presence->stay.heard_sequence, sequence);
+    return presence->stay.heard_sequence == sequence;
 }
 
 bool lw_presence_is_ours(const struct lw_client *client, const char *visit_id)

@@ -1,6 +1,7 @@
 /* A transport over Kafka. It reads only the partitions that hold this server's results. */
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "base/topic.h"
@@ -15,18 +16,29 @@ enum {
     /* Below librdkafka's own limits, at which a send would wait. */
     QUEUED_MAX_RECORDS = 50000,
     QUEUED_MAX_BYTES = 64 * 1024 * 1024,
+    LOOK_AGAIN_MS = 10000,
     SOURCES_MAX = 2 * LW_CONTRACT_COUNT,
+};
+
+/* The results of the workers that were found at one time. */
+struct feed {
+    struct lw_reader *reader;
+    struct lw_reader_source sources[SOURCES_MAX];
+    const struct lw_contract *workers[SOURCES_MAX];
+    size_t count;
 };
 
 struct lw_client_kafka {
     struct lw_arena arena;
     const struct lw_settings *settings;
-    struct lw_reader *reader;
+    const char *server_id;
     struct lw_writer *writer;
-    const char *command_topics[LW_CONTRACT_COUNT];
-    struct lw_reader_source sources[SOURCES_MAX]; /* The mailbox's is the first. */
-    const struct lw_contract *source_workers[SOURCES_MAX];
-    size_t source_count;
+    const char *command_topics[LW_CONTRACT_COUNT], *result_topics[LW_CONTRACT_COUNT];
+    bool is_read[LW_CONTRACT_COUNT];
+    struct feed feeds[LW_CONTRACT_COUNT];
+    size_t feed_count;
+    bool has_unread; /* Kafka took a command for a worker whose results are not read. */
+    int64_t look_again_ms;
     size_t queued_records, queued_bytes;
 };
 
@@ -42,57 +54,73 @@ void lw_client_kafka_close(struct lw_client_kafka *kafka)
     if (kafka == NULL)
         return;
     lw_writer_close(kafka->writer);
-    lw_reader_close(kafka->reader);
+    for (size_t i = 0; i < kafka->feed_count; i++)
+        lw_reader_close(kafka->feeds[i].reader);
     lw_arena_deinit(&kafka->arena);
     free(kafka);
 }
 
-static void add_source(struct lw_client_kafka *kafka, const struct lw_contract *worker,
-                       const char *topic, int32_t partition)
+static void add_source(struct feed *feed, const struct lw_contract *worker, const char *topic,
+                       int32_t partition)
 {
-    kafka->source_workers[kafka->source_count] = worker;
-    kafka->sources[kafka->source_count++] =
-        (struct lw_reader_source){.topic = topic,
-                                  .partitions = LW_PARTITIONS_ONE,
-                                  .partition = partition,
-                                  .from = LW_FROM_END};
+    feed->workers[feed->count] = worker;
+    feed->sources[feed->count++] = (struct lw_reader_source){.topic = topic,
+                                                             .partitions = LW_PARTITIONS_ONE,
+                                                             .partition = partition,
+                                                             .from = LW_FROM_END,
+                                                             .survives_recreation = true};
 }
 
 /* A network may run without some workers, but not without the mailbox. */
-static bool plan_worker(struct lw_client_kafka *kafka, rd_kafka_t *admin,
-                        const struct lw_contract *worker, const char *server_id,
-                        struct lw_error *error)
+static bool plan_worker(const struct lw_client_kafka *kafka, struct feed *feed, rd_kafka_t *admin,
+                        size_t index, struct lw_error *error)
 {
-    const struct lw_settings *settings = kafka->settings;
-    const char *topic =
-        lw_topic_name(&kafka->arena, settings->prefix, worker->name, LW_TOPIC_RESULTS);
+    const struct lw_contract *worker = lw_contracts[index];
+    const char *topic = kafka->result_topics[index];
     bool is_mailbox = worker == &lw_mailbox_contract;
     struct lw_topic_layout layout;
-    if (!(is_mailbox ? lw_admin_require : lw_admin_layout)(admin, settings, topic, &layout, error))
+    if (!(is_mailbox ? lw_admin_require : lw_admin_layout)(admin, kafka->settings, topic, &layout,
+                                                           error))
         return false;
     if (layout.partitions == 0)
         return true;
-    int32_t ours = lw_topic_partition(lw_text_bytes(server_id), layout.partitions);
+    int32_t ours = lw_topic_partition(lw_text_bytes(kafka->server_id), layout.partitions);
     int32_t everyones = lw_topic_partition(lw_text_bytes(LW_ALL_SERVERS), layout.partitions);
-    add_source(kafka, worker, topic, ours);
+    add_source(feed, worker, topic, ours);
     if (everyones != ours && !is_mailbox)
-        add_source(kafka, worker, topic, everyones);
+        add_source(feed, worker, topic, everyones);
     return true;
 }
 
-static bool plan(struct lw_client_kafka *kafka, const char *server_id, struct lw_error *error)
+static size_t index_of(const struct lw_contract *worker)
 {
-    LW_ASSERT(lw_contracts[0] == &lw_mailbox_contract);
+    size_t index = 0;
+    while (lw_contracts[index] != worker)
+        index++;
+    return index;
+}
+
+/* Starts to read the results of each worker that has topics and is not read yet. */
+static bool add_feed(struct lw_client_kafka *kafka, struct lw_error *error)
+{
+    struct feed *feed = &kafka->feeds[kafka->feed_count];
+    feed->count = 0;
     rd_kafka_t *admin = lw_admin_open(kafka->settings, "lootworks-client", error);
     bool planned = admin != NULL;
-    for (size_t i = 0; i < LW_CONTRACT_COUNT && planned; i++) {
-        kafka->command_topics[i] = lw_topic_name(&kafka->arena, kafka->settings->prefix,
-                                                 lw_contracts[i]->name, LW_TOPIC_COMMANDS);
-        planned = plan_worker(kafka, admin, lw_contracts[i], server_id, error);
-    }
+    for (size_t i = 0; i < LW_CONTRACT_COUNT && planned; i++)
+        planned = kafka->is_read[i] || plan_worker(kafka, feed, admin, i, error);
     if (admin != NULL)
         rd_kafka_destroy(admin);
-    return planned;
+    if (!planned || feed->count == 0)
+        return planned;
+    feed->reader =
+        lw_reader_open(kafka->settings, "lootworks-client", feed->sources, feed->count, error);
+    if (feed->reader == NULL)
+        return false;
+    kafka->feed_count++;
+    for (size_t i = 0; i < feed->count; i++)
+        kafka->is_read[index_of(feed->workers[i])] = true;
+    return true;
 }
 
 /* The tag is the record's size. */
@@ -105,27 +133,24 @@ static void on_report(void *context, const struct lw_writer_report *report)
         lw_log_outage("client-send", LW_LOG_WARNING,
                       "A command did not reach %s: %s. Requests are sent again; events are not.",
                       report->topic, report->failure);
+    for (size_t i = 0; i < LW_CONTRACT_COUNT && report->failure == NULL; i++)
+        kafka->has_unread |=
+            !kafka->is_read[i] && lw_text_equal(report->topic, kafka->command_topics[i]);
 }
 
 static bool start(void *context, const char *server_id, struct lw_client_position *position,
                   struct lw_error *error)
 {
     struct lw_client_kafka *kafka = context;
-    LW_ASSERT(kafka->source_count == 0);
-    if (!plan(kafka, server_id, error))
-        return false;
-    struct lw_reader_source *mailbox = &kafka->sources[0];
-    if (position->offset >= 0 && position->partition == mailbox->partition) {
-        mailbox->from = LW_FROM_OFFSET;
-        mailbox->at = position->offset;
+    LW_ASSERT(kafka->feed_count == 0 && position->offset < 0);
+    kafka->server_id = lw_text_copy(&kafka->arena, server_id);
+    for (size_t i = 0; i < LW_CONTRACT_COUNT; i++) {
+        const char *prefix = kafka->settings->prefix, *worker = lw_contracts[i]->name;
+        kafka->command_topics[i] = lw_topic_name(&kafka->arena, prefix, worker, LW_TOPIC_COMMANDS);
+        kafka->result_topics[i] = lw_topic_name(&kafka->arena, prefix, worker, LW_TOPIC_RESULTS);
     }
-    kafka->reader = lw_reader_open(kafka->settings, "lootworks-client", kafka->sources,
-                                   kafka->source_count, error);
-    if (kafka->reader == NULL)
+    if (!add_feed(kafka, error))
         return false;
-    size_t count;
-    *position = (struct lw_client_position){
-        mailbox->partition, lw_reader_positions(kafka->reader, &count)[0].next_offset};
 
     struct lw_writer_options options = {
         .client_id = "lootworks-client", .on_report = on_report, .context = kafka};
@@ -145,12 +170,9 @@ static bool send_command(void *context, const struct lw_contract *worker, const 
     struct lw_client_kafka *kafka = context;
     if (kafka->queued_records >= QUEUED_MAX_RECORDS || kafka->queued_bytes >= QUEUED_MAX_BYTES)
         return false;
-    size_t index = 0;
-    while (lw_contracts[index] != worker)
-        index++;
     int32_t named = lw_topic_named_partition(lw_text_bytes(subject));
     struct lw_writer_record record = {
-        .topic = kafka->command_topics[index],
+        .topic = kafka->command_topics[index_of(worker)],
         .key = lw_text_bytes(subject),
         .value = command,
         .tag = (void *)(uintptr_t)command.size,
@@ -167,20 +189,36 @@ static bool send_command(void *context, const struct lw_contract *worker, const 
     return true;
 }
 
+/* This waits for Kafka, but only just after Kafka has taken a command for a worker that is new. */
+static void read_new_workers(struct lw_client_kafka *kafka)
+{
+    if (!kafka->has_unread || lw_clock_monotonic_ms() < kafka->look_again_ms)
+        return;
+    struct lw_error error;
+    if (!add_feed(kafka, &error))
+        lw_log_outage("client-receive", LW_LOG_ERROR, "%s", error.text);
+    kafka->has_unread = false;
+    kafka->look_again_ms = lw_clock_monotonic_ms() + LOOK_AGAIN_MS;
+}
+
 static bool receive(void *context, struct lw_client_record *record)
 {
     struct lw_client_kafka *kafka = context;
     lw_writer_poll(kafka->writer, 0);
-    struct lw_reader_record read;
-    struct lw_error error;
-    enum lw_reader_status status = lw_reader_next(kafka->reader, 0, &read, &error);
-    if (status == LW_READER_FAILED)
-        lw_log_outage("client-receive", LW_LOG_ERROR, "%s", error.text);
-    if (status != LW_READER_RECORD)
-        return false;
-    *record = (struct lw_client_record){kafka->source_workers[read.source], read.key, read.value,
-                                        read.partition, read.offset};
-    return true;
+    read_new_workers(kafka);
+    for (const struct feed *feed = kafka->feeds; feed < kafka->feeds + kafka->feed_count; feed++) {
+        struct lw_reader_record read;
+        struct lw_error error;
+        enum lw_reader_status status = lw_reader_next(feed->reader, 0, &read, &error);
+        if (status == LW_READER_FAILED)
+            lw_log_outage("client-receive", LW_LOG_ERROR, "%s", error.text);
+        if (status != LW_READER_RECORD)
+            continue;
+        *record = (struct lw_client_record){feed->workers[read.source], read.key, read.value,
+                                            read.partition, read.offset};
+        return true;
+    }
+    return false;
 }
 
 struct lw_client_transport lw_client_kafka_transport(struct lw_client_kafka *kafka)

@@ -15,7 +15,7 @@ struct lw_client_clock {
 /* A place in the partition of the mailbox's results that has this server's key. */
 struct lw_client_position {
     int32_t partition;
-    int64_t offset; /* The next to read. Negative in a new journal. */
+    int64_t offset; /* The next to read. Negative for the end. */
 };
 
 /* A committed result. Borrowed until the next call on the transport. */
@@ -30,9 +30,8 @@ struct lw_client_record {
 struct lw_client_transport {
     void *context;
     /*
-     * Called once, first. Reads the mailbox's results from the position, or from their end if it
-     * is negative or in another partition, and sets it to where reading starts. Other workers'
-     * results, for this server and for all servers, are read from their end.
+     * Called once, first, with a negative position. Reads the results for this server and for all
+     * servers from their end.
      */
     bool (*start)(void *context, const char *server_id, struct lw_client_position *position,
                   struct lw_error *error);

@@ -67,7 +67,7 @@ struct lw_lane {
 struct lw_stay {
     char *id;
     uint64_t save_id; /* 0 if the game keeps no evidence. */
-    uint64_t number, forgotten_visit, changes;
+    uint64_t number, forgotten_visit, changes, heard_sequence;
     SaveMark *marks; /* Oldest first. Each owns its id. */
     size_t mark_count;
     bool rooted; /* Some save is known to have this save_id. No goods move before that. */
@@ -93,7 +93,7 @@ struct lw_journal {
     bool unwritten; /* Some entry is. */
     bool needs_all; /* The file's end cannot be trusted, so the next write replaces it. */
     size_t file_bytes, first_frame_bytes;
-    int64_t written_at_ms, written_offset;
+    int64_t written_at_ms;
     struct lw_arena arena; /* Lasts until the next write. */
     uint64_t *finished;
     size_t finished_count;
@@ -113,7 +113,6 @@ struct lw_client {
     uint64_t last_number;
     uint64_t changes;
     bool polling;
-    struct lw_client_position position;
     struct lw_journal journal;
 
     TAILQ_HEAD(, lw_client_entry) entries;
@@ -206,6 +205,8 @@ void lw_delivery_give_all(struct lw_client *client);
 /* NULL unless the player is here, in that visit. An empty id stands for any. */
 struct lw_presence *lw_presence_in(const struct lw_client *client, const char *player,
                                    const char *visit_id);
+/* False for a result that is older than one heard in this visit, and so was read twice. */
+bool lw_presence_hear(struct lw_client *client, const char *player, uint64_t sequence);
 /* Whether this run made the visit. A claim that named none gets notices that name none. */
 bool lw_presence_is_ours(const struct lw_client *client, const char *visit_id);
 /* The mailbox says that a visit of this run has the claim, or has not. */

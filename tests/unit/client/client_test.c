@@ -229,7 +229,6 @@ TEST(what_the_game_cannot_give_becomes_a_case)
 TEST(a_claim_from_before_a_crash_ends_with_its_first_lease_and_leaves_no_case)
 {
     struct game *game = game_playing();
-    game_run(game, 20000); /* Until the journal's offset is past the claim's answer. */
     game_restart(game);
     game_settle(game);
     game_owe_sword(game);

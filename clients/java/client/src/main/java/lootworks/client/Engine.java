@@ -85,7 +85,7 @@ final class Engine implements Executor {
 
     void start(Runnable wakeUp) {
         wake = wakeUp;
-        transport.start(journal.position(), wakeUp);
+        transport.start(wakeUp);
     }
 
     @Override
@@ -251,12 +251,11 @@ final class Engine implements Executor {
 
     private void receive() {
         for (int i = 0; i < STEP_ARRIVALS; i++) {
-            Transport.Arrival arrival = transport.receive();
+            List<Transport.Result> arrival = transport.receive();
             if (arrival == null) {
                 return;
             }
-            arrival.results().forEach(this::decode);
-            journal.moveTo(arrival.position());
+            arrival.forEach(this::decode);
             if (!reading) {
                 reading = true;
                 game.on(Game::executor, unused -> connected.complete(null));
@@ -309,6 +308,6 @@ final class Engine implements Executor {
     /** Returns false if the result is the game's, and not the client's own. */
     private boolean takeFromMailbox(Reply<Message> reply) {
         UUID player = Limits.player(reply.header().getSubject()).orElse(null);
-        return player != null && visits.take(player, reply.find(Message.class).orElse(null));
+        return player != null && visits.take(player, reply);
     }
 }

@@ -6,7 +6,7 @@ public enum Failure {
     MALFORMED(Reply.Outcome.NOT_SENT),
     /** Too many commands wait for the cluster. */
     QUEUE_FULL(Reply.Outcome.NOT_SENT),
-    /** The worker's topics did not exist when the client connected. */
+    /** The cluster has no topics for the worker. The client looks again every few seconds. */
     NO_WORKER(Reply.Outcome.NOT_SENT),
     /** Another command with this request id still waits for its answer. */
     ID_IN_USE(Reply.Outcome.NOT_SENT),

@@ -15,9 +15,8 @@ import org.slf4j.LoggerFactory;
 final class Journal {
     private static final Logger LOG = LoggerFactory.getLogger(Journal.class);
 
-    /* Losing these two in a crash costs only a resend and some rereading, so they can wait. */
+    /** Losing these in a crash costs only a resend, so they can wait. */
     private static final long FINISHED_WAIT_MS = 500;
-    private static final long OFFSET_WAIT_MS = 10_000;
 
     private static final long FAILURE_WAIT_MS = 1_000;
 
@@ -33,8 +32,6 @@ final class Journal {
     private final Set<Entry> entries = new LinkedHashSet<>();
     private final Set<Entry> unwritten = new LinkedHashSet<>();
     private final List<Long> finished = new ArrayList<>();
-    private Transport.Position position = new Transport.Position(0, -1);
-    private Transport.Position writtenPosition = position;
     private long writtenAtMs;
     private long fileBytes;
     private long firstFrameBytes;
@@ -67,7 +64,6 @@ final class Journal {
                             + "'. If this server is a copy of that one, delete the"
                             + " copied journal.");
         }
-        position = new Transport.Position(stored.getResultsPartition(), stored.getResultsOffset());
         for (JournalEntry entry : stored.getEntriesList()) {
             Worker worker =
                     Worker.named(entry.getWorker())
@@ -93,19 +89,6 @@ final class Journal {
         List<Packet> packets = List.copyOf(recovered);
         recovered.clear();
         return packets;
-    }
-
-    Transport.Position position() {
-        return position;
-    }
-
-    void moveTo(Transport.Position next) {
-        // Without a place to start from, a restart would skip the hand-overs of this run.
-        needsAll |=
-                position.offset() < 0
-                        || next.partition() != position.partition()
-                        || next.offset() < position.offset();
-        position = next;
     }
 
     void put(Entry entry) {
@@ -134,8 +117,7 @@ final class Journal {
         boolean due =
                 needsAll
                         || !unwritten.isEmpty()
-                        || (!finished.isEmpty() && waitedMs >= FINISHED_WAIT_MS)
-                        || (!position.equals(writtenPosition) && waitedMs >= OFFSET_WAIT_MS);
+                        || (!finished.isEmpty() && waitedMs >= FINISHED_WAIT_MS);
         if (!due || (problem != null && waitedMs < FAILURE_WAIT_MS)) {
             return List.of();
         }
@@ -170,7 +152,6 @@ final class Journal {
         }
         needsAll = false;
         problem = null;
-        writtenPosition = position;
         finished.clear();
         List<Entry> written = List.copyOf(unwritten);
         unwritten.clear();
@@ -182,8 +163,7 @@ final class Journal {
                 JournalFrame.newBuilder()
                         .setServerId(serverId)
                         .setRun(run)
-                        .setResultsPartition(position.partition())
-                        .setResultsOffset(position.offset())
+                        .setResultsOffset(-1)
                         .addAllFinished(gone);
         for (Entry entry : changed) {
             frame.addEntriesBuilder()

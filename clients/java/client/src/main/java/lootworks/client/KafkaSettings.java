@@ -42,6 +42,9 @@ final class KafkaSettings {
                     "key.deserializer", ByteArrayDeserializer.class,
                     "value.deserializer", ByteArrayDeserializer.class);
 
+    private static final Map<String, Object> ADMIN_DEFAULTS =
+            Map.of("default.api.timeout.ms", "10000", "request.timeout.ms", "10000");
+
     /** Spelt so that relocation leaves it alone. */
     private static final String KAFKA_AS_DOCUMENTED =
             String.join(".", "org", "apache", "kafka", "");
@@ -51,10 +54,12 @@ final class KafkaSettings {
 
     final Map<String, Object> producer;
     final Map<String, Object> consumer;
+    final Map<String, Object> admin;
 
     KafkaSettings(Options options) {
         producer = layer(options, PRODUCER_DEFAULTS, PRODUCER_FIXED);
         consumer = layer(options, CONSUMER_DEFAULTS, CONSUMER_FIXED);
+        admin = layer(options, ADMIN_DEFAULTS, Map.of());
         for (String name : options.kafka.keySet()) {
             if (!ProducerConfig.configNames().contains(name)
                     && !ConsumerConfig.configNames().contains(name)) {

@@ -28,7 +28,7 @@ final class KafkaTransport implements Transport {
 
     private final Options options;
     private final KafkaSettings settings;
-    private final BlockingQueue<Arrival> arrivals = new ArrayBlockingQueue<>(QUEUED_ARRIVALS);
+    private final BlockingQueue<List<Result>> arrivals = new ArrayBlockingQueue<>(QUEUED_ARRIVALS);
     private final AtomicReference<String> sendProblem = new AtomicReference<>();
     private final AtomicReference<String> readProblem =
             new AtomicReference<>("Connecting to Kafka.");
@@ -46,17 +46,19 @@ final class KafkaTransport implements Transport {
     }
 
     @Override
-    public void start(Position from, Runnable wake) {
-        thread = new Thread(() -> run(from, wake), "lootworks-results");
+    public void start(Runnable wake) {
+        thread = new Thread(() -> run(wake), "lootworks-results");
         thread.setContextClassLoader(KafkaTransport.class.getClassLoader());
         thread.setDaemon(true);
         thread.start();
     }
 
-    private void run(Position from, Runnable wake) {
+    private void run(Runnable wake) {
         try (ResultReader reader = new ResultReader(options, settings)) {
-            Arrival first = retrying(() -> connect(reader, from));
-            for (Arrival next = first; !closed; next = retrying(reader::poll)) {
+            List<Result> first = retrying(() -> connect(reader));
+            for (List<Result> next = first; !closed; next = retrying(reader::poll)) {
+                workers = reader.workers();
+                reader.problem().ifPresent(readProblem::set);
                 if (next != null) {
                     arrivals.put(next);
                     wake.run();
@@ -71,13 +73,13 @@ final class KafkaTransport implements Transport {
     }
 
     private interface Attempt {
-        Arrival make() throws InterruptedException;
+        List<Result> make() throws InterruptedException;
     }
 
-    private Arrival retrying(Attempt attempt) throws InterruptedException {
+    private List<Result> retrying(Attempt attempt) throws InterruptedException {
         while (!closed) {
             try {
-                Arrival arrival = attempt.make();
+                List<Result> arrival = attempt.make();
                 readProblem.set(null);
                 return arrival;
             } catch (InterruptException e) {
@@ -90,18 +92,17 @@ final class KafkaTransport implements Transport {
         return null;
     }
 
-    private Arrival connect(ResultReader reader, Position from) throws InterruptedException {
-        Position start = reader.connect(from);
+    private List<Result> connect(ResultReader reader) throws InterruptedException {
+        reader.connect();
         if (producer == null) {
-            producer = new KafkaProducer<>(settings.producer);
+            producer = Producers.open(settings.producer);
         }
         long deadlineMs = Time.SYSTEM.elapsedMs() + METADATA_WAIT_MS;
         while (reader.workers().stream().filter(worker -> partitionCount(worker) == 0).count() > 0
                 && Time.SYSTEM.elapsedMs() < deadlineMs) {
             Thread.sleep(METADATA_POLL_MS);
         }
-        workers = reader.workers();
-        return new Arrival(List.of(), start);
+        return List.of();
     }
 
     /** Returns 0, having asked, while the producer does not know. */
@@ -117,7 +118,7 @@ final class KafkaTransport implements Transport {
     }
 
     @Override
-    public Arrival receive() {
+    public List<Result> receive() {
         return arrivals.poll();
     }
 

@@ -5,91 +5,157 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.protobuf.ByteString;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads the partitions that hold this server's results, and those for all servers. */
+/**
+ * Reads the partitions that hold this server's results, and those for all servers. It never goes
+ * back in a topic on a broker's word about its end. Only a new topic id makes it start again.
+ */
 final class ResultReader implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ResultReader.class);
     private static final String ALL_SERVERS = "*";
     private static final Duration POLL = Duration.ofSeconds(1);
+    private static final long LOOK_AGAIN_MS = 5_000;
 
     private final Options options;
     private final KafkaSettings settings;
     private final Map<TopicPartition, Worker> sources = new HashMap<>();
+    private final Map<Worker, Integer> partitionCounts = new EnumMap<>(Worker.class);
+
+    /** Old ones too, since a broker that is cut off may go on naming them. */
+    private final Set<Uuid> topicIds = new HashSet<>();
+
     private KafkaConsumer<byte[], byte[]> consumer;
-    private TopicPartition mailbox;
-    private long mailboxOffset;
+    private Admin admin;
+
+    /** The brokers' answers about the topics, while they are on their way. */
+    private Map<String, KafkaFuture<TopicDescription>> answers = Map.of();
+
+    private long askAtMs;
+    private String problem;
 
     ResultReader(Options options, KafkaSettings settings) {
         this.options = options;
         this.settings = settings;
     }
 
-    /** Goes on in the mailbox's results from the position, and in all others from their end. */
-    Transport.Position connect(Transport.Position from) {
+    /** A network may run without some workers, but not without the mailbox. */
+    void connect() throws InterruptedException {
         if (consumer == null) {
             consumer = new KafkaConsumer<>(settings.consumer);
         }
-        sources.clear();
-        for (Worker worker : Worker.values()) {
-            plan(worker);
+        if (admin == null) {
+            admin = Admin.create(settings.admin);
         }
-        consumer.assign(sources.keySet());
-        Map<TopicPartition, Long> starts = new HashMap<>(consumer.endOffsets(sources.keySet()));
-        if (from.offset() >= 0 && from.partition() == mailbox.partition()) {
-            starts.put(mailbox, from.offset());
-        }
-        starts.forEach(consumer::seek);
-        mailboxOffset = starts.get(mailbox);
-        return position();
-    }
-
-    /** A network may run without some workers, but not without the mailbox. */
-    private void plan(Worker worker) {
-        String topic = options.prefix + "." + worker.id() + ".results";
-        int count = consumer.partitionsFor(topic).size();
-        if (count == 0 && worker == Worker.MAILBOX) {
+        ask();
+        follow();
+        if (!partitionCounts.containsKey(Worker.MAILBOX)) {
             throw new KafkaException(
                     "The topic "
-                            + topic
+                            + topicOf(Worker.MAILBOX)
                             + " does not exist. Check the prefix, or run 'lootworks topics create'.");
         }
-        if (count == 0) {
+    }
+
+    private String topicOf(Worker worker) {
+        return options.prefix + "." + worker.id() + ".results";
+    }
+
+    private void ask() {
+        answers =
+                admin.describeTopics(Stream.of(Worker.values()).map(this::topicOf).toList())
+                        .topicNameValues();
+    }
+
+    private void follow() throws InterruptedException {
+        Map<String, KafkaFuture<TopicDescription>> taken = answers;
+        answers = Map.of();
+        askAtMs = Time.SYSTEM.elapsedMs() + LOOK_AGAIN_MS;
+        consumer.resume(consumer.paused());
+        problem = null;
+        for (Worker worker : Worker.values()) {
+            try {
+                follow(worker, taken.get(topicOf(worker)).get());
+            } catch (ExecutionException e) {
+                if (!(e.getCause() instanceof UnknownTopicOrPartitionException)) {
+                    throw new KafkaException(e.getCause());
+                }
+            }
+        }
+    }
+
+    /** Takes up a topic that is new to this reader, that was made again, or that has grown. */
+    private void follow(Worker worker, TopicDescription topic) {
+        int count = topic.partitions().size();
+        Integer before = partitionCounts.get(worker);
+        boolean isAnother = before != null && !topicIds.contains(topic.topicId());
+        if (before != null && !isAnother && count <= before) {
             return;
         }
-        TopicPartition ours = new TopicPartition(topic, Partitions.of(options.serverId, count));
-        sources.put(ours, worker);
-        if (worker == Worker.MAILBOX) {
-            mailbox = ours;
-        } else {
-            sources.put(new TopicPartition(topic, Partitions.of(ALL_SERVERS, count)), worker);
+        Set<TopicPartition> added = new HashSet<>();
+        added.add(new TopicPartition(topic.name(), Partitions.of(options.serverId, count)));
+        if (worker != Worker.MAILBOX) {
+            added.add(new TopicPartition(topic.name(), Partitions.of(ALL_SERVERS, count)));
         }
+        Map<TopicPartition, Long> starts = new HashMap<>();
+        if (isAnother) {
+            LOG.warn("{} was made again, so it is read from its start.", topic.name());
+            sources.values().removeIf(worker::equals);
+            added.forEach(partition -> starts.put(partition, 0L));
+        } else {
+            added.removeAll(sources.keySet());
+            starts.putAll(consumer.endOffsets(added));
+        }
+        added.forEach(partition -> sources.put(partition, worker));
+        consumer.assign(sources.keySet());
+        starts.forEach(consumer::seek);
+        partitionCounts.put(worker, count);
+        topicIds.add(topic.topicId());
     }
 
     Set<Worker> workers() {
-        return Set.copyOf(sources.values());
+        return Set.copyOf(partitionCounts.keySet());
+    }
+
+    Optional<String> problem() {
+        return Optional.ofNullable(problem);
     }
 
     /** Returns null if nothing came. */
-    Transport.Arrival poll() {
+    List<Transport.Result> poll() throws InterruptedException {
+        if (answers.isEmpty() && Time.SYSTEM.elapsedMs() >= askAtMs) {
+            ask();
+        } else if (!answers.isEmpty() && answers.values().stream().allMatch(KafkaFuture::isDone)) {
+            follow();
+        }
         ConsumerRecords<byte[], byte[]> records;
         try {
             records = consumer.poll(POLL);
         } catch (OffsetOutOfRangeException e) {
-            e.offsetOutOfRangePartitions().forEach(this::moveIntoRange);
-            return new Transport.Arrival(List.of(), position());
+            e.offsetOutOfRangePartitions().forEach(this::lostItsPlace);
+            return null;
         }
         List<Transport.Result> results = new ArrayList<>();
         for (TopicPartition partition : records.partitions()) {
@@ -98,12 +164,9 @@ final class ResultReader implements AutoCloseable {
                 if (isOurs(worker, record)) {
                     results.add(new Transport.Result(worker, ByteString.copyFrom(record.value())));
                 }
-                if (partition.equals(mailbox)) {
-                    mailboxOffset = record.offset() + 1;
-                }
             }
         }
-        return records.isEmpty() ? null : new Transport.Arrival(results, position());
+        return results.isEmpty() ? null : results;
     }
 
     private boolean isOurs(Worker worker, ConsumerRecord<byte[], byte[]> record) {
@@ -115,26 +178,32 @@ final class ResultReader implements AutoCloseable {
                 || (key.equals(ALL_SERVERS) && worker != Worker.MAILBOX);
     }
 
-    /** Never goes back over what was read, since a hand-over that is read twice is given twice. */
-    private void moveIntoRange(TopicPartition partition, long offset) {
+    /** A log that ends too early is a new topic's or a stale leader's, and only its id can tell. */
+    private void lostItsPlace(TopicPartition partition, long offset) {
         long oldest = consumer.beginningOffsets(Set.of(partition)).get(partition);
-        long next =
-                offset < oldest ? oldest : consumer.endOffsets(Set.of(partition)).get(partition);
-        LOG.warn("{} has no offset {}, so reading goes on at {}.", partition, offset, next);
-        consumer.seek(partition, next);
-        if (partition.equals(mailbox)) {
-            mailboxOffset = next;
+        consumer.seek(partition, Math.max(offset, oldest));
+        if (offset < oldest) {
+            LOG.warn("{} has dropped offset {}, so reading goes on at {}.", partition, offset, oldest);
+            return;
         }
-    }
-
-    private Transport.Position position() {
-        return new Transport.Position(mailbox.partition(), mailboxOffset);
+        consumer.pause(Set.of(partition));
+        problem =
+                "A broker says that "
+                        + partition
+                        + " ends before offset "
+                        + offset
+                        + ", which was read. The client waits. If Kafka has lost records, restart"
+                        + " this server.";
+        LOG.warn("{}", problem);
     }
 
     @Override
     public void close() {
         // The interrupt that ended the reading would cut the closing short.
         Thread.interrupted();
+        if (admin != null) {
+            admin.close(Duration.ZERO);
+        }
         if (consumer != null) {
             consumer.close(CloseOptions.timeout(Duration.ZERO));
         }

@@ -25,6 +25,7 @@ final class Stay {
     private final List<SaveMark> marks = new ArrayList<>();
     private long forgottenVisit;
     private long changes;
+    private long heardSequence;
 
     /** Some save is known to have this evidence's id. No goods move before that. */
     private volatile boolean rooted = true;
@@ -78,6 +79,12 @@ final class Stay {
 
     boolean keepsEvidence() {
         return visit.getSaveId() != 0;
+    }
+
+    /** Returns false for a result that is older than one heard before, and so was read twice. */
+    synchronized boolean hear(long sequence) {
+        heardSequence = Math.max(heardSequence, sequence);
+        return sequence == heardSequence;
     }
 
     boolean isRooted() {

@@ -70,9 +70,17 @@ final class Visits {
     }
 
     /** Returns false if the result is the game's, and not the client's own. */
-    boolean take(UUID player, Message body) {
+    boolean take(UUID player, Reply<Message> reply) {
+        Message body = reply.find(Message.class).orElse(null);
+        Stay stay = engine.claims.stayOf(player);
+        boolean isNews =
+                stay == null
+                        || reply.worker() != Worker.MAILBOX
+                        || stay.hear(reply.header().getSequence());
         if (body instanceof Handover handover) {
-            handedOver(player, handover);
+            if (isNews) {
+                handedOver(player, handover);
+            }
         } else if (body instanceof HandoverAnswer answer) {
             answered(answer);
         } else if (body instanceof CheckSave check) {

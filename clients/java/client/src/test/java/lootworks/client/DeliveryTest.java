@@ -63,13 +63,13 @@ class DeliveryTest {
     }
 
     @Test
-    void aCrashBeforeTheJournalHasItReadsItAgain() {
+    void nothingIsGivenBeforeTheJournalHasIt() {
         rig.diskFails = true;
         handOver();
         rig.settle();
         assertEquals(List.of(), rig.given);
         rig.diskFails = false;
-        rig.restart().withAlice();
+        rig.pass(1_000);
         assertEquals(1, rig.given.size());
     }
 
@@ -92,9 +92,9 @@ class DeliveryTest {
     }
 
     @Test
-    void oneThatCameWhileTheServerWasDownEndsTheOldClaim() {
-        handOver();
+    void oneThatComesForAPlayerWhoIsNotHereEndsTheClaim() {
         rig.restart();
+        handOver();
         assertReleased();
         assertEquals(
                 List.of("ReleasePlayer", "ReleaseDelivery"),

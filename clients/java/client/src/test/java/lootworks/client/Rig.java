@@ -50,11 +50,10 @@ final class Rig implements Game, Time, Transport, Storage {
     long wallSkewMs;
     Lootworks client;
 
-    /** One log stands for all results, and a restart reads only the mailbox's again. */
+    /** One log stands for all results, and a start reads from its end. */
     private final List<Result> log = new ArrayList<>();
 
     private int readTo;
-    private int startedAt;
     private boolean announced;
 
     /** Starts a client on the disk as it is, which after the first time is a crash. */
@@ -223,25 +222,20 @@ final class Rig implements Game, Time, Transport, Storage {
     }
 
     @Override
-    public void start(Position from, Runnable wake) {
-        startedAt = log.size();
-        readTo = from.offset() < 0 ? log.size() : (int) from.offset();
+    public void start(Runnable wake) {
+        readTo = log.size();
         announced = false;
     }
 
     @Override
-    public Arrival receive() {
+    public List<Result> receive() {
         if (kafkaIsAway || (announced && readTo == log.size())) {
             return null;
         }
-        List<Result> results = new ArrayList<>();
-        for (; announced && readTo < log.size(); readTo++) {
-            if (readTo >= startedAt || log.get(readTo).worker() == Worker.MAILBOX) {
-                results.add(log.get(readTo));
-            }
-        }
+        List<Result> results = List.copyOf(log.subList(readTo, announced ? log.size() : readTo));
+        readTo += results.size();
         announced = true;
-        return new Arrival(results, new Position(0, readTo));
+        return results;
     }
 
     @Override

@@ -20,11 +20,14 @@ final class Player {
     final String name;
     final List<Item> items = new ArrayList<>();
 
-    /** Saved with the inventory, this tells an operator how to resolve a case. */
+    /** What moved, by its id, for tests that compare a save with the audit log. */
     final List<String> history = new ArrayList<>();
 
     long xp;
     long money;
+
+    /** The client's own record, which every save writes with the inventory. */
+    byte[] evidence = new byte[0];
 
     /* These last for one visit. */
     boolean playing;
@@ -97,6 +100,7 @@ final class Player {
                 item ->
                         lines.add(
                                 "item " + Base64.getEncoder().encodeToString(item.toByteArray())));
+        lines.add("evidence " + Base64.getEncoder().encodeToString(evidence));
         lines.addAll(history);
         return lines;
     }
@@ -108,6 +112,7 @@ final class Player {
                 case "xp" -> xp = Long.parseLong(words[1]);
                 case "money" -> money = Long.parseLong(words[1]);
                 case "item" -> items.add(Item.parseFrom(Base64.getDecoder().decode(words[1])));
+                case "evidence" -> evidence = Base64.getDecoder().decode(words[1]);
                 default -> history.add(line);
             }
         }

@@ -39,8 +39,8 @@ final class Saves {
         inBackground(() -> whenLoaded.accept(read(name)));
     }
 
-    /** Captures the data at once, and writes it in the background. */
-    void save(Player player, Runnable whenDurable) {
+    /** Captures the data at once, writes it in the background, and reads its evidence back. */
+    void save(Player player, Consumer<byte[]> whenDurable) {
         List<String> lines = player.capture();
         inBackground(
                 () -> {
@@ -51,7 +51,7 @@ final class Saves {
                     Files.move(draft, fileOf(player), StandardCopyOption.ATOMIC_MOVE);
                     sync(folder);
                     Thread.sleep(LATENCY_MS / 2);
-                    whenDurable.run();
+                    whenDurable.accept(read(player.name).evidence);
                 });
     }
 

@@ -13,10 +13,10 @@ import lootworks.client.Game;
 import lootworks.client.Lootworks;
 import lootworks.client.Options;
 import lootworks.client.Reply;
-import lootworks.client.Save;
 import lootworks.client.Worker;
 import lootworks.v1.EnchantAnnouncement;
 import lootworks.v1.FragmentsEarned;
+import lootworks.v1.Good;
 import lootworks.v1.Handover;
 
 /** A game server with a tick loop and inventories, and no world. It does what a plugin must. */
@@ -55,7 +55,18 @@ final class Server implements Game {
 
     @Override
     public void saveWanted(UUID id) {
-        saves.save(players.get(id), lootworks.playerSaving(id)::done);
+        saves.save(players.get(id), evidence -> lootworks.playerSaved(id, evidence));
+    }
+
+    @Override
+    public void storeEvidence(UUID id, byte[] evidence) {
+        players.get(id).evidence = evidence;
+    }
+
+    /** This game's money is in the save, and its commands and triggers only print a line. */
+    @Override
+    public boolean savedWithPlayer(Good good) {
+        return true;
     }
 
     @Override
@@ -131,7 +142,7 @@ final class Server implements Game {
 
     private void arrive(Player player) {
         if (players.putIfAbsent(player.id, player) == null) {
-            lootworks.playerLoaded(player.id, player.name);
+            lootworks.playerLoaded(player.id, player.name, player.evidence);
             player.say("has joined");
         }
     }
@@ -141,11 +152,10 @@ final class Server implements Game {
         lootworks.playerQuit(player.id);
         players.remove(player.id);
         player.left = true;
-        Save last = lootworks.playerSaving(player.id);
         saves.save(
                 player,
-                () -> {
-                    last.done();
+                evidence -> {
+                    lootworks.playerSaved(player.id, evidence);
                     player.say("has left");
                 });
     }

@@ -23,9 +23,12 @@ final class Books {
     /** The deliveries that are neither confirmed nor discarded. */
     final Set<String> owed = new TreeSet<>();
 
+    int doubtsSettled;
+
     Books(UUID player) {
         for (Worker worker : Worker.values()) {
             for (JsonObject event : Cli.audit(worker, player)) {
+                doubtsSettled += Cli.text(event, "outcome").equals("doubt_settled") ? 1 : 0;
                 Cli.list(event, "deliverySteps").forEach(this::step);
                 List<JsonObject> staked =
                         Cli.list(event, "flows").stream()
@@ -52,7 +55,7 @@ final class Books {
     }
 
     /** Notes goods that left the inventory. */
-    void stake(String requestId, List<JsonObject> goods) {
+    private void stake(String requestId, List<JsonObject> goods) {
         stakes.add(requestId);
         goods.forEach(good -> count(good, -1));
     }

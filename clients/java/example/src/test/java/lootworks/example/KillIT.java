@@ -40,8 +40,6 @@ class KillIT {
     private final Random random = new Random();
     private final String name = "Hopper" + random.nextInt(1_000_000_000);
     private final UUID player = new Player(name).id;
-    private final Map<String, Integer> resolved = new TreeMap<>();
-    private final Map<String, List<JsonObject>> repaidStakes = new HashMap<>();
     private int hops;
 
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
@@ -49,7 +47,7 @@ class KillIT {
 
     @Test
     @Timeout(value = 60, unit = TimeUnit.MINUTES)
-    void nothingIsLostOrDoubledAndEveryDoubtIsACase() throws Exception {
+    void nothingIsLostOrDoubledAndNoOperatorIsNeeded() throws Exception {
         try (RunningServer a = new RunningServer(name + "-a", data);
                 RunningServer b = new RunningServer(name + "-b", data)) {
             playEverything(a);
@@ -67,16 +65,14 @@ class KillIT {
                             .filter(line -> line.contains("Exception"))
                             .toList());
         }
-        resolveCases();
         Books books = collectWhatIsOwed();
-        repaidStakes.forEach(books::stake);
         books.assertMatch(new Saves(data).read(name));
 
         assertEquals(List.of(), Cli.list(Cli.json("cases", "list", player.toString()), "cases"));
         assertEquals(0, Cli.json("verify").getAsJsonArray("violations").size());
         System.out.printf(
-                "%d kills, %d hops, %d stakes, %d deliveries. Cases: %s%n",
-                KILLS, hops, books.stakes.size(), books.deliveries.size(), resolved);
+                "%d kills, %d hops, %d stakes, %d deliveries, %d doubts settled by the save.%n",
+                KILLS, hops, books.stakes.size(), books.deliveries.size(), books.doubtsSettled);
     }
 
     private void playEverything(RunningServer server) throws Exception {
@@ -131,48 +127,28 @@ class KillIT {
         server.await(server.type(name + " quit"), name + " has left");
     }
 
-    /** Does what docs/support.md tells an operator to: looks at the saved data. */
-    private void resolveCases() throws IOException {
-        List<String> history = new Saves(data).read(name).history;
-        for (JsonObject listed : Cli.list(Cli.json("cases", "list", player.toString()), "cases")) {
-            String id = Cli.text(listed, "caseId");
-            JsonObject open = Cli.json("cases", "show", id);
-            String cause = Cli.text(open.getAsJsonObject("cause"), "code");
-            boolean isStake = cause.equals("STAKE_SAVE_UNKNOWN");
-            assertTrue(isStake || cause.equals("DELIVERY_SAVE_UNKNOWN"), open::toString);
-            boolean owed =
-                    isStake
-                            ? history.contains("staked " + Cli.text(open, "requestId"))
-                            : !history.contains("got " + Cli.text(open, "deliveryId"));
-            if (isStake && owed) {
-                repaidStakes.put(Cli.text(open, "requestId"), Cli.list(open, "goods"));
-            }
-            String resolution = owed ? "pay" : "received";
-            Cli.json("cases", "resolve", id, resolution, "--reason", "by the last save");
-            resolved.merge(cause + " " + resolution, 1, Integer::sum);
-        }
-    }
-
     /** A challenge that a kill left open may time out at any moment, so one visit may not do. */
     private Books collectWhatIsOwed() throws Exception {
         for (int visits = 0; ; visits++) {
-            Books books = new Books(player);
-            if (books.owed.isEmpty()) {
-                return books;
-            }
-            assertTrue(visits < 3, "Never delivered: " + books.owed);
             try (RunningServer server = new RunningServer(name + "-a", data)) {
-                server.await(server.type(name + " join"), name + " gets ");
-                for (int looks = 0; !mailboxIsEmpty(); looks++) {
+                server.await(server.type(name + " join"), name + " has joined");
+                for (int looks = 0; !nothingWaits(); looks++) {
                     assertTrue(looks < 100, "The mailbox does not empty.");
                     Thread.sleep(200);
                 }
                 server.stop();
             }
+            Books books = new Books(player);
+            if (books.owed.isEmpty()) {
+                return books;
+            }
+            assertTrue(visits < 3, "Never delivered: " + books.owed);
         }
     }
 
-    private boolean mailboxIsEmpty() {
-        return Cli.list(Cli.json("mailbox", "list", player.toString()), "deliveries").isEmpty();
+    private boolean nothingWaits() {
+        String id = player.toString();
+        return Cli.list(Cli.json("cases", "list", id, "--awaiting-saves"), "cases").isEmpty()
+                && Cli.list(Cli.json("mailbox", "list", id), "deliveries").isEmpty();
     }
 }

@@ -184,7 +184,6 @@ public final class FakeCluster {
     }
 
     private final class Wire implements Time, Transport, Storage {
-        private long offset;
 
         @Override
         public long wallMs() {
@@ -197,16 +196,15 @@ public final class FakeCluster {
         }
 
         @Override
-        public void start(Position from, Runnable wake) {}
+        public void start(Runnable wake) {}
 
         @Override
-        public Arrival receive() {
+        public List<Result> receive() {
             if (unreachable || (connected && results.isEmpty())) {
                 return null;
             }
             connected = true;
-            offset += results.size();
-            Arrival arrival = new Arrival(List.copyOf(results), new Position(0, offset));
+            List<Result> arrival = List.copyOf(results);
             results.clear();
             return arrival;
         }
