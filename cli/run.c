@@ -9,6 +9,7 @@
 #include "cli/help.h"
 #include "cli/link.h"
 #include "cli/parse.h"
+#include "cli/realms.h"
 
 const char *cli_version(void)
 {
@@ -43,6 +44,8 @@ static bool run_verb(struct cli_call *call, struct lw_settings_input *input,
 
     call->settings = settings;
     bool succeeded = call->verb->run(call) || call->ended;
+    if (succeeded && cli_has(call, "--realm"))
+        realms_warn(call, cli_text(call, "--realm"));
     if (call->verb->reach >= CLI_CHANGES && !call->verb->streams)
         cli_report_change(call);
     return succeeded;

@@ -159,8 +159,10 @@ static void tell_flow(struct cli_call *call, const AuditEvent *event, const Flow
 
 static void tell_step(struct cli_call *call, const DeliveryStep *step)
 {
-    tell(call, event_step_name(step->kind), "%s%s", step->delivery_id,
-         part(call->arena, ", server ", step->server_id));
+    tell(call, event_step_name(step->kind), "%s%s%s", step->delivery_id,
+         part(call->arena, ", server ", step->server_id),
+         part(call->arena, ", to the realm ",
+              step->kind == DELIVERY_STEP_KIND_MOVED ? step->realm : ""));
     for (size_t i = 0; i < step->n_goods; i++)
         tell(call, "", "%s", event_good_text(call->arena, step->goods[i]));
 }

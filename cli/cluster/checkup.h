@@ -38,3 +38,4 @@ void checkup_dice(struct checkup *checkup);
 void checkup_kafka(struct checkup *checkup);
 void checkup_redis(struct checkup *checkup);
 void checkup_workers(struct checkup *checkup);
+void checkup_mailbox(struct checkup *checkup); /* Silent if the mailbox does not answer. */

@@ -16,6 +16,9 @@ static bool doctor(struct cli_call *call)
     checkup_kafka(&checkup);
     checkup_redis(&checkup);
     checkup_workers(&checkup);
+    for (size_t i = 0; i < checkup.workers.count; i++)
+        if (checkup.has_topics && lw_text_equal(checkup.workers.items[i], "mailbox"))
+            checkup_mailbox(&checkup);
     if (checkup.kafka != NULL)
         rd_kafka_destroy(checkup.kafka);
 

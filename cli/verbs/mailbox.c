@@ -6,6 +6,10 @@
 #include "cli/support/recorded.h"
 #include "game/goods.h"
 
+enum {
+    LISTED_DEFAULT = 50
+};
+
 static const char *state_text(struct lw_arena *arena, const Delivery *delivery)
 {
     if (delivery->state == DELIVERY_STATE_HELD)
@@ -45,25 +49,36 @@ static void show_player(struct cli_call *call, const char *player, const Mailbox
 static bool list(struct cli_call *call)
 {
     const char *player;
-    if (!cli_player(call, cli_text(call, "PLAYER"), &player))
+    /* A script that asks for JSON gets all of it, unless it asks for less. */
+    int64_t limit = call->wants_json ? INT32_MAX : LISTED_DEFAULT;
+    if (!cli_integer(call, "--limit", 1, INT32_MAX, &limit) ||
+        !cli_player(call, cli_text(call, "PLAYER"), &player))
         return false;
     json_t *deliveries = json_array();
     cli_put(call, "deliveries", deliveries);
     ListMailbox *query = LW_NEW(call->arena, ListMailbox);
+    query->after = LW_BORROW(cli_text_or(call, "--after", ""));
     do {
+        query->limit = (uint32_t)((size_t)limit - json_array_size(deliveries));
         const MailboxPage *page = desk_query(call, player, query);
         if (page == NULL)
             return false;
-        if (*query->after == '\0')
+        if (json_array_size(deliveries) == 0)
             show_player(call, player, page);
+        query->after = page->next;
         for (size_t i = 0; i < page->n_deliveries; i++) {
-            print_delivery(call, page->deliveries[i]);
+            if (!call->wants_json)
+                print_delivery(call, page->deliveries[i]);
             json_array_append_new(deliveries, desk_json(page->deliveries[i]));
         }
-        query->after = page->next;
-    } while (*query->after != '\0');
+    } while (*query->after != '\0' && json_array_size(deliveries) < (size_t)limit);
+
+    cli_put(call, "next", lw_json_string(query->after));
+    if (*query->after != '\0')
+        cli_print(call, "\nMore is owed. For the next page, add --after %s\n", query->after);
     if (json_array_size(deliveries) == 0)
-        cli_print(call, "Nothing is owed.\n");
+        cli_print(call,
+                  cli_has(call, "--after") ? "Nothing more is owed.\n" : "Nothing is owed.\n");
     return true;
 }
 
@@ -130,30 +145,32 @@ static bool reissue(struct cli_call *call)
     return true;
 }
 
-CLI_TOPIC(mailbox, "Support",
-          {
-              .words = "mailbox list",
-              .arguments = "PLAYER",
-              .summary = "List what is owed to a player",
-              .help = "Shows every realm, oldest first. Times are in UTC.",
-              .examples = {"mailbox list Notch"},
-              .reach = CLI_ASKS,
-              .run = list,
-          },
-          {
-              .words = "mailbox reissue",
-              .arguments = "ID",
-              .summary = "Restore an item that the audit log records, once",
-              .help = "ID is a delivery's id, the id of a request with a stake, or an item's "
-                      "serial, which stands for its latest revision. The items go to the player "
-                      "and the realm of that record. Lootworks cannot see inventories: check first "
-                      "that the player has really lost them.",
-              .flags = {DESK_CHANGE_FLAGS,
-                        {"--item", "N", "only this one of the record's items"},
-                        {"--player", "PLAYER",
-                         "search only this player's records, which is faster"},
-                        AUDIT_FILE_FLAG},
-              .examples = {"mailbox reissue blade-7f3a --player Notch --reason rollback --dry-run"},
-              .reach = CLI_DELIVERS,
-              .run = reissue,
-          });
+CLI_TOPIC(
+    mailbox, "Support",
+    {
+        .words = "mailbox list",
+        .arguments = "PLAYER",
+        .summary = "List what is owed to a player",
+        .help = "Shows every realm, oldest first. Times are in UTC.",
+        .flags = {{"--limit", "N", "list at most this many (default: 50, or all with --json)"},
+                  {"--after", "ID", "start after this delivery, where a page ended"}},
+        .examples = {"mailbox list Notch", "mailbox list Notch --limit 500 --json"},
+        .reach = CLI_ASKS,
+        .run = list,
+    },
+    {
+        .words = "mailbox reissue",
+        .arguments = "ID",
+        .summary = "Restore an item that the audit log records, once",
+        .help = "ID is a delivery's id, the id of a request with a stake, or an item's "
+                "serial, which stands for its latest revision. The items go to the player "
+                "and the realm of that record. Lootworks cannot see inventories: check first "
+                "that the player has really lost them.",
+        .flags = {DESK_CHANGE_FLAGS,
+                  {"--item", "N", "only this one of the record's items"},
+                  {"--player", "PLAYER", "search only this player's records, which is faster"},
+                  AUDIT_FILE_FLAG},
+        .examples = {"mailbox reissue blade-7f3a --player Notch --reason rollback --dry-run"},
+        .reach = CLI_DELIVERS,
+        .run = reissue,
+    });

@@ -21,6 +21,7 @@ static const struct transition {
     [DELIVERY_STEP_KIND_RELEASED] = {"released", 1 << HELD | 1 << IN_DOUBT, PENDING},
     [DELIVERY_STEP_KIND_IN_DOUBT] = {"put in doubt", 1 << HELD, IN_DOUBT},
     [DELIVERY_STEP_KIND_DISCARDED] = {"discarded", 1 << PENDING | 1 << IN_DOUBT, ENDED},
+    [DELIVERY_STEP_KIND_MOVED] = {"moved", 1 << PENDING, PENDING},
 };
 
 static bool has_ended(const struct subject *subject, const DeliveryStep *step)

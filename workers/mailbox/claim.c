@@ -18,6 +18,7 @@ void claim_needs(struct lw_needs *needs)
 void join_needs(struct lw_needs *needs)
 {
     claim_needs(needs);
+    realm_want(needs);
     lw_row_want(needs, NAME_ROW);
 }
 
@@ -225,6 +226,7 @@ lw_verdict claim_player_decide(struct lw_decision *decision)
     reply->visit_id = LW_BORROW(visit_id(join->visit));
     reply->settled = claim->n_unreviewed == 0;
     take_step(decision, claim);
+    realm_note_join(decision);
     name_join(decision, join->name);
     return REFUSAL_NONE;
 }

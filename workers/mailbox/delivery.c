@@ -1,6 +1,7 @@
 /* Deliveries as rows: depositing, listing and ending them. */
 #include <inttypes.h>
 
+#include "base/checked.h"
 #include "game/goods.h"
 #include "workers/mailbox/rules.h"
 
@@ -118,6 +119,20 @@ static Delivery *without_blobs(Delivery *delivery)
     return delivery;
 }
 
+/* Returns the size of all the rows on the reply so far. */
+static size_t add_to_page(struct lw_decision *decision, MailboxPage *reply, struct lw_page page,
+                          size_t bytes)
+{
+    for (size_t i = 0; i < page.count && bytes < STEP_MAX_BYTES; i++) {
+        Delivery *delivery = LW_UNPACK(decision->arena, Delivery, page.entries[i].value);
+        LW_ASSERT(delivery != NULL);
+        LW_APPEND(decision->arena, reply->deliveries, reply->n_deliveries, without_blobs(delivery));
+        bytes += page.entries[i].value.size;
+        reply->next = page.next != NULL || i + 1 < page.count ? delivery->delivery_id : "";
+    }
+    return bytes;
+}
+
 lw_verdict list_mailbox_decide(struct lw_decision *decision)
 {
     const char *after = LW_COMMAND(decision, ListMailbox)->after;
@@ -125,14 +140,16 @@ lw_verdict list_mailbox_decide(struct lw_decision *decision)
         return lw_refuse(decision, REFUSAL_BAD_FIELD, "`after` is not the `next` of a page.");
 
     MailboxPage *reply = LW_REPLY(decision, MailboxPage);
-    struct lw_page page = lw_rows_list(decision, "delivery/", after, STEP_MAX_ROWS);
-    size_t bytes = 0;
-    for (size_t i = 0; i < page.count && bytes < STEP_MAX_BYTES; i++) {
-        Delivery *delivery = LW_UNPACK(decision->arena, Delivery, page.entries[i].value);
-        LW_ASSERT(delivery != NULL);
-        LW_APPEND(decision->arena, reply->deliveries, reply->n_deliveries, without_blobs(delivery));
-        bytes += page.entries[i].value.size;
-        reply->next = page.next != NULL || i + 1 < page.count ? delivery->delivery_id : "";
+    size_t limit = LW_MIN(LW_COMMAND(decision, ListMailbox)->limit, (uint32_t)LW_PAGE_MAX_ROWS);
+    limit = limit != 0 ? limit : STEP_MAX_ROWS;
+    /* Rows may be large, so a long page is read a little at a time. */
+    for (size_t bytes = 0;
+         after != NULL && reply->n_deliveries < limit && bytes < STEP_MAX_BYTES;) {
+        struct lw_page page =
+            lw_rows_list(decision, "delivery/", after,
+                         LW_MIN(limit - reply->n_deliveries, (size_t)STEP_MAX_ROWS));
+        bytes = add_to_page(decision, reply, page, bytes);
+        after = page.next;
     }
 
     const PlayerClaimRow *claim = LW_ROW(decision, PlayerClaimRow, CLAIM_ROW);

@@ -54,6 +54,21 @@ void queue_remove(struct lw_decision *decision, const Delivery *delivery)
     lw_row_delete(decision, place_of(decision, delivery));
 }
 
+PendingDelivery *queue_describe(struct lw_arena *arena, const struct lw_entry *place)
+{
+    const PendingDeliveryRow *row = LW_UNPACK(arena, PendingDeliveryRow, place->value);
+    LW_ASSERT(row != NULL);
+    char *colon;
+    int length = (int)strtol(place->name + strlen(PENDING_INDEX "/"), &colon, 10);
+    PendingDelivery *pending = LW_NEW(arena, PendingDelivery);
+    pending->player = LW_BORROW(place->subject);
+    pending->delivery_id = row->delivery_id;
+    pending->realm = lw_text_format(arena, "%.*s", length, colon + 1);
+    pending->deposited_at_ms = -place->score;
+    pending->stays_in_realm = lw_text_starts_with(colon + 1 + length, "/here/");
+    return pending;
+}
+
 static int by_number(const void *a, const void *b)
 {
     return strcmp(number_of(((const struct lw_entry *)a)->name),

@@ -11,6 +11,7 @@
     X(NO_SUCH_CASE, "No case with this id is open.")                                               \
     X(NO_WHO_OR_WHY, "An operator's change needs an actor and a reason.")                          \
     X(DRY_RUN, "This would have been applied, but it was a dry run.")                              \
+    X(NOT_PENDING, "This delivery does not wait for its player: it is on its way, or has ended.") \
     X(STILL_OWED, "This delivery has not ended, so the player can still get it.")                  \
     X(ALREADY_REISSUED, "This item has been reissued before.")                                     \
     X(CANNOT_PAY, "This case has nothing that can be paid.")                                       \
@@ -69,6 +70,14 @@ void queue_add(struct lw_decision *decision, Delivery *delivery);
 void queue_remove(struct lw_decision *decision, const Delivery *delivery);
 /* The first STEP_MAX_ROWS places that a server of that realm is owed, oldest first. */
 struct lw_page queue_front(struct lw_decision *decision, const char *realm);
+/* From a place in the index of pending deliveries. */
+PendingDelivery *queue_describe(struct lw_arena *arena, const struct lw_entry *place);
+
+/* realms.c */
+
+void realm_want(struct lw_needs *needs);
+void realm_note_join(struct lw_decision *decision);
+lw_rule list_realms_decide, list_pending_decide, move_delivery_decide;
 
 /* window.c */
 

@@ -183,7 +183,11 @@ final class ResultReader implements AutoCloseable {
         long oldest = consumer.beginningOffsets(Set.of(partition)).get(partition);
         consumer.seek(partition, Math.max(offset, oldest));
         if (offset < oldest) {
-            LOG.warn("{} has dropped offset {}, so reading goes on at {}.", partition, offset, oldest);
+            LOG.warn(
+                    "{} has dropped offset {}, so reading goes on at {}.",
+                    partition,
+                    offset,
+                    oldest);
             return;
         }
         consumer.pause(Set.of(partition));

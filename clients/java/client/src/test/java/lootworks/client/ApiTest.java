@@ -31,7 +31,10 @@ class ApiTest {
                     "CancelWaitingGrant",
                     "ForgetDamager",
                     "GetDeadLetterReplay",
+                    "ListPending",
+                    "ListRealms",
                     "ListWaitingGrants",
+                    "MoveDelivery",
                     "RecordReload",
                     "ReplayDeadLetter",
                     "RevokeDelivery");
