@@ -100,6 +100,7 @@ const char *event_step_name(DeliveryStepKind kind)
         [DELIVERY_STEP_KIND_IN_DOUBT] = "in_doubt",
         [DELIVERY_STEP_KIND_IGNORED] = "ignored",
         [DELIVERY_STEP_KIND_DISCARDED] = "discarded",
+        [DELIVERY_STEP_KIND_MOVED] = "moved",
     };
     return names[(size_t)kind < LW_COUNT(names) ? kind : 0];
 }

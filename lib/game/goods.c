@@ -143,6 +143,12 @@ static const char *item_fault(const Item *item)
     return NULL;
 }
 
+/* A console would run what follows a line break as a command of its own. */
+static bool is_a_line(const char *text)
+{
+    return *text != '\0' && !lw_text_has_control(text);
+}
+
 const char *lw_good_fault(const Good *good)
 {
     switch (good->kind_case) {
@@ -153,13 +159,13 @@ const char *lw_good_fault(const Good *good)
     case GOOD__KIND_MONEY:
         return good->money > 0 ? NULL : "An amount of money is not above zero.";
     case GOOD__KIND_CONSOLE_COMMAND:
-        return good->console_command[0] != '\0' ? NULL : "A console command is empty.";
+        return is_a_line(good->console_command) ? NULL
+                                                : "A console command is not one line of text.";
     case GOOD__KIND_PLAYER_COMMAND:
-        return lw_text_is_label(good->player_command, SIZE_MAX) && good->player_command[0] != '\0'
-                   ? NULL
-                   : "A player's command is not one line of text.";
+        return is_a_line(good->player_command) ? NULL
+                                               : "A player's command is not one line of text.";
     case GOOD__KIND_TRIGGER:
-        return good->trigger[0] != '\0' ? NULL : "A trigger is empty.";
+        return is_a_line(good->trigger) ? NULL : "A trigger is not one line of text.";
     default:
         return "A good is of no known kind.";
     }
