@@ -41,17 +41,22 @@ static size_t max_bytes(const struct lw_runtime *runtime)
 }
 
 /*
- * On a slow link or under a quota, a batch that outlasted its transaction would do so for ever. An
- * outage looks the same, so any quick commit raises the limit again, or outages would add up.
+ * On a slow link or under a quota, a batch that outlasted its transaction would do so for ever. But
+ * an outage times a commit out too, and a small limit would then let the backlog grow, because a
+ * busy broker takes nearly as long over a small batch as over a large one. So size gets the blame
+ * only if the batch was large, or if it is the second in a row.
  */
 static void fit_batches(struct lw_runtime *runtime, bool committed, int64_t took_us)
 {
     int64_t timeout_us = runtime->options.transaction_timeout_ms * 1000;
-    if (!committed && took_us >= timeout_us / 2)
+    bool was_slow = took_us >= timeout_us / 2;
+    bool was_large = runtime->work.used_bytes > max_bytes(runtime) / 4;
+    if (!committed && was_slow && (was_large || runtime->commit_timed_out))
         runtime->batch_halvings =
             LW_MIN(runtime->batch_halvings + HALVINGS_PER_FAILURE, (unsigned)HALVINGS_MAX);
     else if (committed && took_us < timeout_us / 4 && runtime->batch_halvings > 0)
         runtime->batch_halvings--;
+    runtime->commit_timed_out = !committed && (was_slow || runtime->commit_timed_out);
 }
 
 static void begin(struct lw_runtime *runtime)

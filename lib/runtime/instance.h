@@ -64,6 +64,7 @@ struct lw_runtime {
     struct lw_batch batch;
     int64_t batch_began_us;
     unsigned batch_halvings; /* Of a batch's limit in bytes, while Kafka is slow. */
+    bool commit_timed_out;   /* And none has succeeded since. */
 
     enum lw_io io; /* The first failure in this step, which `error` explains. */
     struct lw_error error;

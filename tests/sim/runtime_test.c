@@ -362,7 +362,6 @@ TEST(commits_that_time_out_now_and_then_do_not_add_up_to_tiny_batches)
 {
     enum {
         OUTAGES = 3,
-        QUIET_COMMITS = 3,
         RECORD_BYTES = 20000
     };
     struct scene scene = scene_with_keys();
@@ -373,10 +372,7 @@ TEST(commits_that_time_out_now_and_then_do_not_add_up_to_tiny_batches)
         while (scene_stats(&scene)->dropped_batches < outage)
             lab_run(scene.lab, 1);
         scene.lab->kafka_bytes_per_ms = 0;
-        for (int i = 0; i < QUIET_COMMITS; i++) {
-            scene_give_keys(&scene, 1);
-            scene_settle(&scene);
-        }
+        scene_settle(&scene);
     }
     uint64_t batches = scene_stats(&scene)->batches;
     for (int i = 0; i < 50; i++)
