@@ -11,6 +11,7 @@
 #include "proto/mailbox.h"
 
 enum {
+    PAGE_DELIVERIES = 1000,
     LINES_MAX = 10 /* Of deliveries, and of cases. The JSON has them all. */
 };
 
@@ -144,7 +145,15 @@ static bool show_skills(struct cli_call *call, const struct cli_request *request
     return true;
 }
 
-/* The first page and all that follow as one, or NULL. */
+static const ListMailbox *deliveries_after(struct lw_arena *arena, const char *after)
+{
+    ListMailbox *list = LW_NEW(arena, ListMailbox);
+    list->after = LW_BORROW(after);
+    list->limit = PAGE_DELIVERIES;
+    return list;
+}
+
+/* The first page, and for --json all that follow, as one. NULL if the mailbox does not answer. */
 static const MailboxPage *read_mailbox(struct cli_call *call, const char *player,
                                        const MailboxPage *page)
 {
@@ -155,18 +164,18 @@ static const MailboxPage *read_mailbox(struct cli_call *call, const char *player
         all->name = page->name;
         all->server_id = page->server_id;
         all->realm = page->realm;
-        if (page->next[0] == '\0')
+        all->next = page->next;
+        if (page->next[0] == '\0' || !call->wants_json)
             return all;
-        ListMailbox *list = LW_NEW(call->arena, ListMailbox);
-        list->after = page->next;
-        page = ask_mailbox(call, player, list);
+        page = ask_mailbox(call, player, deliveries_after(call->arena, page->next));
     }
     return NULL;
 }
 
 static void print_deliveries(struct cli_call *call, const MailboxPage *mailbox)
 {
-    cli_print(call, "Deliveries owed: %zu\n", mailbox->n_deliveries);
+    cli_print(call, "Deliveries owed: %s%zu\n", *mailbox->next != '\0' ? "more than " : "",
+              mailbox->n_deliveries);
     for (size_t i = 0; i < mailbox->n_deliveries && i < LINES_MAX; i++) {
         const Delivery *delivery = mailbox->deliveries[i];
         const char *state = "pending";
@@ -176,8 +185,8 @@ static void print_deliveries(struct cli_call *call, const MailboxPage *mailbox)
             state = "in doubt";
         cli_print(call, "  %s  %s, from %s\n", delivery->delivery_id, state, delivery->reason);
     }
-    if (mailbox->n_deliveries > LINES_MAX)
-        cli_print(call, "  and %zu more\n", mailbox->n_deliveries - LINES_MAX);
+    if (mailbox->n_deliveries > LINES_MAX || *mailbox->next != '\0')
+        cli_print(call, "  'lootworks mailbox list' shows the rest.\n");
 }
 
 static bool show_cases(struct cli_call *call, const char *player, const CasePage *page)
@@ -239,7 +248,7 @@ static bool show(struct cli_call *call)
         [PART_FRAGMENT_DEBTS] = {"fragments", player, .body = LW_NEW(arena, ListDebts)},
         [PART_KEY_DEBTS] = {"crates", player, .body = LW_NEW(arena, ListDebts)},
         [PART_SKILLS] = {"skills", player, .body = LW_NEW(arena, GetSkillProgress)},
-        [PART_MAILBOX] = {"mailbox", player, .body = LW_NEW(arena, ListMailbox)},
+        [PART_MAILBOX] = {"mailbox", player, .body = deliveries_after(arena, "")},
         [PART_CASES] = {"mailbox", player, .body = cases_after(arena, "")},
     };
     bool whole = cli_ask_together(call, parts, PART_COUNT);

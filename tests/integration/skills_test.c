@@ -1,4 +1,5 @@
 /* The skills worker across servers, its verbs, and `player show`, on the real stack. */
+#include "game/goods.h"
 #include "proto/mailbox.h"
 #include "proto/skills.h"
 #include "tests/integration/harness/harness.h"
@@ -140,6 +141,29 @@ TEST(the_audit_log_of_all_the_above_is_clean)
     cluster_close(cluster);
 }
 
+TEST(a_player_with_very_many_deliveries_is_shown_on_one_screen_and_whole_in_json)
+{
+    enum {
+        DELIVERIES = 2500
+    };
+    cluster = cluster_open("player-show-many");
+    START(cluster, "mailbox", "enchant", "fragments", "crates", "skills");
+    Deposit *deposit = LW_NEW(&cluster->arena, Deposit);
+    LW_APPEND(&cluster->arena, deposit->goods, deposit->n_goods, lw_good_xp(&cluster->arena, 1));
+    for (int i = 1; i < DELIVERIES; i++)
+        POST(cluster, deposit);
+    assert_applied(CALL(cluster, deposit));
+
+    const char *text = run_expect(RUN(cluster, "lootworks", "player", "show", PLAYER), 0);
+    assert_contains(text, "Deliveries owed: more than 1000\n");
+    assert_true(strlen(text) < 5000);
+    json_t *all = cluster_json(
+        cluster, run_expect(RUN(cluster, "lootworks", "player", "show", PLAYER, "--json"), 0));
+    json_t *deliveries = json_object_get(json_object_get(all, "mailbox"), "deliveries");
+    assert_int_equal(json_array_size(deliveries), DELIVERIES);
+    cluster_close(cluster);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -151,6 +175,8 @@ int main(void)
         cmocka_unit_test(
             player_show_names_each_worker_that_is_down_and_shows_those_that_it_asks_after_them),
         cmocka_unit_test(the_audit_log_of_all_the_above_is_clean),
+        cmocka_unit_test(
+            a_player_with_very_many_deliveries_is_shown_on_one_screen_and_whole_in_json),
     };
     return cmocka_run_group_tests(tests, open_cluster, NULL);
 }
