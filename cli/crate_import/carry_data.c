@@ -23,20 +23,25 @@ void carry_component(struct importer *importer, Item *item, const char *name, co
 
 bool carry_number(struct importer *importer, Item *item, enum carry_number which, const char *text)
 {
-    static const char *const names[] = {
-        [CARRY_DAMAGE] = "damage",
-        [CARRY_REPAIR_COST] = "repair_cost",
-        [CARRY_MODEL] = "custom_model_data",
-        [CARRY_DYE] = "dyed_color",
+    static const struct {
+        const char *name;
+        const char *before;
+        const char *after;
+    } components[] = {
+        [CARRY_DAMAGE] = {"damage", "", ""},
+        [CARRY_REPAIR_COST] = {"repair_cost", "", ""},
+        [CARRY_MODEL] = {"custom_model_data", "{floats:[", "f]}"},
+        [CARRY_DYE] = {"dyed_color", "", ""},
+        [CARRY_FLIGHT] = {"fireworks", "{flight_duration:", "b}"},
     };
     text = lw_text_trim(importer->arena, text);
     if (lw_text_equal(text, "-1") || (lw_text_equal(text, "0") && which != CARRY_DYE))
         return true;
     if (!lw_text_is_made_of(text, "0123456789") || strlen(text) > NUMBER_MAX_DIGITS)
         return false;
-    carry_component(importer, item, names[which],
-                    which == CARRY_MODEL ? lw_text_format(importer->arena, "{floats:[%sf]}", text)
-                                         : text);
+    carry_component(importer, item, components[which].name,
+                    lw_text_format(importer->arena, "%s%s%s", components[which].before, text,
+                                   components[which].after));
     return true;
 }
 

@@ -14,18 +14,17 @@ enum {
     QUAD_PRIZES = 4,
 };
 
-static const double WEIGHT_MAX = 1e12;
+static const double ROUNDING = 1e-9;
 
 static const struct uncarried crate_settings[] = {
     {"CrateType", "opening animations, which are the server's"},
     {"PhysicalKey", "physical keys; each crate has one virtual key of its own"},
     {"StartingKeys", "the keys that a new player starts with"},
-    {"RequiredKeys", "the number of keys that an opening needs; it takes one"},
+    {"Settings.Disabled-Worlds", "the worlds in which a crate does not open"},
     {"OpeningBroadCast", "the broadcast of an opening"},
     {"Settings.Broadcast.Toggle", "the broadcast of a win"},
     {"Settings.Rewards.Re-Roll-Spin", "re-rolls"},
     {"Prize-Message", "chat messages to the winner"},
-    {"opening-command.toggle", "commands that run at every opening"},
     {"Preview", "the look of preview menus"},
 };
 
@@ -34,10 +33,12 @@ static const struct uncarried prize_settings[] = {
     {"Firework", "fireworks"},
     {"Glowing", "the glow of shown items"},
     {"Player", "the skins of shown heads"},
-    {"BlackListed-Permissions", "permissions that bar a reward; every player can win it"},
-    {"Alternative-Prize.Toggle", "alternative prizes"},
-    {"Settings.Max-Pulls", "win limits for the whole server"},
     {"Settings.Broadcast.Toggle", "the broadcast of a win"},
+};
+
+static const struct uncarried prize_bars[] = {
+    {"BlackListed-Permissions", "permissions that bar a player from a reward"},
+    {"Settings.Max-Pulls", CARRY_WHOLE_SERVER},
 };
 
 /* Whether the entries have weights, as in newer versions, rather than chances. */
@@ -47,11 +48,6 @@ static bool has_weights(const struct lw_yaml *entries)
         if (lw_yaml_get(entry, "Weight") != NULL)
             return true;
     return false;
-}
-
-static double weight_of(const struct lw_yaml *entry)
-{
-    return LW_MAX(lw_yaml_number(entry, "Weight", 0, -WEIGHT_MAX, WEIGHT_MAX), 0);
 }
 
 /*
@@ -82,11 +78,12 @@ static double *prize_chances(struct lw_arena *arena, const struct lw_yaml *prize
     double *odds = LW_ALLOC(arena, double, prizes->count);
     for (size_t i = 0; i < prizes->count; i++)
         if (tier == NULL || is_in_tier(prizes->items[i], tier))
-            odds[i] = weighted ? weight_of(prizes->items[i]) : passes(prizes->items[i], false);
+            odds[i] = weighted ? carry_weight(prizes->items[i], "Weight")
+                               : passes(prizes->items[i], false);
     if (weighted)
         crazy_by_weight(odds, prizes->count);
     else
-        crazy_among_passing(arena, odds, prizes->count);
+        crazy_among_passing(odds, prizes->count);
     return odds;
 }
 
@@ -95,7 +92,8 @@ static double *cosmic_tier_odds(struct lw_arena *arena, const struct lw_yaml *ti
     bool weighted = has_weights(tiers);
     double *odds = LW_ALLOC(arena, double, tiers->count);
     for (size_t i = 0; i < tiers->count; i++)
-        odds[i] = weighted ? weight_of(tiers->items[i]) : passes(tiers->items[i], true);
+        odds[i] =
+            weighted ? carry_weight(tiers->items[i], "Weight") : passes(tiers->items[i], true);
     if (weighted)
         crazy_by_weight(odds, tiers->count);
     else
@@ -136,18 +134,7 @@ static double *tiered_chances(struct lw_arena *arena, const struct lw_yaml *priz
         for (size_t j = 0; j < prizes->count; j++)
             odds[j] += tier_odds[i] * within[j];
     }
-    /* A tier with no prize paid nothing. */
-    crazy_by_weight(odds, prizes->count);
     return odds;
-}
-
-static void warn_of_several_prizes(const struct lw_yaml *root, const char *type, uint32_t count)
-{
-    if (count > 1)
-        lw_yaml_warn(lw_yaml_at(root, "CrateType"),
-                     "Not carried: a %s key draws %u prizes, and here a key draws one, with the "
-                     "same chances. Give %u keys for each.",
-                     type, count, count);
 }
 
 static const double *find_chances(struct importer *importer, const struct lw_yaml *root,
@@ -157,15 +144,6 @@ static const double *find_chances(struct importer *importer, const struct lw_yam
     const char *type = lw_yaml_word(root, "CrateType", "");
     bool is_cosmic = lw_text_equal_any_case(type, "Cosmic");
     bool is_casino = lw_text_equal_any_case(type, "Casino");
-    if (is_cosmic)
-        warn_of_several_prizes(root, "Cosmic",
-                               lw_yaml_u32(root, "Crate-Type-Settings.Total-Prize-Amount",
-                                           COSMIC_PRIZES_DEFAULT, 0, INT32_MAX));
-    else if (is_casino)
-        warn_of_several_prizes(root, "Casino", CASINO_PRIZES);
-    else if (lw_text_equal_any_case(type, "QuadCrate"))
-        warn_of_several_prizes(root, "QuadCrate", QUAD_PRIZES);
-
     const struct lw_yaml *tiers = is_cosmic || is_casino ? lw_yaml_map(root, "Tiers") : NULL;
     if (tiers != NULL && tiers->count > TIERS_MAX) {
         lw_yaml_error(tiers, "A crate may have at most %d tiers.", TIERS_MAX);
@@ -178,48 +156,136 @@ static const double *find_chances(struct importer *importer, const struct lw_yam
                                     : casino_tier_odds(arena, root, tiers));
 }
 
-/* Versions with weights give the shown item for a prize that lists nothing; the first gave nothing.
- */
-static void pay_empty_prize(struct importer *importer, const struct lw_yaml *node,
-                            struct imported_reward *reward)
+static int64_t count_prizes(const struct lw_yaml *root)
 {
-    bool gives_shown = lw_yaml_get(node, "Weight") != NULL && reward->shown != NULL;
-    lw_yaml_warn(node, "The prize '%s' lists no items and no commands, so it gives %s.", reward->id,
-                 gives_shown ? "the item that it shows" : "nothing");
-    if (!gives_shown)
+    const char *type = lw_yaml_word(root, "CrateType", "");
+    if (lw_text_equal_any_case(type, "Cosmic"))
+        return lw_yaml_int(root, "Crate-Type-Settings.Total-Prize-Amount", COSMIC_PRIZES_DEFAULT, 1,
+                           INT32_MAX);
+    if (lw_text_equal_any_case(type, "Casino"))
+        return CASINO_PRIZES;
+    return lw_text_equal_any_case(type, "QuadCrate") ? QUAD_PRIZES : 1;
+}
+
+/* A player must hold RequiredKeys, and the plugin's config.yml says whether it takes them all. */
+static int64_t count_keys(struct importer *importer, const struct lw_yaml *root)
+{
+    int64_t keys = lw_yaml_int(root, "RequiredKeys", 0, INT32_MIN, INT32_MAX);
+    if (keys <= 1)
+        return 1;
+    const struct lw_yaml *node = lw_yaml_at(root, "RequiredKeys");
+    const struct lw_yaml *takes_all =
+        lw_yaml_get(import_read_beside(importer, "config.yml"), "crate.use-required-keys");
+    if (takes_all == NULL)
+        lw_yaml_warn(node,
+                     "No config.yml sets 'use-required-keys', so an opening takes all the "
+                     "keys that it requires. If the plugin took one, set keysPerOpening to 1.");
+    if (lw_yaml_bool(takes_all, "", true))
+        return keys;
+    carry_not(importer, node, "the number of keys that a player must hold to spend one");
+    return 1;
+}
+
+enum empty_prize {
+    EMPTY_GIVES_NOTHING,
+    EMPTY_GIVES_SHOWN,
+    EMPTY_IS_AMBIGUOUS,
+};
+
+/*
+ * Only versions 3.0 to 3.7 give the shown item for a prize that lists nothing. Weights came after
+ * them, items by number and a folder spelt "Crates" before them, and a prize's `Settings` during
+ * them.
+ */
+static enum empty_prize judge_empty_prizes(const struct importer *importer,
+                                           const struct lw_yaml *prizes)
+{
+    if (importer->version != 0)
+        return importer->version >= IMPORT_VERSION(3, 0) && importer->version < IMPORT_VERSION(3, 8)
+                   ? EMPTY_GIVES_SHOWN
+                   : EMPTY_GIVES_NOTHING;
+    if (has_weights(prizes))
+        return EMPTY_GIVES_NOTHING;
+    bool has_old_folder = lw_text_starts_with(prizes->place.file, "Crates/");
+    enum empty_prize verdict = has_old_folder ? EMPTY_GIVES_NOTHING : EMPTY_IS_AMBIGUOUS;
+    LW_YAML_EACH (prize, prizes) {
+        if (strspn(carry_text(prize, "DisplayItem", ""), "0123456789") > 0)
+            return EMPTY_GIVES_NOTHING;
+        if (lw_yaml_get(prize, "Settings") != NULL)
+            verdict = EMPTY_GIVES_SHOWN;
+    }
+    return verdict;
+}
+
+static void pay_empty_prize(struct importer *importer, const struct lw_yaml *node,
+                            struct imported_crate *crate, struct imported_reward *reward)
+{
+    enum empty_prize verdict = judge_empty_prizes(importer, node->parent);
+    if (verdict == EMPTY_IS_AMBIGUOUS) {
+        carry_switch_off(importer, node, crate,
+                         "The prize '%s' lists no items and no commands. CrazyCrates 3.0 to 3.7 "
+                         "gave the item that it shows, and other versions nothing, so import "
+                         "again with --plugin-version",
+                         reward->id);
         return;
-    Item *item = lw_item_with_amount(importer->arena, reward->shown, reward->shown->amount);
-    item->name = LW_BORROW(reward->name);
-    LW_APPEND(importer->arena, reward->actions, reward->action_count, {.item = item});
+    }
+    lw_yaml_warn(node, "The prize '%s' lists no items and no commands, so it gives %s.", reward->id,
+                 verdict == EMPTY_GIVES_SHOWN
+                     ? "the item that it shows, as in CrazyCrates 3.0 to 3.7. For another version, "
+                       "give --plugin-version"
+                     : "nothing of its own");
+    if (verdict == EMPTY_GIVES_NOTHING)
+        return;
+    Item *item = NULL;
+    if (reward->shown != NULL) {
+        item = lw_item_with_amount(importer->arena, reward->shown, reward->shown->amount);
+        item->name = LW_BORROW(reward->name);
+    }
+    carry_item(importer, node, item, "the item that it shows has no plain name today", crate,
+               reward);
+}
+
+static void read_items(struct importer *importer, const struct lw_yaml *node,
+                       struct imported_crate *crate, struct imported_reward *reward)
+{
+    const struct lw_yaml *items = lw_yaml_get(node, "Items");
+    LW_YAML_EACH (entry, items != NULL && items->kind == LW_YAML_MAP ? items : carry_list(items)) {
+        if (!import_has_room(importer, entry))
+            return;
+        struct stack given = crazy_read_item(importer, entry);
+        carry_item(importer, entry, given.item, given.cause, crate, reward);
+    }
+    LW_YAML_EACH (entry, carry_list(lw_yaml_get(node, "Editor-Items"))) {
+        if (!import_has_room(importer, entry))
+            return;
+        struct stack given = stack_from_bukkit(importer, entry);
+        if (!given.is_empty)
+            carry_item(importer, entry, given.item, given.cause, crate, reward);
+    }
 }
 
 static struct imported_reward read_prize(struct importer *importer, const struct lw_yaml *root,
-                                         const struct lw_yaml *node, struct imported_crate *crate)
+                                         const struct lw_yaml *node, double chance,
+                                         struct imported_crate *crate)
 {
     struct lw_texts tiers = lw_yaml_texts(node, "Tiers");
     struct imported_reward reward = {
         .id = node->key,
-        .name = lw_yaml_text(node, "DisplayName", ""),
+        .name = carry_text(node, "DisplayName", ""),
         .rarity = tiers.count == 1 ? tiers.items[0] : "",
+        .chance = chance,
         .shown = crazy_read_display(importer, node),
         .lore = carry_lore(importer, node,
                            lw_yaml_get(node, "DisplayLore") != NULL ? "DisplayLore" : "Lore"),
     };
-    const struct lw_yaml *items = lw_yaml_get(node, "Items");
-    LW_YAML_EACH (
-        entry, items != NULL && items->kind == LW_YAML_MAP ? items : lw_yaml_list(node, "Items")) {
-        struct stack given = crazy_read_item(importer, entry);
-        carry_item(importer, entry, given.item, given.cause, crate, &reward);
-    }
-    bool has_editor_items = carry_is_in_use(node, "Editor-Items");
-    LW_YAML_EACH (entry, lw_yaml_list(node, "Editor-Items")) {
-        struct stack given = stack_from_bukkit(importer, entry);
-        carry_item(importer, entry, given.item, given.cause, crate, &reward);
-    }
-    carry_commands(importer, lw_yaml_list(root, "Prize-Commands"), &reward);
-    carry_commands(importer, lw_yaml_list(node, "Commands"), &reward);
-    if (reward.action_count == 0 && !has_editor_items && !carry_is_in_use(node, "Items"))
-        pay_empty_prize(importer, node, &reward);
+    read_items(importer, node, crate, &reward);
+    if (chance > 0 && !carry_is_in_use(node, "Items") && !carry_is_in_use(node, "Editor-Items") &&
+        !carry_is_in_use(node, "Commands"))
+        pay_empty_prize(importer, node, crate, &reward);
+    carry_commands(importer, lw_yaml_get(root, "Prize-Commands"), crate, &reward);
+    carry_commands(importer, lw_yaml_get(node, "Commands"), crate, &reward);
+    if (chance > 0)
+        carry_bars(importer, node, crate, &reward, prize_bars, LW_COUNT(prize_bars));
     carry_none_of(importer, node, prize_settings, LW_COUNT(prize_settings));
     return reward;
 }
@@ -242,20 +308,26 @@ void import_crazy_crate(struct importer *importer, const struct lw_yaml *root,
 {
     root = lw_yaml_map(root, "Crate");
     crate->plugin = "CrazyCrates";
-    crate->name = lw_yaml_text(root, "Name", lw_yaml_text(root, "CrateName", crate->id));
+    crate->name = carry_text(root, "Name", carry_text(root, "CrateName", crate->id));
     read_icon(importer, root, crate);
     carry_none_of(importer, root, crate_settings, LW_COUNT(crate_settings));
     const struct lw_yaml *prizes = lw_yaml_map(root, "Prizes");
-    if (prizes == NULL)
+    if (!import_admits_rewards(prizes))
         return;
-    if (prizes->count > CRATE_REWARDS_MAX) {
-        lw_yaml_error(prizes, "A crate may have at most %d rewards.", CRATE_REWARDS_MAX);
-        return;
-    }
+    crate->keys_per_opening = count_keys(importer, root);
+    crate->rewards_per_opening = count_prizes(root);
     const double *chances = find_chances(importer, root, prizes);
+    double rest = 1;
     for (size_t i = 0; i < prizes->count; i++) {
-        struct imported_reward reward = read_prize(importer, root, prizes->items[i], crate);
-        reward.chance = chances[i];
-        LW_APPEND(importer->arena, crate->rewards, crate->reward_count, reward);
+        LW_APPEND(importer->arena, crate->rewards, crate->reward_count,
+                  read_prize(importer, root, prizes->items[i], chances[i], crate));
+        rest -= chances[i];
     }
+    if (rest > ROUNDING && rest < 1) {
+        lw_yaml_warn(lw_yaml_at(root, "Tiers"), "A tier has no prize, so drawing it wins nothing.");
+        LW_APPEND(importer->arena, crate->rewards, crate->reward_count,
+                  {.id = "empty-tier", .name = "Nothing", .rarity = "", .chance = rest});
+    }
+    if (lw_yaml_bool(root, "opening-command.toggle", false))
+        carry_opening_commands(importer, lw_yaml_get(root, "opening-command.commands"), crate);
 }

@@ -49,7 +49,8 @@ static bool read_scalar(struct reader *reader, const struct lw_yaml *node, const
     } else if (lw_text_equal(key, "data")) {
         read_data(reader, value);
     } else if (lw_text_equal(key, "amount")) {
-        item->amount = lw_yaml_u32(lw_yaml_part(node, value), "", 1, 1, LW_ITEM_MAX_AMOUNT);
+        item->amount =
+            lw_yaml_u32(lw_yaml_lenient(lw_yaml_part(node, value)), "", 1, 1, LW_ITEM_MAX_AMOUNT);
     } else if (lw_text_equal(key, "name")) {
         item->name = LW_BORROW(value);
     } else if (lw_text_equal(key, "trim-pattern")) {

@@ -1,6 +1,8 @@
 /* Where nothing passes the plugin rolls again, so each draw ends by scaling the chances to 1. */
 #include "cli/crate_import/crazy_odds.h"
 
+#include <string.h>
+
 void crazy_by_weight(double *odds, size_t count)
 {
     double total = 0;
@@ -10,35 +12,61 @@ void crazy_by_weight(double *odds, size_t count)
         odds[i] /= total;
 }
 
-/* The mean of 1 / (1 + k), where k is how many of the others pass. `spread` has room for count. */
-static double mean_share(const double *passes, size_t count, size_t own, double *spread)
+struct passing {
+    const double *chances;
+    double *shares;
+    size_t count;
+};
+
+/* spread[k] is the chance that k entries pass. This counts those from `first` to `end` in. */
+static size_t count_in(const struct passing *passing, double *spread, size_t size, size_t first,
+                       size_t end)
 {
-    size_t size = 1;
-    spread[0] = 1;
-    for (size_t i = 0; i < count; i++) {
-        if (i == own || passes[i] == 0)
+    for (size_t i = first; i < end; i++) {
+        double passes = passing->chances[i];
+        if (passes == 0)
             continue;
         spread[size++] = 0;
         for (size_t k = size - 1; k > 0; k--)
-            spread[k] = spread[k] * (1 - passes[i]) + spread[k - 1] * passes[i];
-        spread[0] *= 1 - passes[i];
+            spread[k] = spread[k] * (1 - passes) + spread[k - 1] * passes;
+        spread[0] *= 1 - passes;
     }
-    double share = 0;
-    for (size_t k = 0; k < size; k++)
-        share += spread[k] / (double)(k + 1);
-    return share;
+    return size;
 }
 
-void crazy_among_passing(struct lw_arena *arena, double *odds, size_t count)
+/*
+ * An entry that passes is picked with the mean of 1 / (1 + k), where k is how many others pass. The
+ * spread has counted all outside the range, and halving the range shares that work among entries.
+ */
+static void find_shares(const struct passing *passing, double *spread, size_t size, size_t first,
+                        size_t end)
 {
-    const double *passes = lw_arena_copy(arena, odds, count * sizeof *odds);
-    double *spread = LW_ALLOC(arena, double, count);
-    for (size_t i = 0; i < count; i++) {
-        size_t twin = 0;
-        while (twin < i && passes[twin] != passes[i])
-            twin++;
-        odds[i] = twin < i ? odds[twin] : passes[i] * mean_share(passes, count, i, spread);
+    if (end - first == 1) {
+        for (size_t k = 0; k < size; k++)
+            passing->shares[first] += passing->chances[first] * spread[k] / (double)(k + 1);
+        return;
     }
+    size_t middle = first + (end - first) / 2;
+    double *copy = memcpy(spread + passing->count, spread, size * sizeof *spread);
+    find_shares(passing, copy, count_in(passing, copy, size, middle, end), first, middle);
+    memcpy(copy, spread, size * sizeof *spread);
+    find_shares(passing, copy, count_in(passing, copy, size, first, middle), middle, end);
+}
+
+void crazy_among_passing(double *odds, size_t count)
+{
+    if (count == 0)
+        return;
+    struct lw_arena scratch = {0};
+    struct passing passing = {lw_arena_copy(&scratch, odds, count * sizeof *odds), odds, count};
+    size_t levels = 1;
+    while ((size_t)1 << (levels - 1) < count)
+        levels++;
+    double *spreads = LW_ALLOC(&scratch, double, levels *count);
+    spreads[0] = 1;
+    memset(odds, 0, count * sizeof *odds);
+    find_shares(&passing, spreads, 1, 0, count);
+    lw_arena_deinit(&scratch);
     crazy_by_weight(odds, count);
 }
 

@@ -9,7 +9,7 @@
 void crazy_by_weight(double *odds, size_t count);
 
 /* Prizes: each passes its own roll or not, and one of those that pass is picked evenly. */
-void crazy_among_passing(struct lw_arena *arena, double *odds, size_t count);
+void crazy_among_passing(double *odds, size_t count);
 
 /* Tiers: each rolls in its turn, and the first to pass is taken. */
 void crazy_first_passing(double *odds, size_t count);

@@ -1,57 +1,41 @@
 /* Reads a crate of ExcellentCrates, which draws a rarity first and then a reward of that rarity. */
-#include "base/checked.h"
+#include "cli/crate_import/excellent.h"
+
+#include <strings.h>
+
 #include "cli/crate_import/carry.h"
 #include "cli/crate_import/nbt.h"
-#include "cli/crate_import/stack.h"
 #include "game/goods.h"
-
-static const double WEIGHT_MAX = 1e12;
+#include "workers/crates/config.h"
 
 static const struct uncarried crate_settings[] = {
-    {"Permission_Required", "the permission to open a crate"},
-    {"Opening.Cost", "the price in money of an opening"},
     {"Block.Positions", "crate blocks, with their holograms and particles, which are the server's"},
     {"Block.Locations", "crate blocks, with their holograms and particles, which are the server's"},
     {"Animation_Config", "opening animations, which are the server's"},
     {"Animation.Enabled", "opening animations, which are the server's"},
     {"Preview.Enabled", "the look of preview menus"},
     {"Key.Ids", "physical keys and key files; each crate has one virtual key of its own"},
-    {"CostOptions", "cost options; each opening costs one virtual key of the crate"},
-    {"Post-Open.Commands", "commands that run after every opening"},
-    {"Milestones.Repeatable", "the repeating of milestones; each fires once"},
+    {"CostOptions", "physical keys and key files; each crate has one virtual key of its own"},
 };
 
 static const struct uncarried reward_settings[] = {
     {"Broadcast", "the broadcast of a win"},
     {"Placeholder_Apply", "placeholders in the text of items"},
-    {"Ignored_For_Permissions", "permissions that bar a reward; every player can win it"},
-    {"Required_Permissions", "permissions that a reward needs; every player can win it"},
-    {"Win_Limits.Cooldown", "the cooldown of one reward"},
-    {"Win_Limit.Global.Enabled", "win limits for the whole server"},
-};
-
-static const struct uncarried limit_settings[] = {
-    {"GlobalAmount", "win limits for the whole server"},
-    {"GlobalCooldown", "the cooldown of one reward"},
-    {"PlayerCooldown", "the cooldown of one reward"},
-    {"Cooldown", "the cooldown of one reward"},
 };
 
 /* Older versions call a weight a chance. */
 static double weight_of(const struct lw_yaml *node)
 {
-    const char *key = lw_yaml_get(node, "Weight") != NULL ? "Weight" : "Chance";
-    double weight = lw_yaml_number(node, key, 0, -WEIGHT_MAX, WEIGHT_MAX);
-    return weight > 0 ? weight : 0;
+    return carry_weight(node, lw_yaml_get(node, "Weight") != NULL ? "Weight" : "Chance");
 }
 
 /* For a rarity that it does not know, the plugin takes the heaviest. NULL if there are none. */
-static const struct lw_yaml *find_rarity(const struct importer *importer,
+static const struct lw_yaml *find_rarity(const struct lw_yaml *rarities,
                                          const struct lw_yaml *reward)
 {
     const char *name = lw_yaml_word(reward, "Rarity", "");
     const struct lw_yaml *heaviest = NULL;
-    LW_YAML_EACH (rarity, importer->rarities) {
+    LW_YAML_EACH (rarity, rarities) {
         if (lw_text_equal_any_case(rarity->key, name))
             return rarity;
         if (heaviest == NULL || weight_of(rarity) > weight_of(heaviest))
@@ -64,29 +48,10 @@ static const struct lw_yaml *find_rarity(const struct importer *importer,
     return heaviest;
 }
 
-static void read_limit(struct importer *importer, const struct lw_yaml *node,
-                       struct imported_reward *reward)
+struct stack excellent_read_item(struct importer *importer, const struct lw_yaml *node)
 {
-    /* In version 4, an amount above 0 is the switch. */
-    reward->win_limit =
-        (uint32_t)LW_MAX(lw_yaml_int(node, "Win_Limits.Amount", 0, INT32_MIN, INT32_MAX), 0);
-    bool newer = lw_yaml_get(node, "Limits") != NULL;
-    const struct lw_yaml *limit = lw_yaml_map(node, newer ? "Limits" : "Win_Limit.Player");
-    if (!lw_yaml_bool(limit, "Enabled", false))
-        return;
-    int64_t amount =
-        lw_yaml_int(limit, newer ? "PlayerAmount" : "Amount", -1, INT32_MIN, INT32_MAX);
-    if (amount == 0)
-        reward->chance = 0;
-    reward->win_limit = amount > 0 ? (uint32_t)amount : 0;
-    carry_none_of(importer, limit, limit_settings, LW_COUNT(limit_settings));
-}
-
-/* Versions 4 and 5 have binary NBT. Version 6 has a map, with SNBT or another plugin's item id. */
-static struct stack read_item(struct importer *importer, const struct lw_yaml *node)
-{
-    if (node == NULL)
-        return stack_lost("it is empty");
+    if (node == NULL || node->kind == LW_YAML_NULL || !import_has_room(importer, node))
+        return stack_empty();
     const struct lw_yaml *data = node;
     if (node->kind == LW_YAML_MAP)
         data = lw_yaml_get(node, lw_yaml_get(node, "Tag") != NULL ? "Tag" : "Data");
@@ -100,12 +65,30 @@ static struct stack read_item(struct importer *importer, const struct lw_yaml *n
                                    : "it belongs to another plugin, whose command can give it");
 }
 
-static void show(struct imported_reward *reward, const struct stack *item)
+static void borrow_texts(struct imported_reward *reward, const struct stack *item)
 {
     if (reward->name[0] == '\0')
         reward->name = item->name;
     if (reward->lore.count == 0)
         reward->lore = item->lore;
+}
+
+void excellent_show(struct imported_reward *reward, const struct stack *preview)
+{
+    reward->shown = preview->shown;
+    borrow_texts(reward, preview);
+}
+
+void excellent_give_items(struct importer *importer, const struct lw_yaml *items,
+                          struct imported_crate *crate, struct imported_reward *reward)
+{
+    LW_YAML_EACH (entry, items) {
+        struct stack given = excellent_read_item(importer, entry);
+        if (reward->shown == NULL && reward->action_count == 0)
+            borrow_texts(reward, &given);
+        if (!given.is_empty && import_has_room(importer, entry))
+            carry_item(importer, entry, given.item, given.cause, crate, reward);
+    }
 }
 
 /* A file that the plugin has converted can still have the entries of the other type. */
@@ -116,22 +99,17 @@ static void read_payout(struct importer *importer, const struct lw_yaml *node,
     bool is_item = lw_text_equal_any_case(type, "ITEM");
     if (!is_item || lw_yaml_bool(node, "Custom_Preview", false)) {
         const char *key = lw_yaml_get(node, "PreviewData") != NULL ? "PreviewData" : "Preview";
-        struct stack preview = read_item(importer, lw_yaml_get(node, key));
-        reward->shown = preview.shown;
-        show(reward, &preview);
-        if (preview.shown == NULL && !is_item)
+        struct stack preview = excellent_read_item(importer, lw_yaml_get(node, key));
+        excellent_show(reward, &preview);
+        if (preview.shown == NULL && !preview.is_empty && !is_item)
             carry_not(importer, node, "preview items that are not the game's own");
     }
     const struct lw_yaml *items =
         lw_yaml_get(node, lw_yaml_get(node, "ItemsData") != NULL ? "ItemsData" : "Items");
-    LW_YAML_EACH (entry, lw_text_equal_any_case(type, "COMMAND") ? NULL : items) {
-        struct stack given = read_item(importer, entry);
-        if (reward->shown == NULL && reward->action_count == 0)
-            show(reward, &given);
-        carry_item(importer, entry, given.item, given.cause, crate, reward);
-    }
+    if (!lw_text_equal_any_case(type, "COMMAND"))
+        excellent_give_items(importer, items, crate, reward);
     if (!is_item)
-        carry_commands(importer, lw_yaml_list(node, "Commands"), reward);
+        carry_commands(importer, lw_yaml_get(node, "Commands"), crate, reward);
     if (reward->action_count == 0 && !carry_is_in_use(items, ""))
         lw_yaml_warn(node, "The reward '%s' lists no items and no commands, so it gives nothing.",
                      reward->id);
@@ -165,18 +143,22 @@ static void read_rewards(struct importer *importer, const struct lw_yaml *list,
 {
     struct lw_arena *arena = importer->arena;
     struct lw_map groups = {0};
+    const struct lw_yaml *rarities =
+        lw_yaml_map(import_read_beside(importer, "config.yml"), "Rewards.Rarities");
+    if (rarities == NULL) /* Before 5.2 they have a file of their own. */
+        rarities = import_read_beside(importer, "rarity.yml");
     bool has_rarities = true;
     LW_YAML_EACH (node, list) {
-        const struct lw_yaml *rarity = find_rarity(importer, node);
+        const struct lw_yaml *rarity = find_rarity(rarities, node);
         struct imported_reward reward = {
-            .id = lw_text_lower(arena, node->key),
-            .name = lw_yaml_text(node, "Name", ""),
-            .rarity = lw_text_lower(arena, rarity != NULL ? rarity->key
-                                                          : lw_yaml_word(node, "Rarity", "")),
+            .id = lw_text_caseless(arena, node->key),
+            .name = carry_text(node, "Name", ""),
+            .rarity = lw_text_caseless(arena, rarity != NULL ? rarity->key
+                                                             : lw_yaml_word(node, "Rarity", "")),
             .chance = weight_of(node),
             .lore = carry_lore(importer, node, "Description"),
         };
-        read_limit(importer, node, &reward);
+        excellent_read_limits(importer, node, crate, &reward);
         read_payout(importer, node, crate, &reward);
         carry_none_of(importer, node, reward_settings, LW_COUNT(reward_settings));
         LW_APPEND(arena, crate->rewards, crate->reward_count, reward);
@@ -196,12 +178,27 @@ static void read_rewards(struct importer *importer, const struct lw_yaml *list,
             list, "The chances depend on the weights under Rewards.Rarities in the "
                   "plugin's config.yml, which cannot be read. Import the plugin's whole folder.");
     find_chances(&groups, crate);
+    for (size_t i = 0; i < crate->reward_count && drawn > 1; i++)
+        crate->keeps_rarity_odds |=
+            crate->rewards[i].win_limit > 0 || crate->rewards[i].cooldown_seconds > 0;
 }
 
 static void read_milestones(struct importer *importer, const struct lw_yaml *root,
                             struct imported_crate *crate)
 {
-    LW_YAML_EACH (node, lw_yaml_map(root, "Milestones.List")) {
+    const struct lw_yaml *list = lw_yaml_map(root, "Milestones.List");
+    if (list != NULL && list->count > CRATE_MILESTONES_MAX) {
+        lw_yaml_error(list, "A crate may have at most %d milestones.", CRATE_MILESTONES_MAX);
+        return;
+    }
+    if (carry_is_in_use(list, "") &&
+        !lw_yaml_bool(import_read_beside(importer, "config.yml"), "Milestones.Enabled", true)) {
+        lw_yaml_warn(list,
+                     "The plugin's config.yml switches milestones off, so they are left out.");
+        return;
+    }
+    crate->milestones_repeat = lw_yaml_bool(root, "Milestones.Repeatable", false);
+    LW_YAML_EACH (node, list) {
         struct imported_milestone milestone = {
             .openings = lw_yaml_int(node, "Openings", 0, INT32_MIN, INT32_MAX)};
         for (size_t i = 0; i < crate->reward_count; i++)
@@ -214,23 +211,35 @@ static void read_milestones(struct importer *importer, const struct lw_yaml *roo
     }
 }
 
-static void read_cooldown(struct importer *importer, const struct lw_yaml *root,
-                          struct imported_crate *crate)
+/*
+ * Before 4.3 only a command marked [CONSOLE] ran from the console, and files do not say their
+ * version. Rarities came with 4.2, milestones with 4.4, templates with 5.0 and weights with 5.2.
+ */
+static bool player_runs_commands(const struct importer *importer, const struct lw_yaml *root,
+                                 const struct lw_yaml *rewards)
 {
-    const char *path = "Opening.Cooldown";
-    if (lw_yaml_bool(root, "OpeningCooldown.Enabled", false))
-        path = "OpeningCooldown.Value";
-    int64_t seconds = lw_yaml_int(root, path, 0, INT32_MIN, INT32_MAX);
-    if (seconds < 0)
-        carry_not(importer, lw_yaml_at(root, path), "a crate that each player opens only once");
-    else
-        crate->cooldown_seconds = seconds;
+    if (importer->version != 0)
+        return importer->version < IMPORT_VERSION(4, 3);
+    if (lw_yaml_get(root, "Milestones") != NULL ||
+        lw_yaml_get(root, "Block.Hologram.Template") != NULL)
+        return false;
+    bool has_rarities = false;
+    bool has_marks = false;
+    LW_YAML_EACH (reward, rewards) {
+        if (lw_yaml_get(reward, "Weight") != NULL || lw_yaml_get(reward, "Win_Limit") != NULL)
+            return false;
+        has_rarities |= lw_yaml_get(reward, "Rarity") != NULL;
+        LW_YAML_EACH (command, lw_yaml_get(reward, "Commands"))
+            has_marks |=
+                strncasecmp(command->text, CARRY_CONSOLE_MARK, strlen(CARRY_CONSOLE_MARK)) == 0;
+    }
+    return has_marks || !has_rarities;
 }
 
 static void read_icon(struct importer *importer, const struct lw_yaml *root,
                       struct imported_crate *crate)
 {
-    crate->icon = read_item(importer, lw_yaml_get(root, "ItemProvider")).shown;
+    crate->icon = excellent_read_item(importer, lw_yaml_get(root, "ItemProvider")).shown;
     crate->icon_lore = carry_lore(importer, root, "Description");
     const char *older = carry_material(importer->arena, lw_yaml_word(root, "Item.Material", ""));
     if (crate->icon == NULL && older != NULL) {
@@ -243,12 +252,15 @@ void import_excellent_crate(struct importer *importer, const struct lw_yaml *roo
                             struct imported_crate *crate)
 {
     crate->plugin = "ExcellentCrates";
-    crate->name = lw_yaml_text(root, "Name", crate->id);
+    crate->name = carry_text(root, "Name", crate->id);
+    const struct lw_yaml *rewards = lw_yaml_map(root, "Rewards.List");
+    if (!import_admits_rewards(rewards))
+        return;
+    crate->player_runs_commands = player_runs_commands(importer, root, rewards);
     read_icon(importer, root, crate);
-    read_cooldown(importer, root, crate);
-    read_rewards(importer, lw_yaml_map(root, "Rewards.List"), crate);
+    excellent_read_terms(importer, root, crate);
+    read_rewards(importer, rewards, crate);
     read_milestones(importer, root, crate);
+    carry_opening_commands(importer, lw_yaml_get(root, "Post-Open.Commands"), crate);
     carry_none_of(importer, root, crate_settings, LW_COUNT(crate_settings));
-    if (!lw_yaml_bool(root, "Key.Required", true))
-        carry_not(importer, lw_yaml_at(root, "Key.Required"), "opening without a key");
 }

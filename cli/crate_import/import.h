@@ -5,7 +5,6 @@
 #pragma once
 
 #include "base/message.h"
-#include "elitemobs/enchantments.h"
 #include "files/loader.h"
 #include "proto/goods.h"
 
@@ -13,6 +12,7 @@
 struct imported_action {
     const Item *item;
     const char *command;
+    bool as_player; /* The player runs the command, and not the console. */
     const char *keys_for;
     int64_t keys;
 };
@@ -26,7 +26,9 @@ struct imported_reward {
     struct lw_texts lore;
     struct imported_action *actions;
     size_t action_count;
-    uint32_t win_limit;
+    size_t opening_action_count; /* The last so many are the opening's, which no milestone pays. */
+    int64_t win_limit;
+    int64_t cooldown_seconds;
 };
 
 struct imported_milestone {
@@ -45,22 +47,34 @@ struct imported_crate {
     bool icon_hidden;
     struct lw_texts hologram;
     int64_t cooldown_seconds;
+    int64_t keys_per_opening;
+    int64_t rewards_per_opening;
+    int64_t opening_limit;
+    bool keeps_rarity_odds;
+    bool milestones_repeat;
+    bool player_runs_commands; /* Those that have no mark for the console. */
     struct imported_reward *rewards;
     size_t reward_count;
     struct imported_milestone *milestones;
     size_t milestone_count;
-    /* Rewards that lost an item. They would pay less than before, so the crate is disabled. */
-    struct lw_texts incomplete;
+    /* What was not carried and changes what it pays or costs. With any, the crate is disabled. */
+    struct lw_texts faults;
     const char *text; /* Our file. */
 };
+
+/* A plugin's version as one number, of which only the first two parts count. */
+#define IMPORT_VERSION(major, minor) (1000 * (major) + (minor))
 
 struct importer {
     struct lw_arena *arena;
     struct lw_report *report;
-    struct lw_enchantments enchantments;
-    struct lw_map ids;              /* Of the crates that are being imported. */
-    struct lw_map crates_by_key;    /* The crate that each key opens, or "" for several. */
-    const struct lw_yaml *rarities; /* ExcellentCrates', or NULL. */
+    int version;             /* The plugin's, or 0 if the user did not say. */
+    struct lw_folder plugin; /* Holds the folder of crates, under `prefix`. */
+    const char *prefix;
+    struct lw_map beside;        /* The plugin's other files that have been read, by path. */
+    struct lw_map ids;           /* Of the crates that are being imported. */
+    struct lw_map crates_by_key; /* The crate that each key opens, or "" for several. */
+    size_t limit_bytes;          /* For the arena. */
 };
 
 struct imported_crates {
@@ -69,12 +83,28 @@ struct imported_crates {
 };
 
 /* The folder is a plugin's, or its folder of crates. Returns the crates that could be converted. */
-struct imported_crates crates_import(struct lw_report *report, const struct lw_folder *folder);
+struct imported_crates crates_import(struct lw_report *report, const struct lw_folder *folder,
+                                     int version);
+
+/* For the readers. */
+
+/* A name as a crate's id: in lower case, with '_' for what an id cannot have. */
+const char *import_id(struct lw_arena *arena, const char *name);
+
+/* A file beside the folder of crates, such as "config.yml". NULL if it is absent or broken. */
+const struct lw_yaml *import_read_beside(struct importer *importer, const char *path);
+
+/* Each is false, after an error at the node, once the import is too large to go on with it. */
+bool import_has_room(struct importer *importer, const struct lw_yaml *node);
+bool import_admits_rewards(const struct lw_yaml *rewards);
 
 /* Each reads one file. An error at a node of the file means that the crate is not written. */
 void import_excellent_crate(struct importer *importer, const struct lw_yaml *root,
                             struct imported_crate *crate);
+void import_excellent7_crate(struct importer *importer, const struct lw_yaml *root,
+                             struct imported_crate *crate);
 void import_crazy_crate(struct importer *importer, const struct lw_yaml *root,
                         struct imported_crate *crate);
 
+/* NULL if the file would be too large to load. */
 const char *import_write(struct lw_arena *arena, const struct imported_crate *crate);

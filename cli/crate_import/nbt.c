@@ -9,11 +9,11 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "base/assert.h"
+#include "cli/crate_import/snbt.h"
 
 enum {
     DEPTH_MAX = 48,
-    INFLATED_MAX_BYTES = 256 * 1024,
+    INFLATED_MAX_BYTES = SNBT_MAX_BYTES,
     GZIP_WINDOW_BITS = 16 + MAX_WBITS,
     BASE32_DIGIT_BITS = 5,
 };
@@ -199,7 +199,7 @@ const char *nbt_from_base32(struct lw_arena *arena, const char *text)
 {
     static const char digits[] = "0123456789abcdefghijklmnopqrstuv";
     size_t length = strlen(text);
-    if (strspn(text, digits) != length)
+    if (strspn(text, digits) != length || length > (size_t)2 * SNBT_MAX_BYTES)
         return NULL;
     /* A number has no leading zeros, so the bytes line up from its end. */
     uint8_t *end = LW_ALLOC(arena, uint8_t, length + 1) + length + 1;

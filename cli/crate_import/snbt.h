@@ -4,6 +4,10 @@
 #include "base/message.h"
 #include "base/text.h"
 
+enum {
+    SNBT_MAX_BYTES = 64 * 1024 /* Of one item. A crate takes far less. */
+};
+
 enum snbt_kind {
     SNBT_WORD, /* A number, a boolean or a bare string. */
     SNBT_STRING,

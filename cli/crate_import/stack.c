@@ -5,6 +5,7 @@
 
 #include "cli/crate_import/carry.h"
 #include "game/goods.h"
+#include "minecraft/names.h"
 
 static const struct snbt *component(const struct snbt *components, const char *name)
 {
@@ -63,9 +64,17 @@ static const char *read_stack(struct importer *importer, const struct snbt *stac
                               struct stack *read)
 {
     const struct snbt *id = snbt_get(stack, "id");
-    const char *material = id != NULL ? carry_material(importer->arena, id->text) : NULL;
-    if (material == NULL)
+    struct lw_mc_name name =
+        lw_mc_name_read(importer->arena, LW_MC_ITEM, id != NULL ? id->text : "");
+    const char *material = name.name;
+    /* The game itself saved this id, so one that the tables lack is from a newer game. */
+    if (id != NULL && name.fit == LW_MC_UNKNOWN && lw_text_starts_with(id->text, "minecraft:"))
+        material = lw_text_format(importer->arena, LW_MC_UNCHECKED "%s", material);
+    else if (name.fit != LW_MC_KNOWN)
         return "its data names no item of the game";
+    read->is_empty = lw_text_equal(material, "AIR");
+    if (read->is_empty)
+        return "it is air";
     const struct snbt *count = snbt_get(stack, "count");
     if (count == NULL)
         count = snbt_get(stack, "Count");
@@ -92,8 +101,15 @@ struct stack stack_lost(const char *cause)
     return (struct stack){.cause = cause, .name = ""};
 }
 
+struct stack stack_empty(void)
+{
+    return (struct stack){.cause = "it is empty", .is_empty = true, .name = ""};
+}
+
 struct stack stack_from_snbt(struct importer *importer, const char *text)
 {
+    if (strlen(text) > SNBT_MAX_BYTES)
+        return stack_lost("its data is larger than 64 KiB");
     struct stack read = stack_lost("its data is not valid SNBT");
     const struct snbt *stack = snbt_parse(importer->arena, text);
     if (stack != NULL)

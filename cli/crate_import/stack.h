@@ -7,6 +7,7 @@
 struct stack {
     Item *item;        /* NULL if it cannot be carried. */
     const char *cause; /* Then, why. */
+    bool is_empty;     /* It is air, so nothing is lost. */
     /* For a menu. It may be there without `item`, as its material and amount. */
     Item *shown;
     const char *name;
@@ -17,6 +18,7 @@ struct stack stack_from_snbt(struct importer *importer, const char *text);
 
 /* A stack of which nothing is known. */
 struct stack stack_lost(const char *cause);
+struct stack stack_empty(void);
 
 /* stack_tag.c. Reads the `tag` of before 1.20.5 into the item. NULL, or why it cannot. */
 const char *stack_read_tag(struct importer *importer, const struct snbt *tag, Item *item);

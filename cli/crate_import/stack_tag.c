@@ -60,6 +60,9 @@ static bool read_entry(struct importer *importer, const struct snbt *entry, Item
         return carry_number(importer, item, CARRY_REPAIR_COST, number);
     if (lw_text_equal(key, "CustomModelData"))
         return carry_number(importer, item, CARRY_MODEL, number);
+    if (lw_text_equal(key, "Fireworks") && entry->count == 1 && snbt_get(entry, "Flight") != NULL)
+        return carry_number(importer, item, CARRY_FLIGHT,
+                            digits_of(arena, text_of(entry, "Flight")));
     if (lw_text_equal(key, "Potion"))
         return carry_potion(importer, item, entry->text);
     if (lw_text_equal(key, "Trim"))
@@ -70,6 +73,11 @@ static bool read_entry(struct importer *importer, const struct snbt *entry, Item
         carry_component(importer, item, "custom_data",
                         lw_text_format(arena, "{%.*s}", (int)entry->source.size,
                                        (const char *)entry->source.data));
+    /* An unloaded crossbow, or an emptied bundle, says so with a zero and an empty list. */
+    if ((entry->kind == SNBT_LIST || entry->kind == SNBT_COMPOUND) && entry->count == 0)
+        return true;
+    if (lw_text_equal(key, "Charged"))
+        return lw_text_equal(number, "0");
     /* HideFlags changes only the tooltip. */
     return lw_text_equal(key, "Unbreakable") || lw_text_equal(key, "PublicBukkitValues") ||
            lw_text_equal(key, "HideFlags");

@@ -4,7 +4,7 @@
 #include "base/checked.h"
 #include "cli/crate_import/import.h"
 #include "files/writer.h"
-#include "workers/crates/display.h"
+#include "workers/crates/config.h"
 
 enum {
     SLOTS_IN_A_ROW = 7,
@@ -15,6 +15,19 @@ static void write_text(struct lw_yaml_writer *writer, const char *key, const cha
 {
     if (text[0] != '\0')
         lw_write_text(writer, key, text);
+}
+
+static void write_above(struct lw_yaml_writer *writer, const char *key, int64_t value,
+                        int64_t fallback)
+{
+    if (value > fallback)
+        lw_write_int(writer, key, value);
+}
+
+/* Rewards and milestones share texts in memory, and each has its own copy in the file. */
+static bool is_too_large(const struct lw_yaml_writer *writer)
+{
+    return ftell(writer->out) > LW_FILE_MAX_BYTES;
 }
 
 static void write_lines(struct lw_yaml_writer *writer, const char *key, struct lw_texts lines)
@@ -51,15 +64,15 @@ static void write_item(struct lw_yaml_writer *writer, const Item *item)
 }
 
 static void write_actions(struct lw_yaml_writer *writer, const struct imported_reward *reward,
-                          size_t first)
+                          size_t first, size_t end)
 {
-    for (size_t i = first; i < reward->action_count; i++) {
+    for (size_t i = first; i < end; i++) {
         const struct imported_action *action = &reward->actions[i];
         lw_write_map(writer, NULL);
         if (action->item != NULL) {
             write_item(writer, action->item);
         } else if (action->command != NULL) {
-            lw_write_text(writer, "command", action->command);
+            lw_write_text(writer, action->as_player ? "playerCommand" : "command", action->command);
         } else {
             lw_write_text(writer, "keys", action->keys_for);
             lw_write_int(writer, "amount", action->keys);
@@ -100,8 +113,8 @@ static void write_reward(struct lw_yaml_writer *writer, const struct imported_re
     write_text(writer, "name", reward->name);
     write_text(writer, "rarity", reward->rarity);
     lw_write_number(writer, "weight", 100 * reward->chance);
-    if (reward->win_limit > 0)
-        lw_write_int(writer, "winLimit", reward->win_limit);
+    write_above(writer, "winLimit", LW_MIN(reward->win_limit, CRATE_WIN_LIMIT_MAX), 0);
+    write_above(writer, "cooldownSeconds", reward->cooldown_seconds, 0);
     if (shown != NULL)
         write_item(writer, shown);
     write_lines(writer, "lore", reward->lore);
@@ -109,7 +122,7 @@ static void write_reward(struct lw_yaml_writer *writer, const struct imported_re
         lw_write_bool(writer, "grantItem", false);
     if (reward->action_count > (grants ? 1U : 0U)) {
         lw_write_list(writer, "action");
-        write_actions(writer, reward, grants ? 1 : 0);
+        write_actions(writer, reward, grants ? 1 : 0, reward->action_count);
         lw_write_end(writer);
     }
     lw_write_end(writer);
@@ -118,6 +131,8 @@ static void write_reward(struct lw_yaml_writer *writer, const struct imported_re
 /* Milestones at the same number of openings become one. */
 static void write_milestones(struct lw_yaml_writer *writer, const struct imported_crate *crate)
 {
+    if (crate->milestones_repeat)
+        lw_write_bool(writer, "milestonesRepeat", true);
     lw_write_list(writer, "milestones");
     for (size_t i = 0; i < crate->milestone_count; i++) {
         int64_t openings = crate->milestones[i].openings;
@@ -129,9 +144,12 @@ static void write_milestones(struct lw_yaml_writer *writer, const struct importe
         lw_write_map(writer, NULL);
         lw_write_int(writer, "openings", openings);
         lw_write_list(writer, "action");
-        for (size_t j = i; j < crate->milestone_count; j++)
+        for (size_t j = i; j < crate->milestone_count && !is_too_large(writer); j++) {
+            const struct imported_reward *reward = crate->milestones[j].reward;
             if (crate->milestones[j].openings == openings)
-                write_actions(writer, crate->milestones[j].reward, 0);
+                write_actions(writer, reward, 0,
+                              reward->action_count - reward->opening_action_count);
+        }
         lw_write_end(writer);
         lw_write_end(writer);
     }
@@ -174,21 +192,22 @@ static void write_crate(struct lw_arena *arena, struct lw_yaml_writer *writer,
 {
     lw_write_comment(writer,
                      lw_text_format(arena, "Imported from %s: %s", crate->plugin, crate->file));
-    for (size_t i = 0; i < crate->incomplete.count; i++)
-        lw_write_comment(
-            writer, lw_text_format(
-                        arena, "The reward '%s' lacks an item. Add it before you enable the crate.",
-                        crate->incomplete.items[i]));
-    if (crate->incomplete.count > 0)
+    for (size_t i = 0; i < crate->faults.count; i++)
+        lw_write_comment(writer, lw_text_format(arena, "%s.", crate->faults.items[i]));
+    if (crate->faults.count > 0)
         lw_write_bool(writer, "enabled", false);
     write_text(writer, "name", crate->name);
     write_look(arena, writer, crate);
-    if (crate->cooldown_seconds > 0)
-        lw_write_int(writer, "cooldownSeconds", crate->cooldown_seconds);
+    write_above(writer, "keysPerOpening", crate->keys_per_opening, 1);
+    write_above(writer, "rewardsPerOpening", crate->rewards_per_opening, 1);
+    write_above(writer, "openingLimit", crate->opening_limit, 0);
+    write_above(writer, "cooldownSeconds", crate->cooldown_seconds, 0);
+    if (crate->keeps_rarity_odds)
+        lw_write_bool(writer, "keepRarityOdds", true);
     lw_write_comment(writer,
                      "Each weight is the reward's chance in percent under the plugin's own draw.");
     lw_write_list(writer, "rewards");
-    for (size_t i = 0; i < crate->reward_count; i++)
+    for (size_t i = 0; i < crate->reward_count && !is_too_large(writer); i++)
         if (crate->rewards[i].chance > 0)
             write_reward(writer, &crate->rewards[i]);
     lw_write_end(writer);
@@ -205,7 +224,7 @@ const char *import_write(struct lw_arena *arena, const struct imported_crate *cr
     write_crate(arena, &writer, crate);
     int closed = fclose(writer.out);
     LW_ASSERT(closed == 0);
-    const char *text = lw_arena_copy(arena, buffer, size);
+    const char *text = size <= LW_FILE_MAX_BYTES ? lw_arena_copy(arena, buffer, size) : NULL;
     free(buffer);
     return text;
 }

@@ -1,5 +1,6 @@
 /* `import crates`. */
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "cli/crate_import/import.h"
@@ -82,7 +83,7 @@ static void show_crate(struct cli_call *call, const struct imported_crate *crate
     size_t rewards = 0;
     for (size_t i = 0; i < crate->reward_count; i++)
         rewards += crate->rewards[i].chance > 0;
-    bool enabled = crate->incomplete.count == 0;
+    bool enabled = crate->faults.count == 0;
     cli_print(call, "%s -> %s: %s%s\n", crate->file, path,
               words_count(call->arena, rewards, "reward"), enabled ? "" : ", disabled");
     json_array_append_new(list, json_pack("{ss ss so so sI sb}", "id", crate->id, "plugin",
@@ -117,19 +118,37 @@ static bool write_all(struct cli_call *call, struct imported_crates crates, json
     return true;
 }
 
+static bool read_version(const char *text, int *version)
+{
+    enum {
+        PART_MAX = 999
+    };
+    char *end = NULL;
+    long major = strtol(text + (text[0] == 'v'), &end, 10);
+    long minor = *end == '.' ? strtol(end + 1, NULL, 10) : -1;
+    if (major < 1 || major > PART_MAX || minor < 0 || minor > PART_MAX)
+        return false;
+    *version = IMPORT_VERSION((int)major, (int)minor);
+    return true;
+}
+
 static bool import_crates(struct cli_call *call)
 {
     struct lw_folder source = {.root = cli_text(call, "DIR")};
     struct stat status;
     if (cli_text(call, "--out")[0] == '\0')
         return cli_usage_error(call, "--out needs a folder.");
+    int version = 0;
+    if (cli_has(call, "--plugin-version") &&
+        !read_version(cli_text(call, "--plugin-version"), &version))
+        return cli_usage_error(call, "--plugin-version needs a version such as 3.7.3.");
     if (stat(source.root, &status) != 0)
         return cli_fail(call, "Cannot read %s: %s.", source.root, strerror(errno));
     if (!S_ISDIR(status.st_mode))
         return cli_fail(call, "%s is a file. Give the plugin's folder.", source.root);
 
     struct lw_report report = {.arena = call->arena};
-    struct imported_crates crates = crates_import(&report, &source);
+    struct imported_crates crates = crates_import(&report, &source, version);
     json_t *list = json_array();
     cli_put(call, "crates", list);
     cli_show_findings(call, "warning", report.warnings);
@@ -153,11 +172,14 @@ CLI_TOPIC(import_crates, "Crates",
               .arguments = "DIR",
               .summary = "Convert the crates of ExcellentCrates or CrazyCrates",
               .help = "DIR is the plugin's folder. Each reward keeps its true chance under the "
-                      "plugin's own draw, and each warning names something that is not carried."
+                      "plugin's own draw, and each warning names something that is not carried. A "
+                      "crate that would lose a cost, a limit or an item is written disabled."
                       "\n\nThe files go in the crates folder of --out, or in --out itself if that "
                       "is called crates. A file with an error does not stop the others, but the "
                       "exit code is then 1.",
               .flags = {{"--out", "DIR", "the config folder to write to", .required = true},
+                        {"--plugin-version", "VERSION",
+                         "the version that ran the files, where they do not show it"},
                         {"--force", NULL, "replace crate files that differ"}},
               .examples = {"import crates plugins/ExcellentCrates --out config"},
               .run = import_crates,

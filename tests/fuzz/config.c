@@ -67,7 +67,7 @@ void fuzz_crate_import(const struct lw_worker *worker, struct lw_bytes input)
     struct lw_report report = {.arena = &arena};
     const char *text = lw_arena_copy(&arena, input.data, input.size);
     struct imported_crates crates =
-        crates_import(&report, LW_FOLDER({"crates/one.yml", text, input.size}));
+        crates_import(&report, LW_FOLDER({"crates/one.yml", text, input.size}), 0);
     require_readable(&report.errors);
     require_readable(&report.warnings);
     for (size_t i = 0; i < crates.count; i++) {

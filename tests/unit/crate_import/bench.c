@@ -24,7 +24,7 @@ void bench_import(struct bench *bench, const struct lw_folder *folder)
 {
     struct lw_arena *arena = &bench->arena;
     bench->report = (struct lw_report){.arena = arena};
-    bench->imported = crates_import(&bench->report, folder);
+    bench->imported = crates_import(&bench->report, folder, bench->version);
     struct lw_memory_file *files = LW_ALLOC(arena, struct lw_memory_file, bench->imported.count);
     for (size_t i = 0; i < bench->imported.count; i++) {
         files[i].path = lw_text_format(arena, "crates/%s.yml", bench->imported.items[i].id);

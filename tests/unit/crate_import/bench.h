@@ -9,6 +9,7 @@
 
 struct bench {
     struct lw_arena arena;
+    int version;             /* The plugin's, or 0. */
     struct lw_report report; /* The import's. */
     struct imported_crates imported;
     const struct crates_config *config;

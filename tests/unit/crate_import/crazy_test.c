@@ -67,7 +67,7 @@ TEST(a_cosmic_crate_takes_the_first_tier_that_passes_and_then_a_prize_in_it)
     /* Low has 0.8 and High 0.2 x 0.5, of 0.9. */
     assert_near(bench_chance(bench, "vote", "a"), 4.0 / 9);
     assert_near(bench_chance(bench, "vote", "b"), 5.0 / 9);
-    assert_contains(bench_findings(bench, bench->report.warnings), "a Cosmic key draws 4 prizes");
+    assert_int_equal(bench_crate(bench, "vote")->rewards_per_opening, 4);
 }
 
 TEST(newer_files_draw_by_weight_and_have_items_as_maps)
@@ -80,7 +80,7 @@ TEST(newer_files_draw_by_weight_and_have_items_as_maps)
     assert_near(bench_chance(*state, "vote", "a"), 0.25);
     assert_string_equal(gives(*state), "{'goods':[{'item':{'material':'BOW','amount':2,"
                                        "'enchantments':[{'name':'power','level':3}]}}]}");
-    assert_int_equal(bench_reward(*state, "vote", "b")->draw->payout->goods[0]->item->amount, 4);
+    assert_int_equal(bench_reward(*state, "vote", "b")->draw->payout->n_goods, 0);
 }
 
 TEST(an_item_line_is_carried_with_todays_names)
@@ -184,7 +184,7 @@ TEST(a_casinos_rows_name_their_tiers_or_take_any_evenly_whatever_the_tiers_weigh
     struct bench *bench = *state;
     import(bench, CASINO("{toggle: false, types: {row-1: Low, row-2: low, row-3: High}}"));
     assert_near(bench_chance(bench, "vote", "b"), 1.0 / 3);
-    assert_contains(bench_findings(bench, bench->report.warnings), "a Casino key draws 3 prizes");
+    assert_int_equal(bench_crate(bench, "vote")->rewards_per_opening, 3);
     import(bench, CASINO("{toggle: true}"));
     assert_near(bench_chance(bench, "vote", "b"), 0.5);
     import(bench, CASINO("{types: {row-1: Low, row-2: Middle, row-3: High}}"));
@@ -196,7 +196,7 @@ TEST(a_cosmic_crate_says_how_many_prizes_its_key_draws)
     struct bench *bench = *state;
     import(bench, "Crate: {CrateType: Cosmic, Crate-Type-Settings: {Total-Prize-Amount: 6},"
                   " Prizes: {a: {Weight: 1, Commands: [a]}}}");
-    assert_contains(bench_findings(bench, bench->report.warnings), "Give 6 keys for each");
+    assert_int_equal(bench_crate(bench, "vote")->rewards_per_opening, 6);
 }
 
 TEST(the_crates_prize_commands_run_before_each_prizes_own)
@@ -204,6 +204,95 @@ TEST(the_crates_prize_commands_run_before_each_prizes_own)
     import(*state, "Crate: {Prize-Commands: [all], Prizes: {a: {Weight: 1, Commands: [own]}}}");
     assert_string_equal(gives(*state),
                         "{'goods':[{'consoleCommand':'all'},{'consoleCommand':'own'}]}");
+}
+
+TEST(an_empty_prize_gives_its_shown_item_only_in_the_versions_that_did)
+{
+    static const struct {
+        const char *fields;
+        int version;
+        size_t goods;
+        enum crate_state state;
+    } cases[] = {
+        {"DisplayItem: cake, Settings: {Custom-Model-Data: -1}", 0, 1, CRATE_READY},
+        {"DisplayItem: '354'", 0, 0, CRATE_READY},
+        {"DisplayItem: cake, Weight: 1", 0, 0, CRATE_READY},
+        {"DisplayItem: cake", 0, 0, CRATE_DISABLED},
+        {"DisplayItem: cake", IMPORT_VERSION(2, 1), 0, CRATE_READY},
+        {"DisplayItem: cake", IMPORT_VERSION(3, 7), 1, CRATE_READY},
+        {"DisplayItem: cake", IMPORT_VERSION(3, 8), 0, CRATE_READY},
+    };
+    struct bench *bench = *state;
+    for (size_t i = 0; i < LW_COUNT(cases); i++) {
+        bench->version = cases[i].version;
+        const char *file = lw_text_format(&bench->arena, GIVING("%s"), cases[i].fields);
+        bench_import(bench, LW_FOLDER({"crates/vote.yml", file, 0}));
+        assert_int_equal(bench_reward(bench, "vote", "a")->draw->payout->n_goods, cases[i].goods);
+        assert_int_equal(bench_crate(bench, "vote")->state, cases[i].state);
+    }
+}
+
+TEST(what_bukkit_would_not_read_as_a_command_is_not_paid)
+{
+    struct bench *bench = *state;
+    import(bench, GIVING("Commands: [one, [nested], {say: this}, two]"));
+    assert_string_equal(gives(bench),
+                        "{'goods':[{'consoleCommand':'one'},{'consoleCommand':'two'}]}");
+    assert_contains(bench_findings(bench, bench->report.warnings), "The plugin skips this entry");
+    import(bench, GIVING("Commands: lone"));
+    assert_string_equal(gives(bench), "{}");
+}
+
+TEST(random_amounts_and_the_names_of_prize_and_crate_are_filled_in)
+{
+    import(*state, GIVING("DisplayName: '<red>Big &lpurse', Commands: "
+                          "['pay %player% %random%:5-10', 'say %reward_stripped% of %crate%']"));
+    assert_string_equal(gives(*state), "{'goods':[{'consoleCommand':'pay {player} {random:5-10}'},"
+                                       "{'consoleCommand':'say Big purse of Vote'}]}");
+    import(*state, GIVING("Commands: ['pay %random%:many']"));
+    assert_int_equal(bench_crate(*state, "vote")->state, CRATE_DISABLED);
+}
+
+TEST(required_keys_are_the_cost_unless_the_plugin_took_only_one)
+{
+    struct bench *bench = *state;
+    const char *crate = "Crate: {RequiredKeys: 3, Prizes: {a: " PRIZE("Weight: 1") "}}";
+    import(bench, crate);
+    assert_int_equal(bench_crate(bench, "vote")->keys_per_opening, 3);
+    bench_import(bench, LW_FOLDER({"config.yml", "crate: {use-required-keys: false}", 0},
+                                  {"crates/vote.yml", crate, 0}));
+    assert_int_equal(bench_crate(bench, "vote")->keys_per_opening, 1);
+}
+
+TEST(a_limit_that_has_no_counterpart_switches_the_crate_off)
+{
+    static const char *const cases[][2] = {
+        {GIVING("Commands: [a], BlackListed-Permissions: [rank.vip]"), "permissions that bar"},
+        {GIVING("Commands: [a], Settings: {Max-Pulls: 5}"), "for the whole server"},
+    };
+    struct bench *bench = *state;
+    for (size_t i = 0; i < LW_COUNT(cases); i++) {
+        import(bench, cases[i][0]);
+        assert_int_equal(bench_crate(bench, "vote")->state, CRATE_DISABLED);
+        assert_contains(bench_findings(bench, bench->report.errors), cases[i][1]);
+        assert_contains(bench->imported.items[0].text, cases[i][1]);
+    }
+}
+
+TEST(a_tier_with_no_prize_does_not_make_the_others_likelier)
+{
+    import(*state, "Crate: {CrateType: Cosmic, Tiers: {Low: {Weight: 9}, High: {Weight: 1}},"
+                   " Prizes: {a: " PRIZE("Weight: 1, Tiers: [High]") "}}");
+    assert_near(bench_chance(*state, "vote", "a"), 0.1);
+}
+
+TEST(a_file_may_be_named_in_any_script)
+{
+    bench_import(*state, LW_FOLDER({"crates/[Baú] Épico.yml", GIVING("Commands: [a]"), 0},
+                                   {"crates/宝箱.yml",
+                                    GIVING("Commands: ['cc give v 宝箱 1 %player%']"), 0}));
+    assert_int_equal(bench_crate(*state, "baú__épico")->state, CRATE_READY);
+    assert_string_equal(bench_reward(*state, "宝箱", "a")->draw->payout->keys[0]->crate, "宝箱");
 }
 
 int main(void)
@@ -222,6 +311,13 @@ int main(void)
         BENCH_TEST(a_casinos_rows_name_their_tiers_or_take_any_evenly_whatever_the_tiers_weigh),
         BENCH_TEST(a_cosmic_crate_says_how_many_prizes_its_key_draws),
         BENCH_TEST(the_crates_prize_commands_run_before_each_prizes_own),
+        BENCH_TEST(an_empty_prize_gives_its_shown_item_only_in_the_versions_that_did),
+        BENCH_TEST(what_bukkit_would_not_read_as_a_command_is_not_paid),
+        BENCH_TEST(random_amounts_and_the_names_of_prize_and_crate_are_filled_in),
+        BENCH_TEST(required_keys_are_the_cost_unless_the_plugin_took_only_one),
+        BENCH_TEST(a_limit_that_has_no_counterpart_switches_the_crate_off),
+        BENCH_TEST(a_tier_with_no_prize_does_not_make_the_others_likelier),
+        BENCH_TEST(a_file_may_be_named_in_any_script),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -118,14 +118,15 @@ TEST(commands_get_our_token_and_the_plugins_own_for_keys_become_keys)
     assert_string_equal(gives(bench), "{'goods':[{'consoleCommand':'eco give {player} 5'},"
                                       "{'consoleCommand':'say %vault_rank%'}],"
                                       "'keys':[{'crate':'vote','amount':'2'}]}");
-    assert_contains(bench_findings(bench, bench->report.warnings), "keeps its placeholder");
+    assert_contains(bench_findings(bench, bench->report.errors), "has %vault_rank%, which nothing");
+    assert_int_equal(bench_crate(bench, "vote")->state, CRATE_DISABLED);
 }
 
-TEST(cooldowns_player_limits_and_milestones_are_carried_and_the_rest_is_listed)
+TEST(cooldowns_player_limits_and_milestones_are_carried)
 {
     struct bench *bench = *state;
     import(bench,
-           "Opening: {Cooldown: 90}\nPermission_Required: true\n"
+           "Opening: {Cooldown: 90}\n"
            "Milestones: {Repeatable: true, List: {0: {Reward_Id: gift, Openings: 5}}}\n"
            "Rewards:\n  List:\n"
            "    a: {Weight: 1, Commands: [a], Win_Limit: {Player: {Enabled: true, Amount: 2},"
@@ -139,10 +140,8 @@ TEST(cooldowns_player_limits_and_milestones_are_carried_and_the_rest_is_listed)
     assert_int_equal(crate->milestones[0]->openings, 5);
     assert_string_equal(bench_json(bench, crate->milestones[0]->payout),
                         "{'goods':[{'consoleCommand':'gift'}]}");
-    const char *listed = bench_findings(bench, bench->report.warnings);
-    assert_contains(listed, "Vote.yml:2: Not carried: the permission to open");
-    assert_contains(listed, "the repeating of milestones");
-    assert_contains(listed, "win limits for the whole server");
+    assert_true(crate->milestones_repeat);
+    assert_int_equal(crate->state, CRATE_READY);
 }
 
 TEST(a_crate_that_lost_an_item_keeps_its_chances_and_is_disabled)
@@ -237,7 +236,7 @@ int main(void)
         BENCH_TEST(a_data_packs_enchantment_stays_among_the_components),
         BENCH_TEST(a_preview_is_only_shown_and_every_item_is_given_once),
         BENCH_TEST(commands_get_our_token_and_the_plugins_own_for_keys_become_keys),
-        BENCH_TEST(cooldowns_player_limits_and_milestones_are_carried_and_the_rest_is_listed),
+        BENCH_TEST(cooldowns_player_limits_and_milestones_are_carried),
         BENCH_TEST(a_crate_that_lost_an_item_keeps_its_chances_and_is_disabled),
         BENCH_TEST(no_cut_or_deep_snbt_is_read_and_older_json_text_is),
         BENCH_TEST(a_real_servers_crates_are_all_carried),

@@ -1,4 +1,8 @@
 /* Items in the encodings that the plugins' editors save, and in older forms. */
+#include <sodium.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
 #include "cli/crate_import/carry.h"
 #include "cli/crate_import/nbt.h"
 #include "tests/unit/crate_import/bench.h"
@@ -70,6 +74,8 @@ TEST(data_from_before_components_takes_todays_form)
         {"Damage:7,HideFlags:1", "{\"minecraft:damage\":7}"},
         {"CustomModelData:108,RepairCost:2",
          "{\"minecraft:custom_model_data\":{floats:[108f]},\"minecraft:repair_cost\":2}"},
+        {"Charged:0b,ChargedProjectiles:[],Damage:0", ""},
+        {"Fireworks:{Flight:3b}", "{\"minecraft:fireworks\":{flight_duration:3b}}"},
         {"Potion:\"minecraft:luck\"",
          "{\"minecraft:potion_contents\":{potion:\"minecraft:luck\"}}"},
         {"SkullOwner:{Name:Notch}", "{\"minecraft:profile\":{name:\"Notch\"}}"},
@@ -142,6 +148,63 @@ TEST(a_name_that_was_a_block_and_is_an_item_today_means_the_item)
         assert_string_equal(carry_material(&((struct bench *)*state)->arena, names[i]), names[i]);
 }
 
+TEST(an_editor_item_means_what_its_version_of_bukkit_meant)
+{
+    static const char *const cases[][3] = {
+        {"type: MELON", "MELON_SLICE", ""},
+        {"type: MELON, v: 1631", "MELON", ""},
+        {"type: WOOL, damage: 11", "BLUE_WOOL", ""},
+        {"type: GOLD_AXE, damage: 9", "GOLDEN_AXE", "{\"minecraft:damage\":9}"},
+        {"type: SHIELD, v: 3218, meta: {blockMaterial: SHIELD}", "SHIELD", ""},
+        {"type: CROSSBOW, v: 3218, meta: {charged: false}", "CROSSBOW", ""},
+        {"id: 'minecraft:poplar_log', count: 2, components: {'minecraft:rarity': '\"epic\"'}",
+         "POPLAR_LOG", "{\"minecraft:rarity\":\"epic\"}"},
+    };
+    struct bench *bench = *state;
+    for (size_t i = 0; i < LW_COUNT(cases); i++) {
+        const char *fields = lw_text_format(&bench->arena, "Editor-Items: [{%s}]", cases[i][0]);
+        const Item *item = given(bench, crazy(bench, fields));
+        assert_string_equal(item->material, cases[i][1]);
+        assert_string_equal(item->components, cases[i][2]);
+    }
+}
+
+/* An item whose one entry is an array of that many zero bytes, as gzip in Base64. */
+static const char *packed_zeros(struct lw_arena *arena, uint32_t count)
+{
+    const uint8_t head[] = {
+        10, 0, 0, 7, 0, 1, 'a', 0, (uint8_t)(count >> 16), (uint8_t)(count >> 8), (uint8_t)count};
+    size_t size = sizeof head + count + 1;
+    uint8_t packed[16384];
+    z_stream stream = {.next_in = memcpy(LW_ALLOC(arena, uint8_t, size), head, sizeof head),
+                       .avail_in = (uInt)size,
+                       .next_out = packed,
+                       .avail_out = sizeof packed};
+    assert_int_equal(deflateInit2(&stream, 9, Z_DEFLATED, 31, 8, Z_DEFAULT_STRATEGY), Z_OK);
+    assert_int_equal(deflate(&stream, Z_FINISH), Z_STREAM_END);
+    deflateEnd(&stream);
+    return sodium_bin2base64(LW_ALLOC(arena, char, 2 * sizeof packed), 2 * sizeof packed, packed,
+                             stream.total_out, sodium_base64_VARIANT_ORIGINAL);
+}
+
+TEST(packed_items_cannot_take_unbounded_memory_alone_or_together)
+{
+    struct bench *bench = *state;
+    assert_null(nbt_from_base64(&bench->arena, packed_zeros(&bench->arena, 8000000)));
+
+    const char *line =
+        lw_text_format(&bench->arena, "'Data:%s'", packed_zeros(&bench->arena, 20000));
+    const char *lines[2000];
+    for (size_t i = 0; i < LW_COUNT(lines); i++)
+        lines[i] = line;
+    const char *items = lw_text_format(&bench->arena, "Items: [%s]",
+                                       lw_text_join(&bench->arena, lines, LW_COUNT(lines), ","));
+    bench_import(bench, LW_FOLDER({"crates/vote.yml", crazy(bench, items), 0}));
+    assert_int_equal(bench->imported.count, 0);
+    assert_contains(bench_findings(bench, bench->report.errors), "for one import");
+    assert_true(bench->arena.used_bytes < (size_t)128 << 20);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -154,6 +217,8 @@ int main(void)
         BENCH_TEST(an_item_that_bukkit_wrote_as_yaml_keeps_its_name_lore_and_enchantments),
         BENCH_TEST(crazy_crates_damage_model_and_trim_become_components),
         BENCH_TEST(a_name_that_was_a_block_and_is_an_item_today_means_the_item),
+        BENCH_TEST(an_editor_item_means_what_its_version_of_bukkit_meant),
+        BENCH_TEST(packed_items_cannot_take_unbounded_memory_alone_or_together),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
