@@ -132,8 +132,9 @@ static const char *variant(struct lw_arena *arena, const struct lw_mc_legacy *ro
         return at;
     for (; data > 0; data--) {
         at = strchr(at, ' ');
-        if (at++ == NULL)
+        if (at == NULL)
             return NULL;
+        at++;
     }
     return *at != '-' ? lw_arena_copy(arena, at, strcspn(at, " ")) : NULL;
 }
