@@ -21,20 +21,28 @@ public final class Command {
     final Worker worker;
     final String requestId;
     final Offer offer;
+    final String spelling;
 
     private Command(
-            Kind kind, String subject, Message body, Worker worker, String requestId, Offer offer) {
+            Kind kind,
+            String subject,
+            Message body,
+            Worker worker,
+            String requestId,
+            Offer offer,
+            String spelling) {
         this.kind = kind;
         this.subject = Objects.requireNonNull(subject, "subject");
         this.body = Objects.requireNonNull(body, "body");
         this.worker = worker;
         this.requestId = requestId;
         this.offer = offer;
+        this.spelling = spelling;
     }
 
     /** Makes a command that is in the journal, and is resent until it is answered. */
     public static Command request(String subject, Message body) {
-        return new Command(Kind.REQUEST, subject, body, null, null, null);
+        return new Command(Kind.REQUEST, subject, body, null, null, null, null);
     }
 
     public static Command request(UUID player, Message body) {
@@ -43,7 +51,7 @@ public final class Command {
 
     /** Makes a command that is resent until the time-out, and that a restart forgets. */
     public static Command query(String subject, Message body) {
-        return new Command(Kind.QUERY, subject, body, null, null, null);
+        return new Command(Kind.QUERY, subject, body, null, null, null, null);
     }
 
     public static Command query(UUID player, Message body) {
@@ -51,21 +59,27 @@ public final class Command {
     }
 
     static Command event(String subject, Message body) {
-        return new Command(Kind.EVENT, subject, body, null, null, null);
+        return new Command(Kind.EVENT, subject, body, null, null, null, null);
     }
 
     /** Names the worker, which a command of admin.proto must, since every worker takes it. */
     public Command to(Worker chosen) {
-        return new Command(kind, subject, body, chosen, requestId, offer);
+        return new Command(kind, subject, body, chosen, requestId, offer, spelling);
     }
 
     /** Sets the request id, so that a shop's retry pays once. Null lets the client choose. */
     public Command withId(String id) {
-        return new Command(kind, subject, body, worker, id, offer);
+        return new Command(kind, subject, body, worker, id, offer, spelling);
     }
 
     public Command staking(Offer staked) {
-        return new Command(kind, subject, body, worker, requestId, Objects.requireNonNull(staked));
+        return new Command(
+                kind, subject, body, worker, requestId, Objects.requireNonNull(staked), spelling);
+    }
+
+    /** Gives the name that is the subject as it was typed, since letter case may matter. */
+    Command spelt(String name) {
+        return new Command(kind, subject, body, worker, requestId, offer, name);
     }
 
     Stake stake() {

@@ -102,6 +102,9 @@ final class Intake {
         } else if (command.kind != Command.Kind.EVENT) {
             header.setRequestId(newId());
         }
+        if (command.spelling != null) {
+            header.setSpelling(command.spelling);
+        }
         Worker worker = command.destination();
         return new Packet(worker, worker.wrap(header.build(), command.stake(), command.body));
     }

@@ -24,6 +24,8 @@ import lootworks.v1.ShowCase;
  * shop's own, under which a retry pays once; null lets the client choose.
  */
 public final class Mailbox {
+    private static final String PREFIX_SIGNS = ".*+-!~#^=?";
+
     private final Sender sender;
 
     Mailbox(Sender sender) {
@@ -39,17 +41,19 @@ public final class Mailbox {
         return sender.send(Command.query(player, query), MailboxPage.class);
     }
 
-    /** Finds who last joined under a name. */
+    /** Finds who last joined under a name. Among names that differ in case, it must be exact. */
     public CompletableFuture<Reply<NameOwner>> lookUp(String name) {
         return sender.send(
-                Command.query(subjectOf(name), LookUpName.getDefaultInstance()), NameOwner.class);
+                Command.query(subjectOf(name), LookUpName.getDefaultInstance()).spelt(name),
+                NameOwner.class);
     }
 
     /** Grants to whoever has the name, or else to the first player who joins under it. */
     public CompletableFuture<Reply<NameGrant>> grantByName(
             String name, GrantByName command, String requestId) {
         return sender.send(
-                Command.request(subjectOf(name), command).withId(requestId), NameGrant.class);
+                Command.request(subjectOf(name), command).withId(requestId).spelt(name),
+                NameGrant.class);
     }
 
     /** Puts value before an operator. The reply's header has the case's id. */
@@ -81,8 +85,15 @@ public final class Mailbox {
         return sender.send(Command.request(player, command), Deposited.class);
     }
 
-    private static String subjectOf(String name) {
-        return "name:" + name.toLowerCase(Locale.ROOT).replace(' ', '_').replaceFirst("^\\*", "-");
+    /** Writes each sign of a Bedrock prefix as mailbox.proto says. */
+    static String subjectOf(String name) {
+        StringBuilder subject = new StringBuilder("name:");
+        int signs = 0;
+        while (signs < name.length() && PREFIX_SIGNS.indexOf(name.charAt(signs)) >= 0) {
+            char sign = name.charAt(signs++);
+            subject.append(sign == '.' ? "." : sign == '*' ? "-" : ":" + Integer.toHexString(sign));
+        }
+        return subject + name.substring(signs).toLowerCase(Locale.ROOT).replace(' ', '_');
     }
 
     /** A case's id is "worker:subject:sequence:n", and a subject may have colons of its own. */
