@@ -6,6 +6,7 @@
 
 #include "cli/admin/admin.h"
 #include "cli/admin/sorter.h"
+#include "cli/cluster/history.h"
 #include "cli/show/words.h"
 #include "decision/admin.h"
 #include "kafka/reader.h"
@@ -39,6 +40,21 @@ static bool is_partition_state(const char *key)
     return key[0] == '$' && lw_text_ends_with(key, "/" LW_PARTITION_ROW_NAME);
 }
 
+/* A topic that was made again must not pass for one whose players have nothing. */
+static bool is_truly_empty(struct pass *pass, struct lw_error *error)
+{
+    struct cli_call *call = pass->call;
+    rd_kafka_t *kafka = lw_admin_open(call->settings, "lootworks-cli", error);
+    if (kafka == NULL)
+        return false;
+    struct history history;
+    bool empty =
+        history_read(call->arena, kafka, call->settings, pass->scan->worker, &history, error) &&
+        history_require(call->arena, &history, LW_TOPIC_STATE, error);
+    rd_kafka_destroy(kafka);
+    return empty;
+}
+
 static bool collect(struct pass *pass)
 {
     const struct scan *scan = pass->scan;
@@ -53,10 +69,10 @@ static bool collect(struct pass *pass)
     enum lw_reader_status status = LW_READER_FAILED;
     struct lw_reader_record record;
     int64_t next_ms = 0;
-    for (uint64_t count = 1;
-         reader != NULL &&
-         (status = lw_reader_next_to_end(reader, &record, &error)) == LW_READER_RECORD;
-         count++) {
+    uint64_t count = 0;
+    while (reader != NULL &&
+           (status = lw_reader_next_to_end(reader, &record, &error)) == LW_READER_RECORD) {
+        count++;
         lw_arena_reset(&pass->scratch);
         const char *key = lw_arena_copy(&pass->scratch, record.key.data, record.key.size);
         if (scan->wants == NULL || is_partition_state(key) || scan->wants(scan->context, key))
@@ -68,7 +84,8 @@ static bool collect(struct pass *pass)
                      pass->topic);
     }
     lw_reader_close(reader);
-    return status != LW_READER_FAILED || cli_fail(pass->call, "%s", error.text);
+    return (status != LW_READER_FAILED && (count > 0 || is_truly_empty(pass, &error))) ||
+           cli_fail(pass->call, "%s", error.text);
 }
 
 static bool visit(struct pass *pass, const struct sorted *latest)

@@ -10,6 +10,7 @@
 #include "cli/admin/admin.h"
 #include "cli/admin/scan.h"
 #include "cli/admin/sorter.h"
+#include "cli/cluster/history.h"
 #include "decision/record.h"
 #include "kafka/census.h"
 #include "kafka/leaders.h"
@@ -169,11 +170,25 @@ static bool add_topic(struct backup *backup, BackupTopic topic)
     return add_records(backup, topic, &all, 1, NULL);
 }
 
+/* A backup of a new state topic would be empty, and one of a new command topic would skip some. */
+static bool require_own_topics(struct backup *backup)
+{
+    struct cli_call *call = backup->call;
+    struct history history;
+    struct lw_error error;
+    return (history_read(call->arena, backup->kafka, call->settings, backup->worker, &history,
+                         &error) &&
+            history_require(call->arena, &history, LW_TOPIC_STATE, &error) &&
+            history_require(call->arena, &history, LW_TOPIC_COMMANDS, &error)) ||
+           cli_fail(call, "%s", error.text);
+}
+
 /* The audit log's start is looked at last, since retention goes on while it is read. */
 static bool add_worker(struct backup *backup, bool with_audit)
 {
     int64_t unused = 0, expired = 0;
-    if (!sum_offsets(backup, LW_TOPIC_COMMANDS, RD_KAFKA_OFFSET_END, &unused))
+    if (!require_own_topics(backup) ||
+        !sum_offsets(backup, LW_TOPIC_COMMANDS, RD_KAFKA_OFFSET_END, &unused))
         return false;
     backup->undecided =
         LW_ALLOC(backup->call->arena, struct lw_reader_source, (size_t)backup->partitions);

@@ -12,3 +12,6 @@ bool backup_write(struct cli_call *call, rd_kafka_t *kafka, struct archive *arch
 
 bool backup_restore(struct cli_call *call, rd_kafka_t *kafka, struct archive *archive,
                     bool dry_run);
+
+/* Fills that worker's state topic, which was made again, from Redis. A false is reported. */
+bool backup_mend(struct cli_call *call, rd_kafka_t *kafka, const char *worker, bool dry_run);

@@ -2,16 +2,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/checked.h"
 #include "base/clock.h"
 #include "cli/cluster/checkup.h"
+#include "cli/cluster/history.h"
 #include "cli/show/words.h"
 #include "decision/record.h"
 #include "kafka/topics.h"
 #include "kafka/writer.h"
-
-enum {
-    SAFE_REPLICAS = 3,
-};
 
 static bool check_library(struct checkup *checkup)
 {
@@ -73,7 +71,7 @@ static void check_brokers(struct checkup *checkup)
         checkup_report(checkup, CHECKUP_FAULT, "kafka", NULL, "%s", error.text);
         return;
     }
-    bool few = brokers.count < SAFE_REPLICAS;
+    bool few = brokers.count < LW_TOPIC_SAFE_REPLICAS;
     checkup_report(checkup, few ? CHECKUP_WARNING : CHECKUP_FINE, "kafka",
                    few ? "Kafka holds the only record. In production, run three brokers." : NULL,
                    "%s at %s, in cluster %s.%s",
@@ -81,6 +79,43 @@ static void check_brokers(struct checkup *checkup)
                    checkup->settings->brokers, checkup->cluster_id,
                    brokers.config.count == 0 ? " Their own settings are not open to us." : "");
     check_limits(checkup, &brokers);
+}
+
+/* True if all of that worker's topics are the ones that it began with. */
+static bool check_history(struct checkup *checkup, const char *worker)
+{
+    struct history history;
+    struct lw_error error;
+    if (!history_read(checkup->arena, checkup->kafka, checkup->settings, worker, &history,
+                      &error)) {
+        checkup_report(checkup, CHECKUP_FAULT, "topics", CHECKUP_MEND_ACLS, "%s", error.text);
+        return false;
+    }
+    bool same = true;
+    for (enum lw_topic_kind kind = LW_TOPIC_COMMANDS; kind <= LW_TOPIC_STATE; kind++) {
+        if (history.fates[kind] == HISTORY_SAME)
+            continue;
+        same = false;
+        checkup_report(checkup, CHECKUP_FAULT, "topics",
+                       history_mend(checkup->arena, &history, kind), "%s",
+                       history_loss(checkup->arena, &history, kind));
+    }
+    return same;
+}
+
+static void sum_up_topics(struct checkup *checkup, const struct lw_topics *topics)
+{
+    int32_t fewest = LW_TOPIC_SAFE_REPLICAS;
+    for (size_t i = 0; i < topics->count; i++)
+        fewest = LW_MIN(fewest, topics->topics[i].replicas);
+    if (fewest == LW_TOPIC_SAFE_REPLICAS)
+        checkup_report(checkup, CHECKUP_FINE, "topics", NULL, "All %zu are set up to lose nothing.",
+                       topics->count);
+    else
+        checkup_report(checkup, CHECKUP_WARNING, "topics",
+                       "That suits a trial. In production, give each topic three replicas.",
+                       "All %zu work, but with %s a record can be lost with one broker's disk.",
+                       topics->count, words_count(checkup->arena, (uint64_t)fewest, "replica"));
 }
 
 static void check_topics(struct checkup *checkup)
@@ -100,17 +135,21 @@ static void check_topics(struct checkup *checkup)
             first_missing = topic->name;
         if (topic->health == LW_TOPIC_RISKY || topic->health == LW_TOPIC_UNSAFE)
             checkup_report(checkup,
-                           topic->health == LW_TOPIC_RISKY ? CHECKUP_WARNING : CHECKUP_FAULT,
+                           topic->health == LW_TOPIC_RISKY && !topic->too_few_replicas
+                               ? CHECKUP_WARNING
+                               : CHECKUP_FAULT,
                            "topics", NULL, "%s", topic->problem);
     }
     if (missing > 0)
         checkup_report(checkup, CHECKUP_FAULT, "topics",
                        "Check the prefix, or run `lootworks topics create`.",
                        "Missing: %zu of %zu, such as %s.", missing, topics.count, first_missing);
-    if (topics.worst->health == LW_TOPIC_FINE)
-        checkup_report(checkup, CHECKUP_FINE, "topics", NULL, "All %zu are set up to lose nothing.",
-                       topics.count);
     checkup->has_topics = topics.worst->health <= LW_TOPIC_RISKY;
+    bool same = true;
+    for (size_t i = 0; checkup->has_topics && i < checkup->workers.count; i++)
+        same &= check_history(checkup, checkup->workers.items[i]);
+    if (same && topics.worst->health == LW_TOPIC_FINE)
+        sum_up_topics(checkup, &topics);
 }
 
 struct probe {

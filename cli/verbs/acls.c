@@ -58,7 +58,7 @@ static void allow_topics(struct grants *grants, const char *operations, enum lw_
 
 static void allow_worker(struct grants *grants, const char *worker)
 {
-    allow_topic(grants, "Read Write DescribeConfigs", worker, LW_TOPIC_COMMANDS);
+    allow_topic(grants, "Read Write Delete DescribeConfigs", worker, LW_TOPIC_COMMANDS);
     allow_topic(grants, "Read Write DescribeConfigs", worker, LW_TOPIC_STATE);
     allow_topic(grants, "Write DescribeConfigs", worker, LW_TOPIC_RESULTS);
     allow_topic(grants, "Write DescribeConfigs", worker, LW_TOPIC_AUDIT);
@@ -82,6 +82,7 @@ static void allow_operator(struct grants *grants)
     for (enum lw_topic_kind kind = LW_TOPIC_RESULTS; kind <= LW_TOPIC_STATE; kind++)
         allow_topics(grants, "Create Read DescribeConfigs", kind);
     allow_topic(grants, "Create Read DescribeConfigs", "", LW_TOPIC_DEAD_LETTERS);
+    allow(grants, "DescribeConfigs", "cluster", "kafka-cluster");
     for (size_t i = 0; i < LW_CONTRACT_COUNT; i++)
         allow(grants, "Describe", "group",
               lw_text_format(grants->arena, "%s.%s", grants->prefix, lw_contracts[i]->name));
@@ -121,7 +122,10 @@ static void show_grant(struct cli_call *call, const char *principal, const struc
     if (grant->prefixed)
         cli_print(call, " --resource-pattern-type prefixed");
     for (size_t i = 0; i < grant->names.count; i++) {
-        cli_print(call, " \\\n    --%s=%s", grant->resource, grant->names.items[i]);
+        if (lw_text_equal(grant->resource, "cluster"))
+            cli_print(call, " --cluster");
+        else
+            cli_print(call, " \\\n    --%s=%s", grant->resource, grant->names.items[i]);
         for (size_t j = 0; j < count; j++)
             json_array_append_new(acls,
                                   json_pack("{s:s, s:s, s:s, s:s, s:s}", "principal", principal,

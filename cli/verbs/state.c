@@ -1,4 +1,4 @@
-/* `state backup` and `state restore`. */
+/* `state backup`, `state restore` and `state mend`. */
 #include <errno.h>
 
 #include "cli/admin/admin.h"
@@ -33,6 +33,11 @@ static bool restore(struct cli_call *call, rd_kafka_t *kafka)
     return ok;
 }
 
+static bool mend(struct cli_call *call, rd_kafka_t *kafka)
+{
+    return backup_mend(call, kafka, cli_text(call, "WORKER"), admin_dry_run(call));
+}
+
 static bool with_kafka(struct cli_call *call, bool (*run)(struct cli_call *, rd_kafka_t *))
 {
     struct lw_error error;
@@ -52,6 +57,11 @@ static bool run_backup(struct cli_call *call)
 static bool run_restore(struct cli_call *call)
 {
     return with_kafka(call, restore);
+}
+
+static bool run_mend(struct cli_call *call)
+{
+    return with_kafka(call, mend);
 }
 
 CLI_TOPIC(
@@ -79,4 +89,16 @@ CLI_TOPIC(
         .reach = CLI_LIVE,
         .settings = {"--topics-"},
         .run = run_restore,
+    },
+    {
+        .words = "state mend",
+        .arguments = "WORKER",
+        .summary = "Fill a state topic that was deleted and made again, from Redis",
+        .help = "Stop that worker first. It refuses unless Redis's copy is whole, and as recent as "
+                "the last commands that were decided. If it is cut short, run it again.",
+        .flags = {{"--force", NULL, "take a copy that is not known to be recent"},
+                  ADMIN_DRY_RUN_FLAG},
+        .examples = {"state mend crates"},
+        .reach = CLI_LIVE,
+        .run = run_mend,
     });

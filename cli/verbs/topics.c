@@ -1,6 +1,7 @@
-/* `topics create` and `topics check`. */
+/* `topics create`, `topics check` and `topics accept`. */
 #include "kafka/topics.h"
 #include "cli/call.h"
+#include "cli/cluster/accept.h"
 #include "game/contracts.h"
 
 static const char *const health_names[] = {
@@ -59,7 +60,10 @@ CLI_TOPIC(topics, "Cluster",
               .arguments = "[WORKER...]",
               .summary = "Create the topics that are missing",
               .help = "Changes no topic that exists, so it is safe to repeat. With no WORKER, it "
-                      "creates every worker's.",
+                      "creates every worker's.\n\n"
+                      "A topic gets three replicas, and it fails if too few brokers are alive for "
+                      "that. It gets fewer only where the brokers' own settings say that the "
+                      "cluster is smaller, or by --topics-replication.",
               .examples = {"topics create --brokers kafka:9092 --topics-partitions 24"},
               .reach = CLI_LIVE,
               .settings = {"--topics-"},
@@ -73,4 +77,13 @@ CLI_TOPIC(topics, "Cluster",
               .reach = CLI_LIVE,
               .settings = {"--topics-"},
               .run = check,
+          },
+          {
+              .words = "topics accept",
+              .arguments = "WORKER",
+              .summary = "Accept a command, result or audit topic that was deleted and made again",
+              .help = "`doctor` reports such a topic as a fault until then. The worker must run.",
+              .examples = {"topics accept crates"},
+              .reach = CLI_LIVE,
+              .run = accept_topics,
           });

@@ -131,7 +131,6 @@ bool lw_admin_layout(rd_kafka_t *kafka, const struct lw_settings *settings, cons
         rd_kafka_metadata(kafka, 0, handle, &metadata, (int)settings->connect_timeout_ms);
     rd_kafka_topic_destroy(handle);
     if (code == RD_KAFKA_RESP_ERR_NO_ERROR) {
-        layout->brokers = metadata->broker_cnt;
         if (metadata->topic_cnt == 1) {
             code = metadata->topics[0].err;
             read_layout(&metadata->topics[0], layout);

@@ -27,7 +27,6 @@ bool lw_admin_brokers(struct lw_arena *arena, rd_kafka_t *kafka, const struct lw
 struct lw_topic_layout {
     int32_t partitions; /* 0 if there is no such topic. */
     int32_t replicas;   /* The fewest of any partition. */
-    int32_t brokers;    /* Alive in the cluster. */
     bool led;           /* Every partition has a leader. */
 };
 

@@ -138,3 +138,17 @@ bool lw_census_lag(struct lw_arena *arena, rd_kafka_t *kafka, const struct lw_se
     rd_kafka_topic_partition_list_destroy(end);
     return ok;
 }
+
+int64_t *lw_census_offsets(struct lw_arena *arena, rd_kafka_t *kafka,
+                           const struct lw_settings *settings, const char *worker,
+                           int32_t partition_count, struct lw_error *error)
+{
+    rd_kafka_topic_partition_list_t *list = lw_admin_partitions(
+        lw_topic_name(arena, settings->prefix, worker, LW_TOPIC_COMMANDS), partition_count, -1);
+    bool ok = skip_committed(kafka, settings, group_name(arena, settings, worker), list, error);
+    int64_t *offsets = LW_ALLOC(arena, int64_t, (size_t)partition_count);
+    for (int32_t i = 0; i < partition_count; i++)
+        offsets[i] = list->elems[i].offset;
+    rd_kafka_topic_partition_list_destroy(list);
+    return ok ? offsets : NULL;
+}

@@ -16,7 +16,7 @@ struct lw_census {
     size_t member_count;
 };
 
-/* Both take a handle from lw_admin_open. What they give lives in the arena. */
+/* All take a handle from lw_admin_open. What they give lives in the arena. */
 
 bool lw_census_take(struct lw_arena *arena, rd_kafka_t *kafka, const struct lw_settings *settings,
                     const char *worker, struct lw_census *group, struct lw_error *error);
@@ -28,3 +28,8 @@ struct lw_census_lag {
 
 bool lw_census_lag(struct lw_arena *arena, rd_kafka_t *kafka, const struct lw_settings *settings,
                    const char *worker, struct lw_census_lag *lag, struct lw_error *error);
+
+/* The group's offset in each command partition, negative where it has none. NULL on failure. */
+int64_t *lw_census_offsets(struct lw_arena *arena, rd_kafka_t *kafka,
+                           const struct lw_settings *settings, const char *worker,
+                           int32_t partition_count, struct lw_error *error);

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/checked.h"
 #include "base/text.h"
 
 #define PARTED                                                                                 \
@@ -49,12 +50,17 @@ static void at_least(struct rules *rules, const char *key, int64_t least,
               (struct rule){key, AT_LEAST, value, breach, harm});
 }
 
-static int64_t retention_days(const struct lw_settings *settings, enum lw_topic_kind kind)
+static void add_retention(struct rules *rules, const struct lw_settings *settings,
+                          enum lw_topic_kind kind)
 {
+    int64_t days = kind == LW_TOPIC_RESULTS ? settings->results_retention_days
+                                            : settings->audit_retention_days;
     if (kind == LW_TOPIC_COMMANDS)
-        return settings->commands_retention_days;
-    return kind == LW_TOPIC_RESULTS ? settings->results_retention_days
-                                    : settings->audit_retention_days;
+        equal(rules, "retention.ms", "-1", LW_TOPIC_RISKY,
+              "commands expire unread while their worker is down, and it deletes old ones itself");
+    else
+        at_least(rules, "retention.ms", days * DAY_MS, LW_TOPIC_RISKY,
+                 "records go sooner than the settings say");
 }
 
 static struct rules rules_of(struct lw_arena *arena, const struct lw_settings *settings,
@@ -69,8 +75,7 @@ static struct rules rules_of(struct lw_arena *arena, const struct lw_settings *s
     } else {
         equal(&rules, "cleanup.policy", "delete", LW_TOPIC_UNSAFE,
               "compaction keeps only the last record of each key");
-        at_least(&rules, "retention.ms", retention_days(settings, kind) * DAY_MS, LW_TOPIC_RISKY,
-                 "records go sooner than the settings say");
+        add_retention(&rules, settings, kind);
         equal(&rules, "retention.bytes", "-1", LW_TOPIC_RISKY,
               "a busy day can push out records before their time");
     }
@@ -102,6 +107,41 @@ int32_t lw_topic_rules_partitions(const struct lw_settings *settings, enum lw_to
         kind == LW_TOPIC_RESULTS ? settings->results_partitions : settings->audit_partitions;
     int64_t share = (settings->partitions + PARTITIONS_PER_OUTPUT - 1) / PARTITIONS_PER_OUTPUT;
     return (int32_t)(given > 0 ? given : share);
+}
+
+/*
+ * The brokers that are alive may be the first of several to start. Their setting for Kafka's own
+ * topics says how many there will be: it is three unless somebody has lowered it for a small
+ * cluster.
+ */
+int32_t lw_topic_rules_replicas(const struct lw_settings *settings,
+                                const struct lw_brokers *brokers)
+{
+    static const char *const FACTORS[] = {"transaction.state.log.replication.factor",
+                                          "offsets.topic.replication.factor"};
+    if (settings->replication > 0)
+        return (int32_t)settings->replication;
+    long long planned = brokers->count;
+    for (size_t i = 0; i < LW_COUNT(FACTORS); i++) {
+        const char *factor = lw_map_get(&brokers->config, FACTORS[i]);
+        long long replicas = factor != NULL ? strtoll(factor, NULL, 10) : LW_TOPIC_SAFE_REPLICAS;
+        planned = LW_MAX(planned, replicas);
+    }
+    return (int32_t)LW_MIN(planned, (long long)LW_TOPIC_SAFE_REPLICAS);
+}
+
+void lw_topic_rules_replicated(struct lw_arena *arena, int32_t wanted,
+                               struct lw_topic_status *topic)
+{
+    topic->too_few_replicas = topic->partitions > 0 && topic->replicas < wanted;
+    if (!topic->too_few_replicas || topic->health > LW_TOPIC_RISKY)
+        return;
+    topic->health = LW_TOPIC_RISKY;
+    topic->problem = lw_text_format(
+        arena,
+        "%s has %d of the %d replicas that it should have, so a broker's disk can take its records "
+        "along. Add them with `kafka-reassign-partitions.sh`.",
+        topic->name, topic->replicas, wanted);
 }
 
 struct lw_map lw_topic_rules_config(struct lw_arena *arena, const struct lw_settings *settings,

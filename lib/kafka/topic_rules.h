@@ -2,10 +2,15 @@
 #pragma once
 
 #include "base/map.h"
+#include "kafka/admin.h"
 #include "kafka/topics.h"
 
 /* How many partitions a new topic gets. */
 int32_t lw_topic_rules_partitions(const struct lw_settings *settings, enum lw_topic_kind kind);
+
+/* How many replicas a topic should have. */
+int32_t lw_topic_rules_replicas(const struct lw_settings *settings,
+                                const struct lw_brokers *brokers);
 
 /* The configuration of a new topic: Kafka's keys, and their values as strings, in the arena. */
 struct lw_map lw_topic_rules_config(struct lw_arena *arena, const struct lw_settings *settings,
@@ -15,6 +20,10 @@ struct lw_map lw_topic_rules_config(struct lw_arena *arena, const struct lw_sett
 void lw_topic_rules_judge(struct lw_arena *arena, const struct lw_settings *settings,
                           enum lw_topic_kind kind, const struct lw_map *config,
                           struct lw_topic_status *topic);
+
+/* The same, for its replicas. */
+void lw_topic_rules_replicated(struct lw_arena *arena, int32_t wanted,
+                               struct lw_topic_status *topic);
 
 /* The same for a state topic, whose partitions must match its command topic's. */
 void lw_topic_rules_pair(struct lw_arena *arena, const struct lw_topic_status *commands,

@@ -10,7 +10,7 @@
 
 enum {
     TOPICS_PER_WORKER = LW_TOPIC_STATE + 1,
-    DEFAULT_REPLICAS = 3,
+    BROKER_POLL_MS = 500,
     LEADER_POLL_MS = 50,
 };
 
@@ -20,7 +20,7 @@ struct survey {
     rd_kafka_t *kafka;
     struct lw_topics *out;
     struct lw_error *error;
-    int32_t brokers;
+    int32_t replicas; /* Of a new topic. */
     bool all_led;
 };
 
@@ -49,7 +49,6 @@ static bool read_layouts(struct survey *s)
             return false;
         topic->partitions = layout.partitions;
         topic->replicas = layout.replicas;
-        s->brokers = layout.brokers;
         s->all_led = s->all_led && layout.led;
     }
     return true;
@@ -91,6 +90,26 @@ static bool judge_configs(struct survey *s, rd_kafka_ConfigResource_t **asked, s
     return ok;
 }
 
+/* Where the brokers' settings are closed to us, those that are alive are all that we know of. */
+static bool judge_replicas(struct survey *s)
+{
+    int32_t most = LW_MAX((int32_t)s->settings->replication, (int32_t)LW_TOPIC_SAFE_REPLICAS);
+    bool in_doubt = false;
+    for (size_t i = 0; i < s->out->count; i++)
+        in_doubt |= s->out->topics[i].partitions > 0 && s->out->topics[i].replicas < most;
+    if (!in_doubt)
+        return true;
+    struct lw_brokers brokers;
+    if (!lw_admin_brokers(s->arena, s->kafka, s->settings, &brokers, s->error))
+        return false;
+    int32_t wanted = lw_topic_rules_replicas(s->settings, &brokers);
+    if (brokers.config.count == 0)
+        wanted = LW_MIN(wanted, brokers.count);
+    for (size_t i = 0; i < s->out->count; i++)
+        lw_topic_rules_replicated(s->arena, wanted, &s->out->topics[i]);
+    return true;
+}
+
 static bool judge(struct survey *s)
 {
     rd_kafka_ConfigResource_t **asked = NULL;
@@ -106,7 +125,7 @@ static bool judge(struct survey *s)
         topic->problem = lw_text_format(
             s->arena, "The topic %s is missing. Run `lootworks topics create`.", topic->name);
     }
-    bool ok = count == 0 || judge_configs(s, asked, count);
+    bool ok = count == 0 || (judge_configs(s, asked, count) && judge_replicas(s));
     rd_kafka_ConfigResource_destroy_array(asked, count);
     for (size_t i = 0; i < s->out->count; i++) {
         if (s->out->topics[i].health > s->out->worst->health)
@@ -129,8 +148,7 @@ static int32_t partitions_for(const struct survey *s, size_t index)
 
 static rd_kafka_NewTopic_t *describe_new(struct survey *s, size_t index)
 {
-    int32_t replicas = s->settings->replication > 0 ? (int32_t)s->settings->replication
-                                                    : LW_MIN(DEFAULT_REPLICAS, s->brokers);
+    int32_t replicas = s->replicas;
     rd_kafka_NewTopic_t *topic =
         rd_kafka_NewTopic_new(s->out->topics[index].name, partitions_for(s, index), replicas,
                               s->error->text, sizeof s->error->text);
@@ -156,13 +174,35 @@ static bool note_created(struct survey *s, const rd_kafka_topic_result_t *result
                         cause != NULL ? cause : rd_kafka_err2str(code));
 }
 
+static bool await_brokers(struct survey *s)
+{
+    int64_t deadline_ms = lw_clock_monotonic_ms() + s->settings->connect_timeout_ms;
+    struct lw_brokers brokers;
+    while (lw_admin_brokers(s->arena, s->kafka, s->settings, &brokers, s->error)) {
+        s->replicas = lw_topic_rules_replicas(s->settings, &brokers);
+        if (brokers.count >= s->replicas)
+            return true;
+        if (lw_clock_left_ms(deadline_ms) == 0)
+            return lw_error_set(s->error,
+                                "Kafka at %s: a topic needs %d replicas, and the brokers that are "
+                                "alive number %d. Start the others. If there are no others, give "
+                                "--topics-replication %d.",
+                                s->settings->brokers, s->replicas, brokers.count, brokers.count);
+        lw_clock_sleep_ms(BROKER_POLL_MS);
+    }
+    return false;
+}
+
 static bool create_missing(struct survey *s)
 {
     rd_kafka_NewTopic_t **missing = NULL;
     size_t count = 0;
     for (size_t i = 0; i < s->out->count; i++) {
-        if (s->out->topics[i].partitions == 0)
-            LW_APPEND(s->arena, missing, count, describe_new(s, i));
+        if (s->out->topics[i].partitions > 0)
+            continue;
+        if (count == 0 && !await_brokers(s))
+            return false;
+        LW_APPEND(s->arena, missing, count, describe_new(s, i));
     }
     if (count == 0)
         return true;

@@ -5,6 +5,10 @@
 #include "base/topic.h"
 #include "settings/settings.h"
 
+enum {
+    LW_TOPIC_SAFE_REPLICAS = 3
+};
+
 enum lw_topic_health {
     LW_TOPIC_FINE,
     LW_TOPIC_RISKY,   /* It works, but less safely or for less long than it should. */
@@ -16,7 +20,8 @@ struct lw_topic_status {
     const char *name;
     int32_t partitions;
     int32_t replicas;
-    bool created; /* By this call. */
+    bool too_few_replicas; /* For the size of the cluster. */
+    bool created;          /* By this call. */
     enum lw_topic_health health;
     const char *problem; /* What is wrong and how to mend it. NULL if it is fine. */
 };

@@ -359,6 +359,47 @@ static enum lw_io write_all(struct lw_store *seam, const struct lw_write *writes
     return written || conflict(store, error) ? LW_IO_OK : LW_IO_FAILED;
 }
 
+static bool read_whole_mark(struct lw_store *seam, int32_t partition, struct lw_mark *mark,
+                            struct lw_error *error)
+{
+    return read_rows(seam, NULL, partition, NULL, 0, NULL, mark, error) == LW_IO_OK &&
+           (mark->whole || conflict((struct store *)seam, error));
+}
+
+bool lw_store_each_row(struct lw_store *seam, int32_t partition,
+                       bool (*visit)(void *context, struct lw_bytes key, struct lw_bytes value),
+                       void *context, struct lw_error *error)
+{
+    struct store *store = (struct store *)seam;
+    struct lw_mark before, after;
+    bool ok = read_whole_mark(seam, partition, &before, error);
+    for (uint64_t cursor = 0; ok;) {
+        lw_arena_reset(&store->scratch);
+        start(store, "HSCAN", partition, "rows");
+        add_text(store, lw_text_format(&store->scratch, "%" PRIu64, cursor));
+        add_text(store, "COUNT");
+        add_text(store, "1000");
+        queue(store);
+        redisReply *reply = last_reply(store, error);
+        if (reply == NULL)
+            return false;
+        ok = (reply->type == REDIS_REPLY_ARRAY && reply->elements == 2) || conflict(store, error);
+        for (size_t i = 0; ok && i + 1 < reply->element[1]->elements; i += 2) {
+            redisReply *const *pair = &reply->element[1]->element[i];
+            if (!lw_text_equal(pair[0]->str, MARK_FIELD) &&
+                !lw_text_equal(pair[0]->str, LW_PROGRESS_KEY))
+                ok = visit(context, bytes_of(&store->scratch, pair[0]),
+                           bytes_of(&store->scratch, pair[1]));
+        }
+        cursor = ok ? strtoull(reply->element[0]->str, NULL, 10) : 0;
+        freeReplyObject(reply);
+        if (cursor == 0)
+            break;
+    }
+    return ok && read_whole_mark(seam, partition, &after, error) &&
+           (lw_mark_equal(before, after) || conflict(store, error));
+}
+
 struct lw_store *lw_store_open(const struct lw_settings *settings, const char *worker,
                                const char *cluster_id)
 {

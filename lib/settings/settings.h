@@ -61,7 +61,7 @@ struct lw_settings {
     int64_t partitions;
     int64_t results_partitions; /* These two may be 0: see lw_topic_rules_partitions. */
     int64_t audit_partitions;
-    int64_t replication; /* 0 means 3, or every broker if there are fewer. */
+    int64_t replication; /* 0 means 3, unless the cluster is set up to be smaller. */
     int64_t commands_retention_days;
     int64_t results_retention_days;
     int64_t audit_retention_days;

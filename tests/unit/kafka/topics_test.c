@@ -37,6 +37,7 @@ TEST(a_topic_is_judged_by_what_its_one_difference_would_cost)
         {LW_TOPIC_COMMANDS, LW_TOPIC_UNSAFE, "message.timestamp.type", "CreateTime"},
         {LW_TOPIC_COMMANDS, LW_TOPIC_UNSAFE, "cleanup.policy", "compact"},
         {LW_TOPIC_COMMANDS, LW_TOPIC_UNSAFE, "max.message.bytes", "262144"},
+        {LW_TOPIC_COMMANDS, LW_TOPIC_RISKY, "retention.ms", "1209600000"},
         {LW_TOPIC_RESULTS, LW_TOPIC_RISKY, "retention.bytes", "1000000"},
         {LW_TOPIC_AUDIT, LW_TOPIC_RISKY, "retention.ms", "604800000"},
         {LW_TOPIC_AUDIT, LW_TOPIC_FINE, "retention.ms", "-1"},
@@ -100,6 +101,28 @@ TEST(results_and_audit_get_a_quarter_of_the_partitions_unless_they_are_set)
     }
 }
 
+TEST(a_cluster_that_is_still_starting_gets_three_replicas_all_the_same)
+{
+    static const struct {
+        int64_t setting;
+        const char *factor; /* Of Kafka's own topics. NULL if we may not read it. */
+        int32_t alive, expected;
+    } cases[] = {{0, "3", 1, 3}, {0, NULL, 1, 3}, {0, "1", 1, 1}, {0, "2", 1, 2},
+                 {0, "1", 5, 3}, {0, "5", 5, 3},  {1, "3", 3, 1}};
+    for (size_t i = 0; i < LW_COUNT(cases); i++) {
+        struct lw_brokers brokers = {.count = cases[i].alive};
+        lw_map_put(&arena, &brokers.config, "offsets.topic.replication.factor", cases[i].factor);
+        lw_map_put(&arena, &brokers.config, "transaction.state.log.replication.factor",
+                   cases[i].factor);
+        int32_t wanted = lw_topic_rules_replicas(
+            &(struct lw_settings){.replication = cases[i].setting}, &brokers);
+        assert_int_equal(wanted, cases[i].expected);
+        struct lw_topic_status topic = {.name = "t", .partitions = 1, .replicas = 1};
+        lw_topic_rules_replicated(&arena, wanted, &topic);
+        assert_int_equal(topic.health, wanted > 1 ? LW_TOPIC_RISKY : LW_TOPIC_FINE);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -107,6 +130,7 @@ int main(void)
         cmocka_unit_test(a_key_lands_where_java_puts_it),
         cmocka_unit_test(what_librdkafka_would_refuse_is_found_before_anything_connects),
         cmocka_unit_test(results_and_audit_get_a_quarter_of_the_partitions_unless_they_are_set),
+        cmocka_unit_test(a_cluster_that_is_still_starting_gets_three_replicas_all_the_same),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }
