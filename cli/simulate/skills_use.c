@@ -131,6 +131,48 @@ static void report(struct sim_world *world, struct sim_player *player, const Ski
         sim_count(world, "passives reported", 1);
 }
 
+struct hold {
+    const char *name;
+    const char *skill;
+};
+
+/* The report may be lost, so the release carries the cooldown too. */
+static void on_held(struct sim_world *world, void *state, const struct sim_answer *answer)
+{
+    (void)state;
+    const struct hold *hold = answer->context;
+    const SkillLoadout *loadout = LW_BODY(answer->envelope, SkillLoadout);
+    if (loadout == NULL)
+        return;
+    if (!lw_text_equal(loadout->hold, hold->name))
+        sim_problem(world, "The hold %s was answered with the hold '%s'.", hold->name,
+                    loadout->hold);
+    ReleaseSkills *release = LW_NEW(sim_scratch(world), ReleaseSkills);
+    release->hold = LW_BORROW(hold->name);
+    for (size_t i = 0; i < loadout->n_effects; i++) {
+        const SkillEffect *effect = loadout->effects[i];
+        if (!lw_text_equal(effect->skill, hold->skill) || effect->ready_at_ms != 0)
+            continue;
+        report(world, answer->player, effect);
+        SkillCooldownLeft *left = LW_NEW(sim_scratch(world), SkillCooldownLeft);
+        left->skill = effect->skill;
+        left->left_ms = effect->cooldown_ms;
+        LW_APPEND(sim_scratch(world), release->cooldowns, release->n_cooldowns, left);
+    }
+    SIM_SEND(world, release, .server = answer->server, .subject = answer->player->id);
+}
+
+static void report_under_hold(struct sim_world *world, struct sim_player *player,
+                              const SkillEffect *effect)
+{
+    struct hold *hold = LW_ALLOC(sim_arena(world), struct hold, 1);
+    *hold =
+        (struct hold){sim_fresh_id(world, "hold"), lw_text_copy(sim_arena(world), effect->skill)};
+    HoldSkills *body = LW_NEW(sim_scratch(world), HoldSkills);
+    body->hold = LW_BORROW(hold->name);
+    SIM_SEND(world, body, .kind = SIM_QUERY, .player = player, .then = on_held, .context = hold);
+}
+
 static void on_loadout(struct sim_world *world, void *state, const struct sim_answer *answer)
 {
     (void)state;
@@ -145,6 +187,8 @@ static void on_loadout(struct sim_world *world, void *state, const struct sim_an
         activate(world, answer->player, effect);
     else if (effect->mode == SKILL_MODE_ROLLED)
         roll(world, answer->player, effect);
+    else if (effect->cooldown_ms > 0)
+        report_under_hold(world, answer->player, effect);
     else
         report(world, answer->player, effect);
 }

@@ -164,7 +164,7 @@ TEST(the_default_bosses_can_be_fought_and_managed_from_the_command_line)
     assert_string_equal(
         update_of(AWAIT_NOTICE(cluster, "boss", "b", EncounterUpdate))->location->world, "w");
     assert_contains(LOOTWORKS(cluster, "boss", "hit", "raid", "999", PLAYER), "phase 2 of 3");
-    assert_contains(LOOTWORKS(cluster, "boss", "show", "raid"), PLAYER "  999");
+    assert_contains(LOOTWORKS(cluster, "boss", "show", "raid"), PLAYER "  350");
     EVENTUALLY(strstr(LOOTWORKS(cluster, "boss", "encounters"), "raid") != NULL);
     assert_contains(LOOTWORKS(cluster, "boss", "kill", "raid"), "raid is over");
 

@@ -12,3 +12,5 @@ uniqueLootList:
 - filename: elite_lucky_ticket.yml
   chance: 0.2
 - currencyAmount=200
+onSpawnCommands:
+- say The tide rises.

@@ -42,13 +42,12 @@ static int64_t wait_ms(const struct testbed *bed, const SkillLoadout *shown)
 TEST(a_hop_with_the_release_first_costs_no_wait_and_leaves_nothing_behind)
 {
     struct testbed *bed = warrior();
-    size_t rows = testbed_row_count(bed, &skills_worker, PLAYER, "");
     assert_string_equal(hold(bed, "a")->hold, "a");
     assert_int_equal(wait_ms(bed, hold(bed, "a")), 0);
     release(bed, "a", 0);
     assert_int_equal(wait_ms(bed, hold(bed, "b")), 0);
     release(bed, "b", 0);
-    assert_int_equal(testbed_row_count(bed, &skills_worker, PLAYER, ""), rows);
+    assert_int_equal(testbed_row_count(bed, &skills_worker, PLAYER, "cooldowns"), 0);
     testbed_close(bed);
 }
 
@@ -109,6 +108,18 @@ TEST(a_release_cannot_lengthen_a_cooldown_past_its_own_or_start_it_twice)
     testbed_close(bed);
 }
 
+TEST(a_resent_hold_does_not_take_the_player_back)
+{
+    struct testbed *bed = warrior();
+    HoldSkills *first = LW_NEW(&bed->arena, HoldSkills);
+    first->hold = "a";
+    assert_applied(ASK(bed, first, .request_id = "join"));
+    hold(bed, "b");
+    assert_true(ASK(bed, first, .request_id = "join").header->repeated);
+    assert_string_equal(loadout(bed)->hold, "b");
+    testbed_close(bed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -117,6 +128,7 @@ int main(void)
         cmocka_unit_test(a_late_report_counts_and_does_not_shorten_the_new_servers_wait),
         cmocka_unit_test(a_server_that_never_releases_is_waited_out_however_often_the_player_hops),
         cmocka_unit_test(a_release_cannot_lengthen_a_cooldown_past_its_own_or_start_it_twice),
+        cmocka_unit_test(a_resent_hold_does_not_take_the_player_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

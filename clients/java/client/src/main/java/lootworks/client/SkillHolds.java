@@ -127,21 +127,26 @@ final class SkillHolds {
                         ? HoldSkills.newBuilder().setHold(hold.id).build()
                         : GetSkillLoadout.getDefaultInstance();
         engine.intake.ask(
-                Command.query(player, question),
-                reply -> {
-                    SkillLoadout loadout =
-                            reply.find(SkillLoadout.class)
-                                    .orElse(SkillLoadout.getDefaultInstance());
-                    long waitMs = RETRY_MS;
-                    if (loadout.getHold().equals(hold.id) && hold.equals(holds.get(player))) {
-                        hold.grantedAt = reply.header().getSequence();
-                        waitMs = Math.max(waitMs, loadout.getHoldLeaseMs() / RENEWALS_PER_LEASE);
-                        synchronized (hold) {
-                            hold.leaseEndsAtMs = askedAtMs + loadout.getHoldLeaseMs();
-                        }
-                    }
-                    engine.timers.after(waitMs, () -> renew(player, hold));
-                });
+                Command.query(player, question), reply -> answered(player, hold, askedAtMs, reply));
+    }
+
+    private void answered(UUID player, Hold hold, long askedAtMs, Reply<Message> reply) {
+        SkillLoadout loadout =
+                reply.find(SkillLoadout.class).orElse(SkillLoadout.getDefaultInstance());
+        long waitMs = RETRY_MS;
+        if (loadout.getHold().equals(hold.id) && hold.equals(holds.get(player))) {
+            hold.grantedAt = reply.header().getSequence();
+            // The cache takes no cooldown from a repeat, so only a fresh loadout starts the lease.
+            if (reply.header().getRepeated()) {
+                renew(player, hold);
+                return;
+            }
+            waitMs = Math.max(waitMs, loadout.getHoldLeaseMs() / RENEWALS_PER_LEASE);
+            synchronized (hold) {
+                hold.leaseEndsAtMs = askedAtMs + loadout.getHoldLeaseMs();
+            }
+        }
+        engine.timers.after(waitMs, () -> renew(player, hold));
     }
 
     private void release(UUID player) {

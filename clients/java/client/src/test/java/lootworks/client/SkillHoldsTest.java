@@ -61,6 +61,17 @@ class SkillHoldsTest {
     }
 
     @Test
+    void aRepeatedAnswerArmsNothingUntilAFreshLoadoutComes() {
+        Packet asked = rig.last(HoldSkills.class);
+        SkillLoadout held = loadout(((HoldSkills) asked.body()).getHold());
+        rig.publish(Worker.SKILLS, Rig.answering(asked).setRepeated(true), held);
+        rig.settle();
+        assertFalse(fires());
+        rig.answer(rig.last(GetSkillLoadout.class), held);
+        assertTrue(fires());
+    }
+
+    @Test
     void aServerThatIsCutOffStopsFiringWhenItsLeaseEnds() {
         String hold = grant();
         rig.pass(20_000);
