@@ -13,7 +13,8 @@ node_install() {
         node_is_new_enough || conda_install "$cache/node-22" 'nodejs>=22.18,<23'
         hash -r
     fi
-    if [[ $bots/package-lock.json -nt $bots/node_modules/.package-lock.json ]]; then
+    if ! cmp --silent "$bots/package-lock.json" "$bots/node_modules/.installed"; then
         npm --prefix "$bots" ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2
+        cp "$bots/package-lock.json" "$bots/node_modules/.installed"
     fi
 }

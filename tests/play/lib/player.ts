@@ -6,8 +6,8 @@ import type { Entity } from 'prismarine-entity';
 import type { Item } from 'prismarine-item';
 import { Vec3 } from 'vec3';
 import type { Server } from './server.ts';
-import { matches, readStack, readText, type Stack } from './stack.ts';
-import { until } from './wait.ts';
+import { learnEnchantments, matches, readStack, readText, type Stack } from './stack.ts';
+import { PATIENCE_MS, until } from './wait.ts';
 
 export interface PlayerOptions {
   /** The client's language, such as "pt_br". */
@@ -57,6 +57,7 @@ export class Player {
       logErrors: false,
       hideErrors: true,
     });
+    learnEnchantments(bot);
     this.bot = bot;
     this.server = server;
     this.isOnline = true;
@@ -162,6 +163,26 @@ export class Player {
     return this.until(`an item like ${pattern}`, () => this.items(pattern)[0], patienceMs);
   }
 
+  /** Works the points out from the level and the bar, as the game does. */
+  xpPoints(): number {
+    const { level, progress } = this.bot.experience;
+    const at = (n: number) => {
+      if (n <= 16) return n * n + 6 * n;
+      return n <= 31 ? 2.5 * n * n - 40.5 * n + 360 : 4.5 * n * n - 162.5 * n + 2220;
+    };
+    return at(level) + Math.round(progress * (at(level + 1) - at(level)));
+  }
+
+  /** Returns the lines that the tab key offers to make of this one. */
+  async complete(text: string): Promise<string[]> {
+    const answer = once(this.bot._client, 'tab_complete', {
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
+    this.bot._client.write('tab_complete', { transactionId: 1, text });
+    const [{ start, matches: offers }] = await answer;
+    return offers.map(({ match }: { match: string }) => text.slice(0, start) + match);
+  }
+
   /** Returns the title of the open menu, or "". */
   title(): string {
     const window = this.bot.currentWindow;
@@ -210,10 +231,14 @@ export class Player {
     });
   }
 
-  /** Clicks a stack of the player's own, under the open menu. */
-  clickOwn(stack: Stack): Promise<void> {
+  /** Returns where a stack of the player's own is shown under the open menu. */
+  slotUnderMenu(stack: Stack): number {
     const start = (this.bot.currentWindow ?? this.bot.inventory).inventoryStart;
-    return this.click(stack.slot - this.bot.inventory.inventoryStart + start);
+    return stack.slot - this.bot.inventory.inventoryStart + start;
+  }
+
+  clickOwn(stack: Stack): Promise<void> {
+    return this.click(this.slotUnderMenu(stack));
   }
 
   async closeMenu(): Promise<void> {

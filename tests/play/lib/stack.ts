@@ -1,5 +1,6 @@
 // An item as a bot sees it: only what the server sent over the protocol.
 
+import type { EventEmitter } from 'node:events';
 import type { Bot } from 'mineflayer';
 import chat from 'prismarine-chat';
 import type { Item } from 'prismarine-item';
@@ -17,13 +18,29 @@ export interface Stack {
   /** The name and the lore, with the game's § codes for colours. */
   coloured: string[];
   damage: number;
-  /** Those on the item, or stored in a book, by the id of the server's registry. */
-  enchantments: { id: number; level: number }[];
+  /** The levels on the item, or stored in a book, by names such as "sharpness". */
+  enchantments: Record<string, number>;
   /** The plugins' tags, such as "elitemobs:soulbind". */
   tags: Record<string, unknown>;
 }
 
 type Loader = (registry: Bot['registry']) => typeof chat.ChatMessage;
+
+type Levels = { enchantments: { id: number; level: number }[] };
+
+const enchantmentNames = new WeakMap<Bot, string[]>();
+
+/** A server numbers its enchantments as it likes, and says how before the player enters. */
+export function learnEnchantments(bot: Bot): void {
+  (bot._client as EventEmitter).on('registry_data', ({ id, entries }) => {
+    if (id === 'minecraft:enchantment') {
+      enchantmentNames.set(
+        bot,
+        entries.map(({ key }: { key: string }) => key.replace('minecraft:', '')),
+      );
+    }
+  });
+}
 
 /** Reads a text component as it comes over the protocol. */
 export function readText(bot: Bot, text: unknown): chat.ChatMessage {
@@ -38,7 +55,11 @@ export function readStack(bot: Bot, item: Item): Stack {
   const title = component('custom_name');
   const name = title ? readText(bot, title) : undefined;
   const lore = (component<unknown[]>('lore') ?? []).map((line) => readText(bot, line));
-  const enchanted = component<Stack>('stored_enchantments') ?? component<Stack>('enchantments');
+  const enchanted = component<Levels>('stored_enchantments') ?? component<Levels>('enchantments');
+  const levels = enchanted?.enchantments.map(({ id, level }) => [
+    enchantmentNames.get(bot)?.[id],
+    level,
+  ]);
   return {
     slot: item.slot,
     material: item.name.toUpperCase(),
@@ -47,9 +68,17 @@ export function readStack(bot: Bot, item: Item): Stack {
     lore: lore.map((line) => line.toString()),
     coloured: [name?.toMotd() ?? item.displayName, ...lore.map((line) => line.toMotd())],
     damage: component<number>('damage') ?? 0,
-    enchantments: enchanted?.enchantments ?? [],
+    enchantments: Object.fromEntries(levels ?? []),
     tags: (custom && nbt.simplify(custom).PublicBukkitValues) ?? {},
   };
+}
+
+/** Returns the file that a custom item was made from. EliteMobs' tag has it as both key and value. */
+export function fileOf({ tags }: Stack): unknown {
+  return (
+    tags['lootworks:id'] ??
+    Object.values(tags).find((value) => tags[`elitemobs:${value}`] === value)
+  );
 }
 
 /** Matches the material, the name and the lore, each as a line of its own. */

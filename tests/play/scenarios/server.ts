@@ -20,7 +20,7 @@ export const scenarios: Scenario[] = [
       await player.join(network.server('b'));
 
       assert.deepEqual(player.items(/DIAMOND_SWORD/), [sword]);
-      assert.deepEqual([sword.damage, sword.enchantments[0]?.level], [7, 3]);
+      assert.deepEqual([sword.damage, sword.enchantments.sharpness], [7, 3]);
       assert.equal(player.count(/EMERALD/), 5);
       assert.equal(player.bot.experience.level, 26);
     },

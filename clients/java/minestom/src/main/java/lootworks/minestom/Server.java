@@ -18,6 +18,7 @@ import org.slf4j.LoggerFactory;
 /** One Minecraft server: its parts, its start and its stop. A process has at most one. */
 public final class Server {
     private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+    private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(5);
     private static final Duration STOP_PATIENCE = Duration.ofSeconds(8);
 
     private final Settings settings;
@@ -103,6 +104,7 @@ public final class Server {
 
     /** Runs the game on this thread until /stop or SIGTERM, and then saves everyone. */
     void run() throws InterruptedException {
+        awaitCluster();
         ServerProcess process = MinecraftServer.process();
         process.start(settings.address(settings.id()));
         process.dispatcher().start();
@@ -113,6 +115,15 @@ public final class Server {
         plugin.stop();
         store.close(STOP_PATIENCE);
         process.stop();
+    }
+
+    /** This server starts faster than the client connects, and would tell its first players so. */
+    private void awaitCluster() throws InterruptedException {
+        long deadline = System.nanoTime() + CONNECT_PATIENCE.toNanos();
+        while (plugin.cluster().status().problem().isPresent()
+                && System.nanoTime() - deadline < 0) {
+            Thread.sleep(20);
+        }
     }
 
     private void readConsole() {

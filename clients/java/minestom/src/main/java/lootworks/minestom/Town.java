@@ -24,8 +24,9 @@ public final class Town {
     public static final Pos MINE = new Pos(28.5, GROUND, 0.5, -90, 0);
     public static final Pos ARENA = new Pos(0.5, GROUND, 60.5);
     public static final Pos HALL = new Pos(120.5, GROUND, -58.5, 180, 0);
+    private static final Pos FARM = new Pos(-15.5, GROUND, 0.5, 90, 0);
     static final Map<String, Pos> WARPS =
-            Map.of("plaza", PLAZA, "mine", MINE, "arena", ARENA, "hall", HALL);
+            Map.of("plaza", PLAZA, "mine", MINE, "arena", ARENA, "hall", HALL, "farm", FARM);
 
     private static final int PLAZA_RADIUS = 12;
     private static final int ARENA_RADIUS = 14;
