@@ -57,16 +57,24 @@ static void observe_case(struct sim_world *world, const AuditEvent *event, const
     world->progress.cases_opened++;
 }
 
+/* NULL unless the good is what an order of the mailbox's play gives. */
+static bool *order_is_paid(struct sim_world *world, const char *player, const Good *good)
+{
+    if (good->kind_case != GOOD__KIND_TRIGGER ||
+        !lw_text_starts_with(good->trigger, SIM_ORDER_TRIGGER))
+        return NULL;
+    const char *key = lw_text_format(&world->scratch, "%s %s", player, good->trigger);
+    return sim_entry(world, &world->paid_orders, key, sizeof(bool));
+}
+
 /* It goes by the goods, so it does not depend on what a worker says of the order. */
 static void check_orders(struct sim_world *world, const AuditEvent *event, const DeliveryStep *step)
 {
     for (size_t i = 0; step->kind == DELIVERY_STEP_KIND_DEPOSITED && i < step->n_goods; i++) {
         const Good *good = step->goods[i];
-        if (good->kind_case != GOOD__KIND_TRIGGER ||
-            !lw_text_starts_with(good->trigger, SIM_ORDER_TRIGGER))
+        bool *paid = order_is_paid(world, event->subject, good);
+        if (paid == NULL)
             continue;
-        const char *key = lw_text_format(&world->scratch, "%s %s", event->subject, good->trigger);
-        bool *paid = sim_entry(world, &world->paid_orders, key, sizeof *paid);
         if (*paid)
             sim_problem(world, "The order %s paid %s twice.",
                         good->trigger + strlen(SIM_ORDER_TRIGGER), event->subject);
@@ -173,6 +181,11 @@ static void resolve(struct sim_world *world, void *state, const struct sim_answe
     verdict->reason = "The simulated operator looked at the player's save.";
     bool pays_stake = shown->kind == CASE_KIND_GOODS && has_cause(shown, "OUTSIDE_SAVE") &&
                       verdict->resolution == CASE_RESOLUTION_PAY;
+    for (size_t i = 0; pays_stake && i < shown->n_goods; i++) {
+        bool *paid = order_is_paid(world, shown->subject, shown->goods[i]);
+        if (paid != NULL)
+            *paid = false;
+    }
     SIM_SEND(world, verdict, .subject = shown->subject, .then = pays_stake ? enter_stake : NULL);
 }
 

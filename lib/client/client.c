@@ -127,6 +127,11 @@ static bool has_key(const struct lw_client_record *record, const char *key)
 static void take_record(struct lw_client *client, const struct lw_client_record *record)
 {
     bool from_mailbox = record->worker == &lw_mailbox_contract;
+    if (record->offset < 0) {
+        if (from_mailbox)
+            lw_presence_claim_all_again(client);
+        return;
+    }
     if (!has_key(record, client->options.server_id) &&
         (from_mailbox || !has_key(record, LW_ALL_SERVERS)))
         return;

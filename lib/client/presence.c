@@ -169,6 +169,13 @@ void lw_presence_claimed(struct lw_client *client, const char *player, const Pla
         lw_stay_forget_earlier_handovers(&presence->stay);
 }
 
+void lw_presence_claim_all_again(struct lw_client *client)
+{
+    struct lw_presence *presence;
+    TAILQ_FOREACH (presence, &client->presences, in_client)
+        set_agreed(client, presence, false);
+}
+
 static const void *claim_or_release(struct lw_client *client, const struct lw_presence *presence)
 {
     if (!presence->here) {

@@ -39,6 +39,7 @@ struct lw_client_kafka {
     size_t feed_count;
     bool has_unread; /* Kafka took a command for a worker whose results are not read. */
     int64_t look_again_ms;
+    uint32_t mailbox_recreations;
     size_t queued_records, queued_bytes;
 };
 
@@ -206,6 +207,14 @@ static bool receive(void *context, struct lw_client_record *record)
     struct lw_client_kafka *kafka = context;
     lw_writer_poll(kafka->writer, 0);
     read_new_workers(kafka);
+    size_t count;
+    LW_ASSERT(kafka->feeds[0].workers[0] == &lw_mailbox_contract);
+    uint32_t recreations = lw_reader_positions(kafka->feeds[0].reader, &count)[0].recreations;
+    if (recreations != kafka->mailbox_recreations) {
+        kafka->mailbox_recreations = recreations;
+        *record = (struct lw_client_record){.worker = &lw_mailbox_contract, .offset = -1};
+        return true;
+    }
     for (const struct feed *feed = kafka->feeds; feed < kafka->feeds + kafka->feed_count; feed++) {
         struct lw_reader_record read;
         struct lw_error error;

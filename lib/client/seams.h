@@ -18,7 +18,10 @@ struct lw_client_position {
     int64_t offset; /* The next to read. Negative for the end. */
 };
 
-/* A committed result. Borrowed until the next call on the transport. */
+/*
+ * A committed result. Borrowed until the next call on the transport. One with a negative offset and
+ * no bytes says that some of that worker's results are lost, as when its topic is made again.
+ */
 struct lw_client_record {
     const struct lw_contract *worker;
     struct lw_bytes key; /* The client skips those of other servers. */

@@ -214,5 +214,7 @@ void lw_presence_heard(struct lw_client *client, const char *player, const char 
                        bool claimed);
 void lw_presence_claimed(struct lw_client *client, const char *player,
                          const PlayerClaimed *claimed);
+/* A claim makes the mailbox repeat what it has asked, in case a notice was lost. */
+void lw_presence_claim_all_again(struct lw_client *client);
 void lw_presence_send_due(struct lw_client *client);
 void lw_presence_clear(struct lw_client *client);

@@ -37,3 +37,6 @@ broken_simulator(the_watermark lib/runtime/copy.c "if (lw_mark_equal(" "if (1 ||
 broken_simulator(handover_numbers workers/mailbox/handover.c "delivery->handover == handover &&"
                  "handover != 0 &&")
 broken_simulator(order_ids lib/decision/decision.c "LW_BORROW(order.id)" "LW_BORROW(no_order.id)")
+broken_simulator(visits lib/client/presence.c "lw_text_starts_with(visit_id, client->id_prefix)"
+                 "client != NULL")
+broken_simulator(the_proof_of_a_save lib/client/saves.c "entry->change > changes ||" "changes == 0 ||")

@@ -98,6 +98,10 @@ static void open_world(struct network *network)
     options.pause_ms = 30000 / options.actions;
     options.crates_may_go = true;
     options.lease_ms = ONE_OF(lab, 5000, 20000);
+    options.keeps_no_evidence = lab_random(lab, 5) == 0;
+    options.has_outside_goods = !options.keeps_no_evidence && lab_random(lab, 4) == 0;
+    options.saves_go_wrong = lab_random(lab, 3) == 0;
+    options.shares_a_server_id = network->servers.share_an_id = lab_random(lab, 5) == 0;
     network->weather = (struct lab_weather){&network->servers, sim_world_open(&options),
                                             options.servers, (uint32_t)lab_random(lab, UINT32_MAX)};
     network->weather.kinds |= (uint32_t)lab_random(lab, UINT32_MAX);

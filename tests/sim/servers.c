@@ -23,9 +23,10 @@ static bool start(void *context, const char *server_id, struct lw_client_positio
     server->partitions[1] = lw_topic_partition(lw_text_bytes(LW_ALL_SERVERS), LAB_PARTITIONS);
     for (size_t i = 0; i < lab->worker_count * 2; i++)
         server->offsets[i / 2][i % 2] = results_of(server, i / 2, i % 2)->high;
+    /* A stale leader names an old end, so the mailbox's results may be read again from anywhere. */
     int64_t *mailbox = &server->offsets[lab_worker_named(lab, "mailbox") - lab->workers][0];
-    if (position->offset >= 0)
-        *mailbox = position->offset;
+    if (lab->now_ms < lab->stale_until_ms)
+        *mailbox = (int64_t)lab_random(lab, (uint64_t)*mailbox + 1);
     *position = (struct lw_client_position){server->partitions[0], *mailbox};
     return true;
 }
@@ -72,13 +73,19 @@ static bool receive(void *context, struct lw_client_record *out)
     size_t partitions = server->partitions[0] == server->partitions[1] ? 1 : 2;
     for (size_t worker = 0; worker < lab->worker_count && !is_cut_off(server); worker++) {
         for (size_t which = 0; which < partitions; which++) {
+            const struct lw_contract *contract = lab->workers[worker].engine.worker->contract;
+            int64_t oldest = results_of(server, worker, which)->low;
+            if (server->offsets[worker][which] < oldest) {
+                server->offsets[worker][which] = oldest;
+                *out = (struct lw_client_record){.worker = contract, .offset = -1};
+                return true;
+            }
             const struct lw_record *record =
                 lab_log_next(results_of(server, worker, which), &server->offsets[worker][which]);
             if (record == NULL)
                 continue;
-            *out =
-                (struct lw_client_record){lab->workers[worker].engine.worker->contract, record->key,
-                                          record->value, record->partition, record->offset};
+            *out = (struct lw_client_record){contract, record->key, record->value,
+                                             record->partition, record->offset};
             return true;
         }
     }
@@ -119,6 +126,30 @@ struct sim_host lab_servers_host(struct lab_servers *servers)
     return (struct sim_host){servers, connect_server, disconnect_server, skew_ms, trace};
 }
 
+static void copy_journal(struct lw_client_memory *to, const struct lw_client_memory *from)
+{
+    struct lw_client_storage storage = lw_client_memory_storage(to);
+    struct lw_error error;
+    LW_ASSERT(storage.replace(storage.context, (struct lw_bytes){from->data, from->size}, &error));
+}
+
+void lab_servers_back_up(struct lab_servers *servers, size_t number)
+{
+    size_t source = servers->share_an_id && number < 2 ? lab_random(servers->lab, 2) : number;
+    lab_trace(servers->lab, "server %zu takes a backup of server %zu's journal", number, source);
+    copy_journal(&servers->servers[number].backup, &servers->servers[source].journal);
+}
+
+void lab_servers_restore(struct lab_servers *servers, struct sim_world *world, size_t number,
+                         int64_t down_ms)
+{
+    sim_world_crash(world, number, down_ms);
+    if (sim_world_needs_journal(world, number))
+        return;
+    lab_trace(servers->lab, "server %zu's journal is restored from its backup", number);
+    copy_journal(&servers->servers[number].journal, &servers->servers[number].backup);
+}
+
 void lab_servers_tend(struct lab_servers *servers)
 {
     struct lab *lab = servers->lab;
@@ -133,6 +164,8 @@ void lab_servers_tend(struct lab_servers *servers)
 
 void lab_servers_deinit(struct lab_servers *servers)
 {
-    for (size_t i = 0; i < LW_COUNT(servers->servers); i++)
+    for (size_t i = 0; i < LW_COUNT(servers->servers); i++) {
         lw_client_memory_deinit(&servers->servers[i].journal);
+        lw_client_memory_deinit(&servers->servers[i].backup);
+    }
 }

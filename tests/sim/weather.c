@@ -121,6 +121,17 @@ static void crash_a_server(struct lab *lab, const struct lab_weather *weather)
     sim_world_crash(weather->world, server, up_to(lab, OUTAGE_MAX_MS));
 }
 
+static void back_up_a_journal(struct lab *lab, const struct lab_weather *weather)
+{
+    lab_servers_back_up(weather->servers, lab_random(lab, weather->server_count));
+}
+
+static void restore_a_journal(struct lab *lab, const struct lab_weather *weather)
+{
+    size_t server = lab_random(lab, weather->server_count);
+    lab_servers_restore(weather->servers, weather->world, server, up_to(lab, OUTAGE_MAX_MS));
+}
+
 static void cut_a_server_off(struct lab *lab, const struct lab_weather *weather)
 {
     struct lab_server *server = any_server(lab, weather);
@@ -195,7 +206,9 @@ static void (*const FAULTS[])(struct lab *, const struct lab_weather *) = {scale
                                                                            crash_a_server,
                                                                            cut_a_server_off,
                                                                            cut_a_broker_off,
-                                                                           recreate_a_topic};
+                                                                           recreate_a_topic,
+                                                                           back_up_a_journal,
+                                                                           restore_a_journal};
 
 bool lab_weather_moves_clocks(const struct lab_weather *weather)
 {

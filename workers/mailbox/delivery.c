@@ -69,12 +69,27 @@ void delivery_finish(struct lw_decision *decision, Delivery *delivery, DeliveryS
                   delivery_row(decision->arena, decision->subject, delivery->delivery_id));
 }
 
+/* Those beyond ASCII, which a config file may hold. A worker's deposit of one becomes a case. */
+static bool has_unicode_control(const Good *good)
+{
+    const char *text = good->kind_case == GOOD__KIND_CONSOLE_COMMAND  ? good->console_command
+                       : good->kind_case == GOOD__KIND_PLAYER_COMMAND ? good->player_command
+                       : good->kind_case == GOOD__KIND_TRIGGER        ? good->trigger
+                                                                      : "";
+    for (const char *at = text; (at = strchr(at, '\xc2')) != NULL; at++)
+        if ((uint8_t)at[1] <= 0x9F)
+            return true;
+    return strstr(text, "\u2028") != NULL || strstr(text, "\u2029") != NULL;
+}
+
 lw_verdict deposit_check(struct lw_decision *decision, const Deposit *deposit)
 {
     if (deposit->n_goods == 0)
         return lw_refuse(decision, REFUSAL_BAD_GOODS, "The deposit has no goods.");
     for (size_t i = 0; i < deposit->n_goods; i++) {
         const char *fault = lw_good_fault(deposit->goods[i]);
+        if (fault == NULL && has_unicode_control(deposit->goods[i]))
+            fault = "A command or a trigger has a control character or a line separator.";
         if (fault != NULL)
             return lw_refuse(decision, REFUSAL_BAD_GOODS, "Good %zu: %s", i + 1, fault);
     }

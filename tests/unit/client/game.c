@@ -71,7 +71,10 @@ static bool give(void *context, const char *player, const Handover *handover)
     assert_string_equal(player, PLAYER);
     if (!step(game) || game->cannot_give)
         return !game->cannot_give;
-    game->live.swords += (int)handover->goods[0]->item->amount;
+    game->given = lw_message_clone(&game->bridge->bed->arena, handover);
+    for (size_t i = 0; i < handover->n_goods; i++)
+        if (lw_good_as_item(handover->goods[i]) != NULL)
+            game->live.swords += (int)handover->goods[i]->item->amount;
     game->live.gives++;
     if (game->quits_when_given)
         lw_client_quit(game->client, PLAYER);

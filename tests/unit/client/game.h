@@ -48,6 +48,7 @@ struct game {
     /* Each write, send, give and half of a save is a step. Nothing happens after the fatal one. */
     int steps, dies_at_step;
 
+    const Handover *given; /* The latest. */
     size_t result_count;
     const ResultHeader *result; /* The latest. */
     void *tag;

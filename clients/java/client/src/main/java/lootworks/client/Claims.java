@@ -93,6 +93,11 @@ final class Claims {
         }
     }
 
+    /** A claim makes the mailbox repeat what it has asked, in case a notice was lost. */
+    void claimAllAgain() {
+        players.keySet().forEach(this::disagree);
+    }
+
     int unsettled() {
         return disagreed.size();
     }

@@ -266,6 +266,12 @@ final class Engine implements Executor {
 
     private void decode(Transport.Result result) {
         Worker worker = result.worker();
+        if (result.isGap()) {
+            if (worker == Worker.MAILBOX) {
+                claims.claimAllAgain();
+            }
+            return;
+        }
         try {
             take(Reply.of(worker, worker.result.getParserForType().parseFrom(result.value())));
         } catch (InvalidProtocolBufferException e) {

@@ -53,6 +53,7 @@ final class ResultReader implements AutoCloseable {
     /** The brokers' answers about the topics, while they are on their way. */
     private Map<String, KafkaFuture<TopicDescription>> answers = Map.of();
 
+    private final List<Transport.Result> gaps = new ArrayList<>();
     private long askAtMs;
     private String problem;
 
@@ -131,6 +132,9 @@ final class ResultReader implements AutoCloseable {
         added.forEach(partition -> sources.put(partition, worker));
         consumer.assign(sources.keySet());
         starts.forEach(consumer::seek);
+        if (before != null) {
+            gaps.add(Transport.Result.gap(worker));
+        }
         partitionCounts.put(worker, count);
         topicIds.add(topic.topicId());
     }
@@ -157,7 +161,8 @@ final class ResultReader implements AutoCloseable {
             e.offsetOutOfRangePartitions().forEach(this::lostItsPlace);
             return null;
         }
-        List<Transport.Result> results = new ArrayList<>();
+        List<Transport.Result> results = new ArrayList<>(gaps);
+        gaps.clear();
         for (TopicPartition partition : records.partitions()) {
             Worker worker = sources.get(partition);
             for (ConsumerRecord<byte[], byte[]> record : records.records(partition)) {
@@ -183,6 +188,7 @@ final class ResultReader implements AutoCloseable {
         long oldest = consumer.beginningOffsets(Set.of(partition)).get(partition);
         consumer.seek(partition, Math.max(offset, oldest));
         if (offset < oldest) {
+            gaps.add(Transport.Result.gap(sources.get(partition)));
             LOG.warn(
                     "{} has dropped offset {}, so reading goes on at {}.",
                     partition,

@@ -8,7 +8,16 @@ import java.util.Optional;
 /** The way to the cluster. Only {@link #close} waits. */
 interface Transport {
     /** A committed result, for this server or for all. */
-    record Result(Worker worker, ByteString value) {}
+    record Result(Worker worker, ByteString value) {
+        /** Says that some of the worker's results are lost, as when its topic is made again. */
+        static Result gap(Worker worker) {
+            return new Result(worker, null);
+        }
+
+        boolean isGap() {
+            return value == null;
+        }
+    }
 
     /**
      * Connects in the background, and reads results from their end. The first arrival, which may be
