@@ -180,8 +180,7 @@ lw_verdict case_call_off(struct lw_decision *decision, const Case *closed)
                                    ? NULL
                                    : lw_message_unpack(decision->arena, worker->command,
                                                        lw_message_bytes(closed->unsent->request));
-    /* For a request to the mailbox itself, the receipt of this case has already told. */
-    if (request == NULL || request->header == NULL || worker == &lw_mailbox_contract ||
+    if (request == NULL || request->header == NULL ||
         !lw_text_equal(request->header->subject, closed->subject))
         return pay_goods(decision, closed, "");
     request->stake = lw_stake_of_goods(decision->arena, closed->goods, closed->n_goods);

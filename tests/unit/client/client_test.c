@@ -17,7 +17,7 @@ TEST(a_stake_is_sent_only_after_a_save_that_covers_it)
     lw_client_saved(game->client, OTHER_PLAYER, later);
     game_run(game, 5000);
     assert_true(game->wants_save);
-    assert_int_equal(game_audited(game, "deposit"), 0);
+    assert_int_equal(game_audited(game, "repair_item"), 0);
 
     lw_client_saved(game->client, PLAYER, later);
     game_run(game, 2 * TICK_MS);

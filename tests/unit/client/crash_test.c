@@ -120,7 +120,7 @@ TEST(a_stakes_case_names_its_request_and_holds_its_goods)
     assert_string_equal(shown->server_id, "s");
     assert_string_equal(shown->goods[0]->item->material, "DIAMOND_SWORD");
     assert_null(game->tag);
-    assert_int_equal(game_audited(game, "deposit"), 0);
+    assert_int_equal(game_audited(game, "repair_item"), 0);
     game_free(game);
 }
 

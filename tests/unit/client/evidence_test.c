@@ -203,6 +203,12 @@ TEST(a_journal_from_a_backup_gives_and_refunds_nothing_twice)
         game->port.next = 0;
         game_join(game);
         game_run(game, 2 * LEASE_MS);
+        /* With no evidence the stake is a case again, but paying that pays nothing. */
+        if (!keeps_evidence) {
+            require(game_cases(game)->n_cases == 1);
+            game_resolve(game, game_cases(game)->cases[0], CASE_RESOLUTION_PAY);
+            game_run(game, 1000);
+        }
         assert_all_settled(game, 2);
         lw_client_memory_deinit(&backup);
         game_free(game);

@@ -4,7 +4,9 @@
 #include <stdlib.h>
 
 #include "game/goods.h"
+#include "proto/workshop.h"
 #include "workers/mailbox/mailbox.h"
+#include "workers/workshop/workshop.h"
 
 enum {
     SETTLE_MAX_TICKS = 2000
@@ -117,6 +119,7 @@ struct game *game_new(struct game *neighbour)
     if (neighbour == NULL) {
         bridge_open(game->bridge);
         bridge_start(game->bridge, &mailbox_worker);
+        bridge_start(game->bridge, &workshop_worker);
     }
     return game;
 }
@@ -245,7 +248,7 @@ const char *game_stake_sword(struct game *game)
     Stake *stake = LW_NEW(arena, Stake);
     LW_APPEND(arena, stake->items, stake->n_items, lw_item_new(arena, "DIAMOND_SWORD", 1));
     struct lw_client_command command = {
-        .subject = PLAYER, .body = sword_deposit(game), .stake = stake, .tag = game};
+        .subject = PLAYER, .body = LW_NEW(arena, RepairItem), .stake = stake, .tag = game};
     const char *id = lw_client_send(game->client, &command, &game->error);
     require(id != NULL);
     game->live.swords--;

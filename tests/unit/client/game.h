@@ -76,7 +76,7 @@ void game_save(struct game *game);
 Deposit *sword_deposit(struct game *game);
 /* A shop owes the player a sword. */
 void game_owe_sword(struct game *game);
-/* Stakes a sword on a command that takes no stake, so that it comes back. */
+/* Stakes a sword on a repair with no scrap, so that it comes back. */
 const char *game_stake_sword(struct game *game);
 
 const MailboxPage *game_mailbox(struct game *game);
