@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/checked.h"
+#include "base/clock.h"
 
 static bool take_offsets(struct lw_arena *arena, json_t *offsets, struct lw_map *map)
 {
@@ -40,6 +41,7 @@ bool checkpoint_read(struct cli_call *call, struct checkpoint *checkpoint)
         checkpoint->from_ms = from_ms;
         checkpoint->to_ms = to_ms;
         checkpoint->size = size;
+        checkpoint->read_at_ms = json_integer_value(json_object_get(json, "read_at_ms"));
     }
     json_decref(json);
     return read;
@@ -78,10 +80,11 @@ bool checkpoint_write(const struct checkpoint *checkpoint, struct audit_log *log
     if (!sync_file(export))
         return cli_fail(log->call, "Cannot write the export: %s. Make room, then give --resume.",
                         strerror(errno));
-    json_t *json = json_pack(
-        "{s:o, s:I, s:I, s:I, s:o}", "options", lw_json_string(checkpoint->options), "from_ms",
-        (json_int_t)checkpoint->from_ms, "to_ms", (json_int_t)checkpoint->to_ms, "size",
-        (json_int_t)ftello(export), "offsets", offsets_of(log));
+    json_t *json =
+        json_pack("{s:o, s:I, s:I, s:I, s:I, s:o}", "options", lw_json_string(checkpoint->options),
+                  "from_ms", (json_int_t)checkpoint->from_ms, "to_ms",
+                  (json_int_t)checkpoint->to_ms, "size", (json_int_t)ftello(export), "read_at_ms",
+                  (json_int_t)lw_clock_wall_ms(), "offsets", offsets_of(log));
     const char *text = lw_json_dump_and_free(&log->arena, json);
     return replace_file(&log->arena, checkpoint->path, text) ||
            cli_fail(log->call, "Cannot write %s: %s.", checkpoint->path, strerror(errno));

@@ -12,6 +12,7 @@ struct checkpoint {
     int64_t from_ms;     /* What an age such as 7d came to in the first run. */
     int64_t to_ms;
     int64_t size;
+    int64_t read_at_ms;    /* When the offsets were reached. 0 if the file does not say. */
     struct lw_map offsets; /* As in an audit_query. */
 };
 

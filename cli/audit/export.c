@@ -56,6 +56,7 @@ static bool find_start(struct cli_call *call, struct export *export, struct chec
     export->query.from_ms = checkpoint->from_ms;
     export->query.to_ms = checkpoint->to_ms;
     export->query.offsets = &checkpoint->offsets;
+    export->query.offsets_read_at_ms = checkpoint->read_at_ms;
     return (ftruncate(file, checkpoint->size) == 0 &&
             fseeko(export->writer.out, 0, SEEK_END) == 0) ||
            cli_fail(call, "Cannot write %s: %s.", export->path, strerror(errno));

@@ -65,6 +65,7 @@ static void plan_topic(struct audit_log *log, struct plan *plan, const char *wor
             .partition = partition,
             .from = offset != NULL ? LW_FROM_OFFSET : from,
             .at = offset != NULL ? *offset : query->from_ms - CLOCK_SLACK_MS,
+            .read_at_ms = offset != NULL ? query->offsets_read_at_ms : 0,
         };
         size_t count = plan->count;
         LW_APPEND(log->call->arena, plan->workers, count, worker);

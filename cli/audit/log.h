@@ -33,6 +33,7 @@ struct audit_query {
     const struct lw_map *subjects;
     /* By audit_partition_name: the int64_t offset to go on from. */
     const struct lw_map *offsets;
+    int64_t offsets_read_at_ms;
 
     /* Gets a sentence for each record that is no event. By default it is reported as a failure. */
     void (*reject)(void *context, const char *message);

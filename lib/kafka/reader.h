@@ -31,8 +31,10 @@ struct lw_reader_source {
     /* With LW_FROM_OFFSET, the timestamp of the record just before `at`, or 0 if it is unknown.
      * It tells a topic that was made again, however long that is. */
     int64_t previous_ms;
-    /* Such a topic is read from its start, and a missing one is waited for. Otherwise the reader
-     * fails. A broker that only reports an old end never moves it. */
+    /* Failing that, when `at` was reached. A topic whose first record is later is refused. */
+    int64_t read_at_ms;
+    /* A topic that was made again is read from its start, and a missing one is waited for.
+     * Otherwise the reader fails. A broker that only reports an old end never moves it. */
     bool survives_recreation;
 };
 

@@ -63,7 +63,8 @@ static int64_t time_of(const struct lw_reader_plan *plan, const struct lw_reader
     const struct lw_reader_source *source = &plan->sources[at->source];
     if (plan->made_at_ms == 0 && source->from == LW_FROM_TIME)
         return LW_MAX(source->at, 0);
-    int64_t known_ms = at->previous_ms > 0 ? at->previous_ms : plan->made_at_ms;
+    int64_t known_ms =
+        at->previous_ms > 0 ? at->previous_ms : LW_MAX(plan->made_at_ms, source->read_at_ms);
     return known_ms > 0 ? known_ms + 1 : RD_KAFKA_OFFSET_END;
 }
 
@@ -131,12 +132,14 @@ static enum lw_reader_replan place(const struct lw_reader_plan *plan, struct lw_
                                    struct log log, struct lw_error *error)
 {
     bool begins_later = log.at_time == log.first && log.first < at->next_offset;
-    bool same = at->next_offset <= log.end;
+    bool may_go_back = plan->sources[at->source].survives_recreation;
+    /* To refuse loses nothing, so the clocks' word is enough for that. */
+    bool same = at->next_offset <= log.end && (may_go_back || at->previous_ms > 0 || !begins_later);
     if (same && begins_later && at->previous_ms > 0 && !has_previous_record(plan, at, &same, error))
         return LW_REPLAN_LATER;
     if (same && at->next_offset >= log.first)
         return LW_REPLAN_DONE;
-    if (!same && !plan->sources[at->source].survives_recreation) {
+    if (!same && !may_go_back) {
         lw_error_set(error,
                      "%s/%d is %s when it was last read, up to offset %" PRId64
                      ". The topic was deleted and made again, or Kafka has lost records.",

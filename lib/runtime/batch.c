@@ -69,8 +69,7 @@ static void begin(struct lw_runtime *runtime)
     LW_EACH_PARTITION (runtime, partition)
         if (partition->phase == LW_SERVING)
             reached_ms = LW_MAX(reached_ms, partition->shard.progress.now_ms);
-    runtime->batch.leap_ms =
-        lw_clock_watch_leap(&runtime->clock, moment_of_batch(runtime), reached_ms);
+    runtime->leap_ms = lw_clock_watch_leap(&runtime->clock, moment_of_batch(runtime), reached_ms);
 }
 
 static void include(struct lw_runtime *runtime, struct lw_partition *partition)
@@ -196,6 +195,20 @@ static bool is_acceptance(const struct lw_record *record)
            lw_text_equal((const char *)record->value.data, LW_ACCEPT_VALUE);
 }
 
+static void judge_clocks(struct lw_runtime *runtime, const struct lw_input *input)
+{
+    struct lw_moment now = moment_of_batch(runtime);
+    int64_t appended_at_ms = input->record.appended_at_ms;
+    int64_t issued_at_ms =
+        input->header != NULL && !input->internal ? input->header->issued_at_ms : 0;
+    runtime->batch.lead_ms =
+        lw_clock_watch_lead(&runtime->clock, now, appended_at_ms, issued_at_ms);
+    runtime->batch.leap_ms =
+        runtime->leap_ms > 0
+            ? runtime->leap_ms
+            : lw_clock_watch_restraint(&runtime->clock, now, appended_at_ms, issued_at_ms);
+}
+
 static bool decide_one(struct lw_runtime *runtime, struct lw_partition *partition,
                        struct lw_input *input)
 {
@@ -203,10 +216,7 @@ static bool decide_one(struct lw_runtime *runtime, struct lw_partition *partitio
         lw_identity_accept(runtime, partition);
         *input = (struct lw_input){.record = input->record, .name = "", .is_tick = true};
     }
-    bool from_sender = input->header != NULL && !input->internal;
-    runtime->batch.lead_ms =
-        lw_clock_watch_lead(&runtime->clock, moment_of_batch(runtime), input->record.appended_at_ms,
-                            from_sender ? input->header->issued_at_ms : 0);
+    judge_clocks(runtime, input);
     if (!lw_engine_decide(&runtime->options.engine, &runtime->batch, &partition->shard, input))
         return false;
     if (input->is_tick)

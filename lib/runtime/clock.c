@@ -47,6 +47,18 @@ void lw_clock_watch_tick(struct lw_clock_watch *watch, int64_t sent_ms, int64_t 
     watch->broker_read_at_ms = sent_ms;
 }
 
+/* The last two are when the broker and we think that the command arrived. */
+static void hear_sender(struct lw_clock_watch *watch, int64_t issued_at_ms, int64_t brokers_ms,
+                        int64_t ours_ms)
+{
+    if (issued_at_ms <= 0 || issued_at_ms > INT64_MAX / 2)
+        return;
+    int64_t from_broker_ms = llabs(issued_at_ms - brokers_ms);
+    int64_t from_us_ms = llabs(issued_at_ms - ours_ms);
+    if (LW_MIN(from_broker_ms, from_us_ms) <= TRANSIT_MAX_MS)
+        watch->senders = from_broker_ms < from_us_ms ? LW_SENDERS_WITH_BROKER : LW_SENDERS_WITH_US;
+}
+
 int64_t lw_clock_watch_lead(struct lw_clock_watch *watch, struct lw_moment now,
                             int64_t appended_at_ms, int64_t issued_at_ms)
 {
@@ -56,11 +68,15 @@ int64_t lw_clock_watch_lead(struct lw_clock_watch *watch, struct lw_moment now,
     int64_t lead_ms = now.wall_ms - now.monotonic_ms - watch->broker_origin_ms;
     if (lead_ms <= TOLERANCE_MS)
         return 0;
-    if (issued_at_ms > 0 && issued_at_ms < INT64_MAX / 2) {
-        int64_t from_broker_ms = llabs(issued_at_ms - appended_at_ms);
-        int64_t from_us_ms = llabs(issued_at_ms - appended_at_ms - lead_ms);
-        if (LW_MIN(from_broker_ms, from_us_ms) <= TRANSIT_MAX_MS)
-            watch->senders_side_with_broker = from_broker_ms < from_us_ms;
-    }
-    return watch->senders_side_with_broker ? lead_ms : 0;
+    hear_sender(watch, issued_at_ms, appended_at_ms, appended_at_ms + lead_ms);
+    return watch->senders == LW_SENDERS_WITH_BROKER ? lead_ms : 0;
+}
+
+int64_t lw_clock_watch_restraint(struct lw_clock_watch *watch, struct lw_moment now,
+                                 int64_t appended_at_ms, int64_t issued_at_ms)
+{
+    if (appended_at_ms - now.wall_ms <= TOLERANCE_MS)
+        return 0;
+    hear_sender(watch, issued_at_ms, appended_at_ms, now.wall_ms);
+    return watch->senders == LW_SENDERS_WITH_US ? BROKER_ALLOWANCE_MS : 0;
 }

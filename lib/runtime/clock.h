@@ -15,7 +15,11 @@ struct lw_clock_watch {
 
     int64_t broker_origin_ms; /* The most that the broker's clock is past the monotonic one. */
     int64_t broker_read_at_ms;
-    bool senders_side_with_broker;
+    enum {
+        LW_SENDERS_UNHEARD,
+        LW_SENDERS_WITH_BROKER,
+        LW_SENDERS_WITH_US
+    } senders;
 };
 
 struct lw_moment {
@@ -42,3 +46,7 @@ void lw_clock_watch_tick(struct lw_clock_watch *watch, int64_t sent_ms, int64_t 
  */
 int64_t lw_clock_watch_lead(struct lw_clock_watch *watch, struct lw_moment now,
                             int64_t appended_at_ms, int64_t issued_at_ms);
+
+/* The other way round: what keeps a broker that is ahead from moving time past our clock, or 0. */
+int64_t lw_clock_watch_restraint(struct lw_clock_watch *watch, struct lw_moment now,
+                                 int64_t appended_at_ms, int64_t issued_at_ms);

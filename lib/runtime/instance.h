@@ -76,6 +76,7 @@ struct lw_runtime {
     int64_t next_trim_us;
 
     struct lw_clock_watch clock;
+    int64_t leap_ms;       /* As it stood when the batch began. */
     int64_t next_round_us; /* Of identity checks. */
     int64_t next_dating_us;
     bool to_date[LW_TOPIC_AUDIT + 1]; /* By kind of topic: it may have records and no date. */

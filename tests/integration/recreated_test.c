@@ -165,6 +165,8 @@ TEST(result_and_audit_topics_are_reported_empty_or_refilled)
 {
     struct cluster *cluster = load_cluster("new-outputs");
     start_with_five_keys(cluster);
+    const char *file = path_in(cluster, "audit.jsonl");
+    CLI(0, "audit", "export", "--out", file);
     for (enum lw_topic_kind kind = LW_TOPIC_RESULTS; kind <= LW_TOPIC_AUDIT; kind++) {
         recreate(cluster, kind);
         expect_doctor_to_name(cluster, kind);
@@ -174,6 +176,11 @@ TEST(result_and_audit_topics_are_reported_empty_or_refilled)
     }
     assert_contains(CLI(0, "crate", "give", CRATE, "1", PLAYER), "12");
     CLI(0, "verify", "--from", "1h");
+    for (int i = 0; i < 3; i++)
+        CLI(0, "crate", "give", CRATE, "1", OTHER_PLAYER);
+    struct run resumed = RUN(cluster, "lootworks", "audit", "export", "--out", file, "--resume");
+    run_expect(resumed, 1);
+    assert_contains(resumed.err, "is not the log that it was");
     cluster_close(cluster);
 }
 

@@ -201,6 +201,17 @@ TEST(two_clocks_that_jump_ahead_end_nothing_early)
     scene_close(&scene);
 }
 
+TEST(a_broker_whose_clock_alone_is_ahead_does_not_move_time)
+{
+    struct scene scene = scene_with_keys();
+    skew(&scene, 45000, 0);
+    scene_give_keys(&scene, 1);
+    scene_settle(&scene);
+    assert_true(lab_last_progress(&scene.lab->arena, &scene.crates->logs[LW_TOPIC_STATE][0])
+                    .progress->now_ms <= scene.lab->now_ms);
+    scene_close(&scene);
+}
+
 TEST(clocks_that_stay_ahead_are_believed_in_the_end)
 {
     struct scene scene = scene_with_keys();
@@ -236,6 +247,7 @@ int main(void)
         cmocka_unit_test(a_state_topic_that_lost_its_tail_is_not_served),
         cmocka_unit_test(another_topic_that_was_made_again_is_reported_whatever_its_length),
         cmocka_unit_test(two_clocks_that_jump_ahead_end_nothing_early),
+        cmocka_unit_test(a_broker_whose_clock_alone_is_ahead_does_not_move_time),
         cmocka_unit_test(clocks_that_stay_ahead_are_believed_in_the_end),
         cmocka_unit_test(a_worker_whose_clock_is_ahead_sets_time_outs_of_the_right_length),
     };
