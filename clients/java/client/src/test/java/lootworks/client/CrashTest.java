@@ -40,6 +40,7 @@ class CrashTest {
         List<String> saved = List.of();
         final Queue<Runnable> saving = new ArrayDeque<>();
         final List<String> handedOver = new ArrayList<>();
+        final List<String> everGiven = new ArrayList<>();
 
         /** What the cluster was told about each id. */
         final Map<String, Class<?>> told = new HashMap<>();
@@ -79,6 +80,7 @@ class CrashTest {
         void runOneGameTask() {
             Optional.ofNullable(rig.gameTasks.poll()).ifPresent(Runnable::run);
             rig.given.forEach(handover -> inventory.add(handover.getDeliveryId()));
+            rig.given.forEach(handover -> everGiven.add(handover.getDeliveryId()));
             rig.given.clear();
         }
 
@@ -157,7 +159,8 @@ class CrashTest {
         void check() {
             assertEquals(Set.copyOf(saved).size(), saved.size(), "Nothing is given twice.");
             assertTrue(told.keySet().containsAll(saved), "The cluster hears of each saved change.");
-            assertTrue(told.keySet().containsAll(handedOver), "Each hand-over ends.");
+            // One that a crash finds unread is the mailbox's to take back.
+            assertTrue(told.keySet().containsAll(everGiven), "Each hand-over that was given ends.");
             told.forEach(
                     (id, word) -> {
                         if (word != OpenCase.class && word != DoubtDelivery.class) {

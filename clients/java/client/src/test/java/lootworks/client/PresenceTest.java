@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.util.List;
 import lootworks.v1.CancelOpening;
 import lootworks.v1.ClaimPlayer;
+import lootworks.v1.Deposit;
 import lootworks.v1.OpeningRefundCause;
 import lootworks.v1.OpeningReserved;
 import lootworks.v1.PlayerClaimEnded;
@@ -59,8 +60,9 @@ class PresenceTest {
     }
 
     @Test
-    void nobodyIsClaimedBeforeTheJournalKnowsWhereResultsStart() {
+    void nobodyIsClaimedWhileTheJournalCannotBeWritten() {
         rig.diskFails = true;
+        rig.client.mailbox().deposit(ALICE, Deposit.getDefaultInstance(), null);
         rig.client.playerLoaded(ALICE, "Alice");
         rig.settle();
         assertEquals(List.of(), sent());
