@@ -73,7 +73,7 @@ static bool plan(struct mend *mend, rd_kafka_t *kafka, const char *worker)
         return false;
     int32_t count = mend->history.partition_count;
     const int64_t *committed =
-        lw_census_offsets(call->arena, kafka, call->settings, worker, count, &mend->error);
+        lw_census_offsets(call->arena, call->settings, worker, count, &mend->error);
     const char *cluster_id = lw_admin_cluster_id(call->arena, call->settings, &mend->error);
     if (committed == NULL || cluster_id == NULL)
         return false;

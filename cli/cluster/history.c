@@ -74,8 +74,8 @@ static bool read_traces(const struct inquiry *inquiry, int64_t **committed, bool
 {
     const struct history *history = inquiry->history;
     int32_t results = -1, audit = -1;
-    *committed = lw_census_offsets(inquiry->arena, inquiry->admin, inquiry->settings,
-                                   history->worker, history->partition_count, inquiry->error);
+    *committed = lw_census_offsets(inquiry->arena, inquiry->settings, history->worker,
+                                   history->partition_count, inquiry->error);
     bool ok = *committed != NULL &&
               lw_admin_find_used(inquiry->admin, inquiry->settings,
                                  history->topics[LW_TOPIC_RESULTS], &results, inquiry->error) &&

@@ -2,8 +2,13 @@
 #include "kafka/census.h"
 
 #include "base/checked.h"
+#include "base/clock.h"
 #include "base/text.h"
 #include "base/topic.h"
+
+enum {
+    RETRY_MS = 100
+};
 
 static const char *group_name(struct lw_arena *arena, const struct lw_settings *settings,
                               const char *worker)
@@ -79,42 +84,41 @@ bool lw_census_take(struct lw_arena *arena, rd_kafka_t *kafka, const struct lw_s
     return ok;
 }
 
-static rd_kafka_resp_err_t read_committed(rd_kafka_event_t *answer,
-                                          rd_kafka_topic_partition_list_t *next)
+static bool is_moving(rd_kafka_resp_err_t code)
 {
-    size_t count;
-    const rd_kafka_group_result_t **groups = rd_kafka_ListConsumerGroupOffsets_result_groups(
-        rd_kafka_event_ListConsumerGroupOffsets_result(answer), &count);
-    if (count != 1)
-        return RD_KAFKA_RESP_ERR__BAD_MSG;
-    if (rd_kafka_group_result_error(groups[0]) != NULL)
-        return rd_kafka_error_code(rd_kafka_group_result_error(groups[0]));
-    const rd_kafka_topic_partition_list_t *committed = rd_kafka_group_result_partitions(groups[0]);
-    for (int i = 0; committed != NULL && i < committed->cnt; i++) {
-        const rd_kafka_topic_partition_t *one = &committed->elems[i];
-        if (one->partition >= 0 && one->partition < next->cnt)
-            next->elems[one->partition].offset =
-                LW_MAX(next->elems[one->partition].offset, one->offset);
-    }
-    return RD_KAFKA_RESP_ERR_NO_ERROR;
+    return code == RD_KAFKA_RESP_ERR_NOT_COORDINATOR ||
+           code == RD_KAFKA_RESP_ERR_COORDINATOR_NOT_AVAILABLE ||
+           code == RD_KAFKA_RESP_ERR_COORDINATOR_LOAD_IN_PROGRESS;
 }
 
-/* Moves each offset in the list on to the group's, where it has one. */
-static bool skip_committed(rd_kafka_t *kafka, const struct lw_settings *settings, const char *group,
+/*
+ * Moves each offset in the list on to the group's, where it has one. It asks as a consumer that
+ * never joins, because librdkafka's admin call crashes if the group's coordinator has just moved.
+ */
+static bool skip_committed(const struct lw_settings *settings, const char *group,
                            rd_kafka_topic_partition_list_t *next, struct lw_error *error)
 {
-    struct lw_admin_request request;
-    lw_admin_begin(&request, kafka, settings);
-    rd_kafka_ListConsumerGroupOffsets_t *asked = rd_kafka_ListConsumerGroupOffsets_new(group, next);
-    rd_kafka_ListConsumerGroupOffsets(kafka, &asked, 1, request.options, request.queue);
-    rd_kafka_ListConsumerGroupOffsets_destroy(asked);
-    bool ok = lw_admin_wait(&request, settings, "read a group's offsets", error);
-    if (ok) {
-        rd_kafka_resp_err_t code = read_committed(request.answer, next);
-        ok = is_fine(code) || lw_kafka_fail(error, settings, code, "read the offsets of %s", group);
-    }
-    lw_admin_end(&request);
-    return ok;
+    rd_kafka_conf_t *conf = lw_kafka_conf_new(settings, RD_KAFKA_CONSUMER, "lootworks-cli", error);
+    if (conf == NULL)
+        return false;
+    lw_kafka_conf_set(conf, "group.id", group);
+    /* Otherwise it would wait for a worker's open transaction. */
+    lw_kafka_conf_set(conf, "isolation.level", "read_uncommitted");
+    rd_kafka_t *kafka = lw_kafka_open(RD_KAFKA_CONSUMER, conf, error);
+    if (kafka == NULL)
+        return false;
+    rd_kafka_topic_partition_list_t *asked = rd_kafka_topic_partition_list_copy(next);
+    int64_t deadline_ms = lw_clock_monotonic_ms() + settings->connect_timeout_ms;
+    rd_kafka_resp_err_t code;
+    while (is_moving(code = rd_kafka_committed(kafka, asked, lw_clock_left_ms(deadline_ms))) &&
+           lw_clock_left_ms(deadline_ms) > 0)
+        lw_clock_sleep_ms(RETRY_MS);
+    for (int i = 0; code == RD_KAFKA_RESP_ERR_NO_ERROR && i < asked->cnt; i++)
+        if (asked->elems[i].err == RD_KAFKA_RESP_ERR_NO_ERROR)
+            next->elems[i].offset = LW_MAX(next->elems[i].offset, asked->elems[i].offset);
+    rd_kafka_topic_partition_list_destroy(asked);
+    rd_kafka_destroy_flags(kafka, RD_KAFKA_DESTROY_F_NO_CONSUMER_CLOSE);
+    return is_fine(code) || lw_kafka_fail(error, settings, code, "read the offsets of %s", group);
 }
 
 bool lw_census_lag(struct lw_arena *arena, rd_kafka_t *kafka, const struct lw_settings *settings,
@@ -129,7 +133,7 @@ bool lw_census_lag(struct lw_arena *arena, rd_kafka_t *kafka, const struct lw_se
         lw_admin_partitions(topic, count, RD_KAFKA_OFFSET_BEGINNING);
     rd_kafka_topic_partition_list_t *end = lw_admin_partitions(topic, count, RD_KAFKA_OFFSET_END);
     bool ok = lw_admin_offsets(kafka, settings, next, error) &&
-              skip_committed(kafka, settings, group_name(arena, settings, worker), next, error) &&
+              skip_committed(settings, group_name(arena, settings, worker), next, error) &&
               lw_admin_offsets(kafka, settings, end, error);
     *lag = (struct lw_census_lag){LW_ALLOC(arena, int64_t, (size_t)count), count};
     for (int32_t i = 0; ok && i < count; i++)
@@ -139,13 +143,12 @@ bool lw_census_lag(struct lw_arena *arena, rd_kafka_t *kafka, const struct lw_se
     return ok;
 }
 
-int64_t *lw_census_offsets(struct lw_arena *arena, rd_kafka_t *kafka,
-                           const struct lw_settings *settings, const char *worker,
-                           int32_t partition_count, struct lw_error *error)
+int64_t *lw_census_offsets(struct lw_arena *arena, const struct lw_settings *settings,
+                           const char *worker, int32_t partition_count, struct lw_error *error)
 {
     rd_kafka_topic_partition_list_t *list = lw_admin_partitions(
         lw_topic_name(arena, settings->prefix, worker, LW_TOPIC_COMMANDS), partition_count, -1);
-    bool ok = skip_committed(kafka, settings, group_name(arena, settings, worker), list, error);
+    bool ok = skip_committed(settings, group_name(arena, settings, worker), list, error);
     int64_t *offsets = LW_ALLOC(arena, int64_t, (size_t)partition_count);
     for (int32_t i = 0; i < partition_count; i++)
         offsets[i] = list->elems[i].offset;

@@ -30,6 +30,5 @@ bool lw_census_lag(struct lw_arena *arena, rd_kafka_t *kafka, const struct lw_se
                    const char *worker, struct lw_census_lag *lag, struct lw_error *error);
 
 /* The group's offset in each command partition, negative where it has none. NULL on failure. */
-int64_t *lw_census_offsets(struct lw_arena *arena, rd_kafka_t *kafka,
-                           const struct lw_settings *settings, const char *worker,
-                           int32_t partition_count, struct lw_error *error);
+int64_t *lw_census_offsets(struct lw_arena *arena, const struct lw_settings *settings,
+                           const char *worker, int32_t partition_count, struct lw_error *error);
