@@ -128,10 +128,20 @@
               <testIncludes>
                 <include>lootworks/paper/**</include>
                 <include>lootworks/client/**</include>
+                <include>lootworks/plugin/fake/**</include>
               </testIncludes>
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <!-- Finds NoSkips. -->
+            <junit.jupiter.extensions.autodetection.enabled>true</junit.jupiter.extensions.autodetection.enabled>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

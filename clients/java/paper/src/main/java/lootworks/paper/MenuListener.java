@@ -25,7 +25,7 @@ final class MenuListener implements Listener {
     /** Runs late, so that no other plugin takes the cancellation back. */
     @EventHandler(priority = EventPriority.HIGHEST)
     public void onClick(InventoryClickEvent event) {
-        if (event.getInventory().getHolder(false) instanceof Window.Chest chest) {
+        if (event.getInventory().getHolder() instanceof Window.Chest chest) {
             event.setCancelled(true);
             if (PRESSES.contains(event.getClick()) && event.getClickedInventory() != null) {
                 plugin.visit(event.getWhoClicked())
@@ -50,13 +50,13 @@ final class MenuListener implements Listener {
 
     @EventHandler(priority = EventPriority.MONITOR)
     public void onClose(InventoryCloseEvent event) {
-        if (event.getInventory().getHolder(false) instanceof Window.Chest chest) {
+        if (event.getInventory().getHolder() instanceof Window.Chest chest) {
             plugin.visit(event.getPlayer()).ifPresent(player -> player.window().closed(chest));
         }
     }
 
     private static void cancelInMenu(InventoryInteractEvent event) {
-        if (event.getInventory().getHolder(false) instanceof Window.Chest) {
+        if (event.getInventory().getHolder() instanceof Window.Chest) {
             event.setCancelled(true);
         }
     }

@@ -138,7 +138,7 @@ public final class PaperPlayer extends PaperSource implements GamePlayer {
     @Override
     public void give(GameItem item) {
         for (ItemStack rest : player.getInventory().addItem(PaperItem.stackOf(item)).values()) {
-            player.getWorld().dropItem(player.getLocation(), rest);
+            player.getWorld().dropItem(player.getLocation(), rest, drop -> drop.setOwner(id()));
         }
     }
 

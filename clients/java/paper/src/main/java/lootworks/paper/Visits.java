@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -55,6 +56,11 @@ final class Visits implements Listener {
             PaperPlayer visit = begin(player);
             visit.scheduler().later(1, () -> plugin.events().joined(visit));
         }
+    }
+
+    /** Completes once every save so far has been read back. */
+    CompletableFuture<Void> readBacks() {
+        return CompletableFuture.runAsync(() -> {}, reader);
     }
 
     void close() {

@@ -60,7 +60,7 @@ final class Window {
         outsideClick(
                 () -> {
                     Inventory top = player.bukkit().getOpenInventory().getTopInventory();
-                    if (current == null && top != null && top.getHolder(false) instanceof Chest) {
+                    if (current == null && top != null && top.getHolder() instanceof Chest) {
                         player.bukkit().closeInventory();
                     }
                 });

@@ -92,7 +92,12 @@ public final class Commands {
     public Entry add(String usage, String permission, Consumer<Call> handler) {
         Entry entry = new Entry(usage, permission, handler);
         entry.completing(
-                "player", source -> plugin.players().stream().map(GamePlayer::name).toList());
+                "player",
+                source ->
+                        plugin.players().stream()
+                                .map(Targets::safeName)
+                                .filter(name -> !name.isEmpty())
+                                .toList());
         entries.add(entry);
         alias(entry.words.get(0), entry.words.get(0));
         return entry;

@@ -58,7 +58,11 @@ final class MailboxCommand implements Subsystem {
                                     .toList();
                     long elsewhere =
                             owed.stream()
-                                    .filter(delivery -> !delivery.getRealm().equals(realm))
+                                    .filter(
+                                            delivery ->
+                                                    !delivery.getRealm().isEmpty()
+                                                            && !delivery.getRealm()
+                                                                    .equalsIgnoreCase(realm))
                                     .count();
                     String more = page.getNext().isEmpty() ? "" : "+";
                     messages.send(

@@ -3,13 +3,28 @@ package lootworks.plugin;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import lootworks.client.Options;
 
 /** Reads the connection's settings and the language from config.yml. */
 final class Settings {
+    private static final Pattern KEYS =
+            Pattern.compile(
+                    "brokers|server-id|realm|prefix|language|providers|harmless-(commands|triggers)"
+                            + "|challenges\\.(arenas|build|radius|opponent|health|seconds)"
+                            + "|(kafka|triggers|skills|bosses)\\..+");
+
     private Settings() {}
 
     static Options options(YamlFile config, Path folder) throws IOException {
+        for (String key : config.keys()) {
+            // A misspelt realm or arena would silently send goods elsewhere, or give free
+            // successes.
+            if (!KEYS.matcher(key).matches()) {
+                throw config.problem(
+                        key, "There is no such setting. Check its spelling and its indentation.");
+            }
+        }
         String serverId = config.text("server-id", "");
         if (serverId.isBlank()) {
             throw config.problem(

@@ -6,7 +6,6 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import lootworks.client.Reply;
 import lootworks.plugin.platform.GamePlayer;
 import lootworks.v1.ListMailbox;
 import lootworks.v1.MailboxPage;
@@ -19,8 +18,8 @@ public final class Targets {
     private static final Pattern UUID_TEXT =
             Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
-    /** A Minecraft name, with or without the prefix that marks a Bedrock player. */
-    private static final Pattern NAME = Pattern.compile("[.*]?\\w{1,16}");
+    /** The cluster's rule for names. A Bedrock player's has a prefix, and may have spaces. */
+    private static final Pattern NAME = Pattern.compile("\\w{1,16}|[.*+!~#^=?-]{1,3}[\\w ]{1,16}");
 
     private final LootworksPlugin plugin;
 
@@ -36,7 +35,7 @@ public final class Targets {
 
     /** Returns the player's name if it is safe in a console command, and otherwise "". */
     public static String safeName(GamePlayer player) {
-        return NAME.matcher(player.name()).matches() ? player.name() : "";
+        return asWord(player.name()).orElse("");
     }
 
     /**
@@ -44,8 +43,7 @@ public final class Targets {
      */
     public static String fill(String command, Target target) {
         String id = target.id().toString();
-        return command.replace("{uuid}", id)
-                .replace("{player}", NAME.matcher(target.name()).matches() ? target.name() : id);
+        return command.replace("{uuid}", id).replace("{player}", asWord(target.name()).orElse(id));
     }
 
     /**
@@ -70,7 +68,7 @@ public final class Targets {
                                             new Target(
                                                     UUID.fromString(reply.body().getPlayer()),
                                                     reply.body().getName())));
-                        } else if (reply.applied() || reply.outcome() == Reply.Outcome.REFUSED) {
+                        } else if (reply.applied() || reply.code().equals("UNKNOWN_NAME")) {
                             plugin.messages()
                                     .send(call.source(), "command.no-player", "text", word);
                         } else {
@@ -111,15 +109,24 @@ public final class Targets {
                                                                 .orElse(player.toString())));
     }
 
+    private static Optional<String> asWord(String name) {
+        return NAME.matcher(name).matches()
+                ? Optional.of(name.replace(' ', '_'))
+                : Optional.empty();
+    }
+
+    /** Without Mojang's accounts, "steve" and "Steve" are two players. The cluster decides then. */
     private List<Target> named(String word) {
         return uuid(word)
-                .map(id -> List.of(of(id)))
-                .orElseGet(
+                .or(
                         () ->
                                 plugin.players().stream()
-                                        .filter(player -> player.name().equalsIgnoreCase(word))
-                                        .map(player -> of(player.id()))
-                                        .toList());
+                                        .filter(player -> safeName(player).equals(word))
+                                        .map(GamePlayer::id)
+                                        .findAny())
+                .map(this::of)
+                .stream()
+                .toList();
     }
 
     private List<Target> select(Call call, String selector) {

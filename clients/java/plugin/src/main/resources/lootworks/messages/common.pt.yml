@@ -55,3 +55,4 @@ refusal:
   BAD_CONFIG: "<red>Isto não está configurado corretamente. Avise a equipe."
   BAD_AMOUNT: "<red>Essa quantidade não é válida."
   OVERFLOW: "<red>O saldo ficaria grande demais."
+  AMBIGUOUS_NAME: "<red>Vários jogadores têm esse nome. Escreva-o com as maiúsculas exatas."

@@ -84,7 +84,9 @@ public record FakeItem(
     @Override
     public FakeItem withEnchantments(Map<String, Integer> value) {
         assertTrue(value.values().stream().allMatch(level -> level >= 1 && level <= 255));
-        return new FakeItem(material, amount, damage, Map.copyOf(value), name, lore, tags, extra);
+        Map<String, Integer> known = new HashMap<>(value);
+        known.keySet().removeIf(enchantment -> enchantment.contains(":"));
+        return new FakeItem(material, amount, damage, Map.copyOf(known), name, lore, tags, extra);
     }
 
     @Override

@@ -39,6 +39,7 @@ public final class FakePlayer extends FakeSource implements GamePlayer {
     public final List<GameItem> dropped = new ArrayList<>();
     public final List<String> actionBars = new ArrayList<>();
     public final List<String> performed = new ArrayList<>();
+    public final List<String> effects = new ArrayList<>();
     public final List<String> sounds = new ArrayList<>();
     public final List<Seen> props = new ArrayList<>();
     public Place place = new Place("world", 0.5, 64, 0.5);
@@ -226,6 +227,11 @@ public final class FakePlayer extends FakeSource implements GamePlayer {
     @Override
     public void perform(String command) {
         performed.add(command);
+    }
+
+    @Override
+    public void addEffect(String effect, int amplifier, int ticks) {
+        effects.add(effect + " " + amplifier);
     }
 
     @Override

@@ -24,6 +24,7 @@ import lootworks.plugin.LootworksPlugin;
 import lootworks.plugin.platform.BlockPos;
 import lootworks.plugin.platform.CommandSource;
 import lootworks.plugin.platform.Economy;
+import lootworks.plugin.platform.EliteMobs;
 import lootworks.plugin.platform.GameItem;
 import lootworks.plugin.platform.GamePlayer;
 import lootworks.plugin.platform.Opponent;
@@ -70,6 +71,7 @@ public final class FakeServer implements Platform {
     public final Set<String> otherPlugins = new HashSet<>();
     public boolean launchIsCancelled;
     public Economy economy;
+    public EliteMobs eliteMobs;
     public LootworksPlugin plugin;
 
     final Map<UUID, FakePlayer.Saved> saves = new HashMap<>();
@@ -145,7 +147,12 @@ public final class FakeServer implements Platform {
 
     /** Runs all that the server, the client and the cluster can do without time passing. */
     public void settle() {
-        for (int round = 0; round < 16; round++) {
+        work(24);
+    }
+
+    /** Lets the client and then the server take so many turns, to stop an exchange halfway. */
+    public void work(int rounds) {
+        for (int round = 0; round < rounds; round++) {
             cluster.step();
             while (!tasks.isEmpty()) {
                 tasks.remove().run();
@@ -277,6 +284,11 @@ public final class FakeServer implements Platform {
     @Override
     public Optional<Economy> economy() {
         return Optional.ofNullable(economy);
+    }
+
+    @Override
+    public Optional<EliteMobs> eliteMobs() {
+        return Optional.ofNullable(eliteMobs);
     }
 
     @Override
