@@ -1,6 +1,7 @@
 /* Loads the catalog, and recognises its items. */
 #include "elitemobs/catalog.h"
 
+#include "elitemobs/item_components.h"
 #include "elitemobs/item_file.h"
 
 #define SPECIAL_WEIGHT_MAX 1e12
@@ -68,7 +69,7 @@ bool lw_catalog_is_book(const struct lw_catalog *catalog, const Item *item)
 }
 
 static void add_item(struct lw_loader *loader, struct lw_catalog *catalog,
-                     const struct lw_document *file)
+                     const struct lw_document *file, bool shows_models)
 {
     char buffer[KEY_MAX_BYTES + 1];
     const char *key = key_of(file->name, buffer);
@@ -81,7 +82,8 @@ static void add_item(struct lw_loader *loader, struct lw_catalog *catalog,
     }
     lw_map_put(loader->arena, &catalog->defined, key, place);
 
-    const struct lw_custom_item *item = lw_item_file_read(loader, &catalog->enchantments, file);
+    const struct lw_custom_item *item =
+        lw_item_file_read(loader, &catalog->enchantments, file, shows_models);
     if (item == NULL)
         return;
     const struct lw_custom_item *first = lw_map_get(&catalog->items, key);
@@ -163,8 +165,9 @@ const struct lw_catalog *lw_catalog_load(struct lw_loader *loader)
     struct lw_catalog *catalog = LW_ALLOC(loader->arena, struct lw_catalog, 1);
     catalog->enchantments = lw_enchantments_load(loader);
     struct lw_documents files = lw_loader_read_all(loader, "EliteMobs/customitems");
+    bool shows_models = lw_item_models_are_shown(loader);
     for (size_t i = 0; i < files.count; i++)
-        add_item(loader, catalog, &files.items[i]);
+        add_item(loader, catalog, &files.items[i], shows_models);
     catalog->special = read_special_loot(loader, catalog);
     return catalog;
 }

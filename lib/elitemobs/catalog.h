@@ -44,6 +44,7 @@ struct lw_custom_item {
     const char *written_material; /* It differs on a server that has an older name for it. */
     const char *name;
     struct lw_texts lore;
+    const char *components;     /* Its model and potion effects, as SNBT. */
     Enchantment **enchantments; /* Under their modern names. */
     size_t enchantment_count;
     uint32_t level;

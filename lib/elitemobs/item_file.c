@@ -4,6 +4,7 @@
 #include "base/checked.h"
 #include "base/message.h"
 #include "elitemobs/fields.h"
+#include "elitemobs/item_components.h"
 #include "game/goods.h"
 #include "minecraft/names.h"
 
@@ -43,9 +44,8 @@ static const char *const consumable_names[] = {
 };
 
 /* Keys that only the server acts on. */
-static const char server_keys[] =
-    "customModelID customModelV2 equipmentModelID scriptedItem fmmItemModel "
-    "proceduralEnchantments showSource";
+static const char server_keys[] = "equipmentModelID scriptedItem fmmItemModel "
+                                  "proceduralEnchantments showSource";
 
 static void read_consumable(struct reader *reader)
 {
@@ -75,19 +75,6 @@ static const char *read_material(struct reader *reader)
     const char *material =
         lw_mc_yaml_plugin_name(place, LW_MC_MATERIAL, written, "the item is a " DEFAULT_MATERIAL);
     return material != NULL ? material : DEFAULT_MATERIAL;
-}
-
-/* "EFFECT,LEVEL,TARGET,WHEN". Only the server acts on these, and it skips one that it cannot read.
- */
-static void check_potion_effects(const struct reader *reader)
-{
-    LW_YAML_EACH (entry, lw_yaml_list(reader->root, "potionEffects")) {
-        const char *text = lw_yaml_word(entry, "", NULL);
-        if (text != NULL)
-            lw_mc_yaml_plugin_name(entry, LW_MC_EFFECT,
-                                   lw_arena_copy(reader->arena, text, strcspn(text, ",")),
-                                   "the entry is ignored");
-    }
 }
 
 static void read_texts(struct reader *reader)
@@ -292,7 +279,7 @@ static void warn_of_final_gear(const struct reader *reader)
 
 struct lw_custom_item *lw_item_file_read(struct lw_loader *loader,
                                          const struct lw_enchantments *enchantments,
-                                         const struct lw_document *file)
+                                         const struct lw_document *file, bool shows_models)
 {
     const struct lw_yaml *root = file->root;
     if (root == NULL || !lw_field_enabled(root))
@@ -318,7 +305,7 @@ struct lw_custom_item *lw_item_file_read(struct lw_loader *loader,
     item->class_family = lw_yaml_word(root, "classLootFamily", "");
     read_texts(&reader);
     read_drop_rules(&reader);
-    check_potion_effects(&reader);
+    item->components = lw_item_components(root, shows_models);
     LW_YAML_EACH (entry, lw_yaml_list(root, "enchantments"))
         read_enchantment(&reader, entry);
     item->is_book = item->is_book && item->consumable == LW_CONSUMABLE_NONE;

@@ -6,4 +6,4 @@
 /* NULL if the file is disabled, empty or invalid. The last two are reported. */
 struct lw_custom_item *lw_item_file_read(struct lw_loader *loader,
                                          const struct lw_enchantments *enchantments,
-                                         const struct lw_document *file);
+                                         const struct lw_document *file, bool shows_models);

@@ -30,6 +30,7 @@ Item *lw_loot_make(struct lw_arena *arena, const struct lw_custom_item *definiti
     item->name = LW_BORROW(definition->name);
     item->lore = definition->lore.items;
     item->n_lore = definition->lore.count;
+    item->components = LW_BORROW(definition->components);
     item->enchantments = definition->enchantments;
     item->n_enchantments = definition->enchantment_count;
     if (lw_gear_has_durability(definition->material))

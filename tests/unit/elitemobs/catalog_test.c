@@ -276,6 +276,21 @@ TEST(real_servers_folders_load_whole_with_no_error)
     }
 }
 
+TEST(an_items_effects_and_model_travel_in_its_components)
+{
+    const char *file = "material: BOW\ncustomModelV2: elitemobs:gear/bow\ncustomModelID: 7\n"
+                       "potionEffects: ['FAST_DIGGING,1', 'POISON,0,target,onHit', 'SPEED,x']";
+    assert_string_equal(item_of(file)->components,
+                        "{\"minecraft:custom_model_data\":{floats:[7f]},\"minecraft:custom_data\":"
+                        "{PublicBukkitValues:{"
+                        "\"elitemobs:continuouspotioneffect\":\"haste,1,self,continuous:\","
+                        "\"elitemobs:onhitpotioneffect\":\"poison,0,target,onhit:\"}}}");
+    LOAD({ITEMS "thing.yml", file, 0}, {"ResourcePackManager/config.yml", "", 0});
+    assert_contains(lw_catalog_item(catalog, "thing")->components,
+                    "\"minecraft:item_model\":\"elitemobs:gear/bow\"");
+    assert_string_equal(item_of("material: BOW")->components, "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -299,6 +314,7 @@ int main(void)
         cmocka_unit_test(special_loot_leaves_out_missing_items_and_those_that_weigh_nothing),
         cmocka_unit_test(gear_is_told_by_the_last_word_of_its_material),
         cmocka_unit_test(real_servers_folders_load_whole_with_no_error),
+        cmocka_unit_test(an_items_effects_and_model_travel_in_its_components),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
