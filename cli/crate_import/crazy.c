@@ -64,7 +64,7 @@ static double passes(const struct lw_yaml *entry, bool is_tier)
 
 static bool is_in_tier(const struct lw_yaml *prize, const struct lw_yaml *tier)
 {
-    LW_YAML_EACH (name, lw_yaml_list(prize, "Tiers"))
+    LW_YAML_EACH (name, lw_yaml_get(prize, "Tiers"))
         if (lw_text_equal_any_case(name->text, tier->key))
             return true;
     return false;
@@ -218,9 +218,9 @@ static enum empty_prize judge_empty_prizes(const struct importer *importer,
 }
 
 static void pay_empty_prize(struct importer *importer, const struct lw_yaml *node,
-                            struct imported_crate *crate, struct imported_reward *reward)
+                            enum empty_prize verdict, struct imported_crate *crate,
+                            struct imported_reward *reward)
 {
-    enum empty_prize verdict = judge_empty_prizes(importer, node->parent);
     if (verdict == EMPTY_IS_AMBIGUOUS) {
         carry_switch_off(importer, node, crate,
                          "The prize '%s' lists no items and no commands. CrazyCrates 3.0 to 3.7 "
@@ -266,7 +266,7 @@ static void read_items(struct importer *importer, const struct lw_yaml *node,
 
 static struct imported_reward read_prize(struct importer *importer, const struct lw_yaml *root,
                                          const struct lw_yaml *node, double chance,
-                                         struct imported_crate *crate)
+                                         enum empty_prize empty, struct imported_crate *crate)
 {
     struct lw_texts tiers = lw_yaml_texts(node, "Tiers");
     struct imported_reward reward = {
@@ -281,7 +281,7 @@ static struct imported_reward read_prize(struct importer *importer, const struct
     read_items(importer, node, crate, &reward);
     if (chance > 0 && !carry_is_in_use(node, "Items") && !carry_is_in_use(node, "Editor-Items") &&
         !carry_is_in_use(node, "Commands"))
-        pay_empty_prize(importer, node, crate, &reward);
+        pay_empty_prize(importer, node, empty, crate, &reward);
     carry_commands(importer, lw_yaml_get(root, "Prize-Commands"), crate, &reward);
     carry_commands(importer, lw_yaml_get(node, "Commands"), crate, &reward);
     if (chance > 0)
@@ -317,10 +317,11 @@ void import_crazy_crate(struct importer *importer, const struct lw_yaml *root,
     crate->keys_per_opening = count_keys(importer, root);
     crate->rewards_per_opening = count_prizes(root);
     const double *chances = find_chances(importer, root, prizes);
+    enum empty_prize empty = judge_empty_prizes(importer, prizes);
     double rest = 1;
     for (size_t i = 0; i < prizes->count; i++) {
         LW_APPEND(importer->arena, crate->rewards, crate->reward_count,
-                  read_prize(importer, root, prizes->items[i], chances[i], crate));
+                  read_prize(importer, root, prizes->items[i], chances[i], empty, crate));
         rest -= chances[i];
     }
     if (rest > ROUNDING && rest < 1) {

@@ -126,6 +126,8 @@ static void read_map(struct reader *reader, const struct lw_yaml *node)
 
 struct stack crazy_read_item(struct importer *importer, const struct lw_yaml *node)
 {
+    if (strlen(node->text) > (size_t)2 * SNBT_MAX_BYTES)
+        return stack_lost("its line is longer than 128 KiB");
     struct reader reader = {importer, lw_item_new(importer->arena, NULL, 1), NULL, "", ""};
     if (node->kind == LW_YAML_MAP)
         read_map(&reader, node);

@@ -27,7 +27,7 @@ const struct lw_custom_item *lw_catalog_item(const struct lw_catalog *catalog, c
 }
 
 const char *lw_catalog_why_missing(struct lw_arena *arena, const struct lw_catalog *catalog,
-                                   const char *name)
+                                   const char *name, bool suggests)
 {
     char buffer[KEY_MAX_BYTES + 1];
     const char *key = key_of(name, buffer);
@@ -36,7 +36,7 @@ const char *lw_catalog_why_missing(struct lw_arena *arena, const struct lw_catal
         return lw_text_format(arena, "The item '%s' is disabled or invalid.", name);
 
     struct lw_suggestion near = {.unknown = key};
-    for (size_t i = 0; i < catalog->items.count; i++)
+    for (size_t i = 0; suggests && i < catalog->items.count; i++)
         lw_suggest_offer(&near, catalog->items.entries[i].key);
     if (near.best != NULL && lw_text_ends_with(name, ".yml"))
         near.best = lw_catalog_item(catalog, near.best)->id;
@@ -126,8 +126,9 @@ static struct lw_item_table read_special_table(struct lw_arena *arena,
         if (item != NULL && table.count < LW_CATALOG_ITEMS_MAX)
             lw_item_table_add(arena, &table, item, weight);
         else if (item == NULL && weight > 0)
-            lw_yaml_warn(entry, "%s It is left out of the special loot.",
-                         lw_catalog_why_missing(arena, catalog, entry->key));
+            lw_yaml_warn(
+                entry, "%s It is left out of the special loot.",
+                lw_catalog_why_missing(arena, catalog, entry->key, lw_yaml_may_search(entry)));
     }
     return table;
 }
@@ -162,7 +163,12 @@ static struct lw_special_loot read_special_loot(struct lw_loader *loader,
 
 const struct lw_catalog *lw_catalog_load(struct lw_loader *loader)
 {
-    struct lw_catalog *catalog = LW_ALLOC(loader->arena, struct lw_catalog, 1);
+    /* `check` runs three workers' loaders, and each of them needs it. */
+    struct lw_catalog *catalog = lw_map_get(&loader->shared, "catalog");
+    if (catalog != NULL)
+        return catalog;
+    catalog = LW_ALLOC(loader->arena, struct lw_catalog, 1);
+    lw_map_put(loader->arena, &loader->shared, "catalog", catalog);
     catalog->enchantments = lw_enchantments_load(loader);
     struct lw_documents files = lw_loader_read_all(loader, "EliteMobs/customitems");
     bool shows_models = lw_item_models_are_shown(loader);

@@ -94,7 +94,7 @@ const struct lw_custom_item *lw_catalog_item(const struct lw_catalog *catalog, c
 
 /* A sentence on why lw_catalog_item found nothing: disabled, or absent with a "did you mean". */
 const char *lw_catalog_why_missing(struct lw_arena *arena, const struct lw_catalog *catalog,
-                                   const char *name);
+                                   const char *name, bool suggests);
 
 /* The enabled file that an item names, if the item has its material. Names and lore prove nothing.
  */

@@ -117,10 +117,16 @@ static const struct lw_yaml *read_found(struct lw_loader *loader, struct source 
     struct lw_arena scratch = {0};
     struct lw_bytes bytes;
     const struct lw_yaml *root = NULL;
+    /* Our own files must load, however much of the limits the user's have spent. */
+    struct lw_spent spent = loader->report->spent;
+    if (source.folder == loader->defaults)
+        loader->report->spent = (struct lw_spent){0};
     if (lw_folder_read(&scratch, loader->report, source.folder, source.path, &bytes)) {
         hash_file(loader, source.path, bytes);
         root = lw_yaml_parse(loader->report, shown_path(loader, source), bytes);
     }
+    if (source.folder == loader->defaults)
+        loader->report->spent = spent;
     /* A failed upload leaves such a file. One with only comments was emptied on purpose. */
     if (root != NULL && bytes.size == 0)
         lw_report_warn(loader->report, (struct lw_place){root->place.file, 0},

@@ -20,6 +20,7 @@ struct lw_loader {
     const struct lw_folder *user; /* NULL if there is none. */
     const char *user_subsystem;   /* Set if that folder is itself a subsystem. */
     const struct lw_folder *defaults;
+    struct lw_map shared; /* What one loader has made and others may use, by a name of its own. */
     uint8_t hash[LW_LOADER_HASH_BYTES];
 };
 

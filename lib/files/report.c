@@ -85,6 +85,11 @@ void lw_report_summary(struct lw_report *report, struct lw_place place, const ch
         report->warnings.items[summary->warning_at].file_count = summary->files.count;
 }
 
+bool lw_report_may_search(struct lw_report *report)
+{
+    return report->spent.searches++ < LW_REPORT_SEARCHES_MAX;
+}
+
 void lw_report_count(struct lw_report *report, const char *kind, const char *name)
 {
     struct lw_map *names = lw_map_get(&report->counts, kind);

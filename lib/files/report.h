@@ -7,6 +7,7 @@
 /* Of errors, and of warnings. One last finding says that more were left out. */
 enum {
     LW_REPORT_FINDINGS_MAX = 20000,
+    LW_REPORT_SEARCHES_MAX = 500,
     LW_REPORT_MESSAGE_MAX_BYTES = 1000
 };
 
@@ -31,6 +32,7 @@ struct lw_spent {
     size_t read_bytes;
     size_t tree_bytes;
     size_t alias_bytes;
+    size_t searches;
     struct lw_map files; /* Those that are counted, since several loaders may read one. */
 };
 
@@ -57,6 +59,9 @@ void lw_report_warn(struct lw_report *report, struct lw_place place, const char 
 /* One warning for every use of the same message: at its first place, with the number of files. */
 void lw_report_summary(struct lw_report *report, struct lw_place place, const char *format, ...)
     LW_PRINTF(3, 4);
+
+/* Counts one search of a large table for a "did you mean". False once they would take too long. */
+bool lw_report_may_search(struct lw_report *report);
 
 /* Counts something enabled and valid, once per distinct name: ("bosses", "ember_king.yml"). */
 void lw_report_count(struct lw_report *report, const char *kind, const char *name);

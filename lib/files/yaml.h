@@ -21,6 +21,7 @@ enum {
     LW_YAML_DEPTH_MAX = 64,
     /* What a key or a value counts for besides its text: about the memory that it takes. */
     LW_YAML_NODE_BYTES = 128,
+    LW_YAML_FILE_BYTES = 4096, /* What a file counts for besides its keys and values. */
     /* With aliases expanded: in one file, and in all that are read into one report. */
     LW_YAML_FILE_MAX_BYTES = 48 * 1024 * 1024,
     LW_YAML_FOLDER_MAX_BYTES = 160 * 1024 * 1024,
@@ -120,8 +121,8 @@ void lw_yaml_flag(const struct lw_yaml *node, const char *message);
 /* The errors so far at this node and under it, so that a bad entry can disable only itself. */
 size_t lw_yaml_error_count(const struct lw_yaml *node);
 
-/* Whether the report has begun to leave findings out. */
-bool lw_yaml_report_is_full(const struct lw_yaml *node);
+/* As lw_report_may_search, for the node's report. */
+bool lw_yaml_may_search(const struct lw_yaml *node);
 
 /* From now on errors at this node and under it are warnings: for what the plugin runs with. */
 const struct lw_yaml *lw_yaml_lenient(const struct lw_yaml *node);

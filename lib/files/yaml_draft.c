@@ -1,4 +1,6 @@
 /* From libyaml's events to a draft, within the limits that libyaml itself does not have. */
+#include <sys/resource.h>
+
 #include <sodium.h>
 #include <yaml.h>
 
@@ -20,6 +22,7 @@ struct parser {
     struct anchor open[LW_YAML_DEPTH_MAX];
     int depth;
     struct lw_spent others; /* By the other files. */
+    size_t folder_max_bytes;
     size_t written_bytes;
     size_t expanded_bytes;
     const struct lw_yaml_draft *root;
@@ -44,10 +47,10 @@ static size_t growth_bytes(const struct parser *parser)
     return parser->expanded_bytes - LW_MIN(parser->expanded_bytes, free_bytes);
 }
 
-static bool refuse_size(struct parser *parser, const char *what, int max_bytes)
+static bool refuse_size(struct parser *parser, const char *what, size_t max_bytes)
 {
     return refuse(parser, lw_text_format(parser->scratch,
-                                         "%s past the limit of %d MiB, where each key and value "
+                                         "%s past the limit of %zu MiB, where each key and value "
                                          "counts for %d bytes and its text.",
                                          what, max_bytes >> 20, LW_YAML_NODE_BYTES));
 }
@@ -64,8 +67,8 @@ static bool charge(struct parser *parser, const struct lw_yaml_draft *node, size
     if (parser->expanded_bytes > LW_YAML_FILE_MAX_BYTES)
         return refuse_size(parser, "With its aliases expanded, this file is",
                            LW_YAML_FILE_MAX_BYTES);
-    if (parser->others.tree_bytes + parser->expanded_bytes > LW_YAML_FOLDER_MAX_BYTES)
-        return refuse_size(parser, "With this file, the folder is", LW_YAML_FOLDER_MAX_BYTES);
+    if (parser->others.tree_bytes + parser->expanded_bytes > parser->folder_max_bytes)
+        return refuse_size(parser, "With this file, the folder is", parser->folder_max_bytes);
     return true;
 }
 
@@ -134,7 +137,7 @@ static bool on_scalar(struct parser *parser, const yaml_event_t *event)
         return refuse(parser, "This value holds a zero byte or something else that is not text.");
 
     struct lw_yaml_draft *node = new_node(parser, LW_YAML_SCALAR);
-    node->text = lw_arena_copy(parser->report->arena, value.data, value.size);
+    node->text = lw_arena_copy(parser->scratch, value.data, value.size);
     node->expanded_bytes += value.size;
     node->quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE || binary ||
                    (tag != NULL && lw_text_equal(tag, YAML_STR_TAG));
@@ -230,10 +233,23 @@ static void warn_of_colour_codes(const struct parser *parser)
     }
 }
 
+/* Under a limit on memory, a folder must leave room for what the loaders make of it. */
+static size_t folder_max_bytes(void)
+{
+    enum {
+        SHARE = 6
+    };
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) != 0)
+        return LW_YAML_FOLDER_MAX_BYTES;
+    return (size_t)LW_MIN(limit.rlim_cur / SHARE, (rlim_t)LW_YAML_FOLDER_MAX_BYTES);
+}
+
 const struct lw_yaml_draft *lw_yaml_draft(struct lw_arena *scratch, struct lw_report *report,
                                           const char *file, const char *text)
 {
     struct parser parser = {.scratch = scratch, .report = report, .place = {file, 1}};
+    parser.folder_max_bytes = folder_max_bytes();
     bool is_counted = lw_map_get(&report->spent.files, file) != NULL;
     if (!is_counted)
         parser.others = report->spent;
@@ -257,7 +273,7 @@ const struct lw_yaml_draft *lw_yaml_draft(struct lw_arena *scratch, struct lw_re
         return NULL;
     if (!is_counted) {
         lw_map_put(report->arena, &report->spent.files, file, report);
-        report->spent.tree_bytes += parser.expanded_bytes;
+        report->spent.tree_bytes += LW_YAML_FILE_BYTES + parser.expanded_bytes;
         report->spent.alias_bytes += growth_bytes(&parser);
     }
     warn_of_colour_codes(&parser);

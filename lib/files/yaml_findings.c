@@ -47,11 +47,9 @@ bool lw_yaml_is_lenient(const struct lw_yaml *node)
     return node != NULL;
 }
 
-bool lw_yaml_report_is_full(const struct lw_yaml *node)
+bool lw_yaml_may_search(const struct lw_yaml *node)
 {
-    const struct lw_report *report = node->state->report;
-    return report->errors.count > LW_REPORT_FINDINGS_MAX ||
-           report->warnings.count > LW_REPORT_FINDINGS_MAX;
+    return lw_report_may_search(node->state->report);
 }
 
 void lw_yaml_error(const struct lw_yaml *node, const char *format, ...)

@@ -153,7 +153,8 @@ static struct lw_yaml *build(struct builder *builder, const struct lw_yaml_draft
     node->place = (struct lw_place){builder->file, line};
     node->parent = parent;
     node->count = count;
-    node->text = draft->kind == LW_YAML_SCALAR ? draft->text : "";
+    node->text =
+        draft->kind == LW_YAML_SCALAR ? lw_text_copy(builder->report->arena, draft->text) : "";
     node->quoted = draft->quoted;
     node->state->anchors = draft->aliased && line <= draft->line;
     if (!node->quoted && has_curly_quotes(node->text))
@@ -164,7 +165,7 @@ static struct lw_yaml *build(struct builder *builder, const struct lw_yaml_draft
     for (size_t i = 0; i < entries.count; i++) {
         const struct entry *entry = entries.entries[i].value;
         struct lw_yaml *child = build(builder, entry->value, node, entry->key->line);
-        child->key = lw_yaml_trim(builder->report->arena, entry->key->text);
+        child->key = lw_text_copy(builder->report->arena, entries.entries[i].key);
         node->items[i] = child;
     }
     return node;

@@ -46,9 +46,8 @@ static struct verdict judge(const struct lw_yaml *node, enum lw_mc_kind kind, co
             lw_text_format(arena, "'%s' is a block that no inventory can hold", text);
         verdict.advice = ". Name an item.";
     } else {
-        /* The search is the slow part, and a full report would drop its result. */
         struct lw_suggestion near = {0};
-        if (!lw_yaml_report_is_full(node))
+        if (lw_yaml_may_search(node))
             near = lw_mc_nearest(kind, read.name);
         verdict.is_slip = near.best != NULL;
         verdict.complaint =

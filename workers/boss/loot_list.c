@@ -198,7 +198,8 @@ static const char *read_prize(const struct boss_reader *reader, const struct fie
         return "It has no filename, material, currencyAmount or command.";
     loot->custom_item = lw_catalog_item(reader->config->catalog, name);
     if (loot->custom_item == NULL)
-        return lw_catalog_why_missing(reader->arena, reader->config->catalog, name);
+        return lw_catalog_why_missing(reader->arena, reader->config->catalog, name,
+                                      lw_report_may_search(reader->report));
     loot->drop->class_loot = loot->custom_item->type == LW_ITEM_TYPE_CLASS_LOOT;
     return NULL;
 }

@@ -94,8 +94,9 @@ lw_verdict catalog_give(struct lw_decision *decision)
     const struct lw_catalog *catalog = catalog_of(decision);
     const struct lw_custom_item *definition = lw_catalog_item(catalog, give->custom_item_id);
     if (definition == NULL)
-        return lw_refuse(decision, REFUSAL_UNKNOWN_ITEM, "%s",
-                         lw_catalog_why_missing(decision->arena, catalog, give->custom_item_id));
+        return lw_refuse(
+            decision, REFUSAL_UNKNOWN_ITEM, "%s",
+            lw_catalog_why_missing(decision->arena, catalog, give->custom_item_id, true));
     deliver(decision, definition, give->level, give->amount);
     return REFUSAL_NONE;
 }

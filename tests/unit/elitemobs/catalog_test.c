@@ -74,7 +74,7 @@ TEST(an_item_is_enabled_and_soulbound_unless_its_file_says_otherwise)
     assert_true(item_of("material: BOW")->soulbound);
     assert_null(try_item("{material: BOW, isEnabled: false}"));
     assert_string_equal(WARNINGS, "");
-    assert_contains(lw_catalog_why_missing(&arena, catalog, "thing"), "disabled");
+    assert_contains(lw_catalog_why_missing(&arena, catalog, "thing", true), "disabled");
 }
 
 TEST(scrap_takes_a_whole_tier_from_1_to_5_and_the_other_consumables_take_none)

@@ -198,6 +198,7 @@ static size_t load_copies(const char *text, size_t count, const char *reason)
     assert_int_equal(loader.report->errors.count, count - read);
     if (read < count)
         assert_contains(loader.report->errors.items[0].message, reason);
+    assert_non_null(lw_loader_read(&loader, "skills.yml"));
     assert_true(own.used_bytes < (size_t)2 * LW_YAML_FOLDER_MAX_BYTES);
     lw_arena_deinit(&own);
     return read;
