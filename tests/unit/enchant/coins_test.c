@@ -107,7 +107,8 @@ TEST(with_an_outside_economy_a_quote_does_not_say_that_the_player_is_short)
 
 TEST(no_coin_moves_while_the_economy_setting_is_unreadable)
 {
-    static const char *const files[] = {"economy: vault", "economy: [", "economy: [outside]"};
+    static const char *const files[] = {"economy: vault", "economy: [", "economy: [outside]",
+                                        "econmy: outside"};
     set_coins(100);
     for (size_t i = 0; i < LW_COUNT(files); i++) {
         assert_int_equal(configure("enchant.yml", files[i])->errors.count, 1);
