@@ -9,6 +9,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import lootworks.client.Game;
 import lootworks.client.Lootworks;
@@ -60,6 +61,7 @@ public final class LootworksPlugin {
 
     private final Placeholders placeholders = new Placeholders(this);
     private final Targets targets = new Targets(this);
+    private final AtomicBoolean probing = new AtomicBoolean();
     private final Items items;
     private final Deliveries deliveries;
     private Events events;
@@ -282,6 +284,10 @@ public final class LootworksPlugin {
         boolean reachable = cluster.status().problem().isEmpty();
         if (!reachable) {
             common.send(source, "cluster.unreachable");
+            // The client learns that Kafka is back only from a command that gets through.
+            if (probing.compareAndSet(false, true)) {
+                cluster.fragments().sources().thenRun(() -> probing.set(false));
+            }
         }
         return reachable;
     }

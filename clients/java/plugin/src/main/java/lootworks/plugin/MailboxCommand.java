@@ -9,6 +9,9 @@ import lootworks.v1.ListMailbox;
 
 /** Tells players what the mailbox holds for them, and which of their cases are open. */
 final class MailboxCommand implements Subsystem {
+    /** A server that has just started is still connecting, which is not worth a warning. */
+    private static final long CONNECTING_TICKS = 100;
+
     private final LootworksPlugin plugin;
     private final Messages messages;
 
@@ -22,9 +25,14 @@ final class MailboxCommand implements Subsystem {
 
     @Override
     public void joined(GamePlayer player) {
-        if (plugin.cluster().status().problem().isPresent()) {
-            messages.send(player, "cluster.away");
-        }
+        player.scheduler()
+                .later(
+                        CONNECTING_TICKS,
+                        () -> {
+                            if (plugin.cluster().status().problem().isPresent()) {
+                                messages.send(player, "cluster.away");
+                            }
+                        });
         tellCases(player, "");
     }
 

@@ -148,8 +148,8 @@ class MailboxTest {
                                         .build());
         cluster.unreachable = true;
         FakePlayer bob = server.join("Bob");
-        bob.assertTold("unavailable");
         server.pass(300);
+        bob.assertTold("unavailable");
         cluster.unreachable = false;
         server.pass(300);
         bob.assertTold("case-1");

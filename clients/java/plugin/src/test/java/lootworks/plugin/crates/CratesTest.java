@@ -32,6 +32,7 @@ import lootworks.v1.CrateStats;
 import lootworks.v1.GetCrateMenu;
 import lootworks.v1.GetCratePreview;
 import lootworks.v1.GetCrateStats;
+import lootworks.v1.GetFragmentSources;
 import lootworks.v1.GiveKeys;
 import lootworks.v1.ListCrates;
 import lootworks.v1.LookUpName;
@@ -340,6 +341,18 @@ class CratesTest {
         server.type(server.console, "tw crate remove vote 2 @a");
         assertEquals(2, cluster.sent(RemoveKeys.class).size());
         assertEquals(List.of("vote"), server.complete(alice, "tw crate give v"));
+    }
+
+    @Test
+    void clicksDuringAnOutageSendOneQuestionToLearnOfItsEnd() {
+        int before = cluster.sent(GetFragmentSources.class).size();
+        cluster.unreachable = true;
+        for (int i = 0; i < 5; i++) {
+            alice.type("crates");
+        }
+        cluster.unreachable = false;
+        server.settle();
+        assertEquals(before + 1, cluster.sent(GetFragmentSources.class).size());
     }
 
     @Test
