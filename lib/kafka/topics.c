@@ -198,7 +198,7 @@ static bool create_missing(struct survey *s)
     rd_kafka_NewTopic_t **missing = NULL;
     size_t count = 0;
     for (size_t i = 0; i < s->out->count; i++) {
-        if (s->out->topics[i].partitions > 0)
+        if (s->out->topics[i].partitions > 0 || s->out->topics[i].created)
             continue;
         if (count == 0 && !await_brokers(s))
             return false;
@@ -230,6 +230,9 @@ static bool wait_for_leaders(struct survey *s)
         if (lw_clock_left_ms(deadline_ms) == 0)
             return lw_kafka_fail(s->error, s->settings, RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE,
                                  "use the topics yet");
+        /* A topic that was being deleted seemed to exist, and is gone by now. */
+        if (!create_missing(s))
+            return false;
         lw_clock_sleep_ms(LEADER_POLL_MS);
     }
     return false;

@@ -1,5 +1,6 @@
 /* Topics that are deleted and made again, under a running worker or a stopped one. */
-#include "kafka/admin.h"
+#include "kafka/reader.h"
+#include "kafka/trim.h"
 #include "tests/integration/load.h"
 #include "tests/integration/verbs.h"
 
@@ -184,6 +185,72 @@ TEST(result_and_audit_topics_are_reported_empty_or_refilled)
     cluster_close(cluster);
 }
 
+static void append_records(struct cluster *cluster, enum lw_topic_kind kind, int count)
+{
+    traffic_disconnect(cluster);
+    for (int i = 0; i < count; i++)
+        cluster_append(cluster, "crates", kind, 0, lw_text_bytes("k"), lw_text_bytes("v"));
+    cluster_flush(cluster);
+}
+
+static struct lw_reader_record next_record(struct lw_reader *reader)
+{
+    struct lw_reader_record record;
+    struct lw_error error;
+    EVENTUALLY(lw_reader_next(reader, 0, &record, &error) == LW_READER_RECORD);
+    return record;
+}
+
+TEST(a_reader_goes_back_only_in_a_new_topic)
+{
+    struct cluster *cluster = cluster_open("new-reader");
+    append_records(cluster, LW_TOPIC_RESULTS, 3);
+    struct lw_reader_source source = {topic_of(cluster, LW_TOPIC_RESULTS), LW_PARTITIONS_ONE,
+                                      .from = LW_FROM_OFFSET, .at = 2, .survives_recreation = true};
+    struct lw_error error;
+    struct lw_reader *reader = lw_reader_open(&cluster->settings, "test", &source, 1, &error);
+    assert_int_equal(next_record(reader).offset, 2);
+    recreate(cluster, LW_TOPIC_RESULTS);
+    append_records(cluster, LW_TOPIC_RESULTS, 1);
+    struct lw_reader_record first = next_record(reader);
+    assert_int_equal(first.offset, 0);
+    lw_reader_close(reader);
+
+    source.at = 1;
+    source.previous_ms = first.timestamp_ms;
+    for (int is_new = 0; is_new <= 1; is_new++) {
+        if (is_new)
+            recreate(cluster, LW_TOPIC_RESULTS);
+        append_records(cluster, LW_TOPIC_RESULTS, LONGER);
+        reader = lw_reader_open(&cluster->settings, "test", &source, 1, &error);
+        assert_int_equal(next_record(reader).offset, is_new ? 0 : 1);
+        lw_reader_close(reader);
+    }
+    cluster_close(cluster);
+}
+
+TEST(only_commands_that_are_both_old_and_decided_are_deleted)
+{
+    struct cluster *cluster = cluster_open("trim");
+    append_records(cluster, LW_TOPIC_COMMANDS, 5);
+    const char *topic = topic_of(cluster, LW_TOPIC_COMMANDS);
+    struct lw_settings settings = cluster->settings;
+    struct lw_error error;
+    rd_kafka_t *admin = lw_admin_open(&settings, "test", &error);
+    /* With a day less than none, every record is old. */
+    for (int days = 1; days >= -1; days -= 2) {
+        settings.commands_retention_days = days;
+        EVENTUALLY(lw_trim_commands(admin, &settings, topic, (int64_t[]){3}, 1, &error));
+        rd_kafka_topic_partition_list_t *first =
+            lw_admin_partitions(topic, 1, RD_KAFKA_OFFSET_BEGINNING);
+        require(lw_admin_offsets(admin, &settings, first, &error));
+        assert_int_equal(first->elems[0].offset, days > 0 ? 0 : 3);
+        rd_kafka_topic_partition_list_destroy(first);
+    }
+    rd_kafka_destroy(admin);
+    cluster_close(cluster);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -191,6 +258,8 @@ int main(void)
         cmocka_unit_test(a_state_topic_is_missed_even_without_redis_and_the_groups_offsets),
         cmocka_unit_test(a_command_topic_is_read_from_its_start_whatever_its_length),
         cmocka_unit_test(result_and_audit_topics_are_reported_empty_or_refilled),
+        cmocka_unit_test(a_reader_goes_back_only_in_a_new_topic),
+        cmocka_unit_test(only_commands_that_are_both_old_and_decided_are_deleted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,14 +12,19 @@ add_test(NAME sim/seeds COMMAND simulator --seeds 100)
 set_tests_properties(sim/seeds PROPERTIES LABELS sim TIMEOUT 600)
 
 # A simulator with one safeguard taken out of a copy of one file. Some seed must notice.
-function(broken_simulator name file sound broken)
+# After the file come pairs: a piece of it, and what takes its place.
+function(broken_simulator name file)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${file})
   file(READ ${PROJECT_SOURCE_DIR}/${file} source)
-  string(FIND "${source}" "${sound}" at)
-  if(at EQUAL -1)
-    message(FATAL_ERROR "${file} no longer has '${sound}': update ${CMAKE_CURRENT_LIST_FILE}")
-  endif()
-  string(REPLACE "${sound}" "${broken}" source "${source}")
+  math(EXPR last "${ARGC} - 1")
+  foreach(next RANGE 3 ${last} 2)
+    math(EXPR this "${next} - 1")
+    string(FIND "${source}" "${ARGV${this}}" at)
+    if(at EQUAL -1)
+      message(FATAL_ERROR "${file} no longer has '${ARGV${this}}': update ${CMAKE_CURRENT_LIST_FILE}")
+    endif()
+    string(REPLACE "${ARGV${this}}" "${ARGV${next}}" source "${source}")
+  endforeach()
   set(copy ${CMAKE_CURRENT_BINARY_DIR}/without_${name}.c)
   file(CONFIGURE OUTPUT ${copy} CONTENT "@source@" @ONLY)
   simulator(simulator_without_${name} ${copy})
@@ -29,10 +34,14 @@ function(broken_simulator name file sound broken)
 endfunction()
 
 broken_simulator(receipts lib/decision/engine.c "input->receipted && !work->dry_run" "0")
+# The proof of the state topic's end stops a former owner too, so that one is spared it here.
 broken_simulator(the_fence tests/sim/kafka.c
-                 "!node->member || node->generation != node->worker->generation" "0")
+                 "!node->member || node->generation != node->worker->generation" "0"
+                 "!lw_position_follows("
+                 "node->generation == node->worker->generation && !lw_position_follows(")
 broken_simulator(the_wait_for_the_last_owner lib/runtime/restore.c
                  "!lw_runtime_ok(runtime, broker->committed(broker, wanted, committed, error))" "0")
+broken_simulator(the_proof_of_the_end tests/sim/kafka.c "!lw_position_follows(&positions[p], error)" "0")
 broken_simulator(the_watermark lib/runtime/copy.c "if (lw_mark_equal(" "if (1 || lw_mark_equal(")
 broken_simulator(handover_numbers workers/mailbox/handover.c "delivery->handover == handover &&"
                  "handover != 0 &&")
