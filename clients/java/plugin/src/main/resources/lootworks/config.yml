@@ -31,3 +31,7 @@ realm: ""
 # Commands and triggers that may run a second time after a crash. Any other becomes a case for staff.
 #harmless-commands: [say, me, broadcast, tellraw, title, playsound, particle]
 #harmless-triggers: []
+
+#bosses:
+#  regional: true        # Starts the regional bosses of this server's worlds. It is false beside EliteMobs.
+#  discord-command: ""   # Runs for announcements of priority 3, such as "discord broadcast %message%".

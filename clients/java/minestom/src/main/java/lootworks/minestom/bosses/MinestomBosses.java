@@ -1,5 +1,6 @@
 package lootworks.minestom.bosses;
 
+import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import lootworks.minestom.MinestomPlayer;
 import lootworks.minestom.Places;
@@ -28,7 +29,7 @@ public final class MinestomBosses implements BossWorld {
     }
 
     /** Call it after the skills are installed, so that a boss sees the damage that they add. */
-    public static void install(Server server) {
+    public static void install(Server server) throws IOException {
         server.plugin().add(new BossFights(server.plugin(), new MinestomBosses(server)));
         server.phases()
                 .plugin()

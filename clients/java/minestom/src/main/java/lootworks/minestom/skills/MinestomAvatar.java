@@ -36,9 +36,10 @@ final class MinestomAvatar extends MinestomCreature implements Avatar {
     }
 
     @Override
-    public void respawn(double health) {
+    public boolean respawn(double health) {
         player.respawn();
         setHealth(health);
+        return true;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package lootworks.plugin.bosses;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +31,7 @@ import lootworks.v1.SpawnBoss;
 public final class BossFights implements Subsystem {
     /** Which servers show a boss. */
     public enum Reach {
-        /** This one, also after a restart. */
+        /** This one. It finds the boss again after a crash, if it is back within the lease. */
         SERVER,
         /** Every server of the realm that has its chunk loaded. */
         REALM,
@@ -47,11 +48,12 @@ public final class BossFights implements Subsystem {
     final EncounterIds ids;
     final Catalog catalog;
     private final HostOrders orders;
-    private final Finder finder;
+    final Finder finder;
     private final LootVotes votes;
     private final Map<String, Encounter> encounters = new ConcurrentHashMap<>();
 
-    public BossFights(LootworksPlugin plugin, BossWorld world) {
+    /** Throws if a setting under "bosses" in config.yml cannot be used. */
+    public BossFights(LootworksPlugin plugin, BossWorld world) throws IOException {
         this.plugin = plugin;
         this.world = world;
         messages = plugin.messages("bosses");
@@ -59,7 +61,14 @@ public final class BossFights implements Subsystem {
         ids = new EncounterIds(plugin.serverId(), plugin.config().text("realm", ""));
         catalog = new Catalog(this);
         orders = new HostOrders(plugin.platform(), world);
-        finder = new Finder(this);
+        // EliteMobs starts the regional bosses of the same files itself.
+        finder =
+                new Finder(
+                        this,
+                        plugin.config()
+                                .flag(
+                                        "bosses.regional",
+                                        !plugin.platform().hasPlugin("EliteMobs")));
         votes = new LootVotes(this);
         new BossCommands(this).register();
         cluster().takeOrders(global(), orders::carryOut);

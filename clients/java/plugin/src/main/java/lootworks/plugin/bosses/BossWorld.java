@@ -33,7 +33,9 @@ public interface BossWorld extends World {
      */
     void setBlock(BlockPos block, String state);
 
-    /** Returns the player as a receiver of boss bars and music. */
+    /**
+     * Returns the player as a receiver of boss bars and music, to use on the player's scheduler.
+     */
     Audience audience(GamePlayer player);
 
     /** Tells the server's other plugins. It is called on the global scheduler. */

@@ -124,14 +124,24 @@ final class Encounter {
                 update.hasLocation()
                         ? Places.of(update.getLocation(), before)
                         : before.or(this::home);
+        if (before.isEmpty()
+                && place.filter(this::isLoaded).isEmpty()
+                && home().filter(this::isLoaded).isPresent()) {
+            // It wandered off to where nobody is, and would be unloaded again at once.
+            place = home();
+        }
         dropBody();
         if (place.isEmpty()) {
             LOG.warn("{} has no location, so it cannot appear here. Spawn it with --at.", id);
-            leave();
+            giveUp();
             return;
         }
         phase = new Phase(fights, this, update.getBody(), place.get());
         phase.appear();
+    }
+
+    private boolean isLoaded(Place place) {
+        return fights.world.isLoaded(place.block());
     }
 
     private void reportDestination(BossLocation location) {
@@ -178,14 +188,19 @@ final class Encounter {
                 fights.nowMs() - heardAtMs > Math.max(LEAST_SILENCE_MS, status().getLeaseMs());
         Optional<Place> place = phase().map(Phase::place).or(this::home);
         boolean settled = phase == null || !phase.isAppearing();
-        if (forgotten
-                || (settled && place.isPresent() && !fights.world.isLoaded(place.get().block()))) {
+        if (forgotten || (settled && place.isPresent() && !isLoaded(place.get()))) {
             leave();
             return;
         }
         phase().ifPresent(Phase::tick);
         combat.tick();
         spectacle.tick();
+    }
+
+    /** Leaves for a while, because this server cannot show the body. */
+    void giveUp() {
+        fights.finder.shun(id);
+        leave();
     }
 
     /** Takes the boss off this server. If this was its host, the cluster picks another. */

@@ -1,8 +1,10 @@
 package lootworks.plugin.bosses;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import lootworks.client.Reply;
 import lootworks.v1.BossLocation;
 import lootworks.v1.EncounterEntry;
@@ -33,18 +35,29 @@ final class Finder {
     }
 
     private final BossFights fights;
+    private final boolean startsRegionals;
+    private final Set<String> shunned = new HashSet<>();
     private final Map<Catalog.Lair, Tenant> tenants = new HashMap<>();
     private long listAtMs = Long.MIN_VALUE;
     private long rounds;
 
-    Finder(BossFights fights) {
+    Finder(BossFights fights, boolean startsRegionals) {
         this.fights = fights;
+        this.startsRegionals = startsRegionals;
+    }
+
+    /** Keeps this server from joining an encounter for some minutes, because it cannot show it. */
+    void shun(String encounter) {
+        shunned.add(encounter);
+        fights.global().later(REFUSED_RETRY_MS / 50, () -> shunned.remove(encounter));
     }
 
     void tick() {
-        fights.catalog.lairs().stream()
-                .filter(lair -> isLoaded(lair.location()))
-                .forEach(this::occupy);
+        if (startsRegionals) {
+            fights.catalog.lairs().stream()
+                    .filter(lair -> isLoaded(lair.location()))
+                    .forEach(this::occupy);
+        }
         if (fights.nowMs() >= listAtMs && !fights.plugin.players().isEmpty()) {
             listAtMs = Long.MAX_VALUE;
             list("", rounds++ % ROUNDS_PER_FULL_LIST == 0);
@@ -62,7 +75,9 @@ final class Finder {
      */
     private void occupy(Catalog.Lair lair) {
         Tenant tenant = tenants.computeIfAbsent(lair, unused -> new Tenant());
-        if (fights.find(tenant.encounter).isPresent() || fights.nowMs() < tenant.askAtMs) {
+        if (fights.find(tenant.encounter).isPresent()
+                || shunned.contains(tenant.encounter)
+                || fights.nowMs() < tenant.askAtMs) {
             return;
         }
         tenant.askAtMs = Long.MAX_VALUE;
@@ -123,6 +138,7 @@ final class Finder {
     private boolean isMissing(EncounterEntry entry) {
         String id = entry.getId();
         return fights.find(id).isEmpty()
+                && !shunned.contains(id)
                 && (fights.ids.concernsUs(id) || fights.find(EncounterIds.parent(id)).isPresent())
                 && isLoaded(entry.getStatus().getHome());
     }

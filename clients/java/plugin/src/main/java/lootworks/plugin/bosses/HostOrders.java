@@ -29,19 +29,26 @@ final class HostOrders {
         this.world = world;
     }
 
+    /** An order whose command throws stays unfinished, so that staff get a case for it. */
     CompletionStage<?> carryOut(BossOrder order) {
-        run(order.getConsoleCommandsList());
-        return place(order.getBlocks());
+        return run(order.getConsoleCommandsList())
+                ? place(order.getBlocks())
+                : CompletableFuture.failedFuture(
+                        new IllegalStateException("A console command failed."));
     }
 
-    void run(List<String> commands) {
+    /** Runs every command, and returns false if any threw. */
+    boolean run(List<String> commands) {
+        boolean allRan = true;
         for (String command : commands) {
             try {
                 platform.runAsConsole(command);
             } catch (RuntimeException e) {
                 LOG.error("The boss command '{}' failed.", command, e);
+                allRan = false;
             }
         }
+        return allRan;
     }
 
     CompletionStage<?> place(BossBlocks blocks) {

@@ -43,6 +43,11 @@ final class Onlookers {
 
     List<Onlooker> near(Place place, double radius) {
         return seen.values().stream()
+                // Most players are far away, and this rules them out at a fraction of the cost.
+                .filter(
+                        onlooker ->
+                                Math.abs(onlooker.place.x() - place.x()) <= radius
+                                        && Math.abs(onlooker.place.z() - place.z()) <= radius)
                 .filter(onlooker -> onlooker.place.distance(place) <= radius)
                 .toList();
     }

@@ -86,7 +86,7 @@ final class Phase implements Body.Listener {
                     reportOnce();
                     mountUp(spawned);
                 },
-                encounter::leave);
+                encounter::giveUp);
     }
 
     private void spawn(

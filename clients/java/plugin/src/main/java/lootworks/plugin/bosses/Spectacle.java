@@ -122,10 +122,11 @@ final class Spectacle {
         List.copyOf(watching.keySet()).stream()
                 .filter(player -> !near.contains(player))
                 .forEach(this::dismiss);
-        near.forEach(
-                player ->
-                        watching.computeIfAbsent(player, this::admit)
-                                .keep(encounter.status().getSong(), fights.nowMs()));
+        String wanted = encounter.status().getSong();
+        for (GamePlayer player : near) {
+            Song song = watching.computeIfAbsent(player, this::admit);
+            player.scheduler().later(1, () -> song.keep(wanted, fights.nowMs()));
+        }
         tracking.removeIf(player -> !fights.plugin.isHere(player));
         phase.ifPresent(
                 shown -> tracking.forEach(player -> point(player, shown.name, shown.place())));
@@ -133,13 +134,19 @@ final class Spectacle {
 
     private Song admit(GamePlayer player) {
         Audience audience = fights.world.audience(player);
-        audience.showBossBar(bar);
+        player.scheduler().later(1, () -> audience.showBossBar(bar));
         return new Song(audience);
     }
 
     private void dismiss(GamePlayer player) {
-        watching.remove(player).stop();
-        fights.world.audience(player).hideBossBar(bar);
+        Song song = watching.remove(player);
+        player.scheduler()
+                .later(
+                        1,
+                        () -> {
+                            song.stop();
+                            fights.world.audience(player).hideBossBar(bar);
+                        });
     }
 
     private void point(GamePlayer player, Component name, Place place) {

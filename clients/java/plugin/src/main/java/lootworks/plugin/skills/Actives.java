@@ -144,13 +144,7 @@ final class Actives {
     private Active.Use resurrect(GamePlayer user, GamePlayer target, Skill skill) {
         return new Active.Use(
                 sceneOf(target).build(),
-                used -> {
-                    boolean dead = target.isDead();
-                    if (dead) {
-                        world.avatar(target).respawn(used.getHealth());
-                    }
-                    return dead;
-                });
+                used -> target.isDead() && world.avatar(target).respawn(used.getHealth()));
     }
 
     /** The mailbox delivers the haul, so there is nothing left to perform. */

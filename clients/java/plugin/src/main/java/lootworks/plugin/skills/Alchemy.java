@@ -53,13 +53,13 @@ public final class Alchemy {
                 .orElse(cloud);
     }
 
-    /** A player has put something into a brewing stand, and so becomes its brewer. */
+    /** A player has moved an item at a brewing stand, and so becomes its brewer. */
     public void tended(GamePlayer player, BlockPos stand) {
         skills.owners.set(stand, player);
     }
 
-    /** A brewing stand was placed or broken, so it has no brewer. */
-    public void standChanged(BlockPos stand) {
+    /** A new brewing stand has no brewer, whoever had the one that stood there before. */
+    public void standPlaced(BlockPos stand) {
         skills.owners.clear(stand);
     }
 

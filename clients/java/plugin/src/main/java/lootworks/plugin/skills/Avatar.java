@@ -15,8 +15,10 @@ public interface Avatar extends Creature {
 
     void setHealth(double health);
 
-    /** Ends the death screen as its button does, and then sets the health. */
-    void respawn(double health);
+    /**
+     * Ends the death screen as its button does, and then sets the health. False if it could not.
+     */
+    boolean respawn(double health);
 
     /** Raises an attribute by a share of itself, in place of the last bonus. It is never saved. */
     void setBonus(Stat stat, double share);

@@ -1,6 +1,7 @@
 package lootworks.plugin.skills;
 
 import java.util.Optional;
+import java.util.stream.Stream;
 import lootworks.client.Reply;
 import lootworks.plugin.LootworksPlugin;
 import lootworks.plugin.Messages;
@@ -60,6 +61,9 @@ public final class SkillSystem implements Subsystem {
 
     @Override
     public void joined(GamePlayer player) {
+        // An inventory-sync plugin may have saved a bonus before a crash, and would make it last
+        // for ever.
+        Stream.of(Avatar.Stat.values()).forEach(stat -> world.avatar(player).setBonus(stat, 0));
         player.scheduler().repeat(SWEEP_TICKS, () -> refresh(player));
     }
 
