@@ -5,8 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import lootworks.client.Lootworks;
+import lootworks.paper.bosses.PaperBosses;
+import lootworks.paper.skills.PaperSkills;
 import lootworks.plugin.Events;
 import lootworks.plugin.LootworksPlugin;
+import lootworks.plugin.bosses.BossFights;
 import org.bukkit.entity.Entity;
 import org.bukkit.entity.Player;
 import org.bukkit.event.Listener;
@@ -20,6 +23,7 @@ public class LootworksPaper extends JavaPlugin {
     private final List<Runnable> undo = new ArrayList<>();
     private PaperPlatform platform;
     private LootworksPlugin core;
+    private BossFights bosses;
 
     @Override
     public void onEnable() {
@@ -27,6 +31,8 @@ public class LootworksPaper extends JavaPlugin {
         try {
             refuseUnsafeSync();
             core = LootworksPlugin.start(platform, connector());
+            PaperSkills.install(this);
+            bosses = PaperBosses.install(this);
         } catch (IOException e) {
             getSLF4JLogger().error("Lootworks cannot start. {}", e.getMessage());
             getServer().getPluginManager().disablePlugin(this);
@@ -37,6 +43,7 @@ public class LootworksPaper extends JavaPlugin {
         listen(new MenuListener(this));
         listen(new UseListener(this));
         listen(new SoulbindListener(this));
+
         listen(new BlockListener(this));
         listen(new CombatListener(this));
         addBridges();
@@ -57,6 +64,11 @@ public class LootworksPaper extends JavaPlugin {
     /** Returns the core, through which other plugins reach the cluster. */
     public LootworksPlugin core() {
         return core;
+    }
+
+    /** Returns the bosses, so that a plugin for events or dungeons can start one. */
+    public BossFights bosses() {
+        return bosses;
     }
 
     public PaperPlatform platform() {
