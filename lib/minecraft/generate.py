@@ -95,11 +95,12 @@ class Source:
         self.version: str = json.loads((package / "package.json").read_text())["version"]
         self.data = package / "minecraft-data" / "data"
 
-    def read(self, path: str) -> Any:
-        return json.loads((self.data / path).read_text(encoding="utf-8"))
+    def text(self, path: str) -> str:
+        return (self.data / path).read_text(encoding="utf-8")
 
     def rows(self, game: str, kind: str) -> list[dict[str, Any]]:
-        return list(self.read(f"{self.read('dataPaths.json')['pc'][game][kind]}/{kind}.json"))
+        folder = json.loads(self.text("dataPaths.json"))["pc"][game][kind]
+        return list(json.loads(self.text(f"{folder}/{kind}.json")))
 
     def names(self, game: str, kind: str) -> list[str]:
         """In upper case and sorted. The package writes effects as in "JumpBoost"."""
@@ -112,7 +113,7 @@ def variants(source: Source, kind: str, known: Iterable[str]) -> dict[int, str]:
     renamed = pairs(RENAMED_MATERIALS) | SINCE_1_13
     today = set(known)
     by_id: dict[int, list[str]] = {}
-    for key, state in source.read("pc/common/legacy.json")[kind].items():
+    for key, state in json.loads(source.text("pc/common/legacy.json"))[kind].items():
         number, data = map(int, key.split(":"))
         name = state.removeprefix("minecraft:").split("[")[0].upper()
         name = renamed.get(name, name)
