@@ -77,10 +77,10 @@ static bool read_traces(const struct inquiry *inquiry, int64_t **committed, bool
     *committed = lw_census_offsets(inquiry->arena, inquiry->settings, history->worker,
                                    history->partition_count, inquiry->error);
     bool ok = *committed != NULL &&
-              lw_admin_find_used(inquiry->admin, inquiry->settings,
-                                 history->topics[LW_TOPIC_RESULTS], &results, inquiry->error) &&
-              lw_admin_find_used(inquiry->admin, inquiry->settings, history->topics[LW_TOPIC_AUDIT],
-                                 &audit, inquiry->error);
+              lw_leaders_find_used(inquiry->admin, inquiry->settings,
+                                   history->topics[LW_TOPIC_RESULTS], &results, inquiry->error) &&
+              lw_leaders_find_used(inquiry->admin, inquiry->settings,
+                                   history->topics[LW_TOPIC_AUDIT], &audit, inquiry->error);
     *has_outputs = results >= 0 || audit >= 0;
     return ok;
 }

@@ -17,6 +17,7 @@
 enum {
     COMMITTED_WAIT_MS = 2000,
     LAYOUT_WAIT_MS = 1000,
+    GLANCE_MS = 500,
 };
 
 struct broker {
@@ -163,14 +164,17 @@ static enum lw_io probe(struct lw_broker *seam, struct lw_probe *probes, size_t 
     return io_of(found);
 }
 
-static enum lw_io find_used(struct lw_broker *seam, enum lw_topic_kind topic, int64_t wait_ms,
+static enum lw_io find_used(struct lw_broker *seam, enum lw_topic_kind topic, bool confirm,
                             int32_t *partition, struct lw_error *error)
 {
     struct broker *broker = broker_of(seam);
+    rd_kafka_t *kafka = broker->group.kafka;
+    if (confirm)
+        return io_of(
+            lw_leaders_find_used(kafka, broker->settings, broker->topics[topic], partition, error));
     struct lw_settings hasty = *broker->settings;
-    hasty.connect_timeout_ms = wait_ms;
-    return io_of(
-        lw_admin_find_used(broker->group.kafka, &hasty, broker->topics[topic], partition, error));
+    hasty.connect_timeout_ms = GLANCE_MS;
+    return io_of(lw_admin_find_used(kafka, &hasty, broker->topics[topic], partition, error));
 }
 
 static enum lw_io last_progress(struct lw_broker *seam, struct lw_arena *arena, int32_t partition,

@@ -189,3 +189,23 @@ bool lw_leaders_offsets(rd_kafka_t *admin, const struct lw_settings *settings,
     lw_leaders_close(&leaders);
     return found;
 }
+
+bool lw_leaders_find_used(rd_kafka_t *admin, const struct lw_settings *settings, const char *topic,
+                          int32_t *partition, struct lw_error *error)
+{
+    if (!lw_admin_find_used(admin, settings, topic, partition, error))
+        return false;
+    if (*partition >= 0)
+        return true;
+    struct lw_topic_layout layout;
+    if (!lw_admin_require(admin, settings, topic, &layout, error))
+        return false;
+    rd_kafka_topic_partition_list_t *all = lw_admin_partitions(topic, layout.partitions, 0);
+    struct lw_leaders leaders;
+    bool found =
+        lw_leaders_confirm(&leaders, admin, settings, all, LW_LEADERS_PATIENCE_MS, error) &&
+        lw_admin_find_used(leaders.kafka, settings, topic, partition, error);
+    lw_leaders_close(&leaders);
+    rd_kafka_topic_partition_list_destroy(all);
+    return found;
+}

@@ -29,3 +29,7 @@ void lw_leaders_close(struct lw_leaders *leaders);
 /* Like lw_admin_offsets, from leaders that are confirmed. */
 bool lw_leaders_offsets(rd_kafka_t *admin, const struct lw_settings *settings,
                         rd_kafka_topic_partition_list_t *list, struct lw_error *error);
+
+/* Like lw_admin_find_used, but only confirmed leaders are believed that the topic is unused. */
+bool lw_leaders_find_used(rd_kafka_t *admin, const struct lw_settings *settings, const char *topic,
+                          int32_t *partition, struct lw_error *error);

@@ -155,8 +155,7 @@ static void date_output(struct lw_runtime *runtime, enum lw_topic_kind kind)
     struct lw_broker *broker = runtime->options.broker;
     struct lw_probe probe = {.topic = kind, .partition = -1, .confirm = true};
     struct lw_error ignored;
-    if (lacking &&
-        broker->find_used(broker, kind, ROUND_WAIT_MS, &probe.partition, &ignored) != LW_IO_OK)
+    if (lacking && broker->find_used(broker, kind, false, &probe.partition, &ignored) != LW_IO_OK)
         return;
     probe.at_ms = lw_runtime_wall_ms(runtime) + 1;
     if (probe.partition >= 0 &&

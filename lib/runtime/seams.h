@@ -111,8 +111,9 @@ struct lw_broker {
     /* No two may name one partition. */
     enum lw_io (*probe)(struct lw_broker *broker, struct lw_probe *probes, size_t count,
                         int64_t wait_ms, struct lw_error *error);
-    /* A partition that has ever had a record, or -1. */
-    enum lw_io (*find_used)(struct lw_broker *broker, enum lw_topic_kind topic, int64_t wait_ms,
+    /* A partition that has ever had a record, or -1. Unless it must confirm that, it gives up soon.
+     */
+    enum lw_io (*find_used)(struct lw_broker *broker, enum lw_topic_kind topic, bool confirm,
                             int32_t *partition, struct lw_error *error);
     /* Of a state partition, or of any. It is slow, and never takes a stale leader's word. */
     enum lw_io (*last_progress)(struct lw_broker *broker, struct lw_arena *arena, int32_t partition,

@@ -6,10 +6,6 @@
 #include "base/text.h"
 #include "runtime/instance.h"
 
-enum {
-    OUTPUTS_WAIT_MS = 2000
-};
-
 static bool wait_for_rows(struct lw_runtime *runtime, int32_t partition, const char *evidence)
 {
     lw_error_set(&runtime->error,
@@ -75,7 +71,7 @@ bool lw_witness_allow_start(struct lw_runtime *runtime, int32_t partition)
     struct lw_error *error = &runtime->error;
     int32_t used = -1;
     for (enum lw_topic_kind kind = LW_TOPIC_RESULTS; kind <= LW_TOPIC_AUDIT && used < 0; kind++)
-        if (!lw_runtime_ok(runtime, broker->find_used(broker, kind, OUTPUTS_WAIT_MS, &used, error)))
+        if (!lw_runtime_ok(runtime, broker->find_used(broker, kind, true, &used, error)))
             return false;
     if (used < 0)
         return true;

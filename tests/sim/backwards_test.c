@@ -117,6 +117,15 @@ TEST(nothing_is_served_from_a_state_topic_that_was_made_again)
     }
 }
 
+TEST(a_stale_broker_does_not_hide_that_the_state_topic_was_made_again)
+{
+    struct scene scene = scene_with_keys();
+    recreate(&scene, LW_TOPIC_STATE, ALL_CIRCUMSTANCES - 1, 1);
+    believe_the_stale_broker(&scene, true);
+    expect_to_wait(&scene, "made again");
+    lab_close(scene.lab);
+}
+
 TEST(an_idle_worker_notices_that_its_state_topic_was_made_again)
 {
     struct scene scene = scene_with_keys();
@@ -243,6 +252,7 @@ int main(void)
         cmocka_unit_test(a_stale_end_of_the_state_topic_is_waited_out),
         cmocka_unit_test(a_stale_end_of_the_command_topic_lowers_no_offset),
         cmocka_unit_test(nothing_is_served_from_a_state_topic_that_was_made_again),
+        cmocka_unit_test(a_stale_broker_does_not_hide_that_the_state_topic_was_made_again),
         cmocka_unit_test(an_idle_worker_notices_that_its_state_topic_was_made_again),
         cmocka_unit_test(a_state_topic_that_lost_its_tail_is_not_served),
         cmocka_unit_test(another_topic_that_was_made_again_is_reported_whatever_its_length),

@@ -149,14 +149,13 @@ static enum lw_io probe(struct lw_broker *broker, struct lw_probe *probes, size_
     return LW_IO_OK;
 }
 
-static enum lw_io find_used(struct lw_broker *broker, enum lw_topic_kind topic, int64_t wait_ms,
+static enum lw_io find_used(struct lw_broker *broker, enum lw_topic_kind topic, bool confirm,
                             int32_t *partition, struct lw_error *error)
 {
-    (void)wait_ms;
     struct lab_node *node = node_of(broker);
     if (!reach(node, "before looking for records", error))
         return LW_IO_FAILED;
-    bool stale = lab_meets_stale_broker(node->lab);
+    bool stale = !confirm && lab_meets_stale_broker(node->lab);
     for (*partition = LAB_PARTITIONS - 1; *partition >= 0; --*partition) {
         struct lab_log log = lab_log_as_told(&node->worker->logs[topic][*partition], stale);
         if (log.high > log.origin)

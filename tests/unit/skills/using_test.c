@@ -83,6 +83,19 @@ TEST(a_cooldown_holds_on_every_server_to_its_last_millisecond)
     testbed_close(bed);
 }
 
+TEST(a_cooldown_is_back_in_force_once_clocks_that_were_ahead_are_mended)
+{
+    struct testbed *bed = school_open(NULL);
+    learn(bed, "Warrior", "WarCry", 1);
+    int64_t used_at_ms = bed->now_ms;
+    assert_applied(ASK(bed, activation(bed, "WarCry", NULL)));
+    testbed_advance(bed, 7200000);
+    assert_int_equal(effect_of(bed, "WarCry")->ready_at_ms, 0);
+    bed->now_ms = used_at_ms + 30000;
+    assert_refused(ASK(bed, activation(bed, "WarCry", NULL)), "ON_COOLDOWN");
+    testbed_close(bed);
+}
+
 TEST(a_cooldown_outlasts_a_shorter_one_and_a_change_of_groups)
 {
     struct testbed *bed = school_open(NULL);
@@ -196,6 +209,7 @@ int main(void)
         cmocka_unit_test(active_skills_take_a_command_and_passives_do_not),
         cmocka_unit_test(each_active_skill_answers_to_its_alias_after_skill_or_s),
         cmocka_unit_test(a_cooldown_holds_on_every_server_to_its_last_millisecond),
+        cmocka_unit_test(a_cooldown_is_back_in_force_once_clocks_that_were_ahead_are_mended),
         cmocka_unit_test(a_cooldown_outlasts_a_shorter_one_and_a_change_of_groups),
         cmocka_unit_test(
             each_level_shortens_the_cooldown_of_vein_miner_heal_regeneration_and_purify),
