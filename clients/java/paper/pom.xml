@@ -61,6 +61,13 @@
       <scope>provided</scope>
     </dependency>
 
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-core</artifactId>
+      <version>2.25.2</version>
+      <scope>provided</scope>
+    </dependency>
+
     <!-- The bridges. Each is loaded only on a server that has its plugin. -->
     <dependency>
       <groupId>com.github.MilkBowl</groupId>

@@ -4,12 +4,15 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import lootworks.client.Lootworks;
 import lootworks.paper.bosses.PaperBosses;
 import lootworks.paper.skills.PaperSkills;
 import lootworks.plugin.Events;
 import lootworks.plugin.LootworksPlugin;
 import lootworks.plugin.bosses.BossFights;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.core.config.Configurator;
 import org.bukkit.entity.Entity;
 import org.bukkit.entity.Player;
 import org.bukkit.event.Listener;
@@ -27,6 +30,9 @@ public class LootworksPaper extends JavaPlugin {
 
     @Override
     public void onEnable() {
+        // Kafka's classes would print 400 lines at each start, and several a second in an outage.
+        // The client reports each problem itself, once.
+        Configurator.setLevel("org.apache.kafka", Level.ERROR);
         platform = new PaperPlatform(this);
         try {
             refuseUnsafeSync();
@@ -108,14 +114,23 @@ public class LootworksPaper extends JavaPlugin {
         if (platform.hasPlugin("HuskSync")) {
             platform.visits().saveWith(HuskSyncBridge.install(this));
         }
-        if (platform.hasPlugin("PlaceholderAPI")) {
-            undo.add(PlaceholderApiBridge.install(this));
-        }
-        if (platform.hasPlugin("MiniPlaceholders")) {
-            undo.add(MiniPlaceholdersBridge.install(core));
-        }
-        if (platform.hasPlugin("LuckPerms")) {
-            undo.add(LuckPermsBridge.install(this));
+        addBridge("PlaceholderAPI", () -> PlaceholderApiBridge.install(this));
+        addBridge("MiniPlaceholders", () -> MiniPlaceholdersBridge.install(core));
+        addBridge("LuckPerms", () -> LuckPermsBridge.install(this));
+    }
+
+    /** Nothing of value depends on such a bridge, so the plugin runs on if it does not fit. */
+    private void addBridge(String name, Supplier<Runnable> install) {
+        try {
+            if (platform.hasPlugin(name)) {
+                undo.add(install.get());
+            }
+        } catch (LinkageError | RuntimeException e) {
+            getSLF4JLogger()
+                    .warn(
+                            "The bridge to {} is off, as it does not fit this version: {}",
+                            name,
+                            e.toString());
         }
     }
 }

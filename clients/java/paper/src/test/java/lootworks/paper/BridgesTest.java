@@ -9,6 +9,7 @@ import java.util.Optional;
 import lootworks.plugin.Text;
 import lootworks.plugin.platform.Economy;
 import lootworks.plugin.platform.GamePlayer;
+import lootworks.v1.ClaimPlayer;
 import lootworks.v1.CoinBalance;
 import lootworks.v1.CratePlaceholders;
 import lootworks.v1.GetCoins;
@@ -63,6 +64,13 @@ class BridgesTest extends OnPaper {
                         economy.withdraw(alice, 10),
                         economy.deposit(alice, 3)));
         assertEquals(3.5, balance);
+    }
+
+    @Test
+    void aBridgeThatDoesNotFitLeavesThePluginRunning() {
+        MockBukkit.createMockPlugin("LuckPerms");
+        rig.load().join("Alice");
+        assertEquals(1, cluster.sent(ClaimPlayer.class).size());
     }
 
     @Test
