@@ -12,7 +12,7 @@ final class Settings {
             Pattern.compile(
                     "brokers|server-id|realm|prefix|language|providers|harmless-(commands|triggers)"
                             + "|challenges\\.(arenas|build|radius|opponent|health|seconds)"
-                            + "|(kafka|triggers|skills|bosses)\\..+");
+                            + "|bosses\\.(regional|discord-command)|(kafka|triggers)\\..+");
 
     private Settings() {}
 

@@ -1,9 +1,11 @@
 package lootworks.plugin.bosses;
 
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -47,6 +49,10 @@ public final class BossFights implements Subsystem {
     final Onlookers onlookers;
     final EncounterIds ids;
     final Catalog catalog;
+
+    /** The files whose unknown powers have been logged. */
+    final Set<String> filesWithOtherPowers = new HashSet<>();
+
     private final HostOrders orders;
     final Finder finder;
     private final LootVotes votes;

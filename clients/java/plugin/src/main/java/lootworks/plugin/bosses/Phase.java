@@ -55,7 +55,7 @@ final class Phase implements Body.Listener {
         this.start = start;
         number = encounter.status().getBody();
         settings = Fields.ofJson(file.getSettingsJson());
-        powers = new Powers(file.getPowersList(), fights);
+        powers = new Powers(file, fights);
         plan = BodyPlan.of(file, settings, fights.plugin.platform());
         name = plan.name();
     }

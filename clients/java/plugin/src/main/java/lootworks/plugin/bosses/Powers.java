@@ -8,13 +8,24 @@ import java.util.Set;
 import lootworks.plugin.platform.Place;
 import lootworks.plugin.world.Creature;
 import lootworks.plugin.world.Effect;
+import lootworks.v1.BossBody;
 import lootworks.v1.BossPower;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The powers of one phase that the plugin runs itself. All of them, known or not, also go out in
  * {@link BossEvent.Appeared}, for other plugins to run.
  */
 final class Powers {
+    private static final Logger LOG = LoggerFactory.getLogger(Powers.class);
+    private static final Set<String> KNOWN =
+            Set.of(
+                    "attack_fire",
+                    "attack_wither",
+                    "attack_vacuum",
+                    "attack_push",
+                    "attack_fireball");
     private static final int BURN_TICKS = 60;
     private static final Effect WITHER = new Effect("WITHER", 0, 60);
     private static final double PUSH_SPEED = 3;
@@ -28,15 +39,28 @@ final class Powers {
     private volatile long pushAtMs = Long.MIN_VALUE;
     private long fireballAtMs = Long.MIN_VALUE;
 
-    Powers(List<BossPower> powers, BossFights fights) {
+    Powers(BossBody file, BossFights fights) {
         this.fights = fights;
-        for (BossPower power : powers) {
-            Summon.parse(power).ifPresent(summons::add);
-            names.add(
+        List<String> others = new ArrayList<>();
+        for (BossPower power : file.getPowersList()) {
+            String name =
                     power.getText()
                             .strip()
                             .toLowerCase(Locale.ROOT)
-                            .replaceFirst("\\.(yml|lua)$", ""));
+                            .replaceFirst("\\.(yml|lua)$", "");
+            if (KNOWN.contains(name)) {
+                names.add(name);
+            } else {
+                Summon.parse(power)
+                        .ifPresentOrElse(
+                                summons::add, () -> others.add(power.getText() + power.getJson()));
+            }
+        }
+        if (!others.isEmpty() && fights.filesWithOtherPowers.add(file.getFile())) {
+            LOG.warn(
+                    "{} has powers that do nothing unless another plugin runs them: {}",
+                    file.getFile(),
+                    others);
         }
     }
 
