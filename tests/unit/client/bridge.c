@@ -63,6 +63,10 @@ static bool send_command(void *context, const struct lw_contract *worker, const 
     if (port->is_full)
         return false;
     port->sent++;
+    if (port->divert != NULL && !port->loses_commands) {
+        port->divert(worker, command);
+        return true;
+    }
     for (size_t i = 0; i < port->bridge->worker_count && !port->loses_commands; i++) {
         if (port->bridge->workers[i]->contract != worker)
             continue;

@@ -24,6 +24,8 @@ struct port {
     bool loses_commands;
     bool is_deaf;
     bool is_full;
+    /* Optional. Takes each command in the bridge's place. */
+    void (*divert)(const struct lw_contract *worker, struct lw_bytes command);
 };
 
 void bridge_open(struct bridge *bridge);

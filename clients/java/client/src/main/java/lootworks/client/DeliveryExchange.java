@@ -99,7 +99,7 @@ final class DeliveryExchange extends Exchange {
 
     @Override
     void unsaved() {
-        outbox.replace(entry, entry.packet);
+        outbox.letGo(entry);
     }
 
     @Override

@@ -92,6 +92,12 @@ final class Outbox {
         journal.put(entry);
     }
 
+    /** Lets a request that was held go as the journal has it. */
+    void letGo(Entry entry) {
+        entry.held = false;
+        advance(entry);
+    }
+
     /** Returns null if nothing waits for this answer. */
     Entry awaiting(String key) {
         return awaited.get(key);

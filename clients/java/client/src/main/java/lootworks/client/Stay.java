@@ -22,6 +22,9 @@ final class Stay {
     final UUID player;
     final Visit visit;
 
+    /** The engine has begun to ask for a save that proves this visit. */
+    boolean saveAsked;
+
     private final List<SaveMark> marks = new ArrayList<>();
     private long forgottenVisit;
     private long changes;

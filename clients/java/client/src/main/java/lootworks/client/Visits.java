@@ -49,7 +49,8 @@ final class Visits {
     }
 
     private void askUntilProved(Stay stay, long waitedMs) {
-        if (!stay.isProved() && engine.game.lasts(stay)) {
+        if (!stay.isProved() && engine.game.lasts(stay) && (waitedMs > 0 || !stay.saveAsked)) {
+            stay.saveAsked = true;
             engine.exchanges.wantSave(stay.player);
             long waitMs = Timers.backOff(waitedMs);
             engine.timers.after(waitMs, () -> askUntilProved(stay, waitMs));

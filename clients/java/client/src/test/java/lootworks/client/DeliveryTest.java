@@ -159,6 +159,20 @@ class DeliveryTest {
     }
 
     @Test
+    void oneThatIsReadAgainAfterItHasEndedIsNotGivenAgain() {
+        rig.publish(Worker.MAILBOX, Rig.about(ALICE).setSequence(1), rig.handover("d1").build());
+        rig.settle();
+        rig.saveAlice();
+        rig.publish(
+                Worker.MAILBOX,
+                Rig.about(ALICE).setSequence(2),
+                HandoverAnswer.newBuilder().setDeliveryId("d1").setHandover(1).build());
+        rig.publish(Worker.MAILBOX, Rig.about(ALICE).setSequence(1), rig.handover("d1").build());
+        rig.settle();
+        assertEquals(1, rig.given.size());
+    }
+
+    @Test
     void aResultThatDoesNotDecodeIsSkipped() {
         rig.publish(Worker.MAILBOX, new byte[] {-1, -1});
         handOver();
