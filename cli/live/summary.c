@@ -82,6 +82,7 @@ static void print_totals(struct cli_call *call, const struct sim_report *report)
     list_count(&listing, progress->saves, "saves");
     list_count(&listing, progress->crashes, "crashes");
     list_count(&listing, progress->deliveries, "deliveries");
+    list_count(&listing, progress->doubts_settled, "doubts settled by saves");
     list_count(&listing, progress->cases_opened, "cases opened");
     list_count(&listing, progress->cases_resolved, "resolved");
     end_list(&listing);
@@ -154,6 +155,7 @@ static void put_figures(struct cli_call *call, const struct sim_options *options
         {"joins", progress->joins},
         {"saves", progress->saves},
         {"crashes", progress->crashes},
+        {"doubts_settled", progress->doubts_settled},
         {"cases_opened", progress->cases_opened},
         {"cases_resolved", progress->cases_resolved},
         {"audit_events", progress->audit_events},

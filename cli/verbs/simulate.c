@@ -66,30 +66,32 @@ static bool simulate(struct cli_call *call)
     return network_play(call, &run);
 }
 
-CLI_TOPIC(simulate, "Cluster",
-          {
-              .words = "simulate",
-              .summary = "Play a network of servers and players against the cluster",
-              .help = "Each server runs the real client. Players act, save, hop and quit, and an "
-                      "operator resolves their cases. At the end every inventory and balance is "
-                      "compared with the audit log, and anything lost or duplicated fails the run."
-                      "\n\nIts players stay in the ledgers and on the leaderboards, so never run "
-                      "it under a live network's prefix. Ctrl-C ends the play early and still "
-                      "settles; a second one stops at once.",
-              .flags = {{"--servers", "N", "game servers; 10 by default"},
-                        {"--players", "N", "players; 1000 by default"},
-                        {"--actions", "N", "actions by each player; 10 by default"},
-                        {"--pause-ms", "MS", "the mean time between them; 1000 by default"},
-                        {"--realms", "N", "groups of servers that share inventories; 1 by default"},
-                        {"--crashes", "N", "crash a server back to its last saves so many times"},
-                        {"--workers", "LIST", "play only these, parted by commas"},
-                        {"--seed", "N", "for the players' choices, not for the cluster's dice"},
-                        {"--lease", "SECONDS", "for each delivery; 30 by default"},
-                        {"--timeout", "SECONDS",
-                         "the longest wait for an answer, or to settle; 120 by default"},
-                        {"--journals", "DIR", "keep the journals in files there, not in memory"},
-                        {"--trace", NULL, "print each join, command and delivery"}},
-              .examples = {"simulate", "simulate --workers crates --players 50 --crashes 3 --json"},
-              .reach = CLI_LIVE,
-              .run = simulate,
-          });
+CLI_TOPIC(
+    simulate, "Cluster",
+    {
+        .words = "simulate",
+        .summary = "Play a network of servers and players against the cluster",
+        .help =
+            "Each server runs the real client. Players act, save, hop and quit, and their "
+            "saves settle what a crash leaves in doubt. At the end every inventory and balance is "
+            "compared with the audit log, and anything lost or duplicated fails the run."
+            "\n\nIts players stay in the ledgers and on the leaderboards, so never run "
+            "it under a live network's prefix. Ctrl-C ends the play early and still "
+            "settles; a second one stops at once.",
+        .flags = {{"--servers", "N", "game servers; 10 by default"},
+                  {"--players", "N", "players; 1000 by default"},
+                  {"--actions", "N", "actions by each player; 10 by default"},
+                  {"--pause-ms", "MS", "the mean time between them; 1000 by default"},
+                  {"--realms", "N", "groups of servers that share inventories; 1 by default"},
+                  {"--crashes", "N", "crash a server back to its last saves so many times"},
+                  {"--workers", "LIST", "play only these, parted by commas"},
+                  {"--seed", "N", "for the players' choices, not for the cluster's dice"},
+                  {"--lease", "SECONDS", "for each delivery; 30 by default"},
+                  {"--timeout", "SECONDS",
+                   "the longest wait for an answer, or to settle; 120 by default"},
+                  {"--journals", "DIR", "keep the journals in files there, not in memory"},
+                  {"--trace", NULL, "print each join, command and delivery"}},
+        .examples = {"simulate", "simulate --workers crates --players 50 --crashes 3 --json"},
+        .reach = CLI_LIVE,
+        .run = simulate,
+    });

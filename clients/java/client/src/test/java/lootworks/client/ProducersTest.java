@@ -92,6 +92,6 @@ class ProducersTest {
                         header.data(), header.headerVersion(), body, asked.apiVersion());
         DataOutputStream out = new DataOutputStream(connection.getOutputStream());
         out.writeInt(bytes.remaining());
-        out.write(bytes.array(), bytes.position(), bytes.remaining());
+        out.write(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
     }
 }
