@@ -260,7 +260,8 @@ void sim_person_step(struct sim_world *world, struct sim_person *person)
 {
     if (person->host != NULL)
         step_save(world, person);
-    if (person->player.server != NULL && save_goes_wrong(world, rollback_chance))
+    if (person->host != NULL && person->player.server != NULL &&
+        save_goes_wrong(world, rollback_chance))
         roll_back(world, person);
     if (person->next_ms > world->now_ms)
         return;

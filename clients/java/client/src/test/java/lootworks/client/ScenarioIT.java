@@ -65,7 +65,7 @@ class ScenarioIT {
                 case 0, 1 -> add("stake " + host);
                 case 2, 3 -> add("owe " + any("sword", "sword", "stack", "money", "anywhere"));
                 case 4 -> {
-                    add("quit " + host, save());
+                    add(any("owe sword", "advance 1"), "quit " + host, save());
                     host = -1;
                 }
                 case 5 -> add("join " + host + " " + keepsEvidence);

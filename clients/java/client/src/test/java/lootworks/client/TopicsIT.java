@@ -27,7 +27,8 @@ class TopicsIT {
                     .prefix("topics-" + UUID.randomUUID());
     private final Map<String, Object> settings = Map.of("bootstrap.servers", options.brokers);
 
-    private void create(Admin admin, Worker worker) throws ExecutionException, InterruptedException {
+    private void create(Admin admin, Worker worker)
+            throws ExecutionException, InterruptedException {
         NewTopic topic = new NewTopic(topicOf(worker), Optional.of(1), Optional.empty());
         admin.createTopics(List.of(topic)).all().get();
     }
@@ -39,11 +40,14 @@ class TopicsIT {
     private void publish(Worker worker, String... values)
             throws ExecutionException, InterruptedException {
         try (KafkaProducer<byte[], byte[]> producer =
-                new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
+                new KafkaProducer<>(
+                        settings, new ByteArraySerializer(), new ByteArraySerializer())) {
             for (String value : values) {
                 producer.send(
                                 new ProducerRecord<>(
-                                        topicOf(worker), "a".getBytes(UTF_8), value.getBytes(UTF_8)))
+                                        topicOf(worker),
+                                        "a".getBytes(UTF_8),
+                                        value.getBytes(UTF_8)))
                         .get();
             }
         }
