@@ -195,6 +195,17 @@ bool cli_ask_together(struct cli_call *call, struct cli_request *requests, size_
     return check_requests(call, requests, count) && ask_at_once(call, call->arena, requests, count);
 }
 
+bool cli_was_settled(const Refusal *refusal)
+{
+    return lw_text_equal(refusal->code, "ERASED") || lw_text_equal(refusal->code, "CLOSED");
+}
+
+bool cli_refused(struct cli_call *call, const Refusal *refusal)
+{
+    cli_put(call, "refusal", lw_json_from_message(refusal, LW_JSON_DEFAULTS));
+    return cli_fail(call, "Refused (%s): %s", refusal->code, refusal->message);
+}
+
 bool cli_ask(struct cli_call *call, struct cli_request *request)
 {
     bool answered = cli_ask_all(call, request, 1);
@@ -207,8 +218,8 @@ bool cli_ask(struct cli_call *call, struct cli_request *request)
     LW_ASSERT(request->header != NULL);
     cli_put(call, "repeated", json_boolean(request->header->repeated));
     const Refusal *refusal = request->header->refusal;
-    if (refusal != NULL && lw_text_equal(refusal->code, "ERASED")) {
-        cli_put(call, "erased", json_true());
+    if (refusal != NULL && cli_was_settled(refusal)) {
+        cli_put(call, lw_text_lower(call->arena, refusal->code), json_true());
         cli_print(call, "%s\n", refusal->message);
         call->ended = true;
         return false;
@@ -221,10 +232,7 @@ bool cli_ask(struct cli_call *call, struct cli_request *request)
         call->ended = true;
         return false;
     }
-    if (refusal == NULL)
-        return true;
-    cli_put(call, "refusal", lw_json_from_message(refusal, LW_JSON_DEFAULTS));
-    return cli_fail(call, "Refused (%s): %s", refusal->code, refusal->message);
+    return refusal == NULL || cli_refused(call, refusal);
 }
 
 bool cli_partition_subjects(struct cli_call *call, const char *worker, struct cli_values *subjects)

@@ -33,7 +33,7 @@ struct cli_request {
  * Sends one request and waits for its result. A refusal or a time-out is reported and gives false.
  * It puts "request_id", "repeated" and any "refusal" in the JSON. An answer that has nothing to
  * show also gives false, and ends the verb with success: a dry run that rolled the dice, or the
- * repeat of an order whose player has been erased.
+ * repeat of an order that is closed or whose player has been erased.
  */
 bool cli_ask(struct cli_call *call, struct cli_request *request);
 
@@ -52,6 +52,12 @@ bool cli_ask_all_in(struct cli_call *call, struct lw_arena *arena, struct cli_re
  * asked at once, so those that are down cost one time-out between them and stop no other.
  */
 bool cli_ask_together(struct cli_call *call, struct cli_request *requests, size_t count);
+
+/* Reports the refusal as the verb's failure, and gives false. */
+bool cli_refused(struct cli_call *call, const Refusal *refusal);
+
+/* Whether the refusal only says that the order was settled before, which is no failure. */
+bool cli_was_settled(const Refusal *refusal);
 
 /* The value of --request-id, or a random id that stays the same for the whole call. */
 const char *cli_request_id(struct cli_call *call);

@@ -80,9 +80,32 @@ bool cli_player(struct cli_call *call, const char *text, const char **uuid)
     return cli_player_parse(call, text, uuid, &name) && (name == NULL || look_up(call, text, uuid));
 }
 
+/*
+ * The mailbox knows no crates or items, so a grant that is about to wait is first tried at its
+ * worker. TOO_OLD comes from a worker that knows no dry runs.
+ */
+static bool could_be_paid(struct cli_call *call, struct cli_request by_name,
+                          struct cli_request grant)
+{
+    by_name.dry_run = true;
+    if (!cli_ask_all(call, &by_name, 1))
+        return false;
+    const NameGrant *answer = by_name.result;
+    if (answer == NULL || !answer->taken || by_name.header->repeated)
+        return true;
+    grant.subject = CLI_NOBODY;
+    grant.request_id = cli_fresh_id(call->arena);
+    grant.dry_run = true;
+    if (!cli_ask_all(call, &grant, 1))
+        return false;
+    const Refusal *refusal = grant.header->refusal;
+    return refusal == NULL || lw_text_equal(refusal->code, "TOO_OLD") || cli_refused(call, refusal);
+}
+
 bool cli_grant(struct cli_call *call, const char *player, struct cli_request *request, bool *waits)
 {
     const char *name;
+    bool repeated = false;
     *waits = false;
     if (!cli_player_parse(call, player, &request->subject, &name))
         return false;
@@ -95,16 +118,22 @@ bool cli_grant(struct cli_call *call, const char *player, struct cli_request *re
                                       .subject = name,
                                       .body = grant,
                                       .spelling = player,
-                                      .request_id = request->request_id};
-        if (!cli_ask(call, &by_name))
+                                      .request_id = cli_request_id(call)};
+        if (!could_be_paid(call, by_name, *request) || !cli_ask(call, &by_name))
             return false;
         const NameGrant *answer = by_name.result;
         *waits = answer->taken;
+        repeated = by_name.header->repeated;
         request->subject = answer->player;
         request->request_id = by_name.header->request_id;
     }
     cli_put(call, "waiting", json_boolean(*waits));
-    if (*waits)
+    if (*waits && repeated)
+        cli_print(call,
+                  "The mailbox took this grant for '%s' when it first came. `lootworks trace` "
+                  "shows what became of it.\n",
+                  player);
+    else if (*waits)
         cli_print(call, "No player had joined as '%s'. The first who does %s this grant.\n", player,
                   cli_has(call, "--dry-run") ? "would get" : "gets");
     return *waits || cli_ask(call, request);

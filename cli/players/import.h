@@ -53,7 +53,10 @@ struct import {
     struct lw_map totals;
     uint64_t rows_waiting; /* That start to wait. */
     uint64_t rows_adding;
-    uint64_t rows_doubling; /* Of those, the ones that add just what the player has. */
+    uint64_t rows_doubling;  /* Of those, the ones that add just what the player has. */
+    uint64_t rows_kept;      /* Whose amount an earlier run of the source brought. */
+    uint64_t rows_corrected; /* For which an earlier run brought another amount. */
+    uint64_t rows_new;       /* With an amount, where no earlier run brought any. */
 };
 
 /* A sorted row's value: this, then the id and a NUL, then the player as they were written. */

@@ -44,7 +44,13 @@ static void count(struct import *import, struct lw_arena *scratch,
         total->rows_changed += change->delta != 0;
         total->moved += change->delta;
         total->shortfall += change->shortfall;
-        if (change->delta > 0 && !total->ledger->of_levels) {
+        if (total->ledger->of_levels)
+            continue;
+        int64_t before = given->amount - change->delta + change->shortfall;
+        import->rows_kept += before != 0 && before == given->amount;
+        import->rows_corrected += before != 0 && before != given->amount;
+        import->rows_new += before == 0 && given->amount != 0;
+        if (change->delta > 0) {
             import->rows_adding++;
             import->rows_doubling += change->balance - change->delta == change->delta;
         }

@@ -89,7 +89,7 @@ static void take(struct search *search, const AuditEvent *passing)
         add_lead(search, GRANTED_WAITING, event->worker, event->subject, search->request_id);
 }
 
-static bool is_grant(const AuditEvent *event)
+bool granted_is_grant(const AuditEvent *event)
 {
     const struct lw_worker *worker = admin_worker(event->worker);
     const ProtobufCFieldDescriptor *field =
@@ -106,7 +106,13 @@ static bool take_root(struct search *search, const AuditEvent *event)
 {
     static const int64_t receipt_life_ms = INT64_C(14) * 24 * 60 * 60 * 1000;
     struct lw_arena *arena = search->call->arena;
-    if (event->refusal != NULL || !is_grant(event) || lw_text_equal(event->outcome, "taken_before"))
+    if (lw_text_equal(event->command, "import_balances"))
+        return cli_fail(search->call,
+                        "The id %s is an import's. To take it back, import the same rows with the "
+                        "value 0, with --correct or its --source.",
+                        search->request_id);
+    if (event->refusal != NULL || !granted_is_grant(event) ||
+        lw_text_equal(event->outcome, "taken_before"))
         return true;
     const char *key =
         lw_text_format(arena, "%s %s %s", event->worker, event->subject, event->command);
@@ -162,17 +168,21 @@ static bool reach(const struct lw_map *leads, struct audit_log *log, const Audit
     return true;
 }
 
-/* A join passes on many grants at once: its n-th fact "grant" goes with its n-th command. */
+const char *granted_order_of_sent(const AuditEvent *event, size_t number)
+{
+    for (size_t i = 0; i < event->n_facts; i++)
+        if (lw_text_equal(event->facts[i]->name, "grant") && number-- == 0)
+            return event->facts[i]->value;
+    return NULL;
+}
+
 static void follow_names(struct search *search, const struct lw_map *leads, struct audit_log *log,
                          const AuditEvent *event)
 {
-    for (size_t i = 0, passed = 0; i < event->n_facts; i++) {
-        const Fact *fact = event->facts[i];
-        if (!lw_text_equal(fact->name, "grant") || passed == event->n_sent)
-            continue;
-        if (reach(leads, log, event, GRANTED_WAITING, fact->value))
-            follow_sent(search, lw_message_clone(search->call->arena, event->sent[passed]));
-        passed++;
+    for (size_t i = 0; i < event->n_sent; i++) {
+        const char *order = granted_order_of_sent(event, i);
+        if (order != NULL && reach(leads, log, event, GRANTED_WAITING, order))
+            follow_sent(search, lw_message_clone(search->call->arena, event->sent[i]));
     }
 }
 

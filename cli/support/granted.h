@@ -31,3 +31,8 @@ struct granted {
 /* False is reported, as is an id that no grant had. A grant that gave nothing has no parts. */
 bool granted_find(struct cli_call *call, struct audit_query query, const char *request_id,
                   struct granted *granted);
+
+bool granted_is_grant(const AuditEvent *event);
+
+/* If a name passed on the event's sent command of that number: the order's id. Else NULL. */
+const char *granted_order_of_sent(const AuditEvent *event, size_t number);

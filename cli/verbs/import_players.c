@@ -105,6 +105,7 @@ static bool send_all(struct import *import, bool dry_run)
 {
     import->totals = (struct lw_map){0};
     import->rows_waiting = import->rows_adding = import->rows_doubling = 0;
+    import->rows_kept = import->rows_corrected = import->rows_new = 0;
     return import_send(import, dry_run) && import_send_named(import, dry_run);
 }
 
@@ -138,6 +139,13 @@ static bool looks_like_own_export(const struct import *import)
            import->rows_doubling > import->rows_adding / 2;
 }
 
+/* A correction leaves most rows as they were. Another server's file under that path does not. */
+static bool may_be_other_file(const struct import *import)
+{
+    return import->source[0] == '\0' && !import->corrects && import->rows_corrected > 0 &&
+           import->rows_kept < import->rows_corrected + import->rows_new;
+}
+
 static bool check_and_send(struct import *import, FILE *in)
 {
     struct cli_call *call = import->call;
@@ -153,6 +161,13 @@ static bool check_and_send(struct import *import, FILE *in)
         return false;
     if (import->bad_count > 0)
         return refuse_bad_rows(import);
+    if (may_be_other_file(import))
+        return cli_fail(call,
+                        "%s would change %s that an earlier file of this name brought, and most of "
+                        "it differs from that file. Nothing was changed. If it is another "
+                        "server's, give it a --source, so that the two add up. If it corrects that "
+                        "file, add --correct.",
+                        import->path, words_count(call->arena, import->rows_corrected, "balance"));
     if (!adds && looks_like_own_export(import))
         return cli_fail(call,
                         "Most rows of %s would add just what their player has, so it looks like an "
@@ -307,7 +322,8 @@ CLI_TOPIC(
                 "Coins and fragments are rounded down, and the total is shown. A row for a name "
                 "that has not joined yet waits for its first join.\n\n"
                 "The same file again changes nothing, nor does an export of this cluster. A "
-                "file that you edit and import again corrects. Give files that should add up "
+                "file that you edit and import again corrects, and needs --correct if most of its "
+                "amounts differ. Give files that should add up "
                 "a --source each. A FILE of - is standard input.",
         .flags = {{"--source", "NAME", "where these balances come from, such as skyblock"},
                   {"--correct", NULL, "this file replaces another that had no --source",

@@ -14,6 +14,8 @@ const struct lw_command lw_admin_commands[] = {
      .idempotent = true},
     {LW_DESCRIPTOR(ListDebts), LW_QUERY, lw_admin_list_debts, .subject = LW_SUBJECT_ANY},
     {LW_DESCRIPTOR(ForgiveDebt), LW_GRANT, .decide = lw_admin_forgive_debt},
+    {LW_DESCRIPTOR(CloseOrder), LW_EVENT, lw_admin_close_order, .subject = LW_SUBJECT_ANY,
+     .idempotent = true},
 };
 
 const struct lw_row_kind lw_admin_row_kinds[] = {

@@ -13,7 +13,7 @@
  */
 #define LW_ERASED_MARK_PREFIX "$import/#"
 
-extern const struct lw_command lw_admin_commands[8];
+extern const struct lw_command lw_admin_commands[9];
 extern const struct lw_row_kind lw_admin_row_kinds[3];
 
 /* Audits the reason, and makes the decision a dry run if it is one. */
@@ -35,6 +35,10 @@ void lw_admin_import_needs(struct lw_needs *needs);
 lw_rule lw_admin_erase;
 /* Whether an erasure deleted the subject's row of this name, which had recorded a payment. */
 bool lw_was_erased(struct lw_decision *decision, const char *row);
+void lw_mark_erased(struct lw_decision *decision, const char *row);
+
+/* admin_close.c */
+lw_rule lw_admin_close_order;
 
 /* admin_debts.c */
 lw_rule lw_admin_list_debts, lw_admin_forgive_debt;

@@ -43,6 +43,11 @@ bool lw_was_erased(struct lw_decision *decision, const char *row)
            LW_ROW(decision, ImportedBalances, mark_of(decision, row)) != NULL;
 }
 
+void lw_mark_erased(struct lw_decision *decision, const char *row)
+{
+    lw_row_put(decision, mark_of(decision, row), LW_NEW(decision->arena, ImportedBalances));
+}
+
 static void erase_row(struct lw_decision *decision, const char *key)
 {
     const char *name = key + strlen(decision->work->head_slot->key);
@@ -50,7 +55,7 @@ static void erase_row(struct lw_decision *decision, const char *key)
                     ? lw_receipt_forget(decision->work, key)
                     : lw_text_starts_with(name, "$import/");
     if (paid)
-        lw_row_put(decision, mark_of(decision, name), LW_NEW(decision->arena, ImportedBalances));
+        lw_mark_erased(decision, name);
     lw_table_put(&decision->work->shard->table, key, NULL);
 }
 

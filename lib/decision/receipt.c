@@ -95,7 +95,19 @@ static ResultHeader *result_header(struct lw_arena *arena, const Receipt *receip
 
 static bool is_paid(struct lw_arena *arena, const Receipt *receipt)
 {
-    return receipt->long_lived && result_header(arena, receipt)->refusal == NULL;
+    return receipt->closes ||
+           (receipt->long_lived && result_header(arena, receipt)->refusal == NULL);
+}
+
+/* The paid receipt that names no lines, and so stands for every line of that command, or NULL. */
+static const Receipt *paid_whole(struct lw_arena *arena, Receipt *first, const char *command)
+{
+    const Receipt *receipt;
+    for (size_t number = 0; (receipt = receipt_at(first, number)) != NULL; number++)
+        if (receipt->n_lines == 0 && is_paid(arena, receipt) &&
+            lw_text_equal(result_header(arena, receipt)->command, command))
+            break;
+    return receipt;
 }
 
 /* The row is looked at again when `expiring` ends, if that is not NULL. */
@@ -184,20 +196,21 @@ static Receipt *same_request(const struct lw_work *work, Receipt *first)
     return receipt;
 }
 
-static void repeat_as_erased(struct lw_work *work)
+/* Stands in for the receipt of an order whose first result is not known. */
+static Receipt *stand_in(struct lw_work *work, const char *command, lw_verdict verdict)
 {
     struct lw_decision *decision = &work->decision;
     ResultHeader *header = LW_NEW(decision->arena, ResultHeader);
     header->subject = decision->header->subject;
-    header->command = decision->audit->command;
+    header->command = LW_BORROW(command);
     header->sequence = work->head->sequence;
     header->decided_at_ms = decision->now_ms;
     header->config_version = decision->audit->config_version;
-    header->refusal = lw_refusal_new(decision->arena, decision->worker, REFUSAL_ERASED, NULL);
+    header->refusal = lw_refusal_new(decision->arena, decision->worker, verdict, NULL);
     Receipt *receipt = LW_NEW(decision->arena, Receipt);
     receipt->result =
         lw_message_field(lw_result_pack(decision->arena, decision->worker, header, NULL));
-    send_again(work, receipt);
+    return receipt;
 }
 
 bool lw_receipt_repeat(struct lw_work *work)
@@ -212,7 +225,12 @@ bool lw_receipt_repeat(struct lw_work *work)
         return true;
     }
     if (input->is_order && lw_was_erased(&work->decision, receipt_name(arena, input))) {
-        repeat_as_erased(work);
+        send_again(work, stand_in(work, input->name, REFUSAL_ERASED));
+        return true;
+    }
+    const Receipt *whole = input->is_order ? paid_whole(arena, first, input->name) : NULL;
+    if (whole != NULL && whole->closes) {
+        send_again(work, whole);
         return true;
     }
     Receipt *receipt = same_request(work, first);
@@ -323,6 +341,23 @@ void lw_receipt_write(struct lw_work *work)
         LW_APPEND_COPY(arena, first->further, first->n_further, receipt);
     store(work, key, first != NULL ? first : receipt,
           applied && receipt->long_lived ? NULL : receipt);
+}
+
+bool lw_receipt_close(struct lw_work *work, const char *row, const char *command)
+{
+    struct lw_arena *arena = work->decision.arena;
+    const char *key = lw_table_key(arena, work->decision.subject, row);
+    Receipt *first = unpack(&work->shard->table, key);
+    if (paid_whole(arena, first, command) != NULL)
+        return false;
+    Receipt *receipt = stand_in(work, command, REFUSAL_CLOSED);
+    receipt->fingerprint = lw_message_field(
+        (struct lw_bytes){LW_ALLOC(arena, uint8_t, LW_FINGERPRINT_BYTES), LW_FINGERPRINT_BYTES});
+    receipt->long_lived = receipt->closes = true;
+    if (first != NULL)
+        LW_APPEND_COPY(arena, first->further, first->n_further, receipt);
+    store(work, key, first != NULL ? first : receipt, NULL);
+    return true;
 }
 
 void lw_receipt_write_doubt(struct lw_work *work)

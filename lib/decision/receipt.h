@@ -28,6 +28,9 @@ lw_verdict lw_receipt_judge(struct lw_work *work);
 void lw_receipt_write(struct lw_work *work);
 void lw_receipt_write_doubt(struct lw_work *work);
 
+/* Has the subject's row of that name answer this command with CLOSED. False if it needs no more. */
+bool lw_receipt_close(struct lw_work *work, const char *row, const char *command);
+
 void lw_receipt_expire(struct lw_shard *shard, const char *key);
 
 /* Raises the subject's time of erasure past the row's requests. Returns whether any of them paid.

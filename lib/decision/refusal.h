@@ -26,6 +26,7 @@ struct lw_refusal {
     X(FROM_THE_FUTURE, "The request's time of issue is far in the future.")                        \
     X(ID_REUSED, "This request id was used for another request.")                                  \
     X(ERASED, "This order was paid before its player was erased, and does not pay again.")         \
+    X(CLOSED, "This order was paid or revoked before, and does not pay again.") \
     X(OTHER_FILE, "Another file was imported for this balance, and neither has a source.")         \
     X(CALLED_OFF, "The server stopped before it sent this request, so the stake goes back.")       \
     X(PAUSED, "This is paused for now. Nothing was taken.")                                        \

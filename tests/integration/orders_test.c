@@ -5,6 +5,7 @@
 #include "tests/integration/verbs.h"
 
 #define TWO_REWARDS "rewardSlots: 10-16\nrewards: [{id: a, item: BREAD}, {id: b, item: CAKE}]\n"
+#define VETERAN "00000000-0000-4000-8000-00000000abcd"
 #define HEADINGS "player,ledger,id,value\n"
 
 static struct cluster *cluster;
@@ -137,6 +138,70 @@ static void imports_add_up_or_are_refused(void)
     assert_int_equal(keys(PLAYER) + coins(PLAYER), 0);
 }
 
+static void another_file_under_the_same_name_is_no_correction(void)
+{
+    const char *player = cluster_player(cluster, 8), *path = path_in(cluster, "players.csv");
+    /* Keys and coins in the file, the exit code, and the keys afterwards. */
+    const int files[][4] = {{5, 100, 0, 5}, {2, 40, 1, 5}, {4, 100, 0, 4}};
+    for (size_t i = 0; i < LW_COUNT(files); i++) {
+        file_with(cluster, "players.csv",
+                  lw_text_format(&cluster->arena, HEADINGS "%s,keys,vote,%d\n%s,coins,,%d\n",
+                                 player, files[i][0], player, files[i][1]));
+        CLI(files[i][2], "import", "players", path);
+        assert_int_equal(keys(player), files[i][3]);
+    }
+    assert_contains(CLI_ERROR("revoke", "move-1", "--reason", "wrong"), "is an import's");
+}
+
+static void a_grant_that_could_never_be_paid_does_not_wait(void)
+{
+    assert_contains(CLI_ERROR("crate", "give", "voet", "1", "Stranger"), "UNKNOWN_CRATE");
+    assert_contains(CLI_ERROR("item", "give", "no_such", "1", "Stranger"), "UNKNOWN_ITEM");
+    assert_contains(CLI(0, "grants", "list"), "No grant waits");
+}
+
+static void a_revoked_order_that_waited_pays_by_no_route(void)
+{
+    const char *player = cluster_player(cluster, 9);
+    give_four_lines("Latecomer");
+    CLI(0, "revoke", "o1", "--player", "Latecomer", "--reason", "chargeback");
+    join(player, "Latecomer");
+    EVENTUALLY(strstr(CLI(0, "coins", "give", "500", player, "--request-id", "o1", "--dry-run"),
+                      "revoked") != NULL);
+    CLI(0, "coins", "give", "500", player, "--request-id", "o1");
+    assert_int_equal(coins(player), 0);
+}
+
+/* As release 0.1.0 logged them: a grant by UUID, one that waited for a name, and one to many. */
+static void the_orders_of_the_last_release_are_remembered(void)
+{
+    static const char *const events[] = {
+        "{'worker':'crates','subject':'" VETERAN "','command':'give_keys','requestId':'direct'}",
+        "{'worker':'crates','subject':'" VETERAN "','command':'give_keys','requestId':'mailbox:1',"
+        "'origin':'mailbox'}",
+        "{'worker':'mailbox','subject':'name:old','command':'record_name','origin':'mailbox',"
+        "'facts':[{'name':'grant','value':'waited'}],'sent':[{'requestId':'mailbox:1'}]}",
+        "{'worker':'crates','subject':'cli','command':'give_keys_to_many','requestId':'many',"
+        "'sent':[{'requestId':'crates:1'}]}",
+        "{'worker':'crates','subject':'" VETERAN "','command':'give_keys','requestId':'crates:1',"
+        "'origin':'crates'}",
+        "{'worker':'crates','subject':'" VETERAN "','command':'give_keys','requestId':'refused',"
+        "'refusal':{'code':'UNKNOWN_CRATE'}}",
+    };
+    char *log = LW_BORROW("");
+    for (size_t i = 0; i < LW_COUNT(events); i++)
+        log = lw_text_format(&cluster->arena, "%s%s\n", log, events[i]);
+    for (char *quote = log; (quote = strchr(quote, '\'')) != NULL;)
+        *quote = '"';
+    const char *path = file_with(cluster, "old.jsonl", log);
+    assert_int_equal(number_at(CLI_JSON(0, "orders", "remember", "--file", path), "grants"), 3);
+    CLI(0, "orders", "remember");
+    static const char *const orders[] = {"direct", "waited", "many", "refused"};
+    for (size_t i = 0; i < LW_COUNT(orders); i++)
+        CLI(0, "crate", "give", "vote", "1", VETERAN, "--request-id", orders[i]);
+    assert_int_equal(keys(VETERAN), 1);
+}
+
 static void many_bad_rows_are_counted_and_the_first_are_named(void)
 {
     const char *path = path_in(cluster, "bad.csv");
@@ -160,8 +225,12 @@ TEST(a_shop_and_its_staff_never_pay_twice)
     START(cluster, "mailbox", "crates", "enchant", "fragments", "workshop", "boss", "skills");
     an_order_pays_once_and_is_revoked_whole();
     a_dry_run_changes_nothing();
+    a_grant_that_could_never_be_paid_does_not_wait();
+    a_revoked_order_that_waited_pays_by_no_route();
+    the_orders_of_the_last_release_are_remembered();
     names_that_differ_in_case_are_two_players();
     imports_add_up_or_are_refused();
+    another_file_under_the_same_name_is_no_correction();
     many_bad_rows_are_counted_and_the_first_are_named();
     assert_true(cluster_verify(cluster) > 0);
     cluster_close(cluster);

@@ -7,6 +7,7 @@
 #include "decision/input.h"
 #include "game/contracts.h"
 #include "game/name.h"
+#include "proto/admin.h"
 #include "workers/mailbox/names.h"
 
 enum {
@@ -26,12 +27,16 @@ static NameGrantRow *grant_in(struct lw_decision *decision, const struct lw_entr
     return grant;
 }
 
+static bool is_import(const NameGrantRow *grant)
+{
+    return grant->grant->grant_case == GRANT_BY_NAME__GRANT_IMPORT_BALANCES;
+}
+
 static void pass_on(struct lw_decision *decision, const NameGrantRow *grant, const char *player)
 {
     const ProtobufCMessage *body = lw_message_body(grant->grant);
-    const struct lw_contract *worker = body->descriptor == LW_DESCRIPTOR(ImportBalances)
-                                           ? lw_contract_named(grant->grant->worker)
-                                           : lw_contract_taking(body->descriptor);
+    const struct lw_contract *worker = is_import(grant) ? lw_contract_named(grant->grant->worker)
+                                                        : lw_contract_taking(body->descriptor);
     const char *realm = decision->realm;
     decision->realm = grant->realm;
     lw_send_order(decision, worker, player, body,
@@ -40,34 +45,65 @@ static void pass_on(struct lw_decision *decision, const NameGrantRow *grant, con
     lw_audit_fact(decision, "grant", "%s", grant->request_id);
 }
 
-static void stop_waiting(struct lw_decision *decision, const char *row, const NameGrantRow *grant)
+static void pay_line(struct lw_decision *decision, const char *row, const NameGrantRow *grant,
+                     const char *player)
 {
-    lw_row_delete(decision, row);
+    pass_on(decision, grant, player);
     if (lw_text_equal(row, grant_row(decision, GRANT_INDEX, grant->request_id)))
         lw_row_put(decision, grant_row(decision, "granted", grant->request_id), grant);
 }
 
-void name_pass_on_waiting(struct lw_decision *decision, NameOwner *latest)
+/* The player's own receipts must know of a cancelled line, or a replay by UUID would pay it. */
+static void close_line(struct lw_decision *decision, const NameGrantRow *grant, const char *player)
 {
-    size_t passed = 0, bytes = 0;
+    const ProtobufCMessage *body = lw_message_body(grant->grant);
+    const struct lw_contract *worker = lw_contract_taking(body->descriptor);
+    CloseOrder *close = LW_NEW(decision->arena, CloseOrder);
+    close->order_id = grant->request_id;
+    close->command = LW_BORROW(lw_message_body_field(worker->command, body->descriptor)->name);
+    lw_send(decision, worker, player, close);
+}
+
+struct step {
+    size_t rows;
+    size_t bytes;
+};
+
+/* Hands on the lines under that prefix that have an heir. False if the step is full first. */
+static bool hand_on(struct lw_decision *decision, NameOwner *latest, const char *prefix,
+                    struct step *step)
+{
     for (const char *after = ""; after != NULL;) {
-        struct lw_page page = lw_rows_list(decision, GRANT_INDEX "/", after, STEP_MAX_ROWS);
+        struct lw_page page = lw_rows_list(decision, prefix, after, STEP_MAX_ROWS);
         for (size_t i = 0; i < page.count; i++) {
-            if (passed == STEP_MAX_ROWS || bytes >= STEP_MAX_BYTES) {
-                lw_row_wake_at(decision, OWNER_ROW, decision->now_ms + 1);
-                return;
-            }
+            if (step->rows == STEP_MAX_ROWS || step->bytes >= STEP_MAX_BYTES)
+                return false;
+            const char *row = page.entries[i].name;
             const NameGrantRow *grant = grant_in(decision, &page.entries[i]);
             const NameOwner *heir = name_heir(decision->arena, latest, grant->spelling);
-            if (heir == NULL)
+            if (heir == NULL ||
+                lw_text_equal(row, grant_row(decision, "cancelled", grant->request_id)))
                 continue;
-            pass_on(decision, grant, heir->player);
-            stop_waiting(decision, page.entries[i].name, grant);
-            passed++;
-            bytes += page.entries[i].value.size;
+            if (lw_text_equal(prefix, GRANT_INDEX "/"))
+                pay_line(decision, row, grant, heir->player);
+            else
+                close_line(decision, grant, heir->player);
+            lw_row_delete(decision, row);
+            step->rows++;
+            step->bytes += page.entries[i].value.size;
         }
         after = page.next;
     }
+    return true;
+}
+
+/* Payments go first, since `revoke` pairs the n-th fact "grant" with the n-th command. */
+void name_pass_on_waiting(struct lw_decision *decision, NameOwner *latest)
+{
+    struct step step = {0};
+    if (!hand_on(decision, latest, GRANT_INDEX "/", &step) ||
+        !hand_on(decision, latest, "cancelled/", &step))
+        lw_row_wake_at(decision, OWNER_ROW, decision->now_ms + 1);
 }
 
 /* What can be refused now, while the shop still listens. The rest opens a case at the join. */
@@ -187,10 +223,14 @@ lw_verdict list_waiting_grants_decide(struct lw_decision *decision)
     return REFUSAL_NONE;
 }
 
-/* Deletes every waiting line of the order. Returns one of them, or NULL if there is none. */
+/*
+ * Moves every waiting line of the order to a row "cancelled/<id>/<number>", where it waits to be
+ * closed at the player. Returns one of them, or NULL if there is none.
+ */
 static const NameGrantRow *drop_lines(struct lw_decision *decision, const char *order_id)
 {
     const NameGrantRow *dropped = NULL;
+    size_t count = 0;
     for (const char *after = ""; after != NULL;) {
         struct lw_page page = lw_rows_list(decision, grant_row(decision, GRANT_INDEX, order_id),
                                            after, STEP_MAX_ROWS);
@@ -199,6 +239,11 @@ static const NameGrantRow *drop_lines(struct lw_decision *decision, const char *
             if (!lw_text_equal(grant->request_id, order_id))
                 continue;
             lw_row_delete(decision, page.entries[i].name);
+            if (!is_import(grant))
+                lw_row_put(decision,
+                           lw_text_format(decision->arena, "cancelled/%s/%" PRIu64 ".%zu", order_id,
+                                          decision->audit->sequence, ++count),
+                           grant);
             dropped = grant;
         }
         after = page.next;

@@ -320,6 +320,49 @@ TEST(a_dry_run_does_not_show_the_next_roll)
     testbed_close(bed);
 }
 
+TEST(an_order_that_was_cancelled_while_it_waited_does_not_pay_by_uuid)
+{
+    shop_open();
+    assert_applied(by_name("Alice", keys("vote", 3), "o1"));
+    assert_applied(by_name("Alice", fragments(5), "o1"));
+    assert_applied(by_name("Alice", keys("vote", 1), "o1/1"));
+    CancelWaitingGrant *cancel = NEW(CancelWaitingGrant);
+    cancel->grant_id = "o1";
+    cancel->reason = "chargeback";
+    assert_applied(ASK(bed, cancel, .subject = "name:alice"));
+    shop_join(PLAYER, "Alice");
+    testbed_advance(bed, 400 * DAY_MS);
+    assert_refused(ASK(bed, keys("vote", 3), .request_id = "o1"), "CLOSED");
+    assert_refused(ASK(bed, fragments(5), .request_id = "o1"), "CLOSED");
+    assert_int_equal(vote_keys(PLAYER), 1);
+    assert_int_equal(cases(PLAYER), 0);
+    testbed_close(bed);
+}
+
+static void close_keys(const char *order, int64_t paid_at_ms)
+{
+    CloseOrder *close = NEW(CloseOrder);
+    close->order_id = LW_BORROW(order);
+    close->command = "give_keys";
+    close->paid_at_ms = paid_at_ms;
+    assert_applied(ASK(bed, close, .worker = &crates_worker));
+}
+
+TEST(a_closed_order_stays_closed_through_an_expiry_and_an_erasure)
+{
+    shop_open();
+    assert_refused(ASK(bed, keys("voet", 1), .request_id = "o1"), "UNKNOWN_CRATE");
+    close_keys("o1", 0);
+    testbed_advance(bed, 30 * DAY_MS);
+    assert_refused(ASK(bed, keys("vote", 1), .request_id = "o1"), "CLOSED");
+    shop_erase(PLAYER);
+    close_keys("o1", 0);
+    close_keys("o2", 1);
+    assert_refused(ASK(bed, keys("vote", 1), .request_id = "o1"), "ERASED");
+    assert_refused(ASK(bed, keys("vote", 1), .request_id = "o2"), "ERASED");
+    testbed_close(bed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -337,6 +380,8 @@ int main(void)
         cmocka_unit_test(what_was_imported_by_name_adds_to_what_was_imported_by_uuid),
         cmocka_unit_test(a_dry_run_leaves_the_id_unused_and_a_reason_reaches_the_audit_event),
         cmocka_unit_test(a_dry_run_does_not_show_the_next_roll),
+        cmocka_unit_test(an_order_that_was_cancelled_while_it_waited_does_not_pay_by_uuid),
+        cmocka_unit_test(a_closed_order_stays_closed_through_an_expiry_and_an_erasure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
