@@ -96,6 +96,14 @@ static bool count_paid(struct cli_call *call, const GiveKeys *keys, const struct
     return true;
 }
 
+/* The keys are in each player's partition by now, so an answer from there comes after them. */
+static bool await_keys(struct cli_call *call, const GiveKeys *keys, const struct lw_map *targets)
+{
+    GetCrateStats *get = LW_NEW(call->arena, GetCrateStats);
+    get->crate = keys->crate;
+    return cli_ask_all(call, for_each(call, targets, get), targets->count);
+}
+
 static bool give_to_many(struct cli_call *call, GiveKeys *keys, const struct lw_map *targets)
 {
     GiveKeysToMany *many = LW_NEW(call->arena, GiveKeysToMany);
@@ -108,7 +116,7 @@ static bool give_to_many(struct cli_call *call, GiveKeys *keys, const struct lw_
     if (!count_paid(call, keys, targets, &paid))
         return false;
     cli_put(call, "paid_before", json_integer((json_int_t)paid));
-    if (!cli_ask(call, &request))
+    if (!cli_ask(call, &request) || !await_keys(call, keys, targets))
         return false;
     cli_put(call, "repeated", json_boolean(request.header->repeated || paid == targets->count));
     cli_print(call, "Gave %s for '%s' to each of %s.\n",

@@ -17,7 +17,7 @@ struct walk {
     struct lw_arena arena;   /* Of the batch. */
     struct cli_request *batch;
     size_t batch_count;
-    uint64_t orders;
+    uint64_t receipts;
 };
 
 static bool note_passed_on(struct walk *walk, const AuditEvent *event)
@@ -48,7 +48,7 @@ static const char *unremembered_order(const struct walk *walk, const AuditEvent 
 
 static bool flush(struct walk *walk)
 {
-    bool ok = admin_ask_all(walk->call, &walk->arena, walk->batch, walk->batch_count);
+    bool ok = cli_ask_all_in(walk->call, &walk->arena, walk->batch, walk->batch_count);
     for (size_t i = 0; ok && i < walk->batch_count; i++)
         ok = admin_applied(walk->call, &walk->batch[i]);
     lw_arena_reset(&walk->arena);
@@ -70,8 +70,9 @@ static bool close_order(struct walk *walk, const AuditEvent *event)
     LW_APPEND(arena, walk->batch, walk->batch_count,
               {.worker = lw_text_copy(arena, event->worker),
                .subject = lw_text_copy(arena, event->subject),
-               .body = close});
-    walk->orders++;
+               .body = close,
+               .request_id = cli_request_id(walk->call)});
+    walk->receipts++;
     return walk->batch_count < BATCH_MAX_ORDERS || flush(walk);
 }
 
@@ -94,11 +95,9 @@ static bool remember(struct cli_call *call)
     lw_arena_deinit(&walk.arena);
     if (!ok)
         return false;
-    cli_put(call, "grants", json_integer((json_int_t)walk.orders));
-    cli_print(call, "%s %s remembered for ever.\n", words_count(call->arena, walk.orders, "grant"),
-              admin_dry_run(call) ? "would be"
-              : walk.orders == 1  ? "is"
-                                  : "are");
+    cli_put(call, "receipts", json_integer((json_int_t)walk.receipts));
+    cli_print(call, "%s %s for ever.\n", admin_dry_run(call) ? "Would keep" : "Keeping",
+              words_count(call->arena, walk.receipts, "receipt"));
     return true;
 }
 

@@ -194,7 +194,7 @@ static void the_orders_of_the_last_release_are_remembered(void)
     for (char *quote = log; (quote = strchr(quote, '\'')) != NULL;)
         *quote = '"';
     const char *path = file_with(cluster, "old.jsonl", log);
-    assert_int_equal(number_at(CLI_JSON(0, "orders", "remember", "--file", path), "grants"), 3);
+    assert_int_equal(number_at(CLI_JSON(0, "orders", "remember", "--file", path), "receipts"), 3);
     CLI(0, "orders", "remember");
     static const char *const orders[] = {"direct", "waited", "many", "refused"};
     for (size_t i = 0; i < LW_COUNT(orders); i++)
