@@ -63,11 +63,22 @@ static lw_verdict check_origin(struct lw_decision *decision)
     return name_check_subject(decision);
 }
 
-static NameOwner *owner_at(NameOwner *latest, size_t number)
+static NameOwner *owner_at(struct lw_arena *arena, NameOwner *latest, size_t number)
 {
     if (latest == NULL || number > latest->n_others)
         return NULL;
-    return number == 0 ? latest : latest->others[number - 1];
+    if (number == 0)
+        return latest;
+    return LW_UNPACK(arena, NameOwner, lw_message_pack(arena, latest->others[number - 1]));
+}
+
+static OtherNameOwner *as_other(struct lw_arena *arena, const NameOwner *owner)
+{
+    OtherNameOwner *other = LW_NEW(arena, OtherNameOwner);
+    other->player = owner->player;
+    other->name = owner->name;
+    other->joined_at_ms = owner->joined_at_ms;
+    return other;
 }
 
 static NameOwner *alone(struct lw_arena *arena, const NameOwner *owner)
@@ -82,7 +93,7 @@ static NameOwner *spelt(struct lw_arena *arena, NameOwner *latest, const char *s
 {
     const char *wanted = lw_player_name(arena, spelling);
     NameOwner *owner;
-    for (size_t number = 0; wanted != NULL && (owner = owner_at(latest, number)) != NULL;
+    for (size_t number = 0; wanted != NULL && (owner = owner_at(arena, latest, number)) != NULL;
          number++) {
         const char *name = lw_player_name(arena, owner->name);
         if (name != NULL && lw_text_equal(name, wanted))
@@ -148,13 +159,14 @@ static NameOwner *owners_without(struct lw_arena *arena, NameOwner *first, NameO
                                  const char *player, const NameOwner *replaced)
 {
     const NameOwner *owner;
-    for (size_t number = 0; (owner = owner_at(earlier, number)) != NULL; number++) {
-        if (owner == replaced || lw_text_equal(owner->player, player))
+    for (size_t number = 0; (owner = owner_at(arena, earlier, number)) != NULL; number++) {
+        if ((replaced != NULL && lw_text_equal(owner->player, replaced->player)) ||
+            lw_text_equal(owner->player, player))
             continue;
         if (first == NULL)
             first = alone(arena, owner);
         else if (first->n_others + 1 < OWNERS_MAX)
-            LW_APPEND(arena, first->others, first->n_others, alone(arena, owner));
+            LW_APPEND(arena, first->others, first->n_others, as_other(arena, owner));
     }
     return first;
 }
