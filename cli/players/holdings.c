@@ -116,7 +116,7 @@ static void visit_owner(struct reading *reading, const struct scan_row *row)
         return;
     if (latest->n_others == 0)
         note_subject(reading, &reading->holdings->names, row->subject);
-    const NameOwner *own = latest;
+    const void *own = latest;
     for (size_t i = 0; i < latest->n_others; i++)
         if (lw_text_equal(latest->others[i]->player, reading->holdings->player))
             own = latest->others[i];

@@ -81,8 +81,9 @@ final class RunningServer implements AutoCloseable {
 
     /** Sends SIGKILL, and starts the server again without waiting for it. */
     void crash() throws IOException, InterruptedException {
-        assertEquals(
-                128 + 9, process.destroyForcibly().waitFor(), () -> id + " had ended: " + lines());
+        // Process.destroyForcibly would close the output under its reader.
+        process.toHandle().destroyForcibly();
+        assertEquals(128 + 9, process.waitFor(), () -> id + " had ended: " + lines());
         listener.join();
         start();
     }
