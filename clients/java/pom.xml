@@ -112,6 +112,30 @@
       <modules>
         <module>paper</module>
       </modules>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.5.0</version>
+            <inherited>false</inherited>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireProperty>
+                      <property>paper.repository</property>
+                      <message>Add -Dpaper.repository=ADDRESS, with the address of PaperMC's Maven repository. docs/plugin.md says where to find it.</message>
+                    </requireProperty>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- Fails on a compiler warning, a finding of Error Prone, or a file that is not formatted. -->
     <profile>

@@ -15,26 +15,13 @@
     <vault.version>1.7.1</vault.version>
     <placeholderapi.version>2.12.2</placeholderapi.version>
     <husksync.version>4.0.0+26.1.2</husksync.version>
+    <!-- These files are left out, unless the profile of their bridge is on. -->
+    <vault.omit>**/VaultBridge.java</vault.omit>
+    <vault.omit.tests>**/BridgesTest.java</vault.omit.tests>
+    <placeholderapi.omit>**/PlaceholderApiBridge.java</placeholderapi.omit>
+    <placeholderapi.omit.tests>**/BridgesTest.java</placeholderapi.omit.tests>
+    <husksync.omit>**/HuskSyncBridge.java</husksync.omit>
   </properties>
-
-  <repositories>
-    <repository>
-      <id>papermc</id>
-      <url>https://repo.papermc.io/repository/maven-public/</url>
-    </repository>
-    <repository>
-      <id>extendedclip</id>
-      <url>https://repo.extendedclip.com/releases/</url>
-    </repository>
-    <repository>
-      <id>william278</id>
-      <url>https://repo.william278.net/releases/</url>
-    </repository>
-    <repository>
-      <id>jitpack</id>
-      <url>https://jitpack.io/</url>
-    </repository>
-  </repositories>
 
   <dependencies>
     <dependency>
@@ -70,36 +57,6 @@
 
     <!-- The bridges. Each is loaded only on a server that has its plugin. -->
     <dependency>
-      <groupId>com.github.MilkBowl</groupId>
-      <artifactId>VaultAPI</artifactId>
-      <version>${vault.version}</version>
-      <scope>provided</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>me.clip</groupId>
-      <artifactId>placeholderapi</artifactId>
-      <version>${placeholderapi.version}</version>
-      <scope>provided</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>net.william278.husksync</groupId>
-      <artifactId>husksync-bukkit</artifactId>
-      <version>${husksync.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
       <groupId>io.github.miniplaceholders</groupId>
       <artifactId>miniplaceholders-api</artifactId>
       <version>3.2.0</version>
@@ -121,10 +78,21 @@
       </resource>
     </resources>
     <plugins>
-      <!-- The tests use the core's scripted cluster. -->
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <excludes>
+            <exclude>${vault.omit}</exclude>
+            <exclude>${placeholderapi.omit}</exclude>
+            <exclude>${husksync.omit}</exclude>
+          </excludes>
+          <testExcludes>
+            <exclude>${vault.omit.tests}</exclude>
+            <exclude>${placeholderapi.omit.tests}</exclude>
+          </testExcludes>
+        </configuration>
         <executions>
+          <!-- The tests use the core's scripted cluster. -->
           <execution>
             <id>default-testCompile</id>
             <configuration>
@@ -209,4 +177,111 @@
       </plugin>
     </plugins>
   </build>
+
+  <!-- Each is switched on by the address of its repository, such as -Dvault.repository=ADDRESS. -->
+  <profiles>
+    <profile>
+      <id>paper-api</id>
+      <activation>
+        <property>
+          <name>paper.repository</name>
+        </property>
+      </activation>
+      <repositories>
+        <repository>
+          <id>papermc</id>
+          <url>${paper.repository}</url>
+        </repository>
+      </repositories>
+    </profile>
+    <profile>
+      <id>vault</id>
+      <activation>
+        <property>
+          <name>vault.repository</name>
+        </property>
+      </activation>
+      <repositories>
+        <repository>
+          <id>jitpack</id>
+          <url>${vault.repository}</url>
+        </repository>
+      </repositories>
+      <properties>
+        <vault.omit>nothing</vault.omit>
+        <vault.omit.tests>nothing</vault.omit.tests>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.github.MilkBowl</groupId>
+          <artifactId>VaultAPI</artifactId>
+          <version>${vault.version}</version>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>placeholderapi</id>
+      <activation>
+        <property>
+          <name>placeholderapi.repository</name>
+        </property>
+      </activation>
+      <repositories>
+        <repository>
+          <id>extendedclip</id>
+          <url>${placeholderapi.repository}</url>
+        </repository>
+      </repositories>
+      <properties>
+        <placeholderapi.omit>nothing</placeholderapi.omit>
+        <placeholderapi.omit.tests>nothing</placeholderapi.omit.tests>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>me.clip</groupId>
+          <artifactId>placeholderapi</artifactId>
+          <version>${placeholderapi.version}</version>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>husksync</id>
+      <activation>
+        <property>
+          <name>husksync.repository</name>
+        </property>
+      </activation>
+      <repositories>
+        <repository>
+          <id>william278</id>
+          <url>${husksync.repository}</url>
+        </repository>
+      </repositories>
+      <properties>
+        <husksync.omit>nothing</husksync.omit>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>net.william278.husksync</groupId>
+          <artifactId>husksync-bukkit</artifactId>
+          <version>${husksync.version}</version>
+          <scope>provided</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -100,6 +100,10 @@ public class LootworksPaper extends JavaPlugin {
     }
 
     private void refuseUnsafeSync() throws IOException {
+        if (platform.hasPlugin(OptionalBridge.HUSK_SYNC.plugin)
+                && !OptionalBridge.HUSK_SYNC.isBuilt) {
+            throw new IOException(OptionalBridge.HUSK_SYNC.advice());
+        }
         for (String name : UNSAFE_SYNC) {
             if (platform.hasPlugin(name)) {
                 throw new IOException(
@@ -112,9 +116,16 @@ public class LootworksPaper extends JavaPlugin {
     /** The class of a bridge is loaded only here, so a server without its plugin never needs it. */
     private void addBridges() {
         if (platform.hasPlugin("HuskSync")) {
-            platform.visits().saveWith(HuskSyncBridge.install(this));
+            platform.visits()
+                    .saveWith(OptionalBridge.HUSK_SYNC.call("install", this, SaveStore.class));
         }
-        addBridge("PlaceholderAPI", () -> PlaceholderApiBridge.install(this));
+        if (platform.hasPlugin(OptionalBridge.VAULT.plugin) && !OptionalBridge.VAULT.isBuilt) {
+            getSLF4JLogger()
+                    .warn("Money cannot be paid or taken. {}", OptionalBridge.VAULT.advice());
+        }
+        addBridge(
+                "PlaceholderAPI",
+                () -> OptionalBridge.PLACEHOLDER_API.call("install", this, Runnable.class));
         addBridge("MiniPlaceholders", () -> MiniPlaceholdersBridge.install(core));
         addBridge("LuckPerms", () -> LuckPermsBridge.install(this));
     }

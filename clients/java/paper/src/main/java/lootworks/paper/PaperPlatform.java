@@ -169,7 +169,11 @@ public final class PaperPlatform implements Platform {
     /** An economy plugin may register with Vault after this plugin has started. */
     @Override
     public Optional<Economy> economy() {
-        return hasPlugin("Vault") ? VaultBridge.find(server) : Optional.empty();
+        if (!OptionalBridge.VAULT.isBuilt || !hasPlugin(OptionalBridge.VAULT.plugin)) {
+            return Optional.empty();
+        }
+        Optional<?> found = OptionalBridge.VAULT.call("find", plugin, Optional.class);
+        return found.map(Economy.class::cast);
     }
 
     @Override

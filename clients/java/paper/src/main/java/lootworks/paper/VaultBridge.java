@@ -3,7 +3,6 @@ package lootworks.paper;
 import java.util.Optional;
 import lootworks.plugin.platform.Economy;
 import lootworks.plugin.platform.GamePlayer;
-import org.bukkit.Server;
 
 /** The economy that another plugin has registered with Vault. */
 final class VaultBridge implements Economy {
@@ -13,9 +12,11 @@ final class VaultBridge implements Economy {
         this.vault = vault;
     }
 
-    static Optional<Economy> find(Server server) {
+    static Optional<Economy> find(LootworksPaper plugin) {
         return Optional.ofNullable(
-                        server.getServicesManager().load(net.milkbowl.vault.economy.Economy.class))
+                        plugin.getServer()
+                                .getServicesManager()
+                                .load(net.milkbowl.vault.economy.Economy.class))
                 .map(VaultBridge::new);
     }
 
