@@ -33,6 +33,7 @@ final class PluginFiles {
         config.put("server-id", settings.id());
         config.put("prefix", settings.prefix());
         config.putIfAbsent("realm", "play");
+        config.putIfAbsent("bosses", Map.of("regional", true));
         config.putIfAbsent(
                 "challenges",
                 Map.of(

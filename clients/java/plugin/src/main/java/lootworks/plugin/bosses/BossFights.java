@@ -67,14 +67,9 @@ public final class BossFights implements Subsystem {
         ids = new EncounterIds(plugin.serverId(), plugin.config().text("realm", ""));
         catalog = new Catalog(this);
         orders = new HostOrders(plugin.platform(), world);
-        // EliteMobs starts the regional bosses of the same files itself.
-        finder =
-                new Finder(
-                        this,
-                        plugin.config()
-                                .flag(
-                                        "bosses.regional",
-                                        !plugin.platform().hasPlugin("EliteMobs")));
+        // A file's spawn location may be anywhere on this server's map, and a boss may replace
+        // blocks.
+        finder = new Finder(this, plugin.config().flag("bosses.regional", false));
         votes = new LootVotes(this);
         new BossCommands(this).register();
         cluster().takeOrders(global(), orders::carryOut);

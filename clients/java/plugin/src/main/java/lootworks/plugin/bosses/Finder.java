@@ -40,10 +40,12 @@ final class Finder {
     private final Map<Catalog.Lair, Tenant> tenants = new HashMap<>();
     private long listAtMs = Long.MIN_VALUE;
     private long rounds;
+    private boolean owesHint;
 
     Finder(BossFights fights, boolean startsRegionals) {
         this.fights = fights;
         this.startsRegionals = startsRegionals;
+        owesHint = !fights.plugin.config().keys().contains("bosses.regional");
     }
 
     /** Keeps this server from joining an encounter for some minutes, because it cannot show it. */
@@ -57,6 +59,11 @@ final class Finder {
             fights.catalog.lairs().stream()
                     .filter(lair -> isLoaded(lair.location()))
                     .forEach(this::occupy);
+        } else if (owesHint && !fights.catalog.lairs().isEmpty()) {
+            owesHint = false;
+            LOG.info(
+                    "The cluster has regional bosses, such as {}. To start them on this server, set bosses.regional to true in config.yml.",
+                    fights.catalog.lairs().get(0).boss());
         }
         if (fights.nowMs() >= listAtMs && !fights.plugin.players().isEmpty()) {
             listAtMs = Long.MAX_VALUE;

@@ -64,7 +64,7 @@ abstract class BossRig {
                 new FakeServer(
                         folder,
                         "realm: main",
-                        "bosses: {discord-command: 'discord say %message%'}");
+                        "bosses: {regional: true, discord-command: 'discord say %message%'}");
         cluster = server.cluster;
         cluster.always(ListEncounters.class, query -> EncounterList.getDefaultInstance());
         cluster.always(UnloadBoss.class, unload -> EncounterUpdate.getDefaultInstance());

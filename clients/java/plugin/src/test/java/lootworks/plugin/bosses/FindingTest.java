@@ -3,6 +3,7 @@ package lootworks.plugin.bosses;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.Stream;
 import lootworks.v1.BossDescription;
@@ -99,9 +100,11 @@ class FindingTest extends BossRig {
     }
 
     @Test
-    void regionalBossesAreLeftToEliteMobsWhereItRuns() throws IOException {
+    void noRegionalBossTouchesAMapUntilTheAdminSaysSo() throws IOException {
         addRegionalBoss();
-        server.otherPlugins.add("EliteMobs");
+        Files.writeString(
+                server.folder().resolve("config.yml"),
+                "brokers: unused:1\nserver-id: survival-1\nrealm: main");
         server.crashAndRestart();
         server.plugin.add(new BossFights(server.plugin, world));
         passSeconds(3);
