@@ -14,7 +14,7 @@ realm: ""
 # Settings of Kafka's clients, such as those for TLS and SASL.
 #kafka: {}
 
-# Where enchanting challenges are fought. On a server with no arena, a challenge is a success.
+# Where enchanting challenges are fought. With no arena, the enchanter refuses what could become one.
 #challenges:
 #  arenas: []       # Centres, such as "world 1000 200 1000". Each takes one player at a time.
 #  build: false     # true replaces the blocks around each centre with a closed box, before each fight.
@@ -33,5 +33,5 @@ realm: ""
 #harmless-triggers: []
 
 #bosses:
-#  regional: true        # Starts the regional bosses of this server's worlds. It is false beside EliteMobs.
+#  regional: false       # true starts the regional bosses of this server's worlds. They may replace blocks.
 #  discord-command: ""   # Runs for announcements of priority 3, such as "discord broadcast %message%".

@@ -18,8 +18,8 @@ final class Settings {
 
     static Options options(YamlFile config, Path folder) throws IOException {
         for (String key : config.keys()) {
-            // A misspelt realm or arena would silently send goods elsewhere, or give free
-            // successes.
+            // A misspelt realm or arena would silently send goods elsewhere, or close the
+            // enchanter.
             if (!KEYS.matcher(key).matches()) {
                 throw config.problem(
                         key, "There is no such setting. Check its spelling and its indentation.");

@@ -14,6 +14,10 @@ menu:
   refused:
     - "<red>This cannot be enchanted"
     - "<reason>"
+  no-arena:
+    - "<red>Not on this server"
+    - "<gray>This could become a challenge, and there is no arena here."
+    - "<dark_gray>Staff: set challenges.arenas in config.yml."
   needs-book: "<gray>Now choose a book"
   confirm: "<green>Enchant"
   too-dear: "<red>You cannot afford this"

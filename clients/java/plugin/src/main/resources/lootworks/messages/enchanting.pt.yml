@@ -14,6 +14,10 @@ menu:
   refused:
     - "<red>Não é possível encantar"
     - "<reason>"
+  no-arena:
+    - "<red>Não neste servidor"
+    - "<gray>Isto pode virar um desafio, e aqui não há arena."
+    - "<dark_gray>Equipe: defina challenges.arenas no config.yml."
   needs-book: "<gray>Agora escolha um livro"
   confirm: "<green>Encantar"
   too-dear: "<red>Você não pode pagar"

@@ -16,15 +16,19 @@ import lootworks.plugin.platform.GamePlayer;
 import lootworks.v1.ChallengeEnding;
 import lootworks.v1.ChallengeStatus;
 import lootworks.v1.EnchantOutcome;
+import lootworks.v1.EnchantQuote;
 import lootworks.v1.EnchantReport;
 import lootworks.v1.EndChallenge;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs the fights that some attempts become. An ending that is a success or a refund is reported
- * only for what no player can cause: no arena, another plugin's veto, a broken arena, a stop or a
- * crash.
+ * only for what no player can cause: another plugin's veto, a broken arena, a stop or a crash.
  */
 public final class Challenges implements Subsystem {
+    private static final Logger LOG = LoggerFactory.getLogger(Challenges.class);
+
     private final LootworksPlugin plugin;
     private final Messages messages;
     private final Arenas arenas;
@@ -37,6 +41,18 @@ public final class Challenges implements Subsystem {
         this.plugin = plugin;
         messages = plugin.messages("enchanting");
         arenas = new Arenas(plugin.platform(), plugin.config());
+        if (!arenas.exist()) {
+            LOG.warn(
+                    "The enchanter refuses every attempt that could become a challenge, because this server has no arena. Set challenges.arenas in config.yml.");
+        }
+    }
+
+    /**
+     * Tells whether an attempt at these odds may be bought here. Players choose their server, so
+     * one with no arena must not settle challenges in their favour.
+     */
+    boolean canHost(EnchantQuote odds) {
+        return arenas.exist() || odds.getChallengePercent() == 0;
     }
 
     /** Returns the custom effects that something on this server runs. This plugin runs none. */
@@ -90,7 +106,8 @@ public final class Challenges implements Subsystem {
 
     private void launch(GamePlayer player, EnchantReport report) {
         if (!arenas.exist()) {
-            end(player.id(), report.getChallengeId(), ChallengeEnding.CHALLENGE_ENDING_UNAVAILABLE);
+            // The odds were changed between the last quote and the attempt.
+            end(player.id(), report.getChallengeId(), ChallengeEnding.CHALLENGE_ENDING_ABORTED);
         } else if (!plugin.platform().publishChallengeLaunch(player, report.getChallengeId())) {
             end(player.id(), report.getChallengeId(), ChallengeEnding.CHALLENGE_ENDING_CANCELLED);
         } else {
@@ -156,6 +173,22 @@ public final class Challenges implements Subsystem {
                                 ChallengeEnding.CHALLENGE_ENDING_ABORTED);
                     }
                 });
+    }
+
+    /** Without this, an item that was destroyed during a restart would vanish without a word. */
+    @Override
+    public void recovered(Reply<?> reply) {
+        Optional<GamePlayer> player = plugin.subjectOf(reply);
+        Optional<EnchantReport> report = reply.find(EnchantReport.class);
+        if (!reply.applied() || player.isEmpty() || report.isEmpty()) {
+            return;
+        }
+        String id = report.get().getChallengeId();
+        if (report.get().getOutcome() != EnchantOutcome.ENCHANT_OUTCOME_CHALLENGE) {
+            EnchantingSubsystem.tell(messages, player.get(), report.get());
+        } else if (!ending.contains(id)) {
+            end(player.get().id(), id, ChallengeEnding.CHALLENGE_ENDING_ABORTED);
+        }
     }
 
     @Override

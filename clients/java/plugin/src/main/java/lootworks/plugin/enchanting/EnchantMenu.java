@@ -104,6 +104,9 @@ final class EnchantMenu extends InputMenu {
                             messages.reason(player, quote.code(), quote.message())));
         }
         EnchantQuote shown = quote.body();
+        if (!challenges.canHost(shown)) {
+            return menu.icon(CONFIRM, terms("BARRIER", "menu.no-arena", shown));
+        }
         if (picks.get(BOOK).isEmpty()) {
             return menu.icon(CONFIRM, terms("GRAY_DYE", "menu.needs-book", shown));
         }

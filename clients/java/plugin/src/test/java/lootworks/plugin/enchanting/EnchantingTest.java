@@ -38,6 +38,7 @@ import lootworks.v1.RenewChallenge;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EnchantingTest {
@@ -128,7 +129,7 @@ class EnchantingTest {
 
     @Test
     void theMenuShowsThePriceAndFourOddsAndBuysAtThatPrice() {
-        start("providers: ['other:zap']");
+        start(ARENA, "providers: ['other:zap']");
         server.otherPlugins.add("EliteMobs");
         pick(alice);
         assertEquals(
@@ -153,7 +154,7 @@ class EnchantingTest {
 
     @Test
     void termsThatChangedOrCannotBePaidTakeNothing() {
-        start();
+        start(ARENA);
         pick(alice);
         quote = quote.toBuilder().setSuccessPercent(20).setFailurePercent(60).build();
         alice.click(EnchantMenu.CONFIRM);
@@ -168,7 +169,7 @@ class EnchantingTest {
 
     @Test
     void aQuoteForEarlierPicksIsNeverShown() {
-        start();
+        start(ARENA);
         pick(alice);
         cluster.never(QuoteEnchant.class);
         alice.clickInventory(2);
@@ -185,7 +186,7 @@ class EnchantingTest {
 
     @Test
     void outsideMoneyIsStakedWithTheItems() {
-        start();
+        start(ARENA);
         FakeEconomy economy = new FakeEconomy();
         economy.money = 15_000;
         server.economy = economy;
@@ -241,8 +242,8 @@ class EnchantingTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void aChallengeThatArrivesAfterThePlayerLeftIsLostEvenWithNoArena(boolean comesBack) {
-        start("providers: [elitemobs]");
+    void aChallengeThatArrivesAfterThePlayerLeftIsLost(boolean comesBack) {
+        start(ARENA, "providers: [elitemobs]");
         attempt(alice);
         server.quit(alice);
         if (comesBack) {
@@ -315,8 +316,6 @@ class EnchantingTest {
 
     @Test
     void onlyWhatNoPlayerCanCauseIsASuccessOrARefund() {
-        startFight();
-        assertEquals(List.of("UNAVAILABLE"), endings());
         start(ARENA);
         server.launchIsCancelled = true;
         attempt(alice);
@@ -377,7 +376,7 @@ class EnchantingTest {
 
     @Test
     void announcementsAreTextAndCoinsNeedAnAdmin() {
-        start();
+        start(ARENA);
         cluster.notice(
                 Worker.ENCHANT,
                 UUID.randomUUID(),
@@ -396,5 +395,75 @@ class EnchantingTest {
         alice.assertTold("Bob enchanted <click:run_command:/op>!");
         assertEquals(1, cluster.sent(GiveCoins.class).size());
         server.console.assertTold("Alice has 1,500 Coins.");
+    }
+
+    @Test
+    void aServerWithNoArenaSellsOnlyWhatCannotBecomeAChallenge() {
+        start();
+        attempt(alice);
+        assertTrue(alice.iconText(EnchantMenu.CONFIRM).contains("no arena here"));
+        assertEquals(List.of(), cluster.sent(AttemptEnchant.class));
+        assertEquals(3, alice.inventory.size());
+
+        EnchantQuote risky = quote;
+        EnchantQuote safe = quote.toBuilder().setChallengePercent(0).setFailurePercent(63).build();
+        quote = safe;
+        pick(alice);
+        quote = risky;
+        alice.click(EnchantMenu.CONFIRM);
+        assertEquals(List.of(), cluster.sent(AttemptEnchant.class));
+
+        quote = safe;
+        attempt(alice);
+        becomeChallenge("c1");
+        assertEquals(List.of("ABORTED"), endings());
+    }
+
+    @Test
+    void aSlowAttemptIsExplainedOnceAndStillFinishes() {
+        start(ARENA);
+        attempt(alice);
+        server.pass(500);
+        alice.click(EnchantMenu.CONFIRM);
+        assertEquals(
+                1, alice.chat.stream().filter(line -> line.contains("longer than usual")).count());
+        assertEquals(
+                1,
+                cluster.sent(AttemptEnchant.class).stream()
+                        .map(sent -> sent.header().getRequestId())
+                        .distinct()
+                        .count());
+        cluster.answer(
+                cluster.last(AttemptEnchant.class),
+                report(EnchantOutcome.ENCHANT_OUTCOME_SUCCESS, ""));
+        server.settle();
+        alice.assertTold("Success!");
+        assertEquals(0, alice.count("IRON_SWORD"), "Only the mailbox gives the item.");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"CRITICAL_FAILURE, is destroyed", "SUCCESS, Success!"})
+    void aResultFromBeforeACrashIsToldAndGivesNothing(String outcome, String words) {
+        start(ARENA);
+        attempt(alice);
+        server.crashAndRestart();
+        FakePlayer back = server.join("Alice");
+        cluster.answer(
+                cluster.last(AttemptEnchant.class),
+                report(EnchantOutcome.valueOf("ENCHANT_OUTCOME_" + outcome), ""));
+        server.settle();
+        back.assertTold(words);
+        assertEquals(0, back.count("IRON_SWORD"));
+    }
+
+    @Test
+    void aChallengeThatIsDecidedAfterACrashAndARejoinIsCalledOff() {
+        start(ARENA);
+        attempt(alice);
+        server.crashAndRestart();
+        server.join("Alice");
+        becomeChallenge("c1");
+        assertEquals(List.of("ABORTED"), endings());
+        assertEquals(List.of(), server.opponents);
     }
 }
