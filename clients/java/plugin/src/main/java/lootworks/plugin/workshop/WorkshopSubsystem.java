@@ -1,6 +1,7 @@
 package lootworks.plugin.workshop;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import lootworks.client.Reply;
 import lootworks.plugin.Call;
@@ -164,61 +165,33 @@ public final class WorkshopSubsystem implements Subsystem {
     private void draw(Call call) {
         int level = level(call, 1);
         plugin.targets()
-                .find(
-                        call,
-                        0,
-                        targets ->
-                                catalog.entries(CustomItemFilter.CUSTOM_ITEM_FILTER_DROPS)
-                                        .whenComplete(
-                                                (pool, failure) -> {
-                                                    if (failure != null) {
-                                                        messages.send(
-                                                                call.source(),
-                                                                "cluster.unreachable");
-                                                        return;
-                                                    }
-                                                    for (Targets.Target target : targets) {
-                                                        // An offline player's permissions are
-                                                        // unknown, so that player draws from what
-                                                        // needs none.
-                                                        List<String> nodes =
-                                                                pool.stream()
-                                                                        .map(
-                                                                                CustomItemEntry
-                                                                                        ::getPermission)
-                                                                        .distinct()
-                                                                        .filter(
-                                                                                node ->
-                                                                                        !node
-                                                                                                        .isEmpty()
-                                                                                                && plugin.player(
-                                                                                                                target
-                                                                                                                        .id())
-                                                                                                        .filter(
-                                                                                                                player ->
-                                                                                                                        player
-                                                                                                                                .has(
-                                                                                                                                        node))
-                                                                                                        .isPresent())
-                                                                        .toList();
-                                                        DrawCustomItem command =
-                                                                DrawCustomItem.newBuilder()
-                                                                        .setLevel(level)
-                                                                        .addAllPermissions(nodes)
-                                                                        .build();
-                                                        report(
-                                                                call,
-                                                                target,
-                                                                plugin.cluster()
-                                                                        .actingFor(
-                                                                                call.source()
-                                                                                        .name())
-                                                                        .workshop()
-                                                                        .drawItem(
-                                                                                target.id(),
-                                                                                command));
-                                                    }
-                                                }));
+                .find(call, 0, targets -> targets.forEach(target -> draw(call, target, level)));
+    }
+
+    /** A boss's loot may run this, so the draw is sent even if the pool cannot be read just now. */
+    private void draw(Call call, Targets.Target target, int level) {
+        var workshop = plugin.cluster().actingFor(call.source().name()).workshop();
+        plugin.onAnswer(
+                catalog.entries(CustomItemFilter.CUSTOM_ITEM_FILTER_DROPS)
+                        .exceptionally(failure -> List.of()),
+                pool -> {
+                    DrawCustomItem command =
+                            DrawCustomItem.newBuilder()
+                                    .setLevel(level)
+                                    .addAllPermissions(permissions(target, pool))
+                                    .build();
+                    report(call, target, workshop.drawItem(target.id(), command));
+                });
+    }
+
+    /** An offline player's permissions are unknown, so that player draws from what needs none. */
+    private List<String> permissions(Targets.Target target, List<CustomItemEntry> pool) {
+        Optional<GamePlayer> player = plugin.player(target.id());
+        return pool.stream()
+                .map(CustomItemEntry::getPermission)
+                .distinct()
+                .filter(node -> !node.isEmpty() && player.isPresent() && player.get().has(node))
+                .toList();
     }
 
     private static int level(Call call, int index) {

@@ -20,6 +20,7 @@ import lootworks.plugin.platform.GameItem;
 import lootworks.v1.DescribeWorkshop;
 import lootworks.v1.DrawCustomItem;
 import lootworks.v1.Item;
+import lootworks.v1.ListCustomItems;
 import lootworks.v1.Refusal;
 import lootworks.v1.RepairItem;
 import lootworks.v1.ScrapItems;
@@ -259,6 +260,16 @@ class WorkshopTest {
         server.type(server.console, "lootworks item draw Alice 30");
         assertEquals(
                 DrawCustomItem.newBuilder().setLevel(30).addPermissions("vip").build(),
+                cluster.last(DrawCustomItem.class).body());
+    }
+
+    @Test
+    void aDrawThatABossRolledIsNotLostWhileTheWorkshopIsSilent() {
+        cluster.never(ListCustomItems.class);
+        server.type(server.console, "lootworks item draw Alice 30");
+        server.pass(220);
+        assertEquals(
+                DrawCustomItem.newBuilder().setLevel(30).build(),
                 cluster.last(DrawCustomItem.class).body());
     }
 }
