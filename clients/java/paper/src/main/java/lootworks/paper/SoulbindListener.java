@@ -116,7 +116,7 @@ final class SoulbindListener implements Listener {
                 .ifPresent(
                         item -> {
                             inventory.setItem(slot, null);
-                            player.give(item);
+                            plugin.core().heldGoods().give(player, item);
                         });
     }
 

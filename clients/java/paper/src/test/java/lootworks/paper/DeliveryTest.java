@@ -43,7 +43,7 @@ class DeliveryTest extends OnPaper {
     }
 
     @Test
-    void whatDoesNotFitIsDroppedAndATriggerIsAnEvent() {
+    void whatDoesNotFitWaitsAndATriggerIsAnEvent() {
         PaperRig.Saver alice = rig.load().join("Alice");
         IntStream.range(0, alice.getInventory().getSize())
                 .forEach(
@@ -56,11 +56,10 @@ class DeliveryTest extends OnPaper {
                 Good.newBuilder().setXpPoints(7).build(),
                 Good.newBuilder().setTrigger("fanfare").build());
         rig.pass(20);
-        assertEquals(
-                List.of(ItemStack.of(Material.BREAD, 3)),
-                rig.world.getEntitiesByClass(org.bukkit.entity.Item.class).stream()
-                        .map(drop -> drop.getItemStack())
-                        .toList());
+        assertTrue(rig.world.getEntitiesByClass(org.bukkit.entity.Item.class).isEmpty());
+        alice.getInventory().setItem(4, null);
+        rig.pass(20);
+        assertEquals(ItemStack.of(Material.BREAD, 3), alice.getInventory().getItem(4));
         assertEquals(1, alice.getLevel());
         assertTrue(
                 rig.server

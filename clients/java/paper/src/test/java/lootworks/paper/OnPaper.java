@@ -25,6 +25,7 @@ public abstract class OnPaper {
     }
 
     protected ItemStack build(Item.Builder item) {
-        return PaperItem.stackOf(rig.plugin.core().items().build(item.build()).get(0));
+        return PaperItem.stackOf(
+                rig.plugin.core().items().unit(item.build()).withAmount(item.getAmount()));
     }
 }

@@ -1,21 +1,15 @@
 package lootworks.plugin;
 
-import com.google.protobuf.InvalidProtocolBufferException;
-import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import lootworks.plugin.platform.Economy;
-import lootworks.plugin.platform.GameItem;
 import lootworks.plugin.platform.GamePlayer;
 import lootworks.plugin.platform.Platform;
-import lootworks.v1.Deposit;
 import lootworks.v1.Good;
 
 /** Puts a delivery's goods into the world. */
-final class Deliveries implements Subsystem {
-    /** The player's data that holds what arrived on the death screen, until the respawn. */
-    private static final String HELD = "held_goods";
-
+final class Deliveries {
     private static final List<String> HARMLESS =
             List.of("say", "me", "broadcast", "tellraw", "title", "playsound", "particle");
 
@@ -30,7 +24,13 @@ final class Deliveries implements Subsystem {
 
     /** Gives goods in order. All are prepared first, so one that cannot be made stops them all. */
     void give(GamePlayer player, List<Good> goods) {
-        goods.stream().map(good -> prepare(player, good)).toList().forEach(Runnable::run);
+        List<Good> rest = new ArrayList<>();
+        List<Runnable> steps = goods.stream().map(good -> prepare(player, good, rest)).toList();
+        try {
+            steps.forEach(Runnable::run);
+        } finally {
+            plugin.heldGoods().hold(player, rest);
+        }
     }
 
     /** Tells whether the player's save shows if a good was given, or a repeat does no harm. */
@@ -63,37 +63,25 @@ final class Deliveries implements Subsystem {
         }
     }
 
-    private Runnable prepare(GamePlayer player, Good good) {
-        Runnable step =
-                switch (good.getKindCase()) {
-                    case ITEM -> {
-                        List<GameItem> stacks = plugin.items().build(good.getItem());
-                        yield () -> stacks.forEach(player::give);
-                    }
-                    case XP_POINTS -> {
-                        int points = Math.toIntExact(good.getXpPoints());
-                        yield () -> player.giveXp(points);
-                    }
-                    case MONEY -> {
-                        Economy economy =
-                                platform.economy()
-                                        .orElseThrow(
-                                                () ->
-                                                        new IllegalStateException(
-                                                                "This server has no economy plugin to pay money into."));
-                        yield () -> deposit(economy, player, good.getMoney());
-                    }
-                    case CONSOLE_COMMAND -> () -> runAsConsole(good.getConsoleCommand());
-                    case PLAYER_COMMAND -> () -> player.perform(good.getPlayerCommand());
-                    case TRIGGER -> () -> trigger(player, good.getTrigger());
-                    default ->
-                            throw new IllegalStateException(
-                                    "This plugin is too old for a good of this delivery.");
-                };
-        // A respawn may reset the inventory and the experience.
-        return player.isDead() && (good.hasItem() || good.hasXpPoints())
-                ? () -> hold(player, good)
-                : step;
+    private Runnable prepare(GamePlayer player, Good good, List<Good> rest) {
+        return switch (good.getKindCase()) {
+            case ITEM, XP_POINTS -> plugin.heldGoods().prepare(player, good, rest);
+            case MONEY -> {
+                Economy economy =
+                        platform.economy()
+                                .orElseThrow(
+                                        () ->
+                                                new IllegalStateException(
+                                                        "This server has no economy plugin to pay money into."));
+                yield () -> deposit(economy, player, good.getMoney());
+            }
+            case CONSOLE_COMMAND -> () -> runAsConsole(good.getConsoleCommand());
+            case PLAYER_COMMAND -> () -> player.perform(good.getPlayerCommand());
+            case TRIGGER -> () -> trigger(player, good.getTrigger());
+            default ->
+                    throw new IllegalStateException(
+                            "This plugin is too old for a good of this delivery.");
+        };
     }
 
     private static void deposit(Economy economy, GamePlayer player, long money) {
@@ -128,41 +116,5 @@ final class Deliveries implements Subsystem {
                                 waitingCommands.decrementAndGet();
                             }
                         });
-    }
-
-    private void hold(GamePlayer player, Good good) {
-        Deposit before = held(player);
-        player.setData(HELD, before.toBuilder().addGoods(good).build().toByteArray());
-        if (before.getGoodsCount() == 0) {
-            giveHeldOnceAlive(player);
-        }
-    }
-
-    @Override
-    public void joined(GamePlayer player) {
-        if (player.data(HELD).length > 0) {
-            giveHeldOnceAlive(player);
-        }
-    }
-
-    private void giveHeldOnceAlive(GamePlayer player) {
-        player.scheduler()
-                .repeat(
-                        5,
-                        () -> {
-                            if (!player.isDead()) {
-                                give(player, held(player).getGoodsList());
-                                player.setData(HELD, new byte[0]);
-                            }
-                            return player.isDead();
-                        });
-    }
-
-    private static Deposit held(GamePlayer player) {
-        try {
-            return Deposit.parseFrom(player.data(HELD));
-        } catch (InvalidProtocolBufferException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

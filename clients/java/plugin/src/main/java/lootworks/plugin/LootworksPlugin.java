@@ -62,6 +62,7 @@ public final class LootworksPlugin {
     private final Placeholders placeholders = new Placeholders(this);
     private final Targets targets = new Targets(this);
     private final AtomicBoolean probing = new AtomicBoolean();
+    private final HeldGoods heldGoods = new HeldGoods(this);
     private final Items items;
     private final Deliveries deliveries;
     private Events events;
@@ -106,7 +107,6 @@ public final class LootworksPlugin {
         Soulbind soulbind = new Soulbind(this, catalog);
         AdminCommands.add(this);
         add(bindings).addCommands();
-        add(deliveries);
         add(new MailboxCommand(this));
         add(new CratesSubsystem(this));
         add(new WorkshopSubsystem(this, catalog));
@@ -194,6 +194,10 @@ public final class LootworksPlugin {
 
     public Items items() {
         return items;
+    }
+
+    public HeldGoods heldGoods() {
+        return heldGoods;
     }
 
     public Targets targets() {
@@ -311,6 +315,7 @@ public final class LootworksPlugin {
         if (isNew) {
             each(subsystem -> subsystem.joined(player));
         }
+        heldGoods.loaded(player);
     }
 
     void quit(GamePlayer player) {
@@ -321,6 +326,7 @@ public final class LootworksPlugin {
             cluster.playerQuit(player.id());
             players.remove(player.id());
             throttle.forget(player);
+            heldGoods.forget(player);
             save(player);
         }
     }

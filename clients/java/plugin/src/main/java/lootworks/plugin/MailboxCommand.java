@@ -51,6 +51,7 @@ final class MailboxCommand implements Subsystem {
     }
 
     private void show(GamePlayer player) {
+        boolean needsRoom = plugin.heldGoods().tell(player);
         if (!plugin.isReachable(player)) {
             return;
         }
@@ -73,13 +74,17 @@ final class MailboxCommand implements Subsystem {
                                                                     .equalsIgnoreCase(realm))
                                     .count();
                     String more = page.getNext().isEmpty() ? "" : "+";
-                    messages.send(
-                            player,
-                            owed.isEmpty() ? "mailbox.empty" : "mailbox.waiting",
-                            "count",
-                            owed.size() + more,
-                            "elsewhere",
-                            elsewhere + more);
+                    if (!owed.isEmpty()) {
+                        messages.send(
+                                player,
+                                "mailbox.waiting",
+                                "count",
+                                owed.size() + more,
+                                "elsewhere",
+                                elsewhere + more);
+                    } else if (!needsRoom) {
+                        messages.send(player, "mailbox.empty");
+                    }
                     tellCases(player, "");
                 });
     }

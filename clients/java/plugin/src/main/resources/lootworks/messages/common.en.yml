@@ -19,6 +19,7 @@ menu:
 mailbox:
   empty: "<gray>Nothing is waiting for you."
   waiting: "<gray>Deliveries waiting for you: <white><count></white>, of which <white><elsewhere></white> on other servers."
+  no-room: "<yellow>Your inventory is full. Make room, and what is kept for you arrives. Items: <white><count>"
 case:
   opened: "<yellow>Staff must look at this. Give them this reference: <white><id>"
   open: "<yellow>Something of yours is waiting for staff. Give them this reference: <white><id>"

@@ -19,6 +19,7 @@ menu:
 mailbox:
   empty: "<gray>Nada está esperando por você."
   waiting: "<gray>Entregas à sua espera: <white><count></white>, sendo <white><elsewhere></white> em outros servidores."
+  no-room: "<yellow>Seu inventário está cheio. Abra espaço para receber o que está guardado. Itens: <white><count>"
 case:
   opened: "<yellow>A equipe precisa analisar isto. Informe esta referência: <white><id>"
   open: "<yellow>Algo seu aguarda a equipe. Informe esta referência: <white><id>"

@@ -6,8 +6,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.UUID;
 import lootworks.plugin.fake.FakePlayer;
 import lootworks.plugin.fake.FakeServer;
+import lootworks.v1.LookUpName;
+import lootworks.v1.NameOwner;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -80,5 +83,42 @@ class CommandsTest {
         bob.type("tc 1");
         bob.assertTold("still loading");
         assertEquals(List.of(), calls);
+    }
+
+    @Test
+    void anExactNameWinsAndTheClusterDecidesAnyOther() {
+        List<UUID> found = new ArrayList<>();
+        server.plugin
+                .commands()
+                .add(
+                        "test find <player>",
+                        "test.find",
+                        call ->
+                                server.plugin
+                                        .targets()
+                                        .findOne(call, 0, target -> found.add(target.id())));
+        FakePlayer upper = server.join("Steve");
+        FakePlayer lower = server.join("steve");
+        server.type(server.console, "test find steve");
+        server.type(server.console, "test find Steve");
+        assertEquals(List.of(lower.id(), upper.id()), found);
+
+        // The one who is here must not get what is meant for the one who has left.
+        server.quit(lower);
+        server.type(server.console, "test find steve");
+        var query = server.cluster.last(LookUpName.class);
+        assertEquals("steve", query.header().getSpelling());
+        server.cluster.answer(
+                query,
+                NameOwner.newBuilder().setPlayer(lower.id().toString()).setName("steve").build());
+        server.type(server.console, "test find STEVE");
+        server.cluster.refuse(
+                server.cluster.last(LookUpName.class),
+                "AMBIGUOUS_NAME",
+                "Several players have it.",
+                null);
+        server.settle();
+        assertEquals(List.of(lower.id(), upper.id(), lower.id()), found);
+        server.console.assertTold("Several players have it.");
     }
 }

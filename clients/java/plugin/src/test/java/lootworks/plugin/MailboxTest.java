@@ -1,5 +1,6 @@
 package lootworks.plugin;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import lootworks.client.FakeCluster;
 import lootworks.plugin.fake.FakeEconomy;
+import lootworks.plugin.fake.FakeItem;
 import lootworks.plugin.fake.FakePlayer;
 import lootworks.plugin.fake.FakeServer;
 import lootworks.plugin.fake.Samples;
@@ -17,6 +19,7 @@ import lootworks.v1.CasePage;
 import lootworks.v1.ConfirmDelivery;
 import lootworks.v1.CratePlaceholders;
 import lootworks.v1.Delivery;
+import lootworks.v1.Deposit;
 import lootworks.v1.DoubtDelivery;
 import lootworks.v1.GetCratePlaceholders;
 import lootworks.v1.Good;
@@ -84,11 +87,98 @@ class MailboxTest {
         assertEquals(8, alice.count("BREAD"));
     }
 
+    private static void fill(FakePlayer player) {
+        for (int slot = 0; slot < GamePlayer.SLOTS; slot++) {
+            player.inventory.put(slot, FakeItem.of("DIRT").withAmount(64));
+        }
+    }
+
     @Test
-    void splitsStacksAndDropsWhatDoesNotFit() {
-        deliver(alice, Samples.good(Samples.item("IRON_SWORD", 40)));
+    void aDeliveryLargerThanAnInventoryArrivesOnceAcrossCrashes() {
+        deliver(
+                alice,
+                Samples.good(Samples.item("IRON_SWORD", 64)),
+                Samples.good(Samples.item("IRON_AXE", 16)));
         assertEquals(GamePlayer.SLOTS, alice.count("IRON_SWORD"));
-        assertEquals(4, alice.dropped.size());
+        alice.assertTold("Items: 44");
+        assertEquals(1, cluster.sent(ConfirmDelivery.class).size());
+
+        server.crashAndRestart();
+        FakePlayer back = server.join("Alice");
+        back.assertTold("Items: 44");
+        back.inventory.clear();
+        server.pass(10);
+        assertEquals(List.of(28, 8), List.of(back.count("IRON_SWORD"), back.count("IRON_AXE")));
+
+        // Nothing was saved since, so the inventory and what waits go back together.
+        server.crashAndRestart();
+        FakePlayer again = server.join("Alice");
+        int total = 0;
+        for (int round = 0; round < 4; round++) {
+            total += again.inventory.size();
+            again.inventory.clear();
+            server.pass(10);
+        }
+        assertEquals(80, total);
+        assertEquals(List.of(), cluster.sent(DoubtDelivery.class));
+    }
+
+    @Test
+    void aFullInventoryTopsUpItsStacksAndWaitsQuietly() {
+        cluster.always(ListMailbox.class, query -> MailboxPage.getDefaultInstance());
+        fill(alice);
+        alice.inventory.put(5, FakeItem.of("BREAD").withAmount(61));
+        deliver(alice, BREAD);
+        int size = alice.data("held_goods").length;
+        for (int i = 0; i < 10; i++) {
+            deliver(alice, BREAD);
+        }
+        server.pass(100);
+        assertEquals(64, alice.count("BREAD"));
+        assertEquals(size, alice.data("held_goods").length);
+        assertEquals(1, alice.chat.size());
+        alice.type("mailbox");
+        alice.assertTold("Items: 85");
+        assertEquals(2, alice.chat.size());
+        alice.inventory.remove(0);
+        alice.inventory.remove(1);
+        server.pass(10);
+        assertEquals(64 + 85, alice.count("BREAD"));
+        assertEquals(0, alice.data("held_goods").length);
+    }
+
+    @Test
+    void experienceFromTheDeathScreenNeedsNoRoom() {
+        fill(alice);
+        alice.dead = true;
+        deliver(alice, BREAD, Good.newBuilder().setXpPoints(30).build());
+        server.pass(20);
+        assertEquals(0, alice.xpGiven);
+        alice.dead = false;
+        server.pass(30);
+        assertEquals(30, alice.xpGiven);
+        alice.assertTold("Items: 8");
+    }
+
+    @Test
+    void aHeldItemThatThisServerCannotBuildStaysAndHoldsNothingUp() {
+        Deposit.Builder odd =
+                Deposit.newBuilder().addGoods(Samples.good(Samples.item("UNKNOWN_THING", 1)));
+        alice.setData("held_goods", odd.clone().addGoods(BREAD).build().toByteArray());
+        server.plugin.events().joined(alice);
+        server.pass(30);
+        assertEquals(8, alice.count("BREAD"));
+        assertArrayEquals(odd.build().toByteArray(), alice.data("held_goods"));
+    }
+
+    @Test
+    void aStackOfTheServersOwnWaitsWhole() {
+        fill(alice);
+        FakeItem helmet = Samples.elite("IRON_HELMET").withDamage(7).withExtra("trim");
+        server.plugin.heldGoods().give(alice, helmet);
+        alice.inventory.remove(3);
+        server.pass(10);
+        assertEquals(helmet, alice.inventory.get(3));
     }
 
     @Test

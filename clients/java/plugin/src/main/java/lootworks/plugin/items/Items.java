@@ -1,9 +1,7 @@
 package lootworks.plugin.items;
 
 import com.google.protobuf.ByteString;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -85,21 +83,12 @@ public final class Items {
     }
 
     /**
-     * Builds an item to give, as stacks that each fit one slot.
+     * Builds an item whatever its amount, which the caller sets. It changes only what differs from
+     * the blob, so an untouched item still stacks with its like.
      *
      * @throws IllegalArgumentException if the server does not know its material, components or blob
      */
-    public List<GameItem> build(Item item) {
-        GameItem unit = unit(item);
-        List<GameItem> stacks = new ArrayList<>();
-        for (int left = item.getAmount(); left > 0; left -= unit.maxAmount()) {
-            stacks.add(unit.withAmount(Math.min(left, unit.maxAmount())));
-        }
-        return stacks;
-    }
-
-    /** Changes only what differs from the blob, so an untouched item still stacks with its like. */
-    private GameItem unit(Item wanted) {
+    public GameItem unit(Item wanted) {
         boolean isNew = wanted.getBlob().isEmpty();
         GameItem start =
                 isNew

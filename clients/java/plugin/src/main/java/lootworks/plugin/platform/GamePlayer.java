@@ -50,7 +50,8 @@ public interface GamePlayer extends CommandSource, Affectable {
     int heldSlot();
 
     /**
-     * Adds a stack of legal size to the inventory, and drops what does not fit beside the player.
+     * Adds a stack of legal size to the inventory, filling similar stacks first. The core calls it
+     * only with what fits. Anything else goes through {@link lootworks.plugin.HeldGoods#give}.
      */
     void give(GameItem item);
 

@@ -49,7 +49,9 @@ final class Actives {
                         Map.<String, Active>entry("Resurrection", this::resurrect),
                         Map.<String, Active>entry("NetFishing", this::netFish),
                         Map.entry("ShadowStep", new ShadowStep(skills)),
-                        Map.entry("DurationExtender", new DurationExtender(world)));
+                        Map.entry(
+                                "DurationExtender",
+                                new DurationExtender(world, skills.plugin.heldGoods())));
     }
 
     Optional<Active> find(String name) {

@@ -2,6 +2,7 @@ package lootworks.plugin.skills;
 
 import java.util.List;
 import java.util.Optional;
+import lootworks.plugin.HeldGoods;
 import lootworks.plugin.platform.GameItem;
 import lootworks.plugin.platform.GamePlayer;
 import lootworks.plugin.world.Effect;
@@ -14,8 +15,10 @@ final class DurationExtender implements Active {
     static final String MARK = "lootworks:extended";
 
     private final SkillWorld world;
+    private final HeldGoods heldGoods;
 
-    DurationExtender(SkillWorld world) {
+    DurationExtender(SkillWorld world, HeldGoods heldGoods) {
+        this.heldGoods = heldGoods;
         this.world = world;
     }
 
@@ -70,7 +73,7 @@ final class DurationExtender implements Active {
             user.setItem(user.heldSlot(), bottle);
         } else {
             user.setItem(user.heldSlot(), stack.withAmount(stack.amount() - 1));
-            user.give(bottle);
+            heldGoods.give(user, bottle);
         }
     }
 }

@@ -36,7 +36,6 @@ public final class FakePlayer extends FakeSource implements GamePlayer {
     public record Seen(Place place, GameItem item, String text, Runnable clicked) {}
 
     public final Map<Integer, GameItem> inventory = new TreeMap<>();
-    public final List<GameItem> dropped = new ArrayList<>();
     public final List<String> actionBars = new ArrayList<>();
     public final List<String> performed = new ArrayList<>();
     public final List<String> effects = new ArrayList<>();
@@ -166,10 +165,24 @@ public final class FakePlayer extends FakeSource implements GamePlayer {
     @Override
     public void give(GameItem item) {
         assertTrue(item.amount() <= item.maxAmount(), "The stack is too large.");
-        IntStream.range(0, SLOTS)
-                .filter(slot -> !inventory.containsKey(slot))
-                .findFirst()
-                .ifPresentOrElse(slot -> setItem(slot, item), () -> dropped.add(item));
+        int left = item.amount();
+        for (Map.Entry<Integer, GameItem> slot : inventory.entrySet()) {
+            GameItem stack = slot.getValue();
+            if (stack.isSimilar(item)) {
+                int part = Math.min(left, stack.maxAmount() - stack.amount());
+                slot.setValue(stack.withAmount(stack.amount() + part));
+                left -= part;
+            }
+        }
+        if (left > 0) {
+            setItem(
+                    IntStream.range(0, SLOTS)
+                            .filter(slot -> !inventory.containsKey(slot))
+                            .findFirst()
+                            .orElseThrow(
+                                    () -> new AssertionError("A real server would drop this.")),
+                    item.withAmount(left));
+        }
     }
 
     @Override

@@ -35,7 +35,7 @@ class ItemsTest {
     }
 
     private GameItem build(Item.Builder item) {
-        return items.build(item.build()).get(0);
+        return items.unit(item.build());
     }
 
     private static Enchantment level(String name, int level) {
@@ -125,14 +125,14 @@ class ItemsTest {
                         .withExtra("a model")
                         .withName(Component.translatable("item.minecraft.emerald"))
                         .withLore(List.of(Component.text("&kfrom an anvil")));
-        assertEquals(List.of(gems), items.build(items.stake(gems)));
+        assertEquals(gems, items.unit(items.stake(gems)).withAmount(gems.amount()));
     }
 
     @Test
     void eliteGearGetsASerialOnce() {
         Item staked = items.stake(Samples.elite("IRON_SWORD"));
         assertFalse(staked.getSerial().isEmpty());
-        assertEquals(staked.getSerial(), items.stake(items.build(staked).get(0)).getSerial());
+        assertEquals(staked.getSerial(), items.stake(items.unit(staked)).getSerial());
         assertEquals("", items.stake(FakeItem.of("IRON_SWORD")).getSerial());
     }
 
