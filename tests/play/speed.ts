@@ -1,6 +1,6 @@
 // The benchmark: the plugin's share of a tick under a crowd, and the time from click to answer.
 
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import type { EventEmitter } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { loadavg } from 'node:os';
@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { auditOf } from './lib/audit.ts';
 import type { Network } from './lib/network.ts';
-import type { Player } from './lib/player.ts';
+import { idOf, type Player } from './lib/player.ts';
 import { BLADE, BOOK, CONFIRM, receive, SCRAP, visit } from './lib/plaza.ts';
 import { type Server, setting } from './lib/server.ts';
 
@@ -25,14 +25,6 @@ function summarise(samples: number[]) {
   const at = (share: number) => round(sorted[Math.ceil(share * sorted.length) - 1]);
   const mean = round(samples.reduce((sum, ms) => sum + ms) / samples.length);
   return { mean, p50: at(0.5), p99: at(0.99), max: at(1) };
-}
-
-/** The id that a server in offline mode gives to a name. */
-function idOf(name: string): string {
-  const hash = createHash('md5').update(`OfflinePlayer:${name}`).digest();
-  hash.writeUInt8((hash.readUInt8(6) & 0x0f) | 0x30, 6);
-  hash.writeUInt8((hash.readUInt8(8) & 0x3f) | 0x80, 8);
-  return hash.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
 }
 
 /** Returns the plugin's milliseconds in each tick. */

@@ -44,7 +44,7 @@ const SIGNS: Record<string, number> = {
 };
 
 /** These are run and not kept, so no inventory shows them. */
-const UNSEEN = ['console_command', 'trigger'];
+const UNSEEN = ['console_command', 'player_command', 'trigger'];
 
 /** Returns what one player's rows add to that player's goods. */
 export function owed(rows: Row[]): Goods {

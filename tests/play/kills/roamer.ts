@@ -16,7 +16,7 @@ const INVENTORY_SLOTS = 36;
 const ACTION_PATIENCE_MS = 45_000;
 /** What a player may be told after a crash or a hop, in place of an action's outcome. */
 const TRY_LATER =
-  /^(This is unavailable|You are already opening|Finish your challenge|The opening ended|No answer came|Your XP changed|That offer has changed|You no longer have)/;
+  /^(This is unavailable|You are already opening|Finish your challenge|The opening ended|No answer came|Your XP changed|That offer has changed|You no longer have|Your inventory is full)/;
 
 /** Emits "moved on a" or "moved on b" as it sees a stake leave or a delivery arrive there. */
 export class Roamer extends EventEmitter implements Actor {
@@ -114,11 +114,9 @@ export class Roamer extends EventEmitter implements Actor {
       if (player.isOnline) this.quits++;
       void player.quit();
     };
+    let hasStalled = false;
     const giveUp = () => {
-      this.stalls++;
-      console.error(
-        `${player.name} gave up on ${activity.name}. It last heard: ${player.chat.at(-1)}`,
-      );
+      hasStalled = true;
       void player.quit();
     };
     await player.closeMenu();
@@ -136,6 +134,12 @@ export class Roamer extends EventEmitter implements Actor {
     if (plan === 1) this.once(moved, quit);
     try {
       await activity(this);
+    } catch (error) {
+      if (hasStalled) {
+        this.stalls++;
+        console.error(`Gave up on ${activity.name}: ${(error as Error).message}`);
+      }
+      throw error;
     } finally {
       timers.forEach(clearTimeout);
       this.off(moved, quit);

@@ -79,7 +79,7 @@ class KillRun {
 
   async #killAll(): Promise<void> {
     while (this.#kills < this.#options.kills) {
-      const server = this.#dice.pick(this.#network.servers);
+      const server = await this.#busyServer();
       await this.#awaitMoment(server);
       const both = this.#options.kills - this.#kills > 1 && this.#dice.oneIn(6);
       await Promise.all((both ? this.#network.servers : [server]).map((one) => this.#kill(one)));
@@ -92,14 +92,19 @@ class KillRun {
     await until('every subsystem to be played', hasPlayedAll, 120_000).catch(() => {});
   }
 
+  /** Waits until the bots have moved a good many goods on one server. */
+  #busyServer(): Promise<Server> {
+    for (const roamer of this.#roamers) Object.assign(roamer.moves, { a: 0, b: 0 });
+    const enough = 2 * this.#roamers.length + this.#dice.below(20);
+    const isBusy = ({ id }: Server) => this.#sum((roamer) => roamer.moves[id]) >= enough;
+    return until('the bots to play', () => this.#network.servers.find(isBusy), 300_000);
+  }
+
   /**
    * Goods are in doubt for a few milliseconds only, which a kill at a random moment would seldom
    * hit. So three kills in four come right after a bot has seen a stake leave or a delivery arrive.
    */
   async #awaitMoment(server: Server): Promise<void> {
-    const moves = () => this.#sum((roamer) => roamer.moves[server.id]);
-    const enough = moves() + 2 * this.#roamers.length + this.#dice.below(20);
-    await until(`the bots to play on server ${server.id}`, () => moves() >= enough, 300_000);
     if (this.#dice.oneIn(4)) {
       await sleep(this.#dice.below(1000));
       return;

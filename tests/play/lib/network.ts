@@ -49,6 +49,13 @@ export class Network {
     return JSON.parse(await lootworks(...words, '--json'));
   }
 
+  /** Sends one command to a worker, as a server or a shop would, and returns its result. */
+  async send<T>(worker: string, subject: string, body: object): Promise<T> {
+    const sending = promisify(execFile)(setting('LW_CLI'), ['send', worker, '--wait']);
+    sending.child.stdin?.end(`${JSON.stringify({ header: { subject }, ...body })}\n`);
+    return JSON.parse((await sending).stdout);
+  }
+
   /** Returns the last lines of chat that each player has seen. */
   chats(): string[] {
     return this.#players.flatMap((one) => one.chat.slice(-8).map((line) => `${one.name}: ${line}`));

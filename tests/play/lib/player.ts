@@ -1,5 +1,6 @@
 // A player: a mineflayer bot that may leave and join again, and what it has seen.
 
+import { createHash } from 'node:crypto';
 import { type EventEmitter, once } from 'node:events';
 import mineflayer, { type Bot } from 'mineflayer';
 import type { Entity } from 'prismarine-entity';
@@ -21,6 +22,14 @@ export class Disconnected extends Error {}
 
 const CUSTOM_NAME = 2;
 
+/** The id that a server in offline mode gives to a name. */
+export function idOf(name: string): string {
+  const hash = createHash('md5').update(`OfflinePlayer:${name}`).digest();
+  hash.writeUInt8((hash.readUInt8(6) & 0x0f) | 0x30, 6);
+  hash.writeUInt8((hash.readUInt8(8) & 0x3f) | 0x80, 8);
+  return hash.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+}
+
 export class Player {
   readonly name: string;
   /** Every line of chat and of the action bar, through all visits. */
@@ -39,7 +48,7 @@ export class Player {
   }
 
   get id(): string {
-    return this.bot._client.uuid;
+    return idOf(this.name);
   }
 
   /** Leaves the server that it is on, if any. Returns once the inventory is loaded. */
@@ -118,7 +127,9 @@ export class Player {
     const from = this.server.log.length;
     this.server.console(line.replaceAll('@s', this.name));
     this.server.console(`echo ${mark}`);
-    await this.server.logs(new RegExp(`${mark}$`), from);
+    await this.until(`the console to run '${line}'`, () =>
+      this.server.log.slice(from).some((text) => text.endsWith(mark)),
+    );
     await this.sync();
   }
 

@@ -95,7 +95,7 @@ export function draw({ title, rows, icons, explained }: Picture): string {
     [top, right] = [top + height + MARGIN, Math.max(right, left + width)];
   });
   return [
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${right}" height="${Math.max(menuHeight, top - MARGIN)}" font-family="monospace" font-size="12">`,
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${right}" height="${Math.max(menuHeight, top - MARGIN)}" font-family="monospace" font-size="12" xml:space="preserve">`,
     '<style>.count{fill:#fff;stroke:#333;paint-order:stroke;stroke-width:2;text-anchor:end}.badge{fill:#fff;text-anchor:middle}</style>',
     ...parts,
     '</svg>\n',

@@ -34,7 +34,7 @@ const SHAPES: [RegExp, string][] = [
   [/^(DIAMOND|EMERALD)$|SHARD$/, '<path d="M5 3h6l3 4-6 7-6-7zM2 7h12"/>'],
   [/INGOT$|BREAD$/, '<path d="M4 5h8l2 6H2z"/>'],
   [/NUGGET$/, '<path d="m6 5 4 1 1 4-3 2-3-3z"/>'],
-  [/ARROW$/, '<path d="m2 8 6-5v3h6v4H8v3z"/>'],
+  [/ARROW$|DOOR$/, '<path d="m2 8 6-5v3h6v4H8v3z"/>'],
   [/BARRIER$/, '<path d="m3 3 10 10M13 3 3 13" stroke="#d23b35" stroke-width="2.5"/>'],
   [/HOOK$/, '<circle cx="5" cy="8" r="3"/><path d="M8 7h7v4h-2V9H8z"/>'],
   [/ROD$/, '<path d="m2 14 10-12 1 1L3 15z"/><path d="M13 3v9h-2" fill="none"/>'],

@@ -13,7 +13,10 @@ const WORN_SWORD =
 export async function drawMenus(network: Network, folder: string): Promise<void> {
   const player = new Player('Alex', {});
   const shoot = async (name: string, ...patterns: RegExp[]) => {
-    const explained = await Promise.all(patterns.map((pattern) => player.icon(pattern)));
+    const explained = await player.until(`the menu for ${name}`, () => {
+      const found = patterns.flatMap((pattern) => player.icons(pattern).slice(0, 1));
+      return found.length === patterns.length && found;
+    });
     const rows = (player.bot.currentWindow?.inventoryStart ?? 0) / 9;
     const picture = draw({ title: player.title(), rows, icons: player.icons(), explained });
     writeFileSync(join(folder, `${name}.svg`), picture);

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import type { EventEmitter } from 'node:events';
-import { sneak } from '../lib/body.ts';
+import { goTo, hold, middle, newPlot, sneak, useItem } from '../lib/body.ts';
 import type { Player } from '../lib/player.ts';
 import { cards, entitiesOf, useCrate, visit } from '../lib/plaza.ts';
 import type { Scenario } from '../lib/scenario.ts';
@@ -40,10 +40,10 @@ export const scenarios: Scenario[] = [
       await player.hears(/^You need a daily key\.$/);
       await giveKeys(player, 'daily', 2);
 
-      await useCrate(player, 'daily');
-      await player.until('the show', () => entitiesOf(player, 'item_display').length > 0);
-      await useCrate(player, 'daily');
+      const shown = watchDisplays(player);
+      await Promise.all([useCrate(player, 'daily'), useCrate(player, 'daily')]);
       await player.hears(/^You are already opening a crate/);
+      await player.until('the show', () => shown.size > 0);
 
       if ((await player.hears(/^You won/)).includes('vote keys')) {
         assert.equal(await keysOf(player, 'vote'), 3);
@@ -141,6 +141,28 @@ export const scenarios: Scenario[] = [
         'the preview to go',
         () => entitiesOf(player, 'item_display').length === 0,
       );
+    },
+  },
+  {
+    name: 'an admin binds the menu to a block and to an item',
+    async run(network) {
+      const player = await network.join('b', { physics: false });
+      const plot = newPlot();
+      await goTo(player, middle(plot));
+      await player.console('permit @s staff');
+      player.command('lootworks bind crate menu');
+      await player.useBlock(plot.x, plot.y - 1, plot.z);
+      await player.hears(/now runs: crate menu$/);
+      await player.useBlock(plot.x, plot.y - 1, plot.z);
+      await player.menu(/^Crates$/);
+      await player.closeMenu();
+      player.command('lootworks unbind');
+      await player.useBlock(plot.x, plot.y - 1, plot.z);
+
+      await hold(player, 'stick');
+      player.command('lootworks binditem crate menu relic');
+      await useItem(player, plot);
+      await player.menu(/^Relic crate$/);
     },
   },
   {

@@ -18,6 +18,8 @@ const HEAVY_SWORD =
 async function challenger(network: Network): Promise<Player> {
   const player = await network.join('a', { physics: false });
   await player.console('coins give @s 100000000000');
+  // However long a slow machine takes, the opponent cannot win.
+  await player.console('gamemode @s creative');
   for (let attempt = 0; attempt < 60; attempt++) {
     await player.console('clear @s');
     await player.console(`give @s ${HEAVY_SWORD}`);

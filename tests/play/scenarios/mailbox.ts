@@ -25,6 +25,44 @@ export const scenarios: Scenario[] = [
     },
   },
   {
+    name: "a delivery's items, XP and commands are given in order",
+    async run(network) {
+      const player = await network.join();
+      const item = {
+        material: 'SHIELD',
+        amount: 1,
+        name: '&bAegis',
+        components: '{"minecraft:damage":5}',
+      };
+      const goods = [
+        { item },
+        { xpPoints: 100 },
+        { consoleCommand: `say ${player.name} first` },
+        { playerCommand: 'echo second' },
+      ];
+      await network.send('mailbox', player.id, { deposit: { goods } });
+      await player.hears(new RegExp(`${player.name} first$`));
+      await player.hears(/^second$/);
+      assert.deepEqual([player.items(/^Aegis$/)[0]?.damage, player.xpPoints()], [5, 100]);
+    },
+  },
+  {
+    name: 'a player is told of an open case at the join, and gets what staff pay for it',
+    async run(network) {
+      const player = await network.join('a');
+      const openCase = {
+        cause: { code: 'MALFORMED', message: 'A test.' },
+        goods: [{ item: { material: 'CAKE', amount: 1 } }],
+      };
+      await network.send('mailbox', player.id, { openCase });
+      await player.join(network.server('b'));
+      const id =
+        (await player.hears(/^Something of yours is waiting for staff/)).split(' ').at(-1) ?? '';
+      await network.cli('cases', 'resolve', id, 'pay', '--reason', 'test');
+      await player.item(/^CAKE$/);
+    },
+  },
+  {
     name: 'a Portuguese client reads Portuguese',
     async run(network) {
       const player = await network.join('a', { locale: 'pt_br' });

@@ -2,8 +2,11 @@
 
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Disconnected, Player } from '../lib/player.ts';
 import type { Scenario } from '../lib/scenario.ts';
+import { setting } from '../lib/server.ts';
 
 export const scenarios: Scenario[] = [
   {
@@ -14,6 +17,8 @@ export const scenarios: Scenario[] = [
       await player.console('give @s emerald 5');
       await player.console('xp @s 1000');
       const sword = await player.item(/DIAMOND_SWORD/);
+      await player.click((await player.item(/EMERALD/)).slot);
+      player.bot._client.write('close_window', { windowId: 0 });
       await player.click((await player.item(/EMERALD/)).slot);
       assert.equal(player.count(/EMERALD/), 0);
 
@@ -63,6 +68,16 @@ export const scenarios: Scenario[] = [
       await other.until('the overflow to leave with its owner', () => !isStar(other)());
       await owner.console('clear @s');
       assert.equal((await owner.item(/NETHER_STAR/)).amount, 3);
+    },
+  },
+  {
+    name: 'a save that is damaged keeps its player out, and is not written over',
+    async run(network) {
+      const player = network.newPlayer();
+      const file = join(setting('LOOTWORKS_LOCAL_DIR'), 'play', 'players', `${player.id}.dat`);
+      writeFileSync(file, 'damaged');
+      await assert.rejects(player.join(network.server('a')), /Your save could not be read/);
+      assert.equal(readFileSync(file, 'utf8'), 'damaged');
     },
   },
   {

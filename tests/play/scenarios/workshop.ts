@@ -6,6 +6,7 @@ import type { Player } from '../lib/player.ts';
 import { BLADE, CONFIRM, PICK, receive, SCRAP, SCROLL, visit } from '../lib/plaza.ts';
 import type { Scenario } from '../lib/scenario.ts';
 import { fileOf } from '../lib/stack.ts';
+import { until } from '../lib/wait.ts';
 
 const OWNER = 'elitemobs:soulbind';
 const BOOTS_SLOT = 8;
@@ -25,6 +26,18 @@ function throwHeld(player: Player): void {
     location: { x: 0, y: 0, z: 0 },
     face: 0,
     sequence: 0,
+  });
+}
+
+/** Keeps stepping onto the nearest item on the ground. */
+function followItem(player: Player, isDone: () => boolean): Promise<boolean> {
+  return until('an item to be reached', async () => {
+    const lying = player.bot.nearestEntity(
+      ({ name, position }) =>
+        name === 'item' && position.distanceTo(player.bot.entity.position) < 20,
+    );
+    if (lying) await goTo(player, lying.position);
+    return isDone();
   });
 }
 
@@ -120,22 +133,17 @@ export const scenarios: Scenario[] = [
       assert.equal(blade.tags[OWNER], owner.id);
       assert.match(blade.lore.join(), /Soulbound/);
       const place = middle(newPlot());
-      const throwToOther = async () => {
-        await Promise.all([goTo(owner, place), goTo(other, place.offset(0, 0, 10))]);
+      const throwAndLeave = async () => {
+        await goTo(owner, place);
         throwHeld(owner);
         await owner.sync();
         await goTo(owner, place.offset(0, 0, 10));
-        const lying = await other.until('the blade to fall', () =>
-          other.bot.nearestEntity(({ name, position }) => name === 'item' && position.y < 40.1),
-        );
-        await goTo(other, lying.position);
-        return lying.position;
       };
+      await goTo(other, place.offset(0, 0, 10));
 
-      const lying = await throwToOther();
-      await other.hears(/^That item is bound to another player/);
-      await goTo(owner, lying);
-      await owner.item(BLADE);
+      await throwAndLeave();
+      await followItem(other, () => other.chat.includes('That item is bound to another player.'));
+      await followItem(owner, () => owner.count(BLADE) === 1);
       assert.deepEqual(other.items(), []);
 
       owner.command('warp plaza');
@@ -149,7 +157,8 @@ export const scenarios: Scenario[] = [
       await owner.hears(/^Unbound/);
       assert.doesNotMatch((await owner.item(BLADE)).lore.join(), /Soulbound/);
       await owner.closeMenu();
-      await throwToOther();
+      await throwAndLeave();
+      await followItem(other, () => other.count(BLADE) === 1);
       assert.equal((await other.item(BLADE)).tags[OWNER], undefined);
     },
   },

@@ -14,6 +14,7 @@ import lootworks.plugin.platform.Prop;
 import lootworks.plugin.platform.Scheduler;
 import net.kyori.adventure.sound.Sound;
 import net.kyori.adventure.text.Component;
+import net.minestom.server.MinecraftServer;
 import net.minestom.server.entity.EquipmentSlot;
 import net.minestom.server.entity.GameMode;
 import net.minestom.server.entity.Player;
@@ -166,6 +167,11 @@ public final class MinestomPlayer extends MinestomSource implements GamePlayer, 
     @Override
     public void closeMenu() {
         menu.close();
+    }
+
+    @Override
+    public void perform(String command) {
+        MinecraftServer.getCommandManager().execute(player, command);
     }
 
     @Override

@@ -7,9 +7,9 @@ import java.util.Map;
 import net.minestom.server.entity.Entity;
 import net.minestom.server.entity.ItemEntity;
 import net.minestom.server.entity.Player;
-import net.minestom.server.event.Event;
-import net.minestom.server.event.EventNode;
+import net.minestom.server.event.inventory.InventoryCloseEvent;
 import net.minestom.server.event.item.PickupItemEvent;
+import net.minestom.server.instance.Instance;
 import net.minestom.server.inventory.TransactionOption;
 import net.minestom.server.item.ItemStack;
 import net.minestom.server.tag.Tag;
@@ -22,18 +22,32 @@ import net.minestom.server.tag.Tag;
 public final class Overflow {
     private static final Tag<Player> OWNER = Tag.Transient("overflow-of");
 
+    private final Instance town;
     private final Map<Player, List<ItemEntity>> lying = new HashMap<>();
 
-    void listen(EventNode<Event> guards) {
-        guards.addListener(
-                PickupItemEvent.class,
-                event -> {
-                    Player owner = event.getItemEntity().getTag(OWNER);
-                    event.setCancelled(owner != null && owner != event.getLivingEntity());
-                });
+    Overflow(Instance town) {
+        this.town = town;
     }
 
-    /** Takes a stack of any size. */
+    void listen(Phases phases) {
+        phases.vanilla()
+                .addListener(InventoryCloseEvent.class, event -> putCursorAway(event.getPlayer()));
+        phases.guards()
+                .addListener(
+                        PickupItemEvent.class,
+                        event -> {
+                            Player owner = event.getItemEntity().getTag(OWNER);
+                            event.setCancelled(owner != null && owner != event.getLivingEntity());
+                        });
+    }
+
+    private void putCursorAway(Player player) {
+        ItemStack held = player.getInventory().getCursorItem();
+        player.getInventory().setCursorItem(ItemStack.AIR);
+        give(player, held);
+    }
+
+    /** Takes a stack of any size, also for a player who has just gone and is not yet saved. */
     public void give(Player player, ItemStack stack) {
         for (int left = stack.amount(); left > 0; left -= stack.maxStackSize()) {
             ItemStack part = stack.withAmount(Math.min(left, stack.maxStackSize()));
@@ -48,7 +62,7 @@ public final class Overflow {
         ItemEntity entity = new ItemEntity(stack);
         entity.setMergeable(false);
         entity.setTag(OWNER, player);
-        entity.setInstance(player.getInstance(), player.getPosition());
+        entity.setInstance(town, player.getPosition());
         lying.computeIfAbsent(player, _ -> new ArrayList<>()).add(entity);
     }
 

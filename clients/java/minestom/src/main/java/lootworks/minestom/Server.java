@@ -28,7 +28,7 @@ public final class Server {
     private final Phases phases;
     private final InstanceContainer town;
     private final Sessions sessions;
-    private final Overflow overflow = new Overflow();
+    private final Overflow overflow;
     private final Visitors visitors = new Visitors();
     private final LootworksPlugin plugin;
 
@@ -39,17 +39,19 @@ public final class Server {
         System.getProperties().putIfAbsent("minestom.chunk-view-distance", "6");
         MinecraftServer.init();
         MinecraftServer.setCompressionThreshold(0);
+        MinecraftServer.getExceptionManager().setExceptionHandler(Server::logFailure);
 
         this.settings = settings;
         this.store = store;
         permissions = new Permissions(settings.everyoneIsStaff());
         phases = Phases.create();
         town = Town.create();
+        overflow = new Overflow(town);
         sessions = new Sessions(loop, store, town, overflow);
         sessions.listen(phases.vanilla());
         GroundItems.listen(phases.vanilla(), sessions);
         Mining.listen(phases, town);
-        overflow.listen(phases.guards());
+        overflow.listen(phases);
         new ServerCommands(this).register();
 
         PluginFiles.prepare(settings);
@@ -64,6 +66,15 @@ public final class Server {
         phases.vanilla()
                 .addListener(
                         Sessions.Entered.class, event -> event.getPlayer().sendMessage(welcome));
+    }
+
+    /** Minestom also reports each client that leaves without a word, as an error of its socket. */
+    private static void logFailure(Throwable failure) {
+        if (failure instanceof IOException) {
+            LOG.info("A connection failed: {}", failure.getMessage());
+        } else {
+            LOG.error("Something failed, and the server goes on.", failure);
+        }
     }
 
     Settings settings() {

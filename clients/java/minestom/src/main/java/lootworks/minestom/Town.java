@@ -33,6 +33,7 @@ public final class Town {
     private static final int HALL_RADIUS = 9;
     private static final int CELLAR = 22;
     private static final int BEDROCK = 16;
+    private static final int NOON = 6000;
 
     /** The mine's blocks, each as often as it is found. */
     private static final Block[] SEAM = {
@@ -55,6 +56,8 @@ public final class Town {
         InstanceContainer world = MinecraftServer.getInstanceManager().createInstanceContainer();
         world.setChunkSupplier(LightingChunk::new);
         world.setGenerator(Town::generate);
+        world.setTime(NOON);
+        world.defaultClock().pause();
         return world;
     }
 
