@@ -2,6 +2,7 @@ package lootworks.paper;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -21,18 +22,35 @@ import org.bukkit.NamespacedKey;
 import org.bukkit.Registry;
 import org.bukkit.entity.LivingEntity;
 import org.bukkit.entity.Player;
+import org.bukkit.event.inventory.InventoryType;
 import org.bukkit.inventory.EquipmentSlot;
+import org.bukkit.inventory.Inventory;
 import org.bukkit.inventory.ItemStack;
 import org.bukkit.potion.PotionEffect;
 import org.bukkit.potion.PotionEffectType;
 
 /** One visit of a player. */
 public final class PaperPlayer extends PaperSource implements GamePlayer {
+    private static final long LOOSE_ITEM_TICKS = 10;
+    private static final Set<InventoryType> GRIDS =
+            Set.of(
+                    InventoryType.ANVIL,
+                    InventoryType.CARTOGRAPHY,
+                    InventoryType.CRAFTING,
+                    InventoryType.ENCHANTING,
+                    InventoryType.GRINDSTONE,
+                    InventoryType.LOOM,
+                    InventoryType.MERCHANT,
+                    InventoryType.SMITHING,
+                    InventoryType.STONECUTTER,
+                    InventoryType.WORKBENCH);
+
     private final LootworksPaper plugin;
     private final Player player;
     private final Scheduler scheduler;
     private final Window window;
     private final Props props;
+    private boolean owesSave;
 
     PaperPlayer(LootworksPaper plugin, Player player) {
         super(player);
@@ -176,6 +194,26 @@ public final class PaperPlayer extends PaperSource implements GamePlayer {
     @Override
     public void save(Consumer<byte[]> readBack) {
         plugin.platform().visits().save(this, readBack);
+        if (!owesSave && hasLooseItems() && plugin.isEnabled()) {
+            owesSave = true;
+            scheduler.repeat(LOOSE_ITEM_TICKS, this::saveOncePutAway);
+        }
+    }
+
+    /** No save has the stack on the cursor, or those in a grid such as a crafting table's. */
+    private boolean hasLooseItems() {
+        Inventory top = player.getOpenInventory().getTopInventory();
+        return !player.getItemOnCursor().isEmpty()
+                || (top != null && GRIDS.contains(top.getType()) && !top.isEmpty());
+    }
+
+    /** Otherwise a save that missed an item would stand until the autosave, minutes later. */
+    private boolean saveOncePutAway() {
+        owesSave = hasLooseItems();
+        if (!owesSave) {
+            plugin.core().save(this);
+        }
+        return owesSave;
     }
 
     @Override

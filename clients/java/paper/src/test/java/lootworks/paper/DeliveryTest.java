@@ -2,10 +2,12 @@ package lootworks.paper;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import lootworks.plugin.fake.Samples;
 import lootworks.plugin.platform.GamePlayer;
@@ -15,6 +17,7 @@ import lootworks.v1.Good;
 import lootworks.v1.ReleasePlayer;
 import org.bukkit.Material;
 import org.bukkit.inventory.ItemStack;
+import org.bukkit.persistence.PersistentDataType;
 import org.junit.jupiter.api.Test;
 import org.mockbukkit.mockbukkit.MockBukkit;
 
@@ -87,5 +90,27 @@ class DeliveryTest extends OnPaper {
         rig.server.getPluginManager().clearPlugins();
         MockBukkit.createMockPlugin("MySqlPlayerBridge");
         assertFalse(rig.load().plugin.isEnabled());
+    }
+
+    @Test
+    void aSaveThatMissedTheCursorIsMadeAgainOnceTheItemIsPutAway() {
+        PaperRig.Saver alice = rig.load().join("Alice");
+        Supplier<String> stamp =
+                () ->
+                        alice.getPersistentDataContainer()
+                                .get(PaperPlatform.key("save"), PersistentDataType.STRING);
+        alice.setItemOnCursor(ItemStack.of(Material.DIAMOND));
+        cluster.deliver(alice.getUniqueId(), Samples.good(Samples.item("BREAD", 1)));
+        rig.pass(20);
+        String first = stamp.get();
+        rig.pass(20);
+        assertEquals(first, stamp.get());
+
+        alice.setItemOnCursor(null);
+        rig.pass(11);
+        String second = stamp.get();
+        assertNotEquals(first, second);
+        rig.pass(20);
+        assertEquals(second, stamp.get());
     }
 }

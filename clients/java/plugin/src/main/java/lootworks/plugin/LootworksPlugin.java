@@ -331,7 +331,8 @@ public final class LootworksPlugin {
         }
     }
 
-    void save(GamePlayer player) {
+    /** Saves a player, and tells the client what the stored save proves. */
+    public void save(GamePlayer player) {
         player.save(
                 evidence ->
                         deliveries.afterCommands(() -> cluster.playerSaved(player.id(), evidence)));
