@@ -47,7 +47,7 @@ def highest(number: float | Json) -> int:
 
 
 def count_after(count: int, function: Json) -> int:
-    kind = plain(function.get("formula", function["function"]))
+    kind = plain(function["formula" if "formula" in function else "function"])
     parameters = function.get("parameters", {})
     if kind == "set_count":
         return highest(function["count"]) + (count if function.get("add") else 0)

@@ -22,8 +22,8 @@ public interface Game {
     }
 
     /**
-     * Gives the goods in order, and drops what does not fit beside the player. No stack has more
-     * than 64 units. If this throws, the delivery becomes a case.
+     * Gives the goods in order, and keeps what does not fit in the player's save until there is
+     * room. No stack has more than 64 units. If this throws, the delivery becomes a case.
      */
     void give(UUID player, Handover handover);
 
