@@ -71,13 +71,24 @@ static bool is_due(const struct lw_runtime *runtime, const struct lw_partition *
             lw_runtime_now_us(runtime) >= partition->commands_trusted_until_us);
 }
 
+/*
+ * Either the end that the restore found or this one may be a stale leader's. A transaction shows
+ * where the log really ends, but a partition that seemed unused makes none until a command comes.
+ */
+static void take_end(struct lw_runtime *runtime, struct lw_partition *partition, int64_t end)
+{
+    if (partition->has_progress)
+        partition->must_commit |= end < partition->state_end;
+    else if (end > partition->state_end)
+        lw_partition_enter(runtime, partition, LW_TO_RESTORE, 0);
+}
+
 static void take_answer(struct lw_runtime *runtime, const struct lw_probe *probe)
 {
     struct lw_partition *partition = &runtime->partitions[probe->partition];
     int64_t *born_by_ms = &partition->shard.progress.commands_born_by_ms;
     if (probe->topic == LW_TOPIC_STATE) {
-        /* A short end may be a stale leader's. A transaction shows where the log really ends. */
-        partition->must_commit |= probe->offset < partition->state_end;
+        take_end(runtime, partition, probe->offset);
     } else if (*born_by_ms != 0 && probe->offset == 0) {
         report(runtime, partition, LW_TOPIC_COMMANDS);
     } else if (*born_by_ms == 0 && probe->offset != 0) {
@@ -100,7 +111,7 @@ static enum lw_io check_inputs(struct lw_runtime *runtime, bool round, struct lw
                       {LW_TOPIC_COMMANDS, partition->number, date_ms + 1,
                        .confirm = partition->shard.progress.commands_born_by_ms == 0 ||
                                   partition->proven_end >= 0});
-        if (round && partition->has_progress)
+        if (round)
             LW_APPEND(&runtime->work, probes, count,
                       {LW_TOPIC_STATE, partition->number, .at_ms = LW_PROBE_END});
     }

@@ -58,6 +58,35 @@ TEST(a_stale_end_of_the_state_topic_is_waited_out)
         outlast_a_stale_broker(i / 2, i % 2);
 }
 
+/* Partition 1 has state and no command, as after a restore, so no transaction shows its end. */
+TEST(an_idle_partition_that_a_stale_broker_called_empty_is_restored)
+{
+    struct scene scene = scene_open(1);
+    struct lab_worker *crates = scene.crates;
+    lab_log_append(
+        &crates->logs[LW_TOPIC_COMMANDS][0], &scene.lab->arena,
+        (struct lw_record){0, 0, scene.lab->now_ms, lw_text_bytes(LW_TICK_KEY), lw_text_bytes("")},
+        NULL);
+    scene_settle(&scene);
+    uint64_t lineage = crates->copies[1].mark.lineage;
+    assert_int_not_equal(lineage, 0);
+
+    lab_cut_off_broker(scene.lab);
+    crates->logs[LW_TOPIC_STATE][1].stale_high = 0;
+    crates->stale_committed[1] = (struct lw_committed){-1, 0};
+    lab_redis_wipe(scene.lab);
+    believe_the_stale_broker(&scene, true);
+    scene_restart(&scene);
+    lab_run(scene.lab, 3000);
+    assert_true(crates->copies[1].mark.whole);
+    assert_int_equal(crates->copies[1].mark.lineage, 0);
+
+    believe_the_stale_broker(&scene, false);
+    lab_run(scene.lab, 3000);
+    assert_int_equal(crates->copies[1].mark.lineage, lineage);
+    scene_close(&scene);
+}
+
 TEST(a_stale_end_of_the_command_topic_lowers_no_offset)
 {
     struct scene scene = scene_with_keys();
@@ -250,6 +279,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stale_end_of_the_state_topic_is_waited_out),
+        cmocka_unit_test(an_idle_partition_that_a_stale_broker_called_empty_is_restored),
         cmocka_unit_test(a_stale_end_of_the_command_topic_lowers_no_offset),
         cmocka_unit_test(nothing_is_served_from_a_state_topic_that_was_made_again),
         cmocka_unit_test(a_stale_broker_does_not_hide_that_the_state_topic_was_made_again),
