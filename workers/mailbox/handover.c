@@ -7,6 +7,7 @@
 static const int64_t overruled_kept_ms = INT64_C(180) * 24 * 60 * 60 * 1000;
 
 static const char SHARED_ID[] = "SERVER_ID_SHARED";
+static const char LEASE_ENDED[] = "LEASE_ENDED";
 
 static void want_delivery(struct lw_needs *needs, const char *delivery_id)
 {
@@ -235,7 +236,6 @@ lw_verdict release_decide(struct lw_decision *decision)
     return REFUSAL_NONE;
 }
 
-/* The server's own word tells an operator more than the end of a lease does. */
 void handover_restate(struct lw_decision *decision, Delivery *delivery, const char *code,
                       const char *message)
 {
@@ -248,16 +248,30 @@ void handover_restate(struct lw_decision *decision, Delivery *delivery, const ch
     case_file(decision, open);
 }
 
+/*
+ * That a server saw no save tells an operator more than the end of a lease does, and less than any
+ * other cause. It may come late, when the player's save has already been asked.
+ */
+static bool has_only_timed_out(struct lw_decision *decision, const Delivery *delivery)
+{
+    const Case *open = case_get(decision, delivery->case_id);
+    LW_ASSERT(open != NULL);
+    return lw_text_equal(open->cause->code, LEASE_ENDED);
+}
+
 lw_verdict doubt_decide(struct lw_decision *decision)
 {
     const DoubtDelivery *doubt = LW_COMMAND(decision, DoubtDelivery);
     Delivery *delivery = receive(decision, doubt->delivery_id, doubt->handover).delivery;
     const Refusal *cause = doubt->cause != NULL ? doubt->cause : LW_NEW(decision->arena, Refusal);
-    if (delivery != NULL && !lw_text_equal(cause->code, "DELIVERY_SAVE_UNKNOWN"))
+    if (delivery == NULL)
+        return REFUSAL_NONE;
+    bool only_unsaved = lw_text_equal(cause->code, "DELIVERY_SAVE_UNKNOWN");
+    if (!only_unsaved)
         evidence_distrust(decision, delivery);
-    if (delivery != NULL && delivery->state == DELIVERY_STATE_HELD)
+    if (delivery->state == DELIVERY_STATE_HELD)
         handover_doubt(decision, delivery, cause->code, cause->message);
-    else if (delivery != NULL)
+    else if (!only_unsaved || has_only_timed_out(decision, delivery))
         handover_restate(decision, delivery, cause->code, cause->message);
     return REFUSAL_NONE;
 }
@@ -276,7 +290,7 @@ lw_verdict lease_wake(struct lw_decision *decision)
         handover_take_back(decision, delivery);
         claim_offer(decision, delivery);
     } else {
-        handover_doubt(decision, delivery, "LEASE_ENDED",
+        handover_doubt(decision, delivery, LEASE_ENDED,
                        lw_text_format(decision->arena,
                                       "%s neither confirmed nor released it in time.",
                                       delivery->server_id));

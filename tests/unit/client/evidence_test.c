@@ -142,6 +142,31 @@ TEST(only_the_goods_outside_the_save_become_a_case)
     game_free(game);
 }
 
+TEST(a_late_doubt_does_not_hide_what_the_save_said)
+{
+    for (int lost_evidence = 0; lost_evidence < 2; lost_evidence++) {
+        struct game *game = game_with_evidence();
+        Deposit *deposit = sword_deposit(game);
+        deposit->goods[0] = lw_good_money(&game->bridge->bed->arena, 50);
+        game->saves_by_itself = false;
+        assert_applied(BRIDGE_ASK(game->bridge, deposit, .server = "shop"));
+        game_run(game, 4 * TICK_MS);
+        lw_client_quit(game->client, PLAYER);
+        if (lost_evidence) {
+            game->saved.evidence = (struct lw_bytes){0};
+            bridge_advance(game->bridge, 2 * LEASE_MS);
+        }
+        struct game *other = flee(game);
+        assert_int_not_equal(lw_client_unsettled(game->client), 0);
+        game_run(game, 4000);
+        assert_int_equal(lw_client_unsettled(game->client), 0);
+        assert_string_equal(game_cases(game)->cases[0]->cause->code,
+                            lost_evidence ? "EVIDENCE_GONE" : "OUTSIDE_SAVE");
+        game_free_neighbour(other);
+        game_free(game);
+    }
+}
+
 TEST(nothing_moves_before_a_new_player_s_evidence_is_saved)
 {
     struct game *game = game_new(NULL);
@@ -264,6 +289,7 @@ int main(void)
         cmocka_unit_test(a_stake_comes_back_to_a_player_who_hopped_before_its_save_was_proved),
         cmocka_unit_test(a_save_that_lost_its_evidence_makes_a_case_and_gives_nothing_again),
         cmocka_unit_test(only_the_goods_outside_the_save_become_a_case),
+        cmocka_unit_test(a_late_doubt_does_not_hide_what_the_save_said),
         cmocka_unit_test(nothing_moves_before_a_new_player_s_evidence_is_saved),
         cmocka_unit_test(the_evidence_does_not_grow_with_history),
         cmocka_unit_test(the_game_gets_only_stacks_that_it_can_save),
