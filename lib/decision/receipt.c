@@ -110,6 +110,18 @@ static const Receipt *paid_whole(struct lw_arena *arena, Receipt *first, const c
     return receipt;
 }
 
+/*
+ * Any clock may be behind, and time leaps when it is mended. A receipt that ended then would turn a
+ * late copy of a paid request into a case, so it lasts from the latest. A click has no stake.
+ */
+static int64_t ends_at_ms(const struct lw_work *work, Receipt *receipt)
+{
+    int64_t from_ms = LW_MAX(*issued_at_ms_of(receipt), latest_now_ms(work));
+    if (receipt->click != NULL)
+        return lw_saturating_add(from_ms, LW_CLICK_LIFE_MS);
+    return lw_saturating_add(LW_MAX(from_ms, work->batch->wall_ms), life_ms(receipt->long_lived));
+}
+
 /* The row is looked at again when `expiring` ends, if that is not NULL. */
 static void store(struct lw_work *work, const char *key, const Receipt *first, Receipt *expiring)
 {
@@ -117,10 +129,7 @@ static void store(struct lw_work *work, const char *key, const Receipt *first, R
     Row *row = lw_slot_draft(&work->shard->table, slot);
     row->value = lw_message_field(lw_message_pack(work->decision.arena, first));
     if (expiring != NULL) {
-        int64_t lasts_ms =
-            expiring->click != NULL ? LW_CLICK_LIFE_MS : life_ms(expiring->long_lived);
-        int64_t at_ms = lw_saturating_add(LW_MAX(*issued_at_ms_of(expiring), latest_now_ms(work)),
-                                          lasts_ms + EXPIRY_STEP_MS);
+        int64_t at_ms = lw_saturating_add(ends_at_ms(work, expiring), EXPIRY_STEP_MS);
         lw_shard_wake_at(work->shard, row, LW_MAX(row->wake_at_ms, at_ms - at_ms % EXPIRY_STEP_MS));
     }
     lw_slot_put(&work->shard->table, slot, row);

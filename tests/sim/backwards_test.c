@@ -275,6 +275,29 @@ TEST(a_worker_whose_clock_is_ahead_sets_time_outs_of_the_right_length)
     scene_close(&scene);
 }
 
+TEST(a_receipt_outlives_the_mending_of_clocks_that_were_behind)
+{
+    struct scene scene = scene_open(1);
+    scene.sender_skew_ms = -48 * (int64_t)HOUR_MS;
+    skew(&scene, scene.sender_skew_ms, 0);
+    scene_give_keys(&scene, 5);
+    scene_reserve(&scene, true);
+    scene_settle(&scene);
+    scene_expect_keys(&scene, 4);
+    skew(&scene, 0, 0);
+    lab_run(scene.lab, 10 * 60000);
+    size_t events = scene_count(&scene, LW_TOPIC_AUDIT);
+    size_t results = scene_count(&scene, LW_TOPIC_RESULTS);
+
+    /* A repeat is answered, and not audited as TOO_OLD would be. */
+    scene.requests -= SCENE_PLAYERS;
+    scene_reserve(&scene, true);
+    scene_settle(&scene);
+    assert_int_equal(scene_count(&scene, LW_TOPIC_RESULTS), results + SCENE_PLAYERS);
+    assert_int_equal(scene_count(&scene, LW_TOPIC_AUDIT), events);
+    scene_close(&scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -290,6 +313,7 @@ int main(void)
         cmocka_unit_test(a_broker_whose_clock_alone_is_ahead_does_not_move_time),
         cmocka_unit_test(clocks_that_stay_ahead_are_believed_in_the_end),
         cmocka_unit_test(a_worker_whose_clock_is_ahead_sets_time_outs_of_the_right_length),
+        cmocka_unit_test(a_receipt_outlives_the_mending_of_clocks_that_were_behind),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,7 +15,7 @@ struct scene scene_open(uint64_t seed)
     const struct lw_folder *folder =
         LW_FOLDER({"crates/plain.yml", "rewardSlots: 10\nrewards: [{id: a, item: BREAD}]\n", 0});
     lab_add(lab, &mailbox_worker, NULL);
-    return (struct scene){lab, lab_add(lab, &crates_worker, folder), 0};
+    return (struct scene){.lab = lab, .crates = lab_add(lab, &crates_worker, folder)};
 }
 
 static void require_no_problem(const struct lab *lab)
@@ -65,7 +65,7 @@ static void send_for_all(struct scene *scene, const void *body)
         Header *header = LW_NEW(&lab->arena, Header);
         header->subject = LW_BORROW(scene_player(scene, i));
         header->request_id = lw_text_format(&lab->arena, "request-%u", ++scene->requests);
-        header->issued_at_ms = lab->now_ms;
+        header->issued_at_ms = lab->now_ms + scene->sender_skew_ms;
         header->server_id = header->reply_to = LW_BORROW("a");
         lab_kafka_send(lab, scene->crates, header->subject,
                        lw_command_pack(&lab->arena, crates_worker.contract, header, NULL, body));

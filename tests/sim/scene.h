@@ -14,6 +14,7 @@ struct scene {
     struct lab *lab;
     struct lab_worker *crates;
     unsigned requests;
+    int64_t sender_skew_ms;
 };
 
 struct scene scene_open(uint64_t seed);
