@@ -28,7 +28,10 @@ static bool run_verb(struct cli_call *call, struct lw_settings_input *input,
 {
     struct lw_error error;
     input->find_local_stack = call->verb->reach >= CLI_LIVE;
-    if (!lw_settings_load(settings, input, &error)) {
+    /* Such a verb reads no setting, so a broken lootworks.yml must not stop it. */
+    if (call->verb->reach == CLI_OFFLINE) {
+        lw_settings_init(settings);
+    } else if (!lw_settings_load(settings, input, &error)) {
         cli_fail(call, "%s", error.text);
         call->status = LW_EXIT_BAD_SETTINGS;
         return false;

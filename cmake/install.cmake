@@ -14,7 +14,7 @@ endforeach()
 function(lw_install_output file folder)
   set(path ${PROJECT_BINARY_DIR}/manuals/${file})
   install(CODE "file(MAKE_DIRECTORY \"${PROJECT_BINARY_DIR}/manuals\")
-    execute_process(COMMAND \"$<TARGET_FILE:lootworks>\" ${ARGN} --config \"${PROJECT_SOURCE_DIR}/config\"
+    execute_process(COMMAND \"$<TARGET_FILE:lootworks>\" ${ARGN}
                     OUTPUT_FILE \"${path}\" COMMAND_ERROR_IS_FATAL ANY)")
   install(FILES ${path} DESTINATION ${folder})
 endfunction()
