@@ -72,10 +72,12 @@ static int64_t earliest_now_ms(const struct lw_work *work)
     return LW_MIN(work->decision.now_ms, work->input->record.appended_at_ms);
 }
 
+/* The mailbox dates a call-off, and its time need not have fallen behind with the broker's. */
 static bool is_from_the_future(const struct lw_work *work)
 {
-    return work->input->header->issued_at_ms >
-           lw_saturating_add(latest_now_ms(work), FUTURE_MAX_MS);
+    const Header *header = work->input->header;
+    int64_t now_ms = LW_MAX(latest_now_ms(work), header->called_off ? work->batch->wall_ms : 0);
+    return header->issued_at_ms > lw_saturating_add(now_ms, FUTURE_MAX_MS);
 }
 
 /* The row's own receipt is number 0, and its `further` ones follow. */
@@ -299,8 +301,10 @@ static lw_verdict judge_age(struct lw_work *work)
     const Progress *progress = &work->shard->progress;
     int64_t forgotten_ms =
         long_lived ? progress->forgotten_grant_ms : progress->forgotten_request_ms;
-    if (issued_at_ms <= LW_MAX(forgotten_ms, work->head->erased_at_ms) ||
-        issued_at_ms < lw_saturating_add(earliest_now_ms(work), -life_ms(long_lived)) ||
+    /* The mailbox's clock may be behind, so a call-off is old only if its receipt may be gone. */
+    bool looks_old = !work->input->header->called_off &&
+                     issued_at_ms < lw_saturating_add(earliest_now_ms(work), -life_ms(long_lived));
+    if (looks_old || issued_at_ms <= LW_MAX(forgotten_ms, work->head->erased_at_ms) ||
         lw_click_may_be_forgotten(work))
         return REFUSAL_TOO_OLD;
     return REFUSAL_NONE;

@@ -1,4 +1,5 @@
 /* Nothing goes backwards on the word of a stale broker, a topic that was made again, or a clock. */
+#include "proto/audit.h"
 #include "runtime/progress.h"
 #include "tests/sim/scene.h"
 
@@ -298,6 +299,49 @@ TEST(a_receipt_outlives_the_mending_of_clocks_that_were_behind)
     scene_close(&scene);
 }
 
+static size_t count_refusals(struct scene *scene, const char *code)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < LAB_PARTITIONS; i++) {
+        const struct lab_log *log = &scene->crates->logs[LW_TOPIC_AUDIT][i];
+        int64_t offset = 0;
+        for (const struct lw_record *record; (record = lab_log_next(log, &offset)) != NULL;) {
+            const AuditEvent *event = LW_UNPACK(&scene->lab->arena, AuditEvent, record->value);
+            count += event->refusal != NULL && lw_text_equal(event->refusal->code, code);
+        }
+    }
+    return count;
+}
+
+static void call_off(int64_t broker_skew_ms, int64_t mailbox_skew_ms)
+{
+    struct scene scene = scene_open(1);
+    scene.calls_off = true;
+    scene.sender_skew_ms = mailbox_skew_ms;
+    skew(&scene, broker_skew_ms, 0);
+    int64_t dated_ms = scene.lab->now_ms + mailbox_skew_ms;
+    scene_reserve(&scene, true);
+    scene_settle(&scene);
+    assert_int_equal(count_refusals(&scene, "CALLED_OFF"), SCENE_PLAYERS);
+
+    /* A copy that outlives the receipt is still not judged again. */
+    skew(&scene, 0, 0);
+    scene_skip(&scene, 25 * (int64_t)HOUR_MS);
+    lab_run(scene.lab, 10 * 60000);
+    scene.requests -= SCENE_PLAYERS;
+    scene.sender_skew_ms = dated_ms - scene.lab->now_ms;
+    scene_reserve(&scene, true);
+    scene_settle(&scene);
+    assert_int_equal(count_refusals(&scene, "TOO_OLD"), SCENE_PLAYERS);
+    scene_close(&scene);
+}
+
+TEST(a_call_off_is_judged_though_a_clock_is_behind)
+{
+    call_off(-48 * (int64_t)HOUR_MS, 0);
+    call_off(0, -48 * (int64_t)HOUR_MS);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -314,6 +358,7 @@ int main(void)
         cmocka_unit_test(clocks_that_stay_ahead_are_believed_in_the_end),
         cmocka_unit_test(a_worker_whose_clock_is_ahead_sets_time_outs_of_the_right_length),
         cmocka_unit_test(a_receipt_outlives_the_mending_of_clocks_that_were_behind),
+        cmocka_unit_test(a_call_off_is_judged_though_a_clock_is_behind),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

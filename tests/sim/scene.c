@@ -66,6 +66,7 @@ static void send_for_all(struct scene *scene, const void *body)
         header->subject = LW_BORROW(scene_player(scene, i));
         header->request_id = lw_text_format(&lab->arena, "request-%u", ++scene->requests);
         header->issued_at_ms = lab->now_ms + scene->sender_skew_ms;
+        header->called_off = scene->calls_off;
         header->server_id = header->reply_to = LW_BORROW("a");
         lab_kafka_send(lab, scene->crates, header->subject,
                        lw_command_pack(&lab->arena, crates_worker.contract, header, NULL, body));

@@ -14,6 +14,7 @@ struct scene {
     struct lab *lab;
     struct lab_worker *crates;
     unsigned requests;
+    bool calls_off; /* Each request that it sends, as the mailbox does. */
     int64_t sender_skew_ms;
 };
 
