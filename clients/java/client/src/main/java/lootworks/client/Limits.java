@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import lootworks.v1.Item;
 import lootworks.v1.Stake;
@@ -35,8 +36,24 @@ final class Limits {
     private Limits() {}
 
     static boolean isLabel(String text, int maxBytes) {
-        return text.getBytes(UTF_8).length <= maxBytes
-                && text.codePoints().noneMatch(c -> c < 0x20 || c == 0x7F || isLoneSurrogate(c));
+        return fits(text, maxBytes) && lacks(text, c -> c < 0x20 || c == 0x7F);
+    }
+
+    private static boolean fits(String text, int maxBytes) {
+        return text.length() <= maxBytes / 3 || text.getBytes(UTF_8).length <= maxBytes;
+    }
+
+    /** Protobuf would send half of a surrogate pair as "?", and so change an item's name. */
+    private static boolean lacks(String text, IntPredicate forbidden) {
+        for (int i = 0; i < text.length(); ) {
+            int c = text.codePointAt(i);
+            if (forbidden.test(c)
+                    || (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE)) {
+                return false;
+            }
+            i += Character.charCount(c);
+        }
+        return true;
     }
 
     static Optional<UUID> player(String subject) {
@@ -60,7 +77,10 @@ final class Limits {
         if (envelope.getSerializedSize() > COMMAND_BYTES) {
             return "The command is larger than 250 KiB.";
         }
-        String field = messageFault(envelope);
+        // This runs on the game thread for each broken block. The header's fields are checked above
+        // and in the options, so the envelope is walked only to name a fault's whole path.
+        boolean plain = !command.hasStake() && command.spelling == null;
+        String field = plain && messageFault(command.body) == null ? null : messageFault(envelope);
         if (field != null) {
             return "The field " + field + ".";
         }
@@ -134,16 +154,9 @@ final class Limits {
     }
 
     private static String textFault(String text) {
-        if (text.getBytes(UTF_8).length > STRING_BYTES) {
+        if (!fits(text, STRING_BYTES)) {
             return " is longer than 16 KiB";
         }
-        // Protobuf would send half of a surrogate pair as "?", and so change an item's name.
-        return text.codePoints().anyMatch(c -> c == 0 || isLoneSurrogate(c))
-                ? " is not valid Unicode, or has a NUL"
-                : null;
-    }
-
-    private static boolean isLoneSurrogate(int codePoint) {
-        return Character.getType(codePoint) == Character.SURROGATE;
+        return lacks(text, c -> c == 0) ? null : " is not valid Unicode, or has a NUL";
     }
 }
