@@ -124,6 +124,9 @@ static void judge(struct lw_work *work)
         else
             work->decision.worker->custody->settle(&work->decision);
     }
+    if (input->stake != NULL)
+        work->head->staked_at_ms =
+            LW_MAX(work->head->staked_at_ms, lw_receipt_first_issued_ms(input));
     lw_work_finish(work, input->internal || input->kind >= LW_REQUEST ||
                              (input->kind == LW_EVENT && lw_work_did_something(work)));
     if (input->receipted && !work->dry_run)

@@ -288,6 +288,23 @@ static lw_verdict judge_further(struct lw_work *work, Receipt *first)
     return REFUSAL_NONE;
 }
 
+int64_t lw_receipt_first_issued_ms(const struct lw_input *input)
+{
+    const Header *header = input->header;
+    return header->called_off ? header->first_issued_at_ms : header->issued_at_ms;
+}
+
+/*
+ * A call-off may come any number of days after its request. That request cannot have been decided
+ * if it is later than the subject's every stake, or than every receipt that has ended.
+ */
+static bool may_undo_a_forgotten_request(const struct lw_work *work, int64_t forgotten_ms)
+{
+    int64_t first_ms = lw_receipt_first_issued_ms(work->input);
+    return work->input->header->called_off && work->input->stake != NULL &&
+           first_ms <= work->head->staked_at_ms && first_ms <= forgotten_ms;
+}
+
 static lw_verdict judge_age(struct lw_work *work)
 {
     int64_t issued_at_ms = work->input->header->issued_at_ms;
@@ -304,8 +321,9 @@ static lw_verdict judge_age(struct lw_work *work)
     /* The mailbox's clock may be behind, so a call-off is old only if its receipt may be gone. */
     bool looks_old = !work->input->header->called_off &&
                      issued_at_ms < lw_saturating_add(earliest_now_ms(work), -life_ms(long_lived));
-    if (looks_old || issued_at_ms <= LW_MAX(forgotten_ms, work->head->erased_at_ms) ||
-        lw_click_may_be_forgotten(work))
+    forgotten_ms = LW_MAX(forgotten_ms, work->head->erased_at_ms);
+    if (looks_old || issued_at_ms <= forgotten_ms ||
+        may_undo_a_forgotten_request(work, forgotten_ms) || lw_click_may_be_forgotten(work))
         return REFUSAL_TOO_OLD;
     return REFUSAL_NONE;
 }

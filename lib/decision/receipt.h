@@ -24,6 +24,9 @@ bool lw_receipt_repeat(struct lw_work *work);
 /* REFUSAL_NONE if the request is surely new. */
 lw_verdict lw_receipt_judge(struct lw_work *work);
 
+/* A call-off is dated afresh, and this is still the time of the request that it stands for. */
+int64_t lw_receipt_first_issued_ms(const struct lw_input *input);
+
 /* Each stores the work's result. */
 void lw_receipt_write(struct lw_work *work);
 void lw_receipt_write_doubt(struct lw_work *work);

@@ -281,6 +281,8 @@ struct answer testbed_ask(struct testbed *bed, struct ask ask)
     header->reason = or_else(ask.reason, "");
     header->spelling = or_else(ask.spelling, "");
     header->dry_run = ask.dry_run;
+    header->called_off = ask.called_off_from_ms != 0;
+    header->first_issued_at_ms = ask.called_off_from_ms;
 
     testbed_raw(bed, worker, header->subject,
                 lw_command_pack(arena, worker->contract, header, ask.stake, ask.body));

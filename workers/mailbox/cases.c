@@ -187,6 +187,7 @@ lw_verdict case_call_off(struct lw_decision *decision, const Case *closed)
     lw_audit_fact(decision, "called_off", "%s", request->header->request_id);
     request->header->called_off = true;
     request->header->reply_to = "";
+    request->header->first_issued_at_ms = request->header->issued_at_ms;
     request->header->issued_at_ms = decision->now_ms;
     lw_forward(decision, worker, closed->subject, lw_message_pack(decision->arena, request));
     return REFUSAL_NONE;

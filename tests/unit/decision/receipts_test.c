@@ -140,6 +140,29 @@ TEST(a_request_that_moves_value_needs_an_id)
     testbed_close(bed);
 }
 
+TEST(a_late_call_off_returns_a_stake_only_if_its_request_cannot_have_been_decided)
+{
+    struct testbed *bed = open_bed();
+    struct ask decided = {spend(bed, 1), .stake = xp_stake(bed, 30), .request_id = "sent"};
+    struct ask unsent = {spend(bed, 1), .stake = xp_stake(bed, 30), .request_id = "unsent"};
+    int64_t issued_ms = bed->now_ms;
+    assert_refused(testbed_ask(bed, decided), "BAD_STAKE");
+    assert_non_null(SENT(bed, PLAYER, Deposit));
+    testbed_advance(bed, 1000);
+    assert_applied(ASK(bed, give(bed, 5)));
+    assert_applied(ASK(bed, spend(bed, 1)));
+    testbed_advance(bed, 30 * DAY_MS);
+
+    decided.called_off_from_ms = issued_ms;
+    assert_refused(testbed_ask(bed, decided), "TOO_OLD");
+    assert_null(SENT(bed, PLAYER, Deposit));
+    assert_non_null(SENT(bed, PLAYER, OpenCase));
+    unsent.called_off_from_ms = issued_ms + 1;
+    assert_non_null(testbed_ask(bed, unsent).header->refusal);
+    assert_non_null(SENT(bed, PLAYER, Deposit));
+    testbed_close(bed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -155,6 +178,8 @@ int main(void)
         cmocka_unit_test(a_refused_grants_receipt_lasts_fourteen_days),
         cmocka_unit_test(expired_receipts_leave_only_the_head),
         cmocka_unit_test(a_request_that_moves_value_needs_an_id),
+        cmocka_unit_test(
+            a_late_call_off_returns_a_stake_only_if_its_request_cannot_have_been_decided),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
