@@ -59,10 +59,15 @@ final class KeyGrants extends Rule {
             throws InvalidProtocolBufferException {
         Head.Builder head = nextHead(record);
         Movement movement = credit(head, "keys", give.getCrate(), give.getAmount(), give.getReason());
-        AuditEvent.Builder audit = auditOf(record, header, head).addMovements(movement);
+        AuditEvent.Builder audit =
+                auditOf(record, header, head).addMovements(movement).addOrderLines("keys:" + give.getCrate());
         record(record, head, audit);
-        CrateStats.Builder stats =
-                CrateStats.newBuilder().setCrate(give.getCrate()).setKeys(movement.getBalance()).setMaxOpenAtOnce(1);
+        CrateStats.Builder stats = CrateStats.newBuilder()
+                .setCrate(give.getCrate())
+                .setKeys(movement.getBalance())
+                .setMaxOpenAtOnce(1)
+                .setKeysPerOpening(1)
+                .setRewardsPerOpening(1);
         return CratesResult.newBuilder().setHeader(resultHeaderOf(audit)).setCrateStats(stats).build().toByteArray();
     }
 
