@@ -16,6 +16,8 @@
 
 enum {
     COMMITTED_WAIT_MS = 2000,
+    /* After this many time-outs in a row, the pending offsets may be our own, and never end. */
+    DANGLING_AFTER_WAITS = 5,
     LAYOUT_WAIT_MS = 1000,
     GLANCE_MS = 500,
 };
@@ -31,6 +33,7 @@ struct broker {
     rd_kafka_topic_t *state; /* The reader's handle, by which it tells its two topics apart. */
     rd_kafka_topic_t *commands;
     struct lw_producer producer;
+    unsigned vain_waits; /* For stable offsets, in a row. */
 };
 
 static struct broker *broker_of(struct lw_broker *seam)
@@ -110,6 +113,13 @@ static enum lw_io committed(struct lw_broker *seam, const bool *wanted,
         code = list->elems[i].err;
         offsets[list->elems[i].partition] = (struct lw_committed){
             LW_MAX(list->elems[i].offset, (int64_t)-1), lineage_in(&list->elems[i])};
+    }
+    broker->vain_waits = code == RD_KAFKA_RESP_ERR_NO_ERROR ? 0 : broker->vain_waits + 1;
+    if (broker->vain_waits >= DANGLING_AFTER_WAITS && broker->group.assignment.joined &&
+        list->cnt > 0) {
+        broker->vain_waits = 0;
+        lw_producer_end_dangling(&broker->producer, broker->group.metadata,
+                                 list->elems[0].partition);
     }
     rd_kafka_topic_partition_list_destroy(list);
     return io_of(code == RD_KAFKA_RESP_ERR_NO_ERROR ||

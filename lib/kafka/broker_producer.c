@@ -320,3 +320,18 @@ bool lw_producer_commit(struct lw_producer *producer,
         lw_producer_stop(producer);
     return committed;
 }
+
+void lw_producer_end_dangling(struct lw_producer *producer,
+                              const rd_kafka_consumer_group_metadata_t *fence, int32_t partition)
+{
+    struct lw_error error;
+    struct lw_position position = {.partition = partition};
+    if (lw_producer_start(producer, &error) &&
+        passed(producer, rd_kafka_begin_transaction(producer->handle->kafka), "begin", &error) &&
+        send_offsets(producer, fence, &position, 1, &error))
+        (void)passed(producer,
+                     rd_kafka_abort_transaction(producer->handle->kafka,
+                                                (int)producer->settings->transaction_timeout_ms),
+                     "abort", &error);
+    lw_producer_stop(producer);
+}

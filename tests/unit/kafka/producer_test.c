@@ -72,6 +72,11 @@ static void outlast_an_outage_of(enum role broker)
 
     rd_kafka_mock_broker_set_up(cluster, (int32_t)broker);
     await_commit(&producer);
+    rd_kafka_consumer_group_metadata_t *fence = rd_kafka_consumer_group_metadata_new("group");
+    lw_producer_end_dangling(&producer, fence, 0);
+    rd_kafka_consumer_group_metadata_destroy(fence);
+    assert_null(producer.handle);
+    await_commit(&producer);
     lw_producer_stop(&producer);
     for (int64_t give_up_ms = lw_clock_monotonic_ms() + PATIENCE_MS; lw_errand_strays() > 0;
          lw_clock_sleep_ms(10))
