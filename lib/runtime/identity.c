@@ -15,7 +15,7 @@
 
 enum {
     /* Too short for a topic to be deleted, made again, filled past our offset and fetched. */
-    TRUST_US = 200 * 1000,
+    TRUST_US = 10 * 1000,
     ROUND_EVERY_US = 2 * 1000 * 1000,
     /* A round holds up every partition, and the next one makes up for it. */
     ROUND_WAIT_MS = 250,
