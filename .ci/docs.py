@@ -9,7 +9,7 @@ from pathlib import Path
 FENCE = re.compile(r"^ *```.*?^ *```", re.M | re.S)
 FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
 NAME = re.compile(r"[A-Z][A-Za-z0-9_]+|[a-z]+([A-Z_][A-Za-z0-9]+)+")
-OUR_PATH = re.compile(r"(\.ci|cli|clients|config|deploy|lib|proto|tests|workers)/[\w./-]*")
+OUR_PATH = re.compile(r"(\.ci|clients|config|deploy|lib|proto|tests|tools|workers)/[\w./-]*")
 # Redis's and Paper's own names, and those that the code puts together. The stage `monitoring`
 # checks metrics.
 NOT_IN_THE_CODE = re.compile(

@@ -3,10 +3,10 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "cli/verify/verifier.h"
 #include "tests/fuzz/draw.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/testbed.h"
+#include "tools/audit/verify/verifier.h"
 
 enum {
     STEPS_MAX = 40

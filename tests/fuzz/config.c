@@ -6,12 +6,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cli/crate_import/import.h"
 #include "decision/sheet.h"
 #include "files/loader.h"
 #include "settings/settings.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/test.h"
+#include "workers/crates/import/import.h"
 
 static struct lw_folder folder_of(struct lw_arena *arena, struct lw_bytes input)
 {

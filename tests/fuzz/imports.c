@@ -2,12 +2,12 @@
 #include <sodium.h>
 #include <zlib.h>
 
-#include "cli/crate_import/nbt.h"
-#include "cli/crate_import/snbt.h"
-#include "cli/players/amount.h"
-#include "cli/players/csv.h"
+#include "operations/players/amount.h"
+#include "operations/players/csv.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/test.h"
+#include "workers/crates/import/nbt.h"
+#include "workers/crates/import/snbt.h"
 
 enum {
     THOUSANDTHS = 1000,

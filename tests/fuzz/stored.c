@@ -1,12 +1,12 @@
 /* What is read back from storage: the state topic, a client's journal and the audit log. */
 #include "base/json.h"
-#include "cli/verify/verifier.h"
 #include "client/frames.h"
 #include "runtime/progress.h"
 #include "tests/fuzz/draw.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/sim/lab.h"
 #include "tests/support/testbed.h"
+#include "tools/audit/verify/verifier.h"
 
 static struct lw_bytes drawn(struct draw *draw, const ProtobufCMessageDescriptor *type)
 {

@@ -5,11 +5,11 @@
 #include <glob.h>
 
 #include "base/json.h"
-#include "cli/verify/verifier.h"
 #include "client/frames.h"
 #include "tests/sim/archive.h"
 #include "tests/sim/network.h"
 #include "tests/support/test.h"
+#include "tools/audit/verify/verifier.h"
 
 enum {
     RECORDING_SEED = 8, /* Which gives the dice secret. */

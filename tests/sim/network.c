@@ -1,9 +1,9 @@
 /* The seed chooses the network's shape and its weather too. */
 #include "tests/sim/network.h"
 
-#include "cli/verify/verifier.h"
 #include "tests/sim/archive.h"
 #include "tests/sim/weather.h"
+#include "tools/audit/verify/verifier.h"
 #include "workers/boss/boss.h"
 #include "workers/crates/crates.h"
 #include "workers/enchant/enchant.h"

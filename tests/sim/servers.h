@@ -1,9 +1,9 @@
 /* The game servers' side of the lab: their way to Kafka, their journals and their clocks. */
 #pragma once
 
-#include "cli/simulate/world.h"
 #include "client/memory.h"
 #include "tests/sim/lab.h"
+#include "tools/simulate/world.h"
 
 enum {
     LAB_SERVERS = 4 /* At most, and the console besides. */

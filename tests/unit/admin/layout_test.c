@@ -1,5 +1,5 @@
 /* The backup file, and where its records go under another partition count. */
-#include "cli/backup/layout.h"
+#include "operations/backup/layout.h"
 #include "runtime/progress.h"
 #include "tests/support/test.h"
 

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "cli/admin/sorter.h"
-#include "cli/players/amount.h"
-#include "cli/players/csv.h"
+#include "operations/admin/sorter.h"
+#include "operations/players/amount.h"
+#include "operations/players/csv.h"
 #include "tests/support/test.h"
 
 static struct lw_arena arena;

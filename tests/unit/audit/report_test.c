@@ -1,6 +1,6 @@
 /* `report`, and the timeline behind its charts. */
-#include "cli/report/sections.h"
 #include "tests/unit/audit/sample.h"
+#include "tools/audit/report/sections.h"
 
 static const char *page_of(struct sample sample, const char *flag, const char *value)
 {

@@ -1,7 +1,7 @@
 /* Each check of the verifier, on a sound log with one thing wrong. */
 #include "base/message.h"
-#include "cli/verify/verifier.h"
 #include "tests/unit/audit/sample.h"
+#include "tools/audit/verify/verifier.h"
 
 #define WHOLE ((struct lw_verify_options){.keys = &sample_keys, .settled = true})
 

@@ -39,7 +39,7 @@ TEST(a_worker_may_write_commands_to_exactly_those_whose_contracts_it_uses)
                 looks_up || lw_text_equal(other, "mailbox") ||
                 sources_mention(&arena, worker, lw_text_format(&arena, "lw_%s_contract", other));
             if (sends != (strstr(script, lw_text_format(&arena, ".%s.commands", other)) != NULL))
-                fail_msg("Mend the row of %s for %s in cli/verbs/acls.c.", worker, other);
+                fail_msg("Mend the row of %s for %s in tools/cli/verbs/acls.c.", worker, other);
         }
     }
     lw_arena_deinit(&arena);

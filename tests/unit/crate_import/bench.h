@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-#include "cli/crate_import/import.h"
 #include "tests/support/test.h"
 #include "workers/crates/config.h"
+#include "workers/crates/import/import.h"
 
 struct bench {
     struct lw_arena arena;

@@ -1,9 +1,9 @@
 /* Importing CrazyCrates. */
 #include <stdlib.h>
 
-#include "cli/crate_import/carry.h"
 #include "tests/support/disk.h"
 #include "tests/unit/crate_import/bench.h"
+#include "workers/crates/import/carry.h"
 
 #define PRIZE(fields) "{Commands: [say hi], " fields "}"
 #define GIVING(fields) "Crate: {Prizes: {a: {Chance: 1, " fields "}}}"

@@ -1,9 +1,9 @@
 /* Importing ExcellentCrates. */
 #include <stdlib.h>
 
-#include "cli/crate_import/snbt.h"
 #include "tests/support/disk.h"
 #include "tests/unit/crate_import/bench.h"
+#include "workers/crates/import/snbt.h"
 
 #define RARITIES \
     "Rewards: {Rarities: {rare: {Weight: 25}, common: {Weight: 70}, mythic: {Weight: 5}}}"

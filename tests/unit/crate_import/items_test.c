@@ -3,9 +3,9 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "cli/crate_import/carry.h"
-#include "cli/crate_import/nbt.h"
 #include "tests/unit/crate_import/bench.h"
+#include "workers/crates/import/carry.h"
+#include "workers/crates/import/nbt.h"
 
 /* {id:"minecraft:coal",Count:12b} */
 #define COAL "5000080016ip001pmmirj5cdp62pjk79hmuobc0400agrfeln78300"

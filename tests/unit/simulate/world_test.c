@@ -1,7 +1,7 @@
 /* The simulated network on a testbed: that it settles, replays, and notices what goes wrong. */
-#include "cli/simulate/world.h"
 #include "client/memory.h"
 #include "tests/unit/client/bridge.h"
+#include "tools/simulate/world.h"
 #include "workers/boss/boss.h"
 #include "workers/crates/crates.h"
 #include "workers/enchant/enchant.h"

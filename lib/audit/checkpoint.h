@@ -1,0 +1,21 @@
+/*
+ * How far an export has come, in FILE.position. The export is on disk up to `size` before this is
+ * replaced, so cutting the file there and reading on from the offsets repeats and skips nothing.
+ */
+#pragma once
+
+#include "audit/log.h"
+
+struct checkpoint {
+    const char *path;
+    const char *options; /* All that decides which rows there are. A resume must have the same. */
+    int64_t from_ms;     /* What an age such as 7d came to in the first run. */
+    int64_t to_ms;
+    int64_t size;
+    int64_t read_at_ms;    /* When the offsets were reached. 0 if the file does not say. */
+    struct lw_map offsets; /* As in an audit_query. */
+};
+
+/* Fills in all but the path and the options, which must match. Both report a false. */
+bool checkpoint_read(struct cli_call *call, struct checkpoint *checkpoint);
+bool checkpoint_write(const struct checkpoint *checkpoint, struct audit_log *log, FILE *export);

@@ -1,0 +1,129 @@
+/* Questions about one audit event. */
+#include "audit/event.h"
+
+#include <inttypes.h>
+
+#include "cli/show/words.h"
+
+const char *event_fact(const AuditEvent *event, const char *name)
+{
+    for (size_t i = 0; i < event->n_facts; i++)
+        if (lw_text_equal(event->facts[i]->name, name))
+            return event->facts[i]->value;
+    return NULL;
+}
+
+bool event_worker_serves_others(const char *worker)
+{
+    return lw_text_equal(worker, "boss") || lw_text_equal(worker, "mailbox");
+}
+
+bool event_concerns(const AuditEvent *event, const char *player)
+{
+    if (lw_text_equal(event->subject, player))
+        return true;
+    for (size_t i = 0; i < event->n_sent; i++)
+        if (lw_text_equal(event->sent[i]->subject, player))
+            return event_worker_serves_others(event->worker);
+    return false;
+}
+
+static const char *item_details(struct lw_arena *arena, const Item *item)
+{
+    const char *text = "";
+    if (item->custom_item_id[0] != '\0')
+        text = lw_text_format(arena, ", %s", item->custom_item_id);
+    if (item->level != 0)
+        text = lw_text_format(arena, "%s, level %g", text, item->level);
+    for (size_t i = 0; i < item->n_enchantments && strlen(text) < 1000; i++)
+        text = lw_text_format(arena, "%s, %s %" PRIu32, text, item->enchantments[i]->name,
+                              item->enchantments[i]->level);
+    if (item->durability != NULL && item->durability->damage != 0)
+        text = lw_text_format(arena, "%s, damage %" PRIu32, text, item->durability->damage);
+    if (item->owner[0] != '\0')
+        text = lw_text_format(arena, "%s, soulbound", text);
+    if (item->serial[0] != '\0')
+        text = lw_text_format(arena, "%s, serial %s revision %" PRIu64, text, item->serial,
+                              item->revision);
+    return text[0] != '\0' ? lw_text_format(arena, " (%s)", text + 2) : "";
+}
+
+static const char *item_text(struct lw_arena *arena, const Item *item)
+{
+    const char *name = words_plain(arena, item->name);
+    return lw_text_format(
+        arena, "%s%s%s%s",
+        item->amount != 1 ? lw_text_format(arena, "%" PRIu32 " x ", item->amount) : "",
+        item->material, name[0] != '\0' ? lw_text_format(arena, " \"%s\"", name) : "",
+        item_details(arena, item));
+}
+
+const char *event_good_text(struct lw_arena *arena, const Good *good)
+{
+    switch (good != NULL ? good->kind_case : GOOD__KIND__NOT_SET) {
+    case GOOD__KIND_ITEM:
+        return item_text(arena, good->item);
+    case GOOD__KIND_XP_POINTS:
+        return lw_text_format(arena, "%s XP points", words_integer(arena, good->xp_points));
+    case GOOD__KIND_MONEY:
+        return lw_text_format(arena, "%s money", words_integer(arena, good->money));
+    case GOOD__KIND_CONSOLE_COMMAND:
+        return lw_text_format(arena, "the command \"%s\"", good->console_command);
+    case GOOD__KIND_PLAYER_COMMAND:
+        return lw_text_format(arena, "the player's command \"%s\"", good->player_command);
+    case GOOD__KIND_TRIGGER:
+        return lw_text_format(arena, "the trigger \"%s\"", good->trigger);
+    default:
+        return "nothing";
+    }
+}
+
+const char *event_flow_name(FlowKind kind)
+{
+    static const char *const names[] = {
+        [FLOW_KIND_UNSPECIFIED] = "unknown", [FLOW_KIND_STAKED] = "staked",
+        [FLOW_KIND_CREATED] = "created",     [FLOW_KIND_UNHELD] = "unheld",
+        [FLOW_KIND_CONSUMED] = "consumed",   [FLOW_KIND_HELD] = "held",
+        [FLOW_KIND_DELIVERED] = "delivered", [FLOW_KIND_IMPOUNDED] = "impounded",
+    };
+    return names[(size_t)kind < LW_COUNT(names) ? kind : 0];
+}
+
+const char *event_step_name(DeliveryStepKind kind)
+{
+    static const char *const names[] = {
+        [DELIVERY_STEP_KIND_UNSPECIFIED] = "unknown",
+        [DELIVERY_STEP_KIND_DEPOSITED] = "deposited",
+        [DELIVERY_STEP_KIND_HANDED_OVER] = "handed_over",
+        [DELIVERY_STEP_KIND_CONFIRMED] = "confirmed",
+        [DELIVERY_STEP_KIND_RELEASED] = "released",
+        [DELIVERY_STEP_KIND_IN_DOUBT] = "in_doubt",
+        [DELIVERY_STEP_KIND_IGNORED] = "ignored",
+        [DELIVERY_STEP_KIND_DISCARDED] = "discarded",
+        [DELIVERY_STEP_KIND_MOVED] = "moved",
+    };
+    return names[(size_t)kind < LW_COUNT(names) ? kind : 0];
+}
+
+int64_t event_ledger_unit(const char *ledger)
+{
+    return lw_text_equal(ledger, "fragments") ? 1000 : 1;
+}
+
+const char *event_amount_text(struct lw_arena *arena, const char *ledger, lw_sum amount)
+{
+    int64_t unit = event_ledger_unit(ledger);
+    const char *whole = words_integer(arena, amount / unit);
+    if (amount % unit == 0)
+        return whole;
+    const char *fraction =
+        words_number(arena, (double)imaxabs((int64_t)(amount % unit)) / (double)unit);
+    return lw_text_format(arena, "%s%s%s", amount < 0 && amount > -unit ? "-" : "", whole,
+                          fraction + 1);
+}
+
+const char *event_balance_name(struct lw_arena *arena, const Movement *movement)
+{
+    return lw_text_format(arena, "%s%s%s", movement->ledger, movement->id[0] != '\0' ? "/" : "",
+                          movement->id);
+}

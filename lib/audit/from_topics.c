@@ -1,0 +1,158 @@
+/* Reads events from the audit topics, up to where they ended at the start. */
+#include <inttypes.h>
+
+#include "audit/event.h"
+#include "audit/sources.h"
+#include "base/topic.h"
+#include "game/contracts.h"
+#include "kafka/admin.h"
+
+#define CLIENT_ID "lootworks-audit"
+
+enum {
+    /* Kafka finds records by its own timestamps, which another clock wrote than the event's. */
+    CLOCK_SLACK_MS = 60 * 60 * 1000,
+};
+
+struct plan {
+    struct lw_reader_source *sources;
+    const char **workers; /* For each source. */
+    size_t count;
+    size_t topic_count;
+};
+
+const char *audit_partition_name(struct lw_arena *arena, const char *topic, int32_t partition)
+{
+    return lw_text_format(arena, "%s/%d", topic, partition);
+}
+
+static bool is_needed(const struct audit_query *query, const char *worker, int32_t partition,
+                      int32_t partition_count)
+{
+    if (query->player != NULL && !event_worker_serves_others(worker))
+        return lw_topic_partition(lw_text_bytes(query->player), partition_count) == partition;
+    for (size_t i = 0; query->subjects != NULL && i < query->subjects->count; i++) {
+        struct lw_bytes key = lw_text_bytes(query->subjects->entries[i].key);
+        /* The events of "$p<n>" go by their key's hash, and not to the partition that it names. */
+        if (lw_topic_named_partition(key) >= 0 ||
+            lw_topic_partition(key, partition_count) == partition)
+            return true;
+    }
+    return query->subjects == NULL;
+}
+
+static const int64_t *offset_of(struct audit_log *log, const char *topic, int32_t partition)
+{
+    const struct lw_map *offsets = log->query.offsets;
+    return offsets != NULL
+               ? lw_map_get(offsets, audit_partition_name(&log->arena, topic, partition))
+               : NULL;
+}
+
+static void plan_topic(struct audit_log *log, struct plan *plan, const char *worker,
+                       const char *topic, int32_t partition_count)
+{
+    const struct audit_query *query = &log->query;
+    plan->topic_count++;
+    for (int32_t partition = 0; partition < partition_count; partition++) {
+        if (!is_needed(query, worker, partition, partition_count))
+            continue;
+        const int64_t *offset = offset_of(log, topic, partition);
+        enum lw_reader_from from = query->from_ms > 0 ? LW_FROM_TIME : LW_FROM_START;
+        struct lw_reader_source source = {
+            .topic = topic,
+            .partitions = LW_PARTITIONS_ONE,
+            .partition = partition,
+            .from = offset != NULL ? LW_FROM_OFFSET : from,
+            .at = offset != NULL ? *offset : query->from_ms - CLOCK_SLACK_MS,
+            .read_at_ms = offset != NULL ? query->offsets_read_at_ms : 0,
+        };
+        size_t count = plan->count;
+        LW_APPEND(log->call->arena, plan->workers, count, worker);
+        LW_APPEND(log->call->arena, plan->sources, plan->count, source);
+    }
+}
+
+/* A network need not run every worker, so a missing topic is no failure unless all are. */
+static bool plan_topics(struct audit_log *log, rd_kafka_t *admin, struct plan *plan,
+                        struct lw_error *error)
+{
+    struct cli_call *call = log->call;
+    struct lw_topic_layout layout;
+    const char *topic = NULL;
+    for (size_t i = 0; i < LW_CONTRACT_COUNT; i++) {
+        const char *worker = lw_contracts[i]->name;
+        if (!audit_query_takes_worker(&log->query, worker))
+            continue;
+        topic = lw_topic_name(call->arena, call->settings->prefix, worker, LW_TOPIC_AUDIT);
+        if (!lw_admin_layout(admin, call->settings, topic, &layout, error))
+            return false;
+        if (layout.partitions > 0)
+            plan_topic(log, plan, worker, topic, layout.partitions);
+        else
+            LW_APPEND(call->arena, log->missing.items, log->missing.count, topic);
+    }
+    return plan->topic_count > 0 ||
+           lw_error_set(error,
+                        "There is no audit topic, such as %s. Check the prefix, or run "
+                        "`lootworks topics create`.",
+                        topic);
+}
+
+static void check_start(struct audit_log *log, const struct lw_reader_position *position)
+{
+    const int64_t *offset = offset_of(log, position->topic, position->partition);
+    log->start_expired |= position->next_offset > 0;
+    if (offset != NULL && *offset < position->first_offset)
+        cli_fail(log->call, "Offsets %" PRId64 " to %" PRId64 " of %s/%d expired unread.", *offset,
+                 position->first_offset - 1, position->topic, position->partition);
+}
+
+void audit_topics_open(struct audit_log *log)
+{
+    const struct lw_settings *settings = log->call->settings;
+    struct lw_error error;
+    struct plan plan = {0};
+    rd_kafka_t *admin = lw_admin_open(settings, CLIENT_ID, &error);
+    bool planned = admin != NULL && plan_topics(log, admin, &plan, &error);
+    if (admin != NULL)
+        rd_kafka_destroy(admin);
+    if (planned)
+        log->reader = lw_reader_open(settings, CLIENT_ID, plan.sources, plan.count, &error);
+    if (log->reader == NULL) {
+        audit_log_fail(log, "%s", error.text);
+        return;
+    }
+    log->source_workers = plan.workers;
+    size_t count;
+    const struct lw_reader_position *positions = lw_reader_positions(log->reader, &count);
+    for (size_t i = 0; i < count && !log->failed; i++)
+        check_start(log, &positions[i]);
+}
+
+bool audit_topics_next(struct audit_log *log, const AuditEvent **event)
+{
+    struct lw_reader_record record;
+    struct lw_error error;
+    enum lw_reader_status status = lw_reader_next_to_end(log->reader, &record, &error);
+    if (status == LW_READER_FAILED)
+        audit_log_fail(log, "%s", error.text);
+    if (status != LW_READER_RECORD)
+        return false;
+
+    const AuditEvent *read = LW_UNPACK(&log->arena, AuditEvent, record.value);
+    const char *fault = NULL;
+    if (read == NULL)
+        fault = "does not decode as an audit event";
+    else if (!lw_text_equal(read->worker, log->source_workers[record.source]))
+        fault = "is not an event of that topic's worker";
+    else if (record.key.size == 0 || record.key.size != strlen(read->subject) ||
+             memcmp(record.key.data, read->subject, record.key.size) != 0)
+        fault = "has a key that is not its subject";
+    if (fault == NULL)
+        *event = read;
+    else
+        audit_log_reject(log, "Offset %" PRId64 " of %s/%d %s.", record.offset, record.topic,
+                         record.partition, fault);
+    return true;
+}

@@ -1,0 +1,78 @@
+/* Tells each partition of a worker that its topics are as they should be, and waits until it knows.
+ */
+#include "operations/cluster/accept.h"
+
+#include "base/clock.h"
+#include "kafka/writer.h"
+#include "operations/cluster/history.h"
+#include "runtime/progress.h"
+
+enum {
+    PATIENCE_MS = 30000,
+    LOOK_EVERY_MS = 200,
+};
+
+static bool is_settled(const struct history *history)
+{
+    LW_EACH_DATED_TOPIC(kind)
+    if (history->fates[kind] != HISTORY_SAME)
+        return false;
+    return true;
+}
+
+static bool tell_partitions(const struct lw_settings *settings, const struct history *history,
+                            struct lw_error *error)
+{
+    struct lw_writer *writer =
+        lw_writer_open(settings, &(struct lw_writer_options){.client_id = "lootworks-cli"}, error);
+    struct lw_writer_record record = {history->topics[LW_TOPIC_COMMANDS],
+                                      lw_text_bytes(LW_TICK_KEY), lw_text_bytes(LW_ACCEPT_VALUE),
+                                      .to_partition = true};
+    bool ok = writer != NULL && lw_writer_prepare(writer, record.topic, error);
+    for (; ok && record.partition < history->partition_count; record.partition++)
+        ok = lw_writer_send(writer, &record, error);
+    ok = ok && lw_writer_flush(writer, error);
+    lw_writer_close(writer);
+    return ok;
+}
+
+static bool accept_with(struct cli_call *call, rd_kafka_t *kafka, struct lw_error *error)
+{
+    const char *worker = cli_text(call, "WORKER");
+    struct history found;
+    if (!history_read(call->arena, kafka, call->settings, worker, &found, error) ||
+        !history_require(call->arena, &found, LW_TOPIC_STATE, error) ||
+        (!is_settled(&found) && !tell_partitions(call->settings, &found, error)))
+        return false;
+    int64_t deadline_ms = lw_clock_monotonic_ms() + PATIENCE_MS;
+    for (struct history now = found; !is_settled(&now);) {
+        if (lw_clock_left_ms(deadline_ms) == 0)
+            return lw_error_set(
+                error, "The %s worker has not answered. It will accept them once it runs.", worker);
+        lw_clock_sleep_ms(LOOK_EVERY_MS);
+        if (!history_read(call->arena, kafka, call->settings, worker, &now, error))
+            return false;
+    }
+    json_t *accepted = json_array();
+    cli_put(call, "accepted", accepted);
+    LW_EACH_DATED_TOPIC(kind)
+    {
+        if (found.fates[kind] == HISTORY_SAME)
+            continue;
+        json_array_append_new(accepted, json_string(found.topics[kind]));
+        cli_print(call, "Accepted the new %s.\n", found.topics[kind]);
+    }
+    if (is_settled(&found))
+        cli_print(call, "No topic of %s was made again.\n", worker);
+    return true;
+}
+
+bool accept_topics(struct cli_call *call)
+{
+    struct lw_error error;
+    rd_kafka_t *kafka = lw_admin_open(call->settings, "lootworks-cli", &error);
+    bool ok = kafka != NULL && accept_with(call, kafka, &error);
+    if (kafka != NULL)
+        rd_kafka_destroy(kafka);
+    return ok || cli_fail(call, "%s", error.text);
+}

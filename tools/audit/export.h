@@ -1,0 +1,18 @@
+/* Writes the events of a query as flat rows. */
+#pragma once
+
+#include "audit/log.h"
+#include "tools/audit/rows.h"
+
+struct export
+{
+    struct audit_query query;
+    struct row_writer writer; /* Its stream is used if there is no path. */
+    const char *path;
+    bool resumes;
+    const char *options; /* See checkpoint.h. */
+    uint64_t event_count;
+};
+
+/* False is reported. */
+bool export_run(struct cli_call *call, struct export *export);

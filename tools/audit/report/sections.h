@@ -1,0 +1,19 @@
+/* The report's page, and its sections. */
+#pragma once
+
+#include <stdio.h>
+
+#include "tools/audit/report/digest.h"
+
+void report_write(FILE *out, const struct digest *digest, const char *title);
+
+/* Each writes its cards, or a sentence if it has nothing to show. */
+void report_currencies(FILE *out, const struct digest *digest);
+void report_odds(FILE *out, const struct digest *digest);
+void report_bosses(FILE *out, const struct digest *digest);
+void report_skills(FILE *out, const struct digest *digest);
+void report_cases(FILE *out, const struct digest *digest);
+
+/* A copy of the map's entries, the highest rank first, and by key among equals. */
+struct lw_map_entry *report_ranked(struct lw_arena *arena, const struct lw_map *map,
+                                   double (*rank)(const void *value));

@@ -1,0 +1,207 @@
+/* Some events in order of time, told for people. */
+#include "tools/audit/story.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "audit/event.h"
+#include "cli/show/times.h"
+#include "cli/show/words.h"
+#include "game/player.h"
+#include "tools/audit/verify/odds.h"
+
+/* At the same moment, the mailbox comes after the worker that sent it something. */
+static int by_time(const void *left, const void *right)
+{
+    const AuditEvent *a = *(const AuditEvent *const *)left;
+    const AuditEvent *b = *(const AuditEvent *const *)right;
+    if (a->decided_at_ms != b->decided_at_ms)
+        return a->decided_at_ms < b->decided_at_ms ? -1 : 1;
+    int order = lw_text_equal(a->worker, "mailbox") - lw_text_equal(b->worker, "mailbox");
+    order = order != 0 ? order : strcmp(a->worker, b->worker);
+    order = order != 0 ? order : strcmp(a->subject, b->subject);
+    return order != 0 ? order : (a->sequence > b->sequence) - (a->sequence < b->sequence);
+}
+
+static void append(struct story *story, const AuditEvent *event)
+{
+    LW_APPEND(&story->arena, story->events, story->count, lw_message_clone(&story->arena, event));
+}
+
+static void keep_latest(struct story *story)
+{
+    if (story->count > 1)
+        qsort(story->events, story->count, sizeof(*story->events), by_time);
+    if (story->count <= story->limit)
+        return;
+    struct story kept = {.limit = story->limit, .total = story->total};
+    for (size_t i = story->count - story->limit; i < story->count; i++)
+        append(&kept, story->events[i]);
+    story_deinit(story);
+    *story = kept;
+}
+
+void story_add(struct story *story, const AuditEvent *event)
+{
+    story->total++;
+    append(story, event);
+    if (story->count > 2 * story->limit)
+        keep_latest(story);
+}
+
+void story_deinit(struct story *story)
+{
+    lw_arena_deinit(&story->arena);
+    *story = (struct story){.limit = story->limit};
+}
+
+AuditEvent *story_narrow(struct lw_arena *arena, const AuditEvent *event,
+                         const struct lw_map *subjects)
+{
+    AuditEvent *part = lw_arena_copy(arena, event, sizeof(*event));
+    part->n_flows = part->n_sent = part->n_rolls = part->n_facts = 0;
+    for (size_t i = 0; i < event->n_flows; i++)
+        if (lw_map_get(subjects, event->flows[i]->player) != NULL)
+            LW_APPEND_COPY(arena, part->flows, part->n_flows, event->flows[i]);
+    for (size_t i = 0; i < event->n_sent; i++)
+        if (lw_map_get(subjects, event->sent[i]->subject) != NULL)
+            LW_APPEND_COPY(arena, part->sent, part->n_sent, event->sent[i]);
+    /* A payout has a fact for each damager, which starts with the player's UUID. */
+    for (size_t i = 0; i < event->n_facts; i++) {
+        const char *value = event->facts[i]->value;
+        const char *first = lw_arena_copy(arena, value, strcspn(value, " "));
+        if (!lw_player_is_id(first) || lw_map_get(subjects, first) != NULL)
+            LW_APPEND_COPY(arena, part->facts, part->n_facts, event->facts[i]);
+    }
+    return part;
+}
+
+LW_PRINTF(3, 4)
+static void tell(struct cli_call *call, const char *label, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = lw_text_vformat(call->arena, format, arguments);
+    va_end(arguments);
+    cli_print(call, "    %-12s%s\n", label, text);
+}
+
+static const char *part(struct lw_arena *arena, const char *lead, const char *text)
+{
+    return text[0] != '\0' ? lw_text_format(arena, "%s%s", lead, text) : "";
+}
+
+static void tell_heading(struct cli_call *call, const AuditEvent *event, const char *known_subject)
+{
+    struct lw_arena *arena = call->arena;
+    bool is_known = known_subject != NULL && lw_text_equal(event->subject, known_subject);
+    cli_print(call, "%s  %s %s%s%s%s%s\n",
+              times_format(arena, "%Y-%m-%d %H:%M:%S", event->decided_at_ms), event->worker,
+              event->command, part(arena, ": ", event->outcome),
+              part(arena, ", about ", is_known ? "" : event->subject),
+              part(arena, ", on ", event->server_id), part(arena, ", by ", event->actor));
+    if (event->request_id[0] != '\0' && event->origin[0] == '\0')
+        tell(call, "request", "%s", event->request_id);
+    else if (event->origin[0] != '\0')
+        tell(call, "sent by", "%s", event->request_id);
+    if (event->refusal != NULL)
+        tell(call, "refused", "%s: %s", event->refusal->code, event->refusal->message);
+}
+
+static void tell_facts(struct cli_call *call, const AuditEvent *event)
+{
+    const char *facts = "";
+    for (size_t i = 0; i < event->n_facts; i++) {
+        facts = lw_text_format(call->arena, "%s, %s %s", facts, event->facts[i]->name,
+                               event->facts[i]->value);
+        if (i + 1 == event->n_facts || strlen(facts) > 60) {
+            tell(call, "with", "%s", facts + 2);
+            facts = "";
+        }
+    }
+}
+
+static void tell_movement(struct cli_call *call, const char *label, const Movement *movement)
+{
+    struct lw_arena *arena = call->arena;
+    tell(call, label, "%s %s%s, leaving %s (%s)", event_balance_name(arena, movement),
+         movement->delta > 0 ? "+" : "",
+         event_amount_text(arena, movement->ledger, movement->delta),
+         event_amount_text(arena, movement->ledger, movement->balance), movement->reason);
+}
+
+static void tell_roll(struct cli_call *call, const Roll *roll)
+{
+    size_t count;
+    const struct lw_odds_sample *samples = lw_odds_samples(call->arena, roll, &count);
+    for (size_t i = 0; i < count && roll->sides == 0; i++) {
+        const char *times = lw_text_format(call->arena, ", %" PRIu64 " times in %" PRIu64,
+                                           samples[i].hits, samples[i].throws);
+        if (samples[i].hits > 0)
+            tell(call, "rolled", "%s: %s, at a chance of %s%s", roll->purpose, samples[i].label,
+                 words_chance(call->arena, samples[i].chance), samples[i].throws > 1 ? times : "");
+    }
+    for (size_t i = 0; i < roll->n_picks && roll->sides != 0; i++)
+        tell(call, "rolled", "%s: side %" PRIu32 " of %" PRIu32, roll->purpose, roll->picks[i] + 1,
+             roll->sides);
+}
+
+static void tell_flow(struct cli_call *call, const AuditEvent *event, const Flow *flow)
+{
+    /* What a rule makes, it delivers in the same event. */
+    if (flow->kind == FLOW_KIND_CREATED)
+        return;
+    bool is_own = lw_text_equal(flow->player, event->subject);
+    tell(call, flow->kind == FLOW_KIND_DELIVERED ? "to mailbox" : event_flow_name(flow->kind),
+         "%s%s", event_good_text(call->arena, flow->good),
+         part(call->arena, ", for ", is_own ? "" : flow->player));
+}
+
+static void tell_step(struct cli_call *call, const DeliveryStep *step)
+{
+    tell(call, event_step_name(step->kind), "%s%s%s", step->delivery_id,
+         part(call->arena, ", server ", step->server_id),
+         part(call->arena, ", to the realm ",
+              step->kind == DELIVERY_STEP_KIND_MOVED ? step->realm : ""));
+    for (size_t i = 0; i < step->n_goods; i++)
+        tell(call, "", "%s", event_good_text(call->arena, step->goods[i]));
+}
+
+static void tell_event(struct cli_call *call, const AuditEvent *event, const char *known_subject)
+{
+    tell_heading(call, event, known_subject);
+    tell_facts(call, event);
+    for (size_t i = 0; i < event->n_rolls; i++)
+        tell_roll(call, event->rolls[i]);
+    for (size_t i = 0; i < event->n_movements; i++)
+        tell_movement(call, "balance", event->movements[i]);
+    for (size_t i = 0; i < event->n_debts; i++)
+        tell_movement(call, "debt", event->debts[i]);
+    for (size_t i = 0; i < event->n_flows; i++)
+        tell_flow(call, event, event->flows[i]);
+    for (size_t i = 0; i < event->n_sent; i++)
+        tell(call, "sent", "%s to %s, as %s", event->sent[i]->command, event->sent[i]->worker,
+             event->sent[i]->request_id);
+    for (size_t i = 0; i < event->n_delivery_steps; i++)
+        tell_step(call, event->delivery_steps[i]);
+    for (size_t i = 0; i < event->n_case_ids; i++)
+        tell(call, "case", "%s", event->case_ids[i]);
+}
+
+void story_tell(struct cli_call *call, struct story *story, const char *known_subject)
+{
+    keep_latest(story);
+    json_t *events = json_array();
+    cli_put(call, "events", events);
+    cli_put(call, "total", json_integer((json_int_t)story->total));
+    for (size_t i = 0; i < story->count; i++) {
+        if (call->wants_json)
+            json_array_append_new(events,
+                                  lw_json_from_message(story->events[i], LW_JSON_PROTO_NAMES));
+        else
+            tell_event(call, story->events[i], known_subject);
+    }
+    if (story->total > story->count)
+        cli_print(call, "\nThese are the latest %zu of %s. --limit shows more.\n", story->count,
+                  words_count(call->arena, story->total, "event"));
+}

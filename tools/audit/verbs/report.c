@@ -1,0 +1,78 @@
+/* `report`: one page on a period of the audit log. */
+#include <errno.h>
+
+#include "audit/log.h"
+#include "cli/show/words.h"
+#include "tools/audit/report/sections.h"
+
+static bool read_earlier_cases(struct cli_call *call, const struct audit_query *period,
+                               struct digest *digest)
+{
+    const char *mailbox = "mailbox";
+    struct audit_query earlier = {.file = period->file,
+                                  .will_read_again = true,
+                                  .to_ms = period->from_ms,
+                                  .workers = {&mailbox, 1}};
+    struct audit_log log = audit_log_open(call, &earlier);
+    for (const AuditEvent *event; (event = audit_log_next(&log)) != NULL;)
+        digest_add_cases(digest, event);
+    return audit_log_close(&log);
+}
+
+static bool read_period(struct cli_call *call, const struct audit_query *period,
+                        struct digest *digest)
+{
+    struct audit_log log = audit_log_open(call, period);
+    for (const AuditEvent *event; (event = audit_log_next(&log)) != NULL;) {
+        digest_add(digest, &log.arena, event);
+        digest_add_cases(digest, event);
+    }
+    return audit_log_close(&log);
+}
+
+static bool write_file(struct cli_call *call, const char *path, const struct digest *digest)
+{
+    const char *title = cli_text(call, "--title");
+    FILE *out = fopen(path, "w");
+    if (out == NULL)
+        return cli_fail(call, "Cannot write %s: %s.", path, strerror(errno));
+    report_write(out, digest, title != NULL ? title : "Lootworks report");
+    bool failed = ferror(out) != 0;
+    return (fclose(out) == 0 && !failed) ||
+           cli_fail(call, "Cannot write %s: %s.", path, strerror(errno));
+}
+
+static bool report(struct cli_call *call)
+{
+    const char *path = cli_text_or(call, "--out", "report.html");
+    struct audit_query period = {0};
+    struct digest digest = {.arena = call->arena};
+    bool written = audit_query_flags(call, &period) &&
+                   (period.from_ms <= 0 || read_earlier_cases(call, &period, &digest)) &&
+                   read_period(call, &period, &digest) && write_file(call, path, &digest);
+    size_t open_cases = digest_open_cases(&digest);
+    digest_deinit(&digest);
+    if (!written)
+        return false;
+    cli_put(call, "file", lw_json_string(path));
+    cli_put(call, "events", json_integer((json_int_t)digest.events));
+    cli_put(call, "open_cases", json_integer((json_int_t)open_cases));
+    cli_print(call, "Wrote %s: %s, %s.\n", path, words_count(call->arena, digest.events, "event"),
+              words_count(call->arena, open_cases, "open case"));
+    return true;
+}
+
+CLI_TOPIC(report, "Audit",
+          {
+              .words = "report",
+              .summary = "Write a page of charts on a period",
+              .help = "One HTML file that needs nothing else: sources and sinks of each currency, "
+                      "published against observed odds, boss fights, skill picks and open cases.",
+              .flags = {AUDIT_TIME_FLAGS,
+                        {"--out", "FILE", "the page to write; report.html by default"},
+                        {"--title", "TEXT", "the page's heading"},
+                        AUDIT_FILE_FLAG},
+              .examples = {"report --from 7d", "report --from 2026-03-01 --to 2026-03-31"},
+              .reach = CLI_LIVE,
+              .run = report,
+          });

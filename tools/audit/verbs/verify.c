@@ -1,0 +1,156 @@
+/* `verify`: the audit log through the verifier, and what it found. */
+#include <inttypes.h>
+#include <sodium.h>
+
+#include "audit/log.h"
+#include "cli/show/grid.h"
+#include "cli/show/words.h"
+#include "settings/secrets.h"
+#include "tools/audit/verify/verifier.h"
+
+enum {
+    PRINTED_MAX = 50
+};
+
+static void show_totals(struct cli_call *call, const struct lw_verification *result)
+{
+    const struct {
+        const char *key;
+        const char *name;
+        uint64_t count;
+    } totals[] = {
+        {"events", "Events", result->events},
+        {"subjects", "Sequences followed", result->subjects},
+        {"movements", "Ledger movements", result->movements},
+        {"rolls", "Rolls", result->rolls},
+        {"rolls_recomputed", "Rolls recomputed from the secret", result->rolls_recomputed},
+        {"outcomes_compared", "Outcomes compared with their odds", result->odds->tallies.count},
+        {"stakes", "Stakes", result->stakes},
+        {"commands_applied", "Commands between workers", result->commands_applied},
+        {"deliveries_confirmed", "Deliveries confirmed", result->deliveries_confirmed},
+        {"deliveries_open", "Deliveries still open", result->deliveries_open},
+    };
+    struct grid grid = {.arena = call->arena};
+    grid_column(&grid, "", false);
+    grid_column(&grid, "", true);
+    for (size_t i = 0; i < LW_COUNT(totals); i++) {
+        cli_put(call, totals[i].key, json_integer((json_int_t)totals[i].count));
+        grid_cell(&grid, totals[i].name);
+        grid_cell(&grid, words_integer(call->arena, (int64_t)totals[i].count));
+    }
+    cli_put(call, "commands_on_their_way", json_integer((json_int_t)result->commands_on_their_way));
+    grid_print(call, &grid);
+}
+
+static void show_unchecked(struct cli_call *call, const struct lw_verification *result,
+                           struct cli_values missing_topics)
+{
+    struct cli_values sentences = {0};
+    for (size_t i = 0; i < result->unchecked_count; i++)
+        LW_APPEND(call->arena, sentences.items, sentences.count, result->unchecked[i]);
+    for (size_t i = 0; i < missing_topics.count; i++)
+        LW_APPEND(call->arena, sentences.items, sentences.count,
+                  lw_text_format(call->arena, "There is no topic %s.", missing_topics.items[i]));
+    json_t *list = json_array();
+    cli_put(call, "unchecked", list);
+    for (size_t i = 0; i < sentences.count; i++) {
+        cli_print(call, i == 0 ? "Not checked:\n  %s\n" : "  %s\n", sentences.items[i]);
+        json_array_append_new(list, lw_json_string(sentences.items[i]));
+    }
+}
+
+static void print_violation(struct cli_call *call, const struct lw_violation *violation)
+{
+    cli_print(call, "  [%s]", violation->kind);
+    if (violation->sequence != 0)
+        cli_print(call, " %s, %s, event %" PRIu64 ":", violation->worker, violation->subject,
+                  violation->sequence);
+    cli_print(call, " %s\n", violation->message);
+}
+
+static void show_violations(struct cli_call *call, const struct lw_verification *result)
+{
+    json_t *list = json_array();
+    cli_put(call, "violations", list);
+    cli_put(call, "violation_count", json_integer((json_int_t)result->violation_total));
+    if (result->violation_total == 0)
+        cli_print(call, "No violations.\n");
+    else
+        cli_print(call, "%s:\n", words_count(call->arena, result->violation_total, "violation"));
+    for (size_t i = 0; i < result->violation_count; i++) {
+        const struct lw_violation *violation = &result->violations[i];
+        if (i < PRINTED_MAX)
+            print_violation(call, violation);
+        json_array_append_new(list, json_pack("{s:s, s:o, s:o, s:I, s:o}", "kind", violation->kind,
+                                              "worker", lw_json_string(violation->worker),
+                                              "subject", lw_json_string(violation->subject),
+                                              "sequence", (json_int_t)violation->sequence,
+                                              "message", lw_json_string(violation->message)));
+    }
+    if (result->violation_total > PRINTED_MAX)
+        cli_print(call, "  ... --json lists the first %d.\n", LW_VIOLATIONS_LISTED_MAX);
+}
+
+static void reject(void *verifier, const char *message)
+{
+    lw_verifier_reject(verifier, message);
+}
+
+static bool verify_with(struct cli_call *call, const struct lw_dice_keys *keys)
+{
+    struct audit_query query = {.reject = reject};
+    if (!audit_query_flags(call, &query))
+        return false;
+    struct audit_log log = audit_log_open(call, &query);
+    struct lw_verifier *verifier = lw_verifier_open((struct lw_verify_options){
+        .keys = keys,
+        .start_expired = log.start_expired || query.from_ms > 0,
+        .settled = cli_has(call, "--settled"),
+    });
+    log.query.context = verifier;
+    for (const AuditEvent *event; (event = audit_log_next(&log)) != NULL;)
+        lw_verifier_feed(verifier, event);
+
+    bool clean = audit_log_close(&log);
+    if (clean) {
+        const struct lw_verification *result = lw_verifier_finish(verifier);
+        show_totals(call, result);
+        show_unchecked(call, result, log.missing);
+        show_violations(call, result);
+        clean = result->violation_total == 0;
+    }
+    lw_verifier_close(verifier);
+    return clean;
+}
+
+static bool verify(struct cli_call *call)
+{
+    if (call->settings->dice_file[0] == '\0' || cli_has(call, "--no-secret"))
+        return verify_with(call, NULL);
+    struct lw_dice_keys keys = {0};
+    struct lw_error error;
+    bool clean = lw_secret_dice_keys(call->settings, &keys, &error)
+                     ? verify_with(call, &keys)
+                     : cli_fail(call, "%s To verify all else, give --no-secret.", error.text);
+    sodium_memzero(&keys, sizeof(keys));
+    return clean;
+}
+
+CLI_TOPIC(verify, "Audit",
+          {
+              .words = "verify",
+              .summary = "Check the audit log",
+              .help = "Checks that sequences have no gaps or repeats, that each balance follows "
+                      "from the last, that every roll is the dice's and outcomes come up as often "
+                      "as their odds say, that goods and commands between workers arrive once, "
+                      "that no delivery is confirmed twice, and that no revision of an item is "
+                      "staked twice. It says what it could not check.",
+              .flags = {AUDIT_FILE_FLAG,
+                        {"--from", "TIME", "start here, and take what came before on trust"},
+                        {"--no-secret", NULL, "do not recompute rolls from the dice secret"},
+                        {"--settled", NULL,
+                         "the cluster is idle, so a command not yet applied is lost"}},
+              .examples = {"verify", "verify --from 24h --json", "verify --file audit.jsonl"},
+              .reach = CLI_LIVE,
+              .run = verify,
+          });

@@ -1,0 +1,101 @@
+/* What the verifier remembers, and the checks that it runs on each event. */
+#pragma once
+
+#include <inttypes.h>
+#include <sys/queue.h>
+
+#include "base/text.h"
+#include "tools/audit/verify/seen.h"
+#include "tools/audit/verify/verifier.h"
+
+/*
+ * Something open, on the heap until it ends: a delivery, a held good, or one half of a command
+ * between workers. They mostly end in the order they began, so a search ends near a list's head.
+ */
+struct open_item {
+    TAILQ_ENTRY(open_item) link;
+    const struct subject *source; /* Of a command: whose event this half is in. */
+    uint64_t sequence;
+    uint64_t goods;  /* A digest. */
+    uint64_t number; /* A delivery's hand-over, or how much is held. */
+    int state;
+    char id[];
+};
+TAILQ_HEAD(open_list, open_item);
+
+struct balance {
+    const char *ledger;
+    const char *id;
+    int64_t amount;
+    uint64_t sequence; /* Of its last movement. */
+};
+
+/* One subject at one worker. */
+struct subject {
+    const char *worker;
+    const char *name;
+    uint64_t known_from; /* Every event from this one to the last was seen. 0 before any. */
+    uint64_t sequence;
+    uint64_t dice_counter;
+    bool dice_counter_known;
+    struct balance *balances;
+    size_t balance_count;
+    struct seen requests;
+    struct seen ended_deliveries;
+    struct open_list deliveries;
+    struct open_list held;
+    struct open_list sent_here;    /* Commands for it that are not yet seen applied. */
+    struct open_list applied_here; /* Commands that it applied and are not yet seen sent. */
+};
+
+struct lw_verifier {
+    struct lw_arena arena;
+    struct lw_arena scratch; /* For one event. */
+    struct lw_verify_options options;
+    struct lw_verification result;
+    struct lw_map subjects;
+    struct lw_map serials;
+    struct lw_odds_table odds;
+
+    const AuditEvent *event; /* Being checked, with its subject. */
+    struct subject *subject;
+
+    uint64_t late_starts;
+    const char *missing_key_id;
+    uint64_t commands_without_sender;
+    uint64_t steps_without_deposit;
+    uint64_t items_without_serial;
+};
+
+/* At the event being checked, or at another. */
+void violate(struct lw_verifier *verifier, const char *kind, const char *format, ...)
+    LW_PRINTF(3, 4);
+void violate_at(struct lw_verifier *verifier, const struct subject *subject, uint64_t sequence,
+                const char *kind, const char *format, ...) LW_PRINTF(5, 6);
+
+/* Made if it is new. */
+struct subject *subject_named(struct lw_verifier *verifier, const char *worker, const char *name);
+
+static inline bool history_is_whole(const struct subject *subject)
+{
+    return subject->known_from == 1;
+}
+
+struct open_item *open_item_add(struct open_list *list, const char *id);
+struct open_item *open_item_find(const struct open_list *list, const char *id);
+void open_item_remove(struct open_list *list, struct open_item *item);
+void open_list_clear(struct open_list *list);
+
+/* Adds up like the goods themselves: two stacks of 2 and 3 have the digest of one of 5. */
+uint64_t good_digest(struct lw_arena *scratch, const Good *good);
+
+void check_ledgers(struct lw_verifier *verifier);
+void check_rolls(struct lw_verifier *verifier);
+void check_goods(struct lw_verifier *verifier);
+void check_serials(struct lw_verifier *verifier);
+void check_commands(struct lw_verifier *verifier);
+void check_deliveries(struct lw_verifier *verifier);
+
+void finish_serials(struct lw_verifier *verifier);
+void finish_odds(struct lw_verifier *verifier);
+void finish_commands(struct lw_verifier *verifier, const struct subject *target);

@@ -1,0 +1,88 @@
+/*
+ * Each balance and each debt is the one before it plus the movement, starts at 0, and is never
+ * negative. What repays a debt comes out of its balance.
+ */
+#include "base/checked.h"
+#include "tools/audit/verify/checks.h"
+
+static struct balance *balance_of(struct lw_verifier *verifier, const Movement *movement)
+{
+    struct subject *subject = verifier->subject;
+    for (size_t i = 0; i < subject->balance_count; i++) {
+        struct balance *balance = &subject->balances[i];
+        if (lw_text_equal(balance->id, movement->id) &&
+            lw_text_equal(balance->ledger, movement->ledger))
+            return balance;
+    }
+    struct balance added = {.ledger = lw_text_copy(&verifier->arena, movement->ledger),
+                            .id = lw_text_copy(&verifier->arena, movement->id)};
+    LW_APPEND(&verifier->arena, subject->balances, subject->balance_count, added);
+    return &subject->balances[subject->balance_count - 1];
+}
+
+static void check_movement(struct lw_verifier *verifier, const Movement *movement)
+{
+    struct balance *balance = balance_of(verifier, movement);
+    const char *slash = movement->id[0] != '\0' ? "/" : "";
+    bool known =
+        history_is_whole(verifier->subject) || balance->sequence >= verifier->subject->known_from;
+    int64_t before = 0;
+    if (!lw_checked_sub(movement->balance, movement->delta, &before) || before < 0 ||
+        movement->balance < 0)
+        violate(verifier, "ledger",
+                "A movement of %+" PRId64 " that leaves %s%s%s at %" PRId64
+                " means a balance below zero or past the limit.",
+                movement->delta, movement->ledger, slash, movement->id, movement->balance);
+    else if (known && before != balance->amount)
+        violate(verifier, "ledger",
+                "%s%s%s was %" PRId64 ", so a movement of %+" PRId64 " cannot leave %" PRId64 ".",
+                movement->ledger, slash, movement->id, balance->amount, movement->delta,
+                movement->balance);
+    balance->amount = movement->balance;
+    balance->sequence = verifier->event->sequence;
+}
+
+static lw_sum sum_for(Movement *const *movements, size_t count, const Movement *debt,
+                      const char *reason)
+{
+    lw_sum sum = 0;
+    for (size_t i = 0; i < count; i++)
+        if (movements[i]->delta < 0 && lw_text_equal(movements[i]->reason, reason) &&
+            lw_text_equal(movements[i]->ledger, debt->ledger) &&
+            lw_text_equal(movements[i]->id, debt->id))
+            sum += movements[i]->delta;
+    return sum;
+}
+
+static void check_debt(struct lw_verifier *verifier, const Movement *debt)
+{
+    const AuditEvent *event = verifier->event;
+    Movement owed = *debt;
+    owed.ledger = lw_text_format(&verifier->scratch, "the debt in %s", debt->ledger);
+    check_movement(verifier, &owed);
+
+    bool explained;
+    if (debt->delta > 0)
+        explained = lw_text_equal(event->command, "revoke_grant");
+    else if (lw_text_equal(debt->reason, "repaid"))
+        explained = sum_for(event->debts, event->n_debts, debt, "repaid") ==
+                    sum_for(event->movements, event->n_movements, debt, "debt");
+    else
+        explained = lw_text_equal(event->command, "forgive_debt") ||
+                    lw_text_equal(event->command, "erase_subject");
+    if (!explained)
+        violate(verifier, "ledger",
+                "The debt in %s moves by %+" PRId64
+                " with no revocation, repayment, forgiving or erasure to match.",
+                debt->ledger, debt->delta);
+}
+
+void check_ledgers(struct lw_verifier *verifier)
+{
+    const AuditEvent *event = verifier->event;
+    verifier->result.movements += event->n_movements;
+    for (size_t i = 0; i < event->n_movements; i++)
+        check_movement(verifier, event->movements[i]);
+    for (size_t i = 0; i < event->n_debts; i++)
+        check_debt(verifier, event->debts[i]);
+}

@@ -1,0 +1,93 @@
+/* Tallies of outcomes, and bounds on how far fair dice stray. */
+#include "tools/audit/verify/odds.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "base/text.h"
+
+#define FALSE_ALARM_CHANCE 1e-9
+
+enum {
+    KEY_MAX_BYTES = 512
+};
+
+static const char *label_of(struct lw_arena *arena, const Roll *roll, size_t outcome)
+{
+    if (outcome < roll->n_labels)
+        return roll->labels[outcome];
+    if (roll->n_chances == 2)
+        return outcome == 0 ? "hit" : "miss";
+    return lw_text_format(arena, "%zu", outcome);
+}
+
+struct lw_odds_sample *lw_odds_samples(struct lw_arena *arena, const Roll *roll, size_t *count)
+{
+    *count = roll->sides != 0 ? 2 : roll->n_chances;
+    struct lw_odds_sample *samples = LW_ALLOC(arena, struct lw_odds_sample, *count);
+    uint32_t half = roll->sides / 2;
+    if (roll->sides != 0) {
+        double lower = (double)half / roll->sides;
+        samples[0] = (struct lw_odds_sample){"lower half", lower, roll->n_picks, 0};
+        samples[1] = (struct lw_odds_sample){"upper half", 1 - lower, roll->n_picks, 0};
+    }
+    for (size_t i = 0; roll->sides == 0 && i < *count; i++)
+        samples[i] =
+            (struct lw_odds_sample){label_of(arena, roll, i), roll->chances[i], roll->n_picks, 0};
+    for (size_t i = 0; i < roll->n_picks; i++) {
+        size_t outcome = roll->sides != 0 ? roll->picks[i] >= half : roll->picks[i];
+        if (outcome < *count)
+            samples[outcome].hits++;
+    }
+    return samples;
+}
+
+static void add_sample(struct lw_arena *arena, struct lw_odds_table *table, const char *worker,
+                       const char *purpose, struct lw_odds_sample sample)
+{
+    if (!(sample.chance >= 0 && sample.chance <= 1))
+        return;
+    char key[KEY_MAX_BYTES];
+    snprintf(key, sizeof(key), "%.30s\n%.230s\n%.230s", worker, purpose, sample.label);
+    struct lw_odds_tally *tally = lw_map_get(&table->tallies, key);
+    if (tally == NULL && table->tallies.count == LW_ODDS_OUTCOMES_MAX) {
+        table->full = true;
+        return;
+    }
+    if (tally == NULL) {
+        tally = LW_ALLOC(arena, struct lw_odds_tally, 1);
+        tally->worker = lw_text_copy(arena, worker);
+        tally->purpose = lw_text_copy(arena, purpose);
+        tally->label = lw_text_copy(arena, sample.label);
+        lw_map_put(arena, &table->tallies, key, tally);
+    }
+    tally->throws += sample.throws;
+    tally->hits += sample.hits;
+    tally->expected += (double)sample.throws * sample.chance;
+    tally->variance += (double)sample.throws * sample.chance * (1 - sample.chance);
+}
+
+void lw_odds_add_roll(struct lw_arena *arena, struct lw_arena *scratch, struct lw_odds_table *table,
+                      const char *worker, const Roll *roll)
+{
+    size_t count = 0;
+    const struct lw_odds_sample *samples = lw_odds_samples(scratch, roll, &count);
+    for (size_t i = 0; i < count; i++)
+        add_sample(arena, table, worker, roll->purpose, samples[i]);
+}
+
+/*
+ * Bernstein's inequality, solved for the distance. Unlike the normal approximation it holds for
+ * few throws, and for a rare reward that comes up early.
+ */
+double lw_odds_margin(const struct lw_odds_tally *tally, double chance)
+{
+    double surprise = log(2 / chance);
+    return surprise / 3 + sqrt(surprise * surprise / 9 + 2 * surprise * tally->variance);
+}
+
+bool lw_odds_is_implausible(const struct lw_odds_table *table, const struct lw_odds_tally *tally)
+{
+    double margin = lw_odds_margin(tally, FALSE_ALARM_CHANCE / (double)table->tallies.count);
+    return fabs((double)tally->hits - tally->expected) > margin;
+}

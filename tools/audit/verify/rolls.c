@@ -1,0 +1,122 @@
+/* No roll is skipped, each value is the dice's, each pick is its value's, and the odds hold. */
+#include <math.h>
+
+#include "tools/audit/verify/checks.h"
+
+#define CHANCE_SUM_TOLERANCE 1e-6
+
+static const char *shape_fault(const Roll *roll)
+{
+    if (roll->n_values != roll->n_picks)
+        return "has not as many picks as values";
+    for (size_t i = 0; i < roll->n_values; i++) {
+        if (!(roll->values[i] >= 0 && roll->values[i] < 1))
+            return "has a value outside [0, 1)";
+    }
+    if (roll->sides != 0)
+        return roll->n_chances == 0 ? NULL : "has both sides and chances";
+    if (roll->n_labels != 0 && roll->n_labels != roll->n_chances)
+        return "has not as many labels as chances";
+    double sum = 0;
+    for (size_t i = 0; i < roll->n_chances; i++) {
+        if (!(roll->chances[i] >= 0))
+            return "has a chance below 0";
+        sum += roll->chances[i];
+    }
+    return fabs(sum - 1) <= CHANCE_SUM_TOLERANCE ? NULL : "has chances that do not add up to 1";
+}
+
+/* From the text of audit.proto, not from the workers' code. */
+static size_t pick_for(const Roll *roll, double value)
+{
+    if (roll->sides != 0)
+        return (size_t)floor(value * roll->sides);
+    double sum = 0;
+    size_t last_possible = 0;
+    for (size_t i = 0; i < roll->n_chances; i++) {
+        sum += roll->chances[i];
+        if (sum > value)
+            return i;
+        if (roll->chances[i] > 0)
+            last_possible = i;
+    }
+    return last_possible;
+}
+
+static void check_counter(struct lw_verifier *verifier, const Roll *roll)
+{
+    struct subject *subject = verifier->subject;
+    if (subject->dice_counter_known && roll->first_counter != subject->dice_counter)
+        violate(verifier, "roll",
+                "The roll for '%s' starts at counter %" PRIu64 " where %" PRIu64
+                " is next, so rolls were skipped or used twice.",
+                roll->purpose, roll->first_counter, subject->dice_counter);
+    subject->dice_counter = roll->first_counter + roll->n_values;
+    subject->dice_counter_known = true;
+}
+
+static void check_values(struct lw_verifier *verifier, const Roll *roll, struct lw_dice *dice)
+{
+    for (size_t i = 0; i < roll->n_values; i++) {
+        double value = roll->values[i];
+        double rolled = dice != NULL ? lw_dice_roll(dice, roll->first_counter + i) : value;
+        size_t pick = pick_for(roll, value);
+        /* The message leaves out the true value, which may be one that is still to come. */
+        if (rolled != value)
+            violate(verifier, "roll",
+                    "The roll for '%s' has a value that the secret '%s' does not give.",
+                    roll->purpose, verifier->event->dice_key_id);
+        else if (pick != roll->picks[i])
+            violate(verifier, "roll",
+                    "The roll for '%s' picked outcome %" PRIu32 ", but its value %g picks %zu.",
+                    roll->purpose, roll->picks[i], value, pick);
+        else
+            continue;
+        return;
+    }
+}
+
+void check_rolls(struct lw_verifier *verifier)
+{
+    const AuditEvent *event = verifier->event;
+    if (event->n_rolls == 0)
+        return;
+    const struct lw_dice_keys *keys = verifier->options.keys;
+    const struct lw_dice_key *key =
+        keys != NULL ? lw_dice_keys_find(keys, event->dice_key_id) : NULL;
+    struct lw_dice dice;
+    if (key != NULL)
+        lw_dice_init(&dice, key, event->worker, event->subject);
+    else if (event->dice_key_id[0] == '\0')
+        violate(verifier, "roll", "This event has rolls and names no dice secret.");
+    else if (verifier->missing_key_id == NULL)
+        verifier->missing_key_id =
+            lw_text_clip(&verifier->arena, event->dice_key_id, LW_DICE_ID_MAX_BYTES);
+
+    for (size_t i = 0; i < event->n_rolls; i++) {
+        const Roll *roll = event->rolls[i];
+        check_counter(verifier, roll);
+        const char *fault = shape_fault(roll);
+        if (fault != NULL) {
+            violate(verifier, "roll", "The roll for '%s' %s.", roll->purpose, fault);
+            continue;
+        }
+        check_values(verifier, roll, key != NULL ? &dice : NULL);
+        lw_odds_add_roll(&verifier->arena, &verifier->scratch, &verifier->odds, event->worker,
+                         roll);
+        verifier->result.rolls += roll->n_values;
+        verifier->result.rolls_recomputed += key != NULL ? roll->n_values : 0;
+    }
+}
+
+void finish_odds(struct lw_verifier *verifier)
+{
+    for (size_t i = 0; i < verifier->odds.tallies.count; i++) {
+        const struct lw_odds_tally *odds = verifier->odds.tallies.entries[i].value;
+        if (lw_odds_is_implausible(&verifier->odds, odds))
+            violate_at(verifier, subject_named(verifier, odds->worker, ""), 0, "odds",
+                       "'%s' gave '%s' %" PRIu64 " times in %" PRIu64
+                       " throws. Its published odds give about %.1f.",
+                       odds->purpose, odds->label, odds->hits, odds->throws, odds->expected);
+    }
+}

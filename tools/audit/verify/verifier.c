@@ -1,0 +1,262 @@
+/* Follows each subject's sequence, and runs the other checks on every event that is new. */
+#include <stdlib.h>
+
+#include "base/checked.h"
+#include "game/contracts.h"
+#include "tools/audit/verify/checks.h"
+
+enum {
+    MESSAGE_MAX_BYTES = 600,
+    NAME_MAX_BYTES = 200
+};
+
+struct lw_verifier *lw_verifier_open(struct lw_verify_options options)
+{
+    struct lw_verifier *verifier = lw_calloc(1, sizeof(*verifier));
+    verifier->options = options;
+    verifier->result.odds = &verifier->odds;
+    return verifier;
+}
+
+static void add_violation(struct lw_verifier *verifier, struct lw_violation violation)
+{
+    struct lw_verification *result = &verifier->result;
+    if (result->violation_total++ >= LW_VIOLATIONS_LISTED_MAX)
+        return;
+    violation.message = lw_text_clip(&verifier->arena, violation.message, MESSAGE_MAX_BYTES);
+    LW_APPEND(&verifier->arena, result->violations, result->violation_count, violation);
+}
+
+void violate_at(struct lw_verifier *verifier, const struct subject *subject, uint64_t sequence,
+                const char *kind, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = lw_text_vformat(&verifier->scratch, format, arguments);
+    va_end(arguments);
+    add_violation(verifier,
+                  (struct lw_violation){kind, subject->worker, subject->name, sequence, message});
+}
+
+void violate(struct lw_verifier *verifier, const char *kind, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = lw_text_vformat(&verifier->scratch, format, arguments);
+    va_end(arguments);
+    violate_at(verifier, verifier->subject, verifier->event->sequence, kind, "%s", message);
+}
+
+void lw_verifier_reject(struct lw_verifier *verifier, const char *message)
+{
+    add_violation(verifier, (struct lw_violation){"event", "", "", 0, message});
+}
+
+struct subject *subject_named(struct lw_verifier *verifier, const char *worker, const char *name)
+{
+    const char *key = lw_text_format(&verifier->scratch, "%s\n%s", worker, name);
+    struct subject *subject = lw_map_get(&verifier->subjects, key);
+    if (subject != NULL)
+        return subject;
+    subject = LW_ALLOC(&verifier->arena, struct subject, 1);
+    subject->worker = lw_text_clip(&verifier->arena, worker, NAME_MAX_BYTES);
+    subject->name = lw_text_clip(&verifier->arena, name, NAME_MAX_BYTES);
+    TAILQ_INIT(&subject->deliveries);
+    TAILQ_INIT(&subject->held);
+    TAILQ_INIT(&subject->sent_here);
+    TAILQ_INIT(&subject->applied_here);
+    lw_map_put(&verifier->arena, &verifier->subjects, key, subject);
+    return subject;
+}
+
+/* What came before a gap says nothing about what follows, so one gap is one violation. */
+static void start_afresh(struct subject *subject, uint64_t sequence)
+{
+    subject->known_from = sequence;
+    subject->dice_counter_known = sequence == 1;
+    open_list_clear(&subject->deliveries);
+    open_list_clear(&subject->held);
+}
+
+/* False for an event whose number was seen before. */
+static bool check_sequence(struct lw_verifier *verifier)
+{
+    struct subject *subject = verifier->subject;
+    uint64_t sequence = verifier->event->sequence;
+    if (sequence <= subject->sequence) {
+        violate(verifier, "sequence",
+                "Event %" PRIu64 " comes after event %" PRIu64 ": it is repeated or out of order.",
+                sequence, subject->sequence);
+        return false;
+    }
+    bool first = subject->known_from == 0;
+    bool gap = sequence != subject->sequence + 1;
+    if (gap && first && verifier->options.start_expired)
+        verifier->late_starts++;
+    else if (gap)
+        violate(verifier, "sequence", "Events %" PRIu64 " to %" PRIu64 " are missing.",
+                subject->sequence + 1, sequence - 1);
+    if (gap || first)
+        start_afresh(subject, sequence);
+    verifier->result.subjects += first;
+    subject->sequence = sequence;
+    return true;
+}
+
+static bool is_one_of(const char *command, const char *const *commands, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (lw_text_equal(command, commands[i]))
+            return true;
+    return false;
+}
+
+/* These leave no receipt, since a repeat changes nothing; so their ids need not differ. */
+static bool is_idempotent(const char *command)
+{
+    static const char *const COMMANDS[] = {
+        "import_balances", "revoke_grant",         "start_season",   "erase_subject",
+        "revoke_delivery", "cancel_waiting_grant", "forget_damager", "close_order"};
+    return is_one_of(command, COMMANDS, LW_COUNT(COMMANDS));
+}
+
+/* These have no lines, and each of them may come once under one order's id. */
+static bool is_grant(const char *command)
+{
+    static const char *const COMMANDS[] = {"remove_keys", "take_fragments", "set_fragments",
+                                           "forgive_debt", "open_case"};
+    return is_one_of(command, COMMANDS, LW_COUNT(COMMANDS));
+}
+
+/* What costs a player nothing keeps its receipt for only a minute. */
+static bool is_free_click(const AuditEvent *event)
+{
+    static const char *const COMMANDS[] = {
+        "reserve_opening",      "cancel_opening", "press_crate_button",     "select_skill_group",
+        "deselect_skill_group", "activate_skill", "cancel_skill_activation"};
+    return event->n_flows + event->n_sent == 0 &&
+           is_one_of(event->command, COMMANDS, LW_COUNT(COMMANDS));
+}
+
+/* An order may come under several request ids, at any age, and each of its lines pays once. */
+static void check_order(struct lw_verifier *verifier)
+{
+    const AuditEvent *event = verifier->event;
+    struct seen *paid = &verifier->subject->requests;
+    const char *order = event->order_id[0] != '\0' ? event->order_id : event->request_id;
+    for (size_t i = 0; i < event->n_order_lines; i++) {
+        const char *line =
+            lw_text_format(&verifier->scratch, "%s\n%s", order, event->order_lines[i]);
+        if (seen_has(paid, line, event->decided_at_ms))
+            violate(verifier, "request", "Order '%s' gives '%s' a second time.", order,
+                    event->order_lines[i]);
+        seen_add(paid, line, event->decided_at_ms, INT64_MAX);
+    }
+}
+
+/* An id may be used again once its receipt has expired. */
+static void check_request(struct lw_verifier *verifier)
+{
+    const AuditEvent *event = verifier->event;
+    const int64_t life_ms = is_free_click(event) ? 60 * 1000 : 24 * 60 * 60 * 1000;
+    struct subject *subject = verifier->subject;
+    if (event->request_id[0] == '\0' || event->origin[0] != '\0' || event->refusal != NULL ||
+        is_idempotent(event->command) || event->n_order_lines > 0)
+        return;
+    int64_t now_ms = event->decided_at_ms;
+    const char *id = lw_text_format(&verifier->scratch, "%s\t%s", event->request_id,
+                                    is_grant(event->command) ? event->command : "");
+    if (seen_has(&subject->requests, id, now_ms))
+        violate(verifier, "request", "Request '%s' is applied a second time.", event->request_id);
+    seen_add(&subject->requests, id, now_ms, lw_saturating_add(now_ms, life_ms));
+}
+
+void lw_verifier_feed(struct lw_verifier *verifier, const AuditEvent *event)
+{
+    verifier->result.events++;
+    verifier->event = event;
+    verifier->subject = subject_named(verifier, event->worker, event->subject);
+    if (lw_contract_named(event->worker) == NULL || event->subject[0] == '\0') {
+        violate(verifier, "event", "This event names no known worker, or no subject.");
+    } else if (check_sequence(verifier)) {
+        if (event->refusal != NULL && event->n_movements + event->n_debts + event->n_rolls > 0)
+            violate(verifier, "event", "A refused command changed a balance or rolled the dice.");
+        check_request(verifier);
+        check_order(verifier);
+        check_ledgers(verifier);
+        check_rolls(verifier);
+        check_goods(verifier);
+        check_serials(verifier);
+        check_commands(verifier);
+        check_deliveries(verifier);
+    }
+    lw_arena_reset(&verifier->scratch);
+}
+
+static void list_unchecked(struct lw_verifier *verifier)
+{
+    struct lw_arena *arena = &verifier->arena;
+    struct lw_verification *result = &verifier->result;
+    const char *why_no_key =
+        verifier->missing_key_id == NULL || verifier->options.keys == NULL
+            ? "there is no dice secret"
+            : lw_text_format(arena, "no secret has the id '%s'", verifier->missing_key_id);
+    const struct {
+        uint64_t count;
+        const char *what;
+    } rows[] = {
+        {result->rolls - result->rolls_recomputed,
+         lw_text_format(arena, "Rolls not recomputed, because %s", why_no_key)},
+        {verifier->late_starts,
+         "Subjects whose first events have expired, so their opening balances are taken on trust"},
+        {verifier->commands_without_sender,
+         "Commands between workers whose sending is not in this part of the log"},
+        {result->commands_on_their_way,
+         "Commands between workers that are not seen applied, and may be on their way"},
+        {verifier->steps_without_deposit, "Deliveries whose deposit is not in the log"},
+        {verifier->items_without_serial,
+         "Staked elite items with no serial, of which a copy would not show"},
+        {verifier->odds.full ? LW_ODDS_OUTCOMES_MAX : 0,
+         "Odds are compared only for the first outcomes, up to the limit"},
+    };
+    for (size_t i = 0; i < LW_COUNT(rows); i++) {
+        if (rows[i].count > 0)
+            LW_APPEND(arena, result->unchecked, result->unchecked_count,
+                      lw_text_format(arena, "%s: %" PRIu64 ".", rows[i].what, rows[i].count));
+    }
+}
+
+const struct lw_verification *lw_verifier_finish(struct lw_verifier *verifier)
+{
+    /* Finishing may add subjects, which have nothing open. */
+    for (size_t i = 0; i < verifier->subjects.count; i++) {
+        const struct subject *subject = verifier->subjects.entries[i].value;
+        finish_commands(verifier, subject);
+        for (const struct open_item *delivery = TAILQ_FIRST(&subject->deliveries); delivery != NULL;
+             delivery = TAILQ_NEXT(delivery, link))
+            verifier->result.deliveries_open++;
+        lw_arena_reset(&verifier->scratch);
+    }
+    finish_serials(verifier);
+    finish_odds(verifier);
+    list_unchecked(verifier);
+    return &verifier->result;
+}
+
+void lw_verifier_close(struct lw_verifier *verifier)
+{
+    if (verifier == NULL)
+        return;
+    for (size_t i = 0; i < verifier->subjects.count; i++) {
+        struct subject *subject = verifier->subjects.entries[i].value;
+        open_list_clear(&subject->deliveries);
+        open_list_clear(&subject->held);
+        open_list_clear(&subject->sent_here);
+        open_list_clear(&subject->applied_here);
+        seen_clear(&subject->requests);
+        seen_clear(&subject->ended_deliveries);
+    }
+    lw_arena_deinit(&verifier->scratch);
+    lw_arena_deinit(&verifier->arena);
+    free(verifier);
+}

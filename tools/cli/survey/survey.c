@@ -1,0 +1,84 @@
+/* One config folder as all the workers read it. */
+#include "tools/cli/survey/survey.h"
+
+#include <stdlib.h>
+
+#include "cli/workers.h"
+#include "decision/worker.h"
+
+#define SETTINGS_FILE "lootworks.yml"
+
+/* A subsystem is whatever our defaults have at their top level. */
+static struct lw_map subsystems(struct lw_arena *arena)
+{
+    struct lw_map names = {0};
+    for (size_t i = 0; i < lw_folder_defaults.file_count; i++) {
+        const char *path = lw_folder_defaults.files[i].path;
+        if (!lw_text_equal(path, SETTINGS_FILE))
+            lw_map_put(arena, &names, lw_arena_copy(arena, path, strcspn(path, "/")), path);
+    }
+    return names;
+}
+
+struct survey survey_folder(struct lw_arena *arena, const char *folder)
+{
+    struct lw_folder user = {.root = folder};
+    struct lw_loader loader;
+    lw_loader_init(&loader, arena, folder[0] != '\0' ? &user : NULL);
+    struct survey survey = {.arena = arena, .folder = folder, .report = loader.report};
+    for (size_t count = 0; cli_workers[count] != NULL;)
+        LW_APPEND(arena, survey.configs, count, cli_workers[count]->load(&loader));
+
+    struct lw_map names = subsystems(arena);
+    for (size_t i = 0; i < names.count; i++)
+        if (!lw_loader_supplies(&loader, names.entries[i].key))
+            LW_APPEND(arena, survey.defaulted.items, survey.defaulted.count, names.entries[i].key);
+    return survey;
+}
+
+/* The settings' errors are sentences that start with "FOLDER/FILE:LINE: " where they can. */
+static void report_settings_error(const struct survey *survey, const char *file, const char *text)
+{
+    struct lw_place place = {file, 0};
+    const char *lead = lw_text_format(survey->arena, "%s/%s:", survey->folder, file);
+    if (lw_text_starts_with(text, lead)) {
+        char *rest;
+        place.line = (int)strtol(text + strlen(lead), &rest, 10);
+        text = rest + strspn(rest, ": ");
+    }
+    lw_report_error(survey->report, place, "%s", text);
+}
+
+static void check_settings(const struct survey *survey, const char *file)
+{
+    char *arguments[] = {LW_BORROW("--config"), LW_BORROW(survey->folder)};
+    struct lw_settings_input input = {0};
+    struct lw_settings settings = {0};
+    struct lw_error error;
+    lw_settings_take_flag(survey->arena, &input, LW_COUNT(arguments), arguments);
+    if (!lw_settings_load(&settings, &input, &error))
+        report_settings_error(survey, file, error.text);
+    lw_settings_deinit(&settings);
+}
+
+void survey_check_folder(const struct survey *survey)
+{
+    const struct lw_folder folder = {.root = survey->folder};
+    const char *file = lw_folder_find(survey->arena, &folder, SETTINGS_FILE);
+    if (file != NULL)
+        check_settings(survey, file);
+    else if (survey->defaulted.count == subsystems(survey->arena).count)
+        lw_report_warn(survey->report, (struct lw_place){survey->folder, 0},
+                       "This folder holds nothing that Lootworks reads, so only the defaults "
+                       "were checked. Name the folder that holds EliteMobs, yRankup or crates.");
+}
+
+const struct lw_sheet *survey_sheet(const struct survey *survey)
+{
+    struct lw_sheet *sheet = LW_ALLOC(survey->arena, struct lw_sheet, 1);
+    sheet->arena = survey->arena;
+    for (size_t i = 0; cli_workers[i] != NULL; i++)
+        if (cli_workers[i]->explain != NULL)
+            cli_workers[i]->explain(sheet, survey->configs[i]);
+    return sheet;
+}

@@ -1,0 +1,96 @@
+/* `check`: every worker's loader on one folder, and all that they find. */
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "cli/show/findings.h"
+#include "cli/show/words.h"
+#include "tools/cli/survey/survey.h"
+
+static const struct {
+    const char *kind;
+    const char *name;
+} counted[] = {
+    {"bosses", "Bosses"},
+    {"phase_chains", "Phase chains"},
+    {"items", "Items"},
+    {"books", "Books"},
+    {"scrap", "Scrap items"},
+    {"crates", "Crates"},
+    {"skills", "Skills"},
+    {"fragment_blocks", "Blocks that drop fragments"},
+    {"fragment_entities", "Mobs that drop fragments"},
+};
+
+static void show_counts(struct cli_call *call, const struct lw_report *report)
+{
+    json_t *counts = json_object();
+    cli_put(call, "counts", counts);
+    struct grid grid = {.arena = call->arena};
+    grid_column(&grid, "", false);
+    grid_column(&grid, "", true);
+    for (size_t i = 0; i < LW_COUNT(counted); i++) {
+        int64_t total = (int64_t)lw_report_total(report, counted[i].kind);
+        json_object_set_new(counts, counted[i].kind, json_integer(total));
+        grid_cell(&grid, counted[i].name);
+        grid_cell(&grid, words_integer(call->arena, total));
+    }
+    grid_print(call, &grid);
+}
+
+static void show_subsystems(struct cli_call *call, const struct survey *survey)
+{
+    json_t *list = json_array();
+    cli_put(call, "defaults", list);
+    for (size_t i = 0; i < survey->defaulted.count; i++) {
+        json_array_append_new(list, json_string(survey->defaulted.items[i]));
+        cli_print(call, "%s%s", i == 0 ? "Not in the folder, so the defaults apply: " : ", ",
+                  survey->defaulted.items[i]);
+    }
+    if (survey->defaulted.count > 0)
+        cli_print(call, ".\n");
+}
+
+static bool is_folder(struct cli_call *call, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return cli_fail(call, "Cannot read the folder %s: %s.", path, strerror(errno));
+    return S_ISDIR(status.st_mode) ||
+           cli_fail(call, "%s is a file. Name the config folder that holds it.", path);
+}
+
+static bool check(struct cli_call *call)
+{
+    const char *folder = cli_text(call, "DIR");
+    const char *old_folder = cli_text(call, "--against");
+    if (!is_folder(call, folder) || (old_folder != NULL && !is_folder(call, old_folder)))
+        return false;
+    struct survey survey = survey_folder(call->arena, folder);
+    survey_check_folder(&survey);
+    const struct lw_report *report = survey.report;
+    cli_show_findings(call, "warning", report->warnings);
+    cli_show_findings(call, "error", report->errors);
+    show_counts(call, report);
+    show_subsystems(call, &survey);
+    if (old_folder != NULL) {
+        struct survey old = survey_folder(call->arena, old_folder);
+        survey_show_changes(call, survey_sheet(&old), survey_sheet(&survey));
+    }
+    cli_print(call, "%s, %s.\n", words_count(call->arena, report->errors.count, "error"),
+              words_count(call->arena, report->warnings.count, "warning"));
+    return report->errors.count == 0;
+}
+
+CLI_TOPIC(check, "Config",
+          {
+              .words = "check",
+              .arguments = "DIR",
+              .summary = "Find every error in a config folder",
+              .help = "Reads the folder as each worker would. A server's plugins/ folder is one. "
+                      "An error disables what its file defines, and makes the exit code 1. A "
+                      "warning is about something that runs, but perhaps not as meant.",
+              .flags = {{"--against", "OLD_DIR", "also list each chance and price that differs"}},
+              .examples = {"check /srv/survival/plugins", "check new --against /etc/lootworks"},
+              .run = check,
+          });

@@ -1,0 +1,35 @@
+/* `explain`: the whole config. Its forms for one crate, boss and so on are with those verbs. */
+#include "cli/show/words.h"
+#include "tools/cli/survey/survey.h"
+
+static bool explain(struct cli_call *call)
+{
+    bool html = cli_has(call, "--html");
+    const char *title = cli_text(call, "--title");
+    if (html && call->wants_json)
+        return cli_usage_error(call, "Give --html or --json, not both.");
+
+    struct survey survey = survey_folder(call->arena, call->settings->config);
+    size_t errors = survey.report->errors.count;
+    if (errors > 0)
+        cli_note(call, "The config has %s, so something is left out. Run 'lootworks check %s'.",
+                 words_count(call->arena, errors, "error"), survey.folder);
+    if (html)
+        survey_write_page(call->out, survey_sheet(&survey),
+                          title != NULL ? title : "Odds and prices");
+    else
+        cli_show_sheet(call, survey_sheet(&survey));
+    return true;
+}
+
+CLI_TOPIC(explain, "Config",
+          {
+              .words = "explain",
+              .summary = "Show every chance and price in the config",
+              .flags = {{"--html", NULL, "write the page that a network publishes for its players"},
+                        {"--title", "TEXT", "the page's heading", .needs = "--html"}},
+              .examples = {"explain --config /srv/survival/plugins",
+                           "explain --html --title Odds > odds.html"},
+              .reach = CLI_READS_CONFIG,
+              .run = explain,
+          });

@@ -1,0 +1,89 @@
+/* `topics create`, `topics check` and `topics accept`. */
+#include "kafka/topics.h"
+#include "cli/call.h"
+#include "game/contracts.h"
+#include "operations/cluster/accept.h"
+
+static const char *const health_names[] = {
+    [LW_TOPIC_FINE] = "fine",
+    [LW_TOPIC_RISKY] = "risky",
+    [LW_TOPIC_MISSING] = "missing",
+    [LW_TOPIC_UNSAFE] = "unsafe",
+};
+
+static json_t *show_topic(struct cli_call *call, const struct lw_topic_status *topic)
+{
+    cli_print(call, "%-36s %10d %8d  %s%s\n", topic->name, topic->partitions, topic->replicas,
+              health_names[topic->health], topic->created ? ", created" : "");
+    if (topic->problem != NULL)
+        cli_print(call, "    %s\n", topic->problem);
+    return json_pack("{s:s, s:i, s:i, s:b, s:s, s:s*}", "name", topic->name, "partitions",
+                     topic->partitions, "replicas", topic->replicas, "created", topic->created,
+                     "health", health_names[topic->health], "problem", topic->problem);
+}
+
+static bool visit(struct cli_call *call, __typeof__(lw_topics_check) *action)
+{
+    struct cli_values workers = cli_list(call, "WORKER");
+    if (workers.count == 0)
+        for (size_t i = 0; i < LW_CONTRACT_COUNT; i++)
+            LW_APPEND(call->arena, workers.items, workers.count, lw_contracts[i]->name);
+    struct lw_topics topics;
+    struct lw_error error;
+    if (!action(call->arena, call->settings, workers.items, workers.count, &topics, &error))
+        return cli_fail(call, "%s", error.text);
+
+    json_t *list = json_array();
+    cli_put(call, "topics", list);
+    cli_print(call, "%-36s %10s %8s  %s\n", "Topic", "Partitions", "Replicas", "Health");
+    for (size_t i = 0; i < topics.count; i++)
+        json_array_append_new(list, show_topic(call, &topics.topics[i]));
+    if (topics.worst->health > LW_TOPIC_RISKY)
+        return cli_fail(call, "No worker starts while %s is %s.", topics.worst->name,
+                        health_names[topics.worst->health]);
+    return true;
+}
+
+static bool create(struct cli_call *call)
+{
+    return visit(call, lw_topics_create);
+}
+
+static bool check(struct cli_call *call)
+{
+    return visit(call, lw_topics_check);
+}
+
+CLI_TOPIC(topics, "Cluster",
+          {
+              .words = "topics create",
+              .arguments = "[WORKER...]",
+              .summary = "Create the topics that are missing",
+              .help = "Changes no topic that exists, so it is safe to repeat. With no WORKER, it "
+                      "creates every worker's.\n\n"
+                      "A topic gets three replicas, and it fails if too few brokers are alive for "
+                      "that. It gets fewer only where the brokers' own settings say that the "
+                      "cluster is smaller, or by --topics-replication.",
+              .examples = {"topics create --brokers kafka:9092 --topics-partitions 24"},
+              .reach = CLI_LIVE,
+              .settings = {"--topics-"},
+              .run = create,
+          },
+          {
+              .words = "topics check",
+              .arguments = "[WORKER...]",
+              .summary = "Check that no topic's set-up can lose data",
+              .examples = {"topics check --json"},
+              .reach = CLI_LIVE,
+              .settings = {"--topics-"},
+              .run = check,
+          },
+          {
+              .words = "topics accept",
+              .arguments = "WORKER",
+              .summary = "Accept a command, result or audit topic that was deleted and made again",
+              .help = "`doctor` reports such a topic as a fault until then. The worker must run.",
+              .examples = {"topics accept crates"},
+              .reach = CLI_LIVE,
+              .run = accept_topics,
+          });

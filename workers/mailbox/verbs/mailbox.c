@@ -1,0 +1,176 @@
+/* `mailbox`: what is owed to a player, and the restoring of lost items. */
+#include <inttypes.h>
+
+#include "audit/event.h"
+#include "game/goods.h"
+#include "operations/support/desk.h"
+#include "operations/support/recorded.h"
+
+enum {
+    LISTED_DEFAULT = 50
+};
+
+static const char *state_text(struct lw_arena *arena, const Delivery *delivery)
+{
+    if (delivery->state == DELIVERY_STATE_HELD)
+        return lw_text_format(arena, "held by %s until %s", delivery->server_id,
+                              desk_time(arena, delivery->lease_ends_at_ms));
+    if (delivery->state == DELIVERY_STATE_IN_DOUBT)
+        return lw_text_format(arena, "in doubt, as the case %s", delivery->case_id);
+    return "pending";
+}
+
+static const char *realm_text(struct lw_arena *arena, const char *realm)
+{
+    return *realm != '\0' ? lw_text_format(arena, " in the realm %s", realm) : "";
+}
+
+static void print_delivery(struct cli_call *call, const Delivery *delivery)
+{
+    struct lw_arena *arena = call->arena;
+    cli_print(call, "\n%s\n  %s%s; deposited %s%s%s\n", delivery->delivery_id,
+              state_text(arena, delivery), realm_text(arena, delivery->realm),
+              desk_time(arena, delivery->deposited_at_ms), *delivery->reason ? " for " : "",
+              delivery->reason);
+    for (size_t i = 0; i < delivery->n_goods; i++)
+        cli_print(call, "  - %s\n", event_good_text(arena, delivery->goods[i]));
+}
+
+static void show_player(struct cli_call *call, const char *player, const MailboxPage *page)
+{
+    cli_put(call, "player", json_string(player));
+    cli_put(call, "name", lw_json_string(page->name));
+    cli_put(call, "server_id", lw_json_string(page->server_id));
+    cli_print(call, "%s%s%s is %s%s%s.\n", page->name, *page->name ? ", " : "", player,
+              *page->server_id ? "on " : "on no server", page->server_id,
+              realm_text(call->arena, page->realm));
+}
+
+static bool list(struct cli_call *call)
+{
+    const char *player;
+    /* A script that asks for JSON gets all of it, unless it asks for less. */
+    int64_t limit = call->wants_json ? INT32_MAX : LISTED_DEFAULT;
+    if (!cli_integer(call, "--limit", 1, INT32_MAX, &limit) ||
+        !cli_player(call, cli_text(call, "PLAYER"), &player))
+        return false;
+    json_t *deliveries = json_array();
+    cli_put(call, "deliveries", deliveries);
+    ListMailbox *query = LW_NEW(call->arena, ListMailbox);
+    query->after = LW_BORROW(cli_text_or(call, "--after", ""));
+    do {
+        query->limit = (uint32_t)((size_t)limit - json_array_size(deliveries));
+        const MailboxPage *page = desk_query(call, player, query);
+        if (page == NULL)
+            return false;
+        if (json_array_size(deliveries) == 0)
+            show_player(call, player, page);
+        query->after = page->next;
+        for (size_t i = 0; i < page->n_deliveries; i++) {
+            if (!call->wants_json)
+                print_delivery(call, page->deliveries[i]);
+            json_array_append_new(deliveries, desk_json(page->deliveries[i]));
+        }
+    } while (*query->after != '\0' && json_array_size(deliveries) < (size_t)limit);
+
+    cli_put(call, "next", lw_json_string(query->after));
+    if (*query->after != '\0')
+        cli_print(call, "\nMore is owed. For the next page, add --after %s\n", query->after);
+    if (json_array_size(deliveries) == 0)
+        cli_print(call,
+                  cli_has(call, "--after") ? "Nothing more is owed.\n" : "Nothing is owed.\n");
+    return true;
+}
+
+static bool keep_only(struct cli_call *call, Reissue *reissue, int64_t position)
+{
+    for (size_t i = 0; i < reissue->n_items; i++) {
+        if (reissue->items[i]->position != position)
+            continue;
+        reissue->items += i;
+        reissue->n_items = 1;
+        return true;
+    }
+    return cli_fail(call, "%s has no item %" PRId64 " to restore. --dry-run alone lists them.",
+                    reissue->record, position);
+}
+
+static void show_reissue(struct cli_call *call, const struct recorded *found, const char *realm)
+{
+    struct lw_arena *arena = call->arena;
+    const Reissue *reissue = found->reissue;
+    cli_print(call, "%s to %s%s, from %s of %s:\n", reissue->dry_run ? "Would restore" : "Restored",
+              found->player, realm_text(arena, realm), reissue->record,
+              desk_time(arena, found->at_ms));
+    json_t *items = json_array();
+    for (size_t i = 0; i < reissue->n_items; i++) {
+        cli_print(call, "  %" PRIu32 ". %s\n", reissue->items[i]->position,
+                  event_good_text(arena, lw_good_item(arena, reissue->items[i]->item)));
+        json_array_append_new(items, desk_json(reissue->items[i]));
+    }
+    cli_put(call, "player", lw_json_string(found->player));
+    cli_put(call, "realm", lw_json_string(realm));
+    cli_put(call, "record", lw_json_string(reissue->record));
+    cli_put(call, "items", items);
+}
+
+static bool reissue(struct cli_call *call)
+{
+    int64_t position = 0;
+    struct audit_query query = {.file = cli_text(call, "--file")};
+    struct recorded found;
+    if (!cli_integer(call, "--item", 1, UINT32_MAX, &position) ||
+        (cli_has(call, "--player") &&
+         !cli_player(call, cli_text(call, "--player"), &query.player)) ||
+        !recorded_find(call, query, cli_text(call, "ID"), &found) ||
+        (position != 0 && !keep_only(call, found.reissue, position)))
+        return false;
+    found.reissue->reason = LW_BORROW(cli_text(call, "--reason"));
+    found.reissue->dry_run = cli_has(call, "--dry-run");
+
+    struct cli_request request = {
+        .worker = "mailbox",
+        .subject = found.player,
+        .body = found.reissue,
+        .realm = cli_text_or(call, "--realm", found.realm),
+    };
+    if (!desk_change(call, &request))
+        return false;
+    show_reissue(call, &found, request.realm);
+    if (found.reissue->dry_run)
+        return true;
+    const Deposited *deposited = request.result;
+    cli_put_message(call, deposited);
+    cli_print(call, "The new delivery is %s.\n", deposited->delivery_id);
+    return true;
+}
+
+CLI_TOPIC(
+    mailbox, "Support",
+    {
+        .words = "mailbox list",
+        .arguments = "PLAYER",
+        .summary = "List what is owed to a player",
+        .help = "Shows every realm, oldest first. Times are in UTC.",
+        .flags = {{"--limit", "N", "list at most this many (default: 50, or all with --json)"},
+                  {"--after", "ID", "start after this delivery, where a page ended"}},
+        .examples = {"mailbox list Notch", "mailbox list Notch --limit 500 --json"},
+        .reach = CLI_ASKS,
+        .run = list,
+    },
+    {
+        .words = "mailbox reissue",
+        .arguments = "ID",
+        .summary = "Restore an item that the audit log records, once",
+        .help = "ID is a delivery's id, the id of a request with a stake, or an item's "
+                "serial, which stands for its latest revision. The items go to the player "
+                "and the realm of that record. Lootworks cannot see inventories: check first "
+                "that the player has really lost them.",
+        .flags = {DESK_CHANGE_FLAGS,
+                  {"--item", "N", "only this one of the record's items"},
+                  {"--player", "PLAYER", "search only this player's records, which is faster"},
+                  AUDIT_FILE_FLAG},
+        .examples = {"mailbox reissue blade-7f3a --player Notch --reason rollback --dry-run"},
+        .reach = CLI_DELIVERS,
+        .run = reissue,
+    });
