@@ -65,13 +65,28 @@ static bool is_body(const ProtobufCFieldDescriptor *field)
            field->type == PROTOBUF_C_TYPE_MESSAGE;
 }
 
-const ProtobufCFieldDescriptor *lw_message_body_field(const ProtobufCMessageDescriptor *envelope,
-                                                      const ProtobufCMessageDescriptor *type)
+static const ProtobufCFieldDescriptor *direct_field(const ProtobufCMessageDescriptor *envelope,
+                                                    const ProtobufCMessageDescriptor *type)
 {
     for (unsigned i = 0; i < envelope->n_fields; i++)
         if (envelope->fields[i].descriptor == type && is_body(&envelope->fields[i]))
             return &envelope->fields[i];
     return NULL;
+}
+
+static const ProtobufCFieldDescriptor *nested_bodies(const ProtobufCMessageDescriptor *envelope)
+{
+    return protobuf_c_message_descriptor_get_field(envelope, LW_NESTED_BODIES_FIELD);
+}
+
+const ProtobufCFieldDescriptor *lw_message_body_field(const ProtobufCMessageDescriptor *envelope,
+                                                      const ProtobufCMessageDescriptor *type)
+{
+    const ProtobufCFieldDescriptor *field = direct_field(envelope, type);
+    if (field != NULL)
+        return field;
+    const ProtobufCFieldDescriptor *nested = nested_bodies(envelope);
+    return nested != NULL ? direct_field(nested->descriptor, type) : NULL;
 }
 
 static uint32_t *case_of(const void *envelope, const ProtobufCFieldDescriptor *field)
@@ -84,24 +99,57 @@ static ProtobufCMessage **member_of(const void *envelope, const ProtobufCFieldDe
     return (ProtobufCMessage **)((const char *)envelope + field->offset);
 }
 
-ProtobufCMessage *lw_message_body(const void *envelope)
+static const ProtobufCFieldDescriptor *chosen_field(const void *envelope)
 {
     const ProtobufCMessageDescriptor *type = ((const ProtobufCMessage *)envelope)->descriptor;
     for (unsigned i = 0; i < type->n_fields; i++) {
         const ProtobufCFieldDescriptor *field = &type->fields[i];
         if (is_body(field) && *case_of(envelope, field) == field->id)
-            return *member_of(envelope, field);
+            return field;
     }
     return NULL;
 }
 
-void lw_message_set_body(void *envelope, const void *body)
+ProtobufCMessage *lw_message_body(const void *envelope)
 {
-    const ProtobufCFieldDescriptor *field = lw_message_body_field(
-        ((ProtobufCMessage *)envelope)->descriptor, ((const ProtobufCMessage *)body)->descriptor);
+    const ProtobufCFieldDescriptor *field = chosen_field(envelope);
+    if (field != NULL && field->id == LW_NESTED_BODIES_FIELD) {
+        envelope = *member_of(envelope, field);
+        field = chosen_field(envelope);
+    }
+    return field != NULL ? *member_of(envelope, field) : NULL;
+}
+
+static void choose(void *envelope, const ProtobufCFieldDescriptor *field, const void *body)
+{
     LW_ASSERT(field != NULL);
     *case_of(envelope, field) = field->id;
     *member_of(envelope, field) = (ProtobufCMessage *)body;
+}
+
+void lw_message_set_body(void *envelope, const void *body)
+{
+    choose(envelope,
+           direct_field(((ProtobufCMessage *)envelope)->descriptor,
+                        ((const ProtobufCMessage *)body)->descriptor),
+           body);
+}
+
+void *lw_message_wrap(struct lw_arena *arena, const ProtobufCMessageDescriptor *type,
+                      const void *body)
+{
+    const ProtobufCFieldDescriptor *field =
+        direct_field(type, ((const ProtobufCMessage *)body)->descriptor);
+    if (field == NULL) {
+        field = nested_bodies(type);
+        LW_ASSERT(field != NULL);
+        void *nested = lw_message_new(arena, field->descriptor);
+        lw_message_set_body(nested, body);
+        body = nested;
+    }
+    void *envelope = lw_message_new(arena, type);
+    choose(envelope, field, body);
+    return envelope;
 }
 
 void *lw_message_body_of_type(const void *envelope, const ProtobufCMessageDescriptor *type)

@@ -30,17 +30,26 @@ __attribute__((returns_nonnull)) void *lw_message_clone(struct lw_arena *arena,
                                                         const void *message);
 
 /*
- * An envelope is a message with one oneof of messages, in which no type appears twice.
+ * An envelope is a message with one oneof of messages, its bodies, in which no type appears twice.
+ * The oneof's field LW_NESTED_BODIES_FIELD, if there is one, is an envelope of further bodies.
+ * These functions look inside it, so a caller need not know which of the two holds a body.
  */
+enum {
+    LW_NESTED_BODIES_FIELD = 999
+};
 
-/* The oneof's field of that type, or NULL. */
+/* Returns the field for bodies of that type, or NULL. The outer envelope's field comes first. */
 const ProtobufCFieldDescriptor *lw_message_body_field(const ProtobufCMessageDescriptor *envelope,
                                                       const ProtobufCMessageDescriptor *type);
 
-/* The member that is set, or NULL. Its type is its `descriptor`. */
+/* Returns the body that is set, or NULL. Its type is its `descriptor`. */
 ProtobufCMessage *lw_message_body(const void *envelope);
 
-/* The envelope borrows the body, whose type it must have a field for. */
+/* Returns a new envelope that borrows the body. The envelope must have a field for its type. */
+__attribute__((returns_nonnull)) void *
+lw_message_wrap(struct lw_arena *arena, const ProtobufCMessageDescriptor *type, const void *body);
+
+/* Sets a body that is not nested. The envelope borrows it. */
 void lw_message_set_body(void *envelope, const void *body);
 
 /* The member that is set if it is a Type, else NULL. */

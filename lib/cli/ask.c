@@ -122,10 +122,9 @@ static void *new_command(struct cli_call *call, struct lw_arena *arena,
         header->realm = LW_BORROW(cli_text(call, "--realm"));
 
     /* Every worker's command message begins as this one does. */
-    CommandEnvelope *command = lw_message_new(arena, worker->command);
+    CommandEnvelope *command = lw_message_wrap(arena, worker->command, request->body);
     command->header = header;
     command->stake = (Stake *)request->stake;
-    lw_message_set_body(command, request->body);
     return command;
 }
 

@@ -17,12 +17,14 @@ const struct lw_command lw_admin_commands[] = {
     {LW_DESCRIPTOR(CloseOrder), LW_EVENT, lw_admin_close_order, .subject = LW_SUBJECT_ANY,
      .idempotent = true},
 };
+const size_t lw_admin_command_count = LW_COUNT(lw_admin_commands);
 
 const struct lw_row_kind lw_admin_row_kinds[] = {
     {LW_PARTITION_ROW_NAME, LW_DESCRIPTOR(PartitionState), .wake = lw_season_sweep},
     {"$import", .type = LW_DESCRIPTOR(ImportedBalances)},
     {"$revoked", .type = LW_DESCRIPTOR(BalancesChanged)},
 };
+const size_t lw_admin_row_kind_count = LW_COUNT(lw_admin_row_kinds);
 
 lw_verdict lw_admin_begin_change(struct lw_decision *decision, const char *reason, bool required,
                                  bool dry_run)

@@ -13,8 +13,9 @@
  */
 #define LW_ERASED_MARK_PREFIX "$import/#"
 
-extern const struct lw_command lw_admin_commands[9];
-extern const struct lw_row_kind lw_admin_row_kinds[3];
+extern const struct lw_command lw_admin_commands[];
+extern const struct lw_row_kind lw_admin_row_kinds[];
+extern const size_t lw_admin_command_count, lw_admin_row_kind_count;
 
 /* Audits the reason, and makes the decision a dry run if it is one. */
 lw_verdict lw_admin_begin_change(struct lw_decision *decision, const char *reason, bool required,

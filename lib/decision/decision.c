@@ -62,6 +62,7 @@ const char *lw_reference(struct lw_decision *decision)
 static void send_to(struct lw_decision *decision, const struct lw_contract *to, const char *subject,
                     const void *body, struct lw_order order)
 {
+    LW_ASSERT(lw_worker_sends_to(decision->worker, to));
     struct lw_arena *arena = decision->arena;
     Header *header = LW_NEW(arena, Header);
     header->subject = lw_text_copy(arena, subject);
@@ -122,6 +123,7 @@ void lw_forward(struct lw_decision *decision, const struct lw_contract *to, cons
                 struct lw_bytes command)
 {
     LW_ASSERT(lw_subject_is_well_formed(subject));
+    LW_ASSERT(lw_worker_sends_to(decision->worker, to));
     lw_batch_emit(decision->work->batch, LW_TOPIC_COMMANDS, to->name, subject, command);
 }
 

@@ -184,6 +184,7 @@ static const char *check_message(struct lw_arena *arena, const ProtobufCMessageD
     return NULL;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): nested bodies go one level deep.
 struct lw_wire_check lw_wire_check(struct lw_arena *arena,
                                    const ProtobufCMessageDescriptor *envelope,
                                    struct lw_bytes bytes)
@@ -209,6 +210,16 @@ struct lw_wire_check lw_wire_check(struct lw_arena *arena,
             check.body_field = field;
         if (*faults[part] != NULL)
             continue;
+        if (field->id == LW_NESTED_BODIES_FIELD && counts[0] == 0 &&
+            piece.type == PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED) {
+            struct lw_wire_check nested = lw_wire_check(arena, field->descriptor, piece.bytes);
+            if (nested.undecodable)
+                return nested;
+            check.body_field = nested.body_field;
+            check.body_fault = nested.body_fault;
+            counts[0]++;
+            continue;
+        }
         const char *fault = part == 0 && counts[0] > 0
                                 ? " is a second body"
                                 : check_piece(arena, field, &piece, &counts[part], 0);

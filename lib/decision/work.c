@@ -18,10 +18,9 @@ void lw_batch_emit(struct lw_batch *batch, enum lw_topic_kind topic, const char 
 struct lw_bytes lw_result_pack(struct lw_arena *arena, const struct lw_worker *worker,
                                ResultHeader *header, const void *body)
 {
-    ResultEnvelope *result = lw_message_new(arena, worker->contract->result);
+    ResultEnvelope *result = body != NULL ? lw_message_wrap(arena, worker->contract->result, body)
+                                          : lw_message_new(arena, worker->contract->result);
     result->header = header;
-    if (body != NULL)
-        lw_message_set_body(result, body);
     return lw_message_pack(arena, result);
 }
 

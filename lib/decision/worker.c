@@ -12,7 +12,7 @@ const struct lw_command *lw_worker_command(const struct lw_worker *worker,
     for (size_t i = 0; i < worker->command_count; i++)
         if (worker->commands[i].type == type)
             return &worker->commands[i];
-    for (size_t i = 0; i < LW_COUNT(lw_admin_commands); i++)
+    for (size_t i = 0; i < lw_admin_command_count; i++)
         if (lw_admin_commands[i].type == type)
             return &lw_admin_commands[i];
     return NULL;
@@ -23,7 +23,7 @@ const struct lw_row_kind *lw_worker_row_kind(const struct lw_worker *worker, con
     size_t length = strcspn(row_name, "/");
     bool shared = row_name[0] == '$';
     const struct lw_row_kind *kinds = shared ? lw_admin_row_kinds : worker->row_kinds;
-    for (size_t i = 0; i < (shared ? LW_COUNT(lw_admin_row_kinds) : worker->row_kind_count); i++) {
+    for (size_t i = 0; i < (shared ? lw_admin_row_kind_count : worker->row_kind_count); i++) {
         const char *kind = kinds[i].name;
         if (strncmp(kind, row_name, length) == 0 && kind[length] == '\0')
             return &kinds[i];
@@ -37,6 +37,24 @@ const struct lw_ledger *lw_worker_ledger(const struct lw_worker *worker, const c
         if (lw_text_equal(worker->ledgers[i].name, name))
             return &worker->ledgers[i];
     return NULL;
+}
+
+bool lw_worker_has_currency(const struct lw_worker *worker)
+{
+    for (size_t i = 0; i < worker->ledger_count; i++)
+        if (worker->ledgers[i].currency)
+            return true;
+    return false;
+}
+
+bool lw_worker_sends_to(const struct lw_worker *worker, const struct lw_contract *to)
+{
+    if (to == worker->contract || to == worker->custody->keeper)
+        return true;
+    for (size_t i = 0; worker->sends_to != NULL && worker->sends_to[i] != NULL; i++)
+        if (worker->sends_to[i] == to)
+            return true;
+    return false;
 }
 
 const struct lw_refusal *lw_worker_refusal(const struct lw_worker *worker, lw_verdict verdict)
@@ -53,9 +71,8 @@ struct lw_bytes lw_command_pack(struct lw_arena *arena, const struct lw_contract
                                 const Header *header, const Stake *stake, const void *body)
 {
     /* Every worker's command message begins as this one does. */
-    CommandEnvelope *command = lw_message_new(arena, contract->command);
+    CommandEnvelope *command = lw_message_wrap(arena, contract->command, body);
     command->header = (Header *)header;
     command->stake = (Stake *)stake;
-    lw_message_set_body(command, body);
     return lw_message_pack(arena, command);
 }

@@ -63,6 +63,8 @@ struct lw_row_kind {
 
 struct lw_ledger {
     const char *name;
+    int64_t unit;   /* How many stored units people count as one: 1, or 1000 for thousandths. */
+    bool currency;  /* Players earn and spend it, so it can be owed and the report charts it. */
     bool ranked;    /* Its balance with the empty id has a leaderboard. */
     bool of_levels; /* An import sets its balances, rather than add to them. */
     /* Judges an imported balance, and may respell its id. Without it, the id must be empty. */
@@ -79,12 +81,23 @@ struct lw_custody {
     bool (*impound)(struct lw_decision *decision, struct lw_bytes command);
     /* What a grant gives. With no lines, its id stands for every grant of its type. */
     struct lw_lines (*lines)(struct lw_arena *arena, const ProtobufCMessage *body);
+    /* The worker that goods are sent to. */
+    const struct lw_contract *keeper;
 };
+
+#define LW_SENDS_TO(...) ((const struct lw_contract *const[]){__VA_ARGS__, NULL})
 
 /* .commands = commands, .command_count = LW_COUNT(commands), and so on. */
 struct lw_worker {
     const struct lw_contract *contract;
     const char *summary; /* One line, for --help. */
+    /*
+     * LW_SENDS_TO(&contract, ...): the workers that it sends commands to, besides itself and the
+     * mailbox. Its Kafka ACLs come from this list, and sending to any other fails an assertion.
+     */
+    const struct lw_contract *const *sends_to;
+    /* Its folder within the config folder, such as "EliteMobs". NULL if it reads single files. */
+    const char *config_folder;
     /* The config lives in the loader's arena. Never NULL: a broken file disables only itself. */
     const void *(*load)(struct lw_loader *loader);
     /* Optional. Adds every chance and price in the config: see decision/sheet.h. */
@@ -114,6 +127,9 @@ const struct lw_command *lw_worker_command(const struct lw_worker *worker,
                                            const ProtobufCMessageDescriptor *type);
 const struct lw_row_kind *lw_worker_row_kind(const struct lw_worker *worker, const char *row_name);
 const struct lw_ledger *lw_worker_ledger(const struct lw_worker *worker, const char *name);
+
+bool lw_worker_has_currency(const struct lw_worker *worker);
+bool lw_worker_sends_to(const struct lw_worker *worker, const struct lw_contract *to);
 
 /* The verdict must be a shared code or one of the worker's. */
 const struct lw_refusal *lw_worker_refusal(const struct lw_worker *worker, lw_verdict verdict);

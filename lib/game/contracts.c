@@ -2,30 +2,16 @@
 #include "game/contracts.h"
 
 #include "base/text.h"
-#include "proto/boss.h"
-#include "proto/crates.h"
-#include "proto/enchant.h"
-#include "proto/fragments.h"
-#include "proto/mailbox.h"
-#include "proto/skills.h"
-#include "proto/workshop.h"
 
-#define CONTRACT(name, Name)                                                              \
-    const struct lw_contract lw_##name##_contract = {#name, LW_DESCRIPTOR(Name##Command), \
-                                                     LW_DESCRIPTOR(Name##Result)}
+/* protobuf-c names the descriptor of CratesCommand crates_command__descriptor. */
+#define DEFINE_CONTRACT(name)                                                                      \
+    extern const ProtobufCMessageDescriptor name##_command__descriptor, name##_result__descriptor; \
+    const struct lw_contract lw_##name##_contract = {#name, &name##_command__descriptor,           \
+                                                     &name##_result__descriptor};
+LW_EACH_WORKER(DEFINE_CONTRACT)
 
-CONTRACT(mailbox, Mailbox);
-CONTRACT(enchant, Enchant);
-CONTRACT(workshop, Workshop);
-CONTRACT(crates, Crates);
-CONTRACT(boss, Boss);
-CONTRACT(fragments, Fragments);
-CONTRACT(skills, Skills);
-
-const struct lw_contract *const lw_contracts[LW_CONTRACT_COUNT] = {
-    &lw_mailbox_contract, &lw_enchant_contract,   &lw_workshop_contract, &lw_crates_contract,
-    &lw_boss_contract,    &lw_fragments_contract, &lw_skills_contract,
-};
+#define LIST_CONTRACT(name) &lw_##name##_contract,
+const struct lw_contract *const lw_contracts[] = {LW_EACH_WORKER(LIST_CONTRACT) NULL};
 
 const struct lw_contract *lw_contract_named(const char *name)
 {

@@ -174,4 +174,5 @@ static bool impound(struct lw_decision *decision, struct lw_bytes command)
     return true;
 }
 
-const struct lw_custody lw_mailbox_custody = {check, settle, impound, lw_grant_lines};
+const struct lw_custody lw_mailbox_custody = {check, settle, impound, lw_grant_lines,
+                                              &lw_mailbox_contract};

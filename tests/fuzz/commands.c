@@ -28,7 +28,12 @@ static const ProtobufCMessageDescriptor *draw_type(struct draw *draw,
 {
     const ProtobufCMessageDescriptor *envelope = worker->contract->command;
     unsigned first = LW_DESCRIPTOR(CommandEnvelope)->n_fields;
-    return envelope->fields[first + draw_byte(draw) % (envelope->n_fields - first)].descriptor;
+    const ProtobufCFieldDescriptor *field =
+        &envelope->fields[first + draw_byte(draw) % (envelope->n_fields - first)];
+    if (field->id != LW_NESTED_BODIES_FIELD)
+        return field->descriptor;
+    const ProtobufCMessageDescriptor *shared = field->descriptor;
+    return shared->fields[draw_byte(draw) % shared->n_fields].descriptor;
 }
 
 static void send_command(struct testbed *bed, struct draw *draw, const struct lw_worker *worker,

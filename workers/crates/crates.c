@@ -59,8 +59,8 @@ static const struct lw_row_kind row_kinds[] = {
 };
 
 static const struct lw_ledger ledgers[] = {
-    {.name = KEYS_LEDGER, .admit = crates_admit},
-    {.name = OPENINGS_LEDGER, .admit = crates_admit},
+    {.name = KEYS_LEDGER, .unit = 1, .currency = true, .admit = crates_admit},
+    {.name = OPENINGS_LEDGER, .unit = 1, .admit = crates_admit},
 };
 
 static const struct lw_refusal refusals[] = {CRATES_REFUSALS(LW_REFUSAL_ROW)};
@@ -68,6 +68,8 @@ static const struct lw_refusal refusals[] = {CRATES_REFUSALS(LW_REFUSAL_ROW)};
 const struct lw_worker crates_worker = {
     .contract = &lw_crates_contract,
     .summary = "Keeps crate keys, and draws and pays the rewards of openings",
+    .sends_to = LW_SENDS_TO(&lw_enchant_contract, &lw_fragments_contract),
+    .config_folder = "crates",
     .load = crates_load,
     .explain = crates_explain,
     .is_subject = lw_player_is_id,

@@ -47,13 +47,16 @@ static const struct lw_row_kind row_kinds[] = {
     {CHALLENGE_ROW, LW_DESCRIPTOR(ChallengeRow), challenge_time_out, "Challenges that are open."},
 };
 
-static const struct lw_ledger ledgers[] = {{.name = COINS_LEDGER, .admit = coins_admit}};
+static const struct lw_ledger ledgers[] = {
+    {.name = COINS_LEDGER, .unit = 1, .currency = true, .admit = coins_admit},
+};
 
 static const struct lw_refusal refusals[] = {ENCHANT_REFUSALS(LW_REFUSAL_ROW)};
 
 const struct lw_worker enchant_worker = {
     .contract = &lw_enchant_contract,
     .summary = "Enchants items, holds challenges and keeps the coin ledger",
+    .config_folder = "EliteMobs",
     .load = enchant_config_load,
     .explain = enchant_explain,
     .is_subject = lw_player_is_id,

@@ -24,12 +24,15 @@ static const struct lw_command commands[] = {
      .subject = LW_SUBJECT_ANY},
 };
 
-static const struct lw_ledger ledgers[] = {{FRAGMENTS_LEDGER, .ranked = true}};
+static const struct lw_ledger ledgers[] = {
+    {FRAGMENTS_LEDGER, .unit = 1000, .currency = true, .ranked = true},
+};
 static const struct lw_refusal refusals[] = {FRAGMENTS_REFUSALS(LW_REFUSAL_ROW)};
 
 const struct lw_worker fragments_worker = {
     .contract = &lw_fragments_contract,
     .summary = "Pays fragments for blocks and mobs, and keeps their balances and leaderboard",
+    .config_folder = "yRankup",
     .load = fragments_load,
     .explain = fragments_explain,
     .is_subject = lw_player_is_id,

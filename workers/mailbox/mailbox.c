@@ -89,6 +89,7 @@ static const struct lw_refusal refusals[] = {MAILBOX_REFUSALS(LW_REFUSAL_ROW)};
 const struct lw_worker mailbox_worker = {
     .contract = &lw_mailbox_contract,
     .summary = "Holds what is owed to players, and keeps cases and names",
+    .sends_to = lw_contracts,
     .load = load,
     .is_subject = lw_player_is_id,
     .custody = &lw_mailbox_custody,

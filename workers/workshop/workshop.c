@@ -43,6 +43,7 @@ static const struct lw_refusal refusals[] = {WORKSHOP_REFUSALS(LW_REFUSAL_ROW)};
 const struct lw_worker workshop_worker = {
     .contract = &lw_workshop_contract,
     .summary = "Scraps, repairs and unbinds items, and hands out custom items",
+    .config_folder = "EliteMobs",
     .load = workshop_config_load,
     .explain = workshop_explain,
     .is_subject = lw_player_is_id,

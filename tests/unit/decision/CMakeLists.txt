@@ -1,1 +1,1 @@
-lw_suites(unit lw_testbed lw_fragments lw_mailbox)
+lw_suites(unit lw_testbed lw_fragments lw_mailbox lw_workers)

@@ -2,18 +2,9 @@
 #include "base/topic.h"
 #include "cli/call.h"
 #include "game/contracts.h"
+#include "game/workers.h"
 
 #define SHELL_SAFE "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-:"
-
-/* Whom each worker sends commands, besides itself and the mailbox. A test keeps this true. */
-static const struct {
-    const char *worker;
-    const char *others;
-} sends[] = {
-    {"mailbox", "enchant workshop crates boss fragments skills"},
-    {"crates", "enchant fragments"},
-    {"boss", "enchant"},
-};
 
 /* Some operations on some resources of one kind: one run of kafka-acls.sh. */
 struct grant {
@@ -63,14 +54,10 @@ static void allow_worker(struct grants *grants, const char *worker)
     allow_topic(grants, "Write DescribeConfigs", worker, LW_TOPIC_RESULTS);
     allow_topic(grants, "Write DescribeConfigs", worker, LW_TOPIC_AUDIT);
     allow_topic(grants, "Write DescribeConfigs", worker, LW_TOPIC_DEAD_LETTERS);
-    if (!lw_text_equal(worker, "mailbox"))
-        allow_topic(grants, "Write", "mailbox", LW_TOPIC_COMMANDS);
-    for (size_t i = 0; i < LW_COUNT(sends); i++) {
-        size_t count;
-        char **others = lw_text_split(grants->arena, sends[i].others, ' ', &count);
-        for (size_t j = 0; j < count && lw_text_equal(sends[i].worker, worker); j++)
-            allow_topic(grants, "Write", others[j], LW_TOPIC_COMMANDS);
-    }
+    const struct lw_worker *sender = lw_worker_named(worker);
+    for (size_t i = 0; i < LW_CONTRACT_COUNT; i++)
+        if (lw_contracts[i] != sender->contract && lw_worker_sends_to(sender, lw_contracts[i]))
+            allow_topic(grants, "Write", lw_contracts[i]->name, LW_TOPIC_COMMANDS);
     const char *group = lw_text_format(grants->arena, "%s.%s", grants->prefix, worker);
     allow(grants, "Read", "group", group);
     allow(grants, "Write", "transactional-id", lw_text_format(grants->arena, "%s.", group));

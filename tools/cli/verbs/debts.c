@@ -6,11 +6,6 @@
 #include "operations/players/amount.h"
 #include "operations/support/desk.h"
 
-static bool keeps_debts(const struct lw_worker *worker)
-{
-    return lw_message_body_field(worker->contract->command, LW_DESCRIPTOR(ListDebts)) != NULL;
-}
-
 static bool list_at(struct cli_call *call, const char *worker, const char *player, json_t *debts,
                     bool *partial)
 {
@@ -39,7 +34,7 @@ static bool list(struct cli_call *call)
     cli_put(call, "debts", debts);
     bool partial = false;
     for (size_t i = 0; i < workers.count; i++)
-        if (keeps_debts(admin_worker(workers.items[i])) &&
+        if (lw_worker_has_currency(admin_worker(workers.items[i])) &&
             !list_at(call, workers.items[i], player, debts, &partial))
             return false;
     if (json_array_size(debts) == 0 && !partial)
@@ -86,7 +81,7 @@ static bool forgive_debts(struct cli_call *call)
     json_t *forgiven = json_array();
     cli_put(call, "forgiven", forgiven);
     for (size_t i = 0; i < workers.count; i++) {
-        if (!keeps_debts(admin_worker(workers.items[i])))
+        if (!lw_worker_has_currency(admin_worker(workers.items[i])))
             continue;
         struct cli_request request = {workers.items[i], player, .body = forgive,
                                       .request_id = cli_request_id(call)};
