@@ -3,7 +3,9 @@
 
 #include <inttypes.h>
 
-#include "cli/show/words.h"
+#include "base/words.h"
+#include "game/colours.h"
+#include "game/goods.h"
 
 const char *event_fact(const AuditEvent *event, const char *name)
 {
@@ -28,6 +30,100 @@ bool event_concerns(const AuditEvent *event, const char *player)
     return false;
 }
 
+bool event_is_in_realm(const AuditEvent *event, const char *realm)
+{
+    for (size_t i = 0; i < event->n_delivery_steps; i++)
+        if (lw_text_equal_any_case(event->delivery_steps[i]->realm, realm))
+            return true;
+    return lw_text_equal_any_case(event->realm, realm);
+}
+
+void event_visit_crates(const AuditEvent *event, event_visitor *visit, void *context)
+{
+    for (size_t i = 0; i < event->n_facts; i++)
+        if (lw_text_equal(event->facts[i]->name, "crate"))
+            visit(context, event->facts[i]->value);
+    /* Each balance at that worker, such as keys and openings, belongs to one crate. */
+    for (size_t i = 0; i < event->n_movements && lw_text_equal(event->worker, "crates"); i++)
+        if (event->movements[i]->id[0] != '\0')
+            visit(context, event->movements[i]->id);
+}
+
+struct wanted {
+    const char *crate;
+    const struct lw_map *ids;
+    bool found;
+};
+
+static void compare_crate(void *context, const char *crate)
+{
+    struct wanted *wanted = context;
+    wanted->found |= lw_text_equal_any_case(crate, wanted->crate);
+}
+
+bool event_involves_crate(const AuditEvent *event, const char *crate)
+{
+    struct wanted wanted = {.crate = crate};
+    event_visit_crates(event, compare_crate, &wanted);
+    return wanted.found;
+}
+
+bool event_fact_is_link(const AuditEvent *event, const Fact *fact)
+{
+    size_t size = strlen(event->worker);
+    return lw_text_equal(fact->name, "request") || lw_text_equal(fact->name, "grant") ||
+           (lw_text_starts_with(fact->value, event->worker) && fact->value[size] == ':' &&
+            lw_text_starts_with(fact->value + size + 1, event->subject));
+}
+
+static void visit_id(const char *id, event_visitor *visit, void *context)
+{
+    if (id[0] != '\0')
+        visit(context, id);
+}
+
+static void visit_serial(const Good *good, event_visitor *visit, void *context)
+{
+    if (lw_good_as_item(good) != NULL)
+        visit_id(good->item->serial, visit, context);
+}
+
+void event_visit_ids(const AuditEvent *event, event_visitor *visit, void *context)
+{
+    visit_id(event->subject, visit, context);
+    visit_id(event->request_id, visit, context);
+    visit_id(event->order_id, visit, context);
+    for (size_t i = 0; i < event->n_case_ids; i++)
+        visit_id(event->case_ids[i], visit, context);
+    for (size_t i = 0; i < event->n_facts; i++)
+        if (event_fact_is_link(event, event->facts[i]))
+            visit_id(event->facts[i]->value, visit, context);
+    for (size_t i = 0; i < event->n_sent; i++)
+        visit_id(event->sent[i]->request_id, visit, context);
+    for (size_t i = 0; i < event->n_flows; i++)
+        visit_serial(event->flows[i]->good, visit, context);
+    for (size_t i = 0; i < event->n_delivery_steps; i++) {
+        const DeliveryStep *step = event->delivery_steps[i];
+        visit_id(step->delivery_id, visit, context);
+        visit_id(step->case_id, visit, context);
+        for (size_t j = 0; j < step->n_goods; j++)
+            visit_serial(step->goods[j], visit, context);
+    }
+}
+
+static void compare_id(void *context, const char *id)
+{
+    struct wanted *wanted = context;
+    wanted->found = wanted->found || lw_map_get(wanted->ids, id) != NULL;
+}
+
+bool event_has_id(const AuditEvent *event, const struct lw_map *ids)
+{
+    struct wanted wanted = {.ids = ids};
+    event_visit_ids(event, compare_id, &wanted);
+    return wanted.found;
+}
+
 static const char *item_details(struct lw_arena *arena, const Item *item)
 {
     const char *text = "";
@@ -50,7 +146,7 @@ static const char *item_details(struct lw_arena *arena, const Item *item)
 
 static const char *item_text(struct lw_arena *arena, const Item *item)
 {
-    const char *name = words_plain(arena, item->name);
+    const char *name = lw_without_colours(arena, item->name);
     return lw_text_format(
         arena, "%s%s%s%s",
         item->amount != 1 ? lw_text_format(arena, "%" PRIu32 " x ", item->amount) : "",

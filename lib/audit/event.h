@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/checked.h"
+#include "base/map.h"
 #include "base/text.h"
 #include "proto/audit.h"
 
@@ -13,6 +14,26 @@ bool event_worker_serves_others(const char *worker);
 
 /* It is about the player, or it gives or sends the player something. */
 bool event_concerns(const AuditEvent *event, const char *player);
+
+/* It was asked for in that realm, or it moves a delivery of that realm. */
+bool event_is_in_realm(const AuditEvent *event, const char *realm);
+
+/* It opens that crate, or changes anything that belongs to it, such as keys. */
+bool event_involves_crate(const AuditEvent *event, const char *crate);
+
+/* The fact names an earlier request, or something that the subject opened: "crates:<subject>:7". */
+bool event_fact_is_link(const AuditEvent *event, const Fact *fact);
+
+/* A visitor may get the same text more than once. */
+typedef void event_visitor(void *context, const char *text);
+void event_visit_crates(const AuditEvent *event, event_visitor *visit, void *context);
+
+/*
+ * Visits every id that the event can be looked up by: its subject, request and order, its cases,
+ * links, sent commands and deliveries, and the serials of its items.
+ */
+void event_visit_ids(const AuditEvent *event, event_visitor *visit, void *context);
+bool event_has_id(const AuditEvent *event, const struct lw_map *ids);
 
 /* "3 x EMERALD", "DIAMOND_SWORD "Ember" (sharpness 5, serial a1 revision 2)", "30 XP points" */
 const char *event_good_text(struct lw_arena *arena, const Good *good);

@@ -6,6 +6,7 @@
 #include "base/topic.h"
 #include "game/contracts.h"
 #include "kafka/admin.h"
+#include "kafka/reader.h"
 
 #define CLIENT_ID "lootworks-audit"
 
@@ -31,14 +32,7 @@ static bool is_needed(const struct audit_query *query, const char *worker, int32
 {
     if (query->player != NULL && !event_worker_serves_others(worker))
         return lw_topic_partition(lw_text_bytes(query->player), partition_count) == partition;
-    for (size_t i = 0; query->subjects != NULL && i < query->subjects->count; i++) {
-        struct lw_bytes key = lw_text_bytes(query->subjects->entries[i].key);
-        /* The events of "$p<n>" go by their key's hash, and not to the partition that it names. */
-        if (lw_topic_named_partition(key) >= 0 ||
-            lw_topic_partition(key, partition_count) == partition)
-            return true;
-    }
-    return query->subjects == NULL;
+    return true;
 }
 
 static const int64_t *offset_of(struct audit_log *log, const char *topic, int32_t partition)
@@ -68,8 +62,8 @@ static void plan_topic(struct audit_log *log, struct plan *plan, const char *wor
             .read_at_ms = offset != NULL ? query->offsets_read_at_ms : 0,
         };
         size_t count = plan->count;
-        LW_APPEND(log->call->arena, plan->workers, count, worker);
-        LW_APPEND(log->call->arena, plan->sources, plan->count, source);
+        LW_APPEND(&log->lasting, plan->workers, count, worker);
+        LW_APPEND(&log->lasting, plan->sources, plan->count, source);
     }
 }
 
@@ -77,20 +71,20 @@ static void plan_topic(struct audit_log *log, struct plan *plan, const char *wor
 static bool plan_topics(struct audit_log *log, rd_kafka_t *admin, struct plan *plan,
                         struct lw_error *error)
 {
-    struct cli_call *call = log->call;
+    const struct lw_settings *settings = log->query.store->settings;
     struct lw_topic_layout layout;
     const char *topic = NULL;
     for (size_t i = 0; i < LW_CONTRACT_COUNT; i++) {
         const char *worker = lw_contracts[i]->name;
         if (!audit_query_takes_worker(&log->query, worker))
             continue;
-        topic = lw_topic_name(call->arena, call->settings->prefix, worker, LW_TOPIC_AUDIT);
-        if (!lw_admin_layout(admin, call->settings, topic, &layout, error))
+        topic = lw_topic_name(&log->lasting, settings->prefix, worker, LW_TOPIC_AUDIT);
+        if (!lw_admin_layout(admin, settings, topic, &layout, error))
             return false;
         if (layout.partitions > 0)
             plan_topic(log, plan, worker, topic, layout.partitions);
         else
-            LW_APPEND(call->arena, log->missing.items, log->missing.count, topic);
+            LW_APPEND(&log->lasting, log->missing.items, log->missing.count, topic);
     }
     return plan->topic_count > 0 ||
            lw_error_set(error,
@@ -104,13 +98,15 @@ static void check_start(struct audit_log *log, const struct lw_reader_position *
     const int64_t *offset = offset_of(log, position->topic, position->partition);
     log->start_expired |= position->next_offset > 0;
     if (offset != NULL && *offset < position->first_offset)
-        cli_fail(log->call, "Offsets %" PRId64 " to %" PRId64 " of %s/%d expired unread.", *offset,
-                 position->first_offset - 1, position->topic, position->partition);
+        LW_APPEND(&log->lasting, log->gaps.items, log->gaps.count,
+                  lw_text_format(
+                      &log->lasting, "Offsets %" PRId64 " to %" PRId64 " of %s/%d expired unread.",
+                      *offset, position->first_offset - 1, position->topic, position->partition));
 }
 
 void audit_topics_open(struct audit_log *log)
 {
-    const struct lw_settings *settings = log->call->settings;
+    const struct lw_settings *settings = log->query.store->settings;
     struct lw_error error;
     struct plan plan = {0};
     rd_kafka_t *admin = lw_admin_open(settings, CLIENT_ID, &error);

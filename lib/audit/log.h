@@ -1,77 +1,97 @@
-/* Reads audit events, from the topics or from an export, in bounded memory. */
+/* Reads audit events from the topics, the index or an export, in bounded memory. */
 #pragma once
 
-#include "cli/call.h"
-#include "cli/show/times.h"
-#include "kafka/reader.h"
+#include "audit/store.h"
+#include "base/map.h"
+#include "base/text.h"
 #include "proto/audit.h"
 
-#define AUDIT_FILE_FLAG                                          \
-    {                                                            \
-        "--file", "FILE", "read an export instead of the topics" \
-    }
-#define AUDIT_WORKER_FLAG                                                \
-    {                                                                    \
-        "--worker", "NAME", "only this worker's events", .repeats = true \
-    }
-#define AUDIT_TIME_FLAGS                                                    \
-    {"--from", "TIME", "start here: a date, a time, or an age such as 7d"}, \
-    {                                                                       \
-        "--to", "TIME", "end before this time, or at the end of this date"  \
-    }
+struct audit_names {
+    const char **items;
+    size_t count;
+};
 
-/* What is left zero does not filter. */
-struct audit_query {
-    const char *file;     /* NULL reads the topics. */
-    bool will_read_again; /* So the file cannot be a pipe. */
-    int64_t from_ms;
-    int64_t to_ms; /* Not included. */
-    const char *player;
-    const char *server;
-    struct cli_values workers;
-    /* Only partitions that hold one of these keys are read. Other subjects there come too. */
-    const struct lw_map *subjects;
-    /* By audit_partition_name: the int64_t offset to go on from. */
-    const struct lw_map *offsets;
-    int64_t offsets_read_at_ms;
-
-    /* Gets a sentence for each record that is no event. By default it is reported as a failure. */
+/* Sentences for whoever runs a query. Either function may be NULL. */
+struct audit_listener {
+    /* A record that is no event, and is skipped. By default it goes to the process's log. */
     void (*reject)(void *context, const char *message);
+    /* How far a long read has come. */
+    void (*progress)(void *context, const char *message);
     void *context;
 };
 
-struct audit_log {
-    struct cli_call *call;
-    struct audit_query query;
-    struct lw_arena arena;     /* Holds the latest event, and is reset before the next. */
-    bool start_expired;        /* The log may lack its first events. */
-    bool failed;               /* Reading stopped short, which is reported. */
-    struct cli_values missing; /* The audit topics that do not exist. */
-
-    struct lw_reader *reader;
-    const char **source_workers;
-    struct audit_file *file;
-};
-
-/* Sets the query from those of these flags that the verb has: --file, --worker, --from, --to. */
-bool audit_query_flags(struct cli_call *call, struct audit_query *query);
-
-/* A UUID, or a name that the mailbox knows, or that the query's export records. */
-bool audit_query_player(struct cli_call *call, struct audit_query *query, const char *text);
+/* A `reject` for a second pass over records that the first has reported. */
+void audit_ignore_reject(void *context, const char *message);
 
 /*
- * One worker's events about one subject come in order, and all else is interleaved:
+ * An event must pass every filter. A filter that is left zero passes all. The index answers a query
+ * that has a player, ids, a crate or an actor; any other query reads the topics.
+ */
+struct audit_query {
+    struct audit_store *store; /* Not needed with a file. */
+    const char *file;          /* An export to read instead of the cluster. */
+    bool will_read_again;      /* If set, a pipe is refused as the file. */
+    struct audit_listener listener;
+
+    int64_t from_ms;
+    int64_t to_ms;      /* Not included. */
+    const char *player; /* A UUID. */
+    /* The keys are ids of requests, orders, deliveries, cases, openings or subjects, or items'
+     * serials. An event passes if it has one of them: see event_visit_ids. */
+    const struct lw_map *ids;
+    const char *server;
+    const char *realm; /* These three ignore letter case. */
+    const char *actor;
+    const char *crate;
+    struct audit_names workers;
+
+    /* Reads the topics even where the index could answer. Only then does the log have a reader. */
+    bool scans;
+    /* With `scans`, by audit_partition_name: the int64_t offset to go on from. */
+    const struct lw_map *offsets;
+    int64_t offsets_read_at_ms;
+};
+
+struct audit_log {
+    struct audit_query query;
+    struct lw_arena arena; /* Holds the latest event, and is reset before the next. */
+    bool start_expired;    /* The log may lack its first events. */
+    bool failed;           /* Reading stopped short, and audit_log_close says why. */
+    /* These two last until the log is closed. */
+    struct audit_names missing; /* The audit topics that do not exist. */
+    struct audit_names gaps;    /* A sentence for each of the query's offsets that has expired. */
+    struct lw_reader *reader;
+
+    /* Private. */
+    struct lw_arena lasting;
+    struct lw_error error;
+    uint64_t read_count;
+    const char **source_workers;
+    struct audit_file *file;
+    struct audit_matches *matches;
+};
+
+/*
+ * One worker's events about one subject come in order, and all else is interleaved. A log belongs
+ * to one thread.
  *
- *     struct audit_log log = audit_log_open(call, &query);
+ *     struct audit_log log = audit_log_open(&query);
  *     for (const AuditEvent *event; (event = audit_log_next(&log)) != NULL;)
  *         use(event);
- *     return audit_log_close(&log);
+ *     return audit_log_close(&log, error);
  */
-struct audit_log audit_log_open(struct cli_call *call, const struct audit_query *query);
+struct audit_log audit_log_open(const struct audit_query *query);
 const AuditEvent *audit_log_next(struct audit_log *log);
 
-/* False if reading failed. */
-bool audit_log_close(struct audit_log *log);
+/* Returns false, and sets the error, if opening or reading failed. */
+bool audit_log_close(struct audit_log *log, struct lw_error *error);
+
+/*
+ * Finds who last joined under a name, as the query's file or store records it. Its filters are
+ * ignored. *player is a UUID in the arena, or NULL if the log does not say.
+ */
+bool audit_find_player(struct lw_arena *arena, const struct audit_query *query, const char *name,
+                       const char **player, struct lw_error *error);
 
 /* "lootworks.crates.audit/3" */
 const char *audit_partition_name(struct lw_arena *arena, const char *topic, int32_t partition);

@@ -3,6 +3,14 @@
 
 #include "audit/log.h"
 
+enum {
+    AUDIT_PROGRESS_EVERY_EVENTS = 1000000
+};
+
+struct audit_store {
+    const struct lw_settings *settings;
+};
+
 void audit_topics_open(struct audit_log *log);
 void audit_file_open(struct audit_log *log);
 
@@ -16,4 +24,5 @@ void audit_file_close(struct audit_file *file);
 void audit_log_reject(struct audit_log *log, const char *format, ...) LW_PRINTF(2, 3);
 void audit_log_fail(struct audit_log *log, const char *format, ...) LW_PRINTF(2, 3);
 
+bool audit_query_takes(const struct audit_query *query, const AuditEvent *event);
 bool audit_query_takes_worker(const struct audit_query *query, const char *worker);

@@ -24,6 +24,7 @@ struct cli_call {
     struct lw_map values; /* By the name of an argument or a flag: struct cli_values. */
     const struct cli_table *table;
     struct cli_link *link;
+    struct audit_store *audit; /* Opened by cli_audit_query. */
 };
 
 struct cli_values {

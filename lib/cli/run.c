@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "audit/store.h"
 #include "cli/ask.h"
 #include "cli/complete.h"
 #include "cli/help.h"
@@ -90,6 +91,7 @@ int cli_run(const struct cli_topic *const *topics, const struct cli_process *pro
         cli_fail(&call, "Cannot write the output: %s.", strerror(errno));
 
     cli_link_close(call.link);
+    audit_store_close(call.audit);
     lw_log_configure(&(struct lw_log_options){.level = LW_LOG_INFO});
     json_decref(call.json);
     lw_settings_deinit(&settings);

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "audit/checkpoint.h"
+#include "tools/audit/checkpoint.h"
 
 enum {
     EVENTS_PER_CHECKPOINT = 10000
@@ -17,18 +17,22 @@ static bool write_events(struct cli_call *call, struct export *export,
                          const struct checkpoint *checkpoint)
 {
     FILE *out = export->writer.out;
-    struct audit_log log = audit_log_open(call, &export->query);
-    bool fine = !log.failed && (checkpoint == NULL || checkpoint_write(checkpoint, &log, out));
+    export->query.scans = checkpoint != NULL;
+    struct audit_log log = audit_log_open(&export->query);
+    for (size_t i = 0; i < log.gaps.count; i++)
+        cli_fail(call, "%s", log.gaps.items[i]);
+    bool fine =
+        !log.failed && (checkpoint == NULL || checkpoint_write(call, checkpoint, &log, out));
     if (fine && (export->path == NULL || ftello(out) == 0))
         rows_write_header(&export->writer);
     for (const AuditEvent *event; fine && !ferror(out) && (event = audit_log_next(&log)) != NULL;) {
         rows_write_event(&export->writer, &log.arena, event);
         if (++export->event_count % EVENTS_PER_CHECKPOINT == 0 && checkpoint != NULL)
-            fine = checkpoint_write(checkpoint, &log, out);
+            fine = checkpoint_write(call, checkpoint, &log, out);
     }
     if (fine && checkpoint != NULL)
-        fine = checkpoint_write(checkpoint, &log, out);
-    return audit_log_close(&log) && fine;
+        fine = checkpoint_write(call, checkpoint, &log, out);
+    return cli_audit_close(call, &log) && fine;
 }
 
 /* Leaves the file ending where its checkpoint says, and the query starting there. */

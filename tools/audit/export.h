@@ -1,7 +1,7 @@
 /* Writes the events of a query as flat rows. */
 #pragma once
 
-#include "audit/log.h"
+#include "cli/audit.h"
 #include "tools/audit/rows.h"
 
 struct export
@@ -14,5 +14,5 @@ struct export
     uint64_t event_count;
 };
 
-/* False is reported. */
+/* Returns false after printing the error. */
 bool export_run(struct cli_call *call, struct export *export);

@@ -10,8 +10,8 @@
 #include "base/json.h"
 #include "cli/show/times.h"
 #include "game/goods.h"
+#include "game/odds_tally.h"
 #include "game/player.h"
-#include "tools/audit/verify/odds.h"
 
 const char *const row_columns[COLUMN_COUNT] = {
     [COLUMN_TIME] = "time",

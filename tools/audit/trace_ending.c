@@ -2,9 +2,10 @@
 #include <stdlib.h>
 
 #include "audit/event.h"
+#include "base/times.h"
 #include "cli/realms.h"
 #include "game/goods.h"
-#include "tools/audit/trace.h"
+#include "tools/audit/story.h"
 
 enum {
     EXPLAINED_MAX = 20

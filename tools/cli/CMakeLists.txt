@@ -2,7 +2,7 @@
 
 set(root ${PROJECT_SOURCE_DIR})
 file(GLOB sources CONFIGURE_DEPENDS
-     */*.c ${root}/lib/cli/show/*.c ${root}/lib/audit/*.c ${root}/lib/operations/*/*.c
+     */*.c ${root}/lib/cli/show/*.c ${root}/lib/operations/*/*.c
      ${root}/tools/audit/*.c ${root}/tools/audit/report/*.c ${root}/tools/audit/verbs/*.c
      ${root}/tools/simulate/*/*.c ${root}/workers/*/verbs/*.c)
 set(libraries lw_workers lw_crate_import lw_simulate lw_verify lw_client lw_elitemobs lw_process lw_runtime)

@@ -1,20 +1,7 @@
-/* Figures and names as people read them. Each result is in the arena. */
+/* Figures and names as people read them. */
 #pragma once
 
-#include "base/checked.h"
-#include "base/text.h"
+#include "base/words.h"
+#include "game/colours.h"
 
-/* "1,234,567" */
-const char *words_integer(struct lw_arena *arena, lw_sum value);
-
-/* "1,234.5", to six significant digits or to the unit. */
-const char *words_number(struct lw_arena *arena, double value);
-
-/* "12.5%". What is possible is never "0%", and what is not certain is never "100%". */
-const char *words_chance(struct lw_arena *arena, double chance);
-
-/* "1 error", "2 errors" */
-const char *words_count(struct lw_arena *arena, uint64_t count, const char *noun);
-
-/* Without Minecraft's colour codes: &6, §l, &#ffaa00, <gold>, <gradient:red:blue>. */
-const char *words_plain(struct lw_arena *arena, const char *text);
+#define words_plain lw_without_colours

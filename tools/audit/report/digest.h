@@ -1,8 +1,8 @@
 /* What a report says, summed from events in any order but each subject's own. */
 #pragma once
 
+#include "game/odds_tally.h"
 #include "tools/audit/report/reasons.h"
-#include "tools/audit/verify/odds.h"
 
 enum {
     /* These names come from the config. Past the limit, the rest count as "(others)". */

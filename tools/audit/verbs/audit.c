@@ -58,8 +58,8 @@ static bool export_log(struct cli_call *call)
     };
     const char *player = cli_text(call, "--player");
     if (!choose_format(call, &export) || !choose_entries(call, &export.writer) ||
-        !audit_query_flags(call, &export.query) ||
-        (player != NULL && !audit_query_player(call, &export.query, player)))
+        !cli_audit_query(call, &export.query) ||
+        (player != NULL && !cli_audit_player(call, &export.query, player)))
         return false;
     export.writer.player = export.query.player;
     export.options = describe_options(call, &export);

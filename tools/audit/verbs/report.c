@@ -1,7 +1,7 @@
 /* `report`: one page on a period of the audit log. */
 #include <errno.h>
 
-#include "audit/log.h"
+#include "cli/audit.h"
 #include "cli/show/words.h"
 #include "tools/audit/report/sections.h"
 
@@ -9,25 +9,27 @@ static bool read_earlier_cases(struct cli_call *call, const struct audit_query *
                                struct digest *digest)
 {
     const char *mailbox = "mailbox";
-    struct audit_query earlier = {.file = period->file,
+    struct audit_query earlier = {.store = period->store,
+                                  .file = period->file,
+                                  .listener = period->listener,
                                   .will_read_again = true,
                                   .to_ms = period->from_ms,
                                   .workers = {&mailbox, 1}};
-    struct audit_log log = audit_log_open(call, &earlier);
+    struct audit_log log = audit_log_open(&earlier);
     for (const AuditEvent *event; (event = audit_log_next(&log)) != NULL;)
         digest_add_cases(digest, event);
-    return audit_log_close(&log);
+    return cli_audit_close(call, &log);
 }
 
 static bool read_period(struct cli_call *call, const struct audit_query *period,
                         struct digest *digest)
 {
-    struct audit_log log = audit_log_open(call, period);
+    struct audit_log log = audit_log_open(period);
     for (const AuditEvent *event; (event = audit_log_next(&log)) != NULL;) {
         digest_add(digest, &log.arena, event);
         digest_add_cases(digest, event);
     }
-    return audit_log_close(&log);
+    return cli_audit_close(call, &log);
 }
 
 static bool write_file(struct cli_call *call, const char *path, const struct digest *digest)
@@ -47,7 +49,7 @@ static bool report(struct cli_call *call)
     const char *path = cli_text_or(call, "--out", "report.html");
     struct audit_query period = {0};
     struct digest digest = {.arena = call->arena};
-    bool written = audit_query_flags(call, &period) &&
+    bool written = cli_audit_query(call, &period) &&
                    (period.from_ms <= 0 || read_earlier_cases(call, &period, &digest)) &&
                    read_period(call, &period, &digest) && write_file(call, path, &digest);
     size_t open_cases = digest_open_cases(&digest);

@@ -1,6 +1,8 @@
 /* `player history` and `trace`: where did it go? */
-#include "tools/audit/trace.h"
+#include "audit/trace.h"
 #include "audit/event.h"
+#include "cli/audit.h"
+#include "tools/audit/story.h"
 
 #define LIMIT_FLAG                                                      \
     {                                                                   \
@@ -17,7 +19,7 @@ static bool begin(struct cli_call *call, struct audit_query *query, struct story
     int64_t limit = LIMIT_DEFAULT;
     bool valid = cli_integer(call, "--limit", 1, LIMIT_MAX, &limit);
     *story = (struct story){.limit = (size_t)limit};
-    return valid && audit_query_flags(call, query);
+    return valid && cli_audit_query(call, query);
 }
 
 static bool is_called(struct lw_arena *arena, const Good *good, const char *text)
@@ -41,24 +43,25 @@ static bool history(struct cli_call *call)
 {
     struct audit_query query = {0};
     struct story story;
-    if (!begin(call, &query, &story) || !audit_query_player(call, &query, cli_text(call, "PLAYER")))
+    if (!begin(call, &query, &story) || !cli_audit_player(call, &query, cli_text(call, "PLAYER")))
         return false;
     const char *item = cli_text(call, "--item");
     struct lw_map player = {0};
     lw_map_put(call->arena, &player, query.player, query.player);
 
-    struct audit_log log = audit_log_open(call, &query);
+    struct audit_log log = audit_log_open(&query);
     for (const AuditEvent *event; (event = audit_log_next(&log)) != NULL;) {
         if (!lw_text_equal(event->subject, query.player))
             event = story_narrow(&log.arena, event, &player);
         if (item == NULL || moves_good(&log.arena, event, item))
             story_add(&story, event);
     }
-    bool read = audit_log_close(&log);
+    bool read = cli_audit_close(call, &log);
     if (read) {
         cli_put(call, "player", json_string(query.player));
         cli_print(call, story.total > 0 ? "%s, in UTC:\n" : "The log has no such event about %s.\n",
                   query.player);
+        story_sort(&story);
         story_tell(call, &story, query.player);
     }
     story_deinit(&story);
@@ -80,7 +83,9 @@ static bool trace(struct cli_call *call)
     const char *id = lw_text_trim(call->arena, cli_text(call, "ID"));
     if (id[0] == '\0')
         return cli_usage_error(call, "ID is empty.");
-    bool found = begin(call, &query, &story) && trace_follow(call, &query, id, &story);
+    struct lw_error error;
+    bool found = begin(call, &query, &story) &&
+                 (trace_follow(&query, id, &story, &error) || cli_fail(call, "%s", error.text));
     if (found && story.total == 0)
         found = cli_fail(call,
                          "No request, delivery, case, encounter or item serial in the log is "

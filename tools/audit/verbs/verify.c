@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <sodium.h>
 
-#include "audit/log.h"
+#include "cli/audit.h"
 #include "cli/show/grid.h"
 #include "cli/show/words.h"
 #include "settings/secrets.h"
@@ -43,7 +43,7 @@ static void show_totals(struct cli_call *call, const struct lw_verification *res
 }
 
 static void show_unchecked(struct cli_call *call, const struct lw_verification *result,
-                           struct cli_values missing_topics)
+                           struct audit_names missing_topics)
 {
     struct cli_values sentences = {0};
     for (size_t i = 0; i < result->unchecked_count; i++)
@@ -98,20 +98,20 @@ static void reject(void *verifier, const char *message)
 
 static bool verify_with(struct cli_call *call, const struct lw_dice_keys *keys)
 {
-    struct audit_query query = {.reject = reject};
-    if (!audit_query_flags(call, &query))
+    struct audit_query query = {0};
+    if (!cli_audit_query(call, &query))
         return false;
-    struct audit_log log = audit_log_open(call, &query);
+    struct audit_log log = audit_log_open(&query);
     struct lw_verifier *verifier = lw_verifier_open((struct lw_verify_options){
         .keys = keys,
         .start_expired = log.start_expired || query.from_ms > 0,
         .settled = cli_has(call, "--settled"),
     });
-    log.query.context = verifier;
+    log.query.listener = (struct audit_listener){.reject = reject, .context = verifier};
     for (const AuditEvent *event; (event = audit_log_next(&log)) != NULL;)
         lw_verifier_feed(verifier, event);
 
-    bool clean = audit_log_close(&log);
+    bool clean = !log.failed;
     if (clean) {
         const struct lw_verification *result = lw_verifier_finish(verifier);
         show_totals(call, result);
@@ -120,7 +120,7 @@ static bool verify_with(struct cli_call *call, const struct lw_dice_keys *keys)
         clean = result->violation_total == 0;
     }
     lw_verifier_close(verifier);
-    return clean;
+    return cli_audit_close(call, &log) && clean;
 }
 
 static bool verify(struct cli_call *call)

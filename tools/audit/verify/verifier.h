@@ -7,8 +7,8 @@
 #pragma once
 
 #include "base/dice.h"
+#include "game/odds_tally.h"
 #include "proto/audit.h"
-#include "tools/audit/verify/odds.h"
 
 enum {
     LW_VIOLATIONS_LISTED_MAX = 1000

@@ -2,9 +2,10 @@
  * `orders remember`. Release 0.1.0 kept a grant's receipt for 14 days, and passed grants on without
  * their order's id. Only the audit log still knows of those orders.
  */
+#include "audit/granted.h"
+#include "cli/audit.h"
 #include "cli/show/words.h"
 #include "operations/admin/admin.h"
-#include "operations/support/granted.h"
 #include "proto/admin.h"
 
 enum {
@@ -79,18 +80,18 @@ static bool close_order(struct walk *walk, const AuditEvent *event)
 static bool read_log(struct walk *walk, const struct audit_query *query,
                      bool (*take)(struct walk *, const AuditEvent *))
 {
-    struct audit_log log = audit_log_open(walk->call, query);
+    struct audit_log log = audit_log_open(query);
     bool ok = true;
     for (const AuditEvent *event; ok && (event = audit_log_next(&log)) != NULL;)
         ok = take(walk, event);
-    return audit_log_close(&log) && ok;
+    return cli_audit_close(walk->call, &log) && ok;
 }
 
 static bool remember(struct cli_call *call)
 {
     struct audit_query query = {.will_read_again = true};
     struct walk walk = {.call = call};
-    bool ok = audit_query_flags(call, &query) && read_log(&walk, &query, note_passed_on) &&
+    bool ok = cli_audit_query(call, &query) && read_log(&walk, &query, note_passed_on) &&
               read_log(&walk, &query, close_order) && flush(&walk);
     lw_arena_deinit(&walk.arena);
     if (!ok)

@@ -1,10 +1,11 @@
 /* `revoke`, and `grants`: those that wait for a name. */
 #include "audit/event.h"
+#include "audit/granted.h"
+#include "cli/audit.h"
 #include "cli/show/grid.h"
 #include "game/name.h"
 #include "operations/admin/admin.h"
 #include "operations/support/desk.h"
-#include "operations/support/granted.h"
 
 static const void *revoke_balances(struct cli_call *call, const struct granted_part *part)
 {
@@ -145,9 +146,12 @@ static bool revoke_grant(struct cli_call *call)
     struct granted granted;
     if (cli_text(call, "REQUEST-ID")[0] == '\0')
         return cli_usage_error(call, "REQUEST-ID is empty.");
-    if (!audit_query_flags(call, &query) ||
-        !granted_find(call, query, cli_text(call, "REQUEST-ID"), &granted) ||
-        !choose_parts(call, &granted))
+    struct lw_error error;
+    if (!cli_audit_query(call, &query))
+        return false;
+    if (!granted_find(call->arena, query, cli_text(call, "REQUEST-ID"), &granted, &error))
+        return cli_fail(call, "%s", error.text);
+    if (!choose_parts(call, &granted))
         return false;
     json_t *parts = json_array();
     cli_put(call, "parts", parts);

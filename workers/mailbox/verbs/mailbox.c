@@ -2,9 +2,10 @@
 #include <inttypes.h>
 
 #include "audit/event.h"
+#include "audit/recorded.h"
+#include "cli/audit.h"
 #include "game/goods.h"
 #include "operations/support/desk.h"
-#include "operations/support/recorded.h"
 
 enum {
     LISTED_DEFAULT = 50
@@ -117,12 +118,16 @@ static void show_reissue(struct cli_call *call, const struct recorded *found, co
 static bool reissue(struct cli_call *call)
 {
     int64_t position = 0;
-    struct audit_query query = {.file = cli_text(call, "--file")};
+    struct audit_query query = {0};
+    struct lw_error error;
     struct recorded found;
-    if (!cli_integer(call, "--item", 1, UINT32_MAX, &position) ||
+    if (*cli_text(call, "ID") == '\0')
+        return cli_usage_error(call, "The ID is empty.");
+    if (!cli_audit_query(call, &query) || !cli_integer(call, "--item", 1, UINT32_MAX, &position) ||
         (cli_has(call, "--player") &&
          !cli_player(call, cli_text(call, "--player"), &query.player)) ||
-        !recorded_find(call, query, cli_text(call, "ID"), &found) ||
+        !(recorded_find(call->arena, query, cli_text(call, "ID"), &found, &error) ||
+          cli_fail(call, "%s", error.text)) ||
         (position != 0 && !keep_only(call, found.reissue, position)))
         return false;
     found.reissue->reason = LW_BORROW(cli_text(call, "--reason"));

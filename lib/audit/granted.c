@@ -1,12 +1,11 @@
 /*
- * The first pass over the log finds the grant. Each later one reads only the partitions that its
- * leads point to: a command that was sent, a grant that waited for a name, a case.
+ * The first query finds the grant. Each later one follows the leads that the one before found: a
+ * command that was sent, a grant that waited for a name, a case.
  */
-#include "operations/support/granted.h"
+#include "audit/granted.h"
 
 #include "audit/event.h"
-#include "cli/show/words.h"
-#include "operations/admin/admin.h"
+#include "game/workers.h"
 
 struct lead {
     struct granted_part part; /* What it is if nothing follows. */
@@ -14,12 +13,13 @@ struct lead {
 };
 
 struct search {
-    struct cli_call *call;
+    struct lw_arena *arena;
+    struct lw_error *error;
     const char *request_id;
     struct granted *granted;
     struct lw_map roots; /* By worker, subject and command: when the first was decided. */
     struct lw_map leads; /* For the next pass: by lead_key, a struct lead. */
-    struct lw_map subjects;
+    struct lw_map ids;   /* Of those leads. */
 };
 
 static const char *lead_key(struct lw_arena *arena, enum granted_kind kind, const char *subject,
@@ -31,7 +31,7 @@ static const char *lead_key(struct lw_arena *arena, enum granted_kind kind, cons
 static void add_lead(struct search *search, enum granted_kind kind, const char *worker,
                      const char *subject, const char *id)
 {
-    struct lw_arena *arena = search->call->arena;
+    struct lw_arena *arena = search->arena;
     struct lw_map_entry *entry =
         lw_map_enter(arena, &search->leads, lead_key(arena, kind, subject, id));
     if (entry->value == NULL)
@@ -40,7 +40,7 @@ static void add_lead(struct search *search, enum granted_kind kind, const char *
     lead->part =
         (struct granted_part){.kind = kind, .worker = worker, .subject = subject, .id = id};
     lead->open++;
-    lw_map_put(arena, &search->subjects, subject, subject);
+    lw_map_put(arena, &search->ids, id, id);
 }
 
 static void follow_sent(struct search *search, const SentCommand *sent)
@@ -58,15 +58,15 @@ static void add_credit(struct search *search, const AuditEvent *event, Movement 
                                     lw_text_equal(granted->parts[at].subject, event->subject)))
         at++;
     if (at == granted->count)
-        LW_APPEND(search->call->arena, granted->parts, granted->count,
+        LW_APPEND(search->arena, granted->parts, granted->count,
                   {.kind = GRANTED_BALANCES, .worker = event->worker, .subject = event->subject});
     struct granted_part *part = &granted->parts[at];
-    LW_APPEND(search->call->arena, part->movements, part->movement_count, movement);
+    LW_APPEND(search->arena, part->movements, part->movement_count, movement);
 }
 
 static void take(struct search *search, const AuditEvent *passing)
 {
-    struct lw_arena *arena = search->call->arena;
+    struct lw_arena *arena = search->arena;
     const AuditEvent *event = lw_message_clone(arena, passing);
     if (event->refusal != NULL) {
         for (size_t i = 0; i < event->n_case_ids; i++)
@@ -91,7 +91,7 @@ static void take(struct search *search, const AuditEvent *passing)
 
 bool granted_is_grant(const AuditEvent *event)
 {
-    const struct lw_worker *worker = admin_worker(event->worker);
+    const struct lw_worker *worker = lw_worker_named(event->worker);
     const ProtobufCFieldDescriptor *field =
         worker != NULL ? protobuf_c_message_descriptor_get_field_by_name(worker->contract->command,
                                                                          event->command)
@@ -105,12 +105,13 @@ bool granted_is_grant(const AuditEvent *event)
 static bool take_root(struct search *search, const AuditEvent *event)
 {
     static const int64_t receipt_life_ms = INT64_C(14) * 24 * 60 * 60 * 1000;
-    struct lw_arena *arena = search->call->arena;
+    struct lw_arena *arena = search->arena;
     if (lw_text_equal(event->command, "import_balances"))
-        return cli_fail(search->call,
-                        "The id %s is an import's. To take it back, import the same rows with the "
-                        "value 0, with --correct or its --source.",
-                        search->request_id);
+        return lw_error_set(
+            search->error,
+            "The id %s is an import's. To take it back, import the same rows with the "
+            "value 0, with --correct or its --source.",
+            search->request_id);
     if (event->refusal != NULL || !granted_is_grant(event) ||
         lw_text_equal(event->outcome, "taken_before"))
         return true;
@@ -118,10 +119,10 @@ static bool take_root(struct search *search, const AuditEvent *event)
         lw_text_format(arena, "%s %s %s", event->worker, event->subject, event->command);
     const int64_t *first_ms = lw_map_get(&search->roots, key);
     if (first_ms != NULL && *first_ms != 0 && event->decided_at_ms - *first_ms > receipt_life_ms)
-        return cli_fail(search->call,
-                        "The id %s was used for two grants to %s, weeks apart. Choose one with "
-                        "--from or --to.",
-                        search->request_id, event->subject);
+        return lw_error_set(search->error,
+                            "The id %s was used for two grants to %s, weeks apart. Choose one with "
+                            "--from or --to.",
+                            search->request_id, event->subject);
     int64_t at_ms = event->n_order_lines == 0 ? event->decided_at_ms : 0;
     lw_map_put(arena, &search->roots, key, lw_arena_copy(arena, &at_ms, sizeof at_ms));
     take(search, event);
@@ -139,23 +140,17 @@ static bool is_root(const struct search *search, const AuditEvent *event)
 
 static bool find_roots(struct search *search, const struct audit_query *query)
 {
-    struct audit_log log = audit_log_open(search->call, query);
+    struct audit_log log = audit_log_open(query);
     bool ok = true;
-    uint64_t count = 0;
-    int64_t next_ms = 0;
-    for (const AuditEvent *event; ok && (event = audit_log_next(&log)) != NULL;) {
+    for (const AuditEvent *event; ok && (event = audit_log_next(&log)) != NULL;)
         ok = !is_root(search, event) || take_root(search, event);
-        count++;
-        if (admin_progress_due(&next_ms))
-            cli_note(search->call, "Searched %s.", words_count(&log.arena, count, "event"));
-    }
-    if (!audit_log_close(&log) || !ok)
+    if (!audit_log_close(&log, search->error) || !ok)
         return false;
     return search->roots.count > 0 ||
-           cli_fail(search->call,
-                    "The audit log has no applied grant with the request id '%s'. `lootworks "
-                    "trace` shows what else had that id.",
-                    search->request_id);
+           lw_error_set(search->error,
+                        "The audit log has no applied grant with the request id '%s'. `lootworks "
+                        "trace` shows what else had that id.",
+                        search->request_id);
 }
 
 static bool reach(const struct lw_map *leads, struct audit_log *log, const AuditEvent *event,
@@ -182,20 +177,19 @@ static void follow_names(struct search *search, const struct lw_map *leads, stru
     for (size_t i = 0; i < event->n_sent; i++) {
         const char *order = granted_order_of_sent(event, i);
         if (order != NULL && reach(leads, log, event, GRANTED_WAITING, order))
-            follow_sent(search, lw_message_clone(search->call->arena, event->sent[i]));
+            follow_sent(search, lw_message_clone(search->arena, event->sent[i]));
     }
 }
 
 static bool follow_leads(struct search *search, struct audit_query query)
 {
-    struct lw_map leads = search->leads, subjects = search->subjects;
-    search->leads = search->subjects = (struct lw_map){0};
-    query.subjects = &subjects;
+    struct lw_map leads = search->leads, ids = search->ids;
+    search->leads = search->ids = (struct lw_map){0};
+    query.ids = &ids;
+    query.listener.reject = audit_ignore_reject;
     query.to_ms = 0;
-    struct audit_log log = audit_log_open(search->call, &query);
+    struct audit_log log = audit_log_open(&query);
     for (const AuditEvent *event; (event = audit_log_next(&log)) != NULL;) {
-        if (lw_map_get(&subjects, event->subject) == NULL)
-            continue;
         if (event->origin[0] != '\0' &&
             reach(&leads, &log, event, GRANTED_UNDER_WAY, event->request_id))
             take(search, event);
@@ -210,17 +204,20 @@ static bool follow_leads(struct search *search, struct audit_query query)
     for (size_t i = 0; i < leads.count; i++) {
         const struct lead *lead = leads.entries[i].value;
         if (lead->open > 0)
-            LW_APPEND(search->call->arena, search->granted->parts, search->granted->count,
-                      lead->part);
+            LW_APPEND(search->arena, search->granted->parts, search->granted->count, lead->part);
     }
-    return audit_log_close(&log);
+    return audit_log_close(&log, search->error);
 }
 
-bool granted_find(struct cli_call *call, struct audit_query query, const char *request_id,
-                  struct granted *granted)
+bool granted_find(struct lw_arena *arena, struct audit_query query, const char *request_id,
+                  struct granted *granted, struct lw_error *error)
 {
     *granted = (struct granted){0};
-    struct search search = {.call = call, .request_id = request_id, .granted = granted};
+    struct search search = {
+        .arena = arena, .error = error, .request_id = request_id, .granted = granted};
+    struct lw_map root = {0};
+    lw_map_put(arena, &root, request_id, request_id);
+    query.ids = &root;
     bool ok = find_roots(&search, &query);
     while (ok && search.leads.count > 0)
         ok = follow_leads(&search, query);

@@ -1,11 +1,10 @@
 /* Figures and names as people read them. */
-#include "cli/show/words.h"
+#include "base/words.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 #include "base/checked.h"
-#include "game/colours.h"
 
 enum {
     NUMBER_DIGITS = 6,
@@ -78,9 +77,4 @@ const char *words_count(struct lw_arena *arena, uint64_t count, const char *noun
 {
     return lw_text_format(arena, "%s %s%s", words_integer(arena, (int64_t)count), noun,
                           count == 1 ? "" : "s");
-}
-
-const char *words_plain(struct lw_arena *arena, const char *text)
-{
-    return lw_without_colours(arena, text);
 }

@@ -1,5 +1,5 @@
 /* The log has an item whole in two places: where it was staked, and where it was deposited. */
-#include "operations/support/recorded.h"
+#include "audit/recorded.h"
 
 #include "audit/event.h"
 #include "game/goods.h"
@@ -8,7 +8,8 @@
 #define DELIVERY_PREFIX "delivery:"
 
 struct search {
-    struct cli_call *call;
+    struct lw_arena *arena;
+    struct lw_error *error;
     const char *id;
     const AuditEvent *best; /* A copy. */
     const Item *item;       /* In it, if the id is a serial. */
@@ -62,7 +63,7 @@ static bool is_later(const struct search *search, const AuditEvent *event, const
 
 static void consider(struct search *search, struct lw_arena *scratch, const AuditEvent *event)
 {
-    struct lw_arena *arena = search->call->arena;
+    struct lw_arena *arena = search->arena;
     if (is_named(scratch, event, search->id)) {
         search->ambiguous |= search->best != NULL;
         if (search->best == NULL)
@@ -96,7 +97,7 @@ static bool came_back(const AuditEvent *event, const Item *item)
 
 static bool take_items(const struct search *search, struct recorded *found)
 {
-    struct lw_arena *arena = search->call->arena;
+    struct lw_arena *arena = search->arena;
     const AuditEvent *event = search->best;
     const DeliveryStep *step = event->n_delivery_steps > 0 ? event->delivery_steps[0] : NULL;
     Reissue *reissue = LW_NEW(arena, Reissue);
@@ -118,8 +119,9 @@ static bool take_items(const struct search *search, struct recorded *found)
         LW_APPEND(arena, reissue->items, reissue->n_items, recorded);
     }
     return reissue->n_items > 0 ||
-           cli_fail(search->call, "%s has no item to restore%s. `lootworks trace` shows more.",
-                    reissue->record, step != NULL ? "" : ": its items came back, or are in a case");
+           lw_error_set(search->error, "%s has no item to restore%s. `lootworks trace` shows more.",
+                        reissue->record,
+                        step != NULL ? "" : ": its items came back, or are in a case");
 }
 
 /* A delivery's id names its player, so one partition of one topic is enough. */
@@ -133,28 +135,33 @@ static void narrow(struct lw_arena *arena, struct audit_query *query, const char
     LW_APPEND(arena, query->workers.items, query->workers.count, "mailbox");
 }
 
-bool recorded_find(struct cli_call *call, struct audit_query query, const char *id,
-                   struct recorded *found)
+bool recorded_find(struct lw_arena *arena, struct audit_query query, const char *id,
+                   struct recorded *found, struct lw_error *error)
 {
     if (*id == '\0')
-        return cli_usage_error(call, "The ID is empty.");
-    narrow(call->arena, &query, id);
-    struct search search = {.call = call, .id = id};
-    struct audit_log log = audit_log_open(call, &query);
+        return lw_error_set(error, "The ID is empty.");
+    narrow(arena, &query, id);
+    struct lw_map ids = {0};
+    lw_map_put(arena, &ids, id, id);
+    query.ids = &ids;
+    struct search search = {.arena = arena, .error = error, .id = id};
+    struct audit_log log = audit_log_open(&query);
     for (const AuditEvent *event; (event = audit_log_next(&log)) != NULL;)
         consider(&search, &log.arena, event);
-    if (!audit_log_close(&log))
+    if (!audit_log_close(&log, error))
         return false;
 
     if (search.best == NULL)
-        return cli_fail(call,
-                        "The audit log has no delivery, stake or item's serial with the id '%s'. "
-                        "`lootworks player history PLAYER` shows what it has.",
-                        id);
+        return lw_error_set(
+            error,
+            "The audit log has no delivery, stake or item's serial with the id '%s'. "
+            "`lootworks player history PLAYER` shows what it has.",
+            id);
     if (search.ambiguous)
-        return cli_fail(call, "Several records have the id '%s'. Add --player, or name a delivery.",
-                        id);
+        return lw_error_set(
+            error, "Several records have the id '%s'. Add --player, or name a delivery.", id);
     if (lw_text_equal(search.best->command, "reissue"))
-        return cli_fail(call, "'%s' is a reissue itself, and an item is restored only once.", id);
+        return lw_error_set(error, "'%s' is a reissue itself, and an item is restored only once.",
+                            id);
     return take_items(&search, found);
 }

@@ -4,7 +4,7 @@
 #include "audit/log.h"
 #include "proto/mailbox.h"
 
-/* In the call's arena. */
+/* In the arena. */
 struct recorded {
     const char *player;
     const char *realm;
@@ -12,6 +12,6 @@ struct recorded {
     Reissue *reissue; /* Its record and its items, of which there is at least one. */
 };
 
-/* The id is a delivery's, a request's or an item's serial. False is reported. */
-bool recorded_find(struct cli_call *call, struct audit_query query, const char *id,
-                   struct recorded *found);
+/* The id is a delivery's, a request's or an item's serial. */
+bool recorded_find(struct lw_arena *arena, struct audit_query query, const char *id,
+                   struct recorded *found, struct lw_error *error);

@@ -1,5 +1,5 @@
 /* Tallies of outcomes, and bounds on how far fair dice stray. */
-#include "tools/audit/verify/odds.h"
+#include "game/odds_tally.h"
 
 #include <math.h>
 #include <stdio.h>

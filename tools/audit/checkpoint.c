@@ -1,11 +1,12 @@
 /* How far an export has come. */
-#include "audit/checkpoint.h"
+#include "tools/audit/checkpoint.h"
 
 #include <errno.h>
 #include <unistd.h>
 
 #include "base/checked.h"
 #include "base/clock.h"
+#include "kafka/reader.h"
 
 static bool take_offsets(struct lw_arena *arena, json_t *offsets, struct lw_map *map)
 {
@@ -75,10 +76,11 @@ static bool replace_file(struct lw_arena *arena, const char *path, const char *t
     return fclose(file) == 0 && written && rename(draft, path) == 0;
 }
 
-bool checkpoint_write(const struct checkpoint *checkpoint, struct audit_log *log, FILE *export)
+bool checkpoint_write(struct cli_call *call, const struct checkpoint *checkpoint,
+                      struct audit_log *log, FILE *export)
 {
     if (!sync_file(export))
-        return cli_fail(log->call, "Cannot write the export: %s. Make room, then give --resume.",
+        return cli_fail(call, "Cannot write the export: %s. Make room, then give --resume.",
                         strerror(errno));
     json_t *json =
         json_pack("{s:o, s:I, s:I, s:I, s:I, s:o}", "options", lw_json_string(checkpoint->options),
@@ -87,5 +89,5 @@ bool checkpoint_write(const struct checkpoint *checkpoint, struct audit_log *log
                   (json_int_t)lw_clock_wall_ms(), "offsets", offsets_of(log));
     const char *text = lw_json_dump_and_free(&log->arena, json);
     return replace_file(&log->arena, checkpoint->path, text) ||
-           cli_fail(log->call, "Cannot write %s: %s.", checkpoint->path, strerror(errno));
+           cli_fail(call, "Cannot write %s: %s.", checkpoint->path, strerror(errno));
 }

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "audit/log.h"
+#include "cli/audit.h"
 
 struct checkpoint {
     const char *path;
@@ -16,6 +16,7 @@ struct checkpoint {
     struct lw_map offsets; /* As in an audit_query. */
 };
 
-/* Fills in all but the path and the options, which must match. Both report a false. */
+/* Fills in all but the path and the options, which must match. Both print their errors. */
 bool checkpoint_read(struct cli_call *call, struct checkpoint *checkpoint);
-bool checkpoint_write(const struct checkpoint *checkpoint, struct audit_log *log, FILE *export);
+bool checkpoint_write(struct cli_call *call, const struct checkpoint *checkpoint,
+                      struct audit_log *log, FILE *export);

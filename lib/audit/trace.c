@@ -4,10 +4,9 @@
  *     request --fact "opening"--> its end --sent--> deposit --delivery--> hand-over, confirmation
  *                                                                  `--case--> resolution
  *
- * Partitions are read in no order, so the log is read again until a pass finds no new id. Only the
- * first pass reads all of it.
+ * Each pass asks the log for the ids found so far, until a pass finds no new one.
  */
-#include "tools/audit/trace.h"
+#include "audit/trace.h"
 
 #include "audit/event.h"
 #include "game/goods.h"
@@ -21,8 +20,8 @@ struct trail {
     struct lw_map deliveries;
     struct lw_map cases;
     struct lw_map links; /* Within one subject: see link_of. */
-    struct lw_map subjects;
-    size_t found; /* Entries in all of these. */
+    size_t found;        /* Entries in those four maps. */
+    struct lw_map ids;   /* The ids in them, to query the log for. */
 };
 
 static bool has(const struct lw_map *ids, const char *id)
@@ -35,6 +34,7 @@ static void add(struct trail *trail, struct lw_map *ids, const char *id)
     if (id[0] == '\0' || has(ids, id))
         return;
     lw_map_put(trail->arena, ids, id, trail);
+    lw_map_put(trail->arena, &trail->ids, id, trail);
     trail->found++;
 }
 
@@ -42,15 +42,6 @@ static void add(struct trail *trail, struct lw_map *ids, const char *id)
 static const char *link_of(struct trail *trail, const AuditEvent *event, const char *id)
 {
     return lw_text_format(trail->scratch, "%s\n%s", event->subject, id);
-}
-
-/* It names an earlier request, or something that this subject opened: "crates:<subject>:7:1". */
-static bool is_link(const AuditEvent *event, const Fact *fact)
-{
-    size_t size = strlen(event->worker);
-    return lw_text_equal(fact->name, "request") || lw_text_equal(fact->name, "grant") ||
-           (lw_text_starts_with(fact->value, event->worker) && fact->value[size] == ':' &&
-            lw_text_starts_with(fact->value + size + 1, event->subject));
 }
 
 static bool has_serial(const struct trail *trail, const Good *good)
@@ -68,13 +59,14 @@ static bool is_wholly_on_trail(struct trail *trail, const AuditEvent *event)
             return true;
     for (size_t i = 0; i < event->n_facts; i++) {
         const Fact *fact = event->facts[i];
-        if (is_link(event, fact) && (lw_text_equal(fact->value, trail->id) ||
-                                     has(&trail->links, link_of(trail, event, fact->value))))
+        if (event_fact_is_link(event, fact) &&
+            (lw_text_equal(fact->value, trail->id) ||
+             has(&trail->links, link_of(trail, event, fact->value))))
             return true;
     }
     if (event->origin[0] != '\0')
         return has(&trail->commands, event->request_id);
-    return event->request_id[0] != '\0' && has(&trail->subjects, event->subject) &&
+    return event->request_id[0] != '\0' &&
            has(&trail->links, link_of(trail, event, event->request_id));
 }
 
@@ -133,42 +125,37 @@ static const AuditEvent *part_on_trail(struct trail *trail, const AuditEvent *ev
     return steps_on_trail(trail, event);
 }
 
-/* The id of a command between workers is "<worker>:<subject>:<sequence>:<n>". */
-static void add_sender(struct trail *trail, const char *request_id)
+static void add_link(struct trail *trail, const AuditEvent *event, const char *id)
 {
-    const char *colon = strchr(request_id, ':');
-    char *subject = lw_text_copy(trail->scratch, colon != NULL ? colon + 1 : "");
-    for (int i = 0; i < 2 && strchr(subject, ':') != NULL; i++)
-        *strrchr(subject, ':') = '\0';
-    add(trail, &trail->subjects, subject);
-    add(trail, &trail->commands, request_id);
+    if (lw_map_get(&trail->links, link_of(trail, event, id)) != NULL)
+        return;
+    lw_map_put(trail->arena, &trail->links, link_of(trail, event, id), trail);
+    lw_map_put(trail->arena, &trail->ids, id, trail);
+    trail->found++;
 }
 
 static void extend(struct trail *trail, const AuditEvent *event)
 {
-    add(trail, &trail->subjects, event->subject);
     if (event->origin[0] != '\0')
-        add_sender(trail, event->request_id);
+        add(trail, &trail->commands, event->request_id);
     else if (event->request_id[0] != '\0' && event->n_delivery_steps == 0)
-        add(trail, &trail->links, link_of(trail, event, event->request_id));
+        add_link(trail, event, event->request_id);
     for (size_t i = 0; i < event->n_facts; i++)
-        if (is_link(event, event->facts[i]))
-            add(trail, &trail->links, link_of(trail, event, event->facts[i]->value));
-    for (size_t i = 0; i < event->n_sent; i++) {
+        if (event_fact_is_link(event, event->facts[i]))
+            add_link(trail, event, event->facts[i]->value);
+    for (size_t i = 0; i < event->n_sent; i++)
         add(trail, &trail->commands, event->sent[i]->request_id);
-        add(trail, &trail->subjects, event->sent[i]->subject);
-    }
     for (size_t i = 0; i < event->n_delivery_steps; i++)
         add(trail, &trail->deliveries, event->delivery_steps[i]->delivery_id);
     for (size_t i = 0; i < event->n_case_ids; i++)
         add(trail, &trail->cases, event->case_ids[i]);
 }
 
-static bool read_once(struct cli_call *call, const struct audit_query *query, struct trail *trail,
-                      struct story *story)
+static bool read_once(const struct audit_query *query, struct trail *trail, struct story *story,
+                      struct lw_error *error)
 {
     story_deinit(story);
-    struct audit_log log = audit_log_open(call, query);
+    struct audit_log log = audit_log_open(query);
     trail->scratch = &log.arena;
     for (const AuditEvent *event; (event = audit_log_next(&log)) != NULL;) {
         const AuditEvent *part = part_on_trail(trail, event);
@@ -178,30 +165,27 @@ static bool read_once(struct cli_call *call, const struct audit_query *query, st
         }
     }
     trail->scratch = NULL;
-    return audit_log_close(&log);
+    return audit_log_close(&log, error);
 }
 
-static void ignore(void *context, const char *message)
+bool trace_follow(const struct audit_query *query, const char *id, struct story *story,
+                  struct lw_error *error)
 {
-    (void)context;
-    (void)message;
-}
-
-bool trace_follow(struct cli_call *call, const struct audit_query *query, const char *id,
-                  struct story *story)
-{
-    struct trail trail = {.arena = call->arena, .id = id};
+    struct lw_arena arena = {0};
+    struct trail trail = {.arena = &arena, .id = id};
     add(&trail, &trail.commands, id);
     add(&trail, &trail.deliveries, id);
     add(&trail, &trail.cases, id);
     struct audit_query pass = *query;
     pass.will_read_again = true;
-    for (size_t found = 0; found != trail.found;) {
+    pass.ids = &trail.ids;
+    bool read = true;
+    for (size_t found = 0; read && found != trail.found;) {
         found = trail.found;
-        if (!read_once(call, &pass, &trail, story))
-            return false;
-        pass.subjects = &trail.subjects;
-        pass.reject = ignore; /* The first pass has reported them. */
+        read = read_once(&pass, &trail, story, error);
+        pass.listener.reject = audit_ignore_reject;
     }
-    return true;
+    lw_arena_deinit(&arena);
+    story_sort(story);
+    return read;
 }

@@ -22,15 +22,15 @@ struct granted_part {
     size_t movement_count;
 };
 
-/* In the call's arena. */
+/* In the arena. */
 struct granted {
     struct granted_part *parts;
     size_t count;
 };
 
-/* False is reported, as is an id that no grant had. A grant that gave nothing has no parts. */
-bool granted_find(struct cli_call *call, struct audit_query query, const char *request_id,
-                  struct granted *granted);
+/* An id that no grant had is an error. A grant that gave nothing has no parts. */
+bool granted_find(struct lw_arena *arena, struct audit_query query, const char *request_id,
+                  struct granted *granted, struct lw_error *error);
 
 bool granted_is_grant(const AuditEvent *event);
 

@@ -1,5 +1,5 @@
 /* Moments as people write and read them. */
-#include "cli/show/times.h"
+#include "base/times.h"
 
 #include <ctype.h>
 #include <stdlib.h>

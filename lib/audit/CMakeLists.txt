@@ -1,0 +1,1 @@
+lw_library(lw_audit lw_workers lw_kafka)

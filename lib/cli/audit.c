@@ -1,0 +1,86 @@
+/* The audit log as verbs use it. */
+#include "cli/audit.h"
+
+#include "base/clock.h"
+#include "base/suggest.h"
+#include "cli/ask.h"
+#include "game/contracts.h"
+
+static const char *optional(const struct cli_call *call, const char *flag)
+{
+    return lw_map_get(&call->values, flag) != NULL ? cli_text(call, flag) : NULL;
+}
+
+static bool time_flag(struct cli_call *call, const char *flag, bool ends, int64_t *ms)
+{
+    const char *text = optional(call, flag);
+    if (text == NULL)
+        return true;
+    if (!times_parse(text, lw_clock_wall_ms(), ends, ms))
+        return cli_usage_error(call, "%s: '%s' is not a time. Write " TIMES_FORMS ".", flag, text);
+    *ms = *ms > 0 ? *ms : 1;
+    return true;
+}
+
+static bool worker_flag(struct cli_call *call, struct audit_names *workers)
+{
+    const char *names[LW_CONTRACT_COUNT];
+    for (size_t i = 0; i < LW_CONTRACT_COUNT; i++)
+        names[i] = lw_contracts[i]->name;
+    if (optional(call, "--worker") != NULL) {
+        struct cli_values given = cli_list(call, "--worker");
+        *workers = (struct audit_names){given.items, given.count};
+    }
+    for (size_t i = 0; i < workers->count; i++)
+        if (lw_contract_named(workers->items[i]) == NULL)
+            return cli_usage_error(
+                call, "There is no worker called '%s'%s", workers->items[i],
+                lw_suggest_among(call->arena, workers->items[i], names, LW_COUNT(names)));
+    return true;
+}
+
+static void reject(void *call, const char *message)
+{
+    cli_fail(call, "%s It is skipped.", message);
+}
+
+static void progress(void *call, const char *message)
+{
+    cli_note(call, "%s", message);
+}
+
+bool cli_audit_query(struct cli_call *call, struct audit_query *query)
+{
+    if (call->audit == NULL)
+        call->audit = audit_store_open(call->settings);
+    query->store = call->audit;
+    query->listener = (struct audit_listener){reject, progress, call};
+    query->file = optional(call, "--file");
+    if (!worker_flag(call, &query->workers) || !time_flag(call, "--from", false, &query->from_ms) ||
+        !time_flag(call, "--to", true, &query->to_ms))
+        return false;
+    return query->to_ms == 0 || query->from_ms < query->to_ms ||
+           cli_usage_error(call, "--from must be before --to.");
+}
+
+bool cli_audit_player(struct cli_call *call, struct audit_query *query, const char *text)
+{
+    const char *name;
+    struct lw_error error;
+    if (!cli_player_parse(call, text, &query->player, &name))
+        return false;
+    if (name != NULL && !audit_find_player(call->arena, query, text, &query->player, &error))
+        return cli_fail(call, "%s", error.text);
+    if (query->player != NULL)
+        return true;
+    if (query->file == NULL) /* The name may be older than the log. */
+        return cli_player(call, text, &query->player);
+    return cli_fail(call, "%s records no player called exactly '%s'. Give the player's UUID.",
+                    query->file, text);
+}
+
+bool cli_audit_close(struct cli_call *call, struct audit_log *log)
+{
+    struct lw_error error;
+    return audit_log_close(log, &error) || cli_fail(call, "%s", error.text);
+}
