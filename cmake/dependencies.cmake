@@ -2,9 +2,9 @@
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd)
+pkg_check_modules(openssl REQUIRED IMPORTED_TARGET openssl)
 pkg_check_modules(protobuf_c REQUIRED IMPORTED_TARGET libprotobuf-c)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
@@ -15,17 +15,47 @@ if(LW_TESTS)
 endif()
 find_program(LW_PROTOC protoc REQUIRED)
 
-# The other libraries stay the system's.
+# lw_pinned_library(TARGET NAME ARCHIVE...): makes TARGET the static build of NAME's pinned release,
+# and installs its licence with the programs that contain it.
+function(lw_pinned_library target name)
+  set(script ${PROJECT_SOURCE_DIR}/deploy/library)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
+  execute_process(COMMAND ${script} ${name} OUTPUT_VARIABLE prefix OUTPUT_STRIP_TRAILING_WHITESPACE
+                  COMMAND_ERROR_IS_FATAL ANY)
+  list(TRANSFORM ARGN PREPEND ${prefix}/lib/)
+  target_include_directories(${target} INTERFACE ${prefix}/include)
+  target_link_libraries(${target} INTERFACE ${ARGN})
+  install(FILES ${prefix}/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME LICENSE.${name})
+endfunction()
+include(GNUInstallDirs)
+
+# librdkafka and hiredis are the system's where those are new enough, and pinned releases otherwise.
 set(LW_LIBRDKAFKA "" CACHE PATH "The prefix of a librdkafka to use in place of the system's")
+option(LW_PINNED_LIBRDKAFKA "Use the pinned librdkafka even if the system's is new enough" OFF)
+pkg_check_modules(system_rdkafka QUIET IMPORTED_TARGET rdkafka>=2.10)
+add_library(lw::rdkafka INTERFACE IMPORTED)
 if(LW_LIBRDKAFKA)
   if(NOT EXISTS ${LW_LIBRDKAFKA}/include/librdkafka/rdkafka.h)
     message(FATAL_ERROR "LW_LIBRDKAFKA: ${LW_LIBRDKAFKA} has no include/librdkafka/rdkafka.h")
   endif()
   # As linker flags, or CMake warns that the prefix's newer zlib hides the system's.
   set(lib ${LW_LIBRDKAFKA}/lib)
-  add_library(PkgConfig::rdkafka INTERFACE IMPORTED)
-  target_include_directories(PkgConfig::rdkafka INTERFACE ${LW_LIBRDKAFKA}/include)
-  target_link_libraries(PkgConfig::rdkafka INTERFACE -Wl,-rpath,${lib} -Wl,${lib}/librdkafka.so)
+  target_include_directories(lw::rdkafka INTERFACE ${LW_LIBRDKAFKA}/include)
+  target_link_libraries(lw::rdkafka INTERFACE -Wl,-rpath,${lib} -Wl,${lib}/librdkafka.so)
+elseif(system_rdkafka_FOUND AND NOT LW_PINNED_LIBRDKAFKA)
+  target_link_libraries(lw::rdkafka INTERFACE PkgConfig::system_rdkafka)
 else()
-  pkg_check_modules(rdkafka REQUIRED IMPORTED_TARGET rdkafka)
+  pkg_check_modules(rdkafka_needs REQUIRED IMPORTED_TARGET libcurl libsasl2 libzstd)
+  lw_pinned_library(lw::rdkafka librdkafka librdkafka.a)
+  target_link_libraries(lw::rdkafka INTERFACE PkgConfig::rdkafka_needs PkgConfig::openssl
+                        PkgConfig::zlib Threads::Threads m ${CMAKE_DL_LIBS})
 endif()
+
+pkg_check_modules(system_hiredis QUIET IMPORTED_TARGET hiredis>=1.1 hiredis_ssl)
+add_library(lw::hiredis INTERFACE IMPORTED)
+if(system_hiredis_FOUND)
+  target_link_libraries(lw::hiredis INTERFACE PkgConfig::system_hiredis)
+else()
+  lw_pinned_library(lw::hiredis hiredis libhiredis_ssl.a libhiredis.a)
+endif()
+target_link_libraries(lw::hiredis INTERFACE PkgConfig::openssl)

@@ -1,6 +1,5 @@
 # What `cmake --install` puts in place, and the Debian package that CPack makes of it.
 
-include(GNUInstallDirs)
 set(data ${CMAKE_INSTALL_DATADIR})
 
 install(TARGETS lootworks)

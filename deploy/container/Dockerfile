@@ -4,8 +4,8 @@
 FROM debian:12-slim AS build
 RUN apt-get update && apt-get install --yes --no-install-recommends \
     build-essential cmake file ninja-build pkg-config \
-    libhiredis-dev libjansson-dev libmicrohttpd-dev libprotobuf-c-dev libprotobuf-dev \
-    librdkafka-dev libsodium-dev libutf8proc-dev libyaml-dev zlib1g-dev \
+    libcurl4-openssl-dev libjansson-dev libmicrohttpd-dev libprotobuf-c-dev libprotobuf-dev \
+    libsasl2-dev libsodium-dev libssl-dev libutf8proc-dev libyaml-dev libzstd-dev zlib1g-dev \
     protobuf-c-compiler protobuf-compiler
 COPY . /source
 RUN cmake -S /source -B /build -G Ninja -DLW_TESTS=OFF && cmake --build /build --target package

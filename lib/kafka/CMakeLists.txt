@@ -1,1 +1,1 @@
-lw_library(lw_kafka lw_settings lw_runtime PkgConfig::rdkafka Threads::Threads)
+lw_library(lw_kafka lw_settings lw_runtime lw::rdkafka Threads::Threads)

@@ -29,7 +29,6 @@ struct broker {
     const char *topics[LW_TOPIC_STATE + 1]; /* By kind. */
     struct lw_group group;
     rd_kafka_t *reader;
-    struct lw_kafka_intake intake;
     rd_kafka_topic_t *state; /* The reader's handle, by which it tells its two topics apart. */
     rd_kafka_topic_t *commands;
     struct lw_producer producer;
@@ -243,7 +242,7 @@ static enum lw_event_kind kind_of(const rd_kafka_message_t *message)
     if (placed && message->err == RD_KAFKA_RESP_ERR__PARTITION_EOF)
         return LW_EVENT_END;
     if (placed && (message->err == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET ||
-                   message->err == LW_KAFKA_LOG_TRUNCATION ||
+                   message->err == RD_KAFKA_RESP_ERR__LOG_TRUNCATION ||
                    message->err == RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE))
         return LW_EVENT_OUT_OF_RANGE;
     lw_log_outage("reader", LW_LOG_WARNING, "Kafka: cannot read: %s",
@@ -258,7 +257,7 @@ static enum lw_event_kind kind_of(const rd_kafka_message_t *message)
 static struct lw_event poll_reader(struct lw_broker *seam, struct lw_arena *arena, int64_t wait_ms)
 {
     struct broker *broker = broker_of(seam);
-    rd_kafka_message_t *message = lw_kafka_take(&broker->intake, (int)wait_ms);
+    rd_kafka_message_t *message = rd_kafka_consumer_poll(broker->reader, (int)wait_ms);
     if (message == NULL)
         return (struct lw_event){.kind = LW_EVENT_NONE};
     struct lw_event event = {
@@ -326,7 +325,6 @@ static bool open_reader(struct broker *broker, const char *group_id, struct lw_e
     broker->reader = lw_kafka_open(RD_KAFKA_CONSUMER, conf, error);
     if (broker->reader == NULL)
         return false;
-    broker->intake.reader = broker->reader;
     rd_kafka_poll_set_consumer(broker->reader);
     broker->state = learn_topic(broker, broker->topics[LW_TOPIC_STATE], error);
     broker->commands = learn_topic(broker, broker->topics[LW_TOPIC_COMMANDS], error);

@@ -149,7 +149,7 @@ bool lw_producer_start(struct lw_producer *producer, struct lw_error *error)
     return ready;
 }
 
-/* Asks for a new topic's layout at once, which librdkafka before 2.10.1 leaves for a second. */
+/* Looks a new topic up at once, so that a missing one fails the batch with its name. */
 static rd_kafka_topic_t *topic_of(struct lw_producer *producer, const struct lw_output *output,
                                   struct lw_error *error)
 {

@@ -12,7 +12,6 @@
 
 enum {
     CAUSE_FRESH_MS = 60000,
-    SCRAM_FIXED_VERSION = 0x02060100,
 };
 
 /*
@@ -77,9 +76,8 @@ static const char *passed_through(const struct lw_settings *settings, const char
 void lw_kafka_conf_prefer(rd_kafka_conf_t *conf, const struct lw_settings *settings,
                           const char *name, const char *value)
 {
-    struct lw_error ignored;
     if (passed_through(settings, name) == NULL)
-        (void)rd_kafka_conf_set(conf, name, value, ignored.text, sizeof ignored.text);
+        lw_kafka_conf_set(conf, name, value);
 }
 
 static bool pass_through(rd_kafka_conf_t *conf, const struct lw_settings *settings,
@@ -101,6 +99,8 @@ rd_kafka_conf_t *lw_kafka_conf_new(const struct lw_settings *settings, rd_kafka_
     rd_kafka_conf_set_log_cb(conf, on_log);
     lw_kafka_conf_set(conf, "socket.nagle.disable", "true");
     lw_kafka_conf_set(conf, "socket.keepalive.enable", "true");
+    /* Load balancers in front of hosted brokers drop idle connections silently, from 4 minutes. */
+    lw_kafka_conf_set(conf, "connections.max.idle.ms", "180000");
     lw_kafka_conf_set(conf, "reconnect.backoff.max.ms", "1000");
     /* A leader that is frozen or cut off sends no error, so only asking shows that it was replaced.
      * By default that is every five minutes. What was learnt must still outlast an outage. */
@@ -151,18 +151,6 @@ bool lw_kafka_conf_check(const struct lw_settings *settings, struct lw_error *er
         rd_kafka_destroy(kafka);
     }
     return true;
-}
-
-const char *lw_kafka_conf_caveat(const struct lw_settings *settings)
-{
-    const char *mechanism = passed_through(settings, "sasl.mechanism");
-    if (mechanism == NULL)
-        mechanism = passed_through(settings, "sasl.mechanisms");
-    if (mechanism == NULL || !lw_text_starts_with(mechanism, "SCRAM") ||
-        rd_kafka_version() >= SCRAM_FIXED_VERSION)
-        return NULL;
-    return "librdkafka before 2.6.1 fails SCRAM against Kafka 4 as if the password were wrong. "
-           "Use a newer librdkafka, PLAIN over TLS, or a client certificate.";
 }
 
 static bool means_no_answer(rd_kafka_resp_err_t code)

@@ -6,8 +6,7 @@
 #include "base/error.h"
 #include "settings/settings.h"
 
-/* librdkafka's code, from 2.1 on, for a log that ends before the offset to read. */
-#define LW_KAFKA_LOG_TRUNCATION ((rd_kafka_resp_err_t)-139)
+_Static_assert(RD_KAFKA_VERSION >= 0x020a00ff, "Lootworks needs librdkafka 2.10 or newer.");
 
 /*
  * Has the brokers, `client_id`, the user's pass-through, and what every handle of that type needs:
@@ -24,7 +23,7 @@ rd_kafka_conf_t *lw_kafka_conf_new(const struct lw_settings *settings, rd_kafka_
 void lw_kafka_conf_set(rd_kafka_conf_t *conf, const char *name, const char *value);
 void lw_kafka_conf_set_number(rd_kafka_conf_t *conf, const char *name, int64_t value);
 
-/* Our choice for a tuning key: it yields to the pass-through, and an old library may lack it. */
+/* Our choice for a tuning key: it yields to the pass-through. */
 void lw_kafka_conf_prefer(rd_kafka_conf_t *conf, const struct lw_settings *settings,
                           const char *name, const char *value);
 
@@ -33,9 +32,6 @@ rd_kafka_t *lw_kafka_open(rd_kafka_type_t type, rd_kafka_conf_t *conf, struct lw
 
 /* Whether librdkafka accepts the pass-through. It connects to nothing. */
 bool lw_kafka_conf_check(const struct lw_settings *settings, struct lw_error *error);
-
-/* A known fault of this librdkafka that these settings will meet, or NULL. */
-const char *lw_kafka_conf_caveat(const struct lw_settings *settings);
 
 /*
  * Sets "Kafka at BROKERS: cannot ACTION: CAUSE" and returns false. Where the code only says that no

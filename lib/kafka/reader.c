@@ -147,7 +147,8 @@ static bool has_lost_its_place(const struct lw_reader *reader, const struct lw_r
                    code == RD_KAFKA_RESP_ERR__UNKNOWN_TOPIC ||
                    code == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART;
     return code == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET ||
-           code == RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE || code == LW_KAFKA_LOG_TRUNCATION ||
+           code == RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE ||
+           code == RD_KAFKA_RESP_ERR__LOG_TRUNCATION ||
            (is_gone && reader->plan.sources[at->source].survives_recreation);
 }
 

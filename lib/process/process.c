@@ -113,9 +113,6 @@ static bool prepare(struct process *p, const struct lw_settings_input *input)
     const char *http = lw_http_address(p->http);
     lw_log(LW_LOG_INFO, "Starting %s %s as instance %s of %s. HTTP: %s.", log.program, LW_VERSION,
            settings->instance, settings->prefix, *http != '\0' ? http : "off");
-    const char *caveat = lw_kafka_conf_caveat(settings);
-    if (caveat != NULL)
-        lw_log(LW_LOG_WARNING, "%s", caveat);
     p->reloader = lw_reloader_new(p->worker, settings->config);
     take_config(p);
     p->steward = lw_steward_start(

@@ -1,1 +1,1 @@
-lw_library(lw_redis lw_settings lw_runtime PkgConfig::hiredis)
+lw_library(lw_redis lw_settings lw_runtime lw::hiredis)

@@ -3,7 +3,6 @@
 import argparse
 import json
 import os
-import shutil
 import sys
 import time
 from collections.abc import Callable, Collection
@@ -29,11 +28,10 @@ def list_of(known: Collection[str]) -> Callable[[str], list[str]]:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="tests/bench/run", usage="see --help", allow_abbrev=False)
-    builds = list(BUILDS) if shutil.which("micromamba") else ["system"]
     parser.add_argument("--quick", action="store_true")
     parser.add_argument("--json", action="store_true")
     parser.add_argument("--only", type=list_of(PARTS), default=list(PARTS))
-    parser.add_argument("--librdkafka", type=list_of(BUILDS), default=builds)
+    parser.add_argument("--librdkafka", type=list_of(BUILDS), default=["system"])
     parser.add_argument("--chart", type=Path)
     parser.add_argument("--list-builds", action="store_true")
     parser.add_argument("--brokers")

@@ -194,7 +194,7 @@ TEST(a_wrong_sasl_password_is_named_as_the_reason)
     assert_waits_because("Invalid username or password");
 }
 
-TEST(scram_works_unless_the_library_is_one_that_we_warn_of)
+TEST(a_worker_signs_in_with_scram)
 {
     connect_to(plain, "PLAINTEXT");
     run_expect(SHELL(cluster, KAFKA_TOOLS
@@ -204,12 +204,7 @@ TEST(scram_works_unless_the_library_is_one_that_we_warn_of)
                0);
     sign_in("crates");
     cluster_set(cluster, "LOOTWORKS_RDKAFKA_SASL_MECHANISM", "SCRAM-SHA-256");
-    if (lw_kafka_conf_caveat(&cluster->settings) == NULL) {
-        assert_serves();
-        return;
-    }
-    assert_waits_because("invalid credentials");
-    assert_contains(child_log(cluster->children[cluster->child_count - 1]), "before 2.6.1");
+    assert_serves();
 }
 
 TEST(a_whole_network_plays_with_each_role_s_own_rights)
@@ -276,7 +271,7 @@ int main(void)
         cmocka_unit_test(a_worker_runs_over_tls_and_trusts_only_its_authority),
         cmocka_unit_test(a_worker_runs_over_mutual_tls_with_an_encrypted_key_and_not_without_one),
         cmocka_unit_test(a_wrong_sasl_password_is_named_as_the_reason),
-        cmocka_unit_test(scram_works_unless_the_library_is_one_that_we_warn_of),
+        cmocka_unit_test(a_worker_signs_in_with_scram),
         cmocka_unit_test(a_whole_network_plays_with_each_role_s_own_rights),
         cmocka_unit_test(no_role_has_another_s_rights),
         cmocka_unit_test(no_log_or_output_has_a_secret_even_when_all_is_logged),

@@ -20,10 +20,8 @@ static bool check_library(struct checkup *checkup)
                        error.text);
         return false;
     }
-    const char *caveat = lw_kafka_conf_caveat(checkup->settings);
-    checkup_report(checkup, caveat != NULL ? CHECKUP_WARNING : CHECKUP_FINE, "versions", caveat,
-                   "librdkafka %s, hiredis %d.%d.%d.", rd_kafka_version_str(), HIREDIS_MAJOR,
-                   HIREDIS_MINOR, HIREDIS_PATCH);
+    checkup_report(checkup, CHECKUP_FINE, "versions", NULL, "librdkafka %s, hiredis %d.%d.%d.",
+                   rd_kafka_version_str(), HIREDIS_MAJOR, HIREDIS_MINOR, HIREDIS_PATCH);
     return true;
 }
 

@@ -139,10 +139,10 @@ void run_bare_loop(struct driver *driver)
 
     size_t most = (size_t)driver->settings.batch_size;
     rd_kafka_message_t **batch = LW_ALLOC(&driver->arena, rd_kafka_message_t *, most);
-    struct lw_kafka_intake intake = {.reader = loop.consumer};
     for (;;) {
         size_t count = 0;
-        while (count < most && (batch[count] = lw_kafka_take(&intake, count > 0 ? 0 : 100)) != NULL)
+        while (count < most &&
+               (batch[count] = rd_kafka_consumer_poll(loop.consumer, count > 0 ? 0 : 100)) != NULL)
             count++;
         if (count > 0)
             transact(&loop, batch, count, offsets);
