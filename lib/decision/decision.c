@@ -9,7 +9,7 @@ enum {
     SENTENCE_MAX_BYTES = 1000
 };
 
-static const struct lw_order no_order = {"", ""};
+static const struct lw_order no_order = {.id = "", .reason = ""};
 
 const void *lw_command_body(const ProtobufCMessage *body, const ProtobufCMessageDescriptor *type)
 {
@@ -74,6 +74,8 @@ static void send_to(struct lw_decision *decision, const struct lw_contract *to, 
     header->origin = decision->audit->worker;
     header->order_id = LW_BORROW(order.id);
     header->reason = LW_BORROW(order.reason);
+    if (order.spelling != NULL)
+        header->spelling = LW_BORROW(order.spelling);
 
     struct lw_bytes bytes = lw_seal_pack(decision->work, to, header, body);
     decision->work->too_large |= bytes.size > LW_INTERNAL_COMMAND_MAX_BYTES;
@@ -97,7 +99,8 @@ void lw_send(struct lw_decision *decision, const struct lw_contract *to, const c
 struct lw_order lw_order_of(const Header *header)
 {
     bool has_own_id = header->order_id[0] != '\0' || header->origin[0] != '\0';
-    return (struct lw_order){has_own_id ? header->order_id : header->request_id, header->reason};
+    return (struct lw_order){.id = has_own_id ? header->order_id : header->request_id,
+                             .reason = header->reason};
 }
 
 void lw_send_order(struct lw_decision *decision, const struct lw_contract *to, const char *subject,

@@ -70,6 +70,7 @@ void lw_send(struct lw_decision *decision, const struct lw_contract *to, const c
 struct lw_order {
     const char *id; /* "" if it belongs to no order. */
     const char *reason;
+    const char *spelling; /* Optional. If the grant goes to a name: the name as it was typed. */
 };
 
 struct lw_order lw_order_of(const Header *header);

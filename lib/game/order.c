@@ -2,6 +2,7 @@
 #include "game/order.h"
 
 #include <inttypes.h>
+#include <sodium.h>
 
 #include "base/map.h"
 #include "base/text.h"
@@ -17,11 +18,14 @@ enum {
 struct listing {
     struct lw_arena *arena;
     struct lw_map terms; /* By what is given. */
+    const char *player;  /* Set if the subject is an order, which may give to several players. */
 };
 
 /* Two stacks of one thing are one line, in whichever order they come. */
 static void add(struct listing *listing, const char *what, uint64_t terms)
 {
+    if (listing->player != NULL)
+        what = lw_text_format(listing->arena, "%s for %s", what, listing->player);
     struct lw_map_entry *entry = lw_map_enter(listing->arena, &listing->terms, what);
     if (entry->value == NULL)
         entry->value = LW_ALLOC(listing->arena, uint64_t, 1);
@@ -123,9 +127,29 @@ static void add_grant(struct listing *listing, const ProtobufCMessage *body)
             (uint64_t)import->balances[i]->amount);
 }
 
+static void add_order(struct listing *listing, const PlaceOrder *order)
+{
+    listing->player = order->by_name ? lw_text_lower(listing->arena, order->name) : order->player;
+    for (size_t i = 0; i < order->n_grants; i++) {
+        const ProtobufCMessage *grant = lw_message_body(order->grants[i]);
+        if (grant != NULL)
+            add_grant(listing, grant);
+    }
+}
+
+const char *lw_order_subject(struct lw_arena *arena, const char *order_id)
+{
+    uint8_t hash[crypto_generichash_BYTES_MIN];
+    crypto_generichash(hash, sizeof hash, (const uint8_t *)order_id, strlen(order_id), NULL, 0);
+    return lw_text_format(arena, "order:%s",
+                          lw_text_hex(arena, (struct lw_bytes){hash, sizeof hash}));
+}
+
 struct lw_lines lw_grant_lines(struct lw_arena *arena, const ProtobufCMessage *body)
 {
     struct listing listing = {.arena = arena};
+    if (body->descriptor == LW_DESCRIPTOR(PlaceOrder))
+        add_order(&listing, (const PlaceOrder *)body);
     if (body->descriptor == LW_DESCRIPTOR(GrantByName))
         body = lw_message_body(body);
     if (body != NULL)

@@ -9,3 +9,6 @@
  * store their hashes, so the way in which a line is written must never change.
  */
 struct lw_lines lw_grant_lines(struct lw_arena *arena, const ProtobufCMessage *body);
+
+/* The mailbox's subject for an order. An id may be any text, so the subject holds its hash. */
+const char *lw_order_subject(struct lw_arena *arena, const char *order_id);

@@ -4,6 +4,7 @@
 #include "game/contracts.h"
 #include "game/player.h"
 #include "game/stake.h"
+#include "workers/mailbox/desk.h"
 #include "workers/mailbox/rules.h"
 
 /* A lease comes with each claim, since it depends on how often that server saves. */
@@ -31,6 +32,11 @@ static lw_verdict keep(struct lw_decision *decision)
     {                                                                                      \
         .type = LW_DESCRIPTOR(Type), .kind = its_kind, .decide = rule, .needs = its_needs, \
         .subject = its_subject                                                             \
+    }
+
+#define IDEMPOTENT(Type, rule)                                                             \
+    {                                                                                      \
+        LW_DESCRIPTOR(Type), LW_EVENT, rule, .subject = LW_SUBJECT_ANY, .idempotent = true \
     }
 
 static const struct lw_command commands[] = {
@@ -64,6 +70,17 @@ static const struct lw_command commands[] = {
      .subject = LW_SUBJECT_ANY, .idempotent = true},
     {LW_DESCRIPTOR(ReplayDeadLetter), LW_EVENT, replay_decide, .subject = LW_SUBJECT_ANY,
      .idempotent = true},
+    COMMAND(PlaceOrder, LW_GRANT, place_order_decide, order_needs, LW_SUBJECT_ANY),
+    COMMAND(GetOrder, LW_QUERY, get_order_decide, order_needs, LW_SUBJECT_ANY),
+    COMMAND(ListTokens, LW_QUERY, list_tokens_decide, NULL, LW_SUBJECT_ANY),
+    COMMAND(CheckCredential, LW_QUERY, check_credential_decide, NULL, LW_SUBJECT_ANY),
+    COMMAND(ListActions, LW_QUERY, list_actions_decide, NULL, LW_SUBJECT_ANY),
+    IDEMPOTENT(MarkOrder, mark_order_decide),
+    IDEMPOTENT(AddToken, add_token_decide),
+    IDEMPOTENT(RevokeToken, revoke_token_decide),
+    IDEMPOTENT(SetSession, set_session_decide),
+    IDEMPOTENT(RequestAction, request_action_decide),
+    IDEMPOTENT(SettleAction, settle_action_decide),
 };
 
 static const struct lw_row_kind row_kinds[] = {
@@ -82,6 +99,14 @@ static const struct lw_row_kind row_kinds[] = {
     {.name = "cancelled", .type = LW_DESCRIPTOR(NameGrantRow), .wake = keep},
     {.name = "revoked", .type = LW_DESCRIPTOR(GrantWithdrawn)},
     {.name = REPLAY_ROW, .type = LW_DESCRIPTOR(DeadLetterReplay)},
+    {.name = ORDER_ROW, .type = LW_DESCRIPTOR(OrderRecord)},
+    {.name = "token", .type = LW_DESCRIPTOR(DeskToken)},
+    {.name = "credential", .type = LW_DESCRIPTOR(CredentialRow), .wake = expire},
+    {.name = "used", .type = LW_DESCRIPTOR(UsedAllowanceRow)},
+    {.name = ACTION_INDEX,
+     .type = LW_DESCRIPTOR(StaffAction),
+     .wake = expire,
+     .gauge = "Staff actions that wait for approval, or to be carried out."},
 };
 
 static const struct lw_refusal refusals[] = {MAILBOX_REFUSALS(LW_REFUSAL_ROW)};

@@ -40,7 +40,7 @@ static void pass_on(struct lw_decision *decision, const NameGrantRow *grant, con
     const char *realm = decision->realm;
     decision->realm = grant->realm;
     lw_send_order(decision, worker, player, body,
-                  (struct lw_order){grant->request_id, grant->reason});
+                  (struct lw_order){.id = grant->request_id, .reason = grant->reason});
     decision->realm = realm;
     lw_audit_fact(decision, "grant", "%s", grant->request_id);
 }
@@ -106,8 +106,7 @@ void name_pass_on_waiting(struct lw_decision *decision, NameOwner *latest)
         lw_row_wake_at(decision, OWNER_ROW, decision->now_ms + 1);
 }
 
-/* What can be refused now, while the shop still listens. The rest opens a case at the join. */
-static lw_verdict check_grant(struct lw_decision *decision, const GrantByName *grant)
+lw_verdict name_check_grant(struct lw_decision *decision, const GrantByName *grant)
 {
     switch (grant->grant_case) {
     case GRANT_BY_NAME__GRANT_DEPOSIT:
@@ -120,6 +119,8 @@ static lw_verdict check_grant(struct lw_decision *decision, const GrantByName *g
         return grant->give_fragments->thousandths > 0 ? REFUSAL_NONE : REFUSAL_BAD_AMOUNT;
     case GRANT_BY_NAME__GRANT_GIVE_CUSTOM_ITEM:
         return grant->give_custom_item->amount > 0 ? REFUSAL_NONE : REFUSAL_BAD_AMOUNT;
+    case GRANT_BY_NAME__GRANT_SET_SKILL_LEVEL:
+        return REFUSAL_NONE;
     case GRANT_BY_NAME__GRANT_IMPORT_BALANCES:
         return lw_contract_named(grant->worker) != NULL
                    ? REFUSAL_NONE
@@ -171,7 +172,7 @@ lw_verdict grant_by_name_decide(struct lw_decision *decision)
     grant->request_id = LW_BORROW(order.id);
     grant->reason = lw_text_clip(arena, order.reason, REASON_MAX_BYTES);
     grant->spelling = decision->header->spelling;
-    LW_TRY(check_grant(decision, grant->grant));
+    LW_TRY(name_check_grant(decision, grant->grant));
 
     const NameGrantRow *earlier = taken_before(decision, order.id);
     if (earlier != NULL && !same_grant(arena, earlier->grant, grant->grant))

@@ -15,5 +15,8 @@ const NameOwner *name_heir(struct lw_arena *arena, NameOwner *latest, const char
 
 /* name_grants.c */
 
+/* Makes the checks that need no other worker's config. A later refusal opens a case. */
+lw_verdict name_check_grant(struct lw_decision *decision, const GrantByName *grant);
+
 /* One bounded step. The wake-up of the row "owner" takes the next. */
 void name_pass_on_waiting(struct lw_decision *decision, NameOwner *latest);

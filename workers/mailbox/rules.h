@@ -18,6 +18,12 @@
     X(UNKNOWN_NAME, "No player has joined under this name.")                                       \
     X(AMBIGUOUS_NAME, "Several players have this name, in different letter case.")                 \
     X(NOT_WAITING, "No grant with this request id waits for this name.")                           \
+    X(NO_SUCH_ORDER, "No order has this id.")                                                      \
+    X(NO_SUCH_TOKEN, "The token is unknown, or has been revoked.")                                 \
+    X(NAME_TAKEN, "A token of this name exists. Revoke it first.")                                 \
+    X(NO_SUCH_ACTION, "No staff action has this id.")                                              \
+    X(OWN_ACTION, "A second person must approve this action.")                                     \
+    X(ALREADY_DECIDED, "This action has been decided otherwise.")                                  \
     X(WORKERS_ONLY, "Only the mailbox itself sends this command.")
 // clang-format on
 
