@@ -2,7 +2,8 @@
 #
 # protobuf-c would call a message Lootworks__V1__Item. Compiling a copy without the package line
 # gives Item, with the same bytes on the wire. proto/NAME.h adds LW_DESCRIPTOR_Item, for LW_NEW, and
-# names each enum value as the .proto does. Each descriptor gets a packer: see lib/base/packer.h.
+# names each enum value as the .proto does. proto/NAME.c, which is what gets compiled, includes
+# protobuf-c's code unchanged and adds a packer for each message: see lib/base/packer.h.
 #
 # Takes PROTOC, SOURCE (the proto/ folder), OUT and NAME.
 
@@ -14,14 +15,6 @@ foreach(proto IN LISTS protos)
 endforeach()
 execute_process(COMMAND ${PROTOC} -I ${OUT}/input/${NAME} --c_out ${OUT} lootworks/v1/${NAME}.proto
                 COMMAND_ERROR_IS_FATAL ANY)
-
-set(code_file ${OUT}/lootworks/v1/${NAME}.pb-c.c)
-file(READ ${code_file} code)
-string(REGEX REPLACE "\n(const ProtobufCMessageDescriptor ([a-z0-9_]+)__descriptor =)"
-                     "\nLW_DEFINE_PACKER(\\2)\n\\1" code "${code}")
-string(REGEX REPLACE "(\\(ProtobufCMessageInit\\) ([a-z0-9_]+)__init,[ \n]+NULL,NULL,)NULL"
-                     "\\1(void *)\\2__put" code "${code}")
-file(WRITE ${code_file} "#include \"base/packer.h\"\n${code}")
 
 set(header "/* Generated from ${NAME}.proto. */\n#pragma once\n")
 string(APPEND header "#include \"lootworks/v1/${NAME}.pb-c.h\"\n")
@@ -38,7 +31,12 @@ foreach(import IN LISTS imports)
 endforeach()
 
 string(REGEX MATCHALL "${message_pattern}" messages "${generated}")
+set(packers "")
+set(entries "")
 foreach(message IN LISTS messages)
+  string(REGEX MATCH "${message_pattern}" match "${message}")
+  string(APPEND packers "LW_DEFINE_PACKER(${CMAKE_MATCH_1})\n")
+  string(APPEND entries "    LW_ADD_PACKER(${CMAKE_MATCH_1});\n")
   string(REGEX REPLACE "${message_pattern}" "#define LW_DESCRIPTOR_\\2 \\1__descriptor\n" line
                        "${message}")
   string(APPEND header "${line}")
@@ -56,3 +54,7 @@ foreach(value IN LISTS values)
 endforeach()
 
 file(WRITE ${OUT}/proto/${NAME}.h "${header}")
+file(WRITE ${OUT}/proto/${NAME}.c
+     "/* Generated from ${NAME}.proto. */\n#include \"base/packer.h\"\n"
+     "#include \"lootworks/v1/${NAME}.pb-c.c\"\n\n${packers}\n"
+     "__attribute__((constructor)) static void add_packers(void)\n{\n${entries}}\n")

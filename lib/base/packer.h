@@ -1,6 +1,6 @@
 /*
  * Writes a message from the buffer's end to its start, so that a length is known when its prefix is
- * due. Only pack.c and the generated code include this.
+ * due. Most code wants base/message.h instead.
  */
 #pragma once
 
@@ -115,12 +115,35 @@ static inline size_t size_of(ProtobufCType type)
 
 typedef uint8_t *lw_packer(const uint8_t *floor, uint8_t *at, const ProtobufCMessage *message);
 
-static inline uint8_t *put_message(const uint8_t *floor, uint8_t *at,
-                                   const ProtobufCMessage *message)
+/* A hash table from descriptor to packer, with linear probing. proto/packers.c fills it. */
+enum {
+    LW_PACKER_SLOTS = 4096
+};
+
+struct lw_packer_slot {
+    const ProtobufCMessageDescriptor *type;
+    lw_packer *put;
+};
+
+__attribute__((visibility("hidden"))) extern struct lw_packer_slot lw_packers[LW_PACKER_SLOTS];
+void lw_packers_add(const ProtobufCMessageDescriptor *type, lw_packer *put);
+
+/* Returns the type's slot, or the empty one where it would go. */
+static inline struct lw_packer_slot *packer_slot(const ProtobufCMessageDescriptor *type)
 {
-    if (message == NULL || message->n_unknown_fields > 0 || message->descriptor->reserved3 == NULL)
+    /* Descriptors lie close together and are over 64 bytes long, so they seldom collide. */
+    size_t i = (uintptr_t)type / 64 % LW_PACKER_SLOTS;
+    while (__builtin_expect(lw_packers[i].type != type, 0) && lw_packers[i].type != NULL)
+        i = (i + 1) % LW_PACKER_SLOTS;
+    return &lw_packers[i];
+}
+
+LW_SHARED uint8_t *put_message(const uint8_t *floor, uint8_t *at, const ProtobufCMessage *message)
+{
+    if (message == NULL || message->n_unknown_fields > 0)
         return NULL;
-    return ((lw_packer *)message->descriptor->reserved3)(floor, at, message);
+    lw_packer *put = packer_slot(message->descriptor)->put;
+    return put != NULL ? put(floor, at, message) : NULL;
 }
 
 static inline uint8_t *put_value(const uint8_t *floor, uint8_t *at,
@@ -209,8 +232,8 @@ static inline uint8_t *put_fields(const uint8_t *floor, uint8_t *at,
 }
 
 /*
- * cmake/generate_proto.cmake puts this beside each descriptor, and the function in a field that
- * protobuf-c leaves unused. There the compiler sees the fields, and keeps only what each one needs.
+ * cmake/generate_proto.cmake puts this in the file that defines the descriptor. There the compiler
+ * knows the message's fields, and keeps only the code that they need.
  */
 #define LW_DEFINE_PACKER(type)                                                              \
     __attribute__((flatten)) static uint8_t *type##__put(const uint8_t *floor, uint8_t *at, \
@@ -218,3 +241,5 @@ static inline uint8_t *put_fields(const uint8_t *floor, uint8_t *at,
     {                                                                                       \
         return put_fields(floor, at, message, &type##__descriptor);                         \
     }
+
+#define LW_ADD_PACKER(type) lw_packers_add(&type##__descriptor, type##__put)
