@@ -4,35 +4,21 @@
 #include <string.h>
 
 #include "base/message.h"
+#include "base/varint.h"
 
 enum {
     DEPTH_MAX = 16,
     TAG_MAX_BYTES = 2,
     LENGTH_MAX_BYTES = 4,
-    NUMBER_MAX_BYTES = 10,
 };
 
 /* Each function takes the start of what is left to read, and returns the new one, or NULL. */
-
-static inline const uint8_t *take_varint(const uint8_t *at, const uint8_t *end, unsigned max_bytes,
-                                         uint64_t *value)
-{
-    uint64_t sum = 0;
-    for (unsigned shift = 0; shift < 7 * max_bytes && at < end; shift += 7) {
-        sum |= (uint64_t)(*at & 0x7f) << shift;
-        if (*at++ < 0x80) {
-            *value = sum;
-            return at;
-        }
-    }
-    return NULL;
-}
 
 static inline const uint8_t *take_number(const uint8_t *at, const uint8_t *end, ProtobufCType type,
                                          void *member)
 {
     uint64_t value = 0;
-    at = take_varint(at, end, type == PROTOBUF_C_TYPE_BOOL ? 1 : NUMBER_MAX_BYTES, &value);
+    at = lw_varint_read(at, end, type == PROTOBUF_C_TYPE_BOOL ? 1 : LW_VARINT_MAX_BYTES, &value);
     if (type == PROTOBUF_C_TYPE_INT64 || type == PROTOBUF_C_TYPE_UINT64)
         *(uint64_t *)member = value;
     else if (type == PROTOBUF_C_TYPE_BOOL)
@@ -71,7 +57,8 @@ static inline const uint8_t *take_value(struct lw_arena *arena,
         return take_double(at, end, member);
     uint64_t size;
     if (wire_type != PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED ||
-        (at = take_varint(at, end, LENGTH_MAX_BYTES, &size)) == NULL || size > (size_t)(end - at))
+        (at = lw_varint_read(at, end, LENGTH_MAX_BYTES, &size)) == NULL ||
+        size > (size_t)(end - at))
         return NULL;
     if (field->type == PROTOBUF_C_TYPE_STRING)
         *(char **)member = lw_arena_copy(arena, at, size);
@@ -119,7 +106,7 @@ static void *take_message(struct lw_arena *arena, const ProtobufCMessageDescript
     const ProtobufCFieldDescriptor *last = field + type->n_fields;
     while (at < end) {
         uint64_t tag;
-        if ((at = take_varint(at, end, TAG_MAX_BYTES, &tag)) == NULL)
+        if ((at = lw_varint_read(at, end, TAG_MAX_BYTES, &tag)) == NULL)
             return NULL;
         while (field < last && field->id != tag >> 3)
             field++;

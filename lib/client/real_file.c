@@ -1,21 +1,19 @@
 /* A journal in a file. */
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/draft.h"
 #include "base/text.h"
 #include "client/real.h"
 
 struct lw_client_file {
     struct lw_arena arena;
     const char *path;
-    const char *draft;
-    int folder;
     int lock;
     int journal; /* -1 until the first replace. */
 };
@@ -33,9 +31,6 @@ static void close_if_open(int descriptor)
 
 static bool take_lock(struct lw_client_file *file, struct lw_error *error)
 {
-    const char *folder = dirname(lw_text_copy(&file->arena, file->path));
-    if ((file->folder = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) < 0)
-        return fail(error, "open the journal's folder", folder);
     const char *lock = lw_text_format(&file->arena, "%s.lock", file->path);
     if ((file->lock = open(lock, O_RDWR | O_CREAT | O_CLOEXEC, 0600)) < 0)
         return fail(error, "create", lock);
@@ -50,8 +45,7 @@ struct lw_client_file *lw_client_file_open(const char *path, struct lw_error *er
 {
     struct lw_client_file *file = lw_calloc(1, sizeof *file);
     file->path = lw_text_copy(&file->arena, path);
-    file->draft = lw_text_format(&file->arena, "%s.new", path);
-    file->folder = file->lock = file->journal = -1;
+    file->lock = file->journal = -1;
     if (take_lock(file, error))
         return file;
     lw_client_file_close(file);
@@ -64,7 +58,6 @@ void lw_client_file_close(struct lw_client_file *file)
         return;
     close_if_open(file->journal);
     close_if_open(file->lock);
-    close_if_open(file->folder);
     lw_arena_deinit(&file->arena);
     free(file);
 }
@@ -107,19 +100,33 @@ static bool append(void *context, struct lw_bytes bytes, struct lw_error *error)
     return write_through(file->journal, bytes) || fail(error, "write the journal", file->path);
 }
 
+/* Once the draft has the journal's name, later appends must go to it. */
+static bool commit_and_keep_open(struct lw_client_file *file, struct lw_draft *draft,
+                                 struct lw_bytes bytes)
+{
+    int kept = fcntl(fileno(draft->out), F_DUPFD_CLOEXEC, 0);
+    if (kept < 0) {
+        lw_draft_abandon(draft);
+        return false;
+    }
+    (void)fwrite(bytes.data, 1, bytes.size, draft->out);
+    bool committed = lw_draft_commit(draft);
+    close_if_open(draft->in_place ? file->journal : kept);
+    if (draft->in_place)
+        file->journal = kept;
+    return committed;
+}
+
 static bool replace(void *context, struct lw_bytes bytes, struct lw_error *error)
 {
     struct lw_client_file *file = context;
-    int draft = open(file->draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    if (draft < 0 || !write_through(draft, bytes) || rename(file->draft, file->path) != 0) {
+    struct lw_arena scratch = {0};
+    struct lw_draft draft = {.path = file->path, .mode = 0600, .sole_writer = true};
+    bool replaced =
+        (lw_draft_open(&scratch, &draft) && commit_and_keep_open(file, &draft, bytes)) ||
         fail(error, "write the journal", file->path);
-        close_if_open(draft);
-        unlink(file->draft);
-        return false;
-    }
-    close_if_open(file->journal);
-    file->journal = draft;
-    return fsync(file->folder) == 0 || fail(error, "sync the folder of", file->path);
+    lw_arena_deinit(&scratch);
+    return replaced;
 }
 
 struct lw_client_storage lw_client_file_storage(struct lw_client_file *file)

@@ -3,7 +3,9 @@
 
 #include <math.h>
 
+#include "base/packer.h"
 #include "base/text.h"
+#include "base/varint.h"
 
 enum {
     HEADER_FIELD = 1,
@@ -11,7 +13,6 @@ enum {
     SEAL_FIELD = 1000,
     DEPTH_MAX = 16,
     FIELDS_MAX = 128, /* In one of our messages. */
-    VARINT_MAX_BYTES = 10,
 };
 
 /* One field as it is on the wire: `number` for the scalar types, else `bytes`. */
@@ -36,12 +37,11 @@ static bool take_number(struct lw_bytes *rest, ProtobufCWireType type, uint64_t 
     struct lw_bytes taken;
     *number = 0;
     if (type == PROTOBUF_C_WIRE_TYPE_VARINT) {
-        for (unsigned i = 0; i < VARINT_MAX_BYTES && i < rest->size; i++) {
-            *number |= (uint64_t)(rest->data[i] & 0x7f) << (7 * i);
-            if (rest->data[i] < 0x80)
-                return take(rest, i + 1, &taken);
-        }
-        return false;
+        const uint8_t *end = rest->data + rest->size;
+        const uint8_t *after = lw_varint_read(rest->data, end, LW_VARINT_MAX_BYTES, number);
+        if (after != NULL)
+            *rest = (struct lw_bytes){after, (size_t)(end - after)};
+        return after != NULL;
     }
     bool fixed = type == PROTOBUF_C_WIRE_TYPE_64BIT || type == PROTOBUF_C_WIRE_TYPE_32BIT;
     if (!fixed || !take(rest, type == PROTOBUF_C_WIRE_TYPE_64BIT ? 8 : 4, &taken))
@@ -229,23 +229,13 @@ struct lw_wire_check lw_wire_check(struct lw_arena *arena,
     return check;
 }
 
-static uint8_t *put_varint(uint8_t *at, uint64_t number)
-{
-    for (; number >= 0x80; number >>= 7)
-        *at++ = (uint8_t)(number | 0x80);
-    *at++ = (uint8_t)number;
-    return at;
-}
-
 struct lw_bytes lw_wire_add_seal(struct lw_arena *arena, struct lw_bytes command,
                                  struct lw_bytes seal)
 {
-    uint8_t *data =
-        LW_ALLOC(arena, uint8_t, command.size + (size_t)2 * VARINT_MAX_BYTES + seal.size);
-    memcpy(data, command.data, command.size);
-    uint8_t *at =
-        put_varint(data + command.size, SEAL_FIELD << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
-    at = put_varint(at, seal.size);
-    memcpy(at, seal.data, seal.size);
-    return (struct lw_bytes){data, (size_t)(at - data) + seal.size};
+    size_t room = command.size + PREFIX_MAX_BYTES + seal.size;
+    uint8_t *data = LW_ALLOC(arena, uint8_t, room), *end = data + room;
+    uint8_t *field = put_bytes(data + command.size, end, SEAL_FIELD, seal.data, seal.size);
+    LW_ASSERT(field != NULL);
+    uint8_t *start = memcpy(field - command.size, command.data, command.size);
+    return (struct lw_bytes){start, (size_t)(end - start)};
 }

@@ -23,7 +23,7 @@ static void read_amount(const char *text)
     int64_t amount;
     int64_t again;
     if (amount_parse(&arena, text, THOUSANDTHS, (struct amount_style){0}, &amount) == NULL) {
-        assert_null(amount_parse(&arena, amount_format(&arena, amount, THOUSANDTHS, false),
+        assert_null(amount_parse(&arena, lw_decimal_format(&arena, amount, THOUSANDTHS, false),
                                  THOUSANDTHS, point, &again));
         assert_int_equal(again, amount);
     }

@@ -1,16 +1,13 @@
 /* Amounts of fragments: exact arithmetic on them, and their decimal text. */
 #include "workers/fragments/amount.h"
 
-#include <inttypes.h>
+#include <math.h>
 
-#include "base/checked.h"
-#include "base/text.h"
+#include "base/decimal.h"
 
 enum {
     MILLION = 1000000,
     PERCENT = 100,
-    DECIMAL = 10,
-    DECIMALS_MAX = 3,
 };
 
 millionths millionths_of(double value)
@@ -36,33 +33,10 @@ bool fragments_reward(millionths amount, uint64_t units, millionths bonus_percen
 
 char *fragments_format(struct lw_arena *arena, int64_t thousandths)
 {
-    char *text =
-        lw_text_format(arena, "%" PRId64 ".%03" PRId64, thousandths / THOUSANDTHS_PER_FRAGMENT,
-                       thousandths % THOUSANDTHS_PER_FRAGMENT);
-    char *last = text + strlen(text) - 1;
-    while (*last == '0')
-        *last-- = '\0';
-    if (*last == '.')
-        *last = '\0';
-    return text;
+    return lw_decimal_format(arena, thousandths, THOUSANDTHS_PER_FRAGMENT, false);
 }
 
 bool fragments_parse(const char *text, int64_t *thousandths)
 {
-    size_t whole = strspn(text, "0123456789");
-    const char *fraction = text[whole] == '.' ? text + whole + 1 : text + whole;
-    size_t decimals = strspn(fraction, "0123456789");
-    if (whole + decimals == 0 || decimals > DECIMALS_MAX || fraction[decimals] != '\0')
-        return false;
-
-    *thousandths = 0;
-    for (size_t i = 0; i < whole + DECIMALS_MAX; i++) {
-        int digit = 0;
-        if (i < whole + decimals)
-            digit = (i < whole ? text[i] : fraction[i - whole]) - '0';
-        if (!lw_checked_mul(*thousandths, DECIMAL, thousandths) ||
-            !lw_checked_add(*thousandths, digit, thousandths))
-            return false;
-    }
-    return true;
+    return lw_decimal_parse(text, THOUSANDTHS_PER_FRAGMENT, thousandths, NULL) == LW_DECIMAL_OK;
 }

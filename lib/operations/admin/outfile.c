@@ -1,10 +1,8 @@
-/* A draft beside the file, renamed once it is on the disk. */
+/* Writes a verb's output file through a draft. */
 #include "operations/admin/outfile.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 bool outfile_open(struct cli_call *call, const char *path, struct outfile *file)
 {
@@ -13,24 +11,24 @@ bool outfile_open(struct cli_call *call, const char *path, struct outfile *file)
     if (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode)) {
         file->out = fopen(path, "w");
     } else {
-        char *draft = lw_text_format(call->arena, "%s.part-XXXXXX", path);
-        int descriptor = mkstemp(draft);
-        file->out = descriptor >= 0 ? fdopen(descriptor, "w") : NULL;
-        file->draft_path = draft;
+        file->draft = (struct lw_draft){.path = path, .mode = 0600};
+        file->out = lw_draft_open(call->arena, &file->draft) ? file->draft.out : NULL;
     }
     return file->out != NULL || cli_fail(call, "Cannot write %s: %s.", path, strerror(errno));
 }
 
 bool outfile_close(struct cli_call *call, struct outfile *file, bool whole)
 {
-    bool drafted = file->draft_path != NULL;
-    bool written =
-        whole && fflush(file->out) == 0 && !ferror(file->out) &&
-        (!drafted || (fsync(fileno(file->out)) == 0 && rename(file->draft_path, file->path) == 0));
+    bool written = false;
+    if (file->draft.out == NULL) {
+        written = whole && fflush(file->out) == 0 && !ferror(file->out);
+        (void)fclose(file->out);
+    } else if (whole) {
+        written = lw_draft_commit(&file->draft);
+    } else {
+        lw_draft_abandon(&file->draft);
+    }
     if (whole && !written)
         cli_fail(call, "Cannot write %s: %s.", file->path, strerror(errno));
-    (void)fclose(file->out);
-    if (drafted && !written)
-        (void)unlink(file->draft_path);
     return written;
 }

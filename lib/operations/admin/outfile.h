@@ -1,12 +1,13 @@
 /* A file that appears whole or not at all, and that only its owner can read. */
 #pragma once
 
+#include "base/draft.h"
 #include "cli/call.h"
 
 struct outfile {
     FILE *out;
     const char *path;
-    const char *draft_path;
+    struct lw_draft draft; /* Unused for a device or a pipe. */
 };
 
 /* False is reported. A device or a pipe is written to as it is. */

@@ -6,7 +6,6 @@
 enum {
     GROUP_DIGITS = 3,
     SHOWN_MAX_BYTES = 40,
-    SUM_MAX_CHARACTERS = 64,
 };
 
 /* Spaces and apostrophes only ever part groups of digits. Each becomes one space. */
@@ -55,29 +54,15 @@ static bool is_well_grouped(const char *whole)
     return *whole == '\0';
 }
 
-/* NULL, or the end of a sentence about the value. */
-static const char *add_up(const char *whole, const char *fraction, int64_t unit, int64_t *amount,
-                          int64_t *rounded_away)
+/* Returns the digits alone, with a point before the fraction. */
+static const char *ungrouped(struct lw_arena *arena, const char *whole, const char *fraction)
 {
-    static const char too_large[] = "is more than a balance can hold.";
-    *amount = 0;
-    for (; *whole != '\0'; whole++)
-        if (strchr(DIGITS, *whole) != NULL &&
-            !(lw_checked_mul(*amount, 10, amount) && lw_checked_add(*amount, *whole - '0', amount)))
-            return too_large;
-    if (!lw_checked_mul(*amount, unit, amount))
-        return too_large;
-    for (int64_t place = unit / 10; place > 0 && *fraction != '\0'; fraction++, place /= 10)
-        if (!lw_checked_add(*amount, place * (*fraction - '0'), amount))
-            return too_large;
-    if (rounded_away == NULL && fraction[strspn(fraction, "0")] != '\0')
-        return unit == 1 ? "is not a whole number." : "has more decimals than this ledger keeps.";
-    for (int64_t place = AMOUNT_ROUNDING_PARTS / 10; rounded_away != NULL && *fraction != '\0';
-         fraction++, place /= 10)
-        *rounded_away += place * (*fraction - '0');
-    return NULL;
+    static const struct lw_token separators[] = {{" ", ""}, {",", ""}, {".", ""}};
+    return lw_text_format(arena, "%s.%s",
+                          lw_text_fill(arena, whole, separators, LW_COUNT(separators)), fraction);
 }
 
+/* Returns NULL, or the end of a sentence about the value. */
 static const char *fault_of(struct lw_arena *arena, const char *written, int64_t unit,
                             struct amount_style style, int64_t *amount)
 {
@@ -99,7 +84,11 @@ static const char *fault_of(struct lw_arena *arena, const char *written, int64_t
         *point = '\0';
     if (!is_well_grouped(whole) || fraction[strspn(fraction, DIGITS)] != '\0')
         return "has a separator in the wrong place.";
-    return add_up(whole, fraction, unit, amount, style.rounded_away);
+    enum lw_decimal_fault fault =
+        lw_decimal_parse(ungrouped(arena, whole, fraction), unit, amount, style.rounded_away);
+    if (fault == LW_DECIMAL_TOO_PRECISE)
+        return unit == 1 ? "is not a whole number." : "has more decimals than this ledger keeps.";
+    return fault == LW_DECIMAL_OK ? NULL : "is more than a balance can hold.";
 }
 
 const char *amount_parse(struct lw_arena *arena, const char *text, int64_t unit,
@@ -111,25 +100,4 @@ const char *amount_parse(struct lw_arena *arena, const char *text, int64_t unit,
     return fault == NULL ? NULL
                          : lw_text_format(arena, "The value '%s' %s",
                                           lw_text_clip(arena, text, SHOWN_MAX_BYTES), fault);
-}
-
-const char *amount_format(struct lw_arena *arena, lw_sum amount, int64_t unit, bool grouped)
-{
-    char buffer[SUM_MAX_CHARACTERS] = {0};
-    char *const end = buffer + sizeof buffer - 1;
-    char *at = end;
-    lw_sum rest = amount < 0 ? -amount : amount;
-    for (; unit > 1; unit /= 10, rest /= 10)
-        if (at != end || rest % 10 != 0)
-            *--at = DIGITS[rest % 10];
-    if (at != end)
-        *--at = '.';
-    for (size_t digits = 0; digits == 0 || rest > 0; digits++, rest /= 10) {
-        if (grouped && digits > 0 && digits % GROUP_DIGITS == 0)
-            *--at = ',';
-        *--at = DIGITS[rest % 10];
-    }
-    if (amount < 0)
-        *--at = '-';
-    return lw_text_copy(arena, at);
 }

@@ -1,13 +1,8 @@
 /* A ledger's amounts as people and spreadsheets write them. Nothing is guessed. */
 #pragma once
 
-#include "base/checked.h"
+#include "base/decimal.h"
 #include "base/text.h"
-
-enum {
-    /* What is rounded away is counted in these parts of the least amount that a ledger keeps. */
-    AMOUNT_ROUNDING_PARTS = 1000000
-};
 
 struct amount_style {
     char decimal;      /* '.' or ',' if the user said which. */
@@ -19,6 +14,3 @@ struct amount_style {
 /* `unit` is a power of ten: how much of the ledger's amounts makes one. NULL, or why it is bad. */
 const char *amount_parse(struct lw_arena *arena, const char *text, int64_t unit,
                          struct amount_style style, int64_t *amount);
-
-/* "1234.5", or with `grouped` "1,234.5". */
-const char *amount_format(struct lw_arena *arena, lw_sum amount, int64_t unit, bool grouped);

@@ -47,7 +47,7 @@ struct import {
     uint64_t bad_count;
     json_t *errors;
     struct lw_map verdicts;     /* The workers' answers on each ledger and id. */
-    struct lw_map rounded_away; /* By ledger: an lw_sum, in AMOUNT_ROUNDING_PARTS. */
+    struct lw_map rounded_away; /* By ledger: an lw_sum, in LW_DECIMAL_DROPPED_PARTS. */
 
     /* Of the latest pass. */
     struct lw_map totals;

@@ -122,9 +122,9 @@ TEST(an_amount_is_read_exactly_or_refused_with_the_reason)
 
 TEST(a_sum_is_written_exactly_even_past_64_bits)
 {
-    assert_string_equal(amount_format(&arena, 0, 1000, true), "0");
-    assert_string_equal(amount_format(&arena, -1234050, 1000, true), "-1,234.05");
-    assert_string_equal(amount_format(&arena, (lw_sum)INT64_MAX * 2, 1, false),
+    assert_string_equal(lw_decimal_format(&arena, 0, 1000, true), "0");
+    assert_string_equal(lw_decimal_format(&arena, -1234050, 1000, true), "-1,234.05");
+    assert_string_equal(lw_decimal_format(&arena, (lw_sum)INT64_MAX * 2, 1, false),
                         "18446744073709551614");
 }
 

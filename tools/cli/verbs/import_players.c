@@ -41,10 +41,10 @@ static json_t *show_total(struct grid *grid, const struct import_total *total)
     grid_cell(grid, words_integer(arena, (int64_t)total->rows_changed));
     for (size_t i = 0; i < LW_COUNT(sums); i++) {
         bool applies = i == 0 || !total->ledger->of_levels;
-        grid_cell(grid, applies ? amount_format(arena, sums[i], unit, true) : "-");
+        grid_cell(grid, applies ? lw_decimal_format(arena, sums[i], unit, true) : "-");
         if (applies)
             json_object_set_new(json, names[i],
-                                json_string(amount_format(arena, sums[i], unit, false)));
+                                json_string(lw_decimal_format(arena, sums[i], unit, false)));
     }
     return json;
 }
@@ -57,8 +57,8 @@ static void show_rounding(struct import *import)
     for (size_t i = 0; i < import->rounded_away.count; i++) {
         const struct lw_map_entry *entry = &import->rounded_away.entries[i];
         const char *sum =
-            amount_format(call->arena, *(const lw_sum *)entry->value,
-                          event_ledger_unit(entry->key) * AMOUNT_ROUNDING_PARTS, false);
+            lw_decimal_format(call->arena, *(const lw_sum *)entry->value,
+                              event_ledger_unit(entry->key) * LW_DECIMAL_DROPPED_PARTS, false);
         json_object_set_new(json, entry->key, json_string(sum));
         cli_print(call, "Values are rounded down, which leaves out %s %s in all.\n", sum,
                   entry->key);
@@ -257,9 +257,9 @@ static bool write_balances(void *context, const struct scan_row *row)
         fprintf(export->out, "%s,%s,", row->subject, balance->ledger);
         if (balance->id[0] != '\0')
             rows_write_csv_text(export->out, balance->id);
-        fprintf(
-            export->out, ",%s\n",
-            amount_format(row->arena, balance->amount, event_ledger_unit(balance->ledger), false));
+        fprintf(export->out, ",%s\n",
+                lw_decimal_format(row->arena, balance->amount, event_ledger_unit(balance->ledger),
+                                  false));
     }
     return true;
 }

@@ -150,11 +150,11 @@ static bool preview(struct cli_call *call, const char *worker, const Season *sea
         const char *name = part_text(call->arena, loss->part);
         cli_print(call, "Would reset %s: %s, %s in all.\n", name,
                   words_count(call->arena, loss->balances, "balance"),
-                  amount_format(call->arena, loss->amount, unit, true));
+                  lw_decimal_format(call->arena, loss->amount, unit, true));
         json_array_append_new(resets,
                               json_pack("{s:o, s:I, s:s}", "reset", lw_json_string(name),
                                         "balances", (json_int_t)loss->balances, "amount",
-                                        amount_format(call->arena, loss->amount, unit, false)));
+                                        lw_decimal_format(call->arena, loss->amount, unit, false)));
     }
     return true;
 }

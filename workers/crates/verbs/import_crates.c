@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/draft.h"
 #include "cli/show/findings.h"
 #include "cli/show/words.h"
 #include "workers/crates/import/import.h"
@@ -61,20 +62,12 @@ static const char *file_name(struct lw_arena *arena, const char *folder,
     return found != NULL ? found : name;
 }
 
-/* Through a hidden file, so that a worker that reloads never reads half of one. */
 static bool write_file(struct cli_call *call, const char *folder, const char *name,
                        const char *text)
 {
     const char *path = lw_text_format(call->arena, "%s/%s", folder, name);
-    const char *draft = lw_text_format(call->arena, "%s/.%s.new", folder, name);
-    FILE *file = fopen(draft, "w");
-    bool written = file != NULL && fputs(text, file) >= 0;
-    written = file != NULL && fclose(file) == 0 && written;
-    if (written && rename(draft, path) == 0)
-        return true;
-    cli_fail(call, "Cannot write %s: %s.", path, strerror(errno));
-    remove(draft);
-    return false;
+    return lw_file_replace(call->arena, path, lw_text_bytes(text)) ||
+           cli_fail(call, "Cannot write %s: %s.", path, strerror(errno));
 }
 
 static void show_crate(struct cli_call *call, const struct imported_crate *crate, const char *path,
