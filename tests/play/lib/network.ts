@@ -61,6 +61,16 @@ export class Network {
     return this.#players.flatMap((one) => one.chat.slice(-8).map((line) => `${one.name}: ${line}`));
   }
 
+  /** Returns the last warnings and errors that each server has logged. */
+  warnings(): string[] {
+    return this.servers.flatMap(({ id, log }) =>
+      log
+        .filter((line) => /WARN|ERROR|Exception/.test(line))
+        .slice(-8)
+        .map((line) => `server ${id}: ${line}`),
+    );
+  }
+
   async quitAll(): Promise<void> {
     await Promise.all(this.#players.splice(0).map((player) => player.quit()));
   }

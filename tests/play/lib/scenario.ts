@@ -40,7 +40,7 @@ async function runOne(scenario: Scenario, shared: Network, tally: Tally): Promis
   } catch (error) {
     tally.failed.push(scenario.name);
     console.error(`FAILED  ${scenario.name}\n${(error as Error).stack}`);
-    console.error(network.chats().join('\n'));
+    console.error([...network.chats(), ...network.warnings()].join('\n'));
   }
   await network.quitAll();
 }

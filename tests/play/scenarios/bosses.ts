@@ -37,6 +37,21 @@ function namesNear(player: Player): string[] {
   );
 }
 
+function onlyBody(player: Player, name: RegExp) {
+  const bodies = Object.values(player.bot.entities).filter((one) => name.test(player.nameOf(one)));
+  return bodies.length === 1 && bodies[0];
+}
+
+/** Returns the ids of the Tide Warden's encounters that are not over. */
+async function wardens(network: Network): Promise<string[]> {
+  type List = { encounters?: { id: string; status: { boss: string; state: string } }[] };
+  const { encounters = [] } = await network.cli<List>('boss', 'encounters');
+  return encounters
+    .filter(({ status }) => status.boss === 'tide_warden.yml')
+    .filter(({ status }) => status.state !== 'ENCOUNTER_STATE_OVER')
+    .map(({ id }) => id);
+}
+
 export const scenarios: Scenario[] = [
   {
     name: 'one boss is fought from both servers through three phases, and pays both players',
@@ -86,15 +101,15 @@ export const scenarios: Scenario[] = [
         champion(network, 'a', hall),
         champion(network, 'b', hall),
       ]);
-      const [here] = await Promise.all([ana.entity(/Tide Warden/), bo.entity(/Tide Warden/)]);
-      const list = await network.cli<{ encounters: { id: string; status: { boss: string } }[] }>(
-        'boss',
-        'encounters',
-      );
-      const wardens = list.encounters.filter(({ status }) => status.boss === 'tide_warden.yml');
-      assert.equal(wardens.length, 1);
-      const id = wardens[0]?.id as string;
-      const host = (await show(network, id)).status.host === ana.server.id ? ana : bo;
+      // Both servers may spawn it in the same instant. The later boss then yields to the earlier.
+      const [id, encounter] = await until('one warden with both servers', async () => {
+        const [only, ...rivals] = await wardens(network);
+        const found = only !== undefined && rivals.length === 0 && (await show(network, only));
+        return found && found.servers?.length === 2 && ([only, found] as const);
+      });
+      const here = await ana.until('one body', () => onlyBody(ana, /Tide Warden/));
+      await bo.until('one body', () => onlyBody(bo, /Tide Warden/));
+      const host = encounter.status.host === ana.server.id ? ana : bo;
       const gate = () => host.bot.blockAt(hall.offset(0, 0, 6))?.name;
       await host.until('the bars', () => gate() === 'iron_bars');
 

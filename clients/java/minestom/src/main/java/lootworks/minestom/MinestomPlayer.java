@@ -85,7 +85,8 @@ public final class MinestomPlayer extends MinestomSource implements GamePlayer, 
         if (!place.world().equals(Town.NAME) || !player.isOnline()) {
             return CompletableFuture.completedFuture(false);
         }
-        return player.teleport(Places.pos(place)).handle((_, failure) -> failure == null);
+        Places.teleport(player, Places.pos(place));
+        return CompletableFuture.completedFuture(true);
     }
 
     @Override

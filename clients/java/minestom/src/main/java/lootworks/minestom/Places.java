@@ -7,6 +7,7 @@ import net.kyori.adventure.key.Key;
 import net.minestom.server.coordinate.BlockVec;
 import net.minestom.server.coordinate.Point;
 import net.minestom.server.coordinate.Pos;
+import net.minestom.server.entity.Entity;
 
 /** Converts between the plugin's positions and names, and Minestom's. There is one world. */
 public final class Places {
@@ -30,6 +31,16 @@ public final class Places {
     public static BlockVec point(BlockPos block) {
         requireTown(block.world());
         return new BlockVec(block.x(), block.y(), block.z());
+    }
+
+    /**
+     * Moves an entity before it returns. If the chunk were not loaded first, Minestom would finish
+     * the move on the thread that loads it. A player's next step could then undo half of the move,
+     * and leave their client without the chunks around them.
+     */
+    public static void teleport(Entity entity, Pos place) {
+        entity.getInstance().loadChunk(place).join();
+        entity.teleport(place);
     }
 
     /** Returns "DIAMOND_ORE" for minecraft:diamond_ore. */

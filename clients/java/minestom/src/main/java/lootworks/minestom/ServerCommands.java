@@ -122,7 +122,7 @@ final class ServerCommands {
     private void moveTo(Player player, Pos place) {
         Instance town = server.town();
         if (player.getInstance() == town) {
-            player.teleport(place);
+            Places.teleport(player, place);
         } else {
             player.setInstance(town, place);
         }

@@ -50,7 +50,7 @@ record MinestomBody(BossMob mob) implements Body {
 
     @Override
     public void teleport(Place place) {
-        Objects.requireNonNullElse(mob.getVehicle(), mob).teleport(Places.pos(place));
+        Places.teleport(Objects.requireNonNullElse(mob.getVehicle(), mob), Places.pos(place));
     }
 
     @Override
