@@ -64,11 +64,9 @@ final class Limits {
 
     /** Returns a sentence, or null if the command is sound. So do the methods below. */
     static String fault(Command command, String actor, Message envelope) {
-        if (!SUBJECT.matcher(command.subject).matches() && Partitions.named(command.subject) < 0) {
-            return "The subject must be 1 to 100 letters, digits and \"-_.:\".";
-        }
-        if (!isLabel(actor, HEADER_TEXT_BYTES)) {
-            return "The actor is longer than 200 bytes or has a control character.";
+        String fault = addressFault(command, actor);
+        if (fault != null) {
+            return fault;
         }
         String id = command.requestId;
         if (id != null && (id.isEmpty() || !isLabel(id, REQUEST_ID_BYTES))) {
@@ -77,14 +75,23 @@ final class Limits {
         if (envelope.getSerializedSize() > COMMAND_BYTES) {
             return "The command is larger than 250 KiB.";
         }
-        // This runs on the game thread for each broken block. The header's fields are checked above
-        // and in the options, so the envelope is walked only to name a fault's whole path.
+        // The header's fields are checked above and in the options, so the envelope is walked only
+        // to name a fault's whole path.
         boolean plain = !command.hasStake() && command.spelling == null;
         String field = plain && messageFault(command.body) == null ? null : messageFault(envelope);
         if (field != null) {
             return "The field " + field + ".";
         }
         return command.hasStake() ? stakeFault(command) : null;
+    }
+
+    static String addressFault(Command command, String actor) {
+        if (!SUBJECT.matcher(command.subject).matches() && Partitions.named(command.subject) < 0) {
+            return "The subject must be 1 to 100 letters, digits and \"-_.:\".";
+        }
+        return isLabel(actor, HEADER_TEXT_BYTES)
+                ? null
+                : "The actor is longer than 200 bytes or has a control character.";
     }
 
     private static String stakeFault(Command command) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import lootworks.v1.BossCommand;
 import lootworks.v1.BossResult;
@@ -41,6 +42,8 @@ public enum Worker {
     static final int HEADER_FIELD = 1;
     static final int STAKE_FIELD = 2;
 
+    private static final Map<Descriptor, List<Worker>> TAKERS = new ConcurrentHashMap<>();
+
     final Message command;
     final Message result;
     private final String id = name().toLowerCase(Locale.ROOT);
@@ -65,7 +68,9 @@ public enum Worker {
 
     /** Finds one worker, or all of them for a command of admin.proto. */
     static List<Worker> taking(Message body) {
-        return Stream.of(values()).filter(worker -> worker.takes(body)).toList();
+        return TAKERS.computeIfAbsent(
+                body.getDescriptorForType(),
+                unused -> Stream.of(values()).filter(worker -> worker.takes(body)).toList());
     }
 
     boolean takes(Message body) {

@@ -1,5 +1,7 @@
 package lootworks.minestom;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import net.minestom.server.command.CommandSender;
 import net.minestom.server.entity.Player;
 import net.minestom.server.tag.Tag;
@@ -8,6 +10,8 @@ import net.minestom.server.tag.Tag;
 public final class Permissions {
     /** As an operator does on Paper, whoever has this has every permission that is not set. */
     private static final String STAFF = "staff";
+
+    private static final Map<String, Tag<Boolean>> TAGS = new ConcurrentHashMap<>();
 
     private final boolean everyoneIsStaff;
 
@@ -31,6 +35,6 @@ public final class Permissions {
     }
 
     private static Tag<Boolean> tag(String permission) {
-        return Tag.Boolean(permission).path("permissions");
+        return TAGS.computeIfAbsent(permission, name -> Tag.Boolean(name).path("permissions"));
     }
 }

@@ -60,6 +60,7 @@ public final class Events {
     /** Sends this tick's blocks, kills and hits. Any thread may call it. */
     public void endOfTick() {
         plugin.cluster().endOfTick();
+        earnings.endOfTick();
     }
 
     /** A click on a slot of the open menu. */

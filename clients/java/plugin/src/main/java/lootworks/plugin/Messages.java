@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import lootworks.client.Reply;
 import lootworks.plugin.platform.CommandSource;
 import net.kyori.adventure.text.Component;
@@ -33,6 +34,10 @@ public final class Messages {
     private final String name;
     private final Messages common;
     private final String language;
+
+    /** The lines that have no values, parsed once. */
+    private final Map<String, Component> constants = new ConcurrentHashMap<>();
+
     private volatile Map<String, Map<String, List<String>>> byLanguage;
 
     /** The language is one of {@link #LANGUAGES}, or "auto" for that of each player's client. */
@@ -61,6 +66,7 @@ public final class Messages {
             loaded.put(code, texts);
         }
         byLanguage = loaded;
+        constants.clear();
         return sound;
     }
 
@@ -96,7 +102,13 @@ public final class Messages {
         }
         return templates.equals(List.of(""))
                 ? List.of()
-                : templates.stream().map(template -> parse(template, tags)).toList();
+                : templates.stream().map(template -> render(template, tags)).toList();
+    }
+
+    private Component render(String template, TagResolver[] tags) {
+        return tags.length == 0
+                ? constants.computeIfAbsent(template, unused -> parse(template, tags))
+                : parse(template, tags);
     }
 
     private static Component parse(String template, TagResolver[] tags) {

@@ -78,6 +78,11 @@ public final class Targets {
         }
     }
 
+    /** Acts on each player whom {@link #find} finds. */
+    public void forEach(Call call, int index, Consumer<Target> action) {
+        find(call, index, targets -> targets.forEach(action));
+    }
+
     /** As {@link #find}, for a command that any player may use: it takes no selector. */
     public void findOne(Call call, int index, Consumer<Target> found) {
         if (call.has(index) && call.word(index).startsWith("@")) {

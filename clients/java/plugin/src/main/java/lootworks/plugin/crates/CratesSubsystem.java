@@ -154,63 +154,18 @@ public final class CratesSubsystem implements Subsystem {
         long amount = hasAmount ? call.number(1, 1, Long.MAX_VALUE) : 1;
         String crate = call.word(0);
         var crates = plugin.cluster().actingFor(call.source().name()).crates();
-        plugin.targets()
-                .find(
-                        call,
-                        hasAmount ? 2 : 1,
-                        targets -> {
-                            for (Targets.Target target : targets) {
-                                CompletableFuture<Reply<CrateStats>> request =
-                                        give
-                                                ? crates.giveKeys(
-                                                        target.id(),
-                                                        GiveKeys.newBuilder()
-                                                                .setCrate(crate)
-                                                                .setAmount(amount)
-                                                                .setReason("command")
-                                                                .build(),
-                                                        null)
-                                                : crates.removeKeys(
-                                                        target.id(),
-                                                        RemoveKeys.newBuilder()
-                                                                .setCrate(crate)
-                                                                .setAmount(amount)
-                                                                .setReason("command")
-                                                                .build(),
-                                                        null);
-                                plugin.onApplied(
-                                        call.source(),
-                                        messages,
-                                        request,
-                                        stats -> {
-                                            Object[] values = {
-                                                "amount",
-                                                amount,
-                                                "crate",
-                                                stats.getCrate(),
-                                                "player",
-                                                target.name(),
-                                                "keys",
-                                                stats.getKeys()
-                                            };
-                                            messages.send(
-                                                    call.source(),
-                                                    give ? "keys.given" : "keys.removed",
-                                                    values);
-                                            plugin.player(target.id())
-                                                    .filter(
-                                                            player ->
-                                                                    give
-                                                                            && !player.equals(
-                                                                                    call.source()))
-                                                    .ifPresent(
-                                                            player ->
-                                                                    messages.send(
-                                                                            player,
-                                                                            "keys.received",
-                                                                            values));
-                                        });
-                            }
-                        });
+        plugin.targets().forEach(call, hasAmount ? 2 : 1, target ->
+            plugin.onApplied(call.source(), messages,
+                give ? crates.giveKeys(target.id(), GiveKeys.newBuilder().setCrate(crate).setAmount(amount).setReason("command").build(), null)
+                     : crates.removeKeys(target.id(), RemoveKeys.newBuilder().setCrate(crate).setAmount(amount).setReason("command").build(), null),
+                stats -> tellOfKeys(call, target, give, amount, stats)));
+    }
+
+    private void tellOfKeys(Call call, Targets.Target target, boolean given, long amount, CrateStats stats) {
+        Object[] values = {"amount", amount, "crate", stats.getCrate(), "player", target.name(), "keys", stats.getKeys()};
+        messages.send(call.source(), given ? "keys.given" : "keys.removed", values);
+        plugin.player(target.id())
+                .filter(player -> given && !player.equals(call.source()))
+                .ifPresent(player -> messages.send(player, "keys.received", values));
     }
 }

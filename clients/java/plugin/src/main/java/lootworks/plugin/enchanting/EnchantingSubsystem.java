@@ -146,18 +146,7 @@ public final class EnchantingSubsystem implements Subsystem {
     private void change(Call call, long least, Change change) {
         long amount = call.number(1, least, Long.MAX_VALUE);
         var enchanting = plugin.cluster().actingFor(call.source().name()).enchanting();
-        plugin.targets()
-                .find(
-                        call,
-                        0,
-                        targets ->
-                                targets.forEach(
-                                        target ->
-                                                report(
-                                                        call,
-                                                        target,
-                                                        change.send(
-                                                                enchanting, target.id(), amount))));
+        plugin.targets().forEach(call, 0, target -> report(call, target, change.send(enchanting, target.id(), amount)));
     }
 
     private void report(

@@ -9,6 +9,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import lootworks.client.Reply;
+import lootworks.client.Worker;
 import lootworks.plugin.LootworksPlugin;
 import lootworks.plugin.Messages;
 import lootworks.plugin.Subsystem;
@@ -59,6 +60,7 @@ public final class Earnings implements Subsystem {
     private final LootworksPlugin plugin;
     private final Messages messages;
     private final Map<UUID, Map<BlockPos, Long>> justBroken = new ConcurrentHashMap<>();
+    private final Map<GamePlayer, FragmentsEarned> unshown = new ConcurrentHashMap<>();
     private volatile Watched watched = new Watched(FragmentSources.getDefaultInstance());
 
     public Earnings(LootworksPlugin plugin) {
@@ -126,11 +128,28 @@ public final class Earnings implements Subsystem {
 
     @Override
     public void notice(Reply<?> notice) {
+        if (notice.worker() != Worker.FRAGMENTS) {
+            return;
+        }
         notice.find(FragmentsEarned.class)
                 .filter(earned -> earned.getOutcome() == FragmentsOutcome.FRAGMENTS_OUTCOME_PAID)
                 .ifPresent(
                         earned ->
-                                plugin.subjectOf(notice).ifPresent(player -> show(player, earned)));
+                                plugin.subjectOf(notice)
+                                        .ifPresent(player -> unshown.put(player, earned)));
+    }
+
+    /** Shows this tick's earnings. Parsing a message costs more than all else about a block. */
+    public void endOfTick() {
+        if (!unshown.isEmpty()) {
+            plugin.platform().background().execute(this::showAll);
+        }
+    }
+
+    private synchronized void showAll() {
+        for (GamePlayer player : unshown.keySet()) {
+            show(player, unshown.remove(player));
+        }
     }
 
     @Override

@@ -132,17 +132,7 @@ public final class FragmentCommands {
     private void change(Call call, Change change) {
         long amount = thousandths(call.word(1));
         var fragments = plugin.cluster().actingFor(call.source().name()).fragments();
-        plugin.targets()
-                .find(
-                        call,
-                        0,
-                        targets ->
-                                targets.forEach(
-                                        target ->
-                                                report(
-                                                        call,
-                                                        target,
-                                                        change.send(fragments, target, amount))));
+        plugin.targets().forEach(call, 0, target -> report(call, target, change.send(fragments, target, amount)));
     }
 
     /**

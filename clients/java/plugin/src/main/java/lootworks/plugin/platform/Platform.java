@@ -4,6 +4,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
 import net.kyori.adventure.text.Component;
 
 /**
@@ -19,6 +21,11 @@ public interface Platform {
 
     /** Returns the scheduler that owns the blocks and entities at a place. */
     Scheduler at(Place place);
+
+    /** Returns an executor for work that needs no game thread, such as drawing up a message. */
+    default Executor background() {
+        return ForkJoinPool.commonPool();
+    }
 
     /** Returns milliseconds on a clock that never goes back. */
     default long elapsedMs() {

@@ -143,29 +143,13 @@ public final class WorkshopSubsystem implements Subsystem {
                         .setAmount(call.has(1) ? (int) call.number(1, 1, Integer.MAX_VALUE) : 1)
                         .setLevel(level(call, 3))
                         .build();
-        plugin.targets()
-                .find(
-                        call,
-                        2,
-                        targets ->
-                                targets.forEach(
-                                        target ->
-                                                report(
-                                                        call,
-                                                        target,
-                                                        plugin.cluster()
-                                                                .actingFor(call.source().name())
-                                                                .workshop()
-                                                                .giveItem(
-                                                                        target.id(),
-                                                                        command,
-                                                                        null))));
+        var workshop = plugin.cluster().actingFor(call.source().name()).workshop();
+        plugin.targets().forEach(call, 2, target -> report(call, target, workshop.giveItem(target.id(), command, null)));
     }
 
     private void draw(Call call) {
         int level = level(call, 1);
-        plugin.targets()
-                .find(call, 0, targets -> targets.forEach(target -> draw(call, target, level)));
+        plugin.targets().forEach(call, 0, target -> draw(call, target, level));
     }
 
     /** A boss's loot may run this, so the draw is sent even if the pool cannot be read just now. */

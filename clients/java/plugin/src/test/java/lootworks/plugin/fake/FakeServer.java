@@ -18,6 +18,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import lootworks.client.FakeCluster;
 import lootworks.plugin.LootworksPlugin;
@@ -196,6 +197,11 @@ public final class FakeServer implements Platform {
     @Override
     public Path folder() {
         return folder;
+    }
+
+    @Override
+    public Executor background() {
+        return Runnable::run;
     }
 
     @Override

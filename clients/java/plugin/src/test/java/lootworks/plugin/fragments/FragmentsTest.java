@@ -102,6 +102,7 @@ class FragmentsTest {
                         .setBonusPercent(10)
                         .build());
         server.settle();
+        server.pass(1);
         assertEquals(List.of("+5.5 fragments +10% (18)"), alice.actionBars);
     }
 
