@@ -1,2 +1,2 @@
-lw_library(lw_cli lw_audit lw_game lw_files lw_settings lw_kafka)
+lw_library(lw_cli lw_operations lw_files)
 target_compile_definitions(lw_cli PRIVATE LW_VERSION="${PROJECT_VERSION}")

@@ -51,9 +51,7 @@ static void progress(void *call, const char *message)
 
 bool cli_audit_query(struct cli_call *call, struct audit_query *query)
 {
-    if (call->audit == NULL)
-        call->audit = audit_store_open(call->settings);
-    query->store = call->audit;
+    query->store = call->op->session->audit;
     query->listener = (struct audit_listener){reject, progress, call};
     query->file = optional(call, "--file");
     if (!worker_flag(call, &query->workers) || !time_flag(call, "--from", false, &query->from_ms) ||

@@ -8,12 +8,14 @@
 #include "base/text.h"
 #include "cli/verb.h"
 #include "files/loader.h"
-#include "settings/settings.h"
+#include "operations/call.h"
 
 struct cli_call {
     struct lw_arena *arena; /* Lasts as long as the call. */
     const struct cli_verb *verb;
     const struct lw_settings *settings;
+    /* For operations, with the shared flags applied. The frame reports its failure. */
+    struct lw_call *op;
     FILE *out;
     FILE *err;
     bool wants_json;
@@ -23,14 +25,10 @@ struct cli_call {
 
     struct lw_map values; /* By the name of an argument or a flag: struct cli_values. */
     const struct cli_table *table;
-    struct cli_link *link;
-    struct audit_store *audit; /* Opened by cli_audit_query. */
+    const struct lw_worker *const *workers; /* Ends with NULL. */
 };
 
-struct cli_values {
-    const char **items;
-    size_t count;
-};
+#define cli_values lw_names
 
 /*
  * A name is an argument's, bare of brackets and dots ("PLAYER", "results|audit"), or a flag's

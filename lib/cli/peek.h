@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/call.h"
+#include "operations/ask.h"
 #include "proto/mailbox.h"
 
-/* The body of the answer. It waits only briefly, and returns NULL without a word if none comes. */
-const void *cli_peek(struct cli_call *call, const char *subject, const void *body);
+#define cli_peek(call, subject, body) lw_peek((call)->op, subject, body)

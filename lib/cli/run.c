@@ -2,15 +2,20 @@
 #include "cli/run.h"
 
 #include <errno.h>
+#include <math.h>
+#include <pwd.h>
 #include <stdlib.h>
+#include <unistd.h>
 
-#include "audit/store.h"
 #include "cli/ask.h"
 #include "cli/complete.h"
 #include "cli/help.h"
-#include "cli/link.h"
 #include "cli/parse.h"
 #include "cli/realms.h"
+
+enum {
+    TIMEOUT_MAX_S = 24 * 60 * 60
+};
 
 const char *cli_version(void)
 {
@@ -22,6 +27,69 @@ static bool print_version(struct cli_call *call)
     cli_put(call, "version", json_string(LW_VERSION));
     cli_print(call, "lootworks %s\n", LW_VERSION);
     return true;
+}
+
+static void note_progress(void *context, const char *sentence)
+{
+    cli_note(context, "%s", sentence);
+}
+
+static bool apply_shared_flags(struct cli_call *call, struct lw_call *op)
+{
+    static const char *const labels[] = {"--request-id", "--actor", "--realm"};
+    for (size_t i = 0; i < LW_COUNT(labels); i++)
+        if (!lw_text_is_label(cli_text_or(call, labels[i], ""), LW_CALL_LABEL_MAX_BYTES))
+            return cli_usage_error(call, "%s takes at most %d bytes, and no control character.",
+                                   labels[i], LW_CALL_LABEL_MAX_BYTES);
+    if (strlen(cli_text_or(call, "--reason", "")) > LW_CALL_REASON_MAX_BYTES)
+        return cli_usage_error(call, "--reason takes at most %d bytes.", LW_CALL_REASON_MAX_BYTES);
+    if (*cli_text_or(call, "--request-id", "random") == '\0')
+        return cli_usage_error(call, "--request-id is empty, so it would not stop a repeat.");
+    double timeout_s = 0;
+    if (!cli_number(call, "--timeout", 0.001, TIMEOUT_MAX_S, &timeout_s))
+        return false;
+    const struct passwd *user = call->verb->reach >= CLI_LIVE ? getpwuid(getuid()) : NULL;
+    op->actor = cli_text_or(call, "--actor",
+                            user != NULL ? lw_text_copy(call->arena, user->pw_name) : "operator");
+    op->reason = cli_text(call, "--reason");
+    op->request_id = cli_text(call, "--request-id");
+    op->realm = cli_text(call, "--realm");
+    op->dry_run = cli_has(call, "--dry-run");
+    op->timeout_ms = llround(timeout_s * 1000);
+    return true;
+}
+
+static void report_failure(struct cli_call *call)
+{
+    const struct lw_call *op = call->op;
+    if (op->failure.refusal != NULL)
+        cli_put(call, "refusal", lw_json_from_message(op->failure.refusal, LW_JSON_DEFAULTS));
+    if (op->failure.kind == LW_FAIL_BAD_INPUT)
+        cli_usage_error(call, "%s", op->failure.message);
+    else if (op->failure.kind == LW_FAIL_TIMED_OUT && op->used_request_id)
+        cli_fail(call,
+                 "%s To ask again without the risk of applying it twice, add --request-id %s.",
+                 op->failure.message, op->request_id);
+    else if (op->failure.kind != LW_FAIL_NONE)
+        cli_fail(call, "%s", op->failure.message);
+}
+
+static bool run_in_session(struct cli_call *call)
+{
+    struct lw_call op = {.session = lw_session_open("cli", call->settings, call->workers),
+                         .arena = call->arena,
+                         .progress = note_progress,
+                         .context = call};
+    call->op = &op;
+    bool succeeded = apply_shared_flags(call, &op) && (call->verb->run(call) || call->ended);
+    report_failure(call);
+    if (succeeded && op.realm != NULL && call->verb->reach >= CLI_DELIVERS)
+        realms_warn(call, op.realm);
+    if (call->verb->reach >= CLI_CHANGES && !call->verb->streams)
+        cli_report_change(call);
+    lw_session_close(op.session);
+    call->op = NULL;
+    return succeeded;
 }
 
 static bool run_verb(struct cli_call *call, struct lw_settings_input *input,
@@ -47,12 +115,7 @@ static bool run_verb(struct cli_call *call, struct lw_settings_input *input,
     lw_log_configure(&log);
 
     call->settings = settings;
-    bool succeeded = call->verb->run(call) || call->ended;
-    if (succeeded && cli_has(call, "--realm"))
-        realms_warn(call, cli_text(call, "--realm"));
-    if (call->verb->reach >= CLI_CHANGES && !call->verb->streams)
-        cli_report_change(call);
-    return succeeded;
+    return run_in_session(call);
 }
 
 static bool dispatch(struct cli_call *call, const struct cli_process *process,
@@ -80,6 +143,7 @@ int cli_run(const struct cli_topic *const *topics, const struct cli_process *pro
     struct lw_settings settings = {0};
     struct cli_call call = {
         .arena = &arena, .out = process->out, .err = process->err, .json = json_object()};
+    call.workers = process->workers;
     call.table = cli_table_new(&arena, topics);
 
     if (!dispatch(&call, process, &settings) && call.status == EXIT_SUCCESS)
@@ -90,8 +154,6 @@ int cli_run(const struct cli_topic *const *topics, const struct cli_process *pro
     if (fflush(call.out) != 0 || ferror(call.out))
         cli_fail(&call, "Cannot write the output: %s.", strerror(errno));
 
-    cli_link_close(call.link);
-    audit_store_close(call.audit);
     lw_log_configure(&(struct lw_log_options){.level = LW_LOG_INFO});
     json_decref(call.json);
     lw_settings_deinit(&settings);

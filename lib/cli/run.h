@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "cli/verb.h"
+#include "decision/worker.h"
 
 struct cli_process {
     int argc; /* Without the program's name. */
@@ -11,6 +12,7 @@ struct cli_process {
     char *const *environment;
     FILE *out;
     FILE *err;
+    const struct lw_worker *const *workers; /* Ends with NULL. */
 };
 
 int cli_run(const struct cli_topic *const *topics, const struct cli_process *process);

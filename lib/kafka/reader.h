@@ -54,11 +54,12 @@ struct lw_reader_position {
     size_t source;
     const char *topic;
     int32_t partition;
-    int64_t first_offset; /* The log's oldest at opening: above 0, retention has taken some. */
-    int64_t next_offset;  /* Where LW_FROM_OFFSET would go on. */
-    int64_t end_offset;   /* The end mark: the high watermark at opening. */
-    int64_t previous_ms;  /* What LW_FROM_OFFSET would need beside `next_offset`. */
-    uint32_t recreations; /* How often the log was found to be another. */
+    int64_t first_offset;    /* The log's oldest at opening: above 0, retention has taken some. */
+    int64_t next_offset;     /* Where LW_FROM_OFFSET would go on. */
+    int64_t end_offset;      /* The end mark: the high watermark at opening. */
+    int64_t previous_ms;     /* What LW_FROM_OFFSET would need beside `next_offset`. */
+    uint32_t recreations;    /* How often the log was found to be another. */
+    int32_t partition_count; /* Of the whole topic, at opening. */
 };
 
 enum lw_reader_status {

@@ -38,6 +38,7 @@ static bool list_partitions(struct lw_reader_plan *plan, rd_kafka_t *admin, size
         return lw_error_set(error, "%s has no partition %d.", source->topic, first);
     int32_t end = source->partitions == LW_PARTITIONS_ALL ? layout.partitions : first + 1;
     struct lw_reader_position at = {.source = index,
+                                    .partition_count = layout.partitions,
                                     .topic = lw_text_copy(plan->arena, source->topic)};
     if (source->from == LW_FROM_OFFSET) {
         at.next_offset = source->at;

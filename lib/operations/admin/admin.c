@@ -88,9 +88,8 @@ bool admin_present_workers(struct cli_call *call, struct cli_values *workers)
 bool admin_ask_all(struct cli_call *call, struct lw_arena *arena, struct cli_request *requests,
                    size_t count)
 {
-    const char *id = cli_fresh_id(arena);
     for (size_t i = 0; i < count; i++)
-        requests[i].request_id = lw_text_format(arena, "%zu.%s", i + 1, id);
+        requests[i].fresh_id = true;
     return cli_ask_all_in(call, arena, requests, count);
 }
 

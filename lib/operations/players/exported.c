@@ -4,8 +4,9 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
-#include "cli/link.h"
+#include "game/contracts.h"
 #include "operations/admin/admin.h"
+#include "operations/link.h"
 #include "proto/admin.h"
 
 uint64_t exported_row_hash(struct lw_arena *scratch, const char *player, const Balance *balance)
@@ -32,7 +33,7 @@ bool exported_record(struct cli_call *call, const char *worker, uint64_t rows_ha
     header->issued_at_ms = lw_clock_wall_ms();
     header->server_id = "cli";
     lw_message_set_body(command, LW_NEW(call->arena, ImportBalances));
-    return cli_link_send(call, contract, command) && cli_link_flush(call);
+    return lw_link_post(call->op, &(struct lw_exchange){.worker = contract, .command = command}, 1);
 }
 
 bool exported_look_up(struct cli_call *call, const char *worker, uint64_t rows_hash,

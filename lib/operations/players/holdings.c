@@ -165,12 +165,9 @@ static bool identify(struct cli_call *call, struct holdings *holdings)
         return false;
     if (name == NULL)
         return true;
-    struct cli_request request = cli_name_look_up(call->arena, text);
-    if (!cli_ask_all(call, &request, 1) || !cli_name_is_clear(call, &request))
+    if (!lw_player_find_if_known(call->op, text, &holdings->player))
         return false;
-    if (request.result != NULL)
-        holdings->player = ((const NameOwner *)request.result)->player;
-    else
+    if (holdings->player == NULL)
         holdings->name = name;
     return true;
 }

@@ -84,7 +84,8 @@ static void count(struct import *import, struct lw_arena *arena, struct import_e
 static bool flush(struct import *import, struct batch *batch, bool dry_run, take_answer *take)
 {
     struct lw_arena *arena = &batch->arena;
-    const char *id = dry_run ? cli_fresh_id(arena) : cli_request_id(import->call);
+    const char *id =
+        dry_run ? lw_fresh_id(import->call->op->session, arena) : cli_request_id(import->call);
     size_t asked = import->bad_count < IMPORT_ERRORS_SHOWN_MAX || !dry_run ? batch->count : 0;
     struct cli_request *requests = LW_ALLOC(arena, struct cli_request, asked);
     for (size_t i = 0; i < asked; i++)

@@ -176,7 +176,8 @@ static void add_row(struct pass *pass, const struct sorted *sorted)
 bool import_send(struct import *import, bool dry_run)
 {
     struct pass pass = {.import = import, .dry_run = dry_run};
-    pass.request_id = dry_run ? cli_fresh_id(import->call->arena) : cli_request_id(import->call);
+    pass.request_id = dry_run ? lw_fresh_id(import->call->op->session, import->call->arena)
+                              : cli_request_id(import->call);
     struct batch *batch = &pass.batch;
     sorter_rewind(import->rows);
     for (struct sorted row; sorter_next(import->rows, &row);) {

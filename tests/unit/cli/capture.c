@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "game/workers.h"
+
 struct captured capture(const struct cli_topic *const *topics, const char *const *arguments)
 {
     static char *out, *err;
@@ -12,6 +14,7 @@ struct captured capture(const struct cli_topic *const *topics, const char *const
     struct cli_process process = {
         .argv = (char *const *)arguments,
         .out = open_memstream(&out, &out_size),
+        .workers = lw_workers,
         .err = open_memstream(&err, &err_size),
     };
     while (arguments[process.argc] != NULL)

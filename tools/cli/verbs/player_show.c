@@ -251,7 +251,7 @@ static bool show(struct cli_call *call)
         [PART_MAILBOX] = {"mailbox", player, .body = deliveries_after(arena, "")},
         [PART_CASES] = {"mailbox", player, .body = cases_after(arena, "")},
     };
-    bool whole = cli_ask_together(call, parts, PART_COUNT);
+    bool whole = cli_ask_all(call, parts, PART_COUNT);
     const MailboxPage *mailbox = read_mailbox(call, player, result_of(call, &parts[PART_MAILBOX]));
     print_heading(call, player, mailbox);
 

@@ -1,10 +1,11 @@
 /* `reload`. */
 #include "base/clock.h"
 #include "cli/ask.h"
-#include "cli/link.h"
 #include "cli/show/grid.h"
 #include "decision/input.h"
+#include "game/contracts.h"
 #include "operations/cluster/roster.h"
+#include "operations/link.h"
 #include "proto/mailbox.h"
 
 enum {
@@ -265,7 +266,8 @@ static bool record(const struct reload *reload)
     command->header->server_id = "cli";
     command->header->actor = LW_BORROW(cli_actor(call));
     lw_message_set_body(command, body);
-    return cli_link_send(call, &lw_mailbox_contract, command) && cli_link_flush(call);
+    return lw_link_post(
+        call->op, &(struct lw_exchange){.worker = &lw_mailbox_contract, .command = command}, 1);
 }
 
 static bool run(struct cli_call *call)

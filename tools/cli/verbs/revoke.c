@@ -117,12 +117,8 @@ static bool choose_parts(struct cli_call *call, struct granted *granted)
     const char *player = cli_text(call, "--player"), *uuid = NULL, *name = NULL;
     if (player != NULL && !cli_player_parse(call, player, &uuid, &name))
         return false;
-    if (name != NULL) {
-        struct cli_request look_up = cli_name_look_up(call->arena, player);
-        if (!cli_ask_all(call, &look_up, 1) || !cli_name_is_clear(call, &look_up))
-            return false;
-        uuid = look_up.result != NULL ? ((const NameOwner *)look_up.result)->player : NULL;
-    }
+    if (name != NULL && !lw_player_find_if_known(call->op, player, &uuid))
+        return false;
     size_t kept = 0;
     for (size_t i = 0; i < granted->count; i++) {
         const char *subject = granted->parts[i].subject, *first = granted->parts[0].subject;

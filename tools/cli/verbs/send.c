@@ -2,8 +2,10 @@
 #include <errno.h>
 
 #include "base/clock.h"
+#include "base/topic.h"
 #include "cli/ask.h"
-#include "cli/link.h"
+#include "kafka/writer.h"
+#include "operations/link.h"
 
 enum {
     /* A command of 256 KiB, with room for JSON's escapes. */
@@ -13,7 +15,8 @@ enum {
 struct sender {
     struct cli_call *call;
     const struct lw_contract *worker;
-    struct lw_arena arena; /* For one line. */
+    struct lw_arena arena;    /* For one line. */
+    struct lw_writer *writer; /* Without --wait, once there is a line to send. */
     size_t line_number;
     json_int_t sent_count;
     json_int_t refused_count;
@@ -35,13 +38,13 @@ static bool refuse_line(struct sender *sender, const char *why)
                     sender->line_number, why);
 }
 
-static bool send_and_wait(struct sender *sender, const void *command)
+static bool send_and_wait(struct sender *sender, void *command)
 {
     struct cli_call *call = sender->call;
-    struct cli_exchange exchange = {.command = command};
-    if (!cli_link_exchange(call, sender->worker, &sender->arena, &exchange, 1))
+    struct lw_exchange exchange = {.worker = sender->worker, .command = command};
+    if (!lw_link_exchange(call->op, &sender->arena, &exchange, 1))
         return false;
-    sender->refused_count += cli_result_header(exchange.result)->refusal != NULL;
+    sender->refused_count += lw_result_header(exchange.result)->refusal != NULL;
     if (call->wants_json) {
         json_array_append_new(json_object_get(call->json, "results"),
                               lw_json_from_message(exchange.result, 0));
@@ -50,6 +53,23 @@ static bool send_and_wait(struct sender *sender, const void *command)
         fflush(call->out);
     }
     return true;
+}
+
+static bool send_only(struct sender *sender, void *command)
+{
+    const struct lw_settings *settings = sender->call->settings;
+    struct lw_error error;
+    bool ready = sender->writer != NULL;
+    if (!ready) {
+        const char *topic = lw_topic_name(&sender->arena, settings->prefix, sender->worker->name,
+                                          LW_TOPIC_COMMANDS);
+        sender->writer = lw_writer_open(
+            settings, &(struct lw_writer_options){.client_id = "lootworks-cli"}, &error);
+        ready = sender->writer != NULL && lw_writer_prepare(sender->writer, topic, &error);
+    }
+    struct lw_exchange exchange = {.worker = sender->worker, .command = command};
+    return (ready && lw_link_write(sender->writer, settings, &exchange, NULL, &error)) ||
+           cli_fail(sender->call, "%s", error.text);
 }
 
 static bool send_line(struct sender *sender, struct lw_bytes line)
@@ -61,19 +81,17 @@ static bool send_line(struct sender *sender, struct lw_bytes line)
     void *command = lw_json_parse(&sender->arena, sender->worker->command, line, &why);
     if (command == NULL)
         return refuse_line(sender, why);
-    Header *header = *cli_command_header(command);
+    Header *header = lw_command_header(command);
     if (header == NULL || header->subject[0] == '\0')
         return refuse_line(sender, "header.subject is missing, and it is the record's key.");
 
     bool waits = cli_has(call, "--wait");
-    if (waits)
-        header->reply_to = LW_BORROW(cli_link(call)->reply_to);
     if (waits && header->request_id[0] == '\0')
-        header->request_id = LW_BORROW(cli_fresh_id(&sender->arena));
+        header->request_id = LW_BORROW(lw_fresh_id(call->op->session, &sender->arena));
     if (header->request_id[0] != '\0' && header->issued_at_ms == 0)
         header->issued_at_ms = lw_clock_wall_ms();
 
-    if (!(waits ? send_and_wait(sender, command) : cli_link_send(call, sender->worker, command)))
+    if (!(waits ? send_and_wait(sender, command) : send_only(sender, command)))
         return false;
     sender->sent_count++;
     return true;
@@ -107,13 +125,18 @@ static bool send_commands(struct cli_call *call)
     if (cli_has(call, "--wait"))
         cli_put(call, "results", json_array());
 
-    struct sender sender = {.call = call, .worker = lw_contract_named(cli_text(call, "WORKER"))};
+    struct sender sender = {
+        .call = call,
+        .worker = lw_session_worker(call->op->session, cli_text(call, "WORKER"))->contract};
     bool read = send_lines(&sender, input);
     lw_arena_deinit(&sender.arena);
     if (input != stdin)
         fclose(input);
-    if (!cli_link_flush(call))
-        return false;
+    struct lw_error error;
+    bool flushed = sender.writer == NULL || lw_writer_flush(sender.writer, &error);
+    lw_writer_close(sender.writer);
+    if (!flushed)
+        return cli_fail(call, "%s", error.text);
 
     cli_put(call, "sent", json_integer(sender.sent_count));
     if (!read)

@@ -1,8 +1,10 @@
 /* `tail`: any output, as JSON lines. */
 #include "base/clock.h"
-#include "cli/link.h"
+#include "cli/call.h"
+#include "game/contracts.h"
 #include "kafka/reader.h"
 #include "kafka/topics.h"
+#include "operations/link.h"
 #include "proto/audit.h"
 
 #define STREAM "results|audit|dead-letters"
@@ -41,7 +43,7 @@ static const char *subject_of(struct tail *tail, const void *message)
     if (tail->kind == LW_TOPIC_AUDIT)
         return ((const AuditEvent *)message)->subject;
     if (tail->kind == LW_TOPIC_RESULTS)
-        return cli_result_header(message) != NULL ? cli_result_header(message)->subject : "";
+        return lw_result_header(message) != NULL ? lw_result_header(message)->subject : "";
     const DeadLetter *letter = message;
     return letter->key.len > 0 ? lw_arena_copy(&tail->arena, letter->key.data, letter->key.len)
                                : "";

@@ -86,7 +86,7 @@ static bool count_paid(struct cli_call *call, const GiveKeys *keys, const struct
     for (size_t i = 0; i < targets->count; i++) {
         const Refusal *refusal = checks[i].header->refusal;
         *paid += checks[i].header->repeated ? 1 : 0;
-        if (refusal != NULL && !cli_was_settled(refusal) &&
+        if (refusal != NULL && !lw_was_settled(&checks[i]) &&
             !lw_text_equal(refusal->code, "TOO_OLD")) {
             cli_put(call, "refusal", lw_json_from_message(refusal, LW_JSON_DEFAULTS));
             return cli_fail(call, "Refused (%s) for %s, so nobody got keys: %s", refusal->code,
