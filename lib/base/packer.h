@@ -138,7 +138,8 @@ static inline struct lw_packer_slot *packer_slot(const ProtobufCMessageDescripto
     return &lw_packers[i];
 }
 
-LW_SHARED uint8_t *put_message(const uint8_t *floor, uint8_t *at, const ProtobufCMessage *message)
+static inline uint8_t *put_message(const uint8_t *floor, uint8_t *at,
+                                   const ProtobufCMessage *message)
 {
     if (message == NULL || message->n_unknown_fields > 0)
         return NULL;

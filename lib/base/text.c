@@ -4,6 +4,8 @@
 #include <ctype.h>
 #include <stdio.h>
 
+#include <utf8proc.h>
+
 #include <sodium.h>
 
 bool lw_text_ends_with(const char *text, const char *suffix)
@@ -21,18 +23,9 @@ static bool is_continuation(uint8_t byte)
 /* The length of the multi-byte character at the start, or 0 if it is ill-formed. */
 static size_t character_size(const uint8_t *at, size_t left)
 {
-    static const uint32_t SMALLEST[] = {0, 0, 0x80, 0x800, 0x10000};
-    size_t size = at[0] >= 0xF0 ? 4 : at[0] >= 0xE0 ? 3 : 2;
-    if (at[0] < 0xC0 || at[0] > 0xF4 || size > left)
-        return 0;
-    uint32_t code = at[0] & (0x7FU >> size);
-    for (size_t i = 1; i < size; i++) {
-        if (!is_continuation(at[i]))
-            return 0;
-        code = code << 6 | (at[i] & 0x3FU);
-    }
-    bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code >= SMALLEST[size] && code <= 0x10FFFF && !surrogate ? size : 0;
+    utf8proc_int32_t character;
+    utf8proc_ssize_t size = utf8proc_iterate(at, (utf8proc_ssize_t)left, &character);
+    return size > 0 ? (size_t)size : 0;
 }
 
 bool lw_text_is_utf8(struct lw_bytes bytes)

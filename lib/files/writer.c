@@ -4,23 +4,18 @@
 #include <inttypes.h>
 
 #include "base/json.h"
+#include "base/letters.h"
 #include "base/text.h"
 
 /* The size of the character at the text's start if YAML needs it escaped, else 0. */
 static size_t needs_escape(const char *text, unsigned *character)
 {
-    const unsigned char *c = (const unsigned char *)text;
-    *character = c[0];
-    if (c[0] < 0x20 || c[0] == 0x7F)
-        return 1;
-    if (c[0] == 0xC2 && c[1] >= 0x80 && c[1] < 0xA0) {
-        *character = c[1];
-        return 2;
-    }
-    if (c[0] < 0xE0 || c[0] > 0xEF || c[1] == 0 || c[2] == 0)
-        return 0;
-    *character = (c[0] & 0x0FU) << 12 | (c[1] & 0x3FU) << 6 | (c[2] & 0x3FU);
-    return *character == 0x2028 || *character == 0x2029 || *character >= 0xFFFE ? 3 : 0;
+    const char *next = text;
+    int32_t c = lw_letters_next(&next);
+    *character = (unsigned)c;
+    bool escaped = c < 0x20 || (c >= 0x7F && c < 0xA0) || c == 0x2028 || c == 0x2029 ||
+                   c == 0xFFFE || c == 0xFFFF;
+    return escaped ? (size_t)(next - text) : 0;
 }
 
 static void put_quoted(FILE *out, const char *text)
