@@ -4,9 +4,12 @@ groups:
     rules:
       - alert: LootworksWorkerDown
         expr: >-
-          absent(lootworks_ready{worker="mailbox"}) or absent(lootworks_ready{worker="enchant"})
-          or absent(lootworks_ready{worker="workshop"}) or absent(lootworks_ready{worker="crates"})
-          or absent(lootworks_ready{worker="boss"}) or absent(lootworks_ready{worker="fragments"})
+          absent(lootworks_ready{worker="mailbox"})
+          or absent(lootworks_ready{worker="enchant"})
+          or absent(lootworks_ready{worker="workshop"})
+          or absent(lootworks_ready{worker="crates"})
+          or absent(lootworks_ready{worker="boss"})
+          or absent(lootworks_ready{worker="fragments"})
           or absent(lootworks_ready{worker="skills"})
         for: 1m
         labels: {severity: page}

@@ -26,13 +26,22 @@ static const struct {
     {"yRankup", "fragments.yml"},
 };
 
-static const char *const subsystem_folders[] = {"EliteMobs", "yRankup", "crates"};
+/* Returns the top-level folder of our default file `index`, if that is the folder's first file. */
+static const char *subsystem_folder(struct lw_arena *arena, size_t index)
+{
+    const char *path = lw_folder_defaults.files[index].path;
+    size_t size = strcspn(path, "/");
+    bool repeats =
+        index > 0 && strncmp(path, lw_folder_defaults.files[index - 1].path, size + 1) == 0;
+    return path[size] == '/' && !repeats ? lw_arena_copy(arena, path, size) : NULL;
+}
 
 /* The subsystem that the user's folder is, or NULL if it is a folder of subsystems. */
 static const char *given_directly(struct lw_arena *arena, const struct lw_folder *user)
 {
-    for (size_t i = 0; i < LW_COUNT(subsystem_folders); i++) {
-        if (lw_folder_find(arena, user, subsystem_folders[i]) != NULL)
+    for (size_t i = 0; i < lw_folder_defaults.file_count; i++) {
+        const char *folder = subsystem_folder(arena, i);
+        if (folder != NULL && lw_folder_find(arena, user, folder) != NULL)
             return NULL;
     }
     for (size_t i = 0; i < LW_COUNT(signs); i++) {
@@ -42,9 +51,10 @@ static const char *given_directly(struct lw_arena *arena, const struct lw_folder
     char *root = lw_text_copy(arena, user->root != NULL ? user->root : "");
     for (size_t size = strlen(root); size > 0 && root[size - 1] == '/'; size--)
         root[size - 1] = '\0';
-    for (size_t i = 0; i < LW_COUNT(subsystem_folders); i++) {
-        if (lw_text_equal_any_case(lw_path_name(root), subsystem_folders[i]))
-            return subsystem_folders[i];
+    for (size_t i = 0; i < lw_folder_defaults.file_count; i++) {
+        const char *folder = subsystem_folder(arena, i);
+        if (folder != NULL && lw_text_equal_any_case(lw_path_name(root), folder))
+            return folder;
     }
     return NULL;
 }

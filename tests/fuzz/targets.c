@@ -1,20 +1,13 @@
 /* The table of targets. */
 #include "files/loader.h"
+#include "game/contracts.h"
 #include "tests/fuzz/fuzz.h"
-#include "workers/boss/boss.h"
-#include "workers/crates/crates.h"
-#include "workers/enchant/enchant.h"
-#include "workers/fragments/fragments.h"
-#include "workers/mailbox/mailbox.h"
-#include "workers/skills/skills.h"
-#include "workers/workshop/workshop.h"
-
-#define WORKERS(X) X(mailbox) X(enchant) X(workshop) X(crates) X(boss) X(fragments) X(skills)
 
 /* Loading would take far longer than the story that follows it. */
 static struct lw_arena configs;
 
 #define REMEMBERING(name)                                    \
+    extern const struct lw_worker name##_worker;             \
     static struct lw_worker remembering_##name;              \
     static const void *load_##name(struct lw_loader *loader) \
     {                                                        \
@@ -26,7 +19,7 @@ static struct lw_arena configs;
         }                                                    \
         return config;                                       \
     }
-WORKERS(REMEMBERING)
+LW_EACH_WORKER(REMEMBERING)
 
 #define ADDRESS(name) &remembering_##name,
 #define COPY(name)                      \
@@ -35,9 +28,9 @@ WORKERS(REMEMBERING)
 
 const struct lw_worker *const *fuzz_workers(void)
 {
-    static const struct lw_worker *const list[] = {WORKERS(ADDRESS) NULL};
+    static const struct lw_worker *const list[] = {LW_EACH_WORKER(ADDRESS) NULL};
     if (list[0]->load == NULL) {
-        WORKERS(COPY)
+        LW_EACH_WORKER(COPY)
     }
     return list;
 }
@@ -59,5 +52,5 @@ const struct fuzz_target fuzz_targets[] = {
     {"journal", fuzz_journal, NULL},
     {"audit", fuzz_audit, NULL},
     {"json", fuzz_json, NULL},
-    WORKERS(COMMANDS){NULL, NULL, NULL},
+    LW_EACH_WORKER(COMMANDS){NULL, NULL, NULL},
 };

@@ -1,5 +1,4 @@
-lw_suites(sim lw_runtime lw_testbed lw_simulate lw_verify
-          lw_mailbox lw_enchant lw_workshop lw_crates lw_boss lw_fragments lw_skills)
+lw_suites(sim lw_runtime lw_testbed lw_simulate lw_verify lw_workers)
 
 function(simulator name)
   add_executable(${name} main.c ${ARGN})

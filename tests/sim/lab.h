@@ -10,6 +10,7 @@
 #include <stddef.h>
 
 #include "base/text.h"
+#include "game/contracts.h"
 #include "runtime/runtime.h"
 #include "runtime/seams.h"
 #include "tests/sim/log.h"
@@ -18,7 +19,7 @@
 enum {
     LAB_PARTITIONS = 3,
     LAB_NODES = 3, /* Of each worker, at most. */
-    LAB_WORKERS = 7,
+    LAB_WORKERS = LW_CONTRACT_COUNT,
     LAB_ROUND_MS = 50,
     LAB_SESSION_MS = 6000,
     LAB_TRANSACTION_MS = 10000,

@@ -1,16 +1,10 @@
 /* The seed chooses the network's shape and its weather too. */
 #include "tests/sim/network.h"
 
+#include "game/workers.h"
 #include "tests/sim/archive.h"
 #include "tests/sim/weather.h"
 #include "tools/audit/verify/verifier.h"
-#include "workers/boss/boss.h"
-#include "workers/crates/crates.h"
-#include "workers/enchant/enchant.h"
-#include "workers/fragments/fragments.h"
-#include "workers/mailbox/mailbox.h"
-#include "workers/skills/skills.h"
-#include "workers/workshop/workshop.h"
 
 enum {
     ARCHIVE_AT_MS = 20 * 1000,
@@ -68,11 +62,8 @@ static void each_round(void *context)
 
 void lab_add_all_workers(struct lab *lab)
 {
-    static const struct lw_worker *const WORKERS[LAB_WORKERS] = {
-        &mailbox_worker, &enchant_worker,   &workshop_worker, &crates_worker,
-        &boss_worker,    &fragments_worker, &skills_worker};
     for (size_t i = 0; i < LAB_WORKERS; i++)
-        lab_add(lab, WORKERS[i], NULL);
+        lab_add(lab, lw_workers[i], NULL);
 }
 
 static void open_cluster(struct lab *lab)

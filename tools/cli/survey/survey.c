@@ -3,8 +3,7 @@
 
 #include <stdlib.h>
 
-#include "cli/workers.h"
-#include "decision/worker.h"
+#include "game/workers.h"
 
 #define SETTINGS_FILE "lootworks.yml"
 
@@ -26,8 +25,8 @@ struct survey survey_folder(struct lw_arena *arena, const char *folder)
     struct lw_loader loader;
     lw_loader_init(&loader, arena, folder[0] != '\0' ? &user : NULL);
     struct survey survey = {.arena = arena, .folder = folder, .report = loader.report};
-    for (size_t count = 0; cli_workers[count] != NULL;)
-        LW_APPEND(arena, survey.configs, count, cli_workers[count]->load(&loader));
+    for (size_t count = 0; lw_workers[count] != NULL;)
+        LW_APPEND(arena, survey.configs, count, lw_workers[count]->load(&loader));
 
     struct lw_map names = subsystems(arena);
     for (size_t i = 0; i < names.count; i++)
@@ -61,6 +60,21 @@ static void check_settings(const struct survey *survey, const char *file)
     lw_settings_deinit(&settings);
 }
 
+/* "EliteMobs, crates, yRankup" */
+static const char *worker_folders(struct lw_arena *arena)
+{
+    struct lw_map seen = {0};
+    const char *list = "";
+    for (size_t i = 0; lw_workers[i] != NULL; i++) {
+        const char *folder = lw_workers[i]->config_folder;
+        if (folder == NULL || lw_map_get(&seen, folder) != NULL)
+            continue;
+        lw_map_put(arena, &seen, folder, folder);
+        list = lw_text_format(arena, "%s%s%s", list, *list != '\0' ? ", " : "", folder);
+    }
+    return list;
+}
+
 void survey_check_folder(const struct survey *survey)
 {
     const struct lw_folder folder = {.root = survey->folder};
@@ -70,15 +84,16 @@ void survey_check_folder(const struct survey *survey)
     else if (survey->defaulted.count == subsystems(survey->arena).count)
         lw_report_warn(survey->report, (struct lw_place){survey->folder, 0},
                        "This folder holds nothing that Lootworks reads, so only the defaults "
-                       "were checked. Name the folder that holds EliteMobs, yRankup or crates.");
+                       "were checked. Name the folder that holds one of these: %s.",
+                       worker_folders(survey->arena));
 }
 
 const struct lw_sheet *survey_sheet(const struct survey *survey)
 {
     struct lw_sheet *sheet = LW_ALLOC(survey->arena, struct lw_sheet, 1);
     sheet->arena = survey->arena;
-    for (size_t i = 0; cli_workers[i] != NULL; i++)
-        if (cli_workers[i]->explain != NULL)
-            cli_workers[i]->explain(sheet, survey->configs[i]);
+    for (size_t i = 0; lw_workers[i] != NULL; i++)
+        if (lw_workers[i]->explain != NULL)
+            lw_workers[i]->explain(sheet, survey->configs[i]);
     return sheet;
 }

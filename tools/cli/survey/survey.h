@@ -7,7 +7,7 @@ struct survey {
     struct lw_arena *arena;
     const char *folder;          /* Empty for the defaults. */
     struct lw_report *report;    /* Every worker's findings, each once. */
-    const void **configs;        /* In the order of cli_workers. */
+    const void **configs;        /* In the order of lw_workers. */
     struct cli_values defaulted; /* The subsystems that the folder lacks. */
 };
 
