@@ -1,1 +1,1 @@
-lw_library(lw_decision lw_base)
+lw_library(lw_decision lw_base lw_files)

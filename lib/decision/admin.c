@@ -3,9 +3,11 @@
 
 const struct lw_command lw_admin_commands[] = {
     {LW_DESCRIPTOR(ImportBalances), LW_EVENT, lw_admin_import, lw_admin_import_needs,
-     .idempotent = true},
+     .idempotent = true, .checks_realm = true},
     {LW_DESCRIPTOR(RevokeGrant), LW_EVENT, lw_admin_revoke, .idempotent = true},
     {LW_DESCRIPTOR(StartSeason), LW_EVENT, lw_admin_start_season, .subject = LW_SUBJECT_PARTITION,
+     .idempotent = true, .checks_realm = true},
+    {LW_DESCRIPTOR(ChangeRealms), LW_EVENT, lw_admin_change_realms, .subject = LW_SUBJECT_PARTITION,
      .idempotent = true},
     {LW_DESCRIPTOR(SetPause), LW_EVENT, lw_admin_set_pause, .subject = LW_SUBJECT_PARTITION},
     {LW_DESCRIPTOR(GetPartition), LW_QUERY, lw_admin_get_partition,
@@ -20,7 +22,7 @@ const struct lw_command lw_admin_commands[] = {
 const size_t lw_admin_command_count = LW_COUNT(lw_admin_commands);
 
 const struct lw_row_kind lw_admin_row_kinds[] = {
-    {LW_PARTITION_ROW_NAME, LW_DESCRIPTOR(PartitionState), .wake = lw_season_sweep},
+    {LW_PARTITION_ROW_NAME, LW_DESCRIPTOR(PartitionState), .wake = lw_sweep},
     {"$import", .type = LW_DESCRIPTOR(ImportedBalances)},
     {"$revoked", .type = LW_DESCRIPTOR(BalancesChanged)},
 };
@@ -53,8 +55,29 @@ lw_verdict lw_begin_change(struct lw_decision *decision, const char *reason, boo
     return lw_admin_begin_change(decision, reason, true, dry_run);
 }
 
+static bool moved_in(const AuditEvent *audit, const char *realm)
+{
+    for (size_t i = 0; i < audit->n_movements; i++)
+        if (audit->movements[i]->realm[0] == '\0' || lw_text_equal(audit->movements[i]->realm, realm))
+            return true;
+    return false;
+}
+
 void lw_admin_adjusted(struct lw_decision *decision)
 {
-    if (decision->worker->adjusted != NULL && decision->audit->n_movements > 0)
+    struct lw_work *work = decision->work;
+    bool is_move = lw_text_equal(decision->audit->command, LW_COMMAND_REALM_MOVE);
+    if (decision->worker->adjusted == NULL ||
+        !(is_move ? lw_work_did_something(work) : decision->audit->n_movements > 0))
+        return;
+    const PartitionState *state = lw_partition_state(work);
+    if (work->realm_changes == 0 || state->n_realms == 0) {
         decision->worker->adjusted(decision);
+        return;
+    }
+    for (size_t i = 0; i < state->n_realms; i++) {
+        decision->realm = state->realms[i];
+        if (is_move || moved_in(decision->audit, decision->realm))
+            decision->worker->adjusted(decision);
+    }
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "decision/ledger.h"
-#include "decision/work.h"
+#include "decision/policy.h"
 #include "proto/admin.h"
 
 #define LW_PARTITION_ROW_NAME "$partition"
@@ -25,8 +25,14 @@ lw_verdict lw_admin_begin_change(struct lw_decision *decision, const char *reaso
 lw_verdict lw_admin_ledger(struct lw_decision *decision, const char *name,
                            const struct lw_ledger **ledger);
 
-/* Tells the worker, if the decision has moved a balance. */
+/* Tells the worker, if the decision has moved a balance or a realm's rows. */
 void lw_admin_adjusted(struct lw_decision *decision);
+
+/* ledger.c. These set the balance or the debt with that ledger, id and realm, whatever the policy. */
+lw_verdict lw_ledger_set_at(struct lw_decision *decision, const Balance *balance, int64_t amount,
+                            const char *reason);
+lw_verdict lw_ledger_set_debt_at(struct lw_decision *decision, const Balance *balance,
+                                 int64_t amount, const char *reason);
 
 /* admin_balances.c */
 lw_rule lw_admin_import, lw_admin_revoke;
@@ -54,12 +60,17 @@ lw_verdict lw_pause_check(struct lw_work *work);
 lw_rule lw_admin_get_partition, lw_admin_set_pause;
 
 /* admin_season.c */
-lw_rule lw_admin_start_season, lw_season_sweep;
-/* The first season that the subject has missed and that takes this balance of its, or NULL. */
-const Season *lw_season_taking(const PartitionState *state, const Head *head,
-                               const Balance *balance);
-bool lw_season_is_due(struct lw_work *work);
-void lw_season_apply(struct lw_work *work);
-/* A ranked ledger's index. Each reset starts a new one, so that the leaderboard is empty at once.
- */
-const char *lw_season_index(struct lw_work *work, const char *ledger);
+lw_rule lw_admin_start_season;
+/* A ranked ledger's index in a realm. Each reset starts a new one, so that it is empty at once. */
+const char *lw_season_index(struct lw_work *work, const char *ledger, const char *realm);
+/* The season that started while this payout was on its way and resets its balance, or NULL. */
+const Season *lw_season_overtaking(struct lw_work *work, const Balance *balance);
+
+/* catch_up.c */
+bool lw_catch_up_is_due(struct lw_work *work);
+void lw_catch_up(struct lw_work *begun);
+/* Stores the state, and has the sweep bring every subject of the partition up to date. */
+void lw_sweep_start(struct lw_decision *decision, PartitionState *state);
+lw_rule lw_sweep;
+/* Whether the latest change for the sweep to apply is a split or a merge, and not a season. */
+bool lw_sweep_moves_realms(const PartitionState *state);

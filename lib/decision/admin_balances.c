@@ -27,7 +27,12 @@ static lw_verdict check_amount(struct lw_decision *decision, const Balance *bala
 static lw_verdict add_change(struct lw_decision *decision, BalancesChanged *reply,
                              const char *ledger, const char *id, BalanceChange **change)
 {
+    const char *realm =
+        lw_realm_resolve(decision->work, lw_worker_ledger(decision->worker, ledger), true);
+    if (realm == NULL)
+        return REFUSAL_NO_REALM;
     *change = LW_NEW(decision->arena, BalanceChange);
+    (*change)->realm = LW_BORROW(realm);
     (*change)->ledger = LW_BORROW(ledger);
     (*change)->id = LW_BORROW(id);
     (*change)->balance = lw_ledger_balance(decision, ledger, id);
@@ -53,28 +58,52 @@ static lw_verdict move(struct lw_decision *decision, BalanceChange *change, int6
     return REFUSAL_NONE;
 }
 
-static bool has_change(const BalancesChanged *changed, const char *ledger, const char *id)
+/* A NULL realm matches every realm. */
+static bool has_change(const BalancesChanged *changed, const char *ledger, const char *id,
+                       const char *realm)
 {
     for (size_t i = 0; i < changed->n_changes; i++)
         if (lw_text_equal(changed->changes[i]->id, id) &&
-            lw_text_equal(changed->changes[i]->ledger, ledger))
+            lw_text_equal(changed->changes[i]->ledger, ledger) &&
+            (realm == NULL || lw_text_equal(changed->changes[i]->realm, realm)))
             return true;
     return false;
 }
 
-/* Where the source's record of this balance is. One of nothing is added if there is none. */
-static size_t brought_before(struct lw_arena *arena, ImportedBalances *imported,
-                             const BalanceChange *change)
+/*
+ * How well an import's record fits this balance; 0 is not at all. A record keeps the realm that it
+ * was made in, so after a split or a merge it stands for the balance that its own one became.
+ */
+static int fit_of(struct lw_decision *decision, const Balance *record, const BalanceChange *change,
+                  int64_t amount)
 {
-    size_t at = 0;
-    while (at < imported->n_balances &&
-           !(lw_text_equal(imported->balances[at]->id, change->id) &&
-             lw_text_equal(imported->balances[at]->ledger, change->ledger)))
-        at++;
+    if (!lw_text_equal(record->id, change->id) || !lw_text_equal(record->ledger, change->ledger))
+        return 0;
+    const struct lw_ledger *ledger = lw_worker_ledger(decision->worker, change->ledger);
+    if (lw_text_equal_any_case(record->realm, decision->realm))
+        return 4;
+    if (!lw_text_equal(lw_realm_follow(decision->work, ledger, record->realm, INT64_MAX), change->realm))
+        return 0;
+    return record->amount == amount ? 3 : lw_text_equal(record->realm, change->realm) ? 2 : 1;
+}
+
+/* Where the source's record of this balance is. One of nothing is added if there is none. */
+static size_t brought_before(struct lw_decision *decision, ImportedBalances *imported,
+                             const BalanceChange *change, int64_t amount)
+{
+    struct lw_arena *arena = decision->arena;
+    size_t at = imported->n_balances;
+    int best = 0;
+    for (size_t i = 0; i < imported->n_balances; i++) {
+        int fit = fit_of(decision, imported->balances[i], change, amount);
+        at = fit > best ? i : at;
+        best = LW_MAX(best, fit);
+    }
     if (at == imported->n_balances) {
         Balance *none = LW_NEW(arena, Balance);
         none->ledger = change->ledger;
         none->id = change->id;
+        none->realm = change->realm;
         LW_APPEND_COPY(arena, imported->balances, imported->n_balances, none);
     }
     while (imported->n_files < imported->n_balances)
@@ -101,13 +130,18 @@ static lw_verdict admit(struct lw_decision *decision, const Balance *given,
 {
     LW_TRY(lw_admin_ledger(decision, given->ledger, ledger));
     LW_TRY(check_amount(decision, given));
+    decision->realm = given->realm[0] != '\0' ? given->realm : decision->header->realm;
+    LW_TRY(lw_realm_check(decision, given->realm));
     *id = given->id;
     if ((*ledger)->admit != NULL)
         LW_TRY((*ledger)->admit(decision, id, given->amount));
     else if (given->id[0] != '\0')
         return lw_refuse(decision, REFUSAL_BAD_FIELD,
                          "The ledger '%s' takes no id, and has '%.60s'.", given->ledger, given->id);
-    if (has_change(reply, given->ledger, *id))
+    const char *realm = lw_realm_resolve(decision->work, *ledger, true);
+    if (realm == NULL)
+        return REFUSAL_NO_REALM;
+    if (has_change(reply, given->ledger, *id, realm))
         return lw_refuse(decision, REFUSAL_BAD_FIELD, "The %s balance '%.60s' is given twice.",
                          given->ledger, *id);
     return REFUSAL_NONE;
@@ -119,7 +153,7 @@ static lw_verdict bring(struct lw_decision *decision, ImportedBalances *imported
                         bool *anything_new)
 {
     const ImportBalances *import = LW_COMMAND(decision, ImportBalances);
-    size_t at = brought_before(decision->arena, imported, change);
+    size_t at = brought_before(decision, imported, change, amount);
     Balance *before = imported->balances[at];
     /* What waited for the player's name is held besides what the file listed by their UUID. */
     if (before->amount != 0 && decision->work->input->internal && !ledger->of_levels) {
@@ -186,6 +220,9 @@ static lw_verdict take_back(struct lw_decision *decision, const Balance *granted
     BalanceChange *change;
     LW_TRY(lw_admin_ledger(decision, granted->ledger, &ledger));
     LW_TRY(check_amount(decision, granted));
+    int64_t granted_at_ms = LW_COMMAND(decision, RevokeGrant)->granted_at_ms;
+    decision->realm = lw_realm_follow(decision->work, ledger, granted->realm,
+                                      granted_at_ms > 0 ? granted_at_ms : INT64_MAX);
     LW_TRY(add_change(decision, reply, ledger->name, granted->id, &change));
     LW_TRY(move(decision, change, -granted->amount, "revoke"));
     if (ledger->of_levels)
@@ -214,7 +251,7 @@ lw_verdict lw_admin_revoke(struct lw_decision *decision)
     const Balance **due = NULL;
     size_t due_count = 0;
     for (size_t i = 0; i < revoke->n_granted; i++)
-        if (!has_change(earlier, revoke->granted[i]->ledger, revoke->granted[i]->id))
+        if (!has_change(earlier, revoke->granted[i]->ledger, revoke->granted[i]->id, NULL))
             LW_APPEND(arena, due, due_count, revoke->granted[i]);
     if (due_count == 0) {
         earlier->done_before = true;

@@ -14,14 +14,26 @@ static void add_debt(struct lw_arena *arena, DebtPage *page, const char *subject
     debt->subject = LW_BORROW(subject);
     debt->ledger = owed->ledger;
     debt->id = owed->id;
+    debt->realm = owed->realm;
     debt->amount = amount;
     LW_APPEND(arena, page->debts, page->n_debts, debt);
 }
 
-static void add_debts(struct lw_arena *arena, DebtPage *page, const char *subject, const Head *head)
+/* A decision with no realm sees the debts of every realm. */
+static bool is_visible(const struct lw_decision *decision, const Balance *owed)
 {
-    for (size_t i = 0; head != NULL && i < head->n_debts; i++)
-        add_debt(arena, page, subject, head->debts[i], head->debts[i]->amount);
+    return decision->realm[0] == '\0' || owed->realm[0] == '\0' ||
+           lw_text_equal_any_case(owed->realm, decision->realm);
+}
+
+static void add_debts(struct lw_decision *decision, DebtPage *page, const char *subject, Head *head)
+{
+    if (head == NULL)
+        return;
+    lw_head_catch_up(decision->arena, decision->worker, lw_partition_state(decision->work), head);
+    for (size_t i = 0; i < head->n_debts; i++)
+        if (is_visible(decision, head->debts[i]))
+            add_debt(decision->arena, page, subject, head->debts[i], head->debts[i]->amount);
 }
 
 lw_verdict lw_admin_list_debts(struct lw_decision *decision)
@@ -32,13 +44,13 @@ lw_verdict lw_admin_list_debts(struct lw_decision *decision)
         return lw_refuse(decision, REFUSAL_BAD_FIELD, "`after` is not the `next` of a page.");
     DebtPage *reply = LW_REPLY(decision, DebtPage);
     if (!list->everyone) {
-        add_debts(arena, reply, decision->subject, decision->work->head);
+        add_debts(decision, reply, decision->subject, lw_message_clone(arena, decision->work->head));
         return REFUSAL_NONE;
     }
     struct lw_page page =
         lw_index_read(decision, LW_DEBTORS_INDEX, LW_ALL_PARTITIONS, list->after, PAGE_MAX_DEBTORS);
     for (size_t i = 0; i < page.count; i++)
-        add_debts(arena, reply, page.entries[i].subject,
+        add_debts(decision, reply, page.entries[i].subject,
                   LW_UNPACK(arena, Head, page.entries[i].value));
     reply->next = LW_BORROW(page.next != NULL ? page.next : "");
     reply->partial = page.partial;
@@ -61,12 +73,15 @@ lw_verdict lw_admin_forgive_debt(struct lw_decision *decision)
     DebtPage *reply = LW_NEW(decision->arena, DebtPage);
     for (size_t i = head->n_debts; i > 0; i--) {
         const Balance *owed = head->debts[i - 1];
-        if (!is_in(forgive->part, owed))
+        if (!is_in(forgive->part, owed) || !is_visible(decision, owed))
             continue;
+        if (owed->realm[0] != '\0' && decision->realm[0] == '\0')
+            return lw_refuse(decision, REFUSAL_NO_REALM,
+                             "This debt is in the realm '%s'. Name the realm to forgive it.",
+                             owed->realm);
         int64_t amount = forgive->amount > 0 ? LW_MIN(forgive->amount, owed->amount) : owed->amount;
         add_debt(decision->arena, reply, decision->subject, owed, amount);
-        LW_TRY(lw_ledger_set_debt(decision, owed->ledger, owed->id, owed->amount - amount,
-                                  "forgiven"));
+        LW_TRY(lw_ledger_set_debt_at(decision, owed, owed->amount - amount, "forgiven"));
     }
     lw_reply(decision, reply);
     return REFUSAL_NONE;

@@ -130,13 +130,11 @@ lw_verdict lw_admin_erase(struct lw_decision *decision)
 
     erased->balances = (uint32_t)head->n_balances;
     while (head->n_balances > 0) {
-        const Balance *last = head->balances[head->n_balances - 1];
-        LW_TRY(lw_ledger_set(decision, last->ledger, last->id, 0, "erase"));
+        LW_TRY(lw_ledger_set_at(decision, head->balances[head->n_balances - 1], 0, "erase"));
     }
     erased->debts = (uint32_t)head->n_debts;
     while (head->n_debts > 0) {
-        const Balance *last = head->debts[head->n_debts - 1];
-        LW_TRY(lw_ledger_set_debt(decision, last->ledger, last->id, 0, "erase"));
+        LW_TRY(lw_ledger_set_debt_at(decision, head->debts[head->n_debts - 1], 0, "erase"));
     }
     head->erased_at_ms = LW_MAX(head->erased_at_ms, decision->now_ms);
     delete_rows(decision, erased);

@@ -1,6 +1,11 @@
 /* The row that holds for a whole partition, and the pause in it. */
 #include "decision/admin.h"
 
+static void note_format(struct lw_shard *shard, const PartitionState *state)
+{
+    shard->progress.has_realms = shard->table.has_realms = state->n_realm_changes > 0;
+}
+
 const PartitionState *lw_partition_state(struct lw_work *work)
 {
     struct lw_table *table = &work->shard->table;
@@ -15,18 +20,28 @@ const PartitionState *lw_partition_state(struct lw_work *work)
         table->state = LW_UNPACK(table->arena, PartitionState, stored);
         table->state_row = row;
         LW_ASSERT(table->state != NULL);
+        note_format(work->shard, table->state);
     }
     return table->state;
 }
 
 void lw_partition_store(struct lw_decision *decision, const PartitionState *state)
 {
+    note_format(decision->work->shard, state);
     lw_row_put(decision, LW_PARTITION_ROW_NAME, state);
 }
 
 lw_verdict lw_admin_get_partition(struct lw_decision *decision)
 {
-    lw_reply(decision, (void *)lw_partition_state(decision->work));
+    const struct lw_realms_file *file = decision->work->engine->realms;
+    PartitionState *state = LW_REPLY(decision, PartitionState);
+    *state = *lw_partition_state(decision->work);
+    if (file != NULL) {
+        state->file_realms = file->realms.items;
+        state->n_file_realms = file->realms.count;
+        state->file_separate = file->separate.items;
+        state->n_file_separate = file->separate.count;
+    }
     return REFUSAL_NONE;
 }
 

@@ -2,84 +2,72 @@
  * A season starts as one entry in its partition's row, so it takes effect at one point however many
  * subjects there are. Each subject is reset when it is next looked at, and a sweep looks at all.
  */
+#include "base/checked.h"
 #include "decision/admin.h"
 
 enum {
     SEASONS_MAX = 1000,
     RESETS_MAX = 256,
-    ROWS_PER_SWEEP = 500,
 };
 
-static bool resets(const Season *season, const char *ledger, const char *id)
+const char *lw_season_index(struct lw_work *work, const char *ledger, const char *realm)
 {
-    for (size_t i = 0; i < season->n_resets; i++) {
-        const LedgerPart *part = season->resets[i];
-        if (lw_text_equal(part->ledger, ledger) &&
-            (part->id[0] == '\0' || lw_text_equal(part->id, id)))
-            return true;
-    }
-    return false;
-}
-
-const Season *lw_season_taking(const PartitionState *state, const Head *head,
-                               const Balance *balance)
-{
-    for (size_t i = head->seasons; i < state->n_seasons; i++)
-        if (resets(state->seasons[i], balance->ledger, balance->id))
-            return state->seasons[i];
-    return NULL;
-}
-
-bool lw_season_is_due(struct lw_work *work)
-{
-    if (work->head->n_balances == 0 || work->head->seasons >= lw_partition_state(work)->n_seasons)
-        return false;
-    for (size_t i = 0; i < work->head->n_balances; i++)
-        if (lw_season_taking(lw_partition_state(work), work->head, work->head->balances[i]) != NULL)
-            return true;
-    return false;
-}
-
-void lw_season_apply(struct lw_work *work)
-{
-    struct lw_decision *decision = &work->decision;
-    const Season *noted = NULL;
-    for (size_t i = work->head->n_balances; i > 0; i--) {
-        const Balance *balance = work->head->balances[i - 1];
-        const Season *season = lw_season_taking(lw_partition_state(work), work->head, balance);
-        if (season == NULL)
-            continue;
-        LW_ASSERT(lw_ledger_set(decision, balance->ledger, balance->id, 0, LW_REASON_SEASON) ==
-                  REFUSAL_NONE);
-        if (season != noted)
-            lw_audit_fact(decision, "season", "%s", season->name);
-        decision->audit->actor = season->actor;
-        noted = season;
-    }
-    lw_admin_adjusted(decision);
-}
-
-const char *lw_season_index(struct lw_work *work, const char *ledger)
-{
+    struct lw_arena *arena = work->decision.arena;
     const PartitionState *state = lw_partition_state(work);
+    const char *index = realm[0] != '\0' ? lw_text_format(arena, "%s@%s", ledger, realm) : ledger;
     for (size_t number = state->n_seasons; number > 0; number--)
-        if (resets(state->seasons[number - 1], ledger, ""))
-            return lw_text_format(work->decision.arena, "%s#%zu", ledger, number);
-    return ledger;
+        if (lw_season_resets(state->seasons[number - 1], ledger, "", realm))
+            return lw_text_format(arena, "%s#%zu", index, number);
+    return index;
+}
+
+/*
+ * An order is paid for, so it counts whenever it arrives. A payout that reached the log before the
+ * season's start shows a clock that has since gone back, and is paid too.
+ */
+const Season *lw_season_overtaking(struct lw_work *work, const Balance *balance)
+{
+    const struct lw_input *input = work->input;
+    if (input == NULL || !input->internal || input->header->earned_at_ms == 0 ||
+        input->header->order_id[0] != '\0')
+        return NULL;
+    const PartitionState *state = lw_partition_state(work);
+    for (size_t i = state->n_seasons; i > 0; i--) {
+        const Season *season = state->seasons[i - 1];
+        if (input->header->earned_at_ms < season->cutoff_ms &&
+            season->cutoff_ms <= input->record.appended_at_ms &&
+            lw_season_resets(season, balance->ledger, balance->id,
+                             balance->realm[0] != '\0' ? balance->realm : work->decision.realm))
+            return season;
+    }
+    return NULL;
 }
 
 static bool covers(const Season *season, const Season *other)
 {
     for (size_t i = 0; i < other->n_resets; i++)
-        if (!resets(season, other->resets[i]->ledger, other->resets[i]->id))
+        if (!lw_season_resets(season, other->resets[i]->ledger, other->resets[i]->id, season->realm))
             return false;
     return true;
 }
 
 static bool same_resets(const Season *season, const StartSeason *start)
 {
-    const Season asked = {.resets = start->resets, .n_resets = start->n_resets};
+    const Season asked = {.realm = season->realm, .resets = start->resets, .n_resets = start->n_resets};
     return covers(season, &asked) && covers(&asked, season);
+}
+
+/* A realm's season takes only separate ledgers, and the network's season only shared ones. */
+static lw_verdict check_realm(struct lw_decision *decision, const struct lw_ledger *ledger)
+{
+    const char *realm = lw_realm_resolve(decision->work, ledger, true);
+    if (realm == NULL)
+        return REFUSAL_NO_REALM;
+    if (realm[0] == '\0' && decision->realm[0] != '\0')
+        return lw_refuse(decision, REFUSAL_SHARED_LEDGER,
+                         "All realms share the ledger '%s', so a season of '%s' cannot reset it.",
+                         ledger->name, decision->realm);
+    return REFUSAL_NONE;
 }
 
 /* Also respells the ids, in the caller's copy of the command. */
@@ -102,6 +90,8 @@ static lw_verdict check_season(struct lw_decision *decision, StartSeason *start)
         /* Only where it enters: every partition must agree, whatever config its owner has. */
         if (id[0] != '\0' && !decision->work->input->internal)
             LW_TRY(ledger->admit(decision, &id, 0));
+        if (!decision->work->input->internal)
+            LW_TRY(check_realm(decision, ledger));
         part->id = LW_BORROW(id);
     }
     return REFUSAL_NONE;
@@ -116,7 +106,8 @@ lw_verdict lw_admin_start_season(struct lw_decision *decision)
     LW_TRY(check_season(decision, start));
     PartitionState state = *lw_partition_state(decision->work);
     for (size_t i = 0; i < state.n_seasons; i++) {
-        if (!lw_text_equal(state.seasons[i]->name, start->name))
+        if (!lw_text_equal(state.seasons[i]->name, start->name) ||
+ !lw_text_equal_any_case(state.seasons[i]->realm, decision->realm))
             continue;
         if (!same_resets(state.seasons[i], start))
             return lw_refuse(decision, REFUSAL_ID_REUSED,
@@ -133,6 +124,7 @@ lw_verdict lw_admin_start_season(struct lw_decision *decision)
     season->name = start->name;
     season->resets = start->resets;
     season->n_resets = start->n_resets;
+    season->realm = lw_text_caseless(arena, decision->realm);
     season->actor = decision->header->actor;
     LW_APPEND_COPY(arena, state.seasons, state.n_seasons, season);
     if (lw_partition_pass_on(decision)) {
@@ -140,52 +132,8 @@ lw_verdict lw_admin_start_season(struct lw_decision *decision)
         return REFUSAL_NONE;
     }
     season->started_at_ms = decision->now_ms;
-    state.sweeping = true;
-    state.swept_to = LW_BORROW("");
-    state.swept = 0;
-    lw_partition_store(decision, &state);
-    lw_row_wake_at(decision, LW_PARTITION_ROW_NAME, decision->now_ms);
+    season->cutoff_ms = LW_MIN(decision->now_ms, decision->work->batch->wall_ms);
+    lw_sweep_start(decision, &state);
     lw_audit_outcome(decision, "season_started");
-    return REFUSAL_NONE;
-}
-
-/* Beginning a decision about a subject is what resets it. Returns whether it did. */
-static bool look_at(const struct lw_work *sweep, const char *head_key)
-{
-    struct lw_arena *arena = sweep->decision.arena;
-    Header *header = LW_NEW(arena, Header);
-    header->subject = lw_arena_copy(arena, head_key, strlen(head_key) - 1);
-    size_t events = sweep->batch->outputs.count;
-    struct lw_work work;
-    lw_work_begin(&work, sweep->engine, sweep->batch, sweep->shard, header, "");
-    return sweep->batch->outputs.count != events;
-}
-
-lw_verdict lw_season_sweep(struct lw_decision *decision)
-{
-    struct lw_arena *arena = decision->arena;
-    struct lw_table *table = &decision->work->shard->table;
-    PartitionState state = *lw_partition_state(decision->work);
-    struct lw_members found =
-        lw_table_range(table, lw_range_of_rows(arena, "", state.swept_to, ROWS_PER_SWEEP));
-    const char **heads = LW_ALLOC(arena, const char *, found.count);
-    size_t count = 0;
-    for (size_t i = 0; i < found.count; i++) {
-        const char *key = lw_index_parse(arena, found.items[i]).key;
-        if (key[strcspn(key, "/") + 1] == '\0')
-            heads[count++] = key;
-        state.swept_to = LW_BORROW(key);
-    }
-    lw_table_load(table, heads, count);
-    for (size_t i = 0; i < count; i++)
-        state.swept += look_at(decision->work, heads[i]);
-
-    state.sweeping = found.count == ROWS_PER_SWEEP;
-    if (!state.sweeping) {
-        state.swept_to = LW_BORROW("");
-        lw_audit_outcome(decision, "season_swept");
-    }
-    lw_partition_store(decision, &state);
-    lw_row_wake_at(decision, LW_PARTITION_ROW_NAME, state.sweeping ? decision->now_ms : 0);
     return REFUSAL_NONE;
 }

@@ -48,7 +48,7 @@ void *lw_notify(struct lw_decision *decision, const char *server, void *body)
     struct lw_work *work = decision->work;
     if (server[0] != '\0')
         LW_APPEND(decision->arena, work->notices, work->notice_count,
-                  {lw_text_copy(decision->arena, server), body});
+                  {lw_text_copy(decision->arena, server), body, decision->realm});
     return body;
 }
 
@@ -68,6 +68,7 @@ static void send_to(struct lw_decision *decision, const struct lw_contract *to, 
     header->subject = lw_text_copy(arena, subject);
     header->request_id = LW_BORROW(lw_reference(decision));
     header->issued_at_ms = decision->now_ms;
+    header->earned_at_ms = decision->earned_at_ms;
     header->server_id = decision->header->server_id;
     header->realm = LW_BORROW(decision->realm);
     header->actor = decision->header->actor;

@@ -27,7 +27,10 @@ struct lw_decision {
     const Header *header; /* In a wake-up, empty but for the subject. */
     const char *subject;
     const char *row;   /* In a wake-up, the name of the row whose time came. */
-    const char *realm; /* Where goods go. The header's, until a rule sets the one that it stored. */
+    /* Where goods go and whose balances count. The header's, until a rule sets another. */
+    const char *realm;
+    /* When the value that lw_send passes on was earned. A rule sets it if that was not now. */
+    int64_t earned_at_ms;
     const Stake *stake;           /* NULL if there is none. See game/stake.h. */
     const ProtobufCMessage *body; /* NULL in a wake-up. */
     int64_t now_ms;

@@ -108,6 +108,8 @@ static void judge(struct lw_work *work)
     work->refusal_message = input->fault_message;
     if (verdict == REFUSAL_NONE && input->header->called_off)
         verdict = REFUSAL_CALLED_OFF;
+    if (verdict == REFUSAL_NONE && input->header->realm[0] != '\0')
+        verdict = lw_realm_admit(work);
     if (verdict == REFUSAL_NONE && input->command->pausable && !input->internal)
         verdict = lw_pause_check(work);
     if (verdict == REFUSAL_NONE)
@@ -175,6 +177,8 @@ static void decide(const struct lw_engine *engine, struct lw_batch *batch, struc
     advance_time(&shard->progress, input->record.appended_at_ms, batch->wall_ms - batch->leap_ms);
     shard->progress.input_offset = input->record.offset + 1;
     lw_seal_start_grace(&shard->progress, batch->wall_ms);
+    if (shard->adoption.is_due && engine->realms != NULL)
+        lw_realms_adopt(engine, batch, shard);
     if (input->is_tick) {
         lw_wake_due(engine, batch, shard);
         return;
@@ -207,9 +211,25 @@ bool lw_engine_decide(const struct lw_engine *engine, struct lw_batch *batch,
     return !failed;
 }
 
+bool lw_engine_survey(const struct lw_engine *engine, struct lw_shard *shard, bool *must_wait)
+{
+    *must_wait = false;
+    if (engine->realms == NULL || engine->realms->hash == shard->adoption.file_hash)
+        return true;
+    jmp_buf escape;
+    shard->table.escape = &escape;
+    bool failed = false;
+    if (setjmp(escape) == 0)
+        *must_wait = !lw_realms_survey(engine, shard);
+    else
+        failed = true;
+    shard->table.escape = NULL;
+    return !failed;
+}
+
 static void prepare(struct lw_shard *shard, const struct lw_input *const *inputs, size_t count)
 {
-    struct lw_needs needs = {.arena = shard->table.arena};
+    struct lw_needs needs = {.arena = shard->table.arena, .has_realms = shard->progress.has_realms};
     for (size_t i = 0; i < count; i++) {
         const struct lw_input *input = inputs[i];
         if (input->is_tick || input->dead)

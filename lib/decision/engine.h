@@ -6,6 +6,7 @@
 
 #include "base/dice.h"
 #include "decision/input.h"
+#include "decision/realms_file.h"
 #include "decision/table.h"
 
 /* Borrows all that it points to. The config may be swapped between batches. */
@@ -16,6 +17,7 @@ struct lw_engine {
     const char *config_version;
     const struct lw_dice_key *dice_key;
     const struct lw_dice_keys *seal_keys; /* All the dice secrets. See seal.h. */
+    const struct lw_realms_file *realms;  /* NULL if there is no realms.yml. */
 };
 
 enum lw_ending {
@@ -43,14 +45,29 @@ struct lw_batch {
     size_t outcome_count;
 };
 
+/* What a partition has yet to take from realms.yml. Each mask has a bit for each of lw_separable. */
+struct lw_adoption {
+    uint64_t file_hash; /* Of the file that this was worked out for. */
+    bool is_due;
+    unsigned splits;
+    unsigned announced;
+};
+
 /* One partition. Its owner starts a new table for each batch. */
 struct lw_shard {
     Progress progress;
     int64_t next_wake_ms; /* No wake-up is earlier. INT64_MAX if there is none. */
     struct lw_table table;
+    struct lw_adoption adoption;
 };
 
 /* If one of these is false, a read failed: drop the batch, and restore its partitions. */
+
+/*
+ * Compares a new realms.yml with what is stored, before a partition's records are decided. Sets
+ * *must_wait if that depends on another partition which is being restored.
+ */
+bool lw_engine_survey(const struct lw_engine *engine, struct lw_shard *shard, bool *must_wait);
 
 /* Reads at once the rows that these inputs of one partition say they need. */
 bool lw_engine_prepare(struct lw_shard *shard, const struct lw_input *const *inputs, size_t count);

@@ -1,6 +1,9 @@
 /*
  * A subject's balances, in the ledgers of the worker's table. None is ever negative, and every
  * change is a movement in the audit event. `id` tells a ledger's balances apart, or is "".
+ *
+ * In a ledger that realms keep separate, each function means the balance of `decision->realm`. See
+ * decision/realm.h.
  */
 #pragma once
 
@@ -13,9 +16,16 @@ enum {
     LW_BALANCES_MAX = 2048, /* That one subject has above zero, at one worker. */
 };
 
+static inline bool lw_balance_is(const Balance *balance, const char *ledger, const char *id,
+                                 const char *realm)
+{
+    return lw_text_equal(balance->id, id) && lw_text_equal(balance->ledger, ledger) &&
+           balance->realm[0] == realm[0] && (realm[0] == '\0' || lw_text_equal(balance->realm, realm));
+}
+
 int64_t lw_ledger_balance(struct lw_decision *decision, const char *ledger, const char *id);
 
-/* All that are above zero, in every ledger. Valid until the next change. */
+/* All that are above zero, in every ledger, as the decision's realm sees them. Valid until the next change. */
 Balance *const *lw_ledger_balances(struct lw_decision *decision, size_t *count);
 
 /* What the subject owes of that balance. Every credit pays this first. */
@@ -36,6 +46,6 @@ __attribute__((warn_unused_result)) lw_verdict lw_ledger_set(struct lw_decision 
                                                              const char *ledger, const char *id,
                                                              int64_t amount, const char *reason);
 
-/* A ranked ledger's leaderboard, over the whole network. Each entry's score is its balance. */
+/* A ranked ledger's leaderboard: the network's, or the realm's. Each score is a balance. */
 struct lw_page lw_ledger_top(struct lw_decision *decision, const char *ledger, const char *after,
                              size_t limit);

@@ -31,6 +31,10 @@ struct lw_refusal {
     X(CALLED_OFF, "The server stopped before it sent this request, so the stake goes back.")       \
     X(PAUSED, "This is paused for now. Nothing was taken.")                                        \
     X(IN_USE, "Something of value is still open for this subject. Settle it first.")               \
+    X(NO_REALM, "Each realm has its own balance of this, and the command names no realm.")         \
+    X(UNKNOWN_REALM, "This realm is not listed in realms.yml.")                                    \
+    X(WRONG_REALM, "This is not available in this realm.")                                         \
+    X(SHARED_LEDGER, "All realms share this ledger, so one realm's season cannot reset it.")       \
     X(NOT_ENOUGH, "The balance is too low.")                                                       \
     X(OVERFLOW, "The balance would pass the largest that can be stored.")
 // clang-format on

@@ -2,16 +2,11 @@
 #include "decision/rows.h"
 
 #include "base/checked.h"
-#include "decision/work.h"
+#include "decision/policy.h"
 
 static struct lw_table *table_of(const struct lw_decision *decision)
 {
     return &decision->work->shard->table;
-}
-
-static const char *key_of(const struct lw_decision *decision, const char *name)
-{
-    return lw_table_key(decision->arena, decision->subject, name);
 }
 
 static const struct lw_row_kind *kind_of(const struct lw_decision *decision, const char *name)
@@ -21,18 +16,37 @@ static const struct lw_row_kind *kind_of(const struct lw_decision *decision, con
     return kind;
 }
 
-void lw_row_want(struct lw_needs *needs, const char *name)
+/* With no realm to be found this is the shared row's key, and the decision will be refused. */
+static const char *key_of(struct lw_decision *decision, const char *name, bool to_change)
 {
-    if (strlen(name) <= LW_ROW_NAME_MAX_BYTES)
-        LW_APPEND(needs->arena, needs->keys, needs->key_count,
-                  lw_table_key(needs->arena, needs->header->subject, name));
+    const struct lw_worker *worker = decision->worker;
+    const char *realm = NULL;
+    for (size_t i = 0; decision->work->realm_changes > 0 && i < worker->ledger_count; i++)
+        if (worker->ledgers[i].rows != NULL &&
+            lw_text_equal(worker->ledgers[i].rows, kind_of(decision, name)->name))
+            realm = lw_realm_resolve(decision->work, &worker->ledgers[i], to_change);
+    return lw_table_key(decision->arena, decision->subject,
+                        realm != NULL ? lw_realm_row(decision->arena, name, realm) : name);
 }
 
-static void *read_row(struct lw_decision *decision, const char *subject, const char *name,
+void lw_row_want(struct lw_needs *needs, const char *name)
+{
+    struct lw_arena *arena = needs->arena;
+    const Header *header = needs->header;
+    if (strlen(name) > LW_ROW_NAME_MAX_BYTES)
+        return;
+    LW_APPEND(arena, needs->keys, needs->key_count, lw_table_key(arena, header->subject, name));
+    if (needs->has_realms && header->realm[0] != '\0' && name[0] != '\0' && name[0] != '$')
+        LW_APPEND(arena, needs->keys, needs->key_count,
+                  lw_table_key(arena, header->subject,
+                               lw_realm_row(arena, name, lw_text_lower(arena, header->realm))));
+}
+
+static void *read_row(struct lw_decision *decision, const char *key, const char *name,
                       const ProtobufCMessageDescriptor *type)
 {
     LW_ASSERT(kind_of(decision, name)->type == type);
-    const Row *row = lw_table_get(table_of(decision), lw_table_key(decision->arena, subject, name));
+    const Row *row = lw_table_get(table_of(decision), key);
     if (row == NULL)
         return NULL;
     void *message = lw_message_unpack(decision->arena, type, lw_message_bytes(row->value));
@@ -43,20 +57,20 @@ static void *read_row(struct lw_decision *decision, const char *subject, const c
 void *lw_row_get(struct lw_decision *decision, const char *name,
                  const ProtobufCMessageDescriptor *type)
 {
-    return read_row(decision, decision->subject, name, type);
+    return read_row(decision, key_of(decision, name, false), name, type);
 }
 
 void *lw_partition_row_get(struct lw_decision *decision, const char *name,
                            const ProtobufCMessageDescriptor *type)
 {
     const char *subject = lw_topic_partition_key(decision->arena, table_of(decision)->partition);
-    return read_row(decision, subject, name, type);
+    return read_row(decision, lw_table_key(decision->arena, subject, name), name, type);
 }
 
 void lw_row_put(struct lw_decision *decision, const char *name, const void *message)
 {
     LW_ASSERT(kind_of(decision, name)->type == ((const ProtobufCMessage *)message)->descriptor);
-    const char *key = key_of(decision, name);
+    const char *key = key_of(decision, name, true);
     Row *row = lw_table_draft(table_of(decision), key);
     row->value = lw_message_field(lw_message_pack(decision->arena, message));
     decision->work->too_large |=
@@ -67,13 +81,13 @@ void lw_row_put(struct lw_decision *decision, const char *name, const void *mess
 void lw_row_delete(struct lw_decision *decision, const char *name)
 {
     kind_of(decision, name);
-    lw_table_put(table_of(decision), key_of(decision, name), NULL);
+    lw_table_put(table_of(decision), key_of(decision, name, true), NULL);
 }
 
 /* Puts a copy of an existing row, for the caller to change before anything reads it. */
 static Row *revise(struct lw_decision *decision, const char *name)
 {
-    const char *key = key_of(decision, name);
+    const char *key = key_of(decision, name, true);
     LW_ASSERT(lw_table_get(table_of(decision), key) != NULL);
     Row *row = lw_table_draft(table_of(decision), key);
     lw_table_put(table_of(decision), key, row);

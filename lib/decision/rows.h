@@ -20,6 +20,7 @@ struct lw_needs {
     const ProtobufCMessage *body; /* Not yet checked by the rule. */
     const char **keys;
     size_t key_count;
+    bool has_realms; /* The engine's own: a row may be the realm's, and not the shared one. */
 };
 
 void lw_row_want(struct lw_needs *needs, const char *name);

@@ -9,6 +9,6 @@
 /* From 1. Every partition of a worker gives a season the same number. */
 uint32_t lw_season_number(struct lw_decision *decision);
 
-/* Whether a season after that one has reset the balance. The number 0 stands for the first. */
+/* Whether a later season has reset the balance in the decision's realm. 0 means the first. */
 bool lw_season_reset_since(struct lw_decision *decision, uint32_t number, const char *ledger,
                            const char *id);

@@ -2,12 +2,15 @@
 #pragma once
 
 #include <setjmp.h>
+#include <string.h>
 
 #include "base/map.h"
 #include "decision/index.h"
 
 enum {
-    LW_ROW_FORMAT = 1
+    LW_ROW_FORMAT = 2, /* The newest that this release reads. */
+    /* Written until a ledger is split, so that a release without realms can share the cluster. */
+    LW_ROW_FORMAT_SHARED = 1,
 };
 
 /*
@@ -50,10 +53,16 @@ struct lw_table {
     const struct lw_slot *state_slot;
     const Row *state_row;
     const void *state;
+    bool has_realms; /* Rows are written in LW_ROW_FORMAT. */
 };
 
 /* "<subject>/<name>" */
 const char *lw_table_key(struct lw_arena *arena, const char *subject, const char *name);
+
+static inline bool lw_table_key_is_head(const char *key)
+{
+    return key[strcspn(key, "/") + 1] == '\0';
+}
 
 /* Reads in one go those of the rows that it has not yet. */
 void lw_table_load(struct lw_table *table, const char *const *keys, size_t count);

@@ -47,7 +47,10 @@ static void start(struct lw_work *work, const char *command)
     work->reference_count = 0;
     work->too_large = false;
     work->packed_audit = (struct lw_bytes){0};
+    work->unresolved.ledger = NULL;
+    work->unresolved.changed = false;
     decision->realm = header->realm;
+    decision->earned_at_ms = decision->published_ms;
     decision->settlement = NULL;
 
     AuditEvent *audit = decision->audit = LW_NEW(decision->arena, AuditEvent);
@@ -65,7 +68,7 @@ static void start(struct lw_work *work, const char *command)
     audit->config_version = LW_BORROW(work->engine->config_version);
 }
 
-static void open_work(struct lw_work *work, const struct lw_engine *engine, struct lw_batch *batch,
+void lw_work_open(struct lw_work *work, const struct lw_engine *engine, struct lw_batch *batch,
                       struct lw_shard *shard, const Header *header, const char *command)
 {
     *work = (struct lw_work){
@@ -86,21 +89,20 @@ static void open_work(struct lw_work *work, const struct lw_engine *engine, stru
         .output_count = batch->outputs.count,
         .dry_run = header->dry_run,
     };
+    const PartitionState *state = lw_partition_state(work);
+    work->seasons = (uint32_t)state->n_seasons;
+    work->realm_changes = (uint32_t)state->n_realm_changes;
     start(work, command);
 }
 
 void lw_work_begin(struct lw_work *work, const struct lw_engine *engine, struct lw_batch *batch,
                    struct lw_shard *shard, const Header *header, const char *command)
 {
-    open_work(work, engine, batch, shard, header, command);
-    if (!lw_season_is_due(work))
+    lw_work_open(work, engine, batch, shard, header, command);
+    if (!lw_catch_up_is_due(work))
         return;
-    Header *own = LW_NEW(batch->arena, Header);
-    own->subject = header->subject;
-    open_work(work, engine, batch, shard, own, "season_reset");
-    lw_season_apply(work);
-    lw_work_finish(work, true);
-    open_work(work, engine, batch, shard, header, command);
+    lw_catch_up(work);
+    lw_work_open(work, engine, batch, shard, header, command);
 }
 
 static bool fits(const void *message)
@@ -153,10 +155,22 @@ static void audit_request(struct lw_work *work, lw_verdict verdict)
                   LW_BORROW(input->lines.items[i].what));
 }
 
+/* A rule that found no realm for a ledger saw zeros, so its answer or its refusal may be wrong. */
+static lw_verdict check_realm(struct lw_work *work, lw_verdict verdict)
+{
+    bool is_query = work->input != NULL && work->input->kind == LW_QUERY;
+    if (verdict == REFUSAL_NONE && !is_query && !work->unresolved.changed)
+        return verdict;
+    work->reply = NULL;
+    return lw_realm_refusal(work);
+}
+
 lw_verdict lw_work_run(struct lw_work *work, lw_rule *rule)
 {
     struct lw_decision *decision = &work->decision;
     lw_verdict verdict = rule(decision);
+    if (work->unresolved.ledger != NULL)
+        verdict = check_realm(work, verdict);
     if (verdict == REFUSAL_NONE)
         decision->worker->custody->settle(decision);
     audit_request(work, verdict);
@@ -206,7 +220,8 @@ static void emit_audit(struct lw_work *work)
 {
     struct lw_decision *decision = &work->decision;
     work->head->sequence = decision->audit->sequence;
-    work->head->seasons = (uint32_t)lw_partition_state(work)->n_seasons;
+    work->head->seasons = work->seasons;
+    work->head->realm_changes = work->realm_changes;
     if (work->input != NULL && work->input->seal.size > 0)
         lw_seal_note(work);
     Row *row = lw_slot_draft(&work->shard->table, work->head_slot);
@@ -219,7 +234,7 @@ static void emit_audit(struct lw_work *work)
                   work->packed_audit);
 }
 
-static ResultHeader *notice_header(const struct lw_work *work)
+static ResultHeader *notice_header(const struct lw_work *work, const char *realm)
 {
     const AuditEvent *audit = work->decision.audit;
     ResultHeader *header = LW_NEW(work->decision.arena, ResultHeader);
@@ -228,6 +243,8 @@ static ResultHeader *notice_header(const struct lw_work *work)
     header->sequence = work->head->sequence;
     header->decided_at_ms = audit->decided_at_ms;
     header->config_version = audit->config_version;
+    if (work->used_realm != NULL)
+        header->realm = realm[0] != '\0' ? lw_text_caseless(work->decision.arena, realm) : LW_BORROW(work->used_realm);
     if (audit->n_case_ids > 0)
         header->case_id = audit->case_ids[0];
     return header;
@@ -242,7 +259,7 @@ void lw_work_finish(struct lw_work *work, bool audited)
         emit_audit(work);
 
     if (work->input != NULL && (work->input->receipted || reply_to[0] != '\0')) {
-        ResultHeader *header = notice_header(work);
+        ResultHeader *header = notice_header(work, "");
         header->request_id = audit->request_id;
         header->refusal = audit->refusal;
         header->dry_run = decision->header->dry_run;
@@ -252,6 +269,6 @@ void lw_work_finish(struct lw_work *work, bool audited)
         lw_batch_emit(work->batch, LW_TOPIC_RESULTS, audit->worker, reply_to, work->result);
     for (size_t i = 0; i < work->notice_count; i++)
         lw_batch_emit(work->batch, LW_TOPIC_RESULTS, audit->worker, work->notices[i].server,
-                      lw_result_pack(decision->arena, decision->worker, notice_header(work),
+                      lw_result_pack(decision->arena, decision->worker, notice_header(work, work->notices[i].realm),
                                      work->notices[i].body));
 }

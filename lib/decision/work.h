@@ -12,6 +12,7 @@ enum {
 struct lw_notice {
     const char *server;
     void *body;
+    const char *realm; /* The decision's, when the rule made the notice. */
 };
 
 struct lw_work {
@@ -25,6 +26,17 @@ struct lw_work {
     Head *head;
     struct lw_dice dice;
     bool has_dice;
+
+    /* How many of the partition's seasons and realm changes this decision comes after. */
+    uint32_t seasons;
+    uint32_t realm_changes;
+    const char *used_realm; /* Set once the decision has used a separate ledger. */
+    bool noted_retired;
+    struct {
+        const struct lw_ledger *ledger; /* A separate one for which no realm was found, or NULL. */
+        const char *realm;
+        bool changed; /* The rule tried to change it, and did not only read it. */
+    } unresolved;
 
     /* Where the table and the outputs stood before the rule ran. */
     size_t undo_count;
@@ -42,7 +54,11 @@ struct lw_work {
     struct lw_bytes packed_audit; /* Once a rule has succeeded, its audit event is final. */
 };
 
-/* First applies any season that the subject has missed, as a decision of its own. */
+/* Begins a decision on the subject as it is stored. Only lw_catch_up needs this. */
+void lw_work_open(struct lw_work *work, const struct lw_engine *engine, struct lw_batch *batch,
+                  struct lw_shard *shard, const Header *header, const char *command);
+
+/* First applies the seasons and realm changes that the subject has missed. */
 void lw_work_begin(struct lw_work *work, const struct lw_engine *engine, struct lw_batch *batch,
                    struct lw_shard *shard, const Header *header, const char *command);
 

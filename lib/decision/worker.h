@@ -49,6 +49,8 @@ struct lw_command {
     bool pausable;    /* It starts something new, rather than settle what is open. */
     bool free_click;  /* Players can repeat it for nothing. See decision/clicks.h. */
     bool idempotent;  /* A repeat changes nothing by its own rule, so it leaves no receipt. */
+    /* A realm that is not listed is refused, as it is in every query, grant and pausable command. */
+    bool checks_realm;
 };
 
 /* A row's name is its kind, alone or followed by "/" and anything. */
@@ -67,6 +69,13 @@ struct lw_ledger {
     bool currency;  /* Players earn and spend it, so it can be owed and the report charts it. */
     bool ranked;    /* Its balance with the empty id has a leaderboard. */
     bool of_levels; /* An import sets its balances, rather than add to them. */
+    const char *separate_as; /* Its name in realms.yml, if that is not `name`. */
+    /*
+     * Optional: a kind of row that each realm has for itself while this ledger is separate. Such a
+     * row has no wake-up or score. `merge_rows` adds one row to another, which may be empty.
+     */
+    const char *rows;
+    void (*merge_rows)(struct lw_arena *arena, void *into, const void *from);
     /* Judges an imported balance, and may respell its id. Without it, the id must be empty. */
     lw_verdict (*admit)(struct lw_decision *decision, const char **id, int64_t amount);
 };
@@ -104,7 +113,10 @@ struct lw_worker {
     void (*explain)(struct lw_sheet *sheet, const void *config);
     bool (*is_subject)(const char *subject); /* NULL accepts any. */
     const struct lw_custody *custody;
-    /* Optional. Follows an import, a revocation or a season's reset that moved a balance. */
+    /*
+     * Optional. Follows an import, a revocation, a season's reset, a split or a merge that changed
+     * the subject. It may run once for each realm.
+     */
     void (*adjusted)(struct lw_decision *decision);
     /*
      * Optional. Runs before each step of an erasure, to end what is more than a row of the subject.

@@ -18,6 +18,7 @@ static struct lw_game_config *read_folder(const struct lw_worker *worker, const 
     struct lw_loader *loader = LW_ALLOC(&loaded->arena, struct lw_loader, 1);
     const struct lw_folder user = {.root = folder};
     lw_loader_init(loader, &loaded->arena, *folder != '\0' ? &user : NULL);
+    loaded->realms = lw_realms_file_load(loader);
     loaded->config = worker->load(loader);
     loaded->version = lw_loader_version(loader);
     loaded->report = loader->report;

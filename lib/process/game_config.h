@@ -2,12 +2,13 @@
 #pragma once
 
 #include "base/error.h"
+#include "decision/realms_file.h"
 #include "decision/worker.h"
-#include "files/loader.h"
 
 struct lw_game_config {
     struct lw_arena arena;
     const void *config;
+    const struct lw_realms_file *realms; /* NULL if there is no realms.yml. */
     const char *version;
     const struct lw_report *report;
 };

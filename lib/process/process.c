@@ -61,7 +61,7 @@ static void take_config(struct process *p)
         return;
     p->config = fresh;
     if (p->runtime != NULL)
-        lw_runtime_set_config(p->runtime, fresh->config, fresh->version);
+        lw_runtime_set_config(p->runtime, fresh->config, fresh->version, fresh->realms);
 }
 
 static void publish(struct process *p, const struct lw_stats *stats)
@@ -178,6 +178,7 @@ static bool open_runtime(struct process *p)
         .config_version = p->config->version,
         .dice_key = dice_key(p),
         .seal_keys = &p->dice,
+        .realms = p->config->realms,
     };
     p->runtime = lw_runtime_new(&(struct lw_runtime_options){
         .engine = engine,

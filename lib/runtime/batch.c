@@ -249,8 +249,27 @@ static bool decide_some(struct lw_runtime *runtime, struct lw_partition *partiti
     return true;
 }
 
+/* If the engine must first see another partition, this one's records are read again later. */
+static bool survey(struct lw_runtime *runtime, struct lw_partition *partition)
+{
+    bool must_wait;
+    include(runtime, partition);
+    if (!lw_engine_survey(&runtime->options.engine, &partition->shard, &must_wait))
+        return false;
+    if (must_wait) {
+        partition->read_offset = partition->records[0].offset;
+        partition->record_count = 0;
+        partition->out_of_range = false;
+        lw_partition_hold_up(runtime, partition,
+                             "realms.yml cannot be applied until every partition is restored");
+    }
+    return true;
+}
+
 static bool decide_all(struct lw_runtime *runtime, struct lw_partition *partition)
 {
+    if (partition->record_count > 0 && !survey(runtime, partition))
+        return false;
     for (size_t next = 0; next < partition->record_count;) {
         if (runtime->work.used_bytes > max_bytes(runtime)) {
             if (!commit(runtime))

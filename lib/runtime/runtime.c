@@ -49,8 +49,10 @@ void lw_runtime_free(struct lw_runtime *runtime)
     free(runtime);
 }
 
-void lw_runtime_set_config(struct lw_runtime *runtime, const void *config, const char *version)
+void lw_runtime_set_config(struct lw_runtime *runtime, const void *config, const char *version,
+ const struct lw_realms_file *realms)
 {
+    runtime->options.engine.realms = realms;
     runtime->options.engine.config = config;
     runtime->options.engine.config_version = version;
 }

@@ -88,7 +88,7 @@ void lab_node_step(struct lab_node *node)
     if (node->runtime == NULL || node->in_step)
         return;
     const struct lw_engine *engine = &node->worker->engine;
-    lw_runtime_set_config(node->runtime, engine->config, engine->config_version);
+    lw_runtime_set_config(node->runtime, engine->config, engine->config_version, engine->realms);
     node->in_step = true;
     if (!lw_runtime_step(node->runtime, 0, &node->fatal)) {
         lab_problem(node->lab, "%s", node->fatal.text);

@@ -51,7 +51,8 @@ void books_enter(struct books *books, struct lw_arena *scratch, const AuditEvent
     assert_int_equal(event->sequence, ++*number(&books->arena, &books->numbers, name));
     for (size_t i = 0; i < event->n_movements; i++) {
         const Movement *movement = event->movements[i];
-        name = lw_text_format(scratch, "%s/%s/%s", event->subject, movement->ledger, movement->id);
+        name = lw_text_format(scratch, "%s/%s%s%s/%s", event->subject, movement->ledger,
+                              movement->realm[0] != '\0' ? "@" : "", movement->realm, movement->id);
         int64_t *balance = number(&books->arena, &books->numbers, name);
         *balance += movement->delta;
         assert_int_equal(movement->balance, *balance);

@@ -153,9 +153,10 @@ const struct lw_report *testbed_start(struct testbed *bed, const struct lw_worke
     struct lw_loader loader;
     bool supplied = own->folder.root != NULL || own->folder.file_count > 0;
     lw_loader_init(&loader, &bed->arena, supplied ? &own->folder : NULL);
+    const struct lw_realms_file *realms = lw_realms_file_load(&loader);
     const void *config = worker->load(&loader);
     started->engine = (struct lw_engine){
-        worker, "commands", config, lw_loader_version(&loader), &own->dice.keys[0], &own->dice};
+        worker, "commands", config, lw_loader_version(&loader), &own->dice.keys[0], &own->dice, realms};
     return loader.report;
 }
 
@@ -221,6 +222,8 @@ static void decide_one(struct testbed *bed, struct lw_output command)
         lw_input_read(arena, started->engine.worker, TESTBED_PARTITIONS, record);
     const struct lw_input *inputs[] = {&input};
     struct lw_batch batch = {.arena = arena, .wall_ms = bed->now_ms};
+    bool must_wait;
+    require(lw_engine_survey(&started->engine, shard, &must_wait) && !must_wait);
     require(lw_engine_prepare(shard, inputs, 1));
     require(lw_engine_decide(&started->engine, &batch, shard, &input));
     bed->last.rows_read += shard->table.slots.count;

@@ -130,7 +130,10 @@ void *testbed_result(const struct testbed *bed, const char *server,
 void *testbed_sent(const struct testbed *bed, const char *subject,
                    const ProtobufCMessageDescriptor *type);
 
-/* A balance by the audit log, and how many rows of a subject start with a prefix. */
+/*
+ * A balance by the audit log, and how many rows of a subject start with a prefix. A realm's ledger
+ * is written "fragments@skyblock".
+ */
 int64_t testbed_balance(const struct testbed *bed, const char *subject, const char *ledger,
                         const char *id);
 size_t testbed_row_count(struct testbed *bed, const struct lw_worker *worker, const char *subject,

@@ -1,4 +1,5 @@
-/* Keys and openings that an import, a revocation or a season changes. */
+/* Keys and openings that an import, a revocation, a season, a split or a merge changes. */
+#include "decision/realm.h"
 #include "workers/crates/rules.h"
 
 static bool count_moved(const AuditEvent *audit, const char *crate)
@@ -16,7 +17,8 @@ static void restart_histories(struct lw_decision *decision)
     for (size_t i = 0; i < decision->audit->n_movements; i++) {
         const Movement *moved = decision->audit->movements[i];
         if (!lw_text_equal(moved->ledger, OPENINGS_LEDGER) ||
-            !lw_text_equal(moved->reason, LW_REASON_SEASON))
+            !lw_text_equal(moved->reason, LW_REASON_SEASON) ||
+            (moved->realm[0] != '\0' && !lw_text_equal(moved->realm, decision->realm)))
             continue;
         const char *row = crates_history_row(decision->arena, moved->id);
         CrateHistory *history = LW_ROW(decision, CrateHistory, row);
@@ -36,7 +38,10 @@ void crates_adjusted(struct lw_decision *decision)
     CrateOpening *opening = LW_ROW(decision, CrateOpening, OPENING_ROW);
     if (opening == NULL)
         return;
-    if (lw_ledger_balance(decision, KEYS_LEDGER, opening->crate) < crates_keys_held(opening)) {
+    decision->realm = opening->realm;
+    /* A split or a merge may have moved its keys, its milestones or the draws that it holds. */
+    if (lw_text_equal(decision->audit->command, LW_COMMAND_REALM_MOVE) ||
+        lw_ledger_balance(decision, KEYS_LEDGER, opening->crate) < crates_keys_held(opening)) {
         crates_withdraw(decision, opening);
         return;
     }
@@ -45,4 +50,32 @@ void crates_adjusted(struct lw_decision *decision)
         crates_copy_milestones(decision, crate, crates_times_opened(opening), opening);
         lw_row_put(decision, OPENING_ROW, opening);
     }
+}
+
+static void merge_wins(struct lw_arena *arena, CrateHistory *history, const CrateWins *other)
+{
+    for (size_t i = 0; i < history->n_wins; i++) {
+        CrateWins *wins = history->wins[i];
+        if (lw_text_equal(wins->reward, other->reward)) {
+            wins->count = (uint32_t)LW_MIN((uint64_t)wins->count + other->count, UINT32_MAX);
+            wins->last_won_ms = LW_MAX(wins->last_won_ms, other->last_won_ms);
+            return;
+        }
+    }
+    LW_APPEND_COPY(arena, history->wins, history->n_wins, lw_message_clone(arena, other));
+}
+
+/* The other history's kept draws are dropped, since they were made under other limits. */
+void crates_merge_histories(struct lw_arena *arena, void *into, const void *from)
+{
+    CrateHistory *history = into;
+    const CrateHistory *other = from;
+    history->keys_used = lw_saturating_add(history->keys_used, other->keys_used);
+    history->last_open_ms = LW_MAX(history->last_open_ms, other->last_open_ms);
+    history->pity_misses = LW_MAX(history->pity_misses, other->pity_misses);
+    for (size_t i = 0; i < other->n_wins; i++)
+        merge_wins(arena, history, other->wins[i]);
+    /* A kept draw must not win a reward that the other history has taken to its limit. */
+    if (other->n_wins > 0)
+        history->n_kept = 0;
 }

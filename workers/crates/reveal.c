@@ -79,7 +79,6 @@ lw_verdict crates_settle(struct lw_decision *decision, const CrateOpening *openi
     struct lw_arena *arena = decision->arena;
     const char *reason = lw_text_format(arena, "crate:%s", opening->crate);
     int64_t openings_before = lw_ledger_balance(decision, OPENINGS_LEDGER, opening->crate);
-    decision->realm = opening->realm;
     crates_audit_opening(decision, opening);
     LW_TRY(
         lw_ledger_debit(decision, KEYS_LEDGER, opening->crate, crates_keys_held(opening), reason));
@@ -111,5 +110,6 @@ lw_verdict crates_reveal(struct lw_decision *decision)
     if (reveal->card != 0)
         lw_audit_fact(decision, "card", "%" PRIu32, reveal->card);
     lw_row_delete(decision, OPENING_ROW);
+    decision->realm = opening->realm;
     return crates_settle(decision, opening, crates_history(decision, opening->crate));
 }

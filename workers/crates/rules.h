@@ -62,6 +62,7 @@ bool crates_is_paused(struct lw_decision *decision, const char *id);
 
 /* adjust.c */
 void crates_adjusted(struct lw_decision *decision);
+void crates_merge_histories(struct lw_arena *arena, void *into, const void *from);
 
 /* reserve.c. Copies the milestones that `count` more openings reach from the player's own. */
 void crates_copy_milestones(struct lw_decision *decision, const struct crate *crate, size_t count,

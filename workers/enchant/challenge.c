@@ -12,6 +12,7 @@
 #include <inttypes.h>
 
 #include "base/checked.h"
+#include "decision/realm.h"
 #include "decision/roll.h"
 #include "decision/season.h"
 #include "elitemobs/loot.h"
@@ -75,11 +76,15 @@ static void close_row(struct lw_decision *decision, const ChallengeRow *challeng
 /* Coins that a season would have reset do not come back in the new one. */
 static void refund_price(struct lw_decision *decision, const ChallengeRow *challenge)
 {
+    /* A price that was paid with no realm came out of coins that were still shared. */
+    if (challenge->realm[0] == '\0')
+        decision->realm = lw_realm_of_shared_balances(decision, COINS_LEDGER);
     if (challenge->paid_in_season != 0 &&
         lw_season_reset_since(decision, challenge->paid_in_season, COINS_LEDGER, ""))
         lw_audit_fact(decision, "reset_by_season", "%" PRId64, challenge->price);
     else
         coins_refund(decision, challenge->price, "enchant_refund");
+    decision->realm = challenge->realm;
 }
 
 static EnchantReport *give_all_back(struct lw_decision *decision, const ChallengeRow *challenge,

@@ -1,4 +1,4 @@
-/* Cooldowns belong to the player, so they outlast a server hop and a change of groups. */
+/* Cooldowns belong to the player, so they outlast a server hop and a change of groups. While skills are separate, each realm has its own. */
 #include "base/checked.h"
 #include "workers/skills/learner.h"
 
@@ -106,4 +106,25 @@ lw_verdict skills_cooldowns_ended(struct lw_decision *decision)
 {
     (void)decision;
     return REFUSAL_NONE;
+}
+
+/* Of two cooldowns the later stays. Of two holds the first stays. */
+void skills_merge_cooldowns(struct lw_arena *arena, void *into, const void *from)
+{
+    SkillCooldowns *row = into;
+    const SkillCooldowns *other = from;
+    for (size_t i = 0; i < other->n_cooldowns; i++) {
+        SkillCooldown *cooldown = other->cooldowns[i];
+        size_t at = 0;
+        while (at < row->n_cooldowns && !lw_text_equal(row->cooldowns[at]->skill, cooldown->skill))
+            at++;
+        if (at == row->n_cooldowns)
+            LW_APPEND_COPY(arena, row->cooldowns, row->n_cooldowns, cooldown);
+        else if (cooldown->ready_at_ms > row->cooldowns[at]->ready_at_ms)
+            row->cooldowns[at] = cooldown;
+    }
+    if (row->hold[0] == '\0') {
+        row->hold = other->hold;
+        row->holder = other->holder;
+    }
 }

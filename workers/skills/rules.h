@@ -56,3 +56,4 @@ lw_rule skills_hold, skills_release;
 lw_verdict skills_admit_level(struct lw_decision *decision, const char **id, int64_t level);
 lw_verdict skills_admit_slot(struct lw_decision *decision, const char **id, int64_t slot);
 void skills_adjusted(struct lw_decision *decision);
+void skills_merge_cooldowns(struct lw_arena *arena, void *into, const void *from);

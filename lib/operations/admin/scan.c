@@ -6,6 +6,7 @@
 
 #include "cli/show/words.h"
 #include "decision/admin.h"
+#include "game/workers.h"
 #include "kafka/reader.h"
 #include "operations/admin/admin.h"
 #include "operations/admin/sorter.h"
@@ -95,6 +96,7 @@ static bool visit(struct pass *pass, const struct sorted *latest)
         return true;
     struct scan_row row = {
         .arena = arena,
+        .worker = lw_worker_named(pass->scan->worker),
         .partition = (int32_t)strtol(lw_arena_copy(arena, latest->key, PARTITION_DIGITS), NULL, 10),
         .key = latest->key + PARTITION_DIGITS,
         .subject = "",
@@ -160,12 +162,7 @@ const Head *scan_head(const struct scan_row *row)
     Head *head = row->name[0] == '\0'
                      ? LW_UNPACK(row->arena, Head, lw_message_bytes(row->row->value))
                      : NULL;
-    if (head == NULL)
-        return NULL;
-    size_t kept = 0;
-    for (size_t i = 0; i < head->n_balances; i++)
-        if (lw_season_taking(row->state, head, head->balances[i]) == NULL)
-            head->balances[kept++] = head->balances[i];
-    head->n_balances = kept;
+    if (head != NULL)
+        lw_head_catch_up(row->arena, row->worker, row->state, head);
     return head;
 }

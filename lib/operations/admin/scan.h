@@ -7,6 +7,7 @@
 /* Borrowed for the length of the visit. */
 struct scan_row {
     struct lw_arena *arena; /* The visitor's to use. */
+    const struct lw_worker *worker;
     int32_t partition;
     const char *key;
     const char *subject; /* "" for a progress record. */
@@ -32,5 +33,5 @@ bool scan_rows(struct cli_call *call, const struct scan *scan);
 /* For `wants`. */
 bool scan_wants_heads(void *context, const char *key);
 
-/* A head as its worker would see it: without what a season has yet to sweep. NULL if it is none. */
+/* A head after the seasons, splits and merges that it has missed. NULL for another row. */
 const Head *scan_head(const struct scan_row *row);

@@ -155,7 +155,7 @@ static const Row *state_row(struct lw_arena *arena, const struct layout_worker *
     state.swept_to = LW_BORROW("");
     state.swept = 0;
     Row *row = LW_NEW(arena, Row);
-    row->format = LW_ROW_FORMAT;
+    row->format = state.n_realm_changes > 0 ? LW_ROW_FORMAT : LW_ROW_FORMAT_SHARED;
     row->value = lw_message_field(lw_message_pack(arena, &state));
     row->wake_at_ms = state.sweeping ? LW_MAX(worker->progress.now_ms, 1) : 0;
     return row;

@@ -26,6 +26,7 @@ TAILQ_HEAD(open_list, open_item);
 struct balance {
     const char *ledger;
     const char *id;
+    const char *realm;
     int64_t amount;
     uint64_t sequence; /* Of its last movement. */
 };
@@ -90,6 +91,7 @@ void open_list_clear(struct open_list *list);
 uint64_t good_digest(struct lw_arena *scratch, const Good *good);
 
 void check_ledgers(struct lw_verifier *verifier);
+void check_realms(struct lw_verifier *verifier);
 void check_rolls(struct lw_verifier *verifier);
 void check_goods(struct lw_verifier *verifier);
 void check_serials(struct lw_verifier *verifier);

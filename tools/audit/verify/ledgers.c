@@ -1,6 +1,6 @@
 /*
  * Each balance and each debt is the one before it plus the movement, starts at 0, and is never
- * negative. What repays a debt comes out of its balance.
+ * negative. Each realm has its own. What repays a debt comes out of its balance.
  */
 #include "base/checked.h"
 #include "tools/audit/verify/checks.h"
@@ -11,32 +11,38 @@ static struct balance *balance_of(struct lw_verifier *verifier, const Movement *
     for (size_t i = 0; i < subject->balance_count; i++) {
         struct balance *balance = &subject->balances[i];
         if (lw_text_equal(balance->id, movement->id) &&
-            lw_text_equal(balance->ledger, movement->ledger))
+            lw_text_equal(balance->ledger, movement->ledger) && lw_text_equal(balance->realm, movement->realm))
             return balance;
     }
     struct balance added = {.ledger = lw_text_copy(&verifier->arena, movement->ledger),
-                            .id = lw_text_copy(&verifier->arena, movement->id)};
+                            .id = lw_text_copy(&verifier->arena, movement->id), .realm = movement->realm[0] != '\0' ? lw_text_copy(&verifier->arena, movement->realm) : ""};
     LW_APPEND(&verifier->arena, subject->balances, subject->balance_count, added);
     return &subject->balances[subject->balance_count - 1];
+}
+
+static const char *name_of(struct lw_verifier *verifier, const Movement *movement)
+{
+    return lw_text_format(&verifier->scratch, "%s%s%s%s%s", movement->ledger,
+                          movement->id[0] != '\0' ? "/" : "", movement->id,
+                          movement->realm[0] != '\0' ? " in " : "", movement->realm);
 }
 
 static void check_movement(struct lw_verifier *verifier, const Movement *movement)
 {
     struct balance *balance = balance_of(verifier, movement);
-    const char *slash = movement->id[0] != '\0' ? "/" : "";
     bool known =
         history_is_whole(verifier->subject) || balance->sequence >= verifier->subject->known_from;
     int64_t before = 0;
     if (!lw_checked_sub(movement->balance, movement->delta, &before) || before < 0 ||
         movement->balance < 0)
         violate(verifier, "ledger",
-                "A movement of %+" PRId64 " that leaves %s%s%s at %" PRId64
+                "A movement of %+" PRId64 " that leaves %s at %" PRId64
                 " means a balance below zero or past the limit.",
-                movement->delta, movement->ledger, slash, movement->id, movement->balance);
+                movement->delta, name_of(verifier, movement), movement->balance);
     else if (known && before != balance->amount)
         violate(verifier, "ledger",
-                "%s%s%s was %" PRId64 ", so a movement of %+" PRId64 " cannot leave %" PRId64 ".",
-                movement->ledger, slash, movement->id, balance->amount, movement->delta,
+                "%s was %" PRId64 ", so a movement of %+" PRId64 " cannot leave %" PRId64 ".",
+                name_of(verifier, movement), balance->amount, movement->delta,
                 movement->balance);
     balance->amount = movement->balance;
     balance->sequence = verifier->event->sequence;
@@ -49,7 +55,7 @@ static lw_sum sum_for(Movement *const *movements, size_t count, const Movement *
     for (size_t i = 0; i < count; i++)
         if (movements[i]->delta < 0 && lw_text_equal(movements[i]->reason, reason) &&
             lw_text_equal(movements[i]->ledger, debt->ledger) &&
-            lw_text_equal(movements[i]->id, debt->id))
+            lw_text_equal(movements[i]->id, debt->id) && lw_text_equal(movements[i]->realm, debt->realm))
             sum += movements[i]->delta;
     return sum;
 }
@@ -62,7 +68,9 @@ static void check_debt(struct lw_verifier *verifier, const Movement *debt)
     check_movement(verifier, &owed);
 
     bool explained;
-    if (debt->delta > 0)
+    if (lw_text_equal(event->command, "realm_move"))
+        explained = true; /* check_realms compares what left with what arrived. */
+    else if (debt->delta > 0)
         explained = lw_text_equal(event->command, "revoke_grant");
     else if (lw_text_equal(debt->reason, "repaid"))
         explained = sum_for(event->debts, event->n_debts, debt, "repaid") ==
@@ -85,4 +93,5 @@ void check_ledgers(struct lw_verifier *verifier)
         check_movement(verifier, event->movements[i]);
     for (size_t i = 0; i < event->n_debts; i++)
         check_debt(verifier, event->debts[i]);
+    check_realms(verifier);
 }
