@@ -58,7 +58,8 @@ lw_verdict lw_begin_change(struct lw_decision *decision, const char *reason, boo
 static bool moved_in(const AuditEvent *audit, const char *realm)
 {
     for (size_t i = 0; i < audit->n_movements; i++)
-        if (audit->movements[i]->realm[0] == '\0' || lw_text_equal(audit->movements[i]->realm, realm))
+        if (audit->movements[i]->realm[0] == '\0' ||
+            lw_text_equal(audit->movements[i]->realm, realm))
             return true;
     return false;
 }

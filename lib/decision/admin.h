@@ -28,7 +28,8 @@ lw_verdict lw_admin_ledger(struct lw_decision *decision, const char *name,
 /* Tells the worker, if the decision has moved a balance or a realm's rows. */
 void lw_admin_adjusted(struct lw_decision *decision);
 
-/* ledger.c. These set the balance or the debt with that ledger, id and realm, whatever the policy. */
+/* ledger.c. These set the balance or the debt with that ledger, id and realm, whatever the policy.
+ */
 lw_verdict lw_ledger_set_at(struct lw_decision *decision, const Balance *balance, int64_t amount,
                             const char *reason);
 lw_verdict lw_ledger_set_debt_at(struct lw_decision *decision, const Balance *balance,

@@ -82,7 +82,8 @@ static int fit_of(struct lw_decision *decision, const Balance *record, const Bal
     const struct lw_ledger *ledger = lw_worker_ledger(decision->worker, change->ledger);
     if (lw_text_equal_any_case(record->realm, decision->realm))
         return 4;
-    if (!lw_text_equal(lw_realm_follow(decision->work, ledger, record->realm, INT64_MAX), change->realm))
+    if (!lw_text_equal(lw_realm_follow(decision->work, ledger, record->realm, INT64_MAX),
+                       change->realm))
         return 0;
     return record->amount == amount ? 3 : lw_text_equal(record->realm, change->realm) ? 2 : 1;
 }

@@ -44,7 +44,8 @@ lw_verdict lw_admin_list_debts(struct lw_decision *decision)
         return lw_refuse(decision, REFUSAL_BAD_FIELD, "`after` is not the `next` of a page.");
     DebtPage *reply = LW_REPLY(decision, DebtPage);
     if (!list->everyone) {
-        add_debts(decision, reply, decision->subject, lw_message_clone(arena, decision->work->head));
+        add_debts(decision, reply, decision->subject,
+                  lw_message_clone(arena, decision->work->head));
         return REFUSAL_NONE;
     }
     struct lw_page page =

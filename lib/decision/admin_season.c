@@ -46,14 +46,16 @@ const Season *lw_season_overtaking(struct lw_work *work, const Balance *balance)
 static bool covers(const Season *season, const Season *other)
 {
     for (size_t i = 0; i < other->n_resets; i++)
-        if (!lw_season_resets(season, other->resets[i]->ledger, other->resets[i]->id, season->realm))
+        if (!lw_season_resets(season, other->resets[i]->ledger, other->resets[i]->id,
+                              season->realm))
             return false;
     return true;
 }
 
 static bool same_resets(const Season *season, const StartSeason *start)
 {
-    const Season asked = {.realm = season->realm, .resets = start->resets, .n_resets = start->n_resets};
+    const Season asked = {
+        .realm = season->realm, .resets = start->resets, .n_resets = start->n_resets};
     return covers(season, &asked) && covers(&asked, season);
 }
 
@@ -107,7 +109,7 @@ lw_verdict lw_admin_start_season(struct lw_decision *decision)
     PartitionState state = *lw_partition_state(decision->work);
     for (size_t i = 0; i < state.n_seasons; i++) {
         if (!lw_text_equal(state.seasons[i]->name, start->name) ||
- !lw_text_equal_any_case(state.seasons[i]->realm, decision->realm))
+            !lw_text_equal_any_case(state.seasons[i]->realm, decision->realm))
             continue;
         if (!same_resets(state.seasons[i], start))
             return lw_refuse(decision, REFUSAL_ID_REUSED,

@@ -26,7 +26,7 @@ struct lw_decision {
     const void *config;
     const Header *header; /* In a wake-up, empty but for the subject. */
     const char *subject;
-    const char *row;   /* In a wake-up, the name of the row whose time came. */
+    const char *row; /* In a wake-up, the name of the row whose time came. */
     /* Where goods go and whose balances count. The header's, until a rule sets another. */
     const char *realm;
     /* When the value that lw_send passes on was earned. A rule sets it if that was not now. */

@@ -45,7 +45,8 @@ struct lw_batch {
     size_t outcome_count;
 };
 
-/* What a partition has yet to take from realms.yml. Each mask has a bit for each of lw_separable. */
+/* What a partition has yet to take from realms.yml. Each mask has a bit for each of lw_separable.
+ */
 struct lw_adoption {
     uint64_t file_hash; /* Of the file that this was worked out for. */
     bool is_due;

@@ -155,8 +155,9 @@ int64_t lw_ledger_debt(struct lw_decision *decision, const char *ledger, const c
 {
     const Head *head = decision->work->head;
     Balance which;
-    return locate(decision, ledger, id, false, &which) ? amount_in(head->debts, head->n_debts, &which)
-                                                       : 0;
+    return locate(decision, ledger, id, false, &which)
+               ? amount_in(head->debts, head->n_debts, &which)
+               : 0;
 }
 
 lw_verdict lw_ledger_set_debt(struct lw_decision *decision, const char *ledger, const char *id,
@@ -244,8 +245,9 @@ struct lw_page lw_ledger_top(struct lw_decision *decision, const char *ledger, c
     Balance which;
     if (!locate(decision, ledger, "", false, &which))
         return (struct lw_page){0};
-    struct lw_page page = lw_index_read(
-        decision, lw_season_index(decision->work, ledger, which.realm), LW_ALL_PARTITIONS, after, limit);
+    struct lw_page page =
+        lw_index_read(decision, lw_season_index(decision->work, ledger, which.realm),
+                      LW_ALL_PARTITIONS, after, limit);
     /* A player enters the new leaderboard only when the sweep has moved their balance. */
     page.partial |= state->sweeping && lw_sweep_moves_realms(state);
     return page;

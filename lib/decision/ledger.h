@@ -20,12 +20,14 @@ static inline bool lw_balance_is(const Balance *balance, const char *ledger, con
                                  const char *realm)
 {
     return lw_text_equal(balance->id, id) && lw_text_equal(balance->ledger, ledger) &&
-           balance->realm[0] == realm[0] && (realm[0] == '\0' || lw_text_equal(balance->realm, realm));
+           balance->realm[0] == realm[0] &&
+           (realm[0] == '\0' || lw_text_equal(balance->realm, realm));
 }
 
 int64_t lw_ledger_balance(struct lw_decision *decision, const char *ledger, const char *id);
 
-/* All that are above zero, in every ledger, as the decision's realm sees them. Valid until the next change. */
+/* All that are above zero, in every ledger, as the decision's realm sees them. Valid until the next
+ * change. */
 Balance *const *lw_ledger_balances(struct lw_decision *decision, size_t *count);
 
 /* What the subject owes of that balance. Every credit pays this first. */

@@ -56,7 +56,8 @@ const char *lw_realm_follow(struct lw_work *work, const struct lw_ledger *ledger
 /* The refusal that lw_realm_resolve has noted, with its sentence. */
 lw_verdict lw_realm_refusal(struct lw_work *work);
 
-/* Refuses a sender's command that asks, grants or starts something in a realm that is not listed. */
+/* Refuses a sender's command that asks, grants or starts something in a realm that is not listed.
+ */
 lw_verdict lw_realm_admit(struct lw_work *work);
 
 /* "<name>/@<realm>": the row that a realm has in place of a shared one. */

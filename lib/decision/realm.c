@@ -81,7 +81,8 @@ static const char *listed_name(const struct lw_work *work, const PartitionState 
     }
 }
 
-/* Value that was on its way with no realm when the ledger was split goes where the balances went. */
+/* Value that was on its way with no realm when the ledger was split goes where the balances went.
+ */
 static bool left_before(const struct lw_work *work, const RealmChange *split)
 {
     const Header *header = work->decision.header;

@@ -6,7 +6,8 @@
  * belongs to another realm than the header's, and decision/ledger.h finds the right balance.
  *
  * If the ledger is separate and the decision has no listed realm, a change is refused with NO_REALM
- * or UNKNOWN_REALM. A read gives 0, and the same code replaces a query's answer or a rule's refusal.
+ * or UNKNOWN_REALM. A read gives 0, and the same code replaces a query's answer or a rule's
+ * refusal.
  */
 #pragma once
 

@@ -4,8 +4,8 @@
  *   - a realm that is new to its stored list;
  *   - the split of a ledger that has no policy yet and no balance anywhere, as in a new cluster.
  *
- * All else needs a ChangeRealms command. The look at other partitions may be a moment behind, so the
- * first to split tells all the others, and a balance that was missed goes to the first realm.
+ * All else needs a ChangeRealms command. The look at other partitions may be a moment behind, so
+ * the first to split tells all the others, and a balance that was missed goes to the first realm.
  */
 #include "decision/admin.h"
 

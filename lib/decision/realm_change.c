@@ -1,6 +1,7 @@
 /*
- * Splitting a ledger, merging one, and retiring a realm. Like a season, a change is one entry in the
- * partition's row. Each subject's balances move when it is next looked at, and a sweep looks at all.
+ * Splitting a ledger, merging one, and retiring a realm. Like a season, a change is one entry in
+ * the partition's row. Each subject's balances move when it is next looked at, and a sweep looks at
+ * all.
  */
 #include "decision/admin.h"
 

@@ -17,7 +17,8 @@ static void move_balances(struct lw_decision *decision, const RealmChange *chang
 {
     if (count == 0)
         return;
-    const char *reason = change->kind == REALM_CHANGE_KIND_SPLIT ? LW_REASON_SPLIT : LW_REASON_MERGE;
+    const char *reason =
+        change->kind == REALM_CHANGE_KIND_SPLIT ? LW_REASON_SPLIT : LW_REASON_MERGE;
     struct lw_balances before = {
         lw_arena_copy(decision->arena, (const void *)balances, count * sizeof(Balance *)), count};
     struct lw_balances after = lw_change_apply(decision->arena, decision->worker, change, before);
@@ -31,7 +32,8 @@ static void move_balances(struct lw_decision *decision, const RealmChange *chang
 static void *unpack(struct lw_decision *decision, const struct lw_ledger *ledger,
                     struct lw_bytes value)
 {
-    void *message = lw_message_unpack(decision->arena, lw_worker_row_kind(decision->worker, ledger->rows)->type, value);
+    void *message = lw_message_unpack(
+        decision->arena, lw_worker_row_kind(decision->worker, ledger->rows)->type, value);
     LW_ASSERT(message != NULL);
     return message;
 }
@@ -44,8 +46,9 @@ static void put_row(struct lw_decision *decision, const struct lw_ledger *ledger
     const char *key = lw_table_key(decision->arena, decision->subject, name);
     const Row *there = lw_table_get(table, key);
     if (there != NULL || is_copy) {
-        void *merged = unpack(decision, ledger,
-                              there != NULL ? lw_message_bytes(there->value) : (struct lw_bytes){0});
+        void *merged =
+            unpack(decision, ledger,
+                   there != NULL ? lw_message_bytes(there->value) : (struct lw_bytes){0});
         ledger->merge_rows(decision->arena, merged, unpack(decision, ledger, value));
         value = lw_message_pack(decision->arena, merged);
     }
@@ -66,8 +69,8 @@ static void move_row(struct lw_decision *decision, const RealmChange *change,
     const char *name = suffix != NULL
                            ? lw_arena_copy(arena, entry->name, (size_t)(suffix - entry->name))
                            : entry->name;
-    lw_table_put(&decision->work->shard->table,
-                 lw_table_key(arena, decision->subject, entry->name), NULL);
+    lw_table_put(&decision->work->shard->table, lw_table_key(arena, decision->subject, entry->name),
+                 NULL);
     put_row(decision, ledger, lw_realm_row(arena, name, target), entry->value, false);
     for (size_t i = 0; change->copy && i < change->n_realms; i++)
         if (!lw_text_equal(change->realms[i], target))
@@ -81,7 +84,8 @@ static void move_rows(struct lw_decision *decision, const RealmChange *change,
     for (const char *after = ""; after != NULL;) {
         struct lw_page page = lw_rows_list(decision, ledger->rows, after, LW_PAGE_MAX_ROWS);
         for (size_t i = 0; i < page.count; i++)
-            if (lw_worker_row_kind(decision->worker, page.entries[i].name) == lw_worker_row_kind(decision->worker, ledger->rows))
+            if (lw_worker_row_kind(decision->worker, page.entries[i].name) ==
+                lw_worker_row_kind(decision->worker, ledger->rows))
                 move_row(decision, change, ledger, &page.entries[i]);
         after = page.next;
     }

@@ -103,9 +103,9 @@ const struct lw_realms_file *lw_realms_file_load(struct lw_loader *loader)
     file->broken = root == NULL || lw_yaml_error_count(root) > 0;
     if (file->broken)
         file->realms.count = file->separate.count = 0;
-    file->hash = 1 | lw_map_hash(lw_text_bytes(lw_text_format(arena, "%s/%s",
-                                                              lw_realms_join(arena, file->realms),
-                                                              lw_realms_join(arena, file->separate))));
+    file->hash = 1 | lw_map_hash(lw_text_bytes(
+                         lw_text_format(arena, "%s/%s", lw_realms_join(arena, file->realms),
+                                        lw_realms_join(arena, file->separate))));
     for (size_t i = 0; i < file->realms.count; i++)
         lw_report_count(loader->report, "realms", file->realms.items[i]);
     return file;

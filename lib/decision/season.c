@@ -13,7 +13,9 @@ bool lw_season_reset_since(struct lw_decision *decision, uint32_t number, const 
 {
     const PartitionState *state = lw_partition_state(decision->work);
     for (size_t i = number > 0 ? number - 1 : 0; i < state->n_seasons; i++) {
-        const char *realm = decision->realm[0] != '\0' ? decision->realm : lw_realm_of_shared_balances(decision, ledger);
+        const char *realm = decision->realm[0] != '\0'
+                                ? decision->realm
+                                : lw_realm_of_shared_balances(decision, ledger);
         if (lw_season_resets(state->seasons[i], ledger, id, realm))
             return true;
     }

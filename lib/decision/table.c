@@ -74,7 +74,8 @@ Row *lw_slot_draft(struct lw_table *table, const struct lw_slot *slot)
     Row *draft = LW_NEW(table->arena, Row);
     if (slot->after != NULL)
         *draft = *slot->after;
-    draft->format = table->has_realms ? LW_ROW_FORMAT : LW_MAX(draft->format, (uint32_t)LW_ROW_FORMAT_SHARED);
+    draft->format =
+        table->has_realms ? LW_ROW_FORMAT : LW_MAX(draft->format, (uint32_t)LW_ROW_FORMAT_SHARED);
     return draft;
 }
 

@@ -69,7 +69,7 @@ static void start(struct lw_work *work, const char *command)
 }
 
 void lw_work_open(struct lw_work *work, const struct lw_engine *engine, struct lw_batch *batch,
-                      struct lw_shard *shard, const Header *header, const char *command)
+                  struct lw_shard *shard, const Header *header, const char *command)
 {
     *work = (struct lw_work){
         .decision = {.arena = batch->arena,
@@ -244,7 +244,8 @@ static ResultHeader *notice_header(const struct lw_work *work, const char *realm
     header->decided_at_ms = audit->decided_at_ms;
     header->config_version = audit->config_version;
     if (work->used_realm != NULL)
-        header->realm = realm[0] != '\0' ? lw_text_caseless(work->decision.arena, realm) : LW_BORROW(work->used_realm);
+        header->realm = realm[0] != '\0' ? lw_text_caseless(work->decision.arena, realm)
+                                         : LW_BORROW(work->used_realm);
     if (audit->n_case_ids > 0)
         header->case_id = audit->case_ids[0];
     return header;
@@ -269,6 +270,7 @@ void lw_work_finish(struct lw_work *work, bool audited)
         lw_batch_emit(work->batch, LW_TOPIC_RESULTS, audit->worker, reply_to, work->result);
     for (size_t i = 0; i < work->notice_count; i++)
         lw_batch_emit(work->batch, LW_TOPIC_RESULTS, audit->worker, work->notices[i].server,
-                      lw_result_pack(decision->arena, decision->worker, notice_header(work, work->notices[i].realm),
+                      lw_result_pack(decision->arena, decision->worker,
+                                     notice_header(work, work->notices[i].realm),
                                      work->notices[i].body));
 }

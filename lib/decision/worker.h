@@ -49,7 +49,8 @@ struct lw_command {
     bool pausable;    /* It starts something new, rather than settle what is open. */
     bool free_click;  /* Players can repeat it for nothing. See decision/clicks.h. */
     bool idempotent;  /* A repeat changes nothing by its own rule, so it leaves no receipt. */
-    /* A realm that is not listed is refused, as it is in every query, grant and pausable command. */
+    /* A realm that is not listed is refused, as it is in every query, grant and pausable command.
+     */
     bool checks_realm;
 };
 

@@ -115,6 +115,10 @@ static bool prepare(struct process *p, const struct lw_settings_input *input)
            settings->instance, settings->prefix, *http != '\0' ? http : "off");
     p->reloader = lw_reloader_new(p->worker, settings->config);
     take_config(p);
+    /* A new cluster would start with everything shared, which no reload can undo. */
+    if (p->config->realms != NULL && p->config->realms->broken)
+        return lw_error_set(&p->error,
+                            LW_REALMS_FILE " has an error, which the log names. Correct it first.");
     p->steward = lw_steward_start(
         &(struct lw_steward_options){settings, p->name, http, dice_key(p), p->health, p->reloader});
     return true;

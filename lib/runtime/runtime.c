@@ -50,7 +50,7 @@ void lw_runtime_free(struct lw_runtime *runtime)
 }
 
 void lw_runtime_set_config(struct lw_runtime *runtime, const void *config, const char *version,
- const struct lw_realms_file *realms)
+                           const struct lw_realms_file *realms)
 {
     runtime->options.engine.realms = realms;
     runtime->options.engine.config = config;

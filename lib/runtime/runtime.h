@@ -46,7 +46,7 @@ bool lw_runtime_step(struct lw_runtime *runtime, int64_t wait_ms, struct lw_erro
 
 /* Between steps. The old config is not used again. */
 void lw_runtime_set_config(struct lw_runtime *runtime, const void *config, const char *version,
- const struct lw_realms_file *realms);
+                           const struct lw_realms_file *realms);
 
 /* Good until the next step. */
 const struct lw_stats *lw_runtime_stats(struct lw_runtime *runtime);

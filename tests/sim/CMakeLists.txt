@@ -48,3 +48,6 @@ broken_simulator(order_ids lib/decision/decision.c "LW_BORROW(order.id)" "LW_BOR
 broken_simulator(visits lib/client/presence.c "lw_text_starts_with(visit_id, client->id_prefix)"
                  "client != NULL")
 broken_simulator(the_proof_of_a_save lib/client/saves.c "entry->change > changes ||" "changes == 0 ||")
+broken_simulator(separate_balances lib/decision/realm.c "named = work->decision.realm;"
+                 "named = split->into;")
+broken_simulator(the_sum_of_a_merge lib/decision/policy.c "ledger->of_levels ?" "ledger != NULL ?")

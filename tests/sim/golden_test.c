@@ -1,6 +1,6 @@
 /*
  * What each stored format held, opened by this build. The files in golden/ never change. A new
- * format adds one: tests/sim/run --seed 8 --archive tests/sim/golden/format-N.txt
+ * format adds one: tests/sim/run --seed SEED --archive tests/sim/golden/format-N.txt
  */
 #include <glob.h>
 
@@ -12,9 +12,11 @@
 #include "tools/audit/verify/verifier.h"
 
 enum {
-    RECORDING_SEED = 8, /* Which gives the dice secret. */
     LONGER_THAN_ANY_LEASE_MS = 5 * 60 * 1000,
 };
+
+/* One for each format. The seed gives the dice secret. */
+static const uint64_t RECORDING_SEEDS[LW_ROW_FORMAT] = {8, 16};
 
 /* JSON has no place for a field that this build does not know. */
 static const void *require_whole(struct lw_arena *arena, const ProtobufCMessageDescriptor *type,
@@ -53,7 +55,8 @@ static void read_partition(const struct lab_worker *running, size_t partition,
          (record = lab_log_next(&running->logs[LW_TOPIC_COMMANDS][partition], &at)) != NULL;) {
         struct lw_input input = lw_input_read(&arena, worker, LAB_PARTITIONS, *record);
         assert_int_equal(input.fault, REFUSAL_NONE);
-        require_whole(&arena, worker->contract->command, record->value);
+        if (!input.is_tick)
+            require_whole(&arena, worker->contract->command, input.command_bytes);
     }
     for (int64_t at = 0;
          (record = lab_log_next(&running->logs[LW_TOPIC_STATE][partition], &at)) != NULL;)
@@ -66,9 +69,9 @@ static void read_partition(const struct lab_worker *running, size_t partition,
 }
 
 /* It was cut in mid-play: reservations, challenges and hand-overs are open, and now time out. */
-static void open_and_go_on(const char *path)
+static void open_and_go_on(const char *path, uint64_t seed)
 {
-    struct lab *lab = lab_open(RECORDING_SEED);
+    struct lab *lab = lab_open(seed);
     lab_add_all_workers(lab);
     struct lw_members journals = {0};
     require(lab_archive_load(lab, path, &journals) && journals.count > 0);
@@ -97,7 +100,7 @@ TEST(every_format_opens_whole_and_its_cluster_goes_on)
     require(glob("tests/sim/golden/format-*.txt", 0, NULL, &found) == 0);
     assert_int_equal(found.gl_pathc, LW_ROW_FORMAT);
     for (size_t i = 0; i < found.gl_pathc; i++)
-        open_and_go_on(found.gl_pathv[i]);
+        open_and_go_on(found.gl_pathv[i], RECORDING_SEEDS[i]);
     globfree(&found);
 }
 

@@ -45,7 +45,8 @@ void lab_configure(struct lab *lab, struct lab_worker *worker, const struct lw_f
 {
     struct lw_loader loader;
     lw_loader_init(&loader, &lab->arena, folder);
-    worker->engine.realms = lw_realms_file_load(&loader);
+    if (lw_realms_file_load(&loader) != NULL)
+        worker->engine.realms = lw_realms_file_load(&loader);
     worker->engine.config = worker->engine.worker->load(&loader);
     worker->engine.config_version = lw_loader_version(&loader);
     if (loader.report->errors.count > 0)

@@ -96,6 +96,11 @@ static int64_t add(struct books *books, struct lw_map *map, int64_t amount, cons
     return *sum += amount;
 }
 
+static const char *in_realm(struct books *books, const char *id, const char *realm)
+{
+    return lw_text_format(&books->lab->arena, "%s@%s", id, realm);
+}
+
 static void enter_event(struct books *books, const AuditEvent *event)
 {
     const char *worker = event->worker;
@@ -106,7 +111,7 @@ static void enter_event(struct books *books, const AuditEvent *event)
     for (size_t i = 0; i < event->n_movements; i++) {
         const Movement *movement = event->movements[i];
         if (add(books, &books->sums, movement->delta, worker, subject, movement->ledger,
-                movement->id) != movement->balance)
+                in_realm(books, movement->id, movement->realm)) != movement->balance)
             lab_problem(books->lab, "%s: the %s of %s jump at event %llu", worker, movement->ledger,
                         subject, (unsigned long long)event->sequence);
     }
@@ -138,7 +143,8 @@ static void enter_heads(struct books *books, const struct lab_worker *worker, si
             "");
         for (size_t b = 0; b < head->n_balances; b++)
             add(books, &books->sums, -head->balances[b]->amount, name_of(worker), subject,
-                head->balances[b]->ledger, head->balances[b]->id);
+                head->balances[b]->ledger,
+                in_realm(books, head->balances[b]->id, head->balances[b]->realm));
     }
 }
 

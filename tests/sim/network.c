@@ -3,11 +3,13 @@
 
 #include "game/workers.h"
 #include "tests/sim/archive.h"
+#include "tests/sim/realms.h"
 #include "tests/sim/weather.h"
 #include "tools/audit/verify/verifier.h"
 
 enum {
     ARCHIVE_AT_MS = 20 * 1000,
+    ROUNDS_PER_REALM_ACT = 60,
     STORM_MAX_MS = 90 * 1000,
     SETTLE_MAX_MS = 20 * 60 * 1000,
 };
@@ -20,6 +22,7 @@ struct network {
     struct lab *lab;
     struct lab_servers servers;
     struct lab_weather weather;
+    struct lab_realms realms; /* Its lab is NULL in a run with no realms.yml. */
     struct lw_verifier *verifier;
     struct lw_arena scratch;
     int64_t audit_offsets[LAB_WORKERS][LAB_PARTITIONS];
@@ -55,6 +58,9 @@ static void each_round(void *context)
     }
     if (network->stormy && lab_random(lab, network->rounds_per_fault) == 0)
         lab_weather_strike(&network->weather);
+    if (network->stormy && network->realms.lab != NULL &&
+        lab_random(lab, ROUNDS_PER_REALM_ACT) == 0)
+        lab_realms_act(&network->realms);
     lab_servers_tend(&network->servers);
     read_audit_log(network);
     sim_world_step(network->weather.world, lab->now_ms);
@@ -96,6 +102,10 @@ static void open_world(struct network *network)
     network->weather = (struct lab_weather){&network->servers, sim_world_open(&options),
                                             options.servers, (uint32_t)lab_random(lab, UINT32_MAX)};
     network->weather.kinds |= (uint32_t)lab_random(lab, UINT32_MAX);
+    if (options.realms == 2 && lab_random(lab, 4) != 0) {
+        network->realms = (struct lab_realms){.lab = lab, .world = network->weather.world};
+        lab_realms_open(&network->realms);
+    }
     network->rounds_per_fault = ONE_OF(lab, 15, 40, 150);
     network->servers.mishaps_per_thousand = ONE_OF(lab, 0, 10, 80);
 }
@@ -124,6 +134,8 @@ static void check(struct network *network)
                     report.waiting_for != NULL ? report.waiting_for : "a worker is behind");
     lab_check_books(lab);
     lab_check_copies(lab);
+    if (lab->recreations == 0)
+        lab_realms_check(lab);
     for (size_t i = 0; i < lab->worker_count * LAB_PARTITIONS; i++) {
         int64_t offset = 0;
         const struct lab_log *log =

@@ -156,7 +156,8 @@ const struct lw_report *testbed_start(struct testbed *bed, const struct lw_worke
     const struct lw_realms_file *realms = lw_realms_file_load(&loader);
     const void *config = worker->load(&loader);
     started->engine = (struct lw_engine){
-        worker, "commands", config, lw_loader_version(&loader), &own->dice.keys[0], &own->dice, realms};
+        worker,     "commands", config, lw_loader_version(&loader), &own->dice.keys[0],
+        &own->dice, realms};
     return loader.report;
 }
 

@@ -45,17 +45,49 @@ static void mark_checked(struct sim_world *world, struct sim_balance *balance, b
     balance->checked = checked;
 }
 
+static const char *key_of(struct sim_world *world, const struct sim_balance *balance,
+                          const char *realm)
+{
+    return lw_text_format(&world->scratch, "%s/%s/%s/%s%s%s", balance->worker, balance->subject,
+                          balance->ledger, balance->id, realm[0] != '\0' ? "@" : "", realm);
+}
+
+/* A server of the balance's realm, or any for a shared one. NULL if the realm has no server. */
+static struct sim_server *server_for(struct sim_world *world, const struct sim_balance *balance)
+{
+    if (balance->realm[0] == '\0')
+        return sim_console(world);
+    for (size_t i = 0; i < world->options.realms; i++)
+        if (lw_text_equal(world->realms[i], balance->realm))
+            return &world->servers[i];
+    return NULL;
+}
+
+/* What a server must be shown, whether the ledger is shared or separate: one of the two is 0. */
+static int64_t value_seen_from(struct sim_world *world, const struct sim_balance *balance,
+                               const struct sim_server *server)
+{
+    const struct lw_map *all = &world->books.balances;
+    const char *realm = sim_server_realm(server);
+    const struct sim_balance *shared = lw_map_get(all, key_of(world, balance, ""));
+    const struct sim_balance *own =
+        realm[0] != '\0' ? lw_map_get(all, key_of(world, balance, realm)) : NULL;
+    return lw_saturating_add(shared != NULL ? shared->value : 0, own != NULL ? own->value : 0);
+}
+
 void sim_ledgers_move(struct sim_world *world, const AuditEvent *event, const Movement *movement)
 {
     struct lw_arena *arena = &world->arena;
-    const char *key = lw_text_format(&world->scratch, "%s/%s/%s/%s", event->worker, event->subject,
-                                     movement->ledger, movement->id);
+    const struct sim_balance moved = {event->worker, event->subject, movement->ledger,
+                                      .id = movement->id};
+    const char *key = key_of(world, &moved, movement->realm);
     struct sim_balance *balance = sim_entry(world, &world->books.balances, key, sizeof *balance);
     if (balance->worker == NULL)
         *balance = (struct sim_balance){.worker = lw_text_copy(arena, event->worker),
                                         .subject = lw_text_copy(arena, event->subject),
                                         .ledger = lw_text_copy(arena, movement->ledger),
-                                        .id = lw_text_copy(arena, movement->id)};
+                                        .id = lw_text_copy(arena, movement->id),
+                                        .realm = lw_text_copy(arena, movement->realm)};
     if (lw_saturating_add(balance->value, movement->delta) != movement->balance)
         sim_problem(world,
                     "The balance %s was %" PRId64 ", moved by %" PRId64 " and is %" PRId64 ".", key,
@@ -78,12 +110,12 @@ static void compare(struct sim_world *world, void *state, const struct sim_answe
     if (!value_in(answer->envelope, &reported))
         return;
     world->books.compared++;
-    if (reported != balance->value)
-        sim_problem(world,
-                    "The %s worker says that %s has %" PRId64 " %s %s, and its audit log %" PRId64
-                    ".",
-                    balance->worker, balance->subject, reported, balance->id, balance->ledger,
-                    balance->value);
+    int64_t logged = value_seen_from(world, balance, answer->server);
+    if (reported != logged)
+        sim_problem(
+            world,
+            "The %s worker says that %s has %" PRId64 " %s %s, and its audit log %" PRId64 ".",
+            balance->worker, balance->subject, reported, balance->id, balance->ledger, logged);
 }
 
 void sim_ledgers_ask(struct sim_world *world)
@@ -94,12 +126,14 @@ void sim_ledgers_ask(struct sim_world *world)
         if (balance->checked || balance->asking)
             continue;
         const void *query = query_for(&world->scratch, balance);
-        if (query == NULL) {
+        struct sim_server *server = server_for(world, balance);
+        if (query == NULL || server == NULL) {
             mark_checked(world, balance, true);
             continue;
         }
-        balance->asking = SIM_SEND(world, query, .kind = SIM_QUERY, .subject = balance->subject,
-                                   .unordered = true, .then = compare, .context = balance);
+        balance->asking =
+            SIM_SEND(world, query, .kind = SIM_QUERY, .subject = balance->subject, .server = server,
+                     .unordered = true, .then = compare, .context = balance);
         books->asking += balance->asking;
     }
 }

@@ -120,6 +120,7 @@ size_t sim_player_count(const struct sim_world *world);
 struct sim_player *sim_player_at(struct sim_world *world, size_t index);
 struct sim_player *sim_player_with_id(struct sim_world *world, const char *id); /* Or NULL. */
 const char *sim_server_id(const struct sim_server *server);
+const char *sim_server_realm(const struct sim_server *server);
 
 /* The player leaves now, in mid-action, and soon joins some server. */
 void sim_quit(struct sim_world *world, struct sim_player *player);

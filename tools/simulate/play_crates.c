@@ -138,6 +138,8 @@ static void on_reserved(struct sim_world *world, void *state, const struct sim_a
         return;
     /* If nothing came between the refund and this, the kept draws must be back. */
     if (show->reserved != NULL && answer->header->sequence == show->refund_sequence + 1 &&
+        (answer->header->realm[0] == '\0' ||
+         lw_text_equal(answer->header->realm, sim_server_realm(show->server))) &&
         lw_text_equal(answer->header->config_version, show->config_version)) {
         sim_count(world, "kept draws checked", 1);
         if (!same_prizes(show->reserved->prizes, reserved->prizes, show->prize_count))

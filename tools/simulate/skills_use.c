@@ -15,6 +15,8 @@ struct activation {
     struct sim_player *player;
     ActivateSkill *body;
     int64_t ready_at_ms; /* After the first use. */
+    const char *realm;   /* Of that use, if each realm has its own cooldowns. */
+    uint64_t sequence;
 };
 
 static void add_potion(struct lw_arena *arena, SkillScene *scene, const char *type,
@@ -53,7 +55,12 @@ static void on_retried(struct sim_world *world, void *state, const struct sim_an
 {
     (void)state;
     const struct activation *activation = answer->context;
-    if (answer->refusal[0] == '\0' && answer->header->decided_at_ms < activation->ready_at_ms &&
+    /* A split between the two uses may have taken the cooldown to another realm. */
+    bool same_cooldown =
+        lw_text_equal(answer->header->realm, activation->realm) &&
+        (activation->realm[0] == '\0' || answer->header->sequence == activation->sequence + 1);
+    if (same_cooldown && answer->refusal[0] == '\0' &&
+        answer->header->decided_at_ms < activation->ready_at_ms &&
         !sim_skills_admins_meddle(activation->player))
         sim_problem(world, "%s used %s again before its cooldown ended.", activation->player->name,
                     activation->body->skill);
@@ -76,6 +83,8 @@ static void on_activated(struct sim_world *world, void *state, const struct sim_
     if (used == NULL || used->effect == NULL || answer->refusal[0] != '\0')
         return;
     sim_count(world, "activations", 1);
+    activation->realm = lw_text_copy(sim_arena(world), answer->header->realm);
+    activation->sequence = answer->header->sequence;
     activation->ready_at_ms = used->effect->ready_at_ms;
     if (used->activation_id[0] != '\0' && sim_chance(world, 0.2)) {
         CancelSkillActivation *cancel = LW_NEW(sim_scratch(world), CancelSkillActivation);

@@ -88,7 +88,7 @@ struct sim_timer {
 
 /* One of the cluster's balances, by the audit log. */
 struct sim_balance {
-    const char *worker, *subject, *ledger, *id;
+    const char *worker, *subject, *ledger, *id, *realm;
     int64_t value;
     bool asking;
     bool checked; /* Against its worker, since it last moved. */

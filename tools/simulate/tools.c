@@ -130,3 +130,8 @@ void sim_trace(struct sim_world *world, const char *format, ...)
     host->trace(host->context, lw_text_vformat(&world->scratch, format, arguments));
     va_end(arguments);
 }
+
+const char *sim_server_realm(const struct sim_server *server)
+{
+    return server->world->realms[server->realm];
+}

@@ -18,7 +18,9 @@ static void add_servers(struct sim_world *world)
     LW_ASSERT(realms > 0);
     world->realms = LW_ALLOC(arena, const char *, realms);
     for (size_t i = 0; i < realms; i++)
-        world->realms[i] = realms == 1 ? "" : lw_text_format(arena, "realm-%zu", i + 1);
+        world->realms[i] = world->options.realm_names != NULL ? world->options.realm_names[i]
+                           : realms == 1                      ? ""
+                                         : lw_text_format(arena, "realm-%zu", i + 1);
     world->servers = LW_ALLOC(arena, struct sim_server, count + 1);
     for (size_t i = 0; i <= count; i++)
         world->servers[i] = (struct sim_server){

@@ -39,9 +39,10 @@ struct sim_options {
     uint32_t run; /* Part of every id, so that runs on one cluster do not meet. */
     size_t servers;
     size_t players;
-    size_t realms;    /* At most one for each server. */
-    uint32_t actions; /* By each player. */
-    int64_t pause_ms; /* The mean time between a player's actions. */
+    size_t realms;                  /* At most one for each server. */
+    const char *const *realm_names; /* Optional: one for each realm, as realms.yml lists them. */
+    uint32_t actions;               /* By each player. */
+    int64_t pause_ms;               /* The mean time between a player's actions. */
     uint32_t crashes; /* Of servers, spread over the run, besides those of sim_world_crash. */
     int64_t lease_ms; /* 0 is the mailbox's default. */
     const struct sim_play *const *plays; /* Then NULL. By default sim_plays. */

@@ -60,7 +60,11 @@ static const struct lw_row_kind row_kinds[] = {
 
 static const struct lw_ledger ledgers[] = {
     {.name = KEYS_LEDGER, .unit = 1, .currency = true, .admit = crates_admit},
-    {.name = OPENINGS_LEDGER, .rows = HISTORY_ROW, .merge_rows = crates_merge_histories, .unit = 1, .admit = crates_admit},
+    {.name = OPENINGS_LEDGER,
+     .rows = HISTORY_ROW,
+     .merge_rows = crates_merge_histories,
+     .unit = 1,
+     .admit = crates_admit},
 };
 
 static const struct lw_refusal refusals[] = {CRATES_REFUSALS(LW_REFUSAL_ROW)};

@@ -19,8 +19,12 @@ static const struct lw_command commands[] = {
     {.type = LW_DESCRIPTOR(TakeCoins),
      .kind = LW_REQUEST,
      .decide = coins_take,
-     .takes_stake = true, .checks_realm = true},
-    {.type = LW_DESCRIPTOR(SetCoins), .kind = LW_REQUEST, .decide = coins_set, .checks_realm = true},
+     .takes_stake = true,
+     .checks_realm = true},
+    {.type = LW_DESCRIPTOR(SetCoins),
+     .kind = LW_REQUEST,
+     .decide = coins_set,
+     .checks_realm = true},
     {.type = LW_DESCRIPTOR(GetCoins), .kind = LW_QUERY, .decide = coins_get},
     {.type = LW_DESCRIPTOR(QuoteEnchant), .kind = LW_QUERY, .decide = enchant_quote},
     {.type = LW_DESCRIPTOR(AttemptEnchant),
@@ -44,7 +48,8 @@ static const struct lw_command commands[] = {
 };
 
 static const struct lw_row_kind row_kinds[] = {
-    {CHALLENGE_ROW, LW_DESCRIPTOR(ChallengeRow), challenge_time_out, .gauge = "Challenges that are open."},
+    {CHALLENGE_ROW, LW_DESCRIPTOR(ChallengeRow), challenge_time_out,
+     .gauge = "Challenges that are open."},
 };
 
 static const struct lw_ledger ledgers[] = {

@@ -1,4 +1,5 @@
-/* Cooldowns belong to the player, so they outlast a server hop and a change of groups. While skills are separate, each realm has its own. */
+/* Cooldowns belong to the player, so they outlast a server hop and a change of groups. While skills
+ * are separate, each realm has its own. */
 #include "base/checked.h"
 #include "workers/skills/learner.h"
 

@@ -26,7 +26,8 @@ static const struct skill_group *rival_of(const struct lw_decision *decision,
     for (size_t i = 0; i < import->n_balances; i++) {
         const Balance *other = import->balances[i];
         const char *realm = other->realm[0] != '\0' ? other->realm : decision->header->realm;
-        if (other->amount != slot || !lw_text_equal_any_case(realm, decision->realm) || !lw_text_equal(other->ledger, GROUP_LEDGER))
+        if (other->amount != slot || !lw_text_equal_any_case(realm, decision->realm) ||
+            !lw_text_equal(other->ledger, GROUP_LEDGER))
             continue;
         const struct skill_group *rival = skill_group_named(decision->config, other->id);
         if (rival != NULL && rival != group)
@@ -70,8 +71,8 @@ void skills_adjusted(struct lw_decision *decision)
     for (size_t i = 0, count = decision->audit->n_movements; i < count; i++) {
         const Movement *moved = decision->audit->movements[i];
         if (moved->balance != 0 && lw_text_equal(moved->ledger, GROUP_LEDGER) &&
- (moved->realm[0] == '\0' || lw_text_equal(moved->realm, decision->realm)) &&
- lw_ledger_balance(decision, GROUP_LEDGER, moved->id) == moved->balance)
+            (moved->realm[0] == '\0' || lw_text_equal(moved->realm, decision->realm)) &&
+            lw_ledger_balance(decision, GROUP_LEDGER, moved->id) == moved->balance)
             displace_others(decision, moved);
     }
     learner_announce(decision);

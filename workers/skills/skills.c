@@ -40,8 +40,10 @@ static const struct lw_row_kind row_kinds[] = {
 };
 
 static const struct lw_ledger ledgers[] = {
-    {SKILL_LEDGER, .unit = 1, .of_levels = true, .separate_as = "skills", .rows = COOLDOWNS_ROW, .merge_rows = skills_merge_cooldowns, .admit = skills_admit_level},
-    {GROUP_LEDGER, .unit = 1, .of_levels = true, .separate_as = "skills", .admit = skills_admit_slot},
+    {SKILL_LEDGER, .unit = 1, .of_levels = true, .separate_as = "skills", .rows = COOLDOWNS_ROW,
+     .merge_rows = skills_merge_cooldowns, .admit = skills_admit_level},
+    {GROUP_LEDGER, .unit = 1, .of_levels = true, .separate_as = "skills",
+     .admit = skills_admit_slot},
 };
 
 static const struct lw_refusal refusals[] = {SKILLS_REFUSALS(LW_REFUSAL_ROW)};

@@ -11,11 +11,14 @@ static struct balance *balance_of(struct lw_verifier *verifier, const Movement *
     for (size_t i = 0; i < subject->balance_count; i++) {
         struct balance *balance = &subject->balances[i];
         if (lw_text_equal(balance->id, movement->id) &&
-            lw_text_equal(balance->ledger, movement->ledger) && lw_text_equal(balance->realm, movement->realm))
+            lw_text_equal(balance->ledger, movement->ledger) &&
+            lw_text_equal(balance->realm, movement->realm))
             return balance;
     }
-    struct balance added = {.ledger = lw_text_copy(&verifier->arena, movement->ledger),
-                            .id = lw_text_copy(&verifier->arena, movement->id), .realm = movement->realm[0] != '\0' ? lw_text_copy(&verifier->arena, movement->realm) : ""};
+    struct balance added = {
+        .ledger = lw_text_copy(&verifier->arena, movement->ledger),
+        .id = lw_text_copy(&verifier->arena, movement->id),
+        .realm = movement->realm[0] != '\0' ? lw_text_copy(&verifier->arena, movement->realm) : ""};
     LW_APPEND(&verifier->arena, subject->balances, subject->balance_count, added);
     return &subject->balances[subject->balance_count - 1];
 }
@@ -42,8 +45,7 @@ static void check_movement(struct lw_verifier *verifier, const Movement *movemen
     else if (known && before != balance->amount)
         violate(verifier, "ledger",
                 "%s was %" PRId64 ", so a movement of %+" PRId64 " cannot leave %" PRId64 ".",
-                name_of(verifier, movement), balance->amount, movement->delta,
-                movement->balance);
+                name_of(verifier, movement), balance->amount, movement->delta, movement->balance);
     balance->amount = movement->balance;
     balance->sequence = verifier->event->sequence;
 }
@@ -55,7 +57,8 @@ static lw_sum sum_for(Movement *const *movements, size_t count, const Movement *
     for (size_t i = 0; i < count; i++)
         if (movements[i]->delta < 0 && lw_text_equal(movements[i]->reason, reason) &&
             lw_text_equal(movements[i]->ledger, debt->ledger) &&
-            lw_text_equal(movements[i]->id, debt->id) && lw_text_equal(movements[i]->realm, debt->realm))
+            lw_text_equal(movements[i]->id, debt->id) &&
+            lw_text_equal(movements[i]->realm, debt->realm))
             sum += movements[i]->delta;
     return sum;
 }

@@ -1,6 +1,6 @@
 /*
- * Realms keep their value. A command moves only the balances of its own realm, a subject never holds
- * a ledger both shared and by realm, and a split or a merge puts down what it picks up.
+ * Realms keep their value. A command moves only the balances of its own realm, a subject never
+ * holds a ledger both shared and by realm, and a split or a merge puts down what it picks up.
  */
 #include "base/checked.h"
 #include "tools/audit/verify/checks.h"
@@ -8,8 +8,8 @@
 /* These name their balances themselves, or use the realm of an earlier command. */
 static bool may_cross_realms(const AuditEvent *event, const Movement *movement)
 {
-    static const char *const COMMANDS[] = {"realm_move", "import_balances", "revoke_grant",
-                                           "erase_subject", "reveal_opening", "end_challenge"};
+    static const char *const COMMANDS[] = {"realm_move",    "import_balances", "revoke_grant",
+                                           "erase_subject", "reveal_opening",  "end_challenge"};
     for (size_t i = 0; i < LW_COUNT(COMMANDS); i++)
         if (lw_text_equal(event->command, COMMANDS[i]))
             return true;
@@ -35,7 +35,8 @@ static void check_one_kind(struct lw_verifier *verifier, const Movement *movemen
     for (size_t i = 0; movement->balance > 0 && i < subject->balance_count; i++) {
         const struct balance *other = &subject->balances[i];
         if ((other->realm[0] == '\0') == (movement->realm[0] == '\0') || other->amount == 0 ||
-            other->sequence < subject->known_from || !lw_text_equal(other->ledger, movement->ledger))
+            other->sequence < subject->known_from ||
+            !lw_text_equal(other->ledger, movement->ledger))
             continue;
         violate(verifier, "realm", "It holds %s both as a shared balance and in the realm '%s'.",
                 movement->ledger, movement->realm[0] != '\0' ? movement->realm : other->realm);
