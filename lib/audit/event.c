@@ -6,6 +6,7 @@
 #include "base/words.h"
 #include "game/colours.h"
 #include "game/goods.h"
+#include "game/workers.h"
 
 const char *event_fact(const AuditEvent *event, const char *name)
 {
@@ -203,7 +204,7 @@ const char *event_step_name(DeliveryStepKind kind)
 
 int64_t event_ledger_unit(const char *ledger)
 {
-    return lw_text_equal(ledger, "fragments") ? 1000 : 1;
+    return lw_ledger_unit(ledger);
 }
 
 const char *event_amount_text(struct lw_arena *arena, const char *ledger, lw_sum amount)

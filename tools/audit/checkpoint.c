@@ -6,6 +6,7 @@
 
 #include "base/checked.h"
 #include "base/clock.h"
+#include "base/draft.h"
 #include "kafka/reader.h"
 
 static bool take_offsets(struct lw_arena *arena, json_t *offsets, struct lw_map *map)
@@ -66,16 +67,6 @@ static bool sync_file(FILE *file)
     return fflush(file) == 0 && !ferror(file) && fsync(fileno(file)) == 0;
 }
 
-static bool replace_file(struct lw_arena *arena, const char *path, const char *text)
-{
-    const char *draft = lw_text_format(arena, "%s.new", path);
-    FILE *file = fopen(draft, "w");
-    if (file == NULL)
-        return false;
-    bool written = fprintf(file, "%s\n", text) > 0 && sync_file(file);
-    return fclose(file) == 0 && written && rename(draft, path) == 0;
-}
-
 bool checkpoint_write(struct cli_call *call, const struct checkpoint *checkpoint,
                       struct audit_log *log, FILE *export)
 {
@@ -88,6 +79,7 @@ bool checkpoint_write(struct cli_call *call, const struct checkpoint *checkpoint
                   (json_int_t)checkpoint->to_ms, "size", (json_int_t)ftello(export), "read_at_ms",
                   (json_int_t)lw_clock_wall_ms(), "offsets", offsets_of(log));
     const char *text = lw_json_dump_and_free(&log->arena, json);
-    return replace_file(&log->arena, checkpoint->path, text) ||
+    return lw_file_replace(&log->arena, checkpoint->path,
+                           lw_text_bytes(lw_text_format(&log->arena, "%s\n", text))) ||
            cli_fail(call, "Cannot write %s: %s.", checkpoint->path, strerror(errno));
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "audit/event.h"
+#include "game/workers.h"
 
 #define ENTRY(digest, map, name, type) ((type *)entry((digest), (map), (name), sizeof(type)))
 
@@ -31,13 +32,6 @@ static void add_amount(struct digest *digest, const AuditEvent *event, const cha
     amounts_add(&currency->total, delta);
     reasons_add(&currency->reasons, reason, delta);
     timeline_add(digest->arena, &digest->timeline, name, event->decided_at_ms, delta);
-}
-
-/* The other ledgers count levels and openings, which nobody spends. */
-static bool is_currency(const char *ledger)
-{
-    return lw_text_equal(ledger, "coins") || lw_text_equal(ledger, "keys") ||
-           lw_text_equal(ledger, "fragments");
 }
 
 /* XP and outside money have no ledger here, but what the cluster makes and takes of them shows. */
@@ -108,7 +102,7 @@ void digest_add(struct digest *digest, struct lw_arena *scratch, const AuditEven
         return;
     for (size_t i = 0; i < event->n_movements; i++) {
         const Movement *movement = event->movements[i];
-        if (is_currency(movement->ledger))
+        if (lw_ledger_is_currency(movement->ledger))
             add_amount(digest, event, event_balance_name(scratch, movement), movement->reason,
                        movement->delta);
     }
