@@ -17,18 +17,18 @@ struct lw_bytes {
     size_t size;
 };
 
-/* Zeroed and aligned for any type. Never NULL, even for a size of 0. */
+/* Returns zeroed memory, aligned for any type. Never returns NULL, even for a size of 0. */
 __attribute__((returns_nonnull, malloc)) void *lw_arena_alloc(struct lw_arena *arena, size_t count,
                                                               size_t size);
 
-/* The same, but not zeroed: for a caller that fills all of it at once. */
+/* Like lw_arena_alloc, but does not zero the memory. The caller must fill all of it. */
 __attribute__((returns_nonnull, malloc)) void *lw_arena_take(struct lw_arena *arena, size_t size);
 
 /* A copy, followed by a NUL. */
 __attribute__((returns_nonnull)) void *lw_arena_copy(struct lw_arena *arena, const void *data,
                                                      size_t size);
 
-/* The same for a view. NULL data stays NULL. */
+/* Copies the bytes into the arena, followed by a NUL. A view with NULL data stays NULL. */
 struct lw_bytes lw_arena_copy_bytes(struct lw_arena *arena, struct lw_bytes bytes);
 
 /* Frees everything that was handed out, and keeps the ordinary blocks for reuse. */

@@ -8,7 +8,7 @@
 #define LW_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define LW_MAX(a, b) ((a) > (b) ? (a) : (b))
 
-/* Each returns false if the result does not fit, and then *result means nothing. */
+/* Each returns false on overflow, and then *result is unspecified. */
 
 static inline bool lw_checked_add(int64_t a, int64_t b, int64_t *result)
 {
@@ -25,7 +25,7 @@ static inline bool lw_checked_mul(int64_t a, int64_t b, int64_t *result)
     return !__builtin_mul_overflow(a, b, result);
 }
 
-/* Rounds half up, as Java's Math.round does. NaN does not fit. */
+/* Rounds half up, as Java's Math.round does. Returns false for NaN or on overflow. */
 static inline bool lw_checked_round(double value, int64_t *result)
 {
     double below = floor(value);
@@ -36,7 +36,7 @@ static inline bool lw_checked_round(double value, int64_t *result)
     return true;
 }
 
-/* For times, where "later than any clock" is as good as the true sum. */
+/* Clamps on overflow. Use it for times, where the largest value works as "never". */
 static inline int64_t lw_saturating_add(int64_t a, int64_t b)
 {
     int64_t sum;

@@ -3,14 +3,14 @@
 
 #include <stdint.h>
 
-/* Since 1970. It can jump either way. */
+/* Milliseconds since 1970. This clock can jump forwards or backwards. */
 int64_t lw_clock_wall_ms(void);
 
-/* Since an arbitrary moment, never going back: for deadlines and durations. */
+/* A clock that never goes back, for deadlines and durations. Its zero point is arbitrary. */
 int64_t lw_clock_monotonic_ms(void);
 int64_t lw_clock_monotonic_us(void);
 
-/* What is left until a monotonic deadline, from 0 up, as the int that libraries take. */
+/* Returns the time until a monotonic deadline, or 0 if it has passed. */
 int lw_clock_left_ms(int64_t deadline_ms);
 
 /* Returns early if a signal arrives. */

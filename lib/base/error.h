@@ -13,5 +13,8 @@ struct lw_error {
     char text[LW_ERROR_MAX_BYTES];
 };
 
-/* Always false, for `return lw_error_set(...)`. The arguments may point into the error itself. */
+/*
+ * Always returns false, so a caller can `return lw_error_set(...)`. The arguments may point into
+ * the error itself.
+ */
 bool lw_error_set(struct lw_error *error, const char *format, ...) LW_PRINTF(2, 3);

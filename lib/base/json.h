@@ -21,13 +21,13 @@ enum {
 /* The caller owns the reference. 64-bit integers are strings, and bytes are base64. */
 __attribute__((returns_nonnull)) json_t *lw_json_from_message(const void *message, unsigned flags);
 
-/* The same as one line of text, without a line end. */
+/* Returns the message as one line of JSON, without a line end. */
 char *lw_json_format(struct lw_arena *arena, const void *message, unsigned flags);
 
 /*
- * A message in the arena, which borrows nothing from the input. Or NULL, and then *error is a
- * sentence that names the field. Both spellings of a field's name are read; an unknown one is
- * refused.
+ * Returns a message in the arena that borrows nothing from the input. On failure, returns NULL and
+ * sets *error to a sentence that names the field. Accepts field names in lowerCamelCase or as in
+ * the .proto, and refuses unknown ones.
  */
 void *lw_json_to_message(struct lw_arena *arena, const ProtobufCMessageDescriptor *type,
                          const json_t *json, const char **error);
@@ -37,14 +37,14 @@ void *lw_json_parse(struct lw_arena *arena, const ProtobufCMessageDescriptor *ty
 /* Like json_string, but never NULL: a byte that is not UTF-8 becomes U+FFFD. */
 __attribute__((returns_nonnull)) json_t *lw_json_string(const char *text);
 
-/* The same, written out between quotes. */
+/* Writes the text as a quoted JSON string. A byte that is not UTF-8 becomes U+FFFD. */
 void lw_json_write_string(FILE *out, const char *text);
 
 /* Any value as one line of text. A real has the fewest digits that read back as the same number. */
 char *lw_json_dump(struct lw_arena *arena, const json_t *json);
 char *lw_json_dump_and_free(struct lw_arena *arena, json_t *json);
 
-/* Those digits, in the buffer, which is returned. */
+/* lw_json_real writes a number that way into the buffer, and returns the buffer. */
 enum {
     LW_JSON_REAL_MAX_BYTES = 32
 };

@@ -1,13 +1,13 @@
-/* Single characters of any script. text.h has what is done to whole strings. */
+/* Functions on single characters of any script. text.h has those on whole strings. */
 #pragma once
 
 #include "base/text.h"
 
-/* The character at *text, which moves past it. U+FFFD for a byte that is not UTF-8. */
+/* Returns the character at *text and advances past it. Returns U+FFFD for invalid UTF-8. */
 int32_t lw_letters_next(const char **text);
 
-/* The same for two characters that Java's equalsIgnoreCase takes for equal. */
+/* Folds letter case. Characters that Java's equalsIgnoreCase treats as equal give one result. */
 int32_t lw_letters_fold(int32_t character);
 
-/* A letter, a number, or a mark such as an accent. Nothing that is invisible. */
+/* Whether it is a visible letter, number or combining mark, such as an accent. */
 bool lw_letters_is_alphanumeric(int32_t character);

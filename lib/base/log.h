@@ -30,15 +30,16 @@ struct lw_log_options {
     FILE *stream;        /* Borrowed. NULL is standard error. */
 };
 
-/* Until this is called: LW_LOG_INFO and LW_LOG_AUTO. It also forgets every outage. */
+/* The defaults are LW_LOG_INFO and LW_LOG_AUTO. Calling this also forgets every open outage. */
 void lw_log_configure(const struct lw_log_options *options);
 
 /* One line. Control characters and invalid UTF-8 are escaped, so outside text is safe to pass. */
 void lw_log(enum lw_log_level level, const char *format, ...) LW_PRINTF(2, 3);
 
 /*
- * For trouble that repeats until it ends. Of the lines under one name, such as "redis", the first
- * is written at once, and then one in each LW_LOG_REPEAT_MS with a count of those left out.
+ * Logs a problem that repeats, with a rate limit for each name, such as "redis". The first line is
+ * written at once. After that, one line is written every LW_LOG_REPEAT_MS, with a count of those
+ * skipped.
  */
 void lw_log_outage(const char *name, enum lw_log_level level, const char *format, ...)
     LW_PRINTF(3, 4);

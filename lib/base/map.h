@@ -23,7 +23,7 @@ void *lw_map_get(const struct lw_map *map, const char *key);
 /* Adds or replaces. The map keeps its own copy of the key. */
 void lw_map_put(struct lw_arena *arena, struct lw_map *map, const char *key, const void *value);
 
-/* The key's entry, added with a NULL value if it was absent. Good until the map next grows. */
+/* Returns the key's entry, adding it with a NULL value if needed. Valid until the map grows. */
 struct lw_map_entry *lw_map_enter(struct lw_arena *arena, struct lw_map *map, const char *key);
 
 /* Keyed afresh in each process, so that senders cannot choose keys that collide. */

@@ -61,7 +61,7 @@ static inline struct lw_bytes lw_message_bytes(ProtobufCBinaryData field)
     return (struct lw_bytes){field.data, field.len};
 }
 
-/* A bytes field that borrows the view. */
+/* Returns a Protobuf bytes field that points at the same memory. */
 static inline ProtobufCBinaryData lw_message_field(struct lw_bytes bytes)
 {
     return (ProtobufCBinaryData){.len = bytes.size, .data = (uint8_t *)bytes.data};

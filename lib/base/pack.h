@@ -12,8 +12,9 @@ enum {
 };
 
 /*
- * Gives the very bytes that protobuf-c would, as a view of the buffer. False leaves the message to
- * protobuf-c: it does not fit, or has unknown fields, or has a rare kind of field, such as a float.
+ * Produces exactly the bytes that protobuf-c would, as a view of the buffer. Returns false if the
+ * caller must fall back on protobuf-c: the message does not fit, has unknown fields, or has a rare
+ * kind of field, such as a float.
  */
 bool lw_pack_small(const ProtobufCMessage *message, uint8_t buffer[static LW_PACK_SMALL_BYTES],
                    struct lw_bytes *packed);

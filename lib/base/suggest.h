@@ -1,4 +1,4 @@
-/* "Did you mean": the known name that is nearest to one that is not known. */
+/* Finds the known name that is closest to a misspelt one, for "did you mean". */
 #pragma once
 
 #include "base/arena.h"
@@ -22,10 +22,13 @@ struct lw_suggestion {
     size_t distance;
 };
 
-/* Letter case is ignored, and so is the choice among '_', '-' and ' '. The first of equals wins. */
+/*
+ * Considers one candidate. Ignores letter case, and treats '_', '-' and ' ' as equal. On a tie, the
+ * earlier candidate wins.
+ */
 void lw_suggest_offer(struct lw_suggestion *suggestion, const char *known);
 
-/* These end a sentence: "; did you mean 'x'?", or "." if nothing is near. */
+/* These return the end of a message: "; did you mean 'x'?", or "." if no name is close. */
 const char *lw_suggest_ending(struct lw_arena *arena, const struct lw_suggestion *suggestion);
 const char *lw_suggest_among(struct lw_arena *arena, const char *unknown, const char *const *names,
                              size_t count);

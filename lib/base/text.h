@@ -27,26 +27,26 @@ static inline struct lw_bytes lw_text_bytes(const char *text)
 bool lw_text_ends_with(const char *text, const char *suffix);
 
 /*
- * For names in any script. Case is ignored as Java's equalsIgnoreCase ignores it, and an accent may
- * be part of its letter or follow it, as in the file names of macOS. The first gives the one
- * spelling of all that the second takes for equal: in lower case, composed, and in the arena.
+ * Compare names in any script. They ignore case as Java's equalsIgnoreCase does, and treat composed
+ * and decomposed accents as equal (macOS decomposes file names). lw_text_caseless returns the key
+ * on which lw_text_equal_any_case compares: in lower case, composed, and in the arena.
  */
 char *lw_text_caseless(struct lw_arena *arena, const char *text);
 bool lw_text_equal_any_case(const char *a, const char *b);
 /* As lw_text_caseless, for a caller with no arena. False if the key does not fit. */
 bool lw_text_caseless_into(char *key, size_t size, const char *text);
 
-/* Well-formed UTF-8 with no NUL: what Java's Protobuf parser and a C string both keep whole. */
+/* Whether the bytes are valid UTF-8 with no NUL, so that Java and C read the same text. */
 bool lw_text_is_utf8(struct lw_bytes bytes);
 bool lw_text_has_control(const char *text);
 
-/* At most max_bytes, with no control character. It may be empty. */
+/* Whether the text has at most max_bytes and no control character. Empty text passes. */
 bool lw_text_is_label(const char *text, size_t max_bytes);
 
-/* One or more of these characters, and no other. */
+/* Whether the text is not empty and has only these characters. */
 bool lw_text_is_made_of(const char *text, const char *characters);
 
-/* For names that people type: lower case, and '_' for '-' and ' '. */
+/* Normalises one character of a typed name: lower case, with '-' and ' ' turned into '_'. */
 int lw_text_fold(char c);
 
 /* Each returns a new string in the arena. Lower and upper change only the letters of ASCII. */
@@ -62,7 +62,7 @@ char *lw_text_hex(struct lw_arena *arena, struct lw_bytes bytes);
 /* At most max_bytes of the text, cut between characters. Use it where "%.40s" would cut one. */
 char *lw_text_clip(struct lw_arena *arena, const char *text, size_t max_bytes);
 
-/* Every part between separators, empty ones too. */
+/* Splits the text at each separator, and keeps empty parts. */
 char **lw_text_split(struct lw_arena *arena, const char *text, char separator, size_t *count);
 char *lw_text_join(struct lw_arena *arena, const char *const *parts, size_t count,
                    const char *separator);

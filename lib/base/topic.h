@@ -22,10 +22,13 @@ enum {
 char *lw_topic_name(struct lw_arena *arena, const char *prefix, const char *worker,
                     enum lw_topic_kind kind);
 
-/* The partition that Java's producer gives that key, unless the key names one that exists. */
+/*
+ * Returns the partition that Java's producer gives the key. The key "$p<n>" goes to partition n, if
+ * there is one.
+ */
 int32_t lw_topic_partition(struct lw_bytes key, int32_t partition_count);
 
-/* "$p<n>": the key, and the subject, of a command to a partition as a whole. */
+/* Returns "$p<n>", the key and subject of a command that is about a whole partition. */
 char *lw_topic_partition_key(struct lw_arena *arena, int32_t partition);
 
 /* The n of such a key, or -1. */

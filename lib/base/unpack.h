@@ -7,8 +7,9 @@
 #include "base/arena.h"
 
 /*
- * Gives the very message that protobuf-c would. NULL leaves the bytes to protobuf-c, which alone
- * says that they are bad: they have fields that are unknown, out of order or of a rare kind.
+ * Produces exactly the message that protobuf-c would. Returns NULL if the caller must fall back on
+ * protobuf-c, because fields are unknown, out of order or of a rare kind. NULL does not mean that
+ * the bytes are invalid.
  */
 void *lw_unpack_plain(struct lw_arena *arena, const ProtobufCMessageDescriptor *type,
                       struct lw_bytes bytes);

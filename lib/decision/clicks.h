@@ -12,13 +12,13 @@
 
 #define LW_CLICK_LIFE_MS INT64_C(60000)
 
-/* What the work's receipt is to record, or NULL if the request was not a free click. */
+/* Returns the click to record in the receipt, or NULL if the request was not a free click. */
 Click *lw_click_of(const struct lw_work *work);
 
 bool lw_click_may_be_forgotten(struct lw_work *work);
 
-/* Notes the click of the receipt that expires under this key, and keeps the note that long. */
+/* Records the click of an expiring receipt in the subject's summary row, kept for `keep_ms`. */
 void lw_click_forget(struct lw_shard *shard, const char *key, Click *click, int64_t keep_ms);
 
-/* Loads at once the rows that forgetting any clicks among these rows will change. */
+/* Loads, in one read, the summary rows that lw_click_forget will change for these keys. */
 void lw_clicks_load(struct lw_shard *shard, const char *const *keys, size_t count);

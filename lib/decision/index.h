@@ -17,14 +17,14 @@ struct lw_members {
     size_t count;
 };
 
-/* Above `after` and below `before`, at most `limit` of them. */
+/* Selects at most `limit` members, strictly between `after` and `before`. */
 struct lw_range {
     struct lw_bytes after;
     struct lw_bytes before;
     size_t limit;
 };
 
-/* A member taken apart. The number is a wake-up's time or a score. */
+/* A parsed index member. The number is a wake-up time or a score. */
 struct lw_member {
     const char *key;
     int64_t number;

@@ -7,7 +7,7 @@
 
 enum {
     LW_COMMAND_MAX_BYTES = 256 * 1024,
-    /* A worker's own command may wrap the largest stake. */
+    /* Commands between workers may be larger, since one can contain the largest stake. */
     LW_INTERNAL_COMMAND_MAX_BYTES = 2 * LW_COMMAND_MAX_BYTES,
     LW_HEADER_TEXT_MAX_BYTES = 200,
     LW_SUBJECT_MAX_BYTES = 100,
@@ -35,7 +35,7 @@ struct lw_input {
     bool is_order; /* Other requests may share its id, if they have other lines. */
     struct lw_lines lines;
 
-    /* Why its rule is not to run, if so. */
+    /* Set if the command is refused before its rule runs. */
     lw_verdict fault;
     const char *fault_message; /* NULL for the code's own sentence. */
     bool dead;                 /* It cannot even be refused, and becomes a dead letter. */

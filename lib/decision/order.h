@@ -17,5 +17,5 @@ struct lw_lines {
     size_t count;
 };
 
-/* Stored, so it is the same in every process and every release. */
+/* These hashes are stored, so the function must never change. */
 uint64_t lw_order_hash(struct lw_bytes bytes);

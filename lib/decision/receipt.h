@@ -21,21 +21,28 @@ void lw_receipt_want(struct lw_needs *needs, const struct lw_input *input);
 /* Sends the first result again if the request was decided before, or all its lines were paid. */
 bool lw_receipt_repeat(struct lw_work *work);
 
-/* REFUSAL_NONE if the request is surely new. */
+/* Returns REFUSAL_NONE if the request cannot be a repeat of one whose receipt has expired. */
 lw_verdict lw_receipt_judge(struct lw_work *work);
 
-/* A call-off is dated afresh, and this is still the time of the request that it stands for. */
+/*
+ * Returns when the request was first issued. For a call-off, that is the original request's time.
+ */
 int64_t lw_receipt_first_issued_ms(const struct lw_input *input);
 
 /* Each stores the work's result. */
 void lw_receipt_write(struct lw_work *work);
 void lw_receipt_write_doubt(struct lw_work *work);
 
-/* Has the subject's row of that name answer this command with CLOSED. False if it needs no more. */
+/*
+ * Writes a receipt in that row, so that this command is refused with CLOSED from now on. Returns
+ * false if none was needed.
+ */
 bool lw_receipt_close(struct lw_work *work, const char *row, const char *command);
 
 void lw_receipt_expire(struct lw_shard *shard, const char *key);
 
-/* Raises the subject's time of erasure past the row's requests. Returns whether any of them paid.
+/*
+ * Advances the subject's erasure time past the requests in this receipt row, so that they cannot be
+ * replayed. Returns whether any of them paid.
  */
 bool lw_receipt_forget(struct lw_work *work, const char *key);

@@ -9,19 +9,19 @@
 
 #include "decision/work.h"
 
-/* Gives the header its place in the partition's stream, and returns the sealed command. */
+/* Numbers the command in this partition's stream, then packs and seals it. */
 struct lw_bytes lw_seal_pack(struct lw_work *work, const struct lw_contract *to, Header *header,
                              const void *body);
 
-/* NULL, or why a command that claims to be a worker's is not believed. */
+/* Returns why a command that claims to come from a worker is rejected, or NULL if it is genuine. */
 const char *lw_seal_fault(const struct lw_engine *engine, const Progress *progress,
                           const struct lw_input *input);
 
-/* Starts the time for which a partition takes unsealed commands, unless that has begun. */
+/* Starts the grace period in which a partition accepts unsealed commands, if it has not begun. */
 void lw_seal_start_grace(Progress *progress, int64_t wall_ms);
 
-/* Whether the subject has taken this sealed command before. */
+/* Whether this sealed command was already applied to the subject. */
 bool lw_seal_is_copy(const struct lw_work *work);
 
-/* Notes in the head that the subject has taken it. */
+/* Records in the subject's head row that this sealed command was applied. */
 void lw_seal_note(struct lw_work *work);

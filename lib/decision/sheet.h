@@ -61,7 +61,7 @@ struct lw_sheet {
     struct lw_sheet_row *row;
 };
 
-/* An id that is taken, of a table or of a row, gets " (2)" and so on. */
+/* If a table's or a row's id is already in use, " (2)" and so on is appended. */
 void lw_sheet_table(struct lw_sheet *sheet, struct lw_sheet_heading heading);
 
 /* A sentence under the latest table's title. Notes are not compared, so put figures in cells. */

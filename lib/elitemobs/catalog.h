@@ -67,7 +67,7 @@ struct lw_item_table {
     size_t count;
 };
 
-/* Leaves out an item that weighs nothing. */
+/* Adds the item to the table, unless its weight is 0. */
 void lw_item_table_add(struct lw_arena *arena, struct lw_item_table *table,
                        const struct lw_custom_item *item, double weight);
 
@@ -89,14 +89,16 @@ struct lw_catalog {
 /* Never NULL. Reports what is wrong, and counts "items", "books" and "scrap". */
 const struct lw_catalog *lw_catalog_load(struct lw_loader *loader);
 
-/* By its file's name, in any letter case, with or without ".yml". NULL unless enabled and valid. */
+/* Finds an enabled, valid item by its file name, in any letter case, with or without ".yml". */
 const struct lw_custom_item *lw_catalog_item(const struct lw_catalog *catalog, const char *name);
 
 /* A sentence on why lw_catalog_item found nothing: disabled, or absent with a "did you mean". */
 const char *lw_catalog_why_missing(struct lw_arena *arena, const struct lw_catalog *catalog,
                                    const char *name, bool suggests);
 
-/* The enabled file that an item names, if the item has its material. Names and lore prove nothing.
+/*
+ * Returns the enabled definition that an item names, if the materials match. The item's display
+ * name and lore are ignored, since players can forge them.
  */
 const struct lw_custom_item *lw_catalog_definition(const struct lw_catalog *catalog,
                                                    const Item *item);

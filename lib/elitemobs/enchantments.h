@@ -40,10 +40,10 @@ enum lw_marker {
     LW_MARKER_SOULBIND,
 };
 
-/* Our defaults, with the folder's enchantments/ laid over them. */
+/* Loads the built-in enchantments, then overrides them with the files in enchantments/. */
 struct lw_enchantments lw_enchantments_load(struct lw_loader *loader);
 
-/* By any of its names, in any letter case: "DAMAGE_ALL", "minecraft:sharpness". Or NULL. */
+/* Finds it by any of its names, in any case: "DAMAGE_ALL", "minecraft:sharpness". Or NULL. */
 const struct lw_enchantment *lw_enchantment_find(const struct lw_enchantments *enchantments,
                                                  const char *name);
 

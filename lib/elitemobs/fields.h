@@ -3,14 +3,19 @@
 
 #include "elitemobs/enchantments.h"
 
-/* True without the key. As in the plugin, a value that is not a boolean disables the file. */
+/*
+ * Returns true if the key is absent. As in EliteMobs, a value that is not a boolean disables the
+ * file.
+ */
 static inline bool lw_field_enabled(const struct lw_yaml *root)
 {
     const struct lw_yaml *value = lw_yaml_lenient(lw_yaml_get(root, "isEnabled"));
     return value == NULL || lw_yaml_bool(value, "", false);
 }
 
-/* "provider:effect", in lower case. An effect of digits alone would be a level: "sharpness:5". */
+/*
+ * Whether it has the form "provider:effect", in lower case. "sharpness:5" does not: 5 is a level.
+ */
 static inline bool lw_field_is_effect_name(const char *name)
 {
     static const char allowed[] = "abcdefghijklmnopqrstuvwxyz0123456789_-";

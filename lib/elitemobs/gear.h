@@ -23,7 +23,7 @@ enum lw_gear {
     LW_GEAR_LEGGINGS,
     LW_GEAR_BOOTS,
     LW_GEAR_ELYTRA,
-    /* No material is one of these: an item's file or its server says so. */
+    /* The material cannot identify these kinds. The item's file or the game server must. */
     LW_GEAR_WAND,
     LW_GEAR_STAFF,
     LW_GEAR_COUNT,
@@ -39,7 +39,7 @@ enum lw_slot {
     LW_SLOT_COUNT,
 };
 
-/* A member of a set of slots, or of a set of kinds of gear. */
+/* The bit for one slot or one kind of gear, in a bit set. */
 #define LW_BIT(member) (1U << (unsigned)(member))
 
 /* As `itemTypes` and `validSlots` spell them. */

@@ -1,4 +1,4 @@
-/* What an item file says that only a game server acts on, as the game's data components. */
+/* Turns the parts of an item file that only game servers use into Minecraft data components. */
 #pragma once
 
 #include "files/loader.h"

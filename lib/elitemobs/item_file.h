@@ -3,7 +3,7 @@
 
 #include "elitemobs/catalog.h"
 
-/* NULL if the file is disabled, empty or invalid. The last two are reported. */
+/* Returns NULL if the file is disabled, empty or invalid. Reports an empty or invalid one. */
 struct lw_custom_item *lw_item_file_read(struct lw_loader *loader,
                                          const struct lw_enchantments *enchantments,
                                          const struct lw_document *file, bool shows_models);

@@ -11,13 +11,13 @@
 Item *lw_loot_make(struct lw_arena *arena, const struct lw_custom_item *definition, uint32_t level,
                    uint32_t amount, const char *player);
 
-/* Gives one new piece of gear a serial, by which a copy of it would show. */
+/* Gives a new piece of gear a serial number, so that a duplicate can be detected. */
 void lw_loot_stamp(struct lw_decision *decision, Item *item);
 
-/* A copy without the blob, for a result: it describes the item and never carries it. */
+/* Returns a copy without the blob, for use in a result. Only a delivery carries the real item. */
 Item *lw_loot_describe(struct lw_arena *arena, const Item *item);
 
-/* Whether a player with these nodes may get the item as a drop. */
+/* Whether a player with these permission nodes may get the item as a drop. */
 bool lw_loot_permitted(const struct lw_custom_item *definition, char *const *permissions,
                        size_t permission_count);
 
@@ -31,6 +31,6 @@ struct lw_item_table lw_loot_pool(struct lw_arena *arena, const struct lw_catalo
 /* Each item's chance in a draw. */
 double *lw_loot_chances(struct lw_arena *arena, const struct lw_item_table *table);
 
-/* One audited roll, by weight. The table is not empty. */
+/* Draws an item by weight, with one audited roll. The table must not be empty. */
 const struct lw_custom_item *lw_loot_draw(struct lw_decision *decision, const char *purpose,
                                           const struct lw_item_table *table);

@@ -32,11 +32,11 @@ void lw_decoder_init(struct lw_decoder *decoder, FILE *in);
 void lw_decoder_deinit(struct lw_decoder *decoder);
 
 /*
- * The next byte of the text in UTF-8, with '\n' for every line end and with no byte order mark.
- * Otherwise EOF, after which ferror tells of a failed read, or LW_NOT_TEXT.
+ * Returns the next byte of the text in UTF-8, with '\n' for every line end and no byte order mark.
+ * Returns LW_NOT_TEXT for invalid input, and EOF at the end or after a read error (check ferror).
  */
 int lw_decoder_next(struct lw_decoder *decoder);
 
-/* All of that text, in the arena. Or NULL, after an error at the first line that is not text. */
+/* Decodes a whole file into the arena. If a line is not text, reports it and returns NULL. */
 char *lw_encoding_decode(struct lw_arena *arena, struct lw_report *report, const char *file,
                          struct lw_bytes bytes);

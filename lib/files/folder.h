@@ -45,8 +45,8 @@ const char *lw_folder_find(struct lw_arena *arena, const struct lw_folder *folde
                            const char *path);
 
 /*
- * The YAML files under a path, at any depth, sorted. Hidden files are skipped, and a folder that
- * links lead to twice is listed once. What cannot be listed is reported.
+ * Lists the YAML files under a path, at any depth, sorted. Skips hidden files, and lists a folder
+ * once even if several links lead to it. Adds an error to the report for whatever it cannot list.
  */
 struct lw_paths lw_folder_list(struct lw_report *report, const struct lw_folder *folder,
                                const char *path);

@@ -33,10 +33,12 @@ bool lw_loader_supplies(const struct lw_loader *loader, const char *subsystem);
 /* Whether the file or folder exists, which tells an absent file from a broken one. */
 bool lw_loader_has(const struct lw_loader *loader, const char *path);
 
-/* A file's root. NULL if it is absent, or if it is broken, which is reported. */
+/*
+ * Returns the file's root node. Returns NULL if the file is absent, or after reporting its error.
+ */
 const struct lw_yaml *lw_loader_read(struct lw_loader *loader, const char *path);
 
-/* Our file, whatever the user supplies: for settings that theirs leaves out. */
+/* Reads the built-in default file, to fill in settings that the user's file leaves out. */
 const struct lw_yaml *lw_loader_read_default(struct lw_loader *loader, const char *path);
 
 struct lw_document {

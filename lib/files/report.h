@@ -1,10 +1,12 @@
-/* What is wrong in a config folder, and what it defines. */
+/* The errors and warnings found in a config folder, and counts of what it defines. */
 #pragma once
 
 #include "base/map.h"
 #include "base/text.h"
 
-/* Of errors, and of warnings. One last finding says that more were left out. */
+/*
+ * The most errors, and the most warnings, that a report keeps. A last one says that there are more.
+ */
 enum {
     LW_REPORT_FINDINGS_MAX = 20000,
     LW_REPORT_SEARCHES_MAX = 500,
@@ -27,7 +29,7 @@ struct lw_findings {
     size_t count;
 };
 
-/* What the files that were read into one report have used of the limits in folder.h and yaml.h. */
+/* How much of the size limits in folder.h and yaml.h this report's files have used so far. */
 struct lw_spent {
     size_t read_bytes;
     size_t tree_bytes;
@@ -56,11 +58,11 @@ void lw_report_error(struct lw_report *report, struct lw_place place, const char
 void lw_report_warn(struct lw_report *report, struct lw_place place, const char *format, ...)
     LW_PRINTF(3, 4);
 
-/* One warning for every use of the same message: at its first place, with the number of files. */
+/* Merges warnings with the same message into one, at the first place, with a count of files. */
 void lw_report_summary(struct lw_report *report, struct lw_place place, const char *format, ...)
     LW_PRINTF(3, 4);
 
-/* Counts one search of a large table for a "did you mean". False once they would take too long. */
+/* Rations "did you mean" searches of large tables. Returns false once the budget is spent. */
 bool lw_report_may_search(struct lw_report *report);
 
 /* Counts something enabled and valid, once per distinct name: ("bosses", "ember_king.yml"). */

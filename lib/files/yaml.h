@@ -19,10 +19,10 @@
 
 enum {
     LW_YAML_DEPTH_MAX = 64,
-    /* What a key or a value counts for besides its text: about the memory that it takes. */
+    /* The overhead that each key or value adds towards the size limits: about its memory use. */
     LW_YAML_NODE_BYTES = 128,
     LW_YAML_FILE_BYTES = 4096, /* What a file counts for besides its keys and values. */
-    /* With aliases expanded: in one file, and in all that are read into one report. */
+    /* Size limits after aliases are expanded: for one file, and for all files of one report. */
     LW_YAML_FILE_MAX_BYTES = 48 * 1024 * 1024,
     LW_YAML_FOLDER_MAX_BYTES = 160 * 1024 * 1024,
     /* Aliases may make any file this many times larger. Growth beyond that shares one allowance. */
@@ -51,7 +51,7 @@ struct lw_yaml {
     struct lw_yaml_state *state; /* Private. */
 };
 
-/* A map, which is empty for an empty file. Or NULL, with an error in the report. */
+/* Returns the root map, which is empty for an empty file. Returns NULL after reporting an error. */
 const struct lw_yaml *lw_yaml_parse(struct lw_report *report, const char *file,
                                     struct lw_bytes bytes);
 
@@ -104,17 +104,19 @@ struct lw_texts {
 
 struct lw_texts lw_yaml_texts(const struct lw_yaml *node, const char *path);
 
-/* For a part of a scalar, such as the "0.6" of "king.yml:0.6": a node to hand to any getter. */
+/* Wraps part of a scalar, such as the "0.6" of "king.yml:0.6", in a node that getters accept. */
 const struct lw_yaml *lw_yaml_part(const struct lw_yaml *node, const char *text);
 
-/* Findings. The node is not NULL; lw_yaml_at gives one. End a message with lw_suggest_ending. */
+/* These report errors and warnings at a node, which must not be NULL (see lw_yaml_at). */
 
 /* The node at the path, or else the nearest one above it. */
 const struct lw_yaml *lw_yaml_at(const struct lw_yaml *node, const char *path);
 void lw_yaml_error(const struct lw_yaml *node, const char *format, ...) LW_PRINTF(2, 3);
 void lw_yaml_warn(const struct lw_yaml *node, const char *format, ...) LW_PRINTF(2, 3);
 
-/* An error that disables nothing, even under a lenient node: for a slip that the plugin runs with.
+/*
+ * Reports an error without disabling the entry, for a mistake that the original plugin tolerates.
+ * It stays an error under a lenient node.
  */
 void lw_yaml_flag(const struct lw_yaml *node, const char *message);
 
@@ -124,14 +126,16 @@ size_t lw_yaml_error_count(const struct lw_yaml *node);
 /* As lw_report_may_search, for the node's report. */
 bool lw_yaml_may_search(const struct lw_yaml *node);
 
-/* From now on errors at this node and under it are warnings: for what the plugin runs with. */
+/*
+ * Turns later errors at or under this node into warnings, where the original plugin tolerates them.
+ */
 const struct lw_yaml *lw_yaml_lenient(const struct lw_yaml *node);
 
 /*
- * Call one of these after the getters. A key of the map is known if a getter asked for it, or if
- * it is among `others`, which spaces separate. The first makes every other key an error, for our
- * own formats. The second warns of them, for another plugin's. The third warns only of those that
- * are near a known key, for files of which we read just a part.
+ * These check a map for unknown keys. Call one after the getters: a key is known if a getter asked
+ * for it, or if it is in the space-separated list `others`. The first reports unknown keys as
+ * errors, for our own formats. The second warns, for another plugin's format. The third warns only
+ * of likely misspellings, for files that we read only in part.
  */
 void lw_yaml_refuse_unknown(const struct lw_yaml *map, const char *others);
 void lw_yaml_warn_unknown(const struct lw_yaml *map, const char *others);

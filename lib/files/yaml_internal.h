@@ -3,7 +3,7 @@
 
 #include "files/yaml.h"
 
-/* What reading a node has done to it. Nodes are const to their readers; this is not. */
+/* The mutable part of a node, which getters update. The node itself is const. */
 struct lw_yaml_state {
     struct lw_report *report;
     size_t error_count;
@@ -27,17 +27,19 @@ struct lw_yaml_draft {
     int height;
 };
 
-/* NULL if the text is not one YAML document within the limits, which is reported. */
+/* Returns NULL after reporting an error, unless the text is one YAML document within the limits. */
 const struct lw_yaml_draft *lw_yaml_draft(struct lw_arena *scratch, struct lw_report *report,
                                           const char *file, const char *text);
 
 /* An empty node of that kind at the parent's place. */
 struct lw_yaml *lw_yaml_new(const struct lw_yaml *parent, enum lw_yaml_kind kind, size_t capacity);
 
-/* Without spaces at the ends, the invisible kinds too. */
+/* Removes white space from both ends, invisible Unicode spaces too. */
 const char *lw_yaml_trim(struct lw_arena *arena, const char *text);
 
-/* The scalar at the path. NULL if there is none; a list or a map is reported as not `wanted`. */
+/*
+ * Returns the scalar at the path, or NULL. For a list or a map, reports that `wanted` was expected.
+ */
 const struct lw_yaml *lw_yaml_scalar(const struct lw_yaml *node, const char *path,
                                      const char *wanted);
 
@@ -47,8 +49,10 @@ const char *lw_yaml_excerpt(const struct lw_yaml *node);
 
 bool lw_yaml_is_lenient(const struct lw_yaml *node);
 
-/* What is wrong with a line that was pasted from a page or typed on a foreign keyboard, or NULL. */
+/*
+ * Describes a look-alike character in the line, from pasting or another keyboard layout. Or NULL.
+ */
 const char *lw_yaml_pasted_fault(const char *line);
 
-/* A sentence on the syntax error that libyaml saw at that line, which it may move to the cause. */
+/* Explains libyaml's syntax error in a sentence. May move *line to where the real cause is. */
 const char *lw_yaml_advice(const char *seen, const char *text, int *line);

@@ -3,5 +3,5 @@
 
 #include "base/text.h"
 
-/* The text without them, trimmed. */
+/* Returns the text with its colour codes removed, trimmed. */
 const char *lw_without_colours(struct lw_arena *arena, const char *text);

@@ -27,7 +27,7 @@ Good *lw_good_console_command(struct lw_arena *arena, const char *command);
 Good *lw_good_player_command(struct lw_arena *arena, const char *command);
 Good *lw_good_trigger(struct lw_arena *arena, const char *trigger);
 
-/* NULL unless the good is an item. Takes NULL. */
+/* Returns the good's item, or NULL if the good is NULL or of another kind. */
 const Item *lw_good_as_item(const Good *good);
 
 /* An item's amount, the points, the money, or 1 for a command or a trigger. */
@@ -36,11 +36,11 @@ int64_t lw_good_units(const Good *good);
 /* The stake's items, then its XP and its money if it has any. */
 Good **lw_goods_of_stake(struct lw_arena *arena, const Stake *stake, size_t *count);
 
-/* The reverse of that. It leaves out goods that no stake can have. */
+/* Builds a stake from goods. Leaves out kinds that a stake cannot hold. */
 Stake *lw_stake_of_goods(struct lw_arena *arena, Good *const *goods, size_t count);
 
-/* Whether every game keeps it in the player's save: items and XP. */
+/* Whether the good is stored in the player's save file, as items and XP are. */
 bool lw_good_is_in_save(const Good *good);
 
-/* NULL, or why no server could give this good. */
+/* Returns why no server could give this good, or NULL if it is valid. */
 const char *lw_good_fault(const Good *good);

@@ -5,11 +5,13 @@
 
 #include "base/arena.h"
 
-/* The same subject in any letter case, and for a space as for "_". NULL if this is no name. */
+/*
+ * Returns the subject for a name, ignoring case and treating ' ' as '_'. NULL for an invalid name.
+ */
 const char *lw_name_subject(struct lw_arena *arena, const char *name);
 
-/* The name in lower case. NULL if this is no name's subject. */
+/* Returns the name in lower case, or NULL if the subject does not stand for a name. */
 const char *lw_name_of_subject(struct lw_arena *arena, const char *subject);
 
-/* Whether whoever typed this meant many players: "@a", "*", "all", "everyone". */
+/* Whether the text selects many players: "@a", "*", "all", "everyone". */
 bool lw_name_is_selector(const char *text);

@@ -9,7 +9,7 @@
 /* A UUID in lower case, with its dashes. */
 bool lw_player_is_id(const char *text);
 
-/* A proxy starts a Bedrock player's name with a prefix. None of these signs selects or quotes. */
+/* The signs that a proxy may put before a Bedrock player's name. None is special in a command. */
 #define LW_NAME_PREFIX_SIGNS ".*+-!~#^=?"
 
 /*

@@ -1,4 +1,4 @@
-/* What a price buys, delivered in the transaction that takes the price. */
+/* Delivers a purchase in the same transaction that takes its price. */
 #pragma once
 
 #include "game/stake.h"

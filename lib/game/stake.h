@@ -1,6 +1,7 @@
 /*
- * What a rule does with the stake, and what it owes to players. Whatever it leaves of the stake
- * goes back. All that one decision sends to a player in a realm is one delivery, in order.
+ * Functions with which a rule consumes or holds the stake, and delivers goods. Whatever the rule
+ * leaves of the stake is returned to the player. The goods that one decision sends to one player in
+ * one realm form one delivery, in order.
  */
 #pragma once
 
@@ -16,7 +17,7 @@ const Item *lw_stake_item(const struct lw_decision *decision, size_t position); 
 int64_t lw_stake_xp(const struct lw_decision *decision);
 int64_t lw_stake_money(const struct lw_decision *decision);
 
-/* The rule has checked that the stake has that much left. */
+/* These use up part of the stake. The rule must have checked that there is that much left. */
 void lw_stake_consume(struct lw_decision *decision, size_t position, uint32_t amount);
 void lw_stake_consume_xp(struct lw_decision *decision, int64_t points);
 void lw_stake_consume_money(struct lw_decision *decision, int64_t money);
@@ -28,11 +29,13 @@ void lw_stake_replace(struct lw_decision *decision, size_t position, const Item 
 Good *lw_stake_hold(struct lw_decision *decision, size_t position, uint32_t amount);
 Good *lw_stake_hold_money(struct lw_decision *decision, int64_t money);
 
-/* The ends of a hold. To give back a changed item, consume the held one and deliver the new. */
+/* These release held goods. To return a changed item, consume the held one and deliver the new. */
 void lw_held_return(struct lw_decision *decision, const Good *good);
 void lw_held_consume(struct lw_decision *decision, const Good *good);
 
-/* Something new, for the subject in the decision's realm, or for any player's UUID in any. */
+/*
+ * These deliver new goods: to the subject in the decision's realm, or to any player in any realm.
+ */
 void lw_deliver(struct lw_decision *decision, const Good *good);
 void lw_deliver_to(struct lw_decision *decision, const char *player, const char *realm,
                    const Good *good);

@@ -10,7 +10,7 @@
 
 #include "files/yaml.h"
 
-/* Before a name that the tables lack, such as one from a newer game, to pass it on as written. */
+/* A prefix that skips checking, for a name that the tables lack, such as one from a newer game. */
 #define LW_MC_UNCHECKED "unchecked:"
 
 enum {
@@ -46,22 +46,23 @@ struct lw_mc_name lw_mc_name_read(struct lw_arena *arena, enum lw_mc_kind kind, 
 
 struct lw_suggestion lw_mc_nearest(enum lw_mc_kind kind, const char *name);
 
-/* What servers older than today's name call it. Only a block has "NAME:DATA" among them. */
+/* Returns the names that older servers use for it. Only blocks have names like "NAME:DATA". */
 struct lw_texts lw_mc_old_names(struct lw_arena *arena, enum lw_mc_kind kind, const char *name);
 
-/* How many of an item make a stack, by today's name. 0 if the tables lack it. */
+/* Returns the item's maximum stack size, given its current name. Returns 0 for an unknown item. */
 uint32_t lw_mc_stack_size(const char *item);
 
 /*
- * Today's name for `text`, which the node holds as its value, as its key or as a part of either.
- * For a name that is neither known nor foreign it returns NULL, after an error at the node that
- * suggests the nearest one. It returns NULL and reports nothing if the node is NULL.
+ * Returns the current name for `text`, which is the node's key or value or a part of either. For an
+ * unknown name, reports an error at the node with a suggestion, and returns NULL. If the node is
+ * NULL, returns NULL and reports nothing.
  */
 const char *lw_mc_yaml_name(const struct lw_yaml *node, enum lw_mc_kind kind, const char *text);
 
 /*
- * The same for another plugin's file, which still loads. `outcome` says what that plugin then does:
- * "the entry is ignored". A name near a known one is an error, and any other is a warning.
+ * Like lw_mc_yaml_name, for another plugin's file, which still loads. `outcome` says what that
+ * plugin does with an unknown name, such as "the entry is ignored". A likely misspelling is an
+ * error, and any other unknown name is a warning.
  */
 const char *lw_mc_yaml_plugin_name(const struct lw_yaml *node, enum lw_mc_kind kind,
                                    const char *text, const char *outcome);

@@ -34,8 +34,8 @@ struct lw_mc_legacy {
     const char *bukkit_name;
     const char *game_name;
     /*
-     * Today's name for each data value, parted by spaces, with "-" for none. NULL if the id was no
-     * block, or no item. A block with one name has it for every value.
+     * The current name for each data value, separated by spaces, with "-" for none. NULL if the id
+     * was not a block, or not an item. If there is only one name, it applies to every data value.
      */
     const char *blocks;
     const char *items;

@@ -1,4 +1,4 @@
-/* Recent rows in a fixed amount of memory. It holds only what Redis has too, and may forget any. */
+/* A fixed-size cache of recent rows. It holds only rows that Redis has too, and may evict any. */
 #pragma once
 
 #include <stdbool.h>
@@ -18,10 +18,10 @@ struct lw_cache_key {
 /* Borrows the name. */
 struct lw_cache_key lw_cache_key(const char *name);
 
-/* Has the processor fetch these keys' entries side by side, rather than wait for each in turn. */
+/* Prefetches these keys' entries into the CPU cache, so that the memory reads overlap. */
 void lw_cache_prefetch(const struct lw_cache *cache, const struct lw_cache_key *keys, size_t count);
 
-/* A value with NULL data says that the row is absent. A value is good until the next put. */
+/* A cached value with NULL data means that the row does not exist. Valid until the next put. */
 bool lw_cache_get(const struct lw_cache *cache, struct lw_cache_key key, struct lw_bytes *value);
 void lw_cache_put(struct lw_cache *cache, struct lw_cache_key key, struct lw_bytes value);
 

@@ -28,25 +28,25 @@ struct lw_moment {
 };
 
 /*
- * What to take off the wall clock while a jump forward is not yet believed, or 0. A jump is
- * believed once it has lasted, or at once if `reached_ms`, a partition's time, shows that it mended
- * a clock that was behind.
+ * Returns how much to subtract from the wall clock while a forward jump is not yet trusted, or 0. A
+ * jump is trusted once it has lasted, or at once if the partition's time, `reached_ms`, shows that
+ * it corrected a slow clock.
  */
 int64_t lw_clock_watch_leap(struct lw_clock_watch *watch, struct lw_moment now, int64_t reached_ms);
 
-/* Whether a tick must tell if a command that looks old has waited, or our clock is ahead. */
+/* Whether to send a tick, to learn if a command is really old or our clock is ahead. */
 bool lw_clock_watch_wants_tick(const struct lw_clock_watch *watch, struct lw_moment now,
                                int64_t appended_at_ms);
-/* `sent_ms` is on the monotonic clock. */
+/* Records the broker's clock from a tick. `sent_ms` is on the monotonic clock. */
 void lw_clock_watch_tick(struct lw_clock_watch *watch, int64_t sent_ms, int64_t appended_at_ms);
 
 /*
- * How far the wall clock is ahead, for a command with those times. Where our clock and the broker's
- * differ, the senders' clocks decide which is right. `issued_at_ms` is 0 if it tells nothing.
+ * Returns how far our wall clock is ahead. If it disagrees with the broker's, the senders' clocks
+ * decide which is right. Pass 0 for `issued_at_ms` if the command has no usable time.
  */
 int64_t lw_clock_watch_lead(struct lw_clock_watch *watch, struct lw_moment now,
                             int64_t appended_at_ms, int64_t issued_at_ms);
 
-/* The other way round: what keeps a broker that is ahead from moving time past our clock, or 0. */
+/* Returns the correction that stops a fast broker clock from moving time past ours, or 0. */
 int64_t lw_clock_watch_restraint(struct lw_clock_watch *watch, struct lw_moment now,
                                  int64_t appended_at_ms, int64_t issued_at_ms);

@@ -87,7 +87,7 @@ struct lw_runtime {
 
 /* Each function here that returns false has set `io` and `error`, and the step ends. */
 
-/* Notes the outcome of a call through a seam. */
+/* Records the outcome of a call to Kafka or Redis, and returns whether it succeeded. */
 static inline bool lw_runtime_ok(struct lw_runtime *runtime, enum lw_io io)
 {
     if (runtime->io == LW_IO_OK)
@@ -115,9 +115,11 @@ void lw_copy_open_table(struct lw_runtime *runtime, struct lw_partition *partiti
 /* The changes in the partition's table. The caller sets the new mark. */
 struct lw_write lw_copy_changes(struct lw_partition *partition);
 bool lw_copy_write(struct lw_runtime *runtime, const struct lw_write *writes, size_t count);
-/* Requires the partition's mark, and learns its next wake-up. */
+/* Checks that Redis still has the partition's mark, and reads its next wake-up time. */
 bool lw_copy_check(struct lw_runtime *runtime, struct lw_partition *partition);
-/* Finds a lost copy though no command comes, keeps the mark young, and counts the gauges. */
+/*
+ * Periodic upkeep: detects lost Redis data while idle, refreshes the mark, and counts the gauges.
+ */
 bool lw_copy_tend(struct lw_runtime *runtime, struct lw_partition *partition);
 
 /* restore.c */
@@ -125,13 +127,13 @@ void lw_partition_enter(struct lw_runtime *runtime, struct lw_partition *partiti
                         enum lw_phase phase, int64_t offset);
 /* Reads on from the partition's `read_offset`, and changes nothing else. */
 void lw_partition_reread(struct lw_runtime *runtime, struct lw_partition *partition);
-/* Has it wait, and then read again. The reason is static. */
+/* Pauses the partition, which is read again later. The reason must be a static string. */
 void lw_partition_hold_up(struct lw_runtime *runtime, struct lw_partition *partition,
                           const char *reason);
 bool lw_restore_begin(struct lw_runtime *runtime);
 bool lw_restore_apply(struct lw_runtime *runtime, struct lw_partition *partition);
 
-/* witness.c: each fails if something knows of more state than the topic shows. */
+/* witness.c: each fails if there is evidence of more state than the state topic shows. */
 bool lw_witness_allow_wipe(struct lw_runtime *runtime, const struct lw_partition *partition,
                            struct lw_bounds state);
 bool lw_witness_allow_serving(struct lw_runtime *runtime, const struct lw_partition *partition);
@@ -143,10 +145,10 @@ bool lw_witness_allow_start(struct lw_runtime *runtime, int32_t partition);
 bool lw_identity_check(struct lw_runtime *runtime);
 /* After a commit. */
 void lw_identity_note_outputs(struct lw_runtime *runtime, struct lw_outputs outputs);
-/* An operator takes the topics as they now are. */
+/* Accepts the topics as they are now, on an operator's command. */
 void lw_identity_accept(struct lw_runtime *runtime, struct lw_partition *partition);
 
-/* gap.c: after lw_identity_check, and like it. */
+/* gap.c: handles commands missing from the topic. Call it after lw_identity_check. */
 bool lw_gap_cross(struct lw_runtime *runtime, struct lw_partition *partition);
 
 /* batch.c */

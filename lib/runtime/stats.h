@@ -1,4 +1,4 @@
-/* What a runtime has done and how it stands, for metrics and the readiness page. */
+/* The runtime's counters and current state, for metrics and the readiness page. */
 #pragma once
 
 #include "decision/engine.h"

@@ -16,5 +16,5 @@ extern const char *const boss_tier_names[BOSS_TIER_COUNT];
 bool difficulty_is_easy_or_medium(const char *name);
 enum boss_tier difficulty_tier(const char *name, bool hard_is_third);
 
-/* Whether an entry with this filter drops at that difficulty. An empty one of either allows all. */
+/* Whether an entry with this filter drops at that difficulty. True if either is empty. */
 bool difficulty_passes(struct lw_texts filter, const char *difficulty, bool hard_is_third);

@@ -27,7 +27,7 @@ bool drop_hits(struct lw_decision *decision, const BossDrop *drop);
 void drop_give(struct lw_decision *decision, const BossDrop *drop,
                const EncounterDamagerRow *damager);
 
-/* class_pick.c. What a damager with a large enough share earns, or NULL. */
+/* class_pick.c. Rolls the class loot of a damager who dealt enough damage. May return NULL. */
 const BossDrop *class_loot_roll(const struct payday *payday, const EncounterDamagerRow *damager);
 
 /* votes.c */
@@ -40,13 +40,13 @@ void votes_gather_group(struct lw_decision *decision, EncounterPayoutRow *payout
 struct group votes_group(const struct payday *payday, const BossDrop *drop,
                          const EncounterDamagerRow *damager);
 
-/* Makes the drop a lot, if the damager must share it, and returns whether it did. */
+/* Puts the drop up for a vote if the damager must share it, and returns whether it did. */
 bool votes_share(struct payday *payday, const BossDrop *drop, const EncounterDamagerRow *damager);
 
 void votes_open(struct payday *payday);
 
-/* Takes the player out of the encounter's votes, and returns how many had them. */
+/* Removes the player from the encounter's votes, and returns how many votes they were in. */
 uint32_t votes_forget(struct lw_decision *decision, const char *player);
 
-/* Returns whether the player was among them. */
+/* Removes the player from the group, and returns whether they were in it. */
 bool group_remove(EncounterDamagerRow **members, size_t *count, const char *player);

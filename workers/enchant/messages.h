@@ -14,13 +14,13 @@ struct wording {
 char *message_fill(struct lw_decision *decision, const char *template,
                    const struct wording *wording);
 
-/* The filled template, or "" if an item of that weight is not announced. */
+/* Returns the filled template, or "" if an item of that weight is not announced. */
 char *message_announcement(struct lw_decision *decision, const char *template,
                            const struct wording *wording, uint64_t weight);
 
 /* Sends the text to every server, unless it is empty. */
 void message_announce(struct lw_decision *decision, const char *text, const EnchantReport *report);
 
-/* The item is what the player now has, or lost. The balance is as it stands. */
+/* Builds the report. The item is the one that the player now has, or lost. */
 EnchantReport *message_report(struct lw_decision *decision, EnchantOutcome outcome,
                               const Item *item, int64_t price);

@@ -14,18 +14,18 @@ struct inputs {
 
 struct upgrade {
     uint32_t weight; /* Before the attempt. At most ENCHANT_WEIGHT_MAX. */
-    /* The rest is about the item after a success, and is empty without a book. */
+    /* The fields below describe the item after a success. They are empty if there is no book. */
     uint64_t upgraded_weight;
     Enchantment **enchantments;
     size_t enchantment_count;
     struct lw_texts effects; /* The custom ones among them. */
 };
 
-/* Refuses whatever no payment could make valid. */
+/* Plans the upgrade, and refuses one that is invalid whatever the player pays. */
 lw_verdict upgrade_plan(struct lw_decision *decision, const struct inputs *inputs,
                         struct upgrade *upgrade);
 
-/* The first effect that no provider runs, or NULL. */
+/* Returns the first custom effect that the server has no provider for, or NULL. */
 const char *upgrade_unprovided(struct lw_texts effects, struct lw_texts providers);
 
 /* One unit of the item's next revision, with these enchantments in place of its own. */

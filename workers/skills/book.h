@@ -1,4 +1,4 @@
-/* What no config can change about the skills: their names, and when and on whom each acts. */
+/* The fixed facts about each skill, which config cannot change: its names, trigger and target. */
 #pragma once
 
 #include "decision/decision.h"
@@ -13,7 +13,7 @@ enum {
 
 struct skill_use;
 
-/* What one skill decides beyond its numbers, once its conditions hold. */
+/* A skill's own logic, which runs once its conditions hold. */
 typedef lw_verdict skill_outcome(struct skill_use *use);
 
 struct skill_nature {

@@ -1,4 +1,4 @@
-/* The skills' prices, numbers and texts: our skills.yml, with the user's laid over it. */
+/* The skills' prices, numbers and texts: the built-in skills.yml, overridden by the user's. */
 #pragma once
 
 #include "decision/roll.h"

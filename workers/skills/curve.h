@@ -20,11 +20,11 @@ struct skill_curve {
 };
 
 /*
- * Lays a node, which may be NULL, over the curve. A number or a list replaces it; a section changes
- * only the keys that it has.
+ * Overrides the curve from a node, which may be NULL. A number or a list replaces the curve. A
+ * section changes only the keys that it has.
  */
 void skill_curve_read(struct lw_arena *arena, const struct lw_yaml *node, double ceiling,
                       struct skill_curve *curve);
 
-/* To six decimals, so that 1.5 + 3 * 0.02 is the double nearest to 1.56. The level is from 1. */
+/* Rounds to six decimals, so that 1.5 + 3 * 0.02 gives 1.56. Levels start at 1. */
 double skill_curve_at(const struct skill_curve *curve, uint32_t level);

@@ -13,7 +13,7 @@ struct drop_table {
     const struct drop_limit *limits; /* Up to the first with no material. */
 };
 
-/* Each goes up to the first table with no source. */
+/* Each array ends with a table that has no source. */
 extern const struct drop_table drops_of_animals[];
 extern const struct drop_table drops_of_blocks[];
 

@@ -1,11 +1,11 @@
-/* Minecraft's XP: between what the screen shows, a level and a bar, and whole points. */
+/* Converts Minecraft XP between whole points and what the screen shows: a level and a bar. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
 enum {
-    /* Up to here, a 32-bit float bar can tell every point of a level apart. */
+    /* Up to this level, the bar's 32-bit float is precise enough to give exact points. */
     EXPERIENCE_MAX_LEVEL = 1000000
 };
 
@@ -16,8 +16,10 @@ struct experience {
 
 bool experience_is_valid(struct experience experience);
 
-/* Rounds the bar's share, since the float nearest to 7/23 is below it. It must be valid. */
+/*
+ * Returns the points for a valid level and bar. Rounds, since the float for 7/23 is just below it.
+ */
 int64_t experience_points(struct experience experience);
 
-/* The inverse. The points are not negative, and any past the highest level give its full bar. */
+/* Returns the level and bar for points, which must not be negative. Clamps at the highest level. */
 struct experience experience_of_points(int64_t points);

@@ -1,4 +1,4 @@
-/* The player whom a decision is about: their groups, levels and cooldowns, and views of them. */
+/* One player's skill groups, levels and cooldowns, and the messages that show them. */
 #pragma once
 
 #include "proto/skills_state.h"
@@ -15,15 +15,15 @@ lw_verdict learner_find_skill(struct lw_decision *decision, const char *word,
 lw_verdict learner_find_group(struct lw_decision *decision, const char *word,
                               const struct skill_group **group);
 
-/* NULL if the slot is free. A disabled group holds none. */
+/* Returns NULL if the slot is free. A disabled group does not occupy a slot. */
 const struct skill_group *learner_group_in(struct lw_decision *decision, SkillSlot slot);
 SkillSlot learner_slot_of(struct lw_decision *decision, const struct skill_group *group);
 lw_verdict learner_require_active(struct lw_decision *decision, const struct skill *skill);
 
-/* At most the skill's maximum. Levels above a lowered one stay in the ledger. */
+/* Returns the level, capped at the skill's maximum. The ledger keeps any levels above the cap. */
 uint32_t learner_level(struct lw_decision *decision, const struct skill *skill);
 
-/* Refuses what no player can have. An absent message is 0 points. */
+/* Refuses an impossible XP value. An absent message counts as 0 points. */
 lw_verdict learner_points(const PlayerExperience *experience, int64_t *points);
 
 /* cooldown.c */
@@ -37,7 +37,10 @@ int64_t learner_ready_at(struct lw_decision *decision, const struct skill *skill
 void learner_start_cooldown(struct lw_decision *decision, const struct skill *skill,
                             int64_t ready_at_ms, const char *activation_id);
 
-/* hold.c. When a use under a hold that was never released would be over, or 0 if that is past. */
+/*
+ * hold.c. A server that never released its hold may have used the skill. Returns when that cooldown
+ * would end, or 0 if it has.
+ */
 int64_t learner_held_back_until(struct lw_decision *decision, const struct skill *skill);
 
 /* views.c */

@@ -1,4 +1,4 @@
-/* What a skill costs and does at a level, whoever has it. The rules and `explain` both ask here. */
+/* A skill's price and effect at each level, for both the rules and `explain`. */
 #pragma once
 
 #include "workers/skills/config.h"
@@ -12,7 +12,7 @@ const struct skill *skill_named(struct lw_arena *arena, const struct skills_conf
                                 const char *word);
 const struct skill_group *skill_group_named(const struct skills_config *config, const char *word);
 
-/* The sentence for a word that names none, with a suggestion. */
+/* Returns the error message for an unknown skill name, with a suggestion. */
 const char *skill_unknown(struct lw_arena *arena, const struct skills_config *config,
                           const char *word);
 const char *skill_group_unknown(struct lw_arena *arena, const char *word);
@@ -20,7 +20,7 @@ const char *skill_group_unknown(struct lw_arena *arena, const char *word);
 /* The XP points from this level to the next. */
 int64_t skill_price(const struct skill *skill, uint32_t level);
 
-/* For these, the level is from 1. The skill must have the setting. */
+/* In these functions, levels start at 1, and the skill must have the setting. */
 double skill_setting(const struct skill *skill, const char *name, uint32_t level);
 int64_t skill_cooldown_ms(const struct skill *skill, uint32_t level);
 char *skill_describe(struct lw_arena *arena, const struct skill *skill, uint32_t level);

@@ -1,4 +1,4 @@
-/* One use of a skill, and the outcomes that the book gives to some skills. */
+/* One use of a skill, and the outcome functions that book.c assigns to some skills. */
 #pragma once
 
 #include "workers/skills/learner.h"
