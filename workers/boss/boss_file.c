@@ -1,6 +1,7 @@
 /* Reads one boss file, but for its loot and its list of phases. */
 #include <math.h>
 
+#include "decision/realms_file.h"
 #include "game/goods.h"
 #include "minecraft/names.h"
 #include "workers/boss/reading.h"
@@ -19,6 +20,7 @@ enum {
 /* The keys that have a field of their own. Every other one reaches the server as JSON. */
 // clang-format off
 static const char *const read_here[] = {
+    "realms",
     "isEnabled", "extends", "entityType", "name", "level", "healthMultiplier", "damageMultiplier",
     "helmet", "chestplate", "leggings", "boots", "mainHand", "offHand", "disguise",
     "mountedEntity", "powers", "song", "cullReinforcements", "phases", "phaseSpawnLocation",
@@ -222,6 +224,17 @@ static int64_t read_minutes_as_ms(const struct boss_reader *reader, const char *
     return minutes < 0 ? -1 : llround(minutes * MINUTE_MS);
 }
 
+/* This key is Lootworks' own, so a slip in it disables the boss and does not widen its realms. */
+static void read_realms(const struct boss_reader *reader)
+{
+    const struct lw_yaml *node = boss_source_get(reader->source, "realms");
+    if (node == NULL)
+        return;
+    reader->file->realms = lw_realm_limit_read(reader->loader, node->parent);
+    if (lw_yaml_error_count(node) > 0)
+        reader->file->chain_fault = "Its 'realms' list has an error.";
+}
+
 static void read_encounter(const struct boss_reader *reader)
 {
     struct boss_file *file = reader->file;
@@ -252,6 +265,7 @@ void boss_read_file(const struct boss_reader *reader)
     file->death_commands = boss_read_commands(reader->arena, boss_field(reader, "onDeathCommands"),
                                               &file->death_command_count);
     read_encounter(reader);
+    read_realms(reader);
     boss_read_loot(reader);
     /* The server needs both too, so they are also passed on. */
     bool elite_loot = lw_yaml_bool(boss_field(reader, "dropsEliteMobsLoot"), "", true);

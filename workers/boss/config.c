@@ -213,14 +213,15 @@ static void read_bosses(struct lw_loader *loader, struct boss_config *config)
     for (size_t i = 0; i < sources.count; i++) {
         const struct boss_source *source = sources.entries[i].value;
         lw_map_put(loader->arena, &config->files, sources.entries[i].key, source->file);
-        readers[i] =
-            (struct boss_reader){loader->arena, loader->report, config, source, source->file};
+        readers[i] = (struct boss_reader){loader->arena, loader->report, config,
+                                          source,        source->file,   loader};
     }
     for (size_t i = 0; i < sources.count; i++) {
         if (readers[i].file->fault == NULL)
             link_ancestors(&readers[i], &sources, sources.entries[i].value);
         if (readers[i].file->fault == NULL)
             boss_read_file(&readers[i]);
+        config->limits_realms |= readers[i].file->realms.count > 0;
     }
     for (size_t i = 0; i < sources.count; i++)
         if (readers[i].file->fault == NULL)

@@ -57,6 +57,7 @@ struct boss_file {
     /* What holds for a whole encounter that starts with it. */
     struct boss_phase *phases; /* Itself first, then by falling fraction. */
     size_t phase_count;
+    struct lw_texts realms; /* Where it may be fought. Empty is everywhere. */
     bool regional;
     bool instanced;
     bool persistent;
@@ -77,6 +78,7 @@ struct boss_config {
     bool regenerates;
     bool normalizes_regional;
     bool settings_broken; /* No boss spawns, since its health or its commands would be a guess. */
+    bool limits_realms;   /* Some boss is limited to realms. */
     bool deliver_player_commands;
     const struct lw_report *report;
     const struct lw_catalog *catalog;

@@ -82,7 +82,9 @@ void encounter_respawn(struct encounter *encounter);
 /* Adds the server, or renews its lease. It becomes the host if there is none. */
 lw_verdict encounter_admit(struct encounter *encounter, const char *server);
 
-/* The same for the sender, whose command says whether it takes orders. */
+/* Refuses a sender from a realm that the boss is not limited to. */
+lw_verdict encounter_check_realm(const struct encounter *encounter);
+/* encounter_admit for the sender, whose command says whether it takes orders. */
 lw_verdict encounter_admit_sender(struct encounter *encounter, bool takes_orders);
 
 bool encounter_host_takes_orders(const struct encounter *encounter);

@@ -105,6 +105,7 @@ lw_verdict boss_hit(struct lw_decision *decision)
     LW_TRY(encounter_open(decision, &encounter));
     if (!encounter_is_alive(&encounter))
         return REFUSAL_NOT_ALIVE;
+    LW_TRY(encounter_check_realm(&encounter));
     LW_TRY(encounter_admit_sender(&encounter, batch->takes_orders));
     if (batch->location != NULL &&
         lw_text_equal(encounter.status->host, decision->header->server_id))

@@ -1,4 +1,5 @@
 /* What servers and admins can ask about encounters and bosses. */
+#include "decision/realm.h"
 #include "game/player.h"
 #include "workers/boss/encounter.h"
 
@@ -67,7 +68,9 @@ lw_verdict boss_list_bosses(struct lw_decision *decision)
     const char *after = LW_COMMAND(decision, ListBosses)->after;
     BossList *list = LW_REPLY(decision, BossList);
     for (size_t i = 0; i < config->count; i++) {
-        if (strcmp(config->all[i]->name, after) <= 0)
+        if (strcmp(config->all[i]->name, after) <= 0 ||
+            (decision->realm[0] != '\0' &&
+             !lw_realm_limit_allows(config->all[i]->realms, decision->realm)))
             continue;
         if (list->n_bosses == BOSSES_PER_PAGE) {
             list->next = list->bosses[list->n_bosses - 1]->file;

@@ -17,6 +17,7 @@ struct boss_reader {
     const struct boss_config *config;
     const struct boss_source *source;
     struct boss_file *file;
+    struct lw_loader *loader;
 };
 
 /* source.c */

@@ -1,5 +1,6 @@
 /* The servers of an encounter: joining, leaving, falling silent, and who is the host. */
 #include "base/checked.h"
+#include "decision/realm.h"
 #include "workers/boss/encounter.h"
 
 enum {
@@ -33,6 +34,16 @@ lw_verdict encounter_admit(struct encounter *encounter, const char *server)
         encounter->decision->published_ms + encounter->status->lease_ms;
     encounter->status->host = row->servers[0]->server_id;
     return REFUSAL_NONE;
+}
+
+lw_verdict encounter_check_realm(const struct encounter *encounter)
+{
+    const struct boss_file *boss =
+        encounter->config->limits_realms
+            ? boss_find(encounter->arena, encounter->config, encounter->row->spawn->boss)
+            : NULL;
+    return boss != NULL ? lw_realm_limit_check(encounter->decision, boss->realms, boss->name)
+                        : REFUSAL_NONE;
 }
 
 lw_verdict encounter_admit_sender(struct encounter *encounter, bool takes_orders)
@@ -80,6 +91,7 @@ lw_verdict boss_join(struct lw_decision *decision)
     LW_TRY(encounter_open(decision, &encounter));
     if (encounter.status->state == ENCOUNTER_STATE_OVER)
         return REFUSAL_NOT_ALIVE;
+    LW_TRY(encounter_check_realm(&encounter));
     LW_TRY(encounter_admit_sender(&encounter, LW_COMMAND(decision, JoinEncounter)->takes_orders));
     place_adopt(&encounter);
 

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/checked.h"
+#include "decision/realm.h"
 #include "workers/boss/encounter.h"
 
 static const char *why_no_level(struct lw_arena *arena, const struct boss_file *boss,
@@ -82,6 +83,15 @@ lw_verdict boss_require(struct lw_decision *decision, const char *name,
     return verdict;
 }
 
+static bool pays_coins(const struct boss_file *boss)
+{
+    for (size_t phase = 0; phase < boss->phase_count; phase++)
+        for (size_t i = 0; i < boss->phases[phase].file->loot_count; i++)
+            if (boss->phases[phase].file->loot[i].drop->coins > 0)
+                return true;
+    return false;
+}
+
 lw_verdict boss_spawn(struct lw_decision *decision)
 {
     const SpawnBoss *spawn = LW_COMMAND(decision, SpawnBoss);
@@ -91,6 +101,9 @@ lw_verdict boss_spawn(struct lw_decision *decision)
         return REFUSAL_ENCOUNTER_EXISTS;
     const struct boss_file *boss;
     LW_TRY(boss_require(decision, spawn->boss, &boss));
+    LW_TRY(lw_realm_limit_check(decision, boss->realms, boss->name));
+    if (pays_coins(boss))
+        LW_TRY(lw_realm_require_for(decision, "coins"));
     const char *fault = why_no_level(decision->arena, boss, spawn->level);
     if (fault != NULL)
         return lw_refuse(decision, REFUSAL_BAD_LEVEL, "%s", fault);

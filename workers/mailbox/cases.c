@@ -1,4 +1,5 @@
 /* Cases: value whose fate nobody can tell, until an operator says. */
+#include "decision/realm.h"
 #include "game/contracts.h"
 #include "game/player.h"
 #include "game/stake.h"
@@ -163,7 +164,14 @@ static lw_verdict send_again(struct lw_decision *decision, const Case *closed)
                                                              lw_message_bytes(closed->command));
     if (command == NULL || command->header == NULL || lw_message_body(command) == NULL)
         return lw_refuse(decision, REFUSAL_CANNOT_PAY, "The case's command cannot be read.");
-    decision->realm = closed->realm;
+    /* A command that was refused for its realm takes the one that the operator names. */
+    bool lacked_realm =
+        closed->cause != NULL && (lw_text_equal(closed->cause->code, "NO_REALM") ||
+                                  lw_text_equal(closed->cause->code, "UNKNOWN_REALM"));
+    if (lacked_realm && decision->realm[0] != '\0')
+        LW_TRY(lw_realm_check(decision, decision->realm));
+    else
+        decision->realm = closed->realm;
     lw_send_order(decision, worker, closed->subject, lw_message_body(command),
                   lw_order_of(command->header));
     return REFUSAL_NONE;

@@ -46,6 +46,51 @@ TEST(a_sound_log_passes_whichever_topic_is_read_first)
     assert_string_equal(findings(with_worker_first(sample_new(), "mailbox"), WHOLE), "");
 }
 
+/* A player who holds 100 shared coins, and then has one event with these fields. */
+static const char *findings_after_coins(const char *fields)
+{
+    struct sample sample = {0};
+    sample_append(&sample,
+                  "{'worker':'enchant','subject':'@ann','sequence':1,'command':'give_coins',"
+                  "'movements':[{'ledger':'coins','delta':100,'balance':100}]}");
+    sample_append(
+        &sample,
+        lw_text_format(&arena, "{'worker':'enchant','subject':'@ann','sequence':2,%s}", fields));
+    return findings(sample, WHOLE);
+}
+
+#define SHARED_COINS_LEAVE \
+    "'command':'realm_move','movements':[{'ledger':'coins','delta':-100,'reason':'split'},"
+
+TEST(each_realm_is_balanced_by_itself)
+{
+    assert_string_equal(
+        findings_after_coins(
+            SHARED_COINS_LEAVE
+            "{'ledger':'coins','realm':'sky','delta':100,'balance':100,'reason':'split'}]"),
+        "");
+    static const char *const faults[][2] = {
+        {SHARED_COINS_LEAVE
+         "{'ledger':'coins','realm':'sky','delta':99,'balance':99,'reason':'split'}]",
+         "does not give out what it takes"},
+        {SHARED_COINS_LEAVE
+         "{'ledger':'coins','realm':'sky','delta':100,'balance':100,'reason':'split'},"
+         "{'ledger':'coins','realm':'sea','delta':100,'balance':100,'reason':'split'}]",
+         "does not give out what it takes"},
+        {"'command':'take_coins','realm':'sky','movements':[{'ledger':'coins','realm':'sky','delta'"
+         ":-1,'balance':99}]",
+         "coins in sky was 0"},
+        {"'command':'give_coins','realm':'sky','movements':[{'ledger':'coins','realm':'sky','delta'"
+         ":1,'balance':1}]",
+         "both as a shared balance and in the realm 'sky'"},
+        {"'command':'give_coins','realm':'sea','movements':[{'ledger':'coins','realm':'sky','delta'"
+         ":1,'balance':1}]",
+         "of the realm 'sea' moves coins in the realm 'sky'"},
+    };
+    for (size_t i = 0; i < LW_COUNT(faults); i++)
+        assert_contains(findings_after_coins(faults[i][0]), faults[i][1]);
+}
+
 TEST(each_forged_field_is_reported)
 {
     static const struct {
@@ -288,6 +333,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sound_log_passes_whichever_topic_is_read_first),
+        cmocka_unit_test(each_realm_is_balanced_by_itself),
         cmocka_unit_test(each_forged_field_is_reported),
         cmocka_unit_test(a_line_of_an_order_is_paid_once_at_any_age),
         cmocka_unit_test(a_debt_follows_on_and_is_repaid_from_its_balance),

@@ -218,6 +218,23 @@ TEST(a_payout_that_a_season_overtakes_is_reset_with_the_rest)
     }
 }
 
+TEST(a_payout_with_no_realm_becomes_a_case_that_staff_pay_in_a_realm)
+{
+    struct lw_bytes payout = payout_on_its_way(NULL, "");
+    modes_reload(TWO_MODES "separate: [fragments]\n");
+    testbed_raw(bed, &fragments_worker, PLAYER, payout);
+    const OpenCase *opened = SENT(bed, PLAYER, OpenCase);
+    assert_string_equal(opened->cause->code, "NO_REALM");
+    ResolveCase *pay = NEW(ResolveCase);
+    pay->case_id = lw_text_copy(&bed->arena, opened->case_id);
+    pay->resolution = CASE_RESOLUTION_PAY;
+    pay->reason = "They were on Skyblock.";
+    assert_refused(ASK(bed, pay, .actor = "ann", .realm = "skyblok"), "UNKNOWN_REALM");
+    assert_applied(ASK(bed, pay, .actor = "ann", .realm = "skyblock"));
+    assert_int_equal(fragments_in("skyblock"), 5000);
+    testbed_close(bed);
+}
+
 TEST(a_payout_with_no_realm_that_a_split_overtakes_goes_where_the_balances_went)
 {
     struct lw_bytes payout = payout_on_its_way(TWO_MODES, "");
@@ -241,6 +258,7 @@ int main(void)
         cmocka_unit_test(an_import_is_not_counted_again_after_a_split_or_a_merge),
         cmocka_unit_test(a_revocation_follows_its_grant_through_merges_and_splits),
         cmocka_unit_test(a_payout_that_a_season_overtakes_is_reset_with_the_rest),
+        cmocka_unit_test(a_payout_with_no_realm_becomes_a_case_that_staff_pay_in_a_realm),
         cmocka_unit_test(
             a_payout_with_no_realm_that_a_split_overtakes_goes_where_the_balances_went),
     };

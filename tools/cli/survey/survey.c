@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "decision/realms_file.h"
 #include "game/workers.h"
 
 #define SETTINGS_FILE "lootworks.yml"
@@ -25,6 +26,7 @@ struct survey survey_folder(struct lw_arena *arena, const char *folder)
     struct lw_loader loader;
     lw_loader_init(&loader, arena, folder[0] != '\0' ? &user : NULL);
     struct survey survey = {.arena = arena, .folder = folder, .report = loader.report};
+    lw_realms_file_load(&loader);
     for (size_t count = 0; lw_workers[count] != NULL;)
         LW_APPEND(arena, survey.configs, count, lw_workers[count]->load(&loader));
 
@@ -81,7 +83,8 @@ void survey_check_folder(const struct survey *survey)
     const char *file = lw_folder_find(survey->arena, &folder, SETTINGS_FILE);
     if (file != NULL)
         check_settings(survey, file);
-    else if (survey->defaulted.count == subsystems(survey->arena).count)
+    else if (survey->defaulted.count == subsystems(survey->arena).count &&
+             lw_folder_find(survey->arena, &folder, LW_REALMS_FILE) == NULL)
         lw_report_warn(survey->report, (struct lw_place){survey->folder, 0},
                        "This folder holds nothing that Lootworks reads, so only the defaults "
                        "were checked. Name the folder that holds one of these: %s.",

@@ -11,6 +11,7 @@ static const struct {
     const char *kind;
     const char *name;
 } counted[] = {
+    {"realms", "Realms"},
     {"bosses", "Bosses"},
     {"phase_chains", "Phase chains"},
     {"items", "Items"},

@@ -1,6 +1,8 @@
 /* `simulate`: a network of game servers and players, played against the cluster. */
 #include <sodium.h>
 
+#include "base/checked.h"
+#include "decision/realms_file.h"
 #include "tools/simulate/live/network.h"
 
 enum {
@@ -29,6 +31,25 @@ static bool choose_plays(struct cli_call *call, struct sim_options *options)
     return true;
 }
 
+static const void *load_realms(struct lw_loader *loader)
+{
+    return lw_realms_file_load(loader);
+}
+
+/* The servers take the names in realms.yml, since the workers refuse any other. */
+static bool name_realms(struct cli_call *call, struct sim_options *options)
+{
+    const struct lw_realms_file *file = cli_load(call, load_realms);
+    if (file == NULL || file->realms.count == 0)
+        return true;
+    if (!cli_has(call, "--realms"))
+        options->realms = LW_MIN(file->realms.count, options->servers);
+    options->realm_names = (const char *const *)file->realms.items;
+    return options->realms <= file->realms.count ||
+           cli_usage_error(call, "--realms is more than the %zu in " LW_REALMS_FILE ".",
+                           file->realms.count);
+}
+
 static bool read_size(struct cli_call *call, struct sim_options *options)
 {
     int64_t servers = 10, players = 1000, realms = 1, actions = 10, crashes = 0;
@@ -43,7 +64,7 @@ static bool read_size(struct cli_call *call, struct sim_options *options)
     options->realms = (size_t)realms;
     options->actions = (uint32_t)actions;
     options->crashes = (uint32_t)crashes;
-    return true;
+    return name_realms(call, options);
 }
 
 static bool simulate(struct cli_call *call)
@@ -82,7 +103,7 @@ CLI_TOPIC(
                   {"--players", "N", "players; 1000 by default"},
                   {"--actions", "N", "actions by each player; 10 by default"},
                   {"--pause-ms", "MS", "the mean time between them; 1000 by default"},
-                  {"--realms", "N", "groups of servers that share inventories; 1 by default"},
+                  {"--realms", "N", "groups of servers; by default those in realms.yml, or 1"},
                   {"--crashes", "N", "crash a server back to its last saves so many times"},
                   {"--workers", "LIST", "play only these, parted by commas"},
                   {"--seed", "N", "for the players' choices, not for the cluster's dice"},
