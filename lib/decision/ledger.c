@@ -7,7 +7,7 @@
 #include "decision/admin.h"
 
 /* The balance's position, or the count if it is 0. */
-static size_t find(Balance *const *list, size_t count, const Balance *which)
+static inline size_t find(Balance *const *list, size_t count, const Balance *which)
 {
     size_t at = 0;
     while (at < count && !lw_balance_is(list[at], which->ledger, which->id, which->realm))
@@ -29,7 +29,9 @@ static bool locate(struct lw_decision *decision, const char *ledger, const char 
     LW_ASSERT(known != NULL);
     which->ledger = LW_BORROW(ledger);
     which->id = LW_BORROW(id);
-    which->realm = LW_BORROW(lw_realm_resolve(decision->work, known, to_change));
+    which->realm = LW_BORROW(decision->work->realm_changes > 0
+                                 ? lw_realm_resolve(decision->work, known, to_change)
+                                 : "");
     return which->realm != NULL;
 }
 
@@ -126,7 +128,9 @@ lw_verdict lw_ledger_set_debt_at(struct lw_decision *decision, const Balance *ba
 static lw_verdict require_room(struct lw_decision *decision, Balance *const *list, size_t count,
                                const Balance *which, int64_t amount)
 {
-    if (amount <= 0 || (count < LW_BALANCES_MAX && strlen(which->id) <= LW_HEADER_TEXT_MAX_BYTES) ||
+    if (amount <= 0 ||
+        (count < LW_BALANCES_MAX &&
+         (which->id[0] == '\0' || strlen(which->id) <= LW_HEADER_TEXT_MAX_BYTES)) ||
         find(list, count, which) < count)
         return REFUSAL_NONE;
     return lw_refuse(decision, REFUSAL_OVERFLOW,
@@ -189,7 +193,8 @@ lw_verdict lw_ledger_credit(struct lw_decision *decision, const char *ledger, co
         LW_TRY(lw_ledger_set_at(decision, &which, sum - repaid, "debt"));
         LW_TRY(lw_ledger_set_debt_at(decision, &which, debt - repaid, "repaid"));
     }
-    const Season *season = lw_season_overtaking(decision->work, &which);
+    const Season *season =
+        decision->work->seasons > 0 ? lw_season_overtaking(decision->work, &which) : NULL;
     if (season == NULL)
         return REFUSAL_NONE;
     lw_audit_fact(decision, "season", "%s", season->name);
@@ -228,7 +233,7 @@ void lw_ledger_rank(struct lw_work *work, Row *head_row)
          ledger != NULL && ledger < worker->ledgers + worker->ledger_count; ledger++) {
         for (size_t i = 0; ledger->ranked && i < work->head->n_balances; i++) {
             const Balance *balance = work->head->balances[i];
-            if (balance->id[0] == '\0' && lw_text_equal(balance->ledger, ledger->name))
+            if (balance->id[0] == '\0' && lw_balance_part_is(balance->ledger, ledger->name))
                 add_score(work->decision.arena, head_row,
                           lw_season_index(work, ledger->name, balance->realm), balance->amount);
         }

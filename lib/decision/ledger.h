@@ -16,12 +16,17 @@ enum {
     LW_BALANCES_MAX = 2048, /* That one subject has above zero, at one worker. */
 };
 
+/* Most ids and realms are empty or differ in their first letter, which spares a call. */
+static inline bool lw_balance_part_is(const char *a, const char *b)
+{
+    return a[0] == b[0] && (a[0] == '\0' || a == b || lw_text_equal(a, b));
+}
+
 static inline bool lw_balance_is(const Balance *balance, const char *ledger, const char *id,
                                  const char *realm)
 {
-    return lw_text_equal(balance->id, id) && lw_text_equal(balance->ledger, ledger) &&
-           balance->realm[0] == realm[0] &&
-           (realm[0] == '\0' || lw_text_equal(balance->realm, realm));
+    return lw_balance_part_is(balance->id, id) && lw_balance_part_is(balance->realm, realm) &&
+           lw_balance_part_is(balance->ledger, ledger);
 }
 
 int64_t lw_ledger_balance(struct lw_decision *decision, const char *ledger, const char *id);

@@ -19,9 +19,11 @@ static const struct lw_row_kind *kind_of(const struct lw_decision *decision, con
 /* With no realm to be found this is the shared row's key, and the decision will be refused. */
 static const char *key_of(struct lw_decision *decision, const char *name, bool to_change)
 {
+    if (decision->work->realm_changes == 0)
+        return lw_table_key(decision->arena, decision->subject, name);
     const struct lw_worker *worker = decision->worker;
     const char *realm = NULL;
-    for (size_t i = 0; decision->work->realm_changes > 0 && i < worker->ledger_count; i++)
+    for (size_t i = 0; i < worker->ledger_count; i++)
         if (worker->ledgers[i].rows != NULL &&
             lw_text_equal(worker->ledgers[i].rows, kind_of(decision, name)->name))
             realm = lw_realm_resolve(decision->work, &worker->ledgers[i], to_change);

@@ -34,7 +34,7 @@ const struct lw_row_kind *lw_worker_row_kind(const struct lw_worker *worker, con
 const struct lw_ledger *lw_worker_ledger(const struct lw_worker *worker, const char *name)
 {
     for (size_t i = 0; i < worker->ledger_count; i++)
-        if (lw_text_equal(worker->ledgers[i].name, name))
+        if (lw_balance_part_is(worker->ledgers[i].name, name))
             return &worker->ledgers[i];
     return NULL;
 }

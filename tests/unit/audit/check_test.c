@@ -18,7 +18,9 @@ TEST(the_shipped_config_has_no_finding)
     struct captured run = LOOTWORKS("check", "config", "--json");
     assert_int_equal(run.status, 0);
     assert_contains(run.out, "\"warnings\":[],\"errors\":[]");
-    assert_null(strstr(run.out, ":0,"));
+    /* Every count is above 0 but the first: a new network has no realms. */
+    assert_contains(run.out, "\"realms\":0,");
+    assert_null(strstr(strstr(run.out, "\"bosses\":"), ":0,"));
 }
 
 TEST(one_run_reports_every_workers_errors_each_once_and_counts_the_rest)
