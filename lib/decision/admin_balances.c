@@ -239,7 +239,7 @@ lw_verdict lw_admin_revoke(struct lw_decision *decision)
     if (revoke->grant_id[0] == '\0' || strlen(revoke->grant_id) > LW_HEADER_TEXT_MAX_BYTES ||
         revoke->n_granted == 0)
         return lw_refuse(decision, REFUSAL_BAD_FIELD,
-                         "This needs the grant's request id, and what it gave.");
+                         "This needs the grant's request id and the balances that it gave.");
     if (lw_was_erased(decision, lw_text_format(arena, LW_RECEIPT_PREFIX "%s", revoke->grant_id)))
         return lw_refuse(decision, REFUSAL_ERASED,
                          "The player was erased after this order, so nothing of it is left.");

@@ -10,7 +10,7 @@ lw_verdict lw_admin_close_order(struct lw_decision *decision)
         protobuf_c_message_descriptor_get_field_by_name(decision->worker->contract->command,
                                                         close->command) == NULL)
         return lw_refuse(decision, REFUSAL_BAD_FIELD,
-                         "This needs an order's id and a command of this worker's.");
+                         "This needs an order's id and the name of one of this worker's commands.");
     const char *row = lw_table_key(decision->arena, "$receipt", close->order_id);
     if (lw_was_erased(decision, row))
         return REFUSAL_NONE;

@@ -113,7 +113,8 @@ lw_verdict lw_admin_start_season(struct lw_decision *decision)
             continue;
         if (!same_resets(state.seasons[i], start))
             return lw_refuse(decision, REFUSAL_ID_REUSED,
-                             "The season '%s' has started, with other resets.", start->name);
+                             "The season '%s' has already started with different resets.",
+                             start->name);
         return lw_admin_get_partition(decision);
     }
     if (state.n_seasons == SEASONS_MAX)

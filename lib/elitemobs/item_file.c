@@ -170,7 +170,7 @@ static void put_enchantment(struct reader *reader, const struct lw_yaml *entry, 
         if (!lw_text_equal(item->enchantments[i]->name, name))
             continue;
         if (item->enchantments[i]->level != level)
-            lw_yaml_warn(entry, "The item lists %s twice; this level counts.", name);
+            lw_yaml_warn(entry, "The item lists %s twice; the level here is used.", name);
         item->enchantments[i]->level = level;
         return;
     }

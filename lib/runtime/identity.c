@@ -32,10 +32,10 @@ static const char *const LOSSES[] = {
 static void report(struct lw_runtime *runtime, struct lw_partition *partition,
                    enum lw_topic_kind kind)
 {
-    const char *message =
-        lw_text_format(&runtime->work, "Partition %d finds that the %s topic was made again. %s",
-                       partition->number, TOPIC_WORDS[kind], LOSSES[kind]);
-    lw_log(LW_LOG_ERROR, "%s Balances are whole. See `lootworks doctor`.", message);
+    const char *message = lw_text_format(
+        &runtime->work, "Partition %d finds that the %s topic was deleted and recreated. %s",
+        partition->number, TOPIC_WORDS[kind], LOSSES[kind]);
+    lw_log(LW_LOG_ERROR, "%s No balance is lost. See `lootworks doctor`.", message);
     Progress *progress = &partition->shard.progress;
     struct lw_record gap = {.partition = partition->number, .offset = progress->input_offset};
     lw_engine_dead_letter(&runtime->options.engine, &runtime->batch, &gap, REFUSAL_RECORDS_LOST,

@@ -93,14 +93,14 @@ static void read_enchantments(struct lw_loader *loader, const struct lw_catalog 
         if (known == NULL)
             lw_report_summary(
                 loader->report, entry->place,
-                "Class loot gets no enchantment that has no definition in enchantments/.");
+                "Class loot skips any enchantment that is not defined in enchantments/.");
         if (known == NULL || !known->enabled)
             continue;
         uint32_t level =
             LW_MIN(lw_yaml_u32(entry, "level", 1, 0, PROFILE_LEVEL_MAX), known->max_level);
         levels += level;
         if (levels > PROFILE_LEVELS_MAX) {
-            lw_yaml_warn(entry, "This is left out: a profile has at most %d levels.",
+            lw_yaml_warn(entry, "This entry is ignored: a profile has at most %d levels.",
                          PROFILE_LEVELS_MAX);
             return;
         }

@@ -62,7 +62,7 @@ static void read_settings(struct lw_loader *loader, struct boss_config *config)
         root == NULL ? lw_loader_has(loader, SETTINGS_FILE) : lw_yaml_error_count(root) > 0;
     if (config->settings_broken)
         lw_report_warn(loader->report, (struct lw_place){SETTINGS_FILE, 0},
-                       "No boss spawns until the error in this file is mended.");
+                       "No boss spawns until the error in this file is fixed.");
     config->lease_ms = lw_yaml_int(root, "serverLeaseSeconds", 30, 1, 3600) * 1000;
     config->unloaded_kept_ms = lw_yaml_int(root, "keepUnloadedDays", 30, 1, 3650) * DAY_MS;
 

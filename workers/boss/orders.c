@@ -138,7 +138,7 @@ static void open_case(struct lw_decision *decision, const EncounterOrderRow *row
     open->cause->code = taken ? "ORDER_NOT_FINISHED" : "ORDER_NOT_TAKEN";
     open->cause->message = lw_text_format(
         arena, "%s %s", row->server_id,
-        taken ? "took these console commands, and never said that they ran. Its log tells."
+        taken ? "took these console commands, and never confirmed that they ran. Check its log."
               : "never came back for these console commands. They have not run.");
     for (size_t i = 0; i < row->order->n_console_commands; i++)
         LW_APPEND(arena, open->goods, open->n_goods,

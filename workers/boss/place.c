@@ -75,7 +75,7 @@ lw_verdict place_claim(struct encounter *encounter)
     return lw_refuse(decision, REFUSAL_PLACE_TAKEN,
                      holder->status->state == ENCOUNTER_STATE_OVER
                          ? "%s died for good at this place, in the encounter %s."
-                         : "%s has the encounter %s at this place. Join that one.",
+                         : "%s already has the encounter %s at this place. Join that one.",
                      encounter->status->boss, holder->id);
 }
 

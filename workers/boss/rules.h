@@ -9,17 +9,17 @@
     X(BOSS_DISABLED, "The boss's file, or one of its phases, is disabled or invalid.")             \
     X(BAD_LEVEL, "The boss's level is dynamic, and the command gives none that is in range.")      \
     X(ENCOUNTER_EXISTS, "An encounter already has this id.")                                       \
-    X(PLACE_TAKEN, "This regional boss has an encounter at this place.")                           \
+    X(PLACE_TAKEN, "This regional boss already has an encounter at this place.")                           \
     X(PLACE_UNKNOWN, "The cluster is restoring, so try this regional boss again in a moment.")     \
     X(NO_ENCOUNTER, "No encounter has this id.")                                                   \
     X(NOT_ALIVE, "The boss is dead, gone or unloaded.")                                            \
     X(NOT_HOST, "Only the encounter's host may send this.")                                        \
-    X(TOO_MANY_SERVERS, "The encounter has as many servers as it can.")                            \
+    X(TOO_MANY_SERVERS, "The encounter has reached its limit of servers.")                            \
     X(WRONG_BODY, "The command names a body that the boss does not have.")                         \
     X(NOT_SWITCHING, "No phase switch is waiting for its destination.")                            \
     X(SWITCHING, "A phase switch is waiting for its destination.")                                 \
     X(IN_GRACE, "Combat cannot end within 20 ticks of a new phase.")                               \
-    X(NO_VOTE, "No such vote is open, or the player or the lot is not in it.")                     \
+    X(NO_VOTE, "No such vote is open, or it does not include that player or item.")                     \
     X(NO_FULL_HEAL, "This boss does not heal when combat ends.")
 // clang-format on
 

@@ -309,8 +309,9 @@ static void index_aliases(struct lw_loader *loader, const struct lw_yaml *root,
             continue;
         }
         const char *path = lw_text_format(loader->arena, "Skills.%s.Aliases", skill->name);
-        lw_yaml_warn(lw_yaml_at(root, path), "'%s' already means %s, so %s does not answer to it.",
-                     alias, owner->name, skill->name);
+        lw_yaml_warn(lw_yaml_at(root, path),
+                     "'%s' already means %s, so it cannot also be an alias of %s.", alias,
+                     owner->name, skill->name);
     }
     skill->aliases = kept;
 }

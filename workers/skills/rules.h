@@ -17,13 +17,13 @@
     X(NO_FREE_SLOT, "Both slots are taken.")                                                       \
     X(GROUP_INACTIVE, "The group is not selected.")                                                \
     X(MAX_LEVEL, "The skill is at its highest level.")                                             \
-    X(STALE_LEVEL, "The level to buy is not the player's next.")                                   \
+    X(STALE_LEVEL, "The player can buy only their next level.")                                   \
     X(NOT_ENOUGH_XP, "The staked XP is less than the price.")                                      \
     X(BAD_EXPERIENCE, "The XP bar is not from 0 to 1, or the level is above 1,000,000.")           \
     X(NOT_LEARNED, "The skill is at level 0.")                                                     \
-    X(WRONG_MODE, "The skill is not used through this command.")                                   \
+    X(WRONG_MODE, "This command cannot activate that skill.")                                   \
     X(ON_COOLDOWN, "The skill is not ready yet.")                                                  \
-    X(CONDITION_NOT_MET, "Something that the skill needs is not so.")                              \
+    X(CONDITION_NOT_MET, "One of the skill's conditions is not met.")                              \
     X(BAD_TARGET, "The skill needs a player's UUID as its target.")                                \
     X(NO_EFFECT, "The skill would change nothing, so its cooldown does not start.")                \
     X(NO_ACTIVATION, "No cooldown that can be cancelled is running for that activation.")

@@ -73,7 +73,7 @@ static lw_verdict check_scene(const struct skill_use *use)
     if (scene->health < 0 || scene->max_health < 0 || scene->damage < 0 ||
         scene->distance_blocks < 0 || scene->n_potion_effects > POTION_EFFECTS_MAX)
         return lw_refuse(use->decision, REFUSAL_BAD_FIELD,
-                         "A scene has no negative number, and at most %d potion effects.",
+                         "The scene must have no negative number, and at most %d potion effects.",
                          POTION_EFFECTS_MAX);
     if (nature->target == SKILL_TARGET_NAMED_PLAYER) {
         if (!lw_player_is_id(scene->target))
