@@ -19,18 +19,23 @@ static bool moved_value(const struct lw_work *work)
     return audit->n_flows + audit->n_sent > 0;
 }
 
+Click *lw_click_new(const struct lw_work *work)
+{
+    Click *click = LW_NEW(work->decision.arena, Click);
+    click->kind = kind_of(work);
+    click->issued_at_ms = work->input->header->issued_at_ms;
+    return click;
+}
+
 Click *lw_click_of(const struct lw_work *work)
 {
     const struct lw_input *input = work->input;
-    if (input->stake != NULL || input->internal || input->kind == LW_GRANT)
+    if (input->stake != NULL || input->internal || input->kind == LW_GRANT || work->deferred)
         return NULL;
     bool refused = input->kind == LW_REQUEST && work->decision.audit->refusal != NULL;
     if (!refused && (input->command == NULL || !input->command->free_click || moved_value(work)))
         return NULL;
-    Click *click = LW_NEW(work->decision.arena, Click);
-    click->kind = kind_of(work);
-    click->issued_at_ms = input->header->issued_at_ms;
-    return click;
+    return lw_click_new(work);
 }
 
 /* No request has the empty id. The text may be a subject, or any of its keys. */

@@ -15,6 +15,9 @@
 /* Returns the click to record in the receipt, or NULL if the request was not a free click. */
 Click *lw_click_of(const struct lw_work *work);
 
+/* The same for a request that is taken to be one. */
+Click *lw_click_new(const struct lw_work *work);
+
 bool lw_click_may_be_forgotten(struct lw_work *work);
 
 /* Records the click of an expiring receipt in the subject's summary row, kept for `keep_ms`. */

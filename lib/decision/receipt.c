@@ -4,6 +4,7 @@
 #include "base/checked.h"
 #include "decision/admin.h"
 #include "decision/clicks.h"
+#include "decision/defer.h"
 
 #define HOUR_MS INT64_C(3600000)
 #define REQUEST_LIFE_MS (24 * HOUR_MS)
@@ -254,8 +255,10 @@ bool lw_receipt_repeat(struct lw_work *work)
         *issued_at_ms_of(receipt) = input->header->issued_at_ms;
         store(work, key, first, receipt);
     }
-    if (receipt != NULL)
+    if (receipt != NULL && receipt->deferred == NULL)
         send_again(work, receipt);
+    else if (receipt != NULL && lw_defer_add_listener(work, receipt->deferred))
+        store(work, key, first, NULL);
     return receipt != NULL;
 }
 
@@ -358,6 +361,7 @@ void lw_receipt_write(struct lw_work *work)
     if (!applied && !keeps_refusals(input))
         return;
     Receipt *receipt = receipt_of(work);
+    receipt->deferred = work->deferred ? lw_defer_new(work) : NULL;
     receipt->click = lw_click_of(work);
     if (receipt->click != NULL)
         receipt->issued_at_ms = 0;

@@ -46,6 +46,7 @@ static void start(struct lw_work *work, const char *command)
     work->notice_count = 0;
     work->reference_count = 0;
     work->too_large = false;
+    work->deferred = false;
     work->packed_audit = (struct lw_bytes){0};
     work->unresolved.ledger = NULL;
     work->unresolved.changed = false;
@@ -266,7 +267,7 @@ void lw_work_finish(struct lw_work *work, bool audited)
         header->dry_run = decision->header->dry_run;
         work->result = lw_result_pack(decision->arena, decision->worker, header, work->reply);
     }
-    if (reply_to[0] != '\0')
+    if (reply_to[0] != '\0' && !work->deferred)
         lw_batch_emit(work->batch, LW_TOPIC_RESULTS, audit->worker, reply_to, work->result);
     for (size_t i = 0; i < work->notice_count; i++)
         lw_batch_emit(work->batch, LW_TOPIC_RESULTS, audit->worker, work->notices[i].server,

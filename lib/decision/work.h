@@ -48,6 +48,7 @@ struct lw_work {
     size_t notice_count;
     uint32_t reference_count;
     bool too_large;
+    bool deferred;          /* See decision/defer.h. */
     bool terms_open;        /* See lw_leave_terms_open. */
     bool dry_run;           /* By the header or the rule: all is undone, and the reply stands. */
     struct lw_bytes result; /* Packed by lw_work_finish, if anything needs it. */

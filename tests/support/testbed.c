@@ -269,7 +269,7 @@ static char *or_else(const char *given, const char *otherwise)
     return LW_BORROW(given != NULL ? given : otherwise);
 }
 
-struct answer testbed_ask(struct testbed *bed, struct ask ask)
+const struct answer *testbed_send(struct testbed *bed, struct ask ask)
 {
     struct lw_arena *arena = &bed->own->outputs;
     const struct lw_worker *worker = ask.worker != NULL ? ask.worker : worker_taking(bed, ask.body);
@@ -295,8 +295,16 @@ struct answer testbed_ask(struct testbed *bed, struct ask ask)
         struct answer answer = bed->last.results[i];
         if (lw_text_equal(answer.server, header->reply_to) && answer.header->command[0] != '\0' &&
             lw_text_equal(answer.header->request_id, header->request_id))
-            return answer;
+            return &bed->last.results[i];
     }
+    return NULL;
+}
+
+struct answer testbed_ask(struct testbed *bed, struct ask ask)
+{
+    const struct answer *answer = testbed_send(bed, ask);
+    if (answer != NULL)
+        return *answer;
     fail_msg("no result came for %s", ((const ProtobufCMessage *)ask.body)->descriptor->short_name);
     __builtin_unreachable();
 }

@@ -112,6 +112,9 @@ void testbed_add_secret(struct testbed *bed, uint64_t seed);
 #define ASK(bed, ...) testbed_ask((bed), (struct ask){.body = __VA_ARGS__})
 struct answer testbed_ask(struct testbed *bed, struct ask ask);
 
+/* The same for a command whose result may come later or never. It is NULL if none came. */
+const struct answer *testbed_send(struct testbed *bed, struct ask ask);
+
 /* Appends any bytes, to the partition of the key. */
 void testbed_raw(struct testbed *bed, const struct lw_worker *worker, const char *key,
                  struct lw_bytes value);

@@ -16,11 +16,15 @@ lw_verdict crates_known(struct lw_decision *decision, const char *id, const stru
     return REFUSAL_UNKNOWN_CRATE;
 }
 
-lw_verdict crates_ready(struct lw_decision *decision, const char *id, const struct crate **crate)
+lw_verdict crates_sound(struct lw_decision *decision, const char *id, const struct crate **crate)
 {
     LW_TRY(crates_known(decision, id, crate));
-    if ((*crate)->state == CRATE_BROKEN)
-        return REFUSAL_CRATE_BROKEN;
+    return (*crate)->state == CRATE_BROKEN ? REFUSAL_CRATE_BROKEN : REFUSAL_NONE;
+}
+
+lw_verdict crates_ready(struct lw_decision *decision, const char *id, const struct crate **crate)
+{
+    LW_TRY(crates_sound(decision, id, crate));
     return (*crate)->state == CRATE_DISABLED ? REFUSAL_CRATE_DISABLED : REFUSAL_NONE;
 }
 

@@ -42,7 +42,11 @@ void crates_adjusted(struct lw_decision *decision)
     /* A split or a merge may have moved its keys, its milestones or the draws that it holds. */
     if (lw_text_equal(decision->audit->command, LW_COMMAND_REALM_MOVE) ||
         lw_ledger_balance(decision, KEYS_LEDGER, opening->crate) < crates_keys_held(opening)) {
-        crates_withdraw(decision, opening);
+        /* A season's reset delivers nothing, so staked money needs a decision of its own. */
+        if (opening->progress != NULL && opening->progress->staked_money > 0)
+            crates_end_soon(decision, opening, REFUSAL_OPENING_REFUNDED);
+        else
+            crates_withdraw(decision, opening);
         return;
     }
     const struct crate *crate = crates_find(decision->arena, decision->config, opening->crate);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "base/decimal.h"
 #include "base/letters.h"
 #include "workers/crates/command.h"
 #include "workers/crates/config_parts.h"
@@ -20,6 +21,7 @@ enum {
     OPENING_MAX_BYTES = 192 * 1024,
     OPENING_MAX_GOODS = 2000,
     TOKEN_MAX_BYTES = 37,
+    SERIAL_MAX_BYTES = 80,
 };
 
 bool crate_is_id(const char *text)
@@ -37,6 +39,20 @@ const struct crate *crates_find(struct lw_arena *arena, const struct crates_conf
                                 const char *id)
 {
     return lw_map_get(&config->crates, lw_text_caseless(arena, id));
+}
+
+const char *crate_cost_text(struct lw_arena *arena, int64_t coins, int64_t fragment_thousandths)
+{
+    const char *parts[2];
+    size_t count = 0;
+    if (coins > 0)
+        parts[count++] = lw_text_format(
+            arena, "%s coin%s", lw_decimal_format(arena, coins, 1, true), coins == 1 ? "" : "s");
+    if (fragment_thousandths > 0)
+        parts[count++] = lw_text_format(arena, "%s fragment%s",
+                                        lw_decimal_format(arena, fragment_thousandths, 1000, true),
+                                        fragment_thousandths == 1000 ? "" : "s");
+    return lw_text_join(arena, parts, count, " and ");
 }
 
 static int by_openings(const void *a, const void *b)
@@ -60,6 +76,7 @@ static CrateMilestone *read_milestone(const struct crate_reader *reader, const s
                           milestone->openings);
     milestone->payout = LW_NEW(reader->arena, CratePayout);
     crate_read_actions(reader, node, milestone->payout);
+    crate_mark_serials(reader->arena, milestone->payout, false);
     lw_yaml_refuse_unknown(node, "");
     return milestone;
 }
@@ -81,7 +98,7 @@ static void read_milestones(const struct crate_reader *reader, const struct lw_y
 /* A command can grow as its tokens are filled: "{uuid}" sixfold. */
 static int64_t payout_growth_bytes(const CratePayout *payout)
 {
-    int64_t growth = 0;
+    int64_t growth = (int64_t)payout->n_serial_goods * SERIAL_MAX_BYTES;
     for (size_t i = 0; i < payout->n_goods; i++)
         for (const char *at = crate_command_of(payout->goods[i]); at != NULL && *at != '\0'; at++)
             growth += *at == '{' ? TOKEN_MAX_BYTES : 0;
@@ -135,9 +152,14 @@ static void read_limits(const struct lw_yaml *root, struct crate *crate)
         1000 * lw_yaml_int(root, "cooldownSeconds", 0, 0, CRATE_COOLDOWN_MAX_SECONDS);
     crate->timeout_ms =
         1000 * lw_yaml_int(root, "timeoutSeconds", TIMEOUT_DEFAULT_SECONDS, 1, TIMEOUT_MAX_SECONDS);
-    crate->keys_per_opening = lw_yaml_u32(root, "keysPerOpening", 1, 1, CRATE_KEYS_PER_OPENING_MAX);
+    crate->keys_per_opening = lw_yaml_u32(root, "keysPerOpening", 1, 0, CRATE_KEYS_PER_OPENING_MAX);
     crate->rewards_per_opening = lw_yaml_u32(root, "rewardsPerOpening", 1, 1, CRATE_DRAWS_MAX);
     crate->opening_limit = lw_yaml_int(root, "openingLimit", 0, 1, INT32_MAX);
+    if (crate->keys_per_opening == 0 && crate->cooldown_ms + crate->opening_limit == 0 &&
+        crate->cost_coins + crate->cost_fragment_thousandths == 0)
+        lw_yaml_error(lw_yaml_at(root, "keysPerOpening"),
+                      "A crate that takes no key needs an 'openCost', a 'cooldownSeconds' or an "
+                      "'openingLimit'. Otherwise players could open it without end.");
     /* A cooldown would mean little if one opening could use a stack of keys. */
     uint32_t fallback = crate->cooldown_ms > 0 ? 1 : OPEN_AT_ONCE_DEFAULT;
     uint32_t asked = lw_yaml_u32(root, "maxOpenAtOnce", 0, 1, CRATE_OPEN_AT_ONCE_MAX);
@@ -152,6 +174,19 @@ static void read_limits(const struct lw_yaml *root, struct crate *crate)
     crate->max_open_at_once = (uint32_t)LW_MIN(asked != 0 ? asked : fallback, LW_MAX(fit, 0));
 }
 
+static void note_currencies(struct crate *crate)
+{
+    crate->moves_coins = crate->cost_coins > 0;
+    crate->moves_fragments = crate->cost_fragment_thousandths > 0;
+    for (size_t i = 0; i < crate->reward_count + crate->milestone_count; i++) {
+        const CratePayout *payout = i < crate->reward_count
+                                        ? crate->rewards[i].draw->payout
+                                        : crate->milestones[i - crate->reward_count]->payout;
+        crate->moves_coins |= payout->coins > 0;
+        crate->moves_fragments |= payout->fragment_thousandths > 0;
+    }
+}
+
 static void read_crate(const struct crate_reader *reader, const struct lw_yaml *root,
                        struct crate *crate)
 {
@@ -159,9 +194,11 @@ static void read_crate(const struct crate_reader *reader, const struct lw_yaml *
     crate->name = crate_read_text(root, "name", crate->id);
     crate->no_key_message =
         crate_read_text(root, "noKeyMessage", "You have no key for this crate.");
+    crate_read_events(reader, root, crate);
     crate_read_rewards(reader, root, crate);
     read_milestones(reader, root, crate);
     read_limits(root, crate);
+    note_currencies(crate);
     crate_read_menu(reader, root, crate);
     crate_read_world(reader, root, crate);
     lw_yaml_refuse_unknown(root, "");
@@ -199,7 +236,7 @@ static struct crate *declare_crate(struct lw_loader *loader, struct crates_confi
 const void *crates_load(struct lw_loader *loader)
 {
     struct crates_config *config = LW_ALLOC(loader->arena, struct crates_config, 1);
-    struct crate_reader reader = {loader->arena, config};
+    struct crate_reader reader = {loader->arena, config, loader};
     struct lw_documents documents = lw_loader_read_all(loader, "crates");
     struct crate **crates = LW_ALLOC(loader->arena, struct crate *, documents.count);
     const struct lw_yaml *menu = NULL;

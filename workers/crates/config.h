@@ -4,6 +4,7 @@
 #include "base/message.h"
 #include "files/loader.h"
 #include "workers/crates/display.h"
+#include "workers/crates/window.h"
 
 enum {
     CRATE_ID_MAX_BYTES = 64,
@@ -17,6 +18,13 @@ enum {
     CRATE_COOLDOWN_MAX_SECONDS = 366 * 24 * 60 * 60,
 };
 
+/* Who may open a crate or win a reward, and when. */
+struct crate_gate {
+    struct crate_window window;
+    struct lw_texts allowed_by; /* If there are any, the player needs one of these permissions. */
+    struct lw_texts blocked_by; /* The player may have none of these. */
+};
+
 struct crate_reward {
     const char *id;
     double weight;
@@ -26,7 +34,16 @@ struct crate_reward {
     bool meets_pity;     /* Its rarity is one that pity guarantees. */
     struct lw_texts lore;
     const CrateDraw *draw; /* What winning it shows and pays. */
+    struct crate_gate gate;
+    int64_t stock_limit;       /* For the whole network. 0 for none. */
+    int64_t stock_cooldown_ms; /* From anybody's win of it until the next. */
 };
+
+/* Whether a win needs the consent of the crate's stock subject. */
+static inline bool crate_reward_has_stock(const struct crate_reward *reward)
+{
+    return reward->stock_limit > 0 || reward->stock_cooldown_ms > 0;
+}
 
 enum crate_state {
     CRATE_READY,
@@ -47,10 +64,19 @@ struct crate {
     CrateMilestone **milestones; /* In rising order. */
     size_t milestone_count;
     bool milestones_repeat; /* They start again after the last. */
-    bool keeps_rarity_odds; /* The chance of a reward that a player cannot win stays in its rarity.
-                             */
+    bool keeps_rarity_odds; /* A barred reward's chance stays within its rarity. */
 
-    uint32_t keys_per_opening;
+    struct crate_gate gate;
+    struct lw_texts permission_nodes; /* Of the crate's gate and its rewards', each once. */
+    struct lw_texts realms;           /* Empty for all. */
+    bool moves_coins;                 /* An opening may cost or pay some. */
+    bool moves_fragments;
+    bool has_reward_gates;
+    bool has_stock;
+    int64_t cost_coins;
+    int64_t cost_fragment_thousandths;
+
+    uint32_t keys_per_opening; /* May be 0. */
     uint32_t rewards_per_opening;
     int64_t opening_limit; /* For each player. 0 for none. */
 
@@ -69,6 +95,12 @@ struct crates_config {
     struct lw_map crates; /* Of struct crate, by id, in the order of their paths. */
     struct global_menu menu;
 };
+
+/* "100 coins and 2.5 fragments". Empty if both are 0. */
+const char *crate_cost_text(struct lw_arena *arena, int64_t coins, int64_t fragment_thousandths);
+
+/* Its name, or else its item's, or else its id. */
+const char *crate_prize_label(const CratePrize *prize);
 
 const void *crates_load(struct lw_loader *loader);
 

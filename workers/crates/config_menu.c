@@ -178,6 +178,21 @@ static void read_icon(const struct crate_reader *reader, const struct lw_yaml *r
         lw_yaml_refuse_unknown(node, "");
 }
 
+static void read_status_lore(const struct lw_yaml *root, struct reward_menu *menu)
+{
+    static const char *const LINES[STATUS_LORE_COUNT][2] = {
+        [LORE_STOCK] = {"stockLore", "&7Left: &f{left} of {stock}"},
+        [LORE_SOLD_OUT] = {"soldOutLore", "&cSold out"},
+        [LORE_OPENS] = {"opensLore", "&cAvailable in {time}"},
+        [LORE_CLOSES] = {"closesLore", "&7Ends in &f{time}"},
+        [LORE_ENDED] = {"endedLore", "&cNo longer available"},
+        [LORE_LOCKED] = {"lockedLore", "&cNot available to you"},
+        [LORE_COST] = {"costLore", "&7Cost: &f{cost}"},
+    };
+    for (size_t i = 0; i < STATUS_LORE_COUNT; i++)
+        menu->status_lore[i] = crate_read_text(root, LINES[i][0], LINES[i][1]);
+}
+
 void crate_read_menu(const struct crate_reader *reader, const struct lw_yaml *root,
                      struct crate *crate)
 {
@@ -187,6 +202,7 @@ void crate_read_menu(const struct crate_reader *reader, const struct lw_yaml *ro
     menu->layout = crate_read_layout(root, "guiLayout");
     menu->chance_lore = crate_read_text(root, "chanceLore", "&7Chance: &f{chance}%");
     menu->rarity_lore = crate_read_text(root, "rarityLore", "&7Rarity: &f{rarity}");
+    read_status_lore(root, menu);
 
     struct slot_list slots = read_slots(&draft);
     size_menu(&draft, &slots);

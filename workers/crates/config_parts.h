@@ -12,6 +12,7 @@ enum {
 struct crate_reader {
     struct lw_arena *arena;
     const struct crates_config *config; /* Has every crate's id, before any file is read. */
+    struct lw_loader *loader;
 };
 
 const char *crate_read_text(const struct lw_yaml *node, const char *path, const char *fallback);
@@ -50,3 +51,15 @@ void crate_read_world(const struct crate_reader *reader, const struct lw_yaml *r
 /* Every crate has been read. The root is NULL if the menu has no file. */
 void crates_read_global_menu(const struct crate_reader *reader, const struct lw_yaml *root,
                              struct lw_report *report, struct global_menu *menu);
+
+/* `timeZone`, `openCost`, and the crate's window and permissions. Call it before the rewards. */
+void crate_read_events(const struct crate_reader *reader, const struct lw_yaml *root,
+                       struct crate *crate);
+
+/* A reward's window, permissions, stock, announcement and serials. The draw is otherwise whole. */
+void crate_read_reward_events(const struct crate_reader *reader, const struct lw_yaml *node,
+                              const struct lw_yaml *root, struct crate *crate,
+                              struct crate_reward *reward, CrateDraw *draw);
+
+/* Marks the single items that get a serial. A serial keeps an item from stacking. */
+void crate_mark_serials(struct lw_arena *arena, CratePayout *payout, bool stackable_too);

@@ -86,7 +86,8 @@ static CratePayout *read_payout(const struct crate_reader *reader, const struct 
 }
 
 static struct crate_reward read_reward(const struct crate_reader *reader,
-                                       const struct lw_yaml *node, const struct lw_map *rarities,
+                                       const struct lw_yaml *node, const struct lw_yaml *root,
+                                       struct crate *crate, const struct lw_map *rarities,
                                        const struct lw_map *pity_rarities)
 {
     struct lw_arena *arena = reader->arena;
@@ -111,6 +112,7 @@ static struct crate_reward read_reward(const struct crate_reader *reader,
     draw->payout = read_payout(reader, node, prize);
     draw->limited = reward.win_limit > 0 || reward.cooldown_ms > 0;
     draw->miss = pity_rarities->count > 0 && !reward.meets_pity;
+    crate_read_reward_events(reader, node, root, crate, &reward, draw);
     lw_yaml_refuse_unknown(node, "");
     return reward;
 }
@@ -174,7 +176,7 @@ void crate_read_rewards(const struct crate_reader *reader, const struct lw_yaml 
     crate->rewards = LW_ALLOC(arena, struct crate_reward, crate->reward_count);
     for (size_t i = 0; i < crate->reward_count; i++) {
         struct crate_reward *reward = &crate->rewards[i];
-        *reward = read_reward(reader, nodes[i], &rarities, &pity_rarities);
+        *reward = read_reward(reader, nodes[i], root, crate, &rarities, &pity_rarities);
         if (reward->id[0] != '\0' && lw_map_get(&crate->rewards_by_id, reward->id) != NULL)
             lw_yaml_error(lw_yaml_at(nodes[i], "id"),
                           "Two rewards have the id '%s'. Give each an 'id' of its own.",
@@ -184,4 +186,10 @@ void crate_read_rewards(const struct crate_reader *reader, const struct lw_yaml 
     crate->keeps_rarity_odds = lw_yaml_bool(root, "keepRarityOdds", false);
     struct lw_map used = index_rarities(arena, crate);
     check_pity(arena, &pity_rarities, &used);
+    LW_YAML_EACH (entry, lw_yaml_list(root, "announceRarities")) {
+        const char *rarity = lw_text_caseless(arena, lw_yaml_word(entry, "", ""));
+        if (lw_map_get(&used, rarity) == NULL)
+            lw_yaml_warn(entry, "The rarity '%s' is announced, but no reward has it%s", rarity,
+                         lw_suggest_key(arena, rarity, &used));
+    }
 }

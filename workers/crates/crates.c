@@ -33,7 +33,7 @@ static const struct lw_command commands[] = {
     COMMAND(GiveKeysToMany, LW_GRANT, crates_give_keys_to_many, .subject = LW_SUBJECT_ANY),
     COMMAND(RemoveKeys, LW_GRANT, crates_remove_keys, .needs = needs_crate),
     COMMAND(ReserveOpening, LW_REQUEST, crates_reserve, .needs = needs_crate, .pausable = true,
-            .free_click = true),
+            .free_click = true, .takes_stake = true),
     COMMAND(RevealOpening, LW_REQUEST, crates_reveal, .needs = needs_opening),
     COMMAND(CancelOpening, LW_EVENT, crates_cancel, .needs = needs_opening, .free_click = true),
     COMMAND(RefundServerOpenings, LW_REQUEST, crates_refund_server, .subject = LW_SUBJECT_ANY),
@@ -49,6 +49,13 @@ static const struct lw_command commands[] = {
             .free_click = true),
     COMMAND(PauseCrate, LW_REQUEST, crates_pause, .subject = LW_SUBJECT_PARTITION),
     COMMAND(ResumeCrate, LW_REQUEST, crates_resume, .subject = LW_SUBJECT_PARTITION),
+    COMMAND(GetCrateStock, LW_QUERY, crates_get_stock, .subject = LW_SUBJECT_ANY),
+    COMMAND(RestockReward, LW_REQUEST, crates_restock, .subject = LW_SUBJECT_ANY),
+    COMMAND(ClaimStock, LW_EVENT, crates_claim_stock, .subject = LW_SUBJECT_ANY),
+    COMMAND(ReturnStock, LW_EVENT, crates_return_stock, .subject = LW_SUBJECT_ANY),
+    COMMAND(StockCounts, LW_EVENT, crates_keep_stock_copy, .subject = LW_SUBJECT_PARTITION),
+    COMMAND(StockClaimed, LW_EVENT, crates_stock_claimed, .needs = needs_opening),
+    COMMAND(CostCharged, LW_EVENT, crates_cost_charged, .needs = needs_opening),
 };
 
 static const struct lw_row_kind row_kinds[] = {
@@ -56,6 +63,7 @@ static const struct lw_row_kind row_kinds[] = {
      "Openings that are reserved and not yet revealed."},
     {HISTORY_ROW, LW_DESCRIPTOR(CrateHistory), NULL, NULL},
     {PAUSES_ROW, LW_DESCRIPTOR(CratePauses), NULL, NULL},
+    {.name = STOCK_ROW, .type = LW_DESCRIPTOR(StockCounts), .wake = crates_copy_stock},
 };
 
 static const struct lw_ledger ledgers[] = {

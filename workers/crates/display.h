@@ -52,6 +52,18 @@ struct menu_frame {
     const Item *frame_item;
 };
 
+/* Lines that are added to a reward, an icon or an open button when they apply. */
+enum status_lore {
+    LORE_STOCK,
+    LORE_SOLD_OUT,
+    LORE_OPENS,
+    LORE_CLOSES,
+    LORE_ENDED,
+    LORE_LOCKED,
+    LORE_COST,
+    STATUS_LORE_COUNT,
+};
+
 struct reward_menu {
     struct menu_frame frame;
     enum crate_layout layout;
@@ -59,6 +71,7 @@ struct reward_menu {
         slots[MENU_SLOTS]; /* Where a page's rewards go, in order. FLEX has four for each row. */
     const char *chance_lore;
     const char *rarity_lore;
+    const char *status_lore[STATUS_LORE_COUNT];
 };
 
 struct crate_icon {

@@ -1,6 +1,9 @@
 /*
  * Draws an opening's rewards. Every draw is kept in the player's history until a reveal uses it,
  * so quitting on a poor prize brings the same prize back. Only a season draws afresh.
+ *
+ * The opening's draws are always the first of the kept ones. Drawing stops at a reward with
+ * network-wide stock, and goes on once the stock subject has answered.
  */
 #include <inttypes.h>
 
@@ -10,30 +13,53 @@
 #include "workers/crates/odds.h"
 #include "workers/crates/rules.h"
 
-struct drawing {
+struct drawer {
     struct lw_decision *decision;
     const struct crate *crate;
+    CrateHistory *history;
     struct crate_luck luck; /* As if every kept draw had been won, so that limits hold. */
+    bool is_trial;          /* It only checks, so it notes nothing in the audit event. */
     const char *purpose;
     const char **labels;
 };
 
 /* NULL if the reward has left the crate. */
-static const struct crate_reward *kept_reward(const struct crate *crate,
-                                              const CrateHistory *history, size_t position)
+static const struct crate_reward *kept_reward(const struct drawer *drawer, size_t position)
 {
-    return lw_map_get(&crate->rewards_by_id, history->kept[position]->reward);
+    return lw_map_get(&drawer->crate->rewards_by_id, drawer->history->kept[position]->reward);
 }
 
-static CrateKeptDraw *roll(struct drawing *drawing)
+/* In a crate that keeps its rarities' odds, a sold-out reward gives way to one of its own rarity.
+ */
+static void narrow_to_rarity(const struct crate *crate, const struct crate_reward *sold_out,
+                             double *chances)
 {
-    struct lw_arena *arena = drawing->decision->arena;
-    const struct crate *crate = drawing->crate;
-    struct crate_odds odds = crate_next_odds(arena, crate, &drawing->luck);
+    double total = 0;
+    for (size_t i = 0; i < crate->reward_count; i++)
+        total += crate->rewards[i].rarity_index == sold_out->rarity_index ? chances[i] : 0;
+    for (size_t i = 0; i < crate->reward_count && total > 0; i++)
+        chances[i] =
+            crate->rewards[i].rarity_index == sold_out->rarity_index ? chances[i] / total : 0;
+}
+
+/* `replaced` is the sold-out reward that this roll stands in for, or NULL. */
+static CrateKeptDraw *roll(struct drawer *drawer, const struct crate_reward *replaced)
+{
+    struct lw_arena *arena = drawer->decision->arena;
+    const struct crate *crate = drawer->crate;
+    if (drawer->purpose == NULL) {
+        drawer->purpose = lw_text_format(arena, "reward:%s", crate->id);
+        drawer->labels = LW_ALLOC(arena, const char *, crate->reward_count);
+        for (size_t i = 0; i < crate->reward_count; i++)
+            drawer->labels[i] = crate->rewards[i].id;
+    }
+    struct crate_odds odds = crate_next_odds(arena, crate, &drawer->luck);
+    if (replaced != NULL && crate->keeps_rarity_odds)
+        narrow_to_rarity(crate, replaced, odds.chances);
     size_t picked =
-        lw_roll_pick(drawing->decision, drawing->purpose,
-                     (struct lw_odds){drawing->labels, odds.chances, crate->reward_count});
-    crate_luck_spend(&drawing->luck, picked);
+        lw_roll_pick(drawer->decision, drawer->purpose,
+                     (struct lw_odds){drawer->labels, odds.chances, crate->reward_count});
+    crate_luck_spend(&drawer->luck, picked);
 
     CrateKeptDraw *kept = LW_NEW(arena, CrateKeptDraw);
     kept->reward = LW_BORROW(crate->rewards[picked].id);
@@ -50,67 +76,156 @@ static CrateDraw *draw_of(struct lw_arena *arena, const struct crate_reward *rew
     return draw;
 }
 
-/* Counts the kept draws as wins, and refuses before any roll if the limits leave too few. */
-static lw_verdict count_kept(struct drawing *drawing, const CrateHistory *history, uint32_t count)
+static bool was_refused(const CrateOpening *opening, const char *reward)
 {
-    const struct crate *crate = drawing->crate;
-    for (size_t i = 0; i < history->n_kept; i++)
-        crate_luck_spend(&drawing->luck, (size_t)(kept_reward(crate, history, i) - crate->rewards));
-    uint32_t reused = (uint32_t)LW_MIN(history->n_kept, count);
-    uint64_t left = crate_draws_left(crate, &drawing->luck);
-    if (left < count - reused) {
-        if (left + reused == 0)
-            return REFUSAL_NOTHING_LEFT;
-        return lw_refuse(drawing->decision, REFUSAL_NOTHING_LEFT,
-                         "This crate has only %" PRIu64 " more for you to win.", left + reused);
-    }
-    if (reused > 0)
-        lw_audit_fact(drawing->decision, "kept_draws", "%" PRIu32, reused);
-    return REFUSAL_NONE;
+    for (size_t i = 0; opening->progress != NULL && i < opening->progress->n_sold_out; i++)
+        if (lw_text_equal(opening->progress->sold_out[i], reward))
+            return true;
+    return false;
 }
 
-/* Drops the kept draws whose reward or whose season is gone. Those behind them move up. */
-static void drop_gone(struct lw_decision *decision, const struct crate *crate,
-                      CrateHistory *history)
+static void spend_kept(struct drawer *drawer, size_t position)
 {
+    const struct crate_reward *reward = kept_reward(drawer, position);
+    if (reward != NULL)
+        crate_luck_spend(&drawer->luck, (size_t)(reward - drawer->crate->rewards));
+}
+
+static bool is_gone(const struct drawer *drawer, const CrateOpening *opening, size_t position)
+{
+    const struct crate_reward *reward = kept_reward(drawer, position);
+    if (reward == NULL || !crate_reward_has_stock(reward))
+        return reward == NULL;
+    const RewardStock *stock = drawer->luck.stocks[reward - drawer->crate->rewards];
+    return was_refused(opening, reward->id) || (stock->limit > 0 && stock->left == 0);
+}
+
+/* Drops the unused kept draws whose reward, stock or season is gone, and counts the rest as wins.
+ */
+static void review_kept(struct drawer *drawer, const CrateOpening *opening)
+{
+    struct lw_decision *decision = drawer->decision;
+    CrateHistory *history = drawer->history;
+    const char *id = drawer->crate->id;
     uint32_t season = history->kept_in_season;
-    bool season_is_over = lw_season_reset_since(decision, season, KEYS_LEDGER, crate->id) ||
-                          lw_season_reset_since(decision, season, OPENINGS_LEDGER, crate->id);
+    bool season_is_over = lw_season_reset_since(decision, season, KEYS_LEDGER, id) ||
+                          lw_season_reset_since(decision, season, OPENINGS_LEDGER, id);
     history->kept_in_season = lw_season_number(decision);
-    size_t count = 0;
-    for (size_t i = 0; i < history->n_kept; i++) {
-        if (!season_is_over && kept_reward(crate, history, i) != NULL)
+    size_t count = opening->n_draws;
+    for (size_t i = count; i < history->n_kept; i++) {
+        if (!season_is_over && !is_gone(drawer, opening, i)) {
+            spend_kept(drawer, i);
             history->kept[count++] = history->kept[i];
-        else
+        } else if (!drawer->is_trial) {
             lw_audit_fact(decision, "redrawn", "%s", history->kept[i]->reward);
+        }
     }
     history->n_kept = count;
 }
 
+/* Works out the luck for the opening's next draw. */
+static void find_luck(struct drawer *drawer, const CrateOpening *opening,
+                      struct crate_viewer viewer)
+{
+    const struct crate *crate = drawer->crate;
+    struct crate_luck *luck = &drawer->luck;
+    *luck =
+        crate_luck_of(drawer->decision->arena, crate, drawer->history, drawer->decision->now_ms);
+    /* The stock already counts what this opening has claimed, so these come off first. */
+    for (size_t i = 0; i < opening->n_draws; i++) {
+        spend_kept(drawer, i);
+        luck->pity_misses = crate_misses_after(luck->pity_misses, opening->draws[i]);
+    }
+    crates_apply_gates(drawer->decision, crate, viewer, luck);
+    for (size_t i = 0; crate->has_stock && i < crate->reward_count; i++)
+        if (was_refused(opening, crate->rewards[i].id))
+            luck->wins_left[i] = 0;
+    review_kept(drawer, opening);
+}
+
+static lw_verdict refuse_empty(const struct drawer *drawer, const CrateOpening *opening)
+{
+    const struct crate *crate = drawer->crate;
+    for (size_t i = 0; crate->has_stock && i < crate->reward_count; i++) {
+        const RewardStock *stock = drawer->luck.stocks[i];
+        if (stock != NULL && stock->limit > 0 &&
+            (stock->left == 0 || was_refused(opening, stock->reward)))
+            return REFUSAL_SOLD_OUT;
+    }
+    if (!crate->has_stock && !crate->has_reward_gates)
+        return REFUSAL_NOTHING_LEFT;
+    return lw_refuse(drawer->decision, REFUSAL_NOTHING_LEFT,
+                     "This crate has nothing that you can win now.");
+}
+
+/* Refuses before any roll if too little can be won. */
+static lw_verdict require_enough(const struct drawer *drawer, const CrateOpening *opening,
+                                 uint32_t count)
+{
+    uint32_t reused = (uint32_t)LW_MIN(drawer->history->n_kept, count);
+    uint64_t left = crate_draws_left(drawer->crate, &drawer->luck);
+    if (left >= count - reused)
+        return REFUSAL_NONE;
+    if (left + reused == 0)
+        return refuse_empty(drawer, opening);
+    return lw_refuse(drawer->decision, REFUSAL_NOTHING_LEFT,
+                     "This crate has only %" PRIu64 " more for you to win.", left + reused);
+}
+
+lw_verdict crates_check_draws(struct lw_decision *decision, const struct crate *crate,
+                              const CrateOpening *opening, struct crate_viewer viewer)
+{
+    struct drawer drawer = {decision, crate, crates_history(decision, crate->id), .is_trial = true};
+    find_luck(&drawer, opening, viewer);
+    return require_enough(&drawer, opening, crates_draws_due(opening));
+}
+
 lw_verdict crates_draw(struct lw_decision *decision, const struct crate *crate, uint32_t count,
-                       CrateHistory *history, CrateOpening *opening)
+                       struct crate_drawing *drawing, CrateOpening *opening)
 {
     struct lw_arena *arena = decision->arena;
-    struct drawing drawing = {
-        .decision = decision,
-        .crate = crate,
-        .luck = crate_luck_of(arena, crate, history, decision->now_ms),
-        .purpose = lw_text_format(arena, "reward:%s", crate->id),
-        .labels = LW_ALLOC(arena, const char *, crate->reward_count),
-    };
-    for (size_t i = 0; i < crate->reward_count; i++)
-        drawing.labels[i] = crate->rewards[i].id;
-    drop_gone(decision, crate, history);
-    LW_TRY(count_kept(&drawing, history, count));
+    CrateHistory *history = drawing->history;
+    struct drawer drawer = {.decision = decision, .crate = crate, .history = history};
+    size_t first = opening->n_draws;
+    if (history->n_kept < first + drawing->redraws)
+        return REFUSAL_OPENING_REFUNDED; /* Merging realms has replaced the history. */
+    const struct crate_reward *replaced = drawing->redraws ? kept_reward(&drawer, first) : NULL;
+    find_luck(&drawer, opening, drawing->viewer);
+    LW_TRY(require_enough(&drawer, opening, count));
+    if (history->n_kept > first)
+        lw_audit_fact(decision, "kept_draws", "%zu", LW_MIN(history->n_kept, count) - first);
 
-    for (size_t i = 0; i < count; i++) {
+    CrateDraw **draws = LW_ALLOC(arena, CrateDraw *, count);
+    for (size_t i = 0; i < first; i++)
+        draws[i] = opening->draws[i];
+    opening->draws = draws;
+    for (size_t i = first; i < count; i++) {
         if (i == history->n_kept)
-            LW_APPEND_COPY(arena, history->kept, history->n_kept, roll(&drawing));
-        CrateDraw *draw =
-            draw_of(arena, kept_reward(crate, history, i), history->kept[i]->guaranteed);
-        drawing.luck.pity_misses = crate_misses_after(drawing.luck.pity_misses, draw);
-        LW_APPEND(arena, opening->draws, opening->n_draws, draw);
+            LW_APPEND_COPY(arena, history->kept, history->n_kept,
+                           roll(&drawer, i == first ? replaced : NULL));
+        const struct crate_reward *reward = kept_reward(&drawer, i);
+        if (crate_reward_has_stock(reward)) {
+            drawing->to_claim = reward;
+            break;
+        }
+        CrateDraw *draw = draw_of(arena, reward, history->kept[i]->guaranteed);
+        drawer.luck.pity_misses = crate_misses_after(drawer.luck.pity_misses, draw);
+        draws[opening->n_draws++] = draw;
     }
+    return REFUSAL_NONE;
+}
+
+lw_verdict crates_accept_claimed(struct lw_decision *decision, const struct crate *crate,
+                                 const char *id, CrateOpening *opening)
+{
+    const CrateHistory *history = crates_history(decision, crate->id);
+    const struct crate_reward *reward = lw_map_get(&crate->rewards_by_id, id);
+    size_t position = opening->n_draws;
+    if (reward == NULL || position >= history->n_kept ||
+        !lw_text_equal(history->kept[position]->reward, id))
+        return REFUSAL_OPENING_REFUNDED;
+    LW_APPEND_COPY(decision->arena, opening->draws, opening->n_draws,
+                   draw_of(decision->arena, reward, history->kept[position]->guaranteed));
     return REFUSAL_NONE;
 }
 

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "workers/crates/odds.h"
+#include "workers/crates/rules.h"
 
 #define SECTION "Crates"
 
@@ -61,6 +61,22 @@ static void start_table(struct lw_sheet *sheet, const struct crate *crate, const
                });
 }
 
+static void explain_nodes(struct lw_sheet *sheet, const char *column, struct lw_texts nodes)
+{
+    if (nodes.count > 0)
+        lw_sheet_text(
+            sheet, column, "%s",
+            lw_text_join(sheet->arena, (const char *const *)nodes.items, nodes.count, " or "));
+}
+
+static void explain_gate(struct lw_sheet *sheet, const struct crate_gate *gate)
+{
+    if (crate_window_is_set(&gate->window))
+        lw_sheet_text(sheet, "Available", "%s", crate_window_describe(sheet->arena, &gate->window));
+    explain_nodes(sheet, "Needs", gate->allowed_by);
+    explain_nodes(sheet, "Not with", gate->blocked_by);
+}
+
 static void explain_rewards(const struct crate *crate, struct lw_sheet *sheet)
 {
     struct lw_arena *arena = sheet->arena;
@@ -96,7 +112,18 @@ static void explain_rewards(const struct crate *crate, struct lw_sheet *sheet)
         if (reward->cooldown_ms > 0)
             lw_sheet_number(sheet, "Cooldown (s)", (double)reward->cooldown_ms / 1000);
         limited |= reward->draw->limited;
+        if (reward->stock_limit > 0)
+            lw_sheet_number(sheet, "Stock", (double)reward->stock_limit);
+        if (reward->stock_cooldown_ms > 0)
+            lw_sheet_number(sheet, "Network cooldown (s)",
+                            (double)reward->stock_cooldown_ms / 1000);
+        explain_gate(sheet, &reward->gate);
     }
+    if (crate->has_stock || crate->has_reward_gates)
+        lw_sheet_note(sheet,
+                      "These odds hold while every reward can be won. One that is sold out, closed "
+                      "or not for the player leaves the draw, and the others%s share its chance.",
+                      crate->keeps_rarity_odds ? " of its rarity" : "");
     if (limited)
         lw_sheet_note(
             sheet,
@@ -108,7 +135,9 @@ static void explain_rewards(const struct crate *crate, struct lw_sheet *sheet)
 static void explain_opening(struct lw_sheet *sheet, const struct crate *crate)
 {
     if (crate->keys_per_opening == 1 && crate->rewards_per_opening == 1 &&
-        crate->opening_limit == 0)
+        crate->opening_limit == 0 && crate->cost_coins + crate->cost_fragment_thousandths == 0 &&
+        !crate_window_is_set(&crate->gate.window) && crate_gate_permits(&crate->gate, NULL) &&
+        crate->realms.count == 0)
         return;
     start_table(sheet, crate, "opening", "Opening");
     lw_sheet_row(sheet, "opening", "Each opening");
@@ -116,6 +145,12 @@ static void explain_opening(struct lw_sheet *sheet, const struct crate *crate)
     lw_sheet_number(sheet, "Rewards", crate->rewards_per_opening);
     if (crate->opening_limit > 0)
         lw_sheet_number(sheet, "Limit for each player", (double)crate->opening_limit);
+    if (crate->cost_coins > 0)
+        lw_sheet_price(sheet, "Coins", crate->cost_coins, "coins");
+    if (crate->cost_fragment_thousandths > 0)
+        lw_sheet_number(sheet, "Fragments", (double)crate->cost_fragment_thousandths / 1000);
+    explain_gate(sheet, &crate->gate);
+    explain_nodes(sheet, "Realms", crate->realms);
 }
 
 void crate_explain(struct lw_sheet *sheet, const struct crate *crate)

@@ -1,5 +1,6 @@
 /* One page of the global menu or of a reward menu, slot by slot, and a press of its buttons. */
 #include "base/checked.h"
+#include "decision/realms_file.h"
 #include "workers/crates/view.h"
 
 struct page {
@@ -31,7 +32,10 @@ static void put_button(struct page *page, uint32_t number, const struct menu_but
     if ((button->type == BUTTON_NEXT && menu->page + 1 == menu->page_count) ||
         (button->type == BUTTON_PREVIOUS && menu->page == 0))
         return;
-    CrateMenuSlot *slot = put(page, number, view_item(&page->view, button->item));
+    CrateMenuSlot *slot =
+        put(page, number,
+            button->type == BUTTON_CRATE_OPEN ? view_entrance(&page->view, button->item)
+                                              : view_item(&page->view, button->item));
     if (button->action != NULL)
         slot->button = LW_BORROW(button->id);
     switch (button->type) {
@@ -62,9 +66,11 @@ static void put_button(struct page *page, uint32_t number, const struct menu_but
 static void put_icons(struct page *page, const struct global_page *icons)
 {
     for (uint32_t number = 0; number < MENU_SLOTS; number++) {
-        struct crate_view view = {.decision = page->view.decision, .crate = icons->icons[number]};
-        if (view.crate != NULL)
-            lead_to(put(page, number, view_item(&view, view.crate->icon.item)),
+        struct crate_view view = {.decision = page->view.decision,
+                                  .crate = icons->icons[number],
+                                  .permissions = page->view.permissions};
+        if (view.crate != NULL && lw_realm_limit_allows(view.crate->realms, view.decision->realm))
+            lead_to(put(page, number, view_entrance(&view, view.crate->icon.item)),
                     CRATE_CLICK__CRATE_CLICK_MENU, view.crate->id, 0);
     }
 }
@@ -126,7 +132,7 @@ static lw_verdict find_menu(struct lw_decision *decision, const char *id,
 lw_verdict crates_get_menu(struct lw_decision *decision)
 {
     const GetCrateMenu *get = LW_COMMAND(decision, GetCrateMenu);
-    struct page page = {.view.decision = decision};
+    struct page page = {.view = {.decision = decision, .permissions = get->permissions}};
     LW_TRY(crates_permit(decision, get->sender, "menu"));
     LW_TRY(find_menu(decision, get->crate, &page.view.crate, &page.frame));
 

@@ -6,8 +6,8 @@
 /* What a player's odds depend on. */
 struct crate_luck {
     uint32_t pity_misses;
-    uint32_t
-        *wins_left; /* For each reward: what its limit and its cooldown allow, or UINT32_MAX. */
+    uint32_t *wins_left;  /* For each reward: how often it can still be won, or UINT32_MAX. */
+    RewardStock **stocks; /* Set by crates_apply_gates if the crate has any. See crates_stocks. */
 };
 
 struct crate_odds {

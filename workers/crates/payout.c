@@ -45,6 +45,27 @@ static const Good *with_tokens_filled(struct lw_decision *decision, const Good *
                : lw_good_console_command(decision->arena, command);
 }
 
+static const Good *with_serial(struct lw_decision *decision, const Item *item)
+{
+    Item *stamped = lw_item_with_amount(decision->arena, item, item->amount);
+    stamped->serial = LW_BORROW(lw_reference(decision));
+    return lw_good_item(decision->arena, stamped);
+}
+
+static void deliver_goods(struct lw_decision *decision, const CratePayout *payout,
+                          const char *player_name)
+{
+    size_t serials = 0;
+    for (size_t i = 0; i < payout->n_goods; i++) {
+        const Good *good = payout->goods[i];
+        bool is_marked = serials < payout->n_serial_goods && payout->serial_goods[serials] == i;
+        serials += is_marked;
+        lw_deliver(decision, is_marked && good->kind_case == GOOD__KIND_ITEM
+                                 ? with_serial(decision, good->item)
+                                 : with_tokens_filled(decision, good, player_name));
+    }
+}
+
 static void send_coins(struct lw_decision *decision, int64_t amount, const char *reason)
 {
     GiveCoins *give = LW_NEW(decision->arena, GiveCoins);
@@ -69,8 +90,7 @@ lw_verdict crates_pay(struct lw_decision *decision, const CratePayout *const *pa
     int64_t fragment_thousandths = 0;
     for (size_t i = 0; i < count; i++) {
         const CratePayout *payout = payouts[i];
-        for (size_t j = 0; j < payout->n_goods; j++)
-            lw_deliver(decision, with_tokens_filled(decision, payout->goods[j], player_name));
+        deliver_goods(decision, payout, player_name);
         for (size_t j = 0; j < payout->n_keys; j++)
             LW_TRY(lw_ledger_credit(decision, KEYS_LEDGER, payout->keys[j]->crate,
                                     payout->keys[j]->amount, reason));

@@ -65,7 +65,7 @@ static void add_rewards(struct crate_view *view, uint32_t page, CratePreview *sh
 lw_verdict crates_get_preview(struct lw_decision *decision)
 {
     const GetCratePreview *get = LW_COMMAND(decision, GetCratePreview);
-    struct crate_view view = {.decision = decision};
+    struct crate_view view = {.decision = decision, .permissions = get->permissions};
     LW_TRY(crates_ready(decision, get->crate, &view.crate));
 
     const struct crate_preview *preview = &view.crate->preview;

@@ -1,4 +1,4 @@
-/* Openings that end with no reveal. No key was spent, so a refund only lifts the reservation. */
+/* Openings that end with no reveal. No key was spent, so the keys only lose their reservation. */
 #include "game/contracts.h"
 #include "workers/crates/rules.h"
 
@@ -22,11 +22,15 @@ static void refund(struct lw_decision *decision, const CrateOpening *opening,
     refunded->crate = opening->crate;
     refunded->keys = crates_keys_held(opening);
     refunded->cause = cause;
-    if (!lw_text_equal(opening->reply_to, decision->header->reply_to))
+    bool has_result_due =
+        opening->progress != NULL && opening->progress->waiting_request_id[0] != '\0';
+    if (!has_result_due && !lw_text_equal(opening->reply_to, decision->header->reply_to))
         lw_notify(decision, opening->reply_to, refunded);
     lw_audit_outcome(decision, "refunded");
     crates_audit_opening(decision, opening);
     lw_audit_fact(decision, "cause", "%s", cause_names[cause]);
+    if (opening->progress != NULL)
+        crates_undo_progress(decision, opening);
 }
 
 lw_verdict crates_cancel(struct lw_decision *decision)
@@ -34,7 +38,8 @@ lw_verdict crates_cancel(struct lw_decision *decision)
     const CancelOpening *cancel = LW_COMMAND(decision, CancelOpening);
     const CrateOpening *opening = LW_ROW(decision, CrateOpening, OPENING_ROW);
     OpeningRefunded *refunded = LW_REPLY(decision, OpeningRefunded);
-    if (opening == NULL)
+    /* Once the reveal is in the log it wins, even while it waits for stock. */
+    if (opening == NULL || (opening->progress != NULL && opening->progress->revealing))
         return REFUSAL_NONE;
     bool meant = cancel->opening_id[0] != '\0'
                      ? lw_text_equal(cancel->opening_id, opening->id)
@@ -52,9 +57,12 @@ void crates_withdraw(struct lw_decision *decision, const CrateOpening *opening)
 
 lw_verdict crates_time_out(struct lw_decision *decision)
 {
-    refund(decision, LW_ROW(decision, CrateOpening, OPENING_ROW),
-           OPENING_REFUND_CAUSE__OPENING_REFUND_CAUSE_TIMEOUT,
-           LW_NEW(decision->arena, OpeningRefunded));
+    const CrateOpening *opening = LW_ROW(decision, CrateOpening, OPENING_ROW);
+    if (opening->progress != NULL && opening->progress->failure != NULL)
+        crates_withdraw(decision, opening);
+    else
+        refund(decision, opening, OPENING_REFUND_CAUSE__OPENING_REFUND_CAUSE_TIMEOUT,
+               LW_NEW(decision->arena, OpeningRefunded));
     return REFUSAL_NONE;
 }
 

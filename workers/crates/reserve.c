@@ -2,6 +2,8 @@
 #include <inttypes.h>
 
 #include "base/checked.h"
+#include "decision/realm.h"
+#include "game/stake.h"
 #include "workers/crates/rules.h"
 
 /* A refusal from here on carries the stats, so that the server can say more than its sentence. */
@@ -11,6 +13,8 @@ static lw_verdict check_player(struct lw_decision *decision, const struct crate 
     const CrateStats *stats = lw_reply(decision, crates_stats(decision, crate->id));
     if (stats->paused)
         return REFUSAL_CRATE_PAUSED;
+    LW_TRY(crates_check_gate(decision, crate, stats,
+                             LW_COMMAND(decision, ReserveOpening)->permissions));
     if (LW_ROW(decision, CrateOpening, OPENING_ROW) != NULL)
         return REFUSAL_ALREADY_OPENING;
     if (crate->opening_limit > 0 && stats->openings >= crate->opening_limit)
@@ -19,7 +23,7 @@ static lw_verdict check_player(struct lw_decision *decision, const struct crate 
         return lw_refuse(decision, REFUSAL_OPENING_LIMIT,
                          "You may open this crate only %" PRId64 " more times.",
                          crate->opening_limit - stats->openings);
-    if (stats->keys == 0)
+    if (stats->keys == 0 && crate->keys_per_opening > 0)
         return lw_refuse(decision, REFUSAL_NO_KEY, "%s", crate->no_key_message);
     if (count > crate->max_open_at_once)
         return lw_refuse(decision, REFUSAL_TOO_MANY_AT_ONCE,
@@ -80,24 +84,79 @@ static CrateOpening *new_opening(struct lw_decision *decision, const struct crat
     return opening;
 }
 
-static void hold(struct lw_decision *decision, const struct crate *crate, CrateOpening *opening)
+/* What a server shows of prizes that are not drawn yet. */
+static CratePrize **stand_ins(struct lw_arena *arena, uint32_t count)
 {
+    CratePrize *unknown = LW_NEW(arena, CratePrize);
+    unknown->id = unknown->name = LW_BORROW("?");
+    unknown->item = lw_item_new(arena, "CHEST", 1);
+    unknown->item->name = unknown->name;
+    CratePrize **prizes = LW_ALLOC(arena, CratePrize *, count);
+    for (uint32_t i = 0; i < count; i++)
+        prizes[i] = unknown;
+    return prizes;
+}
+
+OpeningReserved *crates_hold(struct lw_decision *decision, const struct crate *crate,
+                             CrateOpening *opening, const CrateHistory *history)
+{
+    struct lw_arena *arena = decision->arena;
     OpeningReserved *reserved = LW_REPLY(decision, OpeningReserved);
     reserved->opening_id = opening->id;
     reserved->crate = opening->crate;
-    reserved->prizes = crates_prizes(decision->arena, opening);
-    reserved->n_prizes = opening->n_draws;
+    reserved->undrawn = opening->n_draws == 0;
+    reserved->n_prizes = crates_draws_due(opening);
+    reserved->prizes = reserved->undrawn ? stand_ins(arena, crates_draws_due(opening))
+                                         : crates_prizes(arena, opening);
     reserved->expires_at_ms = decision->published_ms + crate->timeout_ms;
-    if (crate->cards != NULL && opening->n_draws == 1) {
+    if (crate->cards != NULL && reserved->n_prizes == 1) {
         reserved->cards = crate->cards;
         opening->card_count = (uint32_t)crate->cards->n_cards;
     }
 
+    if (!reserved->undrawn)
+        lw_row_put(decision, crates_history_row(arena, crate->id), history);
     lw_row_put(decision, OPENING_ROW, opening);
     lw_row_wake_at(decision, OPENING_ROW, reserved->expires_at_ms);
-    lw_row_score(decision, OPENING_ROW, OPENING_ROW, decision->header->issued_at_ms);
+    /* An opening that waited for its cost has its score already. */
+    if (decision->body->descriptor == LW_DESCRIPTOR(ReserveOpening))
+        lw_row_score(decision, OPENING_ROW, OPENING_ROW, decision->header->issued_at_ms);
     lw_audit_outcome(decision, "reserved");
     crates_audit_opening(decision, opening);
+    return reserved;
+}
+
+/* With an outside economy, the server stakes money in place of the coins. */
+static lw_verdict hold_money(struct lw_decision *decision, CrateProgress *progress)
+{
+    if (progress->coins_due == 0 || lw_stake_money(decision) == 0)
+        return REFUSAL_NONE;
+    if (lw_stake_money(decision) < progress->coins_due)
+        return lw_refuse(decision, REFUSAL_CANNOT_PAY, "That costs %s, and the stake has less.",
+                         crate_cost_text(decision->arena, progress->coins_due, 0));
+    lw_stake_hold_money(decision, progress->coins_due);
+    progress->staked_money = progress->coins_due;
+    progress->coins_due = 0;
+    return REFUSAL_NONE;
+}
+
+static lw_verdict start_progress(struct lw_decision *decision, const struct crate *crate,
+                                 uint32_t count, CrateOpening *opening)
+{
+    const ReserveOpening *reserve = LW_COMMAND(decision, ReserveOpening);
+    CrateProgress *progress = opening->progress = LW_NEW(decision->arena, CrateProgress);
+    progress->count = count;
+    progress->keyless = crate->keys_per_opening == 0;
+    progress->reserved_at_ms = decision->now_ms;
+    progress->permissions =
+        crates_relevant_permissions(decision->arena, crate, reserve->permissions);
+    progress->coins_due = count * crate->cost_coins;
+    progress->fragment_thousandths_due = count * crate->cost_fragment_thousandths;
+    progress->revealing = reserve->reveal_now;
+    LW_TRY(crates_check_draws(decision, crate, opening,
+                              (struct crate_viewer){progress->permissions, decision->now_ms}));
+    LW_TRY(hold_money(decision, progress));
+    return crates_advance(decision, opening);
 }
 
 lw_verdict crates_reserve(struct lw_decision *decision)
@@ -107,15 +166,28 @@ lw_verdict crates_reserve(struct lw_decision *decision)
     const struct crate *crate;
     LW_TRY(crates_permit(decision, reserve->sender, "open"));
     LW_TRY(crates_ready(decision, reserve->crate, &crate));
+    if (decision->stake != NULL &&
+        (crate->cost_coins == 0 || lw_stake_item_count(decision) > 0 || lw_stake_xp(decision) > 0))
+        return lw_refuse(decision, REFUSAL_BAD_STAKE,
+                         "Only money can be staked, and only for a crate that costs coins.");
+    LW_TRY(lw_realm_limit_check(decision, crate->realms, "This crate"));
+    if (crate->moves_coins)
+        LW_TRY(lw_realm_require_for(decision, "coins"));
+    if (crate->moves_fragments)
+        LW_TRY(lw_realm_require_for(decision, "fragments"));
     LW_TRY(crates_check_name(decision, reserve->player_name));
     LW_TRY(check_player(decision, crate, count));
 
-    CrateHistory *history = crates_history(decision, crate->id);
     CrateOpening *opening = new_opening(decision, crate, count);
-    LW_TRY(crates_draw(decision, crate, count * crate->rewards_per_opening, history, opening));
+    if (crate->has_stock || crate->cost_coins + crate->cost_fragment_thousandths > 0 ||
+        crate->keys_per_opening == 0)
+        return start_progress(decision, crate, count, opening);
+    struct crate_drawing drawing = {.history = crates_history(decision, crate->id),
+                                    .viewer = {reserve->permissions, decision->now_ms}};
+    LW_TRY(crates_draw(decision, crate, count * crate->rewards_per_opening, &drawing, opening));
     if (reserve->reveal_now)
-        return crates_settle(decision, opening, history);
-    lw_row_put(decision, crates_history_row(decision->arena, crate->id), history);
-    hold(decision, crate, opening);
+        return crates_settle(decision, opening, drawing.history,
+                             LW_NEW(decision->arena, OpeningRevealed));
+    crates_hold(decision, crate, opening, drawing.history);
     return REFUSAL_NONE;
 }

@@ -1,11 +1,12 @@
 /*
  * The end of an opening, in this order: the key is spent, the counters rise, a milestone fires, the
- * item is given and the reward's action runs. It needs nothing of the config, so an opening settles
- * even if its crate has since been paused, broken or removed.
+ * item is given and the reward's action runs. It needs nothing of the config, so an opening that
+ * has its draws settles even if its crate has since been paused, broken or removed.
  */
 #include <inttypes.h>
 
 #include "base/checked.h"
+#include "game/stake.h"
 #include "workers/crates/odds.h"
 #include "workers/crates/rules.h"
 
@@ -73,8 +74,20 @@ static lw_verdict pay(struct lw_decision *decision, const CrateOpening *opening,
     return crates_pay(decision, payouts, count, opening->player_name, reason);
 }
 
+/* Notes the cost and the stock that the opening keeps, so that the audit log accounts for both. */
+static void spend_progress(struct lw_decision *decision, const CrateProgress *progress)
+{
+    if (progress->staked_money > 0)
+        lw_held_consume(decision, lw_good_money(decision->arena, progress->staked_money));
+    for (size_t i = 0; i < progress->n_charged; i++)
+        lw_audit_fact(decision, "cost", "%s %" PRId64, progress->charged[i]->ledger,
+                      progress->charged[i]->amount);
+    for (size_t i = 0; i < progress->n_claimed; i++)
+        lw_audit_fact(decision, "stock", "%s", progress->claimed[i]);
+}
+
 lw_verdict crates_settle(struct lw_decision *decision, const CrateOpening *opening,
-                         CrateHistory *history)
+                         CrateHistory *history, OpeningRevealed *revealed)
 {
     struct lw_arena *arena = decision->arena;
     const char *reason = lw_text_format(arena, "crate:%s", opening->crate);
@@ -85,14 +98,16 @@ lw_verdict crates_settle(struct lw_decision *decision, const CrateOpening *openi
     LW_TRY(lw_ledger_credit(decision, OPENINGS_LEDGER, opening->crate, crates_times_opened(opening),
                             reason));
     update_history(decision, opening, history);
+    if (opening->progress != NULL)
+        spend_progress(decision, opening->progress);
 
-    OpeningRevealed *revealed = LW_NEW(arena, OpeningRevealed);
     LW_TRY(pay(decision, opening, openings_before, reason, revealed));
     revealed->opening_id = opening->id;
     revealed->prizes = crates_prizes(arena, opening);
     revealed->n_prizes = opening->n_draws;
     revealed->stats = crates_stats(decision, opening->crate);
     lw_reply(decision, revealed);
+    crates_announce(decision, opening);
     lw_audit_outcome(decision, "revealed");
     return REFUSAL_NONE;
 }
@@ -100,8 +115,11 @@ lw_verdict crates_settle(struct lw_decision *decision, const CrateOpening *openi
 lw_verdict crates_reveal(struct lw_decision *decision)
 {
     const RevealOpening *reveal = LW_COMMAND(decision, RevealOpening);
-    const CrateOpening *opening = LW_ROW(decision, CrateOpening, OPENING_ROW);
+    CrateOpening *opening = LW_ROW(decision, CrateOpening, OPENING_ROW);
     if (opening == NULL || !lw_text_equal(opening->id, reveal->opening_id))
+        return REFUSAL_NO_OPENING;
+    CrateProgress *progress = opening->progress;
+    if (progress != NULL && (progress->waiting_request_id[0] != '\0' || progress->failure != NULL))
         return REFUSAL_NO_OPENING;
     if (reveal->card > opening->card_count)
         return lw_refuse(decision, REFUSAL_BAD_CARD,
@@ -109,7 +127,12 @@ lw_verdict crates_reveal(struct lw_decision *decision)
                          opening->card_count, reveal->card);
     if (reveal->card != 0)
         lw_audit_fact(decision, "card", "%" PRIu32, reveal->card);
-    lw_row_delete(decision, OPENING_ROW);
     decision->realm = opening->realm;
-    return crates_settle(decision, opening, crates_history(decision, opening->crate));
+    if (progress != NULL) {
+        progress->revealing = true;
+        return crates_advance(decision, opening);
+    }
+    lw_row_delete(decision, OPENING_ROW);
+    return crates_settle(decision, opening, crates_history(decision, opening->crate),
+                         LW_NEW(decision->arena, OpeningRevealed));
 }

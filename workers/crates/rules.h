@@ -3,7 +3,7 @@
 
 #include "base/checked.h"
 #include "decision/ledger.h"
-#include "workers/crates/config.h"
+#include "workers/crates/odds.h"
 
 // clang-format off
 #define CRATES_REFUSALS(X)                                                                         \
@@ -21,7 +21,12 @@
     X(NO_OPENING, "This opening was already revealed or refunded.")                                \
     X(BAD_CARD, "This opening has no such card.")                                                  \
     X(UNKNOWN_BUTTON, "This menu has no such button with an action.")                              \
-    X(OPENING_LIMIT, "You have opened this crate as often as it allows.")
+    X(OPENING_LIMIT, "You have opened this crate as often as it allows.")                          \
+    X(CRATE_CLOSED, "This crate is closed. Your keys are kept.")                                   \
+    X(SOLD_OUT, "This crate is sold out. Your keys are kept.")                                     \
+    X(CANNOT_PAY, "You cannot pay what this crate costs.")                                         \
+    X(OPENING_REFUNDED, "The opening ended before its rewards were drawn. Nothing was spent.")     \
+    X(NO_STOCK, "This crate has no such reward with a globalWinLimit.")
 // clang-format on
 
 enum {
@@ -34,17 +39,33 @@ enum {
 #define OPENING_ROW "opening" /* Also the index of all openings, by their time of issue. */
 #define HISTORY_ROW "crate"
 #define PAUSES_ROW "pauses" /* A partition's. */
+#define STOCK_ROW "stock"   /* A stock subject's, and each partition's copy. */
 
 /* How many times a reservation opens its crate, and the keys that it holds. */
 static inline uint32_t crates_times_opened(const CrateOpening *opening)
 {
+    if (opening->progress != NULL)
+        return opening->progress->count;
     return (uint32_t)opening->n_draws / LW_MAX(opening->rewards_per_opening, 1U);
 }
 
 static inline uint32_t crates_keys_held(const CrateOpening *opening)
 {
+    if (opening->progress != NULL && opening->progress->keyless)
+        return 0;
     return crates_times_opened(opening) * LW_MAX(opening->keys_per_opening, 1U);
 }
+
+static inline uint32_t crates_draws_due(const CrateOpening *opening)
+{
+    return crates_times_opened(opening) * LW_MAX(opening->rewards_per_opening, 1U);
+}
+
+/* Whom rewards' gates judge, and at what time. */
+struct crate_viewer {
+    const CratePermissions *permissions; /* NULL if the server sent none. */
+    int64_t at_ms;
+};
 
 /* keys.c */
 lw_rule crates_give_keys, crates_give_keys_to_many, crates_remove_keys;
@@ -68,13 +89,58 @@ void crates_merge_histories(struct lw_arena *arena, void *into, const void *from
 void crates_copy_milestones(struct lw_decision *decision, const struct crate *crate, size_t count,
                             CrateOpening *opening);
 
-/* refund.c. Ends an opening whose keys are gone, and tells its server. */
+/* reserve.c. Stores the opening and the history until the reveal, and replies. */
+OpeningReserved *crates_hold(struct lw_decision *decision, const struct crate *crate,
+                             CrateOpening *opening, const CrateHistory *history);
+
+/* refund.c. Ends an opening that cannot go on, and tells its server. */
 void crates_withdraw(struct lw_decision *decision, const CrateOpening *opening);
+
+/* advance.c: these take only an opening that has `progress`. */
+
+lw_rule crates_cost_charged, crates_stock_claimed;
+/* Takes the opening as far as it can go without another subject's answer. */
+lw_verdict crates_advance(struct lw_decision *decision, CrateOpening *opening);
+/* Gives back its cost and its stock, and refuses the request that waits for it. */
+void crates_undo_progress(struct lw_decision *decision, const CrateOpening *opening);
+/* Has a wake-up refund the opening at once. Until then it accepts no answer and no reveal. */
+void crates_end_soon(struct lw_decision *decision, CrateOpening *opening, lw_verdict verdict);
+
+/* stock.c */
+
+lw_rule crates_claim_stock, crates_return_stock, crates_restock, crates_get_stock,
+    crates_copy_stock, crates_keep_stock_copy;
+/* From this partition's copy, for each reward of the crate. NULL for one that has no stock. */
+RewardStock **crates_stocks(struct lw_decision *decision, const struct crate *crate);
+
+/* gates.c */
+
+bool crate_gate_permits(const struct crate_gate *gate, const CratePermissions *permissions);
+/* Only the nodes that the crate depends on, so that a stored opening stays small. */
+CratePermissions *crates_relevant_permissions(struct lw_arena *arena, const struct crate *crate,
+                                              const CratePermissions *sent);
+/* Refuses a crate that is closed, or that the player may not open. */
+lw_verdict crates_check_gate(struct lw_decision *decision, const struct crate *crate,
+                             const CrateStats *stats, const CratePermissions *permissions);
+/* Leaves out the player's own win limit and cooldown. The stock may be NULL. */
+CrateRewardBar crates_bar_of(const struct crate_reward *reward, const RewardStock *stock,
+                             struct crate_viewer viewer);
+/* Lowers what can be won to what windows, permissions and stock allow. */
+void crates_apply_gates(struct lw_decision *decision, const struct crate *crate,
+                        struct crate_viewer viewer, struct crate_luck *luck);
+/* All that the player's next draw depends on, to show its odds. */
+struct crate_luck crates_luck(struct lw_decision *decision, const struct crate *crate,
+                              const CratePermissions *permissions);
+
+/* announce.c */
+void crates_announce(struct lw_decision *decision, const CrateOpening *opening);
 
 /* access.c */
 
 /* A crate that has a file, in whatever state. */
 lw_verdict crates_known(struct lw_decision *decision, const char *id, const struct crate **crate);
+/* A crate that is valid, even if it is disabled. */
+lw_verdict crates_sound(struct lw_decision *decision, const char *id, const struct crate **crate);
 /* A crate that is valid and enabled. */
 lw_verdict crates_ready(struct lw_decision *decision, const char *id, const struct crate **crate);
 /* The id in lower case, of a crate that has a file or for which the player has keys. */
@@ -96,16 +162,29 @@ CrateStats *crates_stats(struct lw_decision *decision, const char *id);
 
 /* draw.c */
 
-/* Fills the opening with `count` draws, those that the history kept first, and keeps them all. */
+struct crate_drawing {
+    CrateHistory *history;
+    struct crate_viewer viewer;
+    bool redraws;                        /* The next kept draw has just been refused its stock. */
+    const struct crate_reward *to_claim; /* Set if drawing stopped at a reward with stock. */
+};
+
+/* Fills the opening up to `count` draws, those that the history kept first, and keeps them all. */
 lw_verdict crates_draw(struct lw_decision *decision, const struct crate *crate, uint32_t count,
-                       CrateHistory *history, CrateOpening *opening);
+                       struct crate_drawing *drawing, CrateOpening *opening);
+/* Refuses as crates_draw would for an opening with `progress`, and changes nothing. */
+lw_verdict crates_check_draws(struct lw_decision *decision, const struct crate *crate,
+                              const CrateOpening *opening, struct crate_viewer viewer);
+/* Adds the draw at which crates_draw stopped, now that its stock is claimed. */
+lw_verdict crates_accept_claimed(struct lw_decision *decision, const struct crate *crate,
+                                 const char *id, CrateOpening *opening);
 CratePrize **crates_prizes(struct lw_arena *arena, const CrateOpening *opening);
 
 /* reveal.c */
 
-/* Spends the opening's keys, stores the history, pays, and replies with OpeningRevealed. */
+/* Spends the opening's keys, stores the history, pays, and fills `revealed` as the reply. */
 lw_verdict crates_settle(struct lw_decision *decision, const CrateOpening *opening,
-                         CrateHistory *history);
+                         CrateHistory *history, OpeningRevealed *revealed);
 
 /* Names the opening in the audit event. */
 void crates_audit_opening(struct lw_decision *decision, const CrateOpening *opening);

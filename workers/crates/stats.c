@@ -26,6 +26,16 @@ static void add_config(const struct crate *crate, int64_t now_ms, CrateStats *st
     stats->keys_per_opening = crate->keys_per_opening;
     stats->rewards_per_opening = crate->rewards_per_opening;
     stats->opening_limit = crate->opening_limit;
+    stats->cost_coins = crate->cost_coins;
+    stats->cost_fragment_thousandths = crate->cost_fragment_thousandths;
+    stats->permissions = crate->permission_nodes.items;
+    stats->n_permissions = crate->permission_nodes.count;
+    if (crate_window_is_set(&crate->gate.window)) {
+        struct window_state window = crate_window_at(&crate->gate.window, now_ms);
+        stats->closed = window.closed;
+        stats->opens_at_ms = window.opens_at_ms;
+        stats->closes_at_ms = window.closes_at_ms;
+    }
     if (crate->state == CRATE_READY)
         stats->max_open_at_once = crate->max_open_at_once;
 }
@@ -101,13 +111,25 @@ lw_verdict crates_get_placeholders(struct lw_decision *decision)
     return REFUSAL_NONE;
 }
 
+/* For a reward that only the player's own wins bar. */
+static CrateRewardBar own_bar(const CrateHistory *history, const struct crate_reward *reward)
+{
+    for (size_t i = 0; i < history->n_wins && reward->win_limit > 0; i++)
+        if (history->wins[i]->count >= reward->win_limit &&
+            lw_text_equal(history->wins[i]->reward, reward->id))
+            return CRATE_REWARD_BAR_WIN_LIMIT;
+    return CRATE_REWARD_BAR_COOLDOWN;
+}
+
 lw_verdict crates_get_odds(struct lw_decision *decision)
 {
     struct lw_arena *arena = decision->arena;
     const struct crate *crate;
     LW_TRY(crates_ready(decision, LW_COMMAND(decision, GetCrateOdds)->crate, &crate));
-    struct crate_luck luck =
-        crate_luck_of(arena, crate, crates_history(decision, crate->id), decision->now_ms);
+    struct crate_viewer viewer = {LW_COMMAND(decision, GetCrateOdds)->permissions,
+                                  decision->now_ms};
+    struct crate_luck luck = crates_luck(decision, crate, viewer.permissions);
+    const CrateHistory *history = crates_history(decision, crate->id);
     struct crate_odds next = crate_next_odds(arena, crate, &luck);
     const double *long_run = crate_long_run_chances(arena, crate, &luck);
 
@@ -120,6 +142,13 @@ lw_verdict crates_get_odds(struct lw_decision *decision)
         reward->rarity = crate->rewards[i].draw->prize->rarity;
         reward->chance = next.chances[i];
         reward->long_run_chance = long_run[i];
+        reward->stock = luck.stocks != NULL ? luck.stocks[i] : NULL;
+        reward->bar = crates_bar_of(&crate->rewards[i], reward->stock, viewer);
+        if (reward->bar == CRATE_REWARD_BAR_UNSPECIFIED && luck.wins_left[i] == 0)
+            reward->bar = own_bar(history, &crate->rewards[i]);
+        struct window_state window = crate_window_at(&crate->rewards[i].gate.window, viewer.at_ms);
+        reward->opens_at_ms = window.opens_at_ms;
+        reward->closes_at_ms = window.closes_at_ms;
         LW_APPEND(arena, odds->rewards, odds->n_rewards, reward);
     }
     return REFUSAL_NONE;

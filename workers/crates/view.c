@@ -20,8 +20,7 @@ static struct lw_token number_token(struct lw_arena *arena, const char *name, in
 
 static struct crate_luck luck_of(const struct crate_view *view)
 {
-    return crate_luck_of(view->decision->arena, view->crate,
-                         crates_history(view->decision, view->crate->id), view->decision->now_ms);
+    return crates_luck(view->decision, view->crate, view->permissions);
 }
 
 static void find_tokens(struct crate_view *view)
@@ -85,6 +84,7 @@ static void find_odds(struct crate_view *view)
     struct crate_luck luck = luck_of(view);
     view->chances = crate_next_odds(arena, view->crate, &luck).chances;
     view->long_run_chances = crate_long_run_chances(arena, view->crate, &luck);
+    view->stocks = luck.stocks;
 }
 
 static void add_line(struct crate_view *view, size_t position, const char *line, Item *item)
@@ -97,6 +97,61 @@ static void add_line(struct crate_view *view, size_t position, const char *line,
     };
     LW_APPEND(arena, item->lore, item->n_lore,
               lw_text_fill(arena, view_text(view, line), tokens, LW_COUNT(tokens)));
+}
+
+static void add_status(struct crate_view *view, enum status_lore which,
+                       const struct lw_token *tokens, size_t token_count, Item *item)
+{
+    struct lw_arena *arena = view->decision->arena;
+    const char *line = view->crate->menu.status_lore[which];
+    if (line[0] != '\0')
+        LW_APPEND(arena, item->lore, item->n_lore,
+                  lw_text_fill(arena, view_text(view, line), tokens, token_count));
+}
+
+static void add_countdown(struct crate_view *view, enum status_lore which, int64_t at_ms,
+                          Item *item)
+{
+    struct lw_token time = {"{time}",
+                            crate_wait_text(view->decision->arena, at_ms - view->decision->now_ms)};
+    add_status(view, which, &time, 1, item);
+}
+
+static void add_gate(struct crate_view *view, const struct crate_gate *gate, Item *item)
+{
+    struct window_state window = crate_window_at(&gate->window, view->decision->now_ms);
+    if (window.opens_at_ms != 0)
+        add_countdown(view, LORE_OPENS, window.opens_at_ms, item);
+    else if (window.closes_at_ms != 0)
+        add_countdown(view, LORE_CLOSES, window.closes_at_ms, item);
+    else if (window.closed)
+        add_status(view, LORE_ENDED, NULL, 0, item);
+    if (!crate_gate_permits(gate, view->permissions))
+        add_status(view, LORE_LOCKED, NULL, 0, item);
+}
+
+static void add_stock(struct crate_view *view, const RewardStock *stock, Item *item)
+{
+    struct lw_arena *arena = view->decision->arena;
+    const struct lw_token tokens[] = {number_token(arena, "{left}", stock->left),
+                                      number_token(arena, "{stock}", stock->left + stock->won)};
+    bool sold_out = stock->limit > 0 && stock->left == 0;
+    if (stock->limit > 0)
+        add_status(view, sold_out ? LORE_SOLD_OUT : LORE_STOCK, tokens, LW_COUNT(tokens), item);
+    if (stock->ready_at_ms != 0 && !sold_out)
+        add_countdown(view, LORE_OPENS, stock->ready_at_ms, item);
+}
+
+Item *view_entrance(struct crate_view *view, const Item *item)
+{
+    const struct crate *crate = view->crate;
+    Item *shown = view_item(view, item);
+    struct lw_token cost = {"{cost}", crate_cost_text(view->decision->arena, crate->cost_coins,
+                                                      crate->cost_fragment_thousandths)};
+    if (cost.value[0] != '\0')
+        add_status(view, LORE_COST, &cost, 1, shown);
+    add_gate(view, &crate->gate, shown);
+    return shown;
 }
 
 Item *view_reward(struct crate_view *view, size_t position)
@@ -122,5 +177,8 @@ Item *view_reward(struct crate_view *view, size_t position)
         add_line(view, position, menu->chance_lore, item);
     if (menu->rarity_lore[0] != '\0' && prize->rarity[0] != '\0')
         add_line(view, position, menu->rarity_lore, item);
+    if (view->stocks != NULL && view->stocks[position] != NULL)
+        add_stock(view, view->stocks[position], item);
+    add_gate(view, &reward->gate, item);
     return item;
 }

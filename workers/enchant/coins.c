@@ -5,6 +5,7 @@
 
 #include "decision/ledger.h"
 #include "game/contracts.h"
+#include "game/cost.h"
 #include "game/purchase.h"
 
 enum {
@@ -122,6 +123,20 @@ lw_verdict coins_take(struct lw_decision *decision)
         lw_stake_consume_money(decision, take->amount);
     }
     return coins_get(decision);
+}
+
+lw_verdict coins_charge_cost(struct lw_decision *decision)
+{
+    return lw_cost_charge(decision, COINS_LEDGER,
+                          coins_require(decision, LW_COMMAND(decision, ChargeCost)->amount));
+}
+
+lw_verdict coins_refund_cost(struct lw_decision *decision)
+{
+    struct lw_cost_refund refund;
+    LW_TRY(lw_cost_refund_due(decision, &refund));
+    coins_refund(decision, refund.amount, refund.reason);
+    return REFUSAL_NONE;
 }
 
 lw_verdict coins_set(struct lw_decision *decision)

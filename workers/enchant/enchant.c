@@ -45,6 +45,8 @@ static const struct lw_command commands[] = {
      .kind = LW_QUERY,
      .decide = challenge_get,
      .needs = needs_challenge},
+    {.type = LW_DESCRIPTOR(ChargeCost), .kind = LW_EVENT, .decide = coins_charge_cost},
+    {.type = LW_DESCRIPTOR(RefundCost), .kind = LW_EVENT, .decide = coins_refund_cost},
 };
 
 static const struct lw_row_kind row_kinds[] = {
@@ -66,6 +68,7 @@ const struct lw_worker enchant_worker = {
     .explain = enchant_explain,
     .is_subject = lw_player_is_id,
     .custody = &lw_mailbox_custody,
+    .sends_to = LW_SENDS_TO(&lw_crates_contract),
     .commands = commands,
     .command_count = LW_COUNT(commands),
     .row_kinds = row_kinds,

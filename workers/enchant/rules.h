@@ -35,6 +35,6 @@ enum {
     ENCHANT_REFUSALS(LW_REFUSAL_NAME)
 };
 
-lw_rule coins_give, coins_take, coins_set, coins_get;
+lw_rule coins_give, coins_charge_cost, coins_refund_cost, coins_take, coins_set, coins_get;
 lw_rule enchant_quote, enchant_attempt;
 lw_rule challenge_renew, challenge_end, challenge_get, challenge_time_out;

@@ -22,6 +22,8 @@ static const struct lw_command commands[] = {
      .subject = LW_SUBJECT_ANY},
     {LW_DESCRIPTOR(GetFragmentSources), LW_QUERY, .decide = fragments_get_sources,
      .subject = LW_SUBJECT_ANY},
+    {LW_DESCRIPTOR(ChargeCost), LW_EVENT, .decide = fragments_charge_cost},
+    {LW_DESCRIPTOR(RefundCost), LW_EVENT, .decide = fragments_refund_cost},
 };
 
 static const struct lw_ledger ledgers[] = {
@@ -37,6 +39,7 @@ const struct lw_worker fragments_worker = {
     .explain = fragments_explain,
     .is_subject = lw_player_is_id,
     .custody = &lw_mailbox_custody,
+    .sends_to = LW_SENDS_TO(&lw_crates_contract),
     .commands = commands,
     .command_count = LW_COUNT(commands),
     .ledgers = ledgers,

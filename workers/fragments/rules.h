@@ -23,3 +23,6 @@ lw_rule fragments_block_broken, fragments_mob_killed, fragments_get_sources;
 /* wallet.c */
 lw_rule fragments_give, fragments_take, fragments_set, fragments_spend, fragments_send,
     fragments_get, fragments_get_top;
+
+/* cost.c */
+lw_rule fragments_charge_cost, fragments_refund_cost;

@@ -171,7 +171,7 @@ TEST(version_7_has_its_rewards_in_files_of_their_own)
     assert_int_equal(crate->rewards[0].win_limit, 5);
     assert_near(bench_chance(bench, "vote", "a"), 0.75);
     assert_string_equal(gives(bench), "{'goods':[{'item':{'material':'CAKE','amount':1}},"
-                                      "{'consoleCommand':'say {player}'}]}");
+                                      "{'consoleCommand':'say {player}'}],'serialGoods':[0]}");
 
     bench_import(bench, VERSION_7("price: {amount: 5}"));
     assert_int_equal(bench_crate(bench, "vote")->state, CRATE_DISABLED);

@@ -113,6 +113,18 @@ const CrateOdds *odds(struct testbed *bed)
     return REPLY(applied(bed, command), CrateOdds);
 }
 
+const char *lore_in_menu(struct testbed *bed, const char *crate, uint32_t slot)
+{
+    GetCrateMenu *command = LW_NEW(&bed->arena, GetCrateMenu);
+    command->crate = LW_BORROW(crate);
+    const CrateMenu *menu = REPLY(applied(bed, command), CrateMenu);
+    for (size_t i = 0; i < menu->n_slots; i++)
+        if (menu->slots[i]->slot == slot)
+            return lw_text_join(&bed->arena, (const char *const *)menu->slots[i]->item->lore,
+                                menu->slots[i]->item->n_lore, "|");
+    return "(empty)";
+}
+
 static const char *describe(struct lw_arena *arena, const Good *good)
 {
     switch (good->kind_case) {

@@ -38,6 +38,9 @@ void quit(struct testbed *bed);
 const CrateStats *stats(struct testbed *bed);
 const CrateOdds *odds(struct testbed *bed);
 
+/* The lore of that slot in a crate's menu, or with "" in the global one, joined by "|". */
+const char *lore_in_menu(struct testbed *bed, const char *crate, uint32_t slot);
+
 /* What the last command sent to the mailbox, in order: "8 BREAD; /say hi". */
 const char *mailed(struct testbed *bed);
 
