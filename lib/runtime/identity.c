@@ -32,9 +32,9 @@ static const char *const LOSSES[] = {
 static void report(struct lw_runtime *runtime, struct lw_partition *partition,
                    enum lw_topic_kind kind)
 {
-    const char *message = lw_text_format(
-        &runtime->work, "Partition %d finds that the %s topic was deleted and recreated. %s",
-        partition->number, TOPIC_WORDS[kind], LOSSES[kind]);
+    const char *message =
+        lw_text_format(&runtime->work, "Partition %d finds that the %s topic was made again. %s",
+                       partition->number, TOPIC_WORDS[kind], LOSSES[kind]);
     lw_log(LW_LOG_ERROR, "%s No balance is lost. See `lootworks doctor`.", message);
     Progress *progress = &partition->shard.progress;
     struct lw_record gap = {.partition = partition->number, .offset = progress->input_offset};
