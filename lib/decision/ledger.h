@@ -25,8 +25,8 @@ static inline bool lw_balance_part_is(const char *a, const char *b)
 static inline bool lw_balance_is(const Balance *balance, const char *ledger, const char *id,
                                  const char *realm)
 {
-    return lw_balance_part_is(balance->id, id) && lw_balance_part_is(balance->realm, realm) &&
-           lw_balance_part_is(balance->ledger, ledger);
+    return lw_balance_part_is(balance->ledger, ledger) && lw_balance_part_is(balance->id, id) &&
+           lw_balance_part_is(balance->realm, realm);
 }
 
 int64_t lw_ledger_balance(struct lw_decision *decision, const char *ledger, const char *id);

@@ -66,8 +66,11 @@ const char *lw_realm_row(struct lw_arena *arena, const char *name, const char *r
 /* realm_change.c */
 lw_rule lw_admin_change_realms;
 
-/* Stores a change here. With `announce` it is also sent to every partition. */
+/* Stores the split that realms.yml asks for. With `announce`, sends it to every partition too. */
 void lw_policy_adopt(struct lw_decision *decision, const char *separable, bool announce);
+
+/* While anything is separate, stores those of the realms that are new, and announces them too. */
+void lw_policy_add_realms(struct lw_decision *decision, struct lw_texts realms, bool announce);
 
 /* realm_adopt.c */
 

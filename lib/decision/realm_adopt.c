@@ -140,21 +140,6 @@ bool lw_realms_survey(const struct lw_engine *engine, struct lw_shard *shard)
     return true;
 }
 
-static void add_new_realms(struct lw_decision *decision)
-{
-    const struct lw_realms_file *file = decision->work->engine->realms;
-    PartitionState state = *lw_partition_state(decision->work);
-    size_t known = state.n_realms;
-    for (size_t i = 0; known > 0 && i < file->realms.count; i++) {
-        if (lw_realms_find((struct lw_texts){state.realms, known}, file->realms.items[i]) != NULL)
-            continue;
-        LW_APPEND_COPY(decision->arena, state.realms, state.n_realms, file->realms.items[i]);
-        lw_audit_fact(decision, "new_realm", "%s", file->realms.items[i]);
-    }
-    if (state.n_realms > known)
-        lw_partition_store(decision, &state);
-}
-
 void lw_realms_adopt(const struct lw_engine *engine, struct lw_batch *batch, struct lw_shard *shard)
 {
     Header *header = LW_NEW(batch->arena, Header);
@@ -165,7 +150,7 @@ void lw_realms_adopt(const struct lw_engine *engine, struct lw_batch *batch, str
         if ((shard->adoption.splits >> i & 1) != 0)
             lw_policy_adopt(&work.decision, lw_separable[i],
                             (shard->adoption.announced >> i & 1) != 0);
-    add_new_realms(&work.decision);
+    lw_policy_add_realms(&work.decision, engine->realms->realms, true);
     lw_work_finish(&work, lw_work_did_something(&work));
     shard->adoption.is_due = false;
 }

@@ -103,6 +103,29 @@ void lw_policy_adopt(struct lw_decision *decision, const char *separable, bool a
         lw_send_to_partitions(decision, command);
 }
 
+void lw_policy_add_realms(struct lw_decision *decision, struct lw_texts realms, bool announce)
+{
+    PartitionState state = *lw_partition_state(decision->work);
+    size_t known = state.n_realms;
+    for (size_t i = 0; known > 0 && i < realms.count; i++) {
+        if (lw_realms_find((struct lw_texts){state.realms, known}, realms.items[i]) != NULL)
+            continue;
+        LW_APPEND_COPY(decision->arena, state.realms, state.n_realms, realms.items[i]);
+        lw_audit_fact(decision, "new_realm", "%s", realms.items[i]);
+    }
+    if (state.n_realms == known)
+        return;
+    lw_partition_store(decision, &state);
+    if (!announce)
+        return;
+    ChangeRealms *command = LW_NEW(decision->arena, ChangeRealms);
+    command->change = LW_NEW(decision->arena, RealmChange);
+    command->change->kind = REALM_CHANGE_KIND_ADD;
+    command->change->realms = state.realms + known;
+    command->change->n_realms = state.n_realms - known;
+    lw_send_to_partitions(decision, command);
+}
+
 static lw_verdict check_into(struct lw_decision *decision, RealmChange *change)
 {
     struct lw_texts realms = {change->realms, change->n_realms};
@@ -176,6 +199,13 @@ lw_verdict lw_admin_change_realms(struct lw_decision *decision)
     decision->work->dry_run |= command->dry_run;
     if (change == NULL || change->kind == REALM_CHANGE_KIND_UNSPECIFIED)
         return lw_refuse(decision, REFUSAL_BAD_FIELD, "This needs a change, with its kind.");
+    if (change->kind == REALM_CHANGE_KIND_ADD) {
+        if (!decision->work->input->internal)
+            return lw_refuse(decision, REFUSAL_BAD_FIELD,
+                             "Add the realm to " LW_REALMS_FILE " and reload.");
+        lw_policy_add_realms(decision, (struct lw_texts){change->realms, change->n_realms}, false);
+        return REFUSAL_NONE;
+    }
     if (!decision->work->input->internal)
         LW_TRY(complete(decision, change));
     if (!has_effect(lw_partition_state(decision->work), change))

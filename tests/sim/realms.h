@@ -17,5 +17,8 @@ void lab_realms_open(struct lab_realms *realms);
 /* One reload, split, merge, retirement, season or grant. */
 void lab_realms_act(struct lab_realms *realms);
 
-/* Once all is quiet, every partition of a worker must keep the same ledgers separate. */
+/*
+ * Once all is quiet, every partition of a worker must keep the same ledgers separate. Its last
+ * record must stop an older worker if a ledger was ever split, and no record may if none was.
+ */
 void lab_realms_check(struct lab *lab);

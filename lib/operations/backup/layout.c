@@ -39,6 +39,7 @@ static const char *shared_name(const char *key)
 static void merge_progress(Progress *all, const Progress *one)
 {
     all->partition_count = one->partition_count;
+    all->has_realms |= one->has_realms;
     all->unsealed_until_ms = LW_MAX(all->unsealed_until_ms, one->unsealed_until_ms);
     all->now_ms = LW_MAX(all->now_ms, one->now_ms);
     all->forgotten_request_ms = LW_MAX(all->forgotten_request_ms, one->forgotten_request_ms);
@@ -50,8 +51,10 @@ static void merge_state(struct layout_worker *worker, PartitionState *state)
 {
     if (worker->states++ == 0)
         worker->state = state;
-    worker->unsettled |=
-        state->n_seasons != worker->state->n_seasons || state->paused != worker->state->paused;
+    worker->unsettled |= state->n_seasons != worker->state->n_seasons ||
+                         state->paused != worker->state->paused ||
+                         state->n_realm_changes != worker->state->n_realm_changes ||
+                         state->n_realms != worker->state->n_realms;
     worker->state->sweeping |= state->sweeping;
 }
 

@@ -34,6 +34,11 @@ TEST(a_reload_adds_a_realm_but_drops_none_and_merges_nothing)
     modes_reload("# Nothing is left.\n");
     assert_int_equal(fragments_in("skyblock"), 10);
     assert_int_equal(fragments_in("prison"), 3);
+    for (int32_t i = 0; i < TESTBED_PARTITIONS; i++) {
+        struct answer answer = ASK(bed, NEW(GetPartition), .worker = &fragments_worker,
+                                   .subject = lw_text_format(&bed->arena, "$p%d", i));
+        assert_int_equal(REPLY(answer, PartitionState)->n_realms, 3);
+    }
     assert_int_equal(fragments_in("survival"), 0);
     testbed_close(bed);
 }
