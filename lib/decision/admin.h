@@ -53,7 +53,7 @@ lw_rule lw_admin_list_debts, lw_admin_forgive_debt;
 
 /* admin_partition.c. The state is shared, and good until the row changes. */
 const PartitionState *lw_partition_state(struct lw_work *work);
-/* Whether the command has still to reach each partition, which it now does. */
+/* If the command has not been sent to every partition yet, sends it and returns true. */
 bool lw_partition_pass_on(struct lw_decision *decision);
 /* Stores a changed copy of the state. */
 void lw_partition_store(struct lw_decision *decision, const PartitionState *state);

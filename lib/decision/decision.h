@@ -48,7 +48,7 @@ struct lw_decision {
 __attribute__((returns_nonnull)) const void *
 lw_command_body(const ProtobufCMessage *body, const ProtobufCMessageDescriptor *type);
 
-/* Returns the verdict, with a sentence of its own: return lw_refuse(decision, REFUSAL_X, ...). */
+/* Returns the verdict, and sets its message: return lw_refuse(decision, REFUSAL_X, ...). */
 lw_verdict lw_refuse(struct lw_decision *decision, lw_verdict verdict, const char *format, ...)
     LW_PRINTF(3, 4);
 
@@ -69,7 +69,7 @@ __attribute__((returns_nonnull)) void *lw_notify(struct lw_decision *decision, c
 void lw_send(struct lw_decision *decision, const struct lw_contract *to, const char *subject,
              const void *body);
 
-/* What a grant keeps of its first request while workers pass it on. */
+/* The order id and reason that a grant keeps while workers forward it. */
 struct lw_order {
     const char *id; /* "" if it belongs to no order. */
     const char *reason;
@@ -78,17 +78,22 @@ struct lw_order {
 
 struct lw_order lw_order_of(const Header *header);
 
-/* The same for a grant of an order, which pays nothing if that order has paid the subject so. */
+/*
+ * Like lw_send, for a grant in an order. It pays nothing if the order has already paid that line.
+ */
 void lw_send_order(struct lw_decision *decision, const struct lw_contract *to, const char *subject,
                    const void *body, struct lw_order order);
 
-/* The rule gives nothing itself, so its receipt answers these lines again in any amount. */
+/* For a rule that only forwards a grant: a repeat of its lines matches whatever their amounts. */
 void lw_leave_terms_open(struct lw_decision *decision);
 
 /* lw_send to each partition of this worker, for a command of LW_SUBJECT_PARTITION. */
 void lw_send_to_partitions(struct lw_decision *decision, const void *body);
 
-/* Appends a command as its own sender wrote it, in the same transaction. It is judged as theirs. */
+/*
+ * Appends a sender's original command unchanged, in the same transaction. It gets no seal, so it is
+ * checked like any command from that sender.
+ */
 void lw_forward(struct lw_decision *decision, const struct lw_contract *to, const char *subject,
                 struct lw_bytes command);
 
@@ -98,7 +103,7 @@ const char *lw_reference(struct lw_decision *decision);
 /* Names a case in the result's header and in the audit event. */
 void lw_audit_case(struct lw_decision *decision, const char *case_id);
 
-/* For the audit event. Each of these makes even a refused world event audited. */
+/* These add to the audit event. Calling one makes even a refused world event audited. */
 void lw_audit_outcome(struct lw_decision *decision, const char *outcome);
 void lw_audit_fact(struct lw_decision *decision, const char *name, const char *format, ...)
     LW_PRINTF(3, 4);

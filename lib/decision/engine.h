@@ -34,7 +34,7 @@ struct lw_outcome {
     const char *code; /* The refusal's, or "". */
 };
 
-/* What one transaction will hold, less the changed rows, which are in each shard's table. */
+/* One transaction's content, except the changed rows, which are in each shard's table. */
 struct lw_batch {
     struct lw_arena *arena;
     int64_t wall_ms; /* This machine's clock when the batch began. */
@@ -76,6 +76,9 @@ bool lw_engine_prepare(struct lw_shard *shard, const struct lw_input *const *inp
 bool lw_engine_decide(const struct lw_engine *engine, struct lw_batch *batch,
                       struct lw_shard *shard, const struct lw_input *input);
 
-/* Puts a record, or the lack of one, in the dead-letter topic. A NULL message is the code's own. */
+/*
+ * Sends a record, or a notice of a missing one, to the dead-letter topic. A NULL message takes the
+ * refusal code's default.
+ */
 void lw_engine_dead_letter(const struct lw_engine *engine, struct lw_batch *batch,
                            const struct lw_record *record, lw_verdict cause, const char *message);

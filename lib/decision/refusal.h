@@ -54,7 +54,7 @@ enum {
     LW_SHARED_REFUSALS(LW_REFUSAL_NAME) LW_SHARED_REFUSALS_END
 };
 
-/* Ends the calling rule with the step's refusal, if it has one. */
+/* Returns from the calling rule if the step refuses. */
 #define LW_TRY(step)                  \
     do {                              \
         lw_verdict lw_tried = (step); \

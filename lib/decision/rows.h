@@ -25,7 +25,7 @@ struct lw_needs {
 
 void lw_row_want(struct lw_needs *needs, const char *name);
 
-/* A private copy, or NULL if there is no such row. A change counts once it is put. */
+/* Returns a copy of the row, or NULL if there is none. To save a change, call lw_row_put. */
 #define LW_ROW(decision, Type, name) ((Type *)lw_row_get((decision), (name), LW_DESCRIPTOR(Type)))
 void *lw_row_get(struct lw_decision *decision, const char *name,
                  const ProtobufCMessageDescriptor *type);
@@ -41,8 +41,9 @@ void lw_row_put(struct lw_decision *decision, const char *name, const void *mess
 void lw_row_delete(struct lw_decision *decision, const char *name);
 
 /*
- * Has the kind's `wake` run at that time or soon after, once; 0 cancels. The row must exist. A
- * command that is in the log before the wake-up wins, so a rule never compares a deadline itself.
+ * Schedules the row kind's `wake` rule, once, at or soon after that time. 0 cancels it. The row
+ * must exist. Commands that reach the log before the wake-up are decided first, so a rule never
+ * needs to compare deadlines itself.
  */
 void lw_row_wake_at(struct lw_decision *decision, const char *name, int64_t at_ms);
 

@@ -14,9 +14,9 @@ enum {
 };
 
 /*
- * The stored rows. Answers are in the batch's arena; a row that is absent has NULL data. An exact
- * read is of a partition that this process owns, and if it fails the batch is lost. Any other is a
- * look at somebody else's.
+ * Reads stored rows into the batch's arena. A missing row has NULL data. An exact read is of a
+ * partition that this process owns, and its failure aborts the batch. Other reads are of another
+ * instance's partition, and may be stale.
  */
 struct lw_source {
     bool (*read)(struct lw_source *source, int32_t partition, bool exact, const char *const *keys,
@@ -64,12 +64,12 @@ static inline bool lw_table_key_is_head(const char *key)
     return key[strcspn(key, "/") + 1] == '\0';
 }
 
-/* Reads in one go those of the rows that it has not yet. */
+/* Loads, in one read, those of the rows that are not loaded yet. */
 void lw_table_load(struct lw_table *table, const char *const *keys, size_t count);
 
 const Row *lw_table_get(struct lw_table *table, const char *key);
 
-/* Takes the row, or NULL to delete. */
+/* Stores the row, which the caller must not change afterwards. NULL deletes it. */
 void lw_table_put(struct lw_table *table, const char *key, const Row *row);
 
 /* A row to change and put: a copy of the one at the key, or a new one. */

@@ -5,7 +5,9 @@
 #include "decision/engine.h"
 
 enum {
-    /* Of any one record or row. Topics take four times as much, so a refusal always fits. */
+    /*
+     * The size limit for one record or row. Topics allow four times that, so a refusal always fits.
+     */
     LW_OUTPUT_MAX_BYTES = 900 * 1024
 };
 
@@ -63,7 +65,7 @@ void lw_work_open(struct lw_work *work, const struct lw_engine *engine, struct l
 void lw_work_begin(struct lw_work *work, const struct lw_engine *engine, struct lw_batch *batch,
                    struct lw_shard *shard, const Header *header, const char *command);
 
-/* Runs the rule and settles its goods. If that is refused, nothing of it remains. */
+/* Runs the rule and settles its goods. On a refusal, all its changes are rolled back. */
 lw_verdict lw_work_run(struct lw_work *work, lw_rule *rule);
 
 /* Notes the refusal in the audit event. */

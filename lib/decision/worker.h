@@ -11,14 +11,14 @@ struct lw_loader;
 struct lw_needs;
 struct lw_sheet;
 
-/* A worker's public face: its name in topics, and its two envelopes. */
+/* What senders need to know about a worker: its name in topics, and its two envelope types. */
 struct lw_contract {
     const char *name;
     const ProtobufCMessageDescriptor *command;
     const ProtobufCMessageDescriptor *result;
 };
 
-/* The value of a command record. The stake may be NULL. */
+/* Packs a command as the value of a Kafka record. The stake may be NULL. */
 struct lw_bytes lw_command_pack(struct lw_arena *arena, const struct lw_contract *contract,
                                 const Header *header, const Stake *stake, const void *body);
 
@@ -58,7 +58,7 @@ struct lw_command {
 struct lw_row_kind {
     const char *name;
     const ProtobufCMessageDescriptor *type;
-    /* Runs when the row's time comes. If it refuses, it is tried again a minute later. */
+    /* Runs at the row's wake-up time. If it refuses, it is tried again a minute later. */
     lw_rule *wake;
     /* If set, the index of that name holds these rows, and a metric with this help counts them. */
     const char *gauge;
@@ -77,19 +77,24 @@ struct lw_ledger {
      */
     const char *rows;
     void (*merge_rows)(struct lw_arena *arena, void *into, const void *from);
-    /* Judges an imported balance, and may respell its id. Without it, the id must be empty. */
+    /*
+     * Validates an imported balance, and may normalise its id. If this is NULL, the id must be
+     * empty.
+     */
     lw_verdict (*admit)(struct lw_decision *decision, const char **id, int64_t amount);
 };
 
-/* What becomes of goods. lib/game has the one that all workers use. */
+/* How the engine handles stakes and deliveries. Every worker uses lw_mailbox_custody. */
 struct lw_custody {
-    /* NULL, or why the stake cannot even be returned. */
+    /* Returns why the stake is too malformed even to be returned, or NULL if it is valid. */
     const char *(*check)(struct lw_arena *arena, const char *subject, const Stake *stake);
-    /* Sends off what the rule delivered, and what it left of the stake. */
+    /* Sends the mailbox what the rule delivered, and what it left of the stake. */
     void (*settle)(struct lw_decision *decision);
     /* Opens a case for the whole stake, or for a command from another worker. False if it can't. */
     bool (*impound)(struct lw_decision *decision, struct lw_bytes command);
-    /* What a grant gives. With no lines, its id stands for every grant of its type. */
+    /*
+     * Lists what a grant gives. If that is empty, any grant of this type with its id is a repeat.
+     */
     struct lw_lines (*lines)(struct lw_arena *arena, const ProtobufCMessage *body);
     /* The worker that goods are sent to. */
     const struct lw_contract *keeper;
@@ -97,7 +102,7 @@ struct lw_custody {
 
 #define LW_SENDS_TO(...) ((const struct lw_contract *const[]){__VA_ARGS__, NULL})
 
-/* .commands = commands, .command_count = LW_COUNT(commands), and so on. */
+/* Everything that the runtime and the tools know about one worker. */
 struct lw_worker {
     const struct lw_contract *contract;
     const char *summary; /* One line, for --help. */
@@ -108,7 +113,7 @@ struct lw_worker {
     const struct lw_contract *const *sends_to;
     /* Its folder within the config folder, such as "EliteMobs". NULL if it reads single files. */
     const char *config_folder;
-    /* The config lives in the loader's arena. Never NULL: a broken file disables only itself. */
+    /* Loads the config into the loader's arena. Never fails: a broken file disables only itself. */
     const void *(*load)(struct lw_loader *loader);
     /* Optional. Adds every chance and price in the config: see decision/sheet.h. */
     void (*explain)(struct lw_sheet *sheet, const void *config);
@@ -120,8 +125,8 @@ struct lw_worker {
      */
     void (*adjusted)(struct lw_decision *decision);
     /*
-     * Optional. Runs before each step of an erasure, to end what is more than a row of the subject.
-     * Setting *more ends the step there.
+     * Optional. Runs before each step of an erasure, to clean up data outside the subject's rows.
+     * Set *more to end the step there and continue in the next.
      */
     lw_verdict (*erase)(struct lw_decision *decision, bool *more);
 
@@ -135,7 +140,7 @@ struct lw_worker {
     size_t refusal_count;
 };
 
-/* Each returns NULL if the worker has none such. All have the commands and rows of admin.proto. */
+/* Each returns NULL if there is no match. Every worker has the admin commands and their rows. */
 const struct lw_command *lw_worker_command(const struct lw_worker *worker,
                                            const ProtobufCMessageDescriptor *type);
 const struct lw_row_kind *lw_worker_row_kind(const struct lw_worker *worker, const char *row_name);

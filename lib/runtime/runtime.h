@@ -34,13 +34,12 @@ struct lw_runtime_options {
 
 struct lw_runtime *lw_runtime_new(const struct lw_runtime_options *options);
 
-/* Nothing is in flight between steps, so stopping is this, then closing the broker and the store.
- */
+/* No work is in flight between steps. To stop, call this, then close the broker and the store. */
 void lw_runtime_free(struct lw_runtime *runtime);
 
 /*
- * Does one round of work, and waits at most that long for any. It rides out outages, and logs them.
- * False, with the reason, only if going on could lose data and an operator must act.
+ * Does one round of work, waiting at most that long for some. Outages are logged and retried.
+ * Returns false, with the reason, only if going on could lose data and an operator must act.
  */
 bool lw_runtime_step(struct lw_runtime *runtime, int64_t wait_ms, struct lw_error *error);
 
