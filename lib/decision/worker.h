@@ -100,6 +100,13 @@ struct lw_custody {
     const struct lw_contract *keeper;
 };
 
+/* A line of `lootworks check`: how many config entries were given to lw_report_count as `kind`. */
+struct lw_config_count {
+    const char *kind;
+    const char *title;
+};
+
+#define LW_CONFIG_COUNTS(...) ((const struct lw_config_count[]){__VA_ARGS__, {NULL, NULL}})
 #define LW_SENDS_TO(...) ((const struct lw_contract *const[]){__VA_ARGS__, NULL})
 
 /* Everything that the runtime and the tools know about one worker. */
@@ -113,6 +120,7 @@ struct lw_worker {
     const struct lw_contract *const *sends_to;
     /* Its folder within the config folder, such as "EliteMobs". NULL if it reads single files. */
     const char *config_folder;
+    const struct lw_config_count *config_counts; /* Optional: LW_CONFIG_COUNTS({...}, ...). */
     /* Loads the config into the loader's arena. Never fails: a broken file disables only itself. */
     const void *(*load)(struct lw_loader *loader);
     /* Optional. Adds every chance and price in the config: see decision/sheet.h. */

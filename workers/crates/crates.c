@@ -82,6 +82,7 @@ const struct lw_worker crates_worker = {
     .summary = "Keeps crate keys, and draws and pays the rewards of openings",
     .sends_to = LW_SENDS_TO(&lw_enchant_contract, &lw_fragments_contract),
     .config_folder = "crates",
+    .config_counts = LW_CONFIG_COUNTS({"crates", "Crates"}),
     .load = crates_load,
     .explain = crates_explain,
     .is_subject = lw_player_is_id,

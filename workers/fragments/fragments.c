@@ -35,6 +35,8 @@ const struct lw_worker fragments_worker = {
     .contract = &lw_fragments_contract,
     .summary = "Pays fragments for blocks and mobs, and keeps their balances and leaderboard",
     .config_folder = "yRankup",
+    .config_counts = LW_CONFIG_COUNTS({"fragment_blocks", "Blocks that drop fragments"},
+                                      {"fragment_entities", "Mobs that drop fragments"}),
     .load = fragments_load,
     .explain = fragments_explain,
     .is_subject = lw_player_is_id,

@@ -51,6 +51,7 @@ static const struct lw_refusal refusals[] = {SKILLS_REFUSALS(LW_REFUSAL_ROW)};
 const struct lw_worker skills_worker = {
     .contract = &lw_skills_contract,
     .summary = "Sells skill levels for XP, and keeps each player's groups and cooldowns",
+    .config_counts = LW_CONFIG_COUNTS({"skills", "Skills"}),
     .load = skills_load,
     .explain = skills_explain,
     .is_subject = lw_player_is_id,

@@ -44,6 +44,8 @@ const struct lw_worker workshop_worker = {
     .contract = &lw_workshop_contract,
     .summary = "Scraps, repairs and unbinds items, and hands out custom items",
     .config_folder = "EliteMobs",
+    .config_counts =
+        LW_CONFIG_COUNTS({"items", "Items"}, {"books", "Books"}, {"scrap", "Scrap items"}),
     .load = workshop_config_load,
     .explain = workshop_explain,
     .is_subject = lw_player_is_id,

@@ -5,23 +5,19 @@
 
 #include "cli/show/findings.h"
 #include "cli/show/words.h"
+#include "game/workers.h"
 #include "tools/cli/survey/survey.h"
 
-static const struct {
-    const char *kind;
-    const char *name;
-} counted[] = {
-    {"realms", "Realms"},
-    {"bosses", "Bosses"},
-    {"phase_chains", "Phase chains"},
-    {"items", "Items"},
-    {"books", "Books"},
-    {"scrap", "Scrap items"},
-    {"crates", "Crates"},
-    {"skills", "Skills"},
-    {"fragment_blocks", "Blocks that drop fragments"},
-    {"fragment_entities", "Mobs that drop fragments"},
-};
+static void add_counts(const struct lw_report *report, const struct lw_config_count *count,
+                       json_t *counts, struct grid *grid)
+{
+    for (; count != NULL && count->kind != NULL; count++) {
+        int64_t total = (int64_t)lw_report_total(report, count->kind);
+        json_object_set_new(counts, count->kind, json_integer(total));
+        grid_cell(grid, count->title);
+        grid_cell(grid, words_integer(grid->arena, total));
+    }
+}
 
 static void show_counts(struct cli_call *call, const struct lw_report *report)
 {
@@ -30,12 +26,9 @@ static void show_counts(struct cli_call *call, const struct lw_report *report)
     struct grid grid = {.arena = call->arena};
     grid_column(&grid, "", false);
     grid_column(&grid, "", true);
-    for (size_t i = 0; i < LW_COUNT(counted); i++) {
-        int64_t total = (int64_t)lw_report_total(report, counted[i].kind);
-        json_object_set_new(counts, counted[i].kind, json_integer(total));
-        grid_cell(&grid, counted[i].name);
-        grid_cell(&grid, words_integer(call->arena, total));
-    }
+    add_counts(report, LW_CONFIG_COUNTS({"realms", "Realms"}), counts, &grid);
+    for (size_t i = 0; lw_workers[i] != NULL; i++)
+        add_counts(report, lw_workers[i]->config_counts, counts, &grid);
     grid_print(call, &grid);
 }
 
