@@ -56,11 +56,15 @@ static lw_verdict refuse_no_realm(struct lw_decision *decision, const char *sepa
 
 lw_verdict lw_realm_require_for(struct lw_decision *decision, const char *separable)
 {
-    const struct lw_realms_file *file = decision->work->engine->realms;
-    if (file == NULL || decision->realm[0] != '\0' ||
-        lw_realms_find(file->separate, separable) == NULL)
+    struct lw_work *work = decision->work;
+    const struct lw_realms_file *file = work->engine->realms;
+    if (decision->realm[0] != '\0' || (file == NULL && work->realm_changes == 0))
         return REFUSAL_NONE;
-    return refuse_no_realm(decision, separable);
+    bool is_separate =
+        lw_worker_separable(decision->worker, separable) != NULL
+            ? lw_policy_split(lw_partition_state(work), work->realm_changes, separable) != NULL
+            : file != NULL && lw_realms_find(file->separate, separable) != NULL;
+    return is_separate ? refuse_no_realm(decision, separable) : REFUSAL_NONE;
 }
 
 /* The name's listed spelling. A retired realm leads to the one that took its balances. */

@@ -31,8 +31,9 @@ lw_verdict lw_realm_limit_check(struct lw_decision *decision, struct lw_texts li
                                 const char *what);
 
 /*
- * For a rule that will have another worker pay or charge "coins" or "fragments". Refuses with
- * NO_REALM if realms.yml keeps those separate and the decision has no realm.
+ * For a rule that sends a command to pay or charge "coins", "fragments", "keys" or "skills".
+ * Refuses with NO_REALM if those are separate and the decision has no realm. For another worker's
+ * ledger it goes by realms.yml, since only that worker has the stored policy.
  */
 lw_verdict lw_realm_require_for(struct lw_decision *decision, const char *separable);
 

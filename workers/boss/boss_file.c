@@ -228,6 +228,11 @@ static int64_t read_minutes_as_ms(const struct boss_reader *reader, const char *
 static void read_realms(const struct boss_reader *reader)
 {
     const struct lw_yaml *node = boss_source_get(reader->source, "realms");
+    const struct lw_yaml *slip = boss_source_get(reader->source, "realm");
+    if (slip != NULL) {
+        lw_yaml_error(slip, "Write 'realms', with a list of names.");
+        reader->file->chain_fault = "It has 'realm' in place of 'realms'.";
+    }
     if (node == NULL)
         return;
     reader->file->realms = lw_realm_limit_read(reader->loader, node->parent);

@@ -1,6 +1,7 @@
 /* Giving and removing virtual keys. */
 #include <inttypes.h>
 
+#include "decision/realm.h"
 #include "game/contracts.h"
 #include "game/player.h"
 #include "workers/crates/rules.h"
@@ -51,6 +52,7 @@ lw_verdict crates_give_keys_to_many(struct lw_decision *decision)
         return lw_refuse(decision, REFUSAL_BAD_FIELD, "The command does not say which keys.");
     const struct crate *crate;
     LW_TRY(check_gift(decision, many->keys, &crate));
+    LW_TRY(lw_realm_require_for(decision, KEYS_LEDGER));
     if (many->n_players < 1 || many->n_players > TARGETS_MAX)
         return lw_refuse(decision, REFUSAL_BAD_FIELD, "Name 1 to %d players, not %zu.", TARGETS_MAX,
                          many->n_players);

@@ -1,6 +1,6 @@
 /* One page of the global menu or of a reward menu, slot by slot, and a press of its buttons. */
 #include "base/checked.h"
-#include "decision/realms_file.h"
+#include "decision/realm.h"
 #include "workers/crates/view.h"
 
 struct page {
@@ -172,6 +172,12 @@ lw_verdict crates_press_button(struct lw_decision *decision)
     const CratePayout *action = find_action(frame, press->button);
     if (action == NULL)
         return REFUSAL_UNKNOWN_BUTTON;
+    if (crate != NULL)
+        LW_TRY(lw_realm_limit_check(decision, crate->realms, "This crate"));
+    if (action->coins > 0)
+        LW_TRY(lw_realm_require_for(decision, "coins"));
+    if (action->fragment_thousandths > 0)
+        LW_TRY(lw_realm_require_for(decision, "fragments"));
     if (crate != NULL)
         lw_audit_fact(decision, "crate", "%s", crate->id);
     lw_audit_fact(decision, "button", "%s", press->button);

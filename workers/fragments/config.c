@@ -48,9 +48,10 @@ static const char *read_name(struct lw_arena *arena, enum source_kind kind,
     return name.name;
 }
 
-static struct source *read_source(struct lw_arena *arena, enum source_kind kind,
+static struct source *read_source(struct lw_loader *loader, enum source_kind kind,
                                   const struct lw_yaml *entry)
 {
+    struct lw_arena *arena = loader->arena;
     if (entry->kind != LW_YAML_MAP) {
         lw_yaml_error(entry, "'%s' needs '%s', 'chance' and 'amount' under it.", entry->key,
                       sections[kind].name_key);
@@ -62,6 +63,10 @@ static struct source *read_source(struct lw_arena *arena, enum source_kind kind,
     source->chance_percent = lw_yaml_percent(entry, "chance", always_percent);
     source->amount = lw_yaml_number(lw_yaml_require(entry, "amount"), "", 0, 0, amount_max);
     source->exact_amount = millionths_of(source->amount);
+    source->realms = lw_realm_limit_read(loader, entry);
+    /* The plugin ignores keys that it does not know, but this slip would pay in every realm. */
+    if (lw_yaml_get(entry, "realm") != NULL)
+        lw_yaml_error(lw_yaml_at(entry, "realm"), "Write 'realms', with a list of names.");
     lw_yaml_warn_unknown(entry, "");
     if (source->name == NULL || lw_yaml_error_count(entry) > 0)
         return NULL;
@@ -80,7 +85,7 @@ static void read_sources(struct lw_loader *loader, enum source_kind kind,
     if (section != NULL && section->kind == LW_YAML_LIST && section->count == 0)
         return;
     LW_YAML_EACH (entry, lw_yaml_map(section, "")) {
-        const struct source *source = read_source(loader->arena, kind, entry);
+        struct source *source = read_source(loader, kind, entry);
         if (source == NULL || config->stopped[kind])
             continue;
         const struct source *earlier = lw_map_get(sources, source->name);
@@ -88,9 +93,12 @@ static void read_sources(struct lw_loader *loader, enum source_kind kind,
             lw_yaml_error(entry, "There are more than %d %s.", SOURCES_MAX, sections[kind].key);
             return;
         }
+        if (source->realms.count > 0)
+            source->hidden = earlier;
         /* Old files list a lit block beside its unlit twin, which needs no warning. */
-        if (earlier != NULL && (earlier->chance_percent != source->chance_percent ||
-                                earlier->exact_amount != source->exact_amount))
+        if (earlier != NULL && source->hidden == NULL &&
+            (earlier->chance_percent != source->chance_percent ||
+             earlier->exact_amount != source->exact_amount))
             lw_yaml_warn(entry, "'%s' is %s, as is the entry at line %d. The last one counts.",
                          entry->key, source->name, earlier->line);
         lw_map_put(loader->arena, sources, source->name, source);

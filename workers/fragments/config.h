@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/message.h"
-#include "files/loader.h"
+#include "decision/realms_file.h"
 #include "minecraft/names.h"
 #include "workers/fragments/amount.h"
 
@@ -28,7 +28,18 @@ struct source {
     double amount;
     millionths exact_amount;
     struct lw_texts legacy_names;
+    struct lw_texts realms; /* Where it pays. Empty is everywhere. */
+    const struct source
+        *hidden; /* The earlier entry for this name, which counts in other realms. */
 };
+
+/* The entry that counts in the realm: this one, one that it hides, or NULL. */
+static inline const struct source *source_in(const struct source *source, const char *realm)
+{
+    while (source != NULL && !lw_realm_limit_allows(source->realms, realm))
+        source = source->hidden;
+    return source;
+}
 
 struct bonus {
     const char *name;

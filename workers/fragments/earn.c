@@ -63,13 +63,16 @@ static lw_verdict pay(struct lw_decision *decision, const struct offer *offer, i
     return REFUSAL_NONE;
 }
 
-static lw_verdict earn(struct lw_decision *decision, const struct offer *offer)
+static lw_verdict earn(struct lw_decision *decision, struct offer *offer)
 {
     const struct fragments_config *config = decision->config;
     if (config->stopped[offer->kind])
         return REFUSAL_BAD_CONFIG;
     if (offer->name.fit == LW_MC_MALFORMED)
         return REFUSAL_BAD_NAME;
+    offer->source = source_in(offer->source, decision->realm);
+    if (offer->source == NULL)
+        offer->outcome = FRAGMENTS_OUTCOME_UNLISTED;
     FragmentsEarned *earned = LW_REPLY(decision, FragmentsEarned);
     earned->balance_thousandths = lw_ledger_balance(decision, FRAGMENTS_LEDGER, "");
     if (offer->outcome == FRAGMENTS_OUTCOME_PAID)
@@ -98,17 +101,20 @@ lw_verdict fragments_mob_killed(struct lw_decision *decision)
     return earn(decision, &offer);
 }
 
-static FragmentSource **list_sources(struct lw_arena *arena, const struct lw_map *sources)
+static FragmentSource **list_sources(struct lw_decision *decision, const struct lw_map *sources,
+                                     size_t *count)
 {
-    FragmentSource **list = LW_ALLOC(arena, FragmentSource *, sources->count);
+    FragmentSource **list = LW_ALLOC(decision->arena, FragmentSource *, sources->count);
     for (size_t i = 0; i < sources->count; i++) {
-        const struct source *source = sources->entries[i].value;
-        list[i] = LW_NEW(arena, FragmentSource);
-        list[i]->name = LW_BORROW(source->name);
-        list[i]->chance_percent = source->chance_percent;
-        list[i]->amount = source->amount;
-        list[i]->legacy_names = source->legacy_names.items;
-        list[i]->n_legacy_names = source->legacy_names.count;
+        const struct source *source = source_in(sources->entries[i].value, decision->realm);
+        if (source == NULL)
+            continue;
+        FragmentSource *listed = list[(*count)++] = LW_NEW(decision->arena, FragmentSource);
+        listed->name = LW_BORROW(source->name);
+        listed->chance_percent = source->chance_percent;
+        listed->amount = source->amount;
+        listed->legacy_names = source->legacy_names.items;
+        listed->n_legacy_names = source->legacy_names.count;
     }
     return list;
 }
@@ -117,10 +123,9 @@ lw_verdict fragments_get_sources(struct lw_decision *decision)
 {
     const struct fragments_config *config = decision->config;
     FragmentSources *sources = LW_REPLY(decision, FragmentSources);
-    sources->blocks = list_sources(decision->arena, &config->sources[SOURCE_BLOCK]);
-    sources->n_blocks = config->sources[SOURCE_BLOCK].count;
-    sources->entities = list_sources(decision->arena, &config->sources[SOURCE_ENTITY]);
-    sources->n_entities = config->sources[SOURCE_ENTITY].count;
+    sources->blocks = list_sources(decision, &config->sources[SOURCE_BLOCK], &sources->n_blocks);
+    sources->entities =
+        list_sources(decision, &config->sources[SOURCE_ENTITY], &sources->n_entities);
     for (size_t i = 0; i < config->bonus_count; i++) {
         FragmentBonus *bonus = LW_NEW(decision->arena, FragmentBonus);
         bonus->name = LW_BORROW(config->bonuses[i].name);

@@ -12,10 +12,16 @@ static void add_sources(struct lw_sheet *sheet, const struct lw_map *sources,
 {
     lw_sheet_table(sheet, heading);
     for (size_t i = 0; i < sources->count; i++) {
-        const struct source *source = sources->entries[i].value;
-        lw_sheet_row(sheet, source->name, NULL);
-        lw_sheet_chance(sheet, "Chance", source->chance_percent / percent);
-        lw_sheet_number(sheet, "Fragments", source->amount);
+        for (const struct source *source = sources->entries[i].value; source != NULL;
+             source = source->hidden) {
+            const char *name = source->name;
+            if (source->realms.count > 0)
+                name = lw_text_format(sheet->arena, "%s in %s", name,
+                                      lw_realms_join(sheet->arena, source->realms));
+            lw_sheet_row(sheet, name, NULL);
+            lw_sheet_chance(sheet, "Chance", source->chance_percent / percent);
+            lw_sheet_number(sheet, "Fragments", source->amount);
+        }
     }
 }
 

@@ -4,7 +4,9 @@
  */
 #include <inttypes.h>
 
+#include "base/checked.h"
 #include "decision/input.h"
+#include "decision/realm.h"
 #include "game/contracts.h"
 #include "game/name.h"
 #include "proto/admin.h"
@@ -38,10 +40,14 @@ static void pass_on(struct lw_decision *decision, const NameGrantRow *grant, con
     const struct lw_contract *worker = is_import(grant) ? lw_contract_named(grant->grant->worker)
                                                         : lw_contract_taking(body->descriptor);
     const char *realm = decision->realm;
+    int64_t earned_at_ms = decision->earned_at_ms;
     decision->realm = grant->realm;
+    /* If its ledger was split while it waited with no realm, it follows the shared balances. */
+    decision->earned_at_ms = LW_MAX(grant->granted_at_ms, 1);
     lw_send_order(decision, worker, player, body,
                   (struct lw_order){.id = grant->request_id, .reason = grant->reason});
     decision->realm = realm;
+    decision->earned_at_ms = earned_at_ms;
     lw_audit_fact(decision, "grant", "%s", grant->request_id);
 }
 
@@ -158,6 +164,23 @@ static void start_waiting(struct lw_decision *decision, const NameGrantRow *gran
     lw_audit_outcome(decision, "waiting");
 }
 
+/* The grant's own worker would refuse it only when the player joins, and that would open a case. */
+static lw_verdict require_realm(struct lw_decision *decision, const GrantByName *grant)
+{
+    switch (grant->grant_case) {
+    case GRANT_BY_NAME__GRANT_GIVE_KEYS:
+        return lw_realm_require_for(decision, "keys");
+    case GRANT_BY_NAME__GRANT_GIVE_COINS:
+        return lw_realm_require_for(decision, "coins");
+    case GRANT_BY_NAME__GRANT_GIVE_FRAGMENTS:
+        return lw_realm_require_for(decision, "fragments");
+    case GRANT_BY_NAME__GRANT_SET_SKILL_LEVEL:
+        return lw_realm_require_for(decision, "skills");
+    default:
+        return REFUSAL_NONE;
+    }
+}
+
 lw_verdict grant_by_name_decide(struct lw_decision *decision)
 {
     struct lw_arena *arena = decision->arena;
@@ -171,6 +194,7 @@ lw_verdict grant_by_name_decide(struct lw_decision *decision)
     grant->realm = LW_BORROW(decision->realm);
     grant->request_id = LW_BORROW(order.id);
     grant->reason = lw_text_clip(arena, order.reason, REASON_MAX_BYTES);
+    grant->granted_at_ms = decision->now_ms;
     grant->spelling = decision->header->spelling;
     LW_TRY(name_check_grant(decision, grant->grant));
 
@@ -181,8 +205,12 @@ lw_verdict grant_by_name_decide(struct lw_decision *decision)
     if (earlier == NULL)
         LW_TRY(name_choose_owner(decision, &owner));
 
+    bool taken = owner == NULL || !grant->grant->sender_forwards;
+    if (taken && earlier == NULL)
+        LW_TRY(require_realm(decision, grant->grant));
+
     NameGrant *reply = LW_REPLY(decision, NameGrant);
-    reply->taken = owner == NULL || !grant->grant->sender_forwards;
+    reply->taken = taken;
     if (earlier != NULL) {
         lw_audit_outcome(decision, "taken_before");
     } else if (owner == NULL) {

@@ -182,6 +182,19 @@ TEST(a_revocation_follows_its_grant_through_merges_and_splits)
     testbed_close(bed);
 }
 
+TEST(a_grant_that_waits_for_a_name_over_a_split_and_a_season_follows_the_balances)
+{
+    modes_open(TWO_MODES);
+    assert_applied(by_name(fragments(7), ""));
+    testbed_advance(bed, 1000);
+    assert_applied(split(&fragments_worker, "fragments", "skyblock"));
+    assert_applied(season(&fragments_worker, "s2", "fragments", "skyblock"));
+    testbed_advance(bed, 1000);
+    join_as_steve("survival");
+    assert_int_equal(fragments_in("skyblock"), 7);
+    testbed_close(bed);
+}
+
 /* Opens a crate while the fragments worker is away, and returns the payout that waits for it. */
 static struct lw_bytes payout_on_its_way(const char *realms_file, const char *realm)
 {
@@ -262,6 +275,8 @@ int main(void)
         cmocka_unit_test(a_retired_realm_leaves_its_balances_to_another),
         cmocka_unit_test(an_import_is_not_counted_again_after_a_split_or_a_merge),
         cmocka_unit_test(a_revocation_follows_its_grant_through_merges_and_splits),
+        cmocka_unit_test(
+            a_grant_that_waits_for_a_name_over_a_split_and_a_season_follows_the_balances),
         cmocka_unit_test(a_payout_that_a_season_overtakes_is_reset_with_the_rest),
         cmocka_unit_test(a_payout_with_no_realm_becomes_a_case_that_staff_pay_in_a_realm),
         cmocka_unit_test(

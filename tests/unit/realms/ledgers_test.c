@@ -154,6 +154,50 @@ TEST(an_erasure_takes_every_realms_balance)
     testbed_close(bed);
 }
 
+TEST(a_source_pays_only_in_its_realms_and_each_realm_may_have_its_own_amount)
+{
+    modes_open(TWO_MODES);
+    testbed_file(bed, "yRankup/fragments.yml",
+                 "blocks:\n  stone: {material: STONE, chance: 100, amount: 1}\n"
+                 "  rare: {material: STONE, chance: 100, amount: 9, realms: skyblock}\n"
+                 "  sand: {material: SAND, chance: 100, amount: 2, realms: [Skyblock]}\n");
+    modes_reload(NULL);
+    static const struct {
+        char *material;
+        const char *realm;
+        int64_t thousandths;
+    } cases[] = {{"STONE", "survival", 1000},
+                 {"STONE", "skyblock", 9000},
+                 {"SAND", "survival", 0},
+                 {"SAND", "", 0},
+                 {"SAND", "skyblock", 2000}};
+    for (size_t i = 0; i < LW_COUNT(cases); i++) {
+        BlockBroken *broken = NEW(BlockBroken);
+        broken->material = cases[i].material;
+        assert_int_equal(
+            REPLY(ASK(bed, broken, .realm = cases[i].realm), FragmentsEarned)->thousandths,
+            cases[i].thousandths);
+    }
+    assert_int_equal(
+        REPLY(ASK(bed, NEW(GetFragmentSources), .realm = "survival"), FragmentSources)->n_blocks,
+        1);
+    testbed_close(bed);
+}
+
+TEST(what_would_be_paid_later_with_no_realm_is_refused_at_once)
+{
+    modes_open(TWO_MODES "separate: [keys, fragments]\n");
+    GiveKeysToMany *many = NEW(GiveKeysToMany);
+    many->keys = keys(1);
+    LW_APPEND(&bed->arena, many->players, many->n_players, PLAYER);
+    assert_refused(ASK(bed, many), "NO_REALM");
+    assert_refused(by_name(fragments(1), ""), "NO_REALM");
+    assert_applied(by_name(fragments(7), "skyblock"));
+    join_as_steve("survival");
+    assert_int_equal(fragments_in("skyblock"), 7);
+    testbed_close(bed);
+}
+
 TEST(a_slip_in_the_file_is_an_error_with_the_nearest_name)
 {
     static const char *const cases[][2] = {
@@ -183,6 +227,8 @@ int main(void)
         cmocka_unit_test(one_modes_skill_level_leaves_the_others_alone),
         cmocka_unit_test(a_debt_is_repaid_only_by_its_own_realms_income),
         cmocka_unit_test(an_erasure_takes_every_realms_balance),
+        cmocka_unit_test(a_source_pays_only_in_its_realms_and_each_realm_may_have_its_own_amount),
+        cmocka_unit_test(what_would_be_paid_later_with_no_realm_is_refused_at_once),
         cmocka_unit_test(a_slip_in_the_file_is_an_error_with_the_nearest_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

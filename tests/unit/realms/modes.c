@@ -71,6 +71,21 @@ Balance *balance(const char *ledger, const char *realm, int64_t amount)
     return made;
 }
 
+struct answer by_name(GiveFragments *give, const char *realm)
+{
+    GrantByName *grant = NEW(GrantByName);
+    grant->grant_case = GRANT_BY_NAME__GRANT_GIVE_FRAGMENTS;
+    grant->give_fragments = give;
+    return ASK(bed, grant, .subject = "name:steve", .realm = realm);
+}
+
+void join_as_steve(const char *realm)
+{
+    ClaimPlayer *claim = NEW(ClaimPlayer);
+    claim->name = "Steve";
+    assert_applied(ASK(bed, claim, .request_id = "", .realm = realm));
+}
+
 int64_t fragments_in(const char *realm)
 {
     return REPLY(ASK(bed, NEW(GetFragments), .realm = realm), FragmentsBalance)->thousandths;

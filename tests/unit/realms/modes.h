@@ -26,6 +26,10 @@ SetSkillLevel *level(uint32_t value);
 ReserveOpening *opening(bool reveal_now);
 Balance *balance(const char *ledger, const char *realm, int64_t amount);
 
+/* A grant for the name Steve, and PLAYER's first join under it. */
+struct answer by_name(GiveFragments *give, const char *realm);
+void join_as_steve(const char *realm);
+
 /* By the worker's answer, and by the audit log. */
 int64_t fragments_in(const char *realm);
 int64_t held(const char *ledger, const char *id);
