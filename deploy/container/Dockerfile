@@ -6,7 +6,7 @@ RUN apt-get update && apt-get install --yes --no-install-recommends \
     build-essential cmake file ninja-build pkg-config \
     libcurl4-openssl-dev libjansson-dev libmicrohttpd-dev libprotobuf-c-dev libprotobuf-dev \
     libsasl2-dev libsodium-dev libssl-dev libutf8proc-dev libyaml-dev libzstd-dev zlib1g-dev \
-    protobuf-c-compiler protobuf-compiler
+    libglib2.0-dev protobuf-c-compiler protobuf-compiler
 COPY . /source
 RUN cmake -S /source -B /build -G Ninja -DLW_TESTS=OFF && cmake --build /build --target package
 

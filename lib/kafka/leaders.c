@@ -6,6 +6,7 @@
 #include "base/checked.h"
 #include "base/clock.h"
 #include "base/text.h"
+#include "settings/address.h"
 
 enum {
     FIRST_TRY_MS = 125,
@@ -92,9 +93,7 @@ static bool views_agree(const struct inquiry *inquiry, const rd_kafka_metadata_t
 
 static const char *address_of(struct inquiry *inquiry, const rd_kafka_metadata_broker_t *broker)
 {
-    bool is_ipv6 = strchr(broker->host, ':') != NULL;
-    return lw_text_format(&inquiry->arena, is_ipv6 ? "[%s]:%d" : "%s:%d", broker->host,
-                          broker->port);
+    return lw_address_format(&inquiry->arena, broker->host, broker->port);
 }
 
 static void adopt(struct lw_leaders *leaders, rd_kafka_t *witness)

@@ -1,25 +1,32 @@
-/* Connects to Redis, directly or through Sentinel, and runs pipelines on it. */
+/* Finds the server for each key, and runs pipelines on it. */
 #include "redis/connection.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <sys/time.h>
 
+#include "base/clock.h"
 #include "base/text.h"
-#include "settings/address.h"
+#include "redis/sentinel.h"
+#include "redis/slots.h"
 
 enum {
-    ADDRESS_MAX_BYTES = LW_HOST_MAX_BYTES + 16,
-    FRAMING_MAX_BYTES = sizeof "$18446744073709551615\r\n\r\n",
+    REDIRECT_PAUSE_MS = 20,
 };
 
 struct lw_redis {
     struct lw_redis_settings settings;
-    redisContext *context; /* NULL while there is no connection. */
-    char address[ADDRESS_MAX_BYTES];
-    bool broken; /* The queued pipeline is lost, and `failure` says why. */
+    /* The only link outside a cluster. On a cluster it is open only to read the slots. */
+    struct lw_redis_link entry;
+    size_t first_entry; /* Which Sentinel or cluster node is asked first. */
+    bool located;       /* The server or the slots have been found since the last failure. */
+
+    bool is_cluster;
+    bool refuses_cross_slot;
+    struct lw_slots slots;       /* Kept after a failure, for the nodes' addresses. */
+    struct lw_redis_link *nodes; /* One for each node of `slots`, opened when it is needed. */
+
+    struct lw_redis_link *link; /* Where commands go. */
+    bool broken;                /* The queued pipeline is lost, and `failure` says why. */
     struct lw_error failure;
-    size_t first_sentinel; /* The last one that gave a master. */
     struct lw_arena scratch;
 };
 
@@ -27,16 +34,18 @@ struct lw_redis *lw_redis_open(struct lw_redis_settings settings)
 {
     struct lw_redis *redis = lw_calloc(1, sizeof *redis);
     redis->settings = settings;
-    (void)snprintf(redis->address, sizeof redis->address, "%s", settings.address);
+    redis->entry.settings = &redis->settings;
+    redis->link = &redis->entry;
+    lw_redis_link_point(&redis->entry, settings.address);
     return redis;
 }
 
 void lw_redis_disconnect(struct lw_redis *redis)
 {
-    if (redis->context != NULL)
-        redisFree(redis->context);
-    redis->context = NULL;
-    redis->broken = false;
+    lw_redis_link_close(&redis->entry);
+    for (size_t i = 0; i < redis->slots.node_count; i++)
+        lw_redis_link_close(&redis->nodes[i]);
+    redis->located = redis->broken = false;
 }
 
 void lw_redis_close(struct lw_redis *redis)
@@ -44,228 +53,213 @@ void lw_redis_close(struct lw_redis *redis)
     if (redis == NULL)
         return;
     lw_redis_disconnect(redis);
+    lw_slots_deinit(&redis->slots);
     lw_arena_deinit(&redis->scratch);
     free(redis);
 }
 
-/* The next reply, or NULL with the bare cause. */
-static redisReply *read_reply(struct lw_redis *redis, struct lw_error *cause)
+static bool open_link(struct lw_redis_link *link, struct lw_error *cause)
 {
-    void *answer = NULL;
-    errno = 0;
-    if (redisGetReply(redis->context, &answer) != REDIS_OK || answer == NULL) {
-        if (errno == EAGAIN)
-            lw_error_set(cause, "no reply within %d ms", (int)redis->settings.timeout_ms);
-        else
-            lw_error_set(cause, "%s", redis->context->errstr);
-        return NULL;
-    }
-    redisReply *reply = answer;
-    if (reply->type != REDIS_REPLY_ERROR)
-        return reply;
-    lw_error_set(cause, "%s", reply->str);
-    freeReplyObject(reply);
-    return NULL;
+    return lw_redis_link_open(link, link->settings->user, link->settings->password, cause);
 }
 
-static redisReply *ask(struct lw_redis *redis, const char **words, int count,
-                       struct lw_error *cause)
+/* A server that refuses INFO counts as a plain one. For a plain one, `cause` says why it is. */
+static bool ask_if_cluster(struct lw_redis_link *link, bool *is_cluster, struct lw_error *cause)
 {
-    LW_ASSERT(redisAppendCommandArgv(redis->context, count, words, NULL) == REDIS_OK);
-    return read_reply(redis, cause);
+    redisReply *info = LW_REDIS_LINK_ASK(link, cause, "INFO", "cluster");
+    *is_cluster = info != NULL && info->type == REDIS_REPLY_STRING &&
+                  strstr(info->str, "cluster_enabled:1") != NULL;
+    if (info != NULL && !*is_cluster)
+        lw_error_set(cause, "it is not a node of a Redis Cluster, so it must be the only address. "
+                            "For a master with replicas, use Sentinel");
+    freeReplyObject(info);
+    return link->context->err == 0;
 }
 
-static bool sign_in(struct lw_redis *redis, const char *user, const char *password,
-                    struct lw_error *cause)
+static bool read_slots(struct lw_redis *redis, struct lw_error *cause)
 {
-    if (*password == '\0')
-        return true;
-    redisReply *reply = *user != '\0'
-                            ? ask(redis, (const char *[]){"AUTH", user, password}, 3, cause)
-                            : ask(redis, (const char *[]){"AUTH", password}, 2, cause);
-    if (reply != NULL) {
-        freeReplyObject(reply);
-        return true;
-    }
-    /* A server that does not know AUTH quotes its arguments. */
-    bool quotes = strstr(cause->text, "unknown command") != NULL;
-    return lw_error_set(cause, "cannot sign in as '%s': %s", *user != '\0' ? user : "default",
-                        quotes ? "it has no AUTH command" : cause->text);
-}
-
-static bool dial(struct lw_redis *redis, const char *text, const char *user, const char *password,
-                 struct lw_error *cause)
-{
-    lw_redis_disconnect(redis);
-    int64_t timeout_ms = redis->settings.timeout_ms;
-    struct timeval timeout = {timeout_ms / 1000, timeout_ms % 1000 * 1000};
-    struct lw_address address;
-    if (*text == '/')
-        redis->context = redisConnectUnixWithTimeout(text, timeout);
-    else if (lw_address_parse(text, &address))
-        redis->context = redisConnectWithTimeout(address.host, address.port, timeout);
-    else
-        return lw_error_set(cause, "the address is not HOST:PORT");
-    LW_ASSERT(redis->context != NULL);
-    if (redis->context->err != 0 || redisSetTimeout(redis->context, timeout) != REDIS_OK)
-        return lw_error_set(cause, "cannot connect: %s", redis->context->errstr);
-    return sign_in(redis, user, password, cause);
-}
-
-static bool is_text(const redisReply *array, size_t index)
-{
-    return array->type == REDIS_REPLY_ARRAY && index < array->elements &&
-           array->element[index]->type == REDIS_REPLY_STRING;
-}
-
-static bool ask_sentinel(struct lw_redis *redis, const char *sentinel, const char *master,
-                         struct lw_error *cause)
-{
-    const struct lw_redis_settings *settings = &redis->settings;
-    if (!dial(redis, sentinel, settings->sentinel_user, settings->sentinel_password, cause))
-        return false;
-    redisReply *reply =
-        ask(redis, (const char *[]){"SENTINEL", "get-master-addr-by-name", master}, 3, cause);
+    redisReply *reply = LW_REDIS_LINK_ASK(&redis->entry, cause, "CLUSTER", "SLOTS");
     if (reply == NULL)
-        return false;
-    bool known = is_text(reply, 0) && is_text(reply, 1);
-    if (known) {
-        const char *host = reply->element[0]->str;
-        (void)snprintf(redis->address, sizeof redis->address,
-                       strchr(host, ':') ? "[%s]:%s" : "%s:%s", host, reply->element[1]->str);
+        return lw_error_set(cause, "cannot read the cluster's slots: %s", cause->text);
+    bool has_slots = reply->type == REDIS_REPLY_ARRAY && reply->elements > 0;
+    if (has_slots) {
+        struct lw_slots *slots = &redis->slots;
+        lw_slots_read(slots, reply, redis->entry.address);
+        redis->nodes = LW_ALLOC(&slots->arena, struct lw_redis_link, slots->node_count);
+        for (size_t i = 0; i < slots->node_count; i++) {
+            redis->nodes[i] = (struct lw_redis_link){.settings = &redis->settings};
+            lw_redis_link_point(&redis->nodes[i], slots->nodes[i]);
+        }
     }
     freeReplyObject(reply);
-    return known || lw_error_set(cause, "it knows no master called '%s'", master);
+    lw_redis_link_close(&redis->entry);
+    return has_slots ||
+           lw_error_set(cause, "its cluster has no slots yet. Run `redis-cli --cluster create`");
 }
 
-/* A Sentinel that is cut off from the others can name a master that has been replaced. */
-static bool dial_master(struct lw_redis *redis, struct lw_error *cause)
+/* Only the one configured address may turn out to be a plain server. */
+static bool enter_at(struct lw_redis *redis, const char *address, struct lw_error *cause)
 {
-    redisReply *role = NULL;
-    if (dial(redis, redis->address, redis->settings.user, redis->settings.password, cause))
-        role = ask(redis, (const char *[]){"ROLE"}, 1, cause);
-    bool master =
-        role != NULL && is_text(role, 0) && lw_text_equal(role->element[0]->str, "master");
-    if (role != NULL)
-        freeReplyObject(role);
-    return master || lw_error_set(cause, "it names %s: %s", redis->address,
-                                  role != NULL ? "that is a replica" : cause->text);
+    lw_redis_link_point(&redis->entry, address);
+    if (!open_link(&redis->entry, cause) ||
+        !ask_if_cluster(&redis->entry, &redis->is_cluster, cause))
+        return false;
+    if (redis->is_cluster)
+        return read_slots(redis, cause);
+    return lw_text_equal(address, redis->settings.address);
 }
 
-static bool dial_through_sentinels(struct lw_redis *redis, struct lw_error *cause)
+/*
+ * Tries the configured addresses and the nodes that were known last. It starts at another one each
+ * time, since a node that is cut off from the rest keeps giving its old slots.
+ */
+static bool enter(struct lw_redis *redis, struct lw_error *cause)
 {
-    const char *master = redis->settings.address + strlen(LW_ADDRESS_SENTINEL);
+    const char *given = redis->settings.address;
+    if (*given == '/')
+        return enter_at(redis, given, cause);
+    struct lw_arena *arena = &redis->scratch;
+    const char *known = lw_text_join(arena, redis->slots.nodes, redis->slots.node_count, ",");
     size_t count;
-    char **sentinels = lw_text_split(&redis->scratch, redis->settings.sentinels, ',', &count);
-    struct lw_error causes = {""};
-    for (size_t i = 0; i < count; i++) {
-        size_t at = (redis->first_sentinel + i) % count;
-        if (ask_sentinel(redis, sentinels[at], master, cause) && dial_master(redis, cause)) {
-            redis->first_sentinel = at;
+    char **addresses = lw_text_split(
+        arena, lw_text_format(arena, "%s%s%s", given, *known != '\0' ? "," : "", known), ',',
+        &count);
+    for (size_t tried = 0; tried < count; tried++)
+        if (enter_at(redis, addresses[redis->first_entry++ % count], cause))
             return true;
-        }
-        lw_error_set(&causes, "%s%sSentinel %s: %s", causes.text, i > 0 ? "; " : "", sentinels[at],
-                     cause->text);
-    }
-    (void)snprintf(redis->address, sizeof redis->address, "%s", redis->settings.address);
-    *cause = causes;
     return false;
 }
 
-static bool connect_afresh(struct lw_redis *redis, struct lw_error *cause)
+static bool locate(struct lw_redis *redis, struct lw_error *cause)
 {
-    const struct lw_redis_settings *settings = &redis->settings;
-    if (lw_text_starts_with(settings->address, LW_ADDRESS_SENTINEL))
-        return dial_through_sentinels(redis, cause);
-    return dial(redis, settings->address, settings->user, settings->password, cause);
-}
-
-static uint8_t *end_line(uint8_t *at)
-{
-    *at++ = '\r';
-    *at++ = '\n';
-    return at;
-}
-
-static uint8_t *put_count(uint8_t *at, uint8_t kind, size_t count)
-{
-    *at++ = kind;
-    for (size_t rest = count / 10; rest > 0; rest /= 10)
-        at++;
-    uint8_t *end = at + 1;
-    do
-        *at-- = (uint8_t)('0' + count % 10);
-    while ((count /= 10) > 0);
-    return end_line(end);
-}
-
-/* hiredis would run a format string for each argument, and a batch has thousands. */
-static struct lw_bytes format_command(struct lw_arena *arena, const struct lw_bytes *arguments,
-                                      size_t count)
-{
-    size_t most = (count + 1) * FRAMING_MAX_BYTES;
-    for (size_t i = 0; i < count; i++)
-        most += arguments[i].size;
-    uint8_t *start = lw_arena_take(arena, most);
-    uint8_t *at = put_count(start, '*', count);
-    for (size_t i = 0; i < count; i++) {
-        at = put_count(at, '$', arguments[i].size);
-        if (arguments[i].size > 0)
-            memcpy(at, arguments[i].data, arguments[i].size);
-        at = end_line(at + arguments[i].size);
+    if (!redis->located) {
+        redis->link = &redis->entry;
+        redis->located = lw_text_starts_with(redis->settings.address, LW_ADDRESS_SENTINEL)
+                             ? lw_sentinel_open_master(&redis->entry, &redis->first_entry, cause)
+                             : enter(redis, cause);
     }
-    return (struct lw_bytes){start, (size_t)(at - start)};
+    return redis->located;
+}
+
+static bool choose_node(struct lw_redis *redis, int slot, struct lw_error *cause)
+{
+    const struct lw_slot_range *range = lw_slots_find(&redis->slots, slot);
+    if (range == NULL)
+        return lw_error_set(cause, "no node of its cluster serves slot %d", slot);
+    redis->link = &redis->nodes[range->node];
+    return redis->link->context != NULL || open_link(redis->link, cause);
+}
+
+void lw_redis_route(struct lw_redis *redis, const char *key)
+{
+    redis->broken = redis->broken || !locate(redis, &redis->failure) ||
+                    (redis->is_cluster && !choose_node(redis, lw_slot_of(key), &redis->failure));
 }
 
 void lw_redis_append(struct lw_redis *redis, const struct lw_bytes *arguments, size_t count)
 {
-    if (redis->broken)
-        return;
     lw_arena_reset(&redis->scratch);
-    if (redis->context == NULL) {
-        redis->broken = !connect_afresh(redis, &redis->failure);
-        if (redis->broken)
-            return;
-    }
-    struct lw_bytes command = format_command(&redis->scratch, arguments, count);
-    LW_ASSERT(redisAppendFormattedCommand(redis->context, (const char *)command.data,
-                                          command.size) == REDIS_OK);
+    if (!redis->broken)
+        lw_redis_link_append(redis->link, &redis->scratch, arguments, count);
+}
+
+void lw_redis_send(struct lw_redis *redis)
+{
+    redis->broken = redis->broken || !lw_redis_link_send(redis->link, &redis->failure);
+}
+
+static bool is_being_moved(const struct lw_error *failure)
+{
+    return lw_text_starts_with(failure->text, "ASK ") ||
+           lw_text_starts_with(failure->text, "TRYAGAIN ");
 }
 
 redisReply *lw_redis_reply(struct lw_redis *redis, struct lw_error *error)
 {
-    redisReply *reply = NULL;
-    if (!redis->broken && redis->context != NULL)
-        reply = read_reply(redis, &redis->failure);
-    if (reply == NULL) {
-        lw_error_set(error, "Redis at %s: %s", redis->address, redis->failure.text);
-        lw_redis_disconnect(redis);
-    }
-    return reply;
+    redisReply *reply = redis->broken ? NULL : lw_redis_link_reply(redis->link, &redis->failure);
+    if (reply != NULL)
+        return reply;
+    redis->refuses_cross_slot |= lw_text_starts_with(redis->failure.text, "CROSSSLOT");
+    lw_error_set(error, "Redis at %s: %s%s", redis->link->address, redis->failure.text,
+                 is_being_moved(&redis->failure)
+                     ? ". The slot is being moved to another node. If this lasts, run "
+                       "`redis-cli --cluster fix`"
+                     : "");
+    lw_redis_disconnect(redis);
+    return NULL;
 }
 
-/* One command and its reply, with nothing else queued. */
-static redisReply *run_command(struct lw_redis *redis, const struct lw_bytes *arguments,
-                               size_t count, struct lw_error *error)
-{
-    lw_redis_append(redis, arguments, count);
-    return lw_redis_reply(redis, error);
-}
-
+/* A command that is redirected has not run, so it is safe to send again. */
 redisReply *lw_redis_call(struct lw_redis *redis, const char *const *words, struct lw_error *error)
 {
-    size_t count = 0;
+    size_t count = 1;
     while (words[count] != NULL)
         count++;
     struct lw_bytes *arguments = lw_calloc(count, sizeof *arguments);
     for (size_t i = 0; i < count; i++)
         arguments[i] = lw_text_bytes(words[i]);
-    redisReply *reply = run_command(redis, arguments, count, error);
+    int64_t deadline_ms = lw_clock_monotonic_ms() + redis->settings.timeout_ms;
+    redisReply *reply;
+    for (;; lw_clock_sleep_ms(REDIRECT_PAUSE_MS)) {
+        lw_redis_route(redis, count > 1 ? words[1] : "");
+        lw_redis_append(redis, arguments, count);
+        reply = lw_redis_reply(redis, error);
+        if (reply != NULL || !redis->is_cluster || lw_clock_left_ms(deadline_ms) == 0 ||
+            !(is_being_moved(&redis->failure) ||
+              lw_text_starts_with(redis->failure.text, "MOVED ")))
+            break;
+    }
     free(arguments);
     return reply;
 }
 
+bool lw_redis_is_sharded(const struct lw_redis *redis)
+{
+    return redis->is_cluster || redis->refuses_cross_slot;
+}
+
+/* Asks the server that commands go to. */
+static bool describe(struct lw_arena *arena, struct lw_redis *redis, struct lw_redis_master *master,
+                     struct lw_error *error)
+{
+    lw_redis_append(redis, (struct lw_bytes[]){lw_text_bytes("INFO")}, 1);
+    redisReply *info = lw_redis_reply(redis, error);
+    if (info == NULL)
+        return false;
+    master->address = lw_text_copy(arena, redis->link->address);
+    master->info = lw_text_copy(arena, info->type == REDIS_REPLY_STRING ? info->str : "");
+    freeReplyObject(info);
+    return true;
+}
+
+struct lw_redis_master *lw_redis_masters(struct lw_arena *arena, struct lw_redis *redis,
+                                         size_t *count, struct lw_error *error)
+{
+    struct lw_redis_master *masters = NULL;
+    *count = 0;
+    redis->broken = !locate(redis, &redis->failure);
+    if (redis->broken || !redis->is_cluster) {
+        LW_APPEND(arena, masters, *count, {0});
+        return describe(arena, redis, masters, error) ? masters : NULL;
+    }
+    for (int slot = 0; slot < LW_SLOT_COUNT;) {
+        redis->broken = !choose_node(redis, slot, &redis->failure);
+        size_t at = 0;
+        while (at < *count && !lw_text_equal(masters[at].address, redis->link->address))
+            at++;
+        if (redis->broken || at == *count) {
+            LW_APPEND(arena, masters, *count, {0});
+            if (!describe(arena, redis, &masters[*count - 1], error))
+                return NULL;
+        }
+        int next = lw_slots_find(&redis->slots, slot)->last + 1;
+        masters[at].slots += next - slot;
+        slot = next;
+    }
+    return masters;
+}
+
 const char *lw_redis_address(const struct lw_redis *redis)
 {
-    return redis->address;
+    return redis->link->address;
 }

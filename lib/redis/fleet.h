@@ -5,8 +5,8 @@
  *     <prefix>:<worker>:fleet                       the instances' names
  *     <prefix>:<worker>:fleet:card:<instance>       what that one last said of itself
  *     <prefix>:<worker>:fleet:orders:<instance>     reloads that it has yet to take
- *     <prefix>:<worker>:fleet:reply:<instance>:<id> what it found in its folder, or that it applied
- * it <prefix>:<worker>:fleet:verdict:<id>          whether all are to apply what they found
+ *     <prefix>:<worker>:fleet:reply:<instance>:<id> what it found in its folder, or applied
+ *     <prefix>:<worker>:fleet:verdict:<id>          whether all are to apply what they found
  *
  * A reload has two steps. Each instance reads its folder and holds the result. If all agree, one
  * write of the verdict switches them all, even if whoever asked is gone by then.
@@ -65,7 +65,7 @@ struct lw_reload_reply {
 /* Eight hex digits, which give away no more of the secret than a roll in the audit log does. */
 const char *lw_fleet_dice_check(struct lw_arena *arena, const struct lw_dice_key *key);
 
-/* Each is false if Redis failed. These are for an instance: */
+/* Each function returns false if Redis failed. An instance calls these: */
 
 bool lw_fleet_show(const struct lw_fleet *fleet, const struct lw_card *card,
                    struct lw_error *error);
@@ -77,7 +77,7 @@ bool lw_fleet_reply(const struct lw_fleet *fleet, const char *instance, const ch
 bool lw_fleet_read_verdict(const struct lw_fleet *fleet, const char *id,
                            enum lw_reload_verdict *verdict, struct lw_error *error);
 
-/* And these for an operator: */
+/* An operator's tools call these: */
 
 /* Maps the name of each live instance to its struct lw_card. */
 bool lw_fleet_cards(const struct lw_fleet *fleet, struct lw_map *cards, struct lw_error *error);

@@ -175,7 +175,10 @@ struct lw_store {
                         struct lw_error *error);
     enum lw_io (*count)(struct lw_store *store, int32_t partition, struct lw_range range,
                         int64_t *count, struct lw_error *error);
-    /* All or nothing. It fails unless each partition has the expected mark. */
+    /*
+     * It fails unless each partition has the expected mark. Each partition's write is all or
+     * nothing, but after a failure some partitions may have been written and others not.
+     */
     enum lw_io (*write)(struct lw_store *store, const struct lw_write *writes, size_t count,
                         struct lw_error *error);
 };

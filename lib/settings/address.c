@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+
 bool lw_address_parse(const char *text, struct lw_address *address)
 {
     const char *colon = strrchr(text, ':');
@@ -28,4 +30,9 @@ bool lw_address_parse(const char *text, struct lw_address *address)
     *address = (struct lw_address){.port = (int)port};
     memcpy(address->host, host, size);
     return true;
+}
+
+const char *lw_address_format(struct lw_arena *arena, const char *host, int port)
+{
+    return lw_text_format(arena, strchr(host, ':') != NULL ? "[%s]:%d" : "%s:%d", host, port);
 }

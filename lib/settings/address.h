@@ -3,6 +3,8 @@
 
 #include <stdbool.h>
 
+#include "base/arena.h"
+
 #define LW_ADDRESS_SENTINEL "sentinel:"
 
 enum {
@@ -16,3 +18,6 @@ struct lw_address {
 
 /* "host:port" or "[::1]:port". The port may be 0. */
 bool lw_address_parse(const char *text, struct lw_address *address);
+
+/* The reverse: an IPv6 address gets its brackets. */
+const char *lw_address_format(struct lw_arena *arena, const char *host, int port);

@@ -74,12 +74,23 @@ static const char *parse_addresses(struct lw_arena *arena, const char *text, str
     return lw_text_join(arena, (const char *const *)parts, count, ",");
 }
 
-static bool check_redis(const char *text, struct lw_error *error)
+/* Returns the address, or a cluster's list of them without spaces. NULL on failure. */
+static const char *parse_redis(struct lw_arena *arena, const char *text, struct lw_error *error)
 {
-    if (lw_text_equal(text, LW_ADDRESS_SENTINEL))
-        return lw_error_set(error, "needs the master's name after 'sentinel:'.");
-    return *text == '/' || lw_text_starts_with(text, LW_ADDRESS_SENTINEL) ||
-           check_address(text, 1, error);
+    if (lw_text_equal(text, LW_ADDRESS_SENTINEL)) {
+        lw_error_set(error, "needs the master's name after 'sentinel:'.");
+        return NULL;
+    }
+    if (*text == '/' || lw_text_starts_with(text, LW_ADDRESS_SENTINEL))
+        return text;
+    return parse_addresses(arena, text, error);
+}
+
+static bool parse_switch(const char *text, bool *on, struct lw_error *error)
+{
+    *on = choice_index("on|true|yes|1", text) >= 0;
+    return *on || *text == '\0' || choice_index("off|false|no|0", text) >= 0 ||
+           lw_error_set(error, "must be on or off, not '%s'.", text);
 }
 
 static bool check_text(const struct lw_setting *row, const char *text, struct lw_error *error)
@@ -94,8 +105,6 @@ static bool check_text(const struct lw_setting *row, const char *text, struct lw
     case LW_SETTING_CHOICE:
         return choice_index(row->placeholder, text) >= 0 ||
                lw_error_set(error, "must be one of %s, not '%s'.", row->placeholder, text);
-    case LW_SETTING_REDIS:
-        return check_redis(text, error);
     case LW_SETTING_LISTEN:
         return lw_text_equal(text, "off") || check_address(text, 0, error);
     default:
@@ -109,12 +118,16 @@ static bool assign(struct lw_settings *settings, const struct lw_setting *row, c
     void *field = (char *)settings + row->field;
     if (row->kind == LW_SETTING_NUMBER || row->kind == LW_SETTING_BYTES)
         return parse_number(row, text, field, error);
+    if (row->kind == LW_SETTING_SWITCH)
+        return parse_switch(text, field, error);
     if (*text == '\0' && *row->fallback == '\0' && row->kind != LW_SETTING_NAME)
         text = "";
     else if (row->kind == LW_SETTING_SECRET_FILE)
         text = lw_secret_read(&settings->arena, text, error);
     else if (row->kind == LW_SETTING_ADDRESSES)
         text = parse_addresses(&settings->arena, text, error);
+    else if (row->kind == LW_SETTING_REDIS)
+        text = parse_redis(&settings->arena, text, error);
     else if (!check_text(row, text, error))
         return false;
     *(const char **)field = text;
@@ -142,9 +155,10 @@ static bool accept_value(struct lw_settings *settings, struct lw_setting_value v
         valid = lw_passthrough_add(settings, &value, error);
     else if (lw_text_has_control(value.text))
         valid = lw_error_set(error, "has a line break or another control character.");
+    else if (row != NULL)
+        valid = assign(settings, row, value.text, error);
     else
-        valid =
-            row != NULL ? assign(settings, row, value.text, error) : check_redis(value.text, error);
+        valid = (value.text = parse_redis(&settings->arena, value.text, error)) != NULL;
     if (!valid)
         return lw_error_set(error, "%s: %s: %s", value.source, value.name, error->text);
     LW_APPEND(&settings->arena, settings->values, settings->value_count, value);
@@ -191,13 +205,30 @@ static bool check_together(const struct lw_settings *settings, struct lw_error *
     return true;
 }
 
+/* Whoever names a certificate wants TLS, and must not get a plain connection by omission. */
+static bool settle_redis_tls(struct lw_settings *settings, const struct lw_offers *offers,
+                             struct lw_error *error)
+{
+    struct lw_redis_settings *redis = &settings->redis;
+    bool has_key = *redis->key_file != '\0' || *redis->key_password != '\0';
+    if (has_key && *redis->certificate_file == '\0')
+        return lw_error_set(error, "redis.key-file and redis.key-password-file need "
+                                   "redis.certificate-file.");
+    const struct lw_setting_value *chosen = lw_offers_find(offers, "redis.tls");
+    if (chosen == NULL || *chosen->text == '\0')
+        redis->tls = *redis->ca_file != '\0' || *redis->server_name != '\0' ||
+                     *redis->certificate_file != '\0';
+    return true;
+}
+
 bool lw_settings_load(struct lw_settings *settings, const struct lw_settings_input *input,
                       struct lw_error *error)
 {
     *settings = (struct lw_settings){0};
     struct lw_offers offers = {0};
     return lw_offers_gather(&settings->arena, input, &offers, error) &&
-           accept_all(settings, &offers, error) && check_together(settings, error);
+           accept_all(settings, &offers, error) && check_together(settings, error) &&
+           settle_redis_tls(settings, &offers, error);
 }
 
 void lw_settings_init(struct lw_settings *settings)

@@ -46,13 +46,20 @@ struct lw_settings {
     size_t kafka_property_count;
 
     struct lw_redis_settings {
-        const char *address;   /* "host:port", "/a/unix/socket" or "sentinel:MASTER". */
+        /* "host:port", a cluster's "host:port,host:port", "/a/socket" or "sentinel:MASTER". */
+        const char *address;
         const char *sentinels; /* "host:port,host:port" */
         const char *user;
         const char *password;
         const char *sentinel_user;
         const char *sentinel_password;
         int64_t timeout_ms;
+        bool tls;
+        const char *ca_file;
+        const char *certificate_file;
+        const char *key_file;
+        const char *key_password;
+        const char *server_name;
     } redis; /* For one worker's, see lw_settings_redis. */
 
     const char *dice_file; /* See settings/secrets.h. */

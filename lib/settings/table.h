@@ -16,6 +16,7 @@ enum lw_setting_kind {
     LW_SETTING_TEXT,
     LW_SETTING_NAME,   /* Letters, digits and "._-". */
     LW_SETTING_CHOICE, /* One of the words of `placeholder`, which '|' separates. */
+    LW_SETTING_SWITCH, /* The field is a bool. */
     LW_SETTING_NUMBER,
     LW_SETTING_BYTES,
     LW_SETTING_PATH,

@@ -20,3 +20,8 @@ endif()
 add_test(NAME python/install COMMAND ${PROJECT_SOURCE_DIR}/tests/python --version)
 set_tests_properties(python/install PROPERTIES FIXTURES_SETUP python)
 set_tests_properties(integration/audit_test PROPERTIES FIXTURES_REQUIRED "broker;python")
+
+# The same goes for Valkey.
+add_test(NAME valkey/install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/valkey --version)
+set_tests_properties(valkey/install PROPERTIES FIXTURES_SETUP valkey)
+set_tests_properties(integration/redis_secured_test PROPERTIES FIXTURES_REQUIRED "broker;valkey")

@@ -1,6 +1,7 @@
-/* Redis as production has it: an ACL user, Sentinel, a server for one worker, and TLS by proxy. */
+/* Redis as production has it: an ACL user, Sentinel, and a server for one worker. */
 #include "proto/enchant.h"
 #include "tests/integration/load.h"
+#include "tests/integration/redis_servers.h"
 
 #define SECRET "open-sesame-7391"
 #define FORMAT(...) lw_text_format(&cluster->arena, __VA_ARGS__)
@@ -8,65 +9,22 @@
     RUN(cluster, "redis-cli", "-h", "127.0.0.1", "-p", FORMAT("%d", (server)->port), __VA_ARGS__) \
         .out
 
-static const char *file(struct cluster *cluster, const char *name)
-{
-    return FORMAT("%s/%s", cluster->config, name);
-}
-
-static const char *address_of(struct cluster *cluster, const struct child *server)
-{
-    return FORMAT("127.0.0.1:%d", server->port);
-}
-
-/* `port_key` is "port" or "tls-port". A Sentinel is a Redis whose settings say so. */
-static struct child *start_redis(struct cluster *cluster, const char *port_key,
-                                 const char *settings)
-{
-    int port = harness_free_port();
-    const char *name = FORMAT("redis-%d.conf", port);
-    cluster_file(cluster, name,
-                 FORMAT("bind 127.0.0.1\nport 0\n%s %d\ndir \"%s\"\n%s\n", port_key, port,
-                        cluster->folder, settings));
-    bool is_sentinel = lw_text_starts_with(settings, "sentinel");
-    struct child *server =
-        SPAWN(cluster, "redis-server", file(cluster, name), is_sentinel ? "--sentinel" : NULL);
-    server->port = port;
-    EVENTUALLY(strstr(harness_read_file(&cluster->arena, server->out_path),
-                      is_sentinel ? "+monitor" : "Ready to") != NULL);
-    return server;
-}
-
 static void give_a_key(struct cluster *cluster, int64_t total)
 {
     assert_applied(CALL(cluster, give_keys(cluster, CRATE, 1)));
     assert_int_equal(crate_stats(cluster, CRATE, PLAYER)->keys, total);
 }
 
-static void await_reason(struct child *worker, const char *reason)
-{
-    EVENTUALLY(strstr(child_page(worker, "/readyz").body, reason) != NULL);
-}
-
-/* The text of the manual from `start` to `end`, so that what it tells people is what is tested. */
-static const char *from_manual(struct cluster *cluster, const char *start, const char *end)
-{
-    const char *text = strstr(harness_read_file(&cluster->arena, "docs/settings.md"), start);
-    require(text != NULL && strstr(text, end) != NULL);
-    return lw_arena_copy(&cluster->arena, text, (size_t)(strstr(text, end) - text));
-}
-
 TEST(the_acl_user_in_the_manual_is_enough_and_its_password_is_in_no_output)
 {
     struct cluster *cluster = load_cluster("redis-acl");
-    const struct lw_token ours[] = {{"PASSWORD", SECRET},
-                                    {"~lootworks:", FORMAT("~%s:", cluster->settings.prefix)}};
-    const char *user = lw_text_fill(
-        &cluster->arena, from_manual(cluster, "user lootworks on", "\n"), ours, LW_COUNT(ours));
-    struct child *redis = start_redis(cluster, "port", FORMAT("user default off\n%s", user));
+    const char *user = acl_user_from_manual(cluster, SECRET);
+    struct child *redis =
+        start_server(cluster, REDIS_PROGRAM, "port", FORMAT("user default off\n%s", user));
     cluster_set(cluster, "LOOTWORKS_REDIS_ADDRESS", address_of(cluster, redis));
     cluster_set(cluster, "LOOTWORKS_LOG_LEVEL", "debug");
     cluster_file(cluster, "password", "not-" SECRET "\n");
-    cluster_set(cluster, "LOOTWORKS_REDIS_PASSWORD_FILE", file(cluster, "password"));
+    cluster_set(cluster, "LOOTWORKS_REDIS_PASSWORD_FILE", config_path(cluster, "password"));
     cluster_set(cluster, "LOOTWORKS_REDIS_USER", "lootworks");
     struct child *worker = cluster_spawn(cluster, "crates");
     await_reason(worker, "cannot sign in as 'lootworks'");
@@ -92,16 +50,17 @@ TEST(a_worker_follows_sentinel_to_a_replica_that_missed_writes)
     struct cluster *cluster = load_cluster("redis-sentinel");
     struct child *master = cluster->redis;
     REDIS(cluster, "CONFIG", "SET", "repl-diskless-sync-delay", "0");
-    struct child *replica =
-        start_redis(cluster, "port", FORMAT("replicaof 127.0.0.1 %d", master->port));
+    struct child *replica = start_server(cluster, REDIS_PROGRAM, "port",
+                                         FORMAT("replicaof 127.0.0.1 %d", master->port));
     EVENTUALLY(strstr(ASK_REDIS(replica, "INFO"), "master_link_status:up") != NULL);
-    struct child *sentinel = start_redis(
-        cluster, "port",
+    struct child *sentinel = start_server(
+        cluster, REDIS_PROGRAM, "port",
         FORMAT("sentinel monitor loot 127.0.0.1 %d 1\nsentinel down-after-milliseconds loot 2000\n"
                "sentinel failover-timeout loot 3000\nrequirepass " SECRET,
                master->port));
     cluster_file(cluster, "password", SECRET);
-    cluster_set(cluster, "LOOTWORKS_REDIS_SENTINEL_PASSWORD_FILE", file(cluster, "password"));
+    cluster_set(cluster, "LOOTWORKS_REDIS_SENTINEL_PASSWORD_FILE",
+                config_path(cluster, "password"));
     /* The first one is down. */
     cluster_set(cluster, "LOOTWORKS_REDIS_SENTINELS",
                 FORMAT("127.0.0.1:%d,%s", harness_free_port(), address_of(cluster, sentinel)));
@@ -125,7 +84,7 @@ TEST(a_worker_follows_sentinel_to_a_replica_that_missed_writes)
 TEST(a_worker_with_a_redis_of_its_own_does_not_need_the_common_one)
 {
     struct cluster *cluster = load_cluster("redis-own");
-    struct child *own = start_redis(cluster, "port", "save \"\"");
+    struct child *own = start_server(cluster, REDIS_PROGRAM, "port", "save \"\"");
     cluster_set(cluster, "LOOTWORKS_REDIS_WORKERS_CRATES", address_of(cluster, own));
     START(cluster, "crates", "enchant");
     GiveCoins *coins = LW_NEW(&cluster->arena, GiveCoins);
@@ -146,45 +105,12 @@ TEST(a_worker_with_a_redis_of_its_own_does_not_need_the_common_one)
     cluster_close(cluster);
 }
 
-TEST(a_worker_reaches_a_tls_only_redis_through_the_manual_s_proxy)
-{
-    struct cluster *cluster = load_cluster("redis-tls");
-    run_expect(RUN(cluster, "tests/integration/certificates", cluster->config, SECRET), 0);
-    const char *pem = file(cluster, "server.pem");
-    struct child *redis = start_redis(
-        cluster, "tls-port",
-        FORMAT("tls-cert-file \"%s\"\ntls-key-file \"%s\"\ntls-auth-clients no", pem, pem));
-    const char *proxy = FORMAT("127.0.0.1:%d", harness_free_port());
-    const struct lw_token ours[] = {
-        {"127.0.0.1:6380", proxy},
-        {"redis.example.net:6379", address_of(cluster, redis)},
-        {"/etc/lootworks/redis-ca.pem", file(cluster, "ca.pem")},
-        {"checkHost = redis.example.net", "checkIP = 127.0.0.1"},
-    };
-    const char *service = lw_text_fill(&cluster->arena, from_manual(cluster, "[redis]\n", "```"),
-                                       ours, LW_COUNT(ours));
-    require(strstr(service, "example") == NULL && strstr(service, proxy) != NULL);
-    cluster_file(cluster, "stunnel.conf", FORMAT("foreground = yes\nsyslog = no\n%s", service));
-
-    cluster_set(cluster, "LOOTWORKS_REDIS_ADDRESS", proxy);
-    struct child *worker = cluster_spawn(cluster, "crates");
-    await_reason(worker, proxy);
-    struct child *stunnel = SPAWN(cluster, "stunnel", file(cluster, "stunnel.conf"));
-    give_a_key(cluster, 1);
-    assert_contains(child_log(stunnel), "Certificate accepted");
-    child_kill(stunnel);
-    child_launch(stunnel);
-    give_a_key(cluster, 2);
-    cluster_close(cluster);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_acl_user_in_the_manual_is_enough_and_its_password_is_in_no_output),
         cmocka_unit_test(a_worker_follows_sentinel_to_a_replica_that_missed_writes),
         cmocka_unit_test(a_worker_with_a_redis_of_its_own_does_not_need_the_common_one),
-        cmocka_unit_test(a_worker_reaches_a_tls_only_redis_through_the_manual_s_proxy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -104,6 +104,8 @@ static enum lw_io write_all(struct lw_store *store, const struct lw_write *write
         }
     }
     for (const struct lw_write *write = writes; write < writes + count; write++) {
+        if (write > writes && reach(store, "between two slots of a Redis Cluster", error) == NULL)
+            return LW_IO_FAILED;
         struct lab_copy *copy = &copies[write->partition];
         if (write->clear)
             lab_copy_clear(copy);
