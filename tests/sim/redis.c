@@ -92,21 +92,19 @@ static enum lw_io count_range(struct lw_store *store, int32_t partition, struct 
 static enum lw_io write_all(struct lw_store *store, const struct lw_write *writes, size_t count,
                             struct lw_error *error)
 {
-    struct lab_copy *copies = reach(store, "before writing to Redis", error);
-    if (copies == NULL)
-        return LW_IO_FAILED;
+    /* As on a Redis Cluster, each partition is checked and written in a transaction of its own. */
     for (const struct lw_write *write = writes; write < writes + count; write++) {
-        if (!write->clear && !lw_mark_equal(copies[write->partition].mark, write->expected)) {
+        struct lab_copy *copies =
+            reach(store, write == writes ? "before writing to Redis" : "between two slots", error);
+        if (copies == NULL)
+            return LW_IO_FAILED;
+        struct lab_copy *copy = &copies[write->partition];
+        if (!write->clear && !lw_mark_equal(copy->mark, write->expected)) {
             lab_node_trace(LAB_NODE_OF(store, store), "finds another mark in partition %d",
                            write->partition);
             lw_error_set(error, "another mark");
             return LW_IO_FAILED;
         }
-    }
-    for (const struct lw_write *write = writes; write < writes + count; write++) {
-        if (write > writes && reach(store, "between two slots of a Redis Cluster", error) == NULL)
-            return LW_IO_FAILED;
-        struct lab_copy *copy = &copies[write->partition];
         if (write->clear)
             lab_copy_clear(copy);
         sorted_mark(&copy->members, write->lost, false);
