@@ -13,7 +13,6 @@
 enum {
     NODES_MAX = 256, /* That one crate depends on. */
     NODE_MAX_BYTES = 200,
-    STOCK_MAX = 1000000000,
 };
 
 static const int64_t COST_COINS_MAX = 1000000000000;
@@ -103,7 +102,7 @@ void crate_read_reward_events(const struct crate_reader *reader, const struct lw
                               struct crate_reward *reward, CrateDraw *draw)
 {
     reward->gate = read_gate(reader->arena, node, root, crate);
-    reward->stock_limit = lw_yaml_int(node, "globalWinLimit", 0, 1, STOCK_MAX);
+    reward->stock_limit = lw_yaml_int(node, "globalWinLimit", 0, 1, CRATE_STOCK_MAX);
     reward->stock_cooldown_ms =
         1000 * lw_yaml_int(node, "globalCooldownSeconds", 0, 0, CRATE_COOLDOWN_MAX_SECONDS);
     crate->has_stock |= crate_reward_has_stock(reward);

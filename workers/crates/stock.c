@@ -163,7 +163,10 @@ RewardStock **crates_stocks(struct lw_decision *decision, const struct crate *cr
     RewardStock **stocks = LW_ALLOC(arena, RewardStock *, crate->reward_count);
     if (!crate->has_stock)
         return stocks;
-    const StockCounts *copy = LW_PARTITION_ROW(decision, StockCounts, stock_row(arena, crate->id));
+    const char *row = stock_row(arena, crate->id);
+    const StockCounts *copy = lw_text_equal(decision->subject, lw_stock_subject(arena, crate->id))
+                                  ? LW_ROW(decision, StockCounts, row)
+                                  : LW_PARTITION_ROW(decision, StockCounts, row);
     struct lw_map counts = {0};
     for (size_t i = 0; copy != NULL && i < copy->n_counts; i++)
         lw_map_put(arena, &counts, copy->counts[i]->reward, copy->counts[i]);

@@ -264,19 +264,35 @@ TEST(required_keys_are_the_cost_unless_the_plugin_took_only_one)
     assert_int_equal(bench_crate(bench, "vote")->keys_per_opening, 1);
 }
 
-TEST(a_limit_that_has_no_counterpart_switches_the_crate_off)
+TEST(max_pulls_become_the_stock_that_is_left)
 {
-    static const char *const cases[][2] = {
-        {GIVING("Commands: [a], BlackListed-Permissions: [rank.vip]"), "permissions that bar"},
-        {GIVING("Commands: [a], Settings: {Max-Pulls: 5}"), "for the whole server"},
-    };
     struct bench *bench = *state;
-    for (size_t i = 0; i < LW_COUNT(cases); i++) {
-        import(bench, cases[i][0]);
-        assert_int_equal(bench_crate(bench, "vote")->state, CRATE_DISABLED);
-        assert_contains(bench_findings(bench, bench->report.errors), cases[i][1]);
-        assert_contains(bench->imported.items[0].text, cases[i][1]);
-    }
+    const char *crate =
+        "Crate:\n  Prizes:\n"
+        "    a: {Weight: 1, Commands: [a], Settings: {Max-Pulls: 5, Broadcast: {Toggle: true}}}\n"
+        "    b: {Weight: 1, Commands: [b], Settings: {Max-Pulls: 2}}\n"
+        "    c: {Weight: 1, Commands: [c], Settings: {Max-Pulls: -1}}\n";
+    bench_import(bench, LW_FOLDER({"data.yml", "Prizes: {Vote: {a: {Pulls: 2}, b: {Pulls: 2}}}", 0},
+                                  {"crates/Vote.yml", crate, 0}));
+    assert_int_equal(bench_crate(bench, "vote")->state, CRATE_READY);
+    assert_int_equal(bench_crate(bench, "vote")->reward_count, 2);
+    assert_int_equal(bench_reward(bench, "vote", "a")->stock_limit, 3);
+    assert_contains(bench_reward(bench, "vote", "a")->draw->announcement, "{player}");
+    assert_int_equal(bench_reward(bench, "vote", "c")->stock_limit, 0);
+}
+
+TEST(a_blacklisted_player_gets_the_alternative_prize_in_its_place)
+{
+    struct bench *bench = *state;
+    import(bench, GIVING("Commands: [a], BlackListed-Permissions: [rank.vip], "
+                         "Alternative-Prize: {Toggle: true, Commands: [b]}"));
+    const struct crate_reward *prize = bench_reward(bench, "vote", "a");
+    const struct crate_reward *other = bench_reward(bench, "vote", "a-alternative");
+    assert_string_equal(prize->gate.blocked_by.items[0], "rank.vip");
+    assert_string_equal(other->gate.allowed_by.items[0], "rank.vip");
+    assert_near(other->weight, prize->weight);
+    assert_string_equal(bench_json(bench, other->draw->payout),
+                        "{'goods':[{'consoleCommand':'b'}]}");
 }
 
 TEST(a_tier_with_no_prize_does_not_make_the_others_likelier)
@@ -315,7 +331,8 @@ int main(void)
         BENCH_TEST(what_bukkit_would_not_read_as_a_command_is_not_paid),
         BENCH_TEST(random_amounts_and_the_names_of_prize_and_crate_are_filled_in),
         BENCH_TEST(required_keys_are_the_cost_unless_the_plugin_took_only_one),
-        BENCH_TEST(a_limit_that_has_no_counterpart_switches_the_crate_off),
+        BENCH_TEST(max_pulls_become_the_stock_that_is_left),
+        BENCH_TEST(a_blacklisted_player_gets_the_alternative_prize_in_its_place),
         BENCH_TEST(a_tier_with_no_prize_does_not_make_the_others_likelier),
         BENCH_TEST(a_file_may_be_named_in_any_script),
     };

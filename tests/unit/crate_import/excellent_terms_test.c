@@ -3,7 +3,7 @@
 
 #define REWARD(fields) "Rewards: {List: {a: {Weight: 1, Commands: [hi], " fields "}}}\n"
 #define KEY(amount) "{Type: key, Key: k, Amount: " amount "}"
-#define MONEY "{Type: currency, Amount: 50}"
+#define MONEY "{Type: currency, Currency: vault, Amount: 49.5}"
 
 static const struct crate *import(struct bench *bench, const char *crate, const char *animation)
 {
@@ -66,16 +66,67 @@ TEST(the_cost_in_keys_and_the_limit_on_openings_are_carried)
     assert_int_equal(import(*state, REWARD("") "Opening: {Cooldown: -1}", "")->opening_limit, 1);
 }
 
+TEST(a_price_in_money_becomes_a_cost_in_coins)
+{
+    static const struct {
+        const char *file;
+        uint32_t keys;
+        int64_t coins;
+    } cases[] = {
+        {REWARD("") "Opening: {Cost: {vault: 250.0, xp: 0}}", 1, 250},
+        {REWARD("") "Opening: {Cost: {MONEY: 9}}\nKey: {Required: false}", 0, 9},
+        {REWARD("") "Key: {Required: false}", 1, 0},
+        {REWARD("") "CostOptions: {a: {Entries: {0: " KEY("2") ", 1: " MONEY "}}}", 2, 50},
+        {REWARD("") "CostOptions: {a: {Entries: {0: " MONEY "}}}", 0, 50},
+    };
+    for (size_t i = 0; i < LW_COUNT(cases); i++) {
+        const struct crate *crate = import(*state, cases[i].file, "");
+        assert_int_equal(crate->state, CRATE_READY);
+        assert_int_equal(crate->keys_per_opening, cases[i].keys);
+        assert_int_equal(crate->cost_coins, cases[i].coins);
+    }
+}
+
+TEST(limits_for_the_whole_server_become_network_wide_stock)
+{
+    static const struct {
+        const char *file;
+        int64_t limit, cooldown_seconds;
+    } cases[] = {
+        {REWARD("Limits: {Enabled: true, GlobalAmount: 5}"), 5, 0},
+        {REWARD("Limits: {Enabled: false, GlobalAmount: 5}"), 0, 0},
+        {REWARD("Limits: {Enabled: true, CooldownType: DAILY, GlobalCooldown: 1}"), 0, 86400},
+        {REWARD("Win_Limit: {Global: {Enabled: true, Amount: 2, Cooldown: 9}}"), 2, 9},
+        {REWARD("Win_Limit: {Global: {Enabled: true, Cooldown: -1}}"), 1, 0},
+    };
+    for (size_t i = 0; i < LW_COUNT(cases); i++) {
+        const struct crate *crate = import(*state, cases[i].file, "");
+        assert_int_equal(crate->state, CRATE_READY);
+        assert_int_equal(crate->rewards[0].stock_limit, cases[i].limit);
+        assert_int_equal(crate->rewards[0].stock_cooldown_ms, 1000 * cases[i].cooldown_seconds);
+    }
+}
+
+TEST(permissions_and_broadcasts_are_carried)
+{
+    const struct crate *crate =
+        import(*state,
+               REWARD("Required_Permissions: [vip, ''], Ignored_For_Permissions: [mvp], Broadcast: "
+                      "true") "Permission_Required: true",
+               "");
+    assert_int_equal(crate->state, CRATE_READY);
+    assert_string_equal(crate->gate.allowed_by.items[0], "excellentcrates.crate.vote");
+    assert_int_equal(crate->rewards[0].gate.allowed_by.count, 1);
+    assert_string_equal(crate->rewards[0].gate.blocked_by.items[0], "mvp");
+    assert_contains(crate->rewards[0].draw->announcement, "{player}");
+}
+
 TEST(a_cost_or_a_limit_that_has_no_counterpart_switches_the_crate_off_and_is_named)
 {
     static const char *const cases[][3] = {
-        {REWARD("") "Opening: {Cost: {vault: 250.0}}", "", "the price of an opening, 250.0 vault"},
-        {REWARD("") "CostOptions: {a: {Entries: {0: " KEY("1") ", 1: " MONEY "}}}", "", "a price"},
-        {REWARD("") "Permission_Required: true", "", "the permission to open"},
-        {REWARD("Required_Permissions: [vip]"), "", "'a': permissions that a reward needs"},
-        {REWARD("Ignored_For_Permissions: [vip]"), "", "permissions that bar"},
-        {REWARD("Limits: {Enabled: true, GlobalAmount: 5}"), "", "for the whole server"},
-        {REWARD("Win_Limit: {Global: {Enabled: true, Cooldown: 9}}"), "", "for the whole server"},
+        {REWARD("") "Opening: {Cost: {xp: 250.0}}", "", "the price of an opening, 250.0 xp"},
+        {REWARD("") "CostOptions: {a: {Entries: {0: " KEY("1") ", 1: " KEY("1") "}}}", "",
+         "a price"},
         {REWARD("") "Animation_Config: show", "Selection: {Amount: 1}", "choice of reward"},
         {REWARD("") "Animation_Config: show", "Spinners: {a: {Rarities: [rare]}}", "some rarities"},
     };
@@ -144,19 +195,20 @@ TEST(a_command_for_a_key_of_a_cost_option_gives_keys_of_that_crate)
     assert_string_equal(gives(*state), "{'keys':[{'crate':'vote','amount':'4'}]}");
 }
 
-#define VERSION_7(more)                                                                        \
-    LW_FOLDER(                                                                                 \
-        {"objects/crates/vote.yml",                                                            \
-         "display: {name: Vote}\nkey_requirements: {enabled: true, keys: {k: {amount: 2}}}\n"  \
-         "cooldowns: {individual: {enabled: true, mode: CUSTOM, value: 90}}\n"                 \
-         "rewards:\n  required_rewards: 3\n"                                                   \
-         "  reward_list: {x: {reward_id: a}, y: {reward_id: b, weight: 1}}\n" more,            \
-         0},                                                                                   \
-        {"objects/rewards/vote/a.yml",                                                         \
-         "base: {weight: 3}\nlimit: {enabled: true, individual: {Enabled: true, Amount: 5}}\n" \
-         "items: {item_list: {x: {Provider: bukkit, Data: {Value: '{id:cake}'}}}}\n"           \
-         "commands: {bundles: {x: {commands: ['say %player_name%']}}}",                        \
-         0},                                                                                   \
+#define VERSION_7(more)                                                                       \
+    LW_FOLDER(                                                                                \
+        {"objects/crates/vote.yml",                                                           \
+         "display: {name: Vote}\nkey_requirements: {enabled: true, keys: {k: {amount: 2}}}\n" \
+         "cooldowns: {individual: {enabled: true, mode: CUSTOM, value: 90}}\n"                \
+         "rewards:\n  required_rewards: 3\n"                                                  \
+         "  reward_list: {x: {reward_id: a}, y: {reward_id: b, weight: 1}}\n" more,           \
+         0},                                                                                  \
+        {"objects/rewards/vote/a.yml",                                                        \
+         "base: {weight: 3}\nlimit: {enabled: true, individual: {Enabled: true, Amount: 5},"  \
+         " global: {Enabled: true, Amount: 8}}\n"                                             \
+         "items: {item_list: {x: {Provider: bukkit, Data: {Value: '{id:cake}'}}}}\n"          \
+         "commands: {bundles: {x: {commands: ['say %player_name%']}}}",                       \
+         0},                                                                                  \
         {"objects/rewards/b.yml", "commands: {bundles: {x: {commands: [b]}}}", 0})
 
 TEST(version_7_has_its_rewards_in_files_of_their_own)
@@ -169,6 +221,7 @@ TEST(version_7_has_its_rewards_in_files_of_their_own)
     assert_int_equal(crate->rewards_per_opening, 3);
     assert_int_equal(crate->cooldown_ms, 90000);
     assert_int_equal(crate->rewards[0].win_limit, 5);
+    assert_int_equal(crate->rewards[0].stock_limit, 8);
     assert_near(bench_chance(bench, "vote", "a"), 0.75);
     assert_string_equal(gives(bench), "{'goods':[{'item':{'material':'CAKE','amount':1}},"
                                       "{'consoleCommand':'say {player}'}],'serialGoods':[0]}");
@@ -184,6 +237,9 @@ int main(void)
         BENCH_TEST(a_players_limit_and_cooldown_on_a_reward_are_carried),
         BENCH_TEST(a_spent_reward_does_not_make_a_rarer_rarity_likelier),
         BENCH_TEST(the_cost_in_keys_and_the_limit_on_openings_are_carried),
+        BENCH_TEST(a_price_in_money_becomes_a_cost_in_coins),
+        BENCH_TEST(limits_for_the_whole_server_become_network_wide_stock),
+        BENCH_TEST(permissions_and_broadcasts_are_carried),
         BENCH_TEST(a_cost_or_a_limit_that_has_no_counterpart_switches_the_crate_off_and_is_named),
         BENCH_TEST(a_key_wins_as_many_rewards_as_its_animation_gives),
         BENCH_TEST(a_command_is_run_by_whoever_ran_it),

@@ -82,6 +82,28 @@ const struct lw_yaml *carry_list(const struct lw_yaml *node)
     return NULL;
 }
 
+struct lw_texts carry_permissions(struct lw_arena *arena, const struct lw_yaml *node,
+                                  const char *path)
+{
+    struct lw_texts nodes = {0};
+    LW_YAML_EACH (entry, lw_yaml_list(node, path))
+        if (lw_yaml_word(entry, "", "")[0] != '\0')
+            LW_APPEND(arena, nodes.items, nodes.count, LW_BORROW(lw_yaml_word(entry, "", "")));
+    return nodes;
+}
+
+bool carry_has_limits(const struct imported_crate *crate)
+{
+    for (size_t i = 0; i < crate->reward_count; i++) {
+        const struct imported_reward *reward = &crate->rewards[i];
+        if (reward->win_limit > 0 || reward->cooldown_seconds > 0 || reward->global_win_limit > 0 ||
+            reward->global_cooldown_seconds > 0 ||
+            reward->allowed_by.count + reward->blocked_by.count > 0)
+            return true;
+    }
+    return false;
+}
+
 const char *carry_text(const struct lw_yaml *node, const char *path, const char *fallback)
 {
     return lw_yaml_text(lw_yaml_lenient(lw_yaml_get(node, path)), "", fallback);

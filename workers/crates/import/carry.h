@@ -4,7 +4,6 @@
 #include "workers/crates/import/import.h"
 
 #define CARRY_CONSOLE_MARK "[console]" /* Before a command of ExcellentCrates 4, in any case. */
-#define CARRY_WHOLE_SERVER "a limit or a cooldown for the whole server"
 #define CARRY_WEIGHT_MAX 1e12
 
 /* An error that says why the crate is written disabled. The format is a sentence with no full stop.
@@ -33,10 +32,16 @@ void carry_bars(struct importer *importer, const struct lw_yaml *node, struct im
                 const struct imported_reward *reward, const struct uncarried *bars, size_t count);
 bool carry_is_in_use(const struct lw_yaml *node, const char *path);
 
+/* Whether some players cannot win one of the crate's rewards, at some time. */
+bool carry_has_limits(const struct imported_crate *crate);
+
 /* Getters that read as the plugins do. */
 
 /* NULL, with a warning, for a lone value, which Bukkit takes for an empty list. */
 const struct lw_yaml *carry_list(const struct lw_yaml *node);
+/* A list of permission nodes, less the empty ones. */
+struct lw_texts carry_permissions(struct lw_arena *arena, const struct lw_yaml *node,
+                                  const char *path);
 /* For text that is only shown, so that a fault in it is a warning. */
 const char *carry_text(const struct lw_yaml *node, const char *path, const char *fallback);
 /* 0 for one that is absent or below zero. */

@@ -22,7 +22,6 @@ static const struct uncarried crate_settings[] = {
     {"StartingKeys", "the keys that a new player starts with"},
     {"Settings.Disabled-Worlds", "the worlds in which a crate does not open"},
     {"OpeningBroadCast", "the broadcast of an opening"},
-    {"Settings.Broadcast.Toggle", "the broadcast of a win"},
     {"Settings.Rewards.Re-Roll-Spin", "re-rolls"},
     {"Prize-Message", "chat messages to the winner"},
     {"Preview", "the look of preview menus"},
@@ -33,12 +32,6 @@ static const struct uncarried prize_settings[] = {
     {"Firework", "fireworks"},
     {"Glowing", "the glow of shown items"},
     {"Player", "the skins of shown heads"},
-    {"Settings.Broadcast.Toggle", "the broadcast of a win"},
-};
-
-static const struct uncarried prize_bars[] = {
-    {"BlackListed-Permissions", "permissions that bar a player from a reward"},
-    {"Settings.Max-Pulls", CARRY_WHOLE_SERVER},
 };
 
 /* Whether the entries have weights, as in newer versions, rather than chances. */
@@ -264,6 +257,45 @@ static void read_items(struct importer *importer, const struct lw_yaml *node,
     }
 }
 
+/* The plugin counts the pulls so far in data.yml, so the limit here is what is left of them. */
+static void read_pulls(struct importer *importer, const struct lw_yaml *node,
+                       const struct imported_crate *crate, struct imported_reward *reward)
+{
+    int64_t limit = lw_yaml_int(node, "Settings.Max-Pulls", -1, INT32_MIN, INT32_MAX);
+    if (limit < 1)
+        return;
+    const char *path = lw_text_format(importer->arena, "Prizes.%s.%s.Pulls",
+                                      lw_path_stem(importer->arena, crate->file), node->key);
+    const struct lw_yaml *data = import_read_beside(importer, "data.yml");
+    if (data == NULL)
+        carry_not(importer, node, "the pulls so far, since the plugin's data.yml cannot be read");
+    reward->global_win_limit = limit - lw_yaml_int(data, path, 0, 0, INT32_MAX);
+    if (reward->global_win_limit <= 0)
+        reward->chance = 0;
+}
+
+/* Players who are barred from a prize get its alternative, with the prize's own chance. */
+static void add_alternative(struct importer *importer, const struct lw_yaml *root,
+                            const struct lw_yaml *prize, struct imported_crate *crate)
+{
+    const struct imported_reward *barred = &crate->rewards[crate->reward_count - 1];
+    const struct lw_yaml *node = lw_yaml_map(prize, "Alternative-Prize");
+    if (barred->blocked_by.count == 0 || barred->chance == 0 ||
+        !lw_yaml_bool(node, "Toggle", false))
+        return;
+    struct imported_reward reward = {
+        .id = lw_text_format(importer->arena, "%s-alternative", barred->id),
+        .name = "",
+        .rarity = barred->rarity,
+        .chance = barred->chance,
+        .allowed_by = barred->blocked_by,
+    };
+    read_items(importer, node, crate, &reward);
+    carry_commands(importer, lw_yaml_get(root, "Prize-Commands"), crate, &reward);
+    carry_commands(importer, lw_yaml_get(node, "Commands"), crate, &reward);
+    LW_APPEND(importer->arena, crate->rewards, crate->reward_count, reward);
+}
+
 static struct imported_reward read_prize(struct importer *importer, const struct lw_yaml *root,
                                          const struct lw_yaml *node, double chance,
                                          enum empty_prize empty, struct imported_crate *crate)
@@ -284,8 +316,12 @@ static struct imported_reward read_prize(struct importer *importer, const struct
         pay_empty_prize(importer, node, empty, crate, &reward);
     carry_commands(importer, lw_yaml_get(root, "Prize-Commands"), crate, &reward);
     carry_commands(importer, lw_yaml_get(node, "Commands"), crate, &reward);
-    if (chance > 0)
-        carry_bars(importer, node, crate, &reward, prize_bars, LW_COUNT(prize_bars));
+    read_pulls(importer, node, crate, &reward);
+    reward.blocked_by = carry_permissions(importer->arena, node, "BlackListed-Permissions");
+    reward.announced = lw_yaml_bool(node, "Settings.Broadcast.Toggle", false) ||
+                       lw_yaml_bool(root, "Settings.Broadcast.Toggle", false);
+    if (reward.announced)
+        carry_not(importer, node, "the text of a broadcast; set 'announceMessage' to change ours");
     carry_none_of(importer, node, prize_settings, LW_COUNT(prize_settings));
     return reward;
 }
@@ -322,6 +358,7 @@ void import_crazy_crate(struct importer *importer, const struct lw_yaml *root,
     for (size_t i = 0; i < prizes->count; i++) {
         LW_APPEND(importer->arena, crate->rewards, crate->reward_count,
                   read_prize(importer, root, prizes->items[i], chances[i], empty, crate));
+        add_alternative(importer, root, prizes->items[i], crate);
         rest -= chances[i];
     }
     if (rest > ROUNDING && rest < 1) {

@@ -19,7 +19,6 @@ static const struct uncarried crate_settings[] = {
 };
 
 static const struct uncarried reward_settings[] = {
-    {"Broadcast", "the broadcast of a win"},
     {"Placeholder_Apply", "placeholders in the text of items"},
 };
 
@@ -157,8 +156,9 @@ static void read_rewards(struct importer *importer, const struct lw_yaml *list,
                                                              : lw_yaml_word(node, "Rarity", "")),
             .chance = weight_of(node),
             .lore = carry_lore(importer, node, "Description"),
+            .announced = lw_yaml_bool(node, "Broadcast", false),
         };
-        excellent_read_limits(importer, node, crate, &reward);
+        excellent_read_limits(importer, node, &reward);
         read_payout(importer, node, crate, &reward);
         carry_none_of(importer, node, reward_settings, LW_COUNT(reward_settings));
         LW_APPEND(arena, crate->rewards, crate->reward_count, reward);
@@ -178,9 +178,7 @@ static void read_rewards(struct importer *importer, const struct lw_yaml *list,
             list, "The chances depend on the weights under Rewards.Rarities in the "
                   "plugin's config.yml, which cannot be read. Import the plugin's whole folder.");
     find_chances(&groups, crate);
-    for (size_t i = 0; i < crate->reward_count && drawn > 1; i++)
-        crate->keeps_rarity_odds |=
-            crate->rewards[i].win_limit > 0 || crate->rewards[i].cooldown_seconds > 0;
+    crate->keeps_rarity_odds = drawn > 1 && carry_has_limits(crate);
 }
 
 static void read_milestones(struct importer *importer, const struct lw_yaml *root,

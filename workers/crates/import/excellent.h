@@ -24,7 +24,14 @@ void excellent_read_terms(struct importer *importer, const struct lw_yaml *root,
 
 /* Who can win the reward, and how often. */
 void excellent_read_limits(struct importer *importer, const struct lw_yaml *node,
-                           struct imported_crate *crate, struct imported_reward *reward);
+                           struct imported_reward *reward);
+
+/* A limit for the whole server. An amount below 0 is none, and a cooldown below 0 never ends. */
+void excellent_set_global_limit(struct importer *importer, const struct lw_yaml *node,
+                                struct imported_reward *reward, int64_t amount, int64_t cooldown);
+
+/* Has the crate need the plugin's own permission node. */
+void excellent_require_permission(struct importer *importer, struct imported_crate *crate);
 
 /* A cooldown that ends at midnight, in seconds. It never comes round sooner than the plugin's. */
 int64_t excellent_daily_cooldown(struct importer *importer, const struct lw_yaml *node);

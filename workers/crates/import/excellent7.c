@@ -11,18 +11,12 @@ static const struct uncarried crate_settings[] = {
 };
 
 static const struct uncarried crate_bars[] = {
-    {"base.permission_required", "the permission to open the crate"},
-    {"cooldowns.global.enabled", CARRY_WHOLE_SERVER},
+    {"cooldowns.global.enabled", "a crate's cooldown for the whole server"},
     {"selective_rewards.enabled", "the player's choice of reward"},
 };
 
 static const struct uncarried reward_settings[] = {
-    {"broadcast.enabled", "the broadcast of a win"},
     {"limit.alternative.enabled", "alternative prizes"},
-};
-
-static const struct uncarried reward_bars[] = {
-    {"cooldown.global.enabled", CARRY_WHOLE_SERVER},
 };
 
 /* Any part of this version's files can be a cost or a limit, so one that is not known may be. */
@@ -48,12 +42,13 @@ static int64_t read_cooldown(struct importer *importer, const struct lw_yaml *no
 }
 
 static void read_limits(struct importer *importer, const struct lw_yaml *file,
-                        struct imported_crate *crate, struct imported_reward *reward)
+                        struct imported_reward *reward)
 {
     const struct lw_yaml *limit = lw_yaml_map(file, "limit");
+    int64_t global_amount = -1;
     if (lw_yaml_bool(limit, "enabled", false)) {
         if (lw_yaml_bool(limit, "global.Enabled", false))
-            carry_bar(importer, limit, crate, reward, CARRY_WHOLE_SERVER);
+            global_amount = lw_yaml_int(limit, "global.Amount", 0, 0, INT32_MAX);
         if (lw_yaml_bool(limit, "individual.Enabled", false)) {
             reward->win_limit = lw_yaml_int(limit, "individual.Amount", 0, 0, INT32_MAX);
             reward->chance = reward->win_limit > 0 ? reward->chance : 0;
@@ -62,7 +57,8 @@ static void read_limits(struct importer *importer, const struct lw_yaml *file,
     reward->cooldown_seconds = read_cooldown(importer, lw_yaml_map(file, "cooldown.individual"));
     if (reward->cooldown_seconds < 0)
         reward->win_limit = 1;
-    carry_bars(importer, file, crate, reward, reward_bars, LW_COUNT(reward_bars));
+    excellent_set_global_limit(importer, file, reward, global_amount,
+                               read_cooldown(importer, lw_yaml_map(file, "cooldown.global")));
 }
 
 static void read_commands(struct importer *importer, const struct lw_yaml *commands,
@@ -90,7 +86,8 @@ static void read_reward(struct importer *importer, const struct lw_yaml *file,
     excellent_show(reward, &preview);
     excellent_give_items(importer, lw_yaml_get(file, "items.item_list"), crate, reward);
     read_commands(importer, lw_yaml_map(file, "commands"), crate, reward);
-    read_limits(importer, file, crate, reward);
+    read_limits(importer, file, reward);
+    reward->announced = lw_yaml_bool(file, "broadcast.enabled", false);
     carry_none_of(importer, file, reward_settings, LW_COUNT(reward_settings));
     bar_unknown_parts(importer, file, crate, reward,
                       " base preview rarity items commands limit cooldown broadcast ");
@@ -148,6 +145,8 @@ void import_excellent7_crate(struct importer *importer, const struct lw_yaml *ro
     crate->name = carry_text(root, "display.name", crate->id);
     crate->icon_lore = carry_lore(importer, root, "display.lore");
     read_cost(importer, root, crate);
+    if (lw_yaml_bool(root, "base.permission_required", false))
+        excellent_require_permission(importer, crate);
     crate->rewards_per_opening = lw_yaml_int(root, "rewards.required_rewards", 1, 1, INT32_MAX);
     crate->cooldown_seconds = read_cooldown(importer, lw_yaml_map(root, "cooldowns.individual"));
     crate->opening_limit = crate->cooldown_seconds < 0;

@@ -8,15 +8,6 @@ enum {
     UNTIL_MIDNIGHT = -2, /* As a cooldown, in 5.2 to 6.3. */
 };
 
-static const struct uncarried crate_bars[] = {
-    {"Permission_Required", "the permission to open the crate"},
-};
-
-static const struct uncarried reward_bars[] = {
-    {"Ignored_For_Permissions", "permissions that bar a player from a reward"},
-    {"Required_Permissions", "permissions that a reward needs"},
-};
-
 static int64_t number(const struct lw_yaml *node, const char *path, int64_t fallback)
 {
     return lw_yaml_int(node, path, fallback, INT64_MIN, INT64_MAX);
@@ -47,9 +38,22 @@ static void set_player_limit(struct imported_reward *reward, int64_t amount, int
     reward->cooldown_seconds = LW_MAX(cooldown, 0);
 }
 
+void excellent_set_global_limit(struct importer *importer, const struct lw_yaml *node,
+                                struct imported_reward *reward, int64_t amount, int64_t cooldown)
+{
+    if (amount == 0)
+        reward->chance = 0;
+    reward->global_win_limit = cooldown < 0 ? 1 : LW_MAX(amount, 0);
+    reward->global_cooldown_seconds = LW_MAX(cooldown, 0);
+    if (reward->global_win_limit > 0)
+        carry_not(importer, node,
+                  "the wins that the plugin's database has counted towards a global limit; take "
+                  "them off with `lootworks crate restock --take`");
+}
+
 /* 5.2 to 6.3. */
 static void read_split_limit(struct importer *importer, const struct lw_yaml *limit,
-                             struct imported_crate *crate, struct imported_reward *reward)
+                             struct imported_reward *reward)
 {
     if (lw_yaml_bool(limit, "Player.Enabled", false)) {
         int64_t cooldown = number(limit, "Player.Cooldown", 0);
@@ -59,13 +63,17 @@ static void read_split_limit(struct importer *importer, const struct lw_yaml *li
         if (cooldown > 0 && number(limit, "Player.CooldownStep", 1) > 1)
             carry_not(importer, limit, "several wins before a cooldown; here each win starts it");
     }
-    if (lw_yaml_bool(limit, "Global.Enabled", false) &&
-        (number(limit, "Global.Amount", -1) >= 0 || number(limit, "Global.Cooldown", 0) != 0))
-        carry_bar(importer, lw_yaml_at(limit, "Global"), crate, reward, CARRY_WHOLE_SERVER);
+    if (lw_yaml_bool(limit, "Global.Enabled", false)) {
+        int64_t cooldown = number(limit, "Global.Cooldown", 0);
+        if (cooldown == UNTIL_MIDNIGHT)
+            cooldown = excellent_daily_cooldown(importer, limit);
+        excellent_set_global_limit(importer, limit, reward, number(limit, "Global.Amount", -1),
+                                   cooldown);
+    }
 }
 
 static void read_newest_limit(struct importer *importer, const struct lw_yaml *limit,
-                              struct imported_crate *crate, struct imported_reward *reward)
+                              struct imported_reward *reward)
 {
     if (!lw_yaml_bool(limit, "Enabled", false))
         return;
@@ -74,65 +82,122 @@ static void read_newest_limit(struct importer *importer, const struct lw_yaml *l
     if (cooldown != 0 && is_daily)
         cooldown = excellent_daily_cooldown(importer, limit);
     set_player_limit(reward, number(limit, "PlayerAmount", -1), cooldown);
-    if (number(limit, "GlobalAmount", -1) >= 0 || number(limit, "GlobalCooldown", 0) > 0)
-        carry_bar(importer, limit, crate, reward, CARRY_WHOLE_SERVER);
+    cooldown = LW_MAX(number(limit, "GlobalCooldown", 0), 0);
+    if (cooldown != 0 && is_daily)
+        cooldown = excellent_daily_cooldown(importer, limit);
+    excellent_set_global_limit(importer, limit, reward, number(limit, "GlobalAmount", -1),
+                               cooldown);
 }
 
 void excellent_read_limits(struct importer *importer, const struct lw_yaml *node,
-                           struct imported_crate *crate, struct imported_reward *reward)
+                           struct imported_reward *reward)
 {
     if (lw_yaml_get(node, "Win_Limits") != NULL)
         read_oldest_limit(lw_yaml_map(node, "Win_Limits"), reward);
-    read_split_limit(importer, lw_yaml_map(node, "Win_Limit"), crate, reward);
-    read_newest_limit(importer, lw_yaml_map(node, "Limits"), crate, reward);
-    if (reward->chance > 0)
-        carry_bars(importer, node, crate, reward, reward_bars, LW_COUNT(reward_bars));
+    read_split_limit(importer, lw_yaml_map(node, "Win_Limit"), reward);
+    read_newest_limit(importer, lw_yaml_map(node, "Limits"), reward);
+    reward->allowed_by = carry_permissions(importer->arena, node, "Required_Permissions");
+    reward->blocked_by = carry_permissions(importer->arena, node, "Ignored_For_Permissions");
 }
 
-/* The keys that an option takes, or 0 if it takes anything but keys of one kind. */
-static int64_t keys_of_option(const struct lw_yaml *option)
+struct price {
+    int64_t keys;
+    double coins;
+    double fragments;
+};
+
+/* False for a currency that has no counterpart here. */
+static bool add_currency(struct price *price, const char *currency, const struct lw_yaml *node,
+                         const char *path)
 {
-    const struct lw_yaml *entries = lw_yaml_map(option, "Entries");
-    if (entries->count != 1 ||
-        !lw_text_equal_any_case(lw_yaml_word(entries->items[0], "Type", ""), "key"))
-        return 0;
-    return LW_MAX(number(entries->items[0], "Amount", 1), 1);
+    double amount = carry_weight(node, path);
+    if (lw_text_equal_any_case(currency, "fragments"))
+        price->fragments += amount;
+    else if (lw_text_equal_any_case(currency, "vault") ||
+             lw_text_equal_any_case(currency, "money") || lw_text_equal_any_case(currency, "coins"))
+        price->coins += amount;
+    else
+        return amount == 0;
+    return true;
 }
 
-/* Since 6.4 a player picks one of the options. Of those in keys alone, the dearest is carried. */
-static void read_cost_options(struct importer *importer, const struct lw_yaml *options,
-                              struct imported_crate *crate)
+/* False if the option takes keys of several kinds, or another currency. */
+static bool read_option(const struct lw_yaml *option, struct price *price)
 {
-    size_t count = 0;
-    int64_t keys = 0;
-    LW_YAML_EACH (option, options) {
-        if (lw_yaml_bool(option, "Enabled", true) && lw_yaml_map(option, "Entries") != NULL &&
-            carry_is_in_use(option, "Entries")) {
-            count++;
-            keys = LW_MAX(keys, keys_of_option(option));
-        }
+    LW_YAML_EACH (entry, lw_yaml_map(option, "Entries")) {
+        const char *type = lw_yaml_word(entry, "Type", "");
+        if (lw_text_equal_any_case(type, "key") && price->keys == 0)
+            price->keys = LW_MAX(number(entry, "Amount", 1), 1);
+        else if (!lw_text_equal_any_case(type, "currency") ||
+                 !add_currency(price, lw_yaml_word(entry, "Currency", ""), entry, "Amount"))
+            return false;
     }
-    crate->keys_per_opening = LW_MAX(keys, 1);
-    if (count == 0)
-        carry_not(importer, options, "opening without a key");
-    else if (keys == 0)
-        carry_bar(importer, options, crate, NULL, "a price that is not just keys of one kind");
-    else if (count > 1)
+    return true;
+}
+
+/* An option in keys alone comes first, and then the one with more keys, or else more coins. */
+static bool is_preferred(struct price price, struct price other)
+{
+    bool has_money = price.coins + price.fragments > 0;
+    if (has_money != (other.coins + other.fragments > 0))
+        return !has_money;
+    return price.keys != other.keys ? price.keys > other.keys : price.coins > other.coins;
+}
+
+/* Since 6.4 a player picks one of the options. A crate here has one price. */
+static struct price read_cost_options(struct importer *importer, const struct lw_yaml *options,
+                                      struct imported_crate *crate)
+{
+    size_t count = 0, carried = 0;
+    struct price chosen = {0};
+    LW_YAML_EACH (option, options) {
+        if (!lw_yaml_bool(option, "Enabled", true) || !carry_is_in_use(option, "Entries"))
+            continue;
+        struct price price = {0};
+        count++;
+        if (read_option(option, &price) && (carried++ == 0 || is_preferred(price, chosen)))
+            chosen = price;
+    }
+    if (count > 0 && carried == 0) {
+        carry_bar(importer, options, crate, NULL,
+                  "a price in keys of several kinds, or in a currency other than money");
+        chosen.keys = 1;
+    } else if (count > 1) {
         carry_not(importer, options, "the choice among cost options; the dearest in keys applies");
+    }
+    return chosen;
 }
 
 static void read_cost(struct importer *importer, const struct lw_yaml *root,
                       struct imported_crate *crate)
 {
-    if (lw_yaml_map(root, "CostOptions") != NULL)
-        read_cost_options(importer, lw_yaml_map(root, "CostOptions"), crate);
-    LW_YAML_EACH (price, lw_yaml_map(root, "Opening.Cost"))
-        if (lw_yaml_number(price, "", 0, -CARRY_WEIGHT_MAX, CARRY_WEIGHT_MAX) > 0)
-            carry_bar(importer, price, crate, NULL,
-                      lw_text_format(importer->arena, "the price of an opening, %s %s", price->text,
-                                     price->key));
-    if (!lw_yaml_bool(root, "Key.Required", true))
-        carry_not(importer, lw_yaml_at(root, "Key.Required"), "opening without a key");
+    const struct lw_yaml *options = lw_yaml_map(root, "CostOptions");
+    struct price price = {.keys = lw_yaml_bool(root, "Key.Required", true)};
+    if (options != NULL)
+        price = read_cost_options(importer, options, crate);
+    LW_YAML_EACH (entry, lw_yaml_map(root, "Opening.Cost"))
+        if (!add_currency(&price, entry->key, entry, ""))
+            carry_bar(importer, entry, crate, NULL,
+                      lw_text_format(importer->arena, "the price of an opening, %s %s", entry->text,
+                                     entry->key));
+    bool has_money = price.coins + price.fragments > 0;
+    if (price.keys == 0 && !has_money)
+        carry_not(importer, options != NULL ? options : lw_yaml_at(root, "Key.Required"),
+                  "opening without a key");
+    if (price.coins > 0)
+        lw_report_summary(importer->report, root->place,
+                          "A price in money is now in coins. To keep paying it from the server's "
+                          "own economy, set 'economy: outside' in enchant.yml.");
+    crate->keys_per_opening = has_money ? price.keys : LW_MAX(price.keys, 1);
+    crate->cost_coins = price.coins;
+    crate->cost_fragments = price.fragments;
+}
+
+void excellent_require_permission(struct importer *importer, struct imported_crate *crate)
+{
+    struct lw_arena *arena = importer->arena;
+    crate->permission = lw_text_format(arena, "excellentcrates.crate.%s",
+                                       lw_text_caseless(arena, lw_path_stem(arena, crate->file)));
 }
 
 /* A cooldown below zero never ends. Since 6.6, it starts with the first of several openings. */
@@ -227,7 +292,8 @@ static void read_animation(struct importer *importer, const struct lw_yaml *root
 void excellent_read_terms(struct importer *importer, const struct lw_yaml *root,
                           struct imported_crate *crate)
 {
-    carry_bars(importer, root, crate, NULL, crate_bars, LW_COUNT(crate_bars));
+    if (lw_yaml_bool(root, "Permission_Required", false))
+        excellent_require_permission(importer, crate);
     read_cost(importer, root, crate);
     read_cooldown(importer, root, crate);
     read_animation(importer, root, crate);

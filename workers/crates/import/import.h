@@ -29,6 +29,11 @@ struct imported_reward {
     size_t opening_action_count; /* The last so many are the opening's, which no milestone pays. */
     int64_t win_limit;
     int64_t cooldown_seconds;
+    int64_t global_win_limit;
+    int64_t global_cooldown_seconds;
+    struct lw_texts allowed_by; /* Permissions. */
+    struct lw_texts blocked_by;
+    bool announced;
 };
 
 struct imported_milestone {
@@ -47,7 +52,10 @@ struct imported_crate {
     bool icon_hidden;
     struct lw_texts hologram;
     int64_t cooldown_seconds;
-    int64_t keys_per_opening;
+    int64_t keys_per_opening; /* 0 only if it has a cost. */
+    double cost_coins;
+    double cost_fragments;
+    const char *permission; /* May be NULL. */
     int64_t rewards_per_opening;
     int64_t opening_limit;
     bool keeps_rarity_odds;

@@ -115,6 +115,12 @@ static void write_reward(struct lw_yaml_writer *writer, const struct imported_re
     lw_write_number(writer, "weight", 100 * reward->chance);
     write_above(writer, "winLimit", LW_MIN(reward->win_limit, CRATE_WIN_LIMIT_MAX), 0);
     write_above(writer, "cooldownSeconds", reward->cooldown_seconds, 0);
+    write_above(writer, "globalWinLimit", LW_MIN(reward->global_win_limit, CRATE_STOCK_MAX), 0);
+    write_above(writer, "globalCooldownSeconds", reward->global_cooldown_seconds, 0);
+    write_lines(writer, "permission", reward->allowed_by);
+    write_lines(writer, "blockedBy", reward->blocked_by);
+    if (reward->announced)
+        lw_write_bool(writer, "announce", true);
     if (shown != NULL)
         write_item(writer, shown);
     write_lines(writer, "lore", reward->lore);
@@ -187,6 +193,20 @@ static void write_look(struct lw_arena *arena, struct lw_yaml_writer *writer,
     }
 }
 
+static void write_price(struct lw_yaml_writer *writer, const struct imported_crate *crate)
+{
+    if (crate->keys_per_opening != 1)
+        lw_write_int(writer, "keysPerOpening", crate->keys_per_opening);
+    if (crate->cost_coins + crate->cost_fragments <= 0)
+        return;
+    lw_write_map(writer, "openCost");
+    /* Coins are whole, and an import never makes a crate cheaper. */
+    write_above(writer, "coins", llround(ceil(crate->cost_coins)), 0);
+    if (crate->cost_fragments > 0)
+        lw_write_number(writer, "fragments", crate->cost_fragments);
+    lw_write_end(writer);
+}
+
 static void write_crate(struct lw_arena *arena, struct lw_yaml_writer *writer,
                         const struct imported_crate *crate)
 {
@@ -198,7 +218,9 @@ static void write_crate(struct lw_arena *arena, struct lw_yaml_writer *writer,
         lw_write_bool(writer, "enabled", false);
     write_text(writer, "name", crate->name);
     write_look(arena, writer, crate);
-    write_above(writer, "keysPerOpening", crate->keys_per_opening, 1);
+    write_price(writer, crate);
+    if (crate->permission != NULL)
+        lw_write_text(writer, "permission", crate->permission);
     write_above(writer, "rewardsPerOpening", crate->rewards_per_opening, 1);
     write_above(writer, "openingLimit", crate->opening_limit, 0);
     write_above(writer, "cooldownSeconds", crate->cooldown_seconds, 0);

@@ -8,8 +8,16 @@
 #include "game/player.h"
 #include "operations/admin/crate_pause.h"
 #include "proto/crates.h"
+#include "workers/crates/config.h"
+#include "workers/crates/verbs/stock.h"
 
 #define WORKER "crates"
+#define PERMISSION_FLAG                                                              \
+    {                                                                                \
+        "--permission", "NODE",                                                      \
+            "treat the player as having this permission; by default they have none", \
+            .repeats = true                                                          \
+    }
 #define TIME_FORMAT "%Y-%m-%d %H:%M:%S UTC"
 
 /* Protobuf's mapping makes 64-bit numbers strings, and scripts expect numbers. */
@@ -20,9 +28,16 @@ static json_t *stats_json(const CrateStats *stats)
         const char *key;
         int64_t value;
     } numbers[] = {
-        {"keys", stats->keys},           {"openings", stats->openings},
-        {"keys_used", stats->keys_used}, {"last_open", stats->last_open},
-        {"milestone", stats->milestone}, {"ready_at_ms", stats->ready_at_ms},
+        {"keys", stats->keys},
+        {"openings", stats->openings},
+        {"keys_used", stats->keys_used},
+        {"last_open", stats->last_open},
+        {"milestone", stats->milestone},
+        {"ready_at_ms", stats->ready_at_ms},
+        {"opens_at_ms", stats->opens_at_ms},
+        {"closes_at_ms", stats->closes_at_ms},
+        {"cost_coins", stats->cost_coins},
+        {"cost_fragment_thousandths", stats->cost_fragment_thousandths},
     };
     for (size_t i = 0; i < LW_COUNT(numbers); i++)
         json_object_set_new(json, numbers[i].key, json_integer(numbers[i].value));
@@ -217,6 +232,16 @@ static void print_prize(struct cli_call *call, const CratePrize *prize)
     cli_print(call, "%s.\n", prize->guaranteed ? ", guaranteed by pity" : "");
 }
 
+static CratePermissions *permissions_of(struct cli_call *call)
+{
+    struct cli_values held = cli_list(call, "--permission");
+    CratePermissions *permissions = LW_NEW(call->arena, CratePermissions);
+    permissions->held = (char **)held.items;
+    permissions->n_held = held.count;
+    permissions->lacks_all_others = true;
+    return permissions;
+}
+
 static bool open_crate(struct cli_call *call)
 {
     int64_t count = 1;
@@ -226,6 +251,7 @@ static bool open_crate(struct cli_call *call)
     reserve->crate = LW_BORROW(cli_text(call, "CRATE"));
     reserve->count = (uint32_t)count;
     reserve->reveal_now = true;
+    reserve->permissions = permissions_of(call);
     if (lw_player_name(call->arena, cli_text(call, "PLAYER")) != NULL)
         reserve->player_name = LW_BORROW(cli_text(call, "PLAYER"));
     const OpeningRevealed *revealed = ask_about_player(call, reserve);
@@ -249,10 +275,20 @@ static const char *state_of(struct lw_arena *arena, const CrateStats *stats)
         return "unavailable";
     if (stats->paused)
         return "paused";
+    if (stats->closed && stats->opens_at_ms == 0)
+        return "closed";
+    if (stats->closed)
+        return lw_text_format(arena, "opens at %s",
+                              times_format(arena, TIME_FORMAT, stats->opens_at_ms));
     if (stats->ready_at_ms != 0)
         return lw_text_format(arena, "ready at %s",
                               times_format(arena, TIME_FORMAT, stats->ready_at_ms));
-    return "ready";
+    const char *ready = stats->closes_at_ms == 0
+                            ? "ready"
+                            : lw_text_format(arena, "ready until %s",
+                                             times_format(arena, TIME_FORMAT, stats->closes_at_ms));
+    const char *cost = crate_cost_text(arena, stats->cost_coins, stats->cost_fragment_thousandths);
+    return cost[0] != '\0' ? lw_text_format(arena, "%s, costs %s", ready, cost) : ready;
 }
 
 static void print_stats(struct cli_call *call, const CrateStats *const *rows, size_t count)
@@ -311,10 +347,33 @@ static bool list_crates(struct cli_call *call)
     return true;
 }
 
+/* What limits the reward for this player, or "". */
+static const char *limits_of(struct lw_arena *arena, const CrateRewardOdds *reward)
+{
+    if (reward->bar == CRATE_REWARD_BAR_CLOSED && reward->opens_at_ms != 0)
+        return lw_text_format(arena, "opens at %s",
+                              times_format(arena, TIME_FORMAT, reward->opens_at_ms));
+    if (reward->bar == CRATE_REWARD_BAR_CLOSED)
+        return "closed";
+    if (reward->bar == CRATE_REWARD_BAR_NO_PERMISSION)
+        return "barred by permissions";
+    if (reward->bar == CRATE_REWARD_BAR_WIN_LIMIT)
+        return "won to its limit";
+    if (reward->stock != NULL)
+        return stock_words(arena, reward->stock);
+    if (reward->bar == CRATE_REWARD_BAR_COOLDOWN)
+        return "in its cooldown";
+    return reward->closes_at_ms == 0
+               ? ""
+               : lw_text_format(arena, "until %s",
+                                times_format(arena, TIME_FORMAT, reward->closes_at_ms));
+}
+
 static bool show_odds(struct cli_call *call)
 {
     GetCrateOdds *get = LW_NEW(call->arena, GetCrateOdds);
     get->crate = LW_BORROW(cli_text(call, "CRATE"));
+    get->permissions = permissions_of(call);
     const CrateOdds *odds = ask_about_player(call, get);
     if (odds == NULL)
         return false;
@@ -323,11 +382,21 @@ static bool show_odds(struct cli_call *call)
     grid_column(&grid, "Rarity", false);
     grid_column(&grid, "Next draw", true);
     grid_column(&grid, "Long run", true);
+    bool has_limits = false;
+    for (size_t i = 0; i < odds->n_rewards; i++)
+        has_limits |= limits_of(call->arena, odds->rewards[i])[0] != '\0';
+    if (has_limits)
+        grid_column(&grid, "Limits", false);
     for (size_t i = 0; i < odds->n_rewards; i++) {
+        if (odds->rewards[i]->stock != NULL)
+            json_object_set_new(json_array_get(json_object_get(call->json, "rewards"), i), "stock",
+                                stock_json(odds->rewards[i]->stock));
         grid_cell(&grid, odds->rewards[i]->id);
         grid_cell(&grid, words_plain(call->arena, odds->rewards[i]->rarity));
         grid_cell(&grid, words_chance(call->arena, odds->rewards[i]->chance));
         grid_cell(&grid, words_chance(call->arena, odds->rewards[i]->long_run_chance));
+        if (has_limits)
+            grid_cell(&grid, limits_of(call->arena, odds->rewards[i]));
     }
     grid_print(call, &grid);
     if (odds->guaranteed)
@@ -385,7 +454,7 @@ CLI_TOPIC(
         .words = "crate open",
         .arguments = "CRATE PLAYER",
         .summary = "Spend a player's key, and send the reward to the mailbox",
-        .flags = {{"--count", "N", "how many keys to use at once"}},
+        .flags = {{"--count", "N", "how many keys to use at once"}, PERMISSION_FLAG},
         .examples = {"crate open vote Notch", "crate open vote Notch --count 10"},
         .reach = CLI_DELIVERS,
         .run = open_crate,
@@ -409,7 +478,8 @@ CLI_TOPIC(
     {
         .words = "crate odds",
         .arguments = "CRATE PLAYER",
-        .summary = "Show the odds of a player's next draw, under pity and win limits",
+        .summary = "Show the odds of a player's next draw, under pity, limits and stock",
+        .flags = {PERMISSION_FLAG},
         .examples = {"crate odds relic Notch"},
         .reach = CLI_ASKS,
         .run = show_odds,
