@@ -26,20 +26,3 @@ void cli_report_change(struct cli_call *call);
 
 /* "has", or under --dry-run "would have". */
 const char *cli_have(const struct cli_call *call);
-
-/* For verbs that do not call operations yet. */
-#define cli_request lw_request
-#define CLI_PARTITION_SUBJECT "$p"
-#define CLI_NOBODY LW_NOBODY
-#define cli_ask_all(call, ...) lw_ask_all((call)->op, __VA_ARGS__)
-#define cli_ask_all_in(call, ...) lw_ask_all_in((call)->op, __VA_ARGS__)
-#define cli_refused(call, refusal) lw_fail_refused((call)->op, refusal)
-#define cli_request_id(call) lw_call_request_id((call)->op)
-#define cli_actor(call) ((call)->op->actor)
-#define cli_player(call, ...) lw_player_find((call)->op, __VA_ARGS__)
-#define cli_player_parse(call, ...) lw_player_parse((call)->op, __VA_ARGS__)
-#define cli_partition_subjects(call, ...) lw_partition_subjects((call)->op, __VA_ARGS__)
-#define cli_uuid lw_player_uuid
-#define cli_player_fault lw_player_fault
-#define cli_name_look_up lw_player_look_up
-#define cli_fresh_id(arena) lw_fresh_id(call->op->session, arena)

@@ -28,7 +28,7 @@ static bool worker_flag(struct cli_call *call, struct audit_names *workers)
     for (size_t i = 0; i < LW_CONTRACT_COUNT; i++)
         names[i] = lw_contracts[i]->name;
     if (optional(call, "--worker") != NULL) {
-        struct cli_values given = cli_list(call, "--worker");
+        struct lw_names given = cli_list(call, "--worker");
         *workers = (struct audit_names){given.items, given.count};
     }
     for (size_t i = 0; i < workers->count; i++)
@@ -65,14 +65,14 @@ bool cli_audit_player(struct cli_call *call, struct audit_query *query, const ch
 {
     const char *name;
     struct lw_error error;
-    if (!cli_player_parse(call, text, &query->player, &name))
+    if (!lw_player_parse(call->op, text, &query->player, &name))
         return false;
     if (name != NULL && !audit_find_player(call->arena, query, text, &query->player, &error))
         return cli_fail(call, "%s", error.text);
     if (query->player != NULL)
         return true;
     if (query->file == NULL) /* The name may be older than the log. */
-        return cli_player(call, text, &query->player);
+        return lw_player_find(call->op, text, &query->player);
     return cli_fail(call, "%s records no player called exactly '%s'. Give the player's UUID.",
                     query->file, text);
 }

@@ -5,11 +5,12 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/times.h"
 #include "base/visible.h"
 
-struct cli_values cli_list(const struct cli_call *call, const char *name)
+struct lw_names cli_list(const struct cli_call *call, const char *name)
 {
-    const struct cli_values *values = lw_map_get(&call->values, name);
+    const struct lw_names *values = lw_map_get(&call->values, name);
     LW_ASSERT(values != NULL);
     return *values;
 }
@@ -21,7 +22,7 @@ bool cli_has(const struct cli_call *call, const char *name)
 
 const char *cli_text(const struct cli_call *call, const char *name)
 {
-    struct cli_values values = cli_list(call, name);
+    struct lw_names values = cli_list(call, name);
     return values.count > 0 ? values.items[0] : NULL;
 }
 
@@ -164,9 +165,27 @@ void cli_put_message(struct cli_call *call, const void *message)
 {
     if (message == NULL)
         return;
-    json_t *fields = lw_json_from_message(message, LW_JSON_DEFAULTS | LW_JSON_PROTO_NAMES);
+    json_t *fields = cli_json(message);
     json_object_update(call->json, fields);
     json_decref(fields);
+}
+
+json_t *cli_json(const void *message)
+{
+    return lw_json_from_message(message, LW_JSON_DEFAULTS | LW_JSON_PROTO_NAMES);
+}
+
+json_t *cli_json_texts(struct lw_names texts)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < texts.count; i++)
+        json_array_append_new(list, lw_json_string(texts.items[i]));
+    return list;
+}
+
+const char *cli_time(struct lw_arena *arena, int64_t ms)
+{
+    return times_format(arena, "%Y-%m-%d %H:%M:%S", ms);
 }
 
 const void *cli_load(struct cli_call *call, const void *(*load)(struct lw_loader *loader))

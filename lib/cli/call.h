@@ -23,12 +23,10 @@ struct cli_call {
     int status;
     bool ended; /* A step has said all that there is to say, so the verb's false is no failure. */
 
-    struct lw_map values; /* By the name of an argument or a flag: struct cli_values. */
+    struct lw_map values; /* By the name of an argument or a flag: struct lw_names. */
     const struct cli_table *table;
     const struct lw_worker *const *workers; /* Ends with NULL. */
 };
-
-#define cli_values lw_names
 
 /*
  * A name is an argument's, bare of brackets and dots ("PLAYER", "results|audit"), or a flag's
@@ -38,7 +36,7 @@ struct cli_call {
 bool cli_has(const struct cli_call *call, const char *name);
 const char *cli_text(const struct cli_call *call, const char *name); /* NULL if absent. */
 const char *cli_text_or(const struct cli_call *call, const char *name, const char *fallback);
-struct cli_values cli_list(const struct cli_call *call, const char *name);
+struct lw_names cli_list(const struct cli_call *call, const char *name);
 
 /* These leave *value alone if it is absent. False after a usage error. */
 bool cli_integer(struct cli_call *call, const char *name, int64_t min, int64_t max, int64_t *value);
@@ -62,6 +60,13 @@ void cli_put(struct cli_call *call, const char *key, json_t *value);
 
 /* Sets a key for each of the message's fields, named as in its .proto file. Takes NULL. */
 void cli_put_message(struct cli_call *call, const void *message);
+
+/* A message, or a list of strings, as --json shows it. The caller owns the reference. */
+json_t *cli_json(const void *message);
+json_t *cli_json_texts(struct lw_names texts);
+
+/* "2026-03-01 18:30:00", in UTC. */
+const char *cli_time(struct lw_arena *arena, int64_t ms);
 
 /*
  * Runs a worker's `load` on the folder of --config, or on the defaults, and notes any errors in it.

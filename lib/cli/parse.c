@@ -11,7 +11,7 @@ struct parser {
     int argc;
     char *const *argv;
     int at;
-    struct cli_values positional;
+    struct lw_names positional;
 };
 
 bool cli_looks_like_flag(const char *text)
@@ -49,11 +49,11 @@ bool cli_unknown_word(struct cli_call *call, const char *words, const char *word
                            offer(call->arena, word, next));
 }
 
-static struct cli_values *values_of(struct cli_call *call, const char *name)
+static struct lw_names *values_of(struct cli_call *call, const char *name)
 {
-    struct cli_values *values = lw_map_get(&call->values, name);
+    struct lw_names *values = lw_map_get(&call->values, name);
     if (values == NULL) {
-        values = LW_ALLOC(call->arena, struct cli_values, 1);
+        values = LW_ALLOC(call->arena, struct lw_names, 1);
         lw_map_put(call->arena, &call->values, name, values);
     }
     return values;
@@ -65,7 +65,7 @@ static bool add_value(struct cli_call *call, const char *name, const char *kind,
     bool is_path = kind != NULL && (strstr(kind, "FILE") != NULL || strstr(kind, "DIR") != NULL);
     if (!is_path && !lw_text_is_utf8(lw_text_bytes(text)))
         return cli_usage_error(call, "%s is not UTF-8 text.", name);
-    struct cli_values *values = values_of(call, name);
+    struct lw_names *values = values_of(call, name);
     LW_APPEND(call->arena, values->items, values->count, text);
     return true;
 }
@@ -189,14 +189,14 @@ static bool bind_argument(struct cli_call *call, const struct cli_argument *argu
     return add_value(call, argument->name, argument->name, text);
 }
 
-static bool bind_arguments(struct cli_call *call, struct cli_values given)
+static bool bind_arguments(struct cli_call *call, struct lw_names given)
 {
     struct cli_arguments arguments = cli_verb_arguments(call->arena, call->verb);
     const char *usage = cli_verb_usage(call->arena, call->verb);
     size_t used = 0;
     for (size_t i = 0; i < arguments.count; i++) {
         const struct cli_argument *argument = &arguments.items[i];
-        const struct cli_values *values = values_of(call, argument->name);
+        const struct lw_names *values = values_of(call, argument->name);
         while (used < given.count && (values->count == 0 || argument->repeats))
             if (!bind_argument(call, argument, given.items[used++]))
                 return false;

@@ -6,10 +6,9 @@
  *     {
  *         GiveKeys *give = LW_NEW(call->arena, GiveKeys);
  *         give->crate = LW_BORROW(cli_text(call, "CRATE"));
- *         struct cli_request request = {.worker = "crates", .body = give};
+ *         struct lw_request request = {.body = give};
  *         if (!cli_integer(call, "N", 1, KEYS_MAX, &give->amount) ||
- *             !cli_player(call, cli_text(call, "PLAYER"), &request.subject) ||
- *             !cli_ask(call, &request))
+ *             !cli_ask_about_player(call, &request))
  *             return false;
  *         cli_put_message(call, request.result);
  *         cli_print(call, "Gave %" PRId64 " keys.\n", give->amount);
@@ -56,6 +55,17 @@ struct cli_flag {
     const char *excludes; /* Optional. The flag beside which this one has no effect. */
     enum cli_reach reach; /* Of a shared flag: the least reach of a verb that takes it. */
 };
+
+/* In place of the shared --reason, which is optional. */
+#define CLI_REQUIRED_REASON_FLAG                                       \
+    {                                                                  \
+        "--reason", "TEXT", "why, for the audit log", .required = true \
+    }
+/* For a verb whose reach does not give it the shared one. */
+#define CLI_DRY_RUN_FLAG                                                            \
+    {                                                                               \
+        "--dry-run", NULL, "check it and say what would happen, but change nothing" \
+    }
 
 struct cli_verb {
     const char *words;     /* "crate give" */

@@ -107,6 +107,17 @@ struct lw_config_count {
 };
 
 #define LW_CONFIG_COUNTS(...) ((const struct lw_config_count[]){__VA_ARGS__, {NULL, NULL}})
+/* For a worker whose subjects are not players, but whose rows mention them. */
+struct lw_mentions {
+    /* A quick test on a row's key. A row that passes mentions the player if it has their UUID. */
+    bool (*may_mention)(const char *key, const char *player);
+    /* The part of such a row that is about this player, or NULL. */
+    const void *(*part_about)(const ProtobufCMessage *value, const char *player);
+    /* The command that removes the player from that row's subject. Answered by SubjectErased. */
+    const void *(*forget)(struct lw_arena *arena, const char *player, const char *reason,
+                          bool dry_run);
+};
+
 #define LW_SENDS_TO(...) ((const struct lw_contract *const[]){__VA_ARGS__, NULL})
 
 /* Everything that the runtime and the tools know about one worker. */
@@ -137,6 +148,7 @@ struct lw_worker {
      * Set *more to end the step there and continue in the next.
      */
     lw_verdict (*erase)(struct lw_decision *decision, bool *more);
+    const struct lw_mentions *mentions; /* Optional. */
 
     const struct lw_command *commands;
     size_t command_count;

@@ -131,6 +131,14 @@ bool lw_ask(struct lw_call *call, struct lw_request *request)
            (request->header->refusal == NULL || lw_fail_refused(call, request->header->refusal));
 }
 
+bool lw_post(struct lw_call *call, struct lw_request *request)
+{
+    if (!check_call(call) || !check_subject(call, request->subject))
+        return false;
+    struct lw_exchange exchange = new_exchange(call, call->arena, request);
+    return lw_link_post(call, &exchange, 1);
+}
+
 bool lw_all_applied(struct lw_call *call, const struct lw_request *requests, size_t count)
 {
     for (size_t i = 0; i < count; i++) {

@@ -44,6 +44,9 @@ bool lw_ask_all(struct lw_call *call, struct lw_request *requests, size_t count)
 bool lw_ask_all_in(struct lw_call *call, struct lw_arena *arena, struct lw_request *requests,
                    size_t count);
 
+/* Sends the body in the call's name, and waits only until Kafka has it. No worker need run. */
+bool lw_post(struct lw_call *call, struct lw_request *request);
+
 /* Fails with the first refusal among these answered requests, naming its worker. */
 bool lw_all_applied(struct lw_call *call, const struct lw_request *requests, size_t count);
 

@@ -3,6 +3,7 @@
 
 #include <sodium.h>
 
+#include "audit/log.h"
 #include "base/clock.h"
 
 enum {
@@ -30,6 +31,12 @@ bool lw_fail_refused(struct lw_call *call, const Refusal *refusal)
     lw_fail(call, LW_FAIL_REFUSED, "Refused (%s): %s", refusal->code, refusal->message);
     call->failure.refusal = lw_message_clone(call->arena, refusal);
     return false;
+}
+
+bool lw_audit_close(struct lw_call *call, struct audit_log *log)
+{
+    struct lw_error error;
+    return audit_log_close(log, &error) || lw_fail_unavailable(call, &error);
 }
 
 const char *lw_call_request_id(struct lw_call *call)

@@ -72,6 +72,10 @@ bool lw_fail(struct lw_call *call, enum lw_failure_kind kind, const char *format
 bool lw_fail_unavailable(struct lw_call *call, const struct lw_error *error);
 bool lw_fail_refused(struct lw_call *call, const Refusal *refusal);
 
+/* audit_log_close, with its error as the call's failure. */
+struct audit_log;
+bool lw_audit_close(struct lw_call *call, struct audit_log *log);
+
 /* The call's request id. If it has none, this gives it a random one. */
 const char *lw_call_request_id(struct lw_call *call);
 

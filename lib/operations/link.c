@@ -64,7 +64,7 @@ struct flight {
 struct lw_link {
     const struct lw_session *session;
     struct lw_arena arena;
-    const char *address, *client_id;
+    const char *address;
     struct listener *listeners; /* One for each of the session's workers. */
 
     pthread_mutex_t writer_lock; /* Taken before `lock`. */
@@ -233,7 +233,7 @@ static void *run_listener(void *context)
                                       .from = LW_FROM_END};
     struct lw_error error = {""};
     struct lw_reader *reader =
-        lw_reader_open(link->session->settings, link->client_id, &source, 1, &error);
+        lw_reader_open(link->session->settings, link->session->client_id, &source, 1, &error);
     if (reader != NULL)
         read_results(listener, reader, &error);
     lw_reader_close(reader);
@@ -300,7 +300,7 @@ static bool write_commands(struct lw_link *link, struct flight *flight, struct l
     const struct lw_settings *settings = link->session->settings;
     struct listener *listener = flight->listener;
     struct lw_writer_options options = {
-        .client_id = link->client_id, .on_report = on_report, .context = link};
+        .client_id = link->session->client_id, .on_report = on_report, .context = link};
     if (link->writer == NULL && (link->writer = lw_writer_open(settings, &options, error)) == NULL)
         return false;
     if (!listener->is_prepared && !lw_writer_prepare(link->writer, listener->command_topic, error))
@@ -449,7 +449,6 @@ struct lw_link *lw_link_open(const struct lw_session *session)
     link->session = session;
     link->address = lw_fresh_id(session, arena);
     LW_ASSERT(strlen(link->address) < ADDRESS_MAX_BYTES / 2);
-    link->client_id = lw_text_format(arena, "lootworks-%s", session->name);
     link->listeners = LW_ALLOC(arena, struct listener, session->worker_count);
     for (size_t i = 0; i < session->worker_count; i++) {
         const struct lw_contract *worker = session->workers[i]->contract;

@@ -48,6 +48,20 @@ struct lw_request lw_player_look_up(struct lw_arena *arena, const char *name)
                                .fresh_id = true};
 }
 
+bool lw_player_found(struct lw_call *call, const struct lw_request *look_up, const char **uuid)
+{
+    const Refusal *refusal = look_up->header->refusal;
+    if (refusal == NULL) {
+        *uuid = ((const NameOwner *)look_up->result)->player;
+        return true;
+    }
+    lw_fail(call, lw_refused_as(look_up, "UNKNOWN_NAME") ? LW_FAIL_NOT_FOUND : LW_FAIL_REFUSED,
+            "'%s': %s Check the spelling and any Bedrock prefix, or give the UUID.",
+            look_up->spelling, refusal->message);
+    call->failure.refusal = refusal;
+    return false;
+}
+
 static bool find(struct lw_call *call, const char *text, bool must_be_known, const char **uuid)
 {
     const char *name;
@@ -56,19 +70,9 @@ static bool find(struct lw_call *call, const char *text, bool must_be_known, con
     if (name == NULL)
         return true;
     struct lw_request look_up = lw_player_look_up(call->arena, text);
-    if (!lw_ask_all(call, &look_up, 1))
-        return false;
-    const Refusal *refusal = look_up.header->refusal;
-    bool unknown = lw_refused_as(&look_up, "UNKNOWN_NAME");
-    if (refusal == NULL)
-        *uuid = ((const NameOwner *)look_up.result)->player;
-    if (refusal == NULL || (unknown && !must_be_known))
-        return true;
-    lw_fail(call, unknown ? LW_FAIL_NOT_FOUND : LW_FAIL_REFUSED,
-            "'%s': %s Check the spelling and any Bedrock prefix, or give the UUID.", text,
-            refusal->message);
-    call->failure.refusal = refusal;
-    return false;
+    return lw_ask_all(call, &look_up, 1) &&
+           ((!must_be_known && lw_refused_as(&look_up, "UNKNOWN_NAME")) ||
+            lw_player_found(call, &look_up, uuid));
 }
 
 bool lw_player_find(struct lw_call *call, const char *text, const char **uuid)

@@ -21,6 +21,9 @@ bool lw_player_find_if_known(struct lw_call *call, const char *text, const char 
 /* The mailbox's LookUpName for a valid name, for a caller that looks up many at once. */
 struct lw_request lw_player_look_up(struct lw_arena *arena, const char *name);
 
+/* Reads the answer to such a look-up, and fails as lw_player_find does. */
+bool lw_player_found(struct lw_call *call, const struct lw_request *look_up, const char **uuid);
+
 /* Finds the player, makes them the request's subject, and calls lw_ask. */
 bool lw_ask_about(struct lw_call *call, const char *player, struct lw_request *request);
 

@@ -1,6 +1,7 @@
 /* Opens and closes a session, and finds its workers. */
 #include "operations/session.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "audit/store.h"
@@ -12,6 +13,7 @@ struct lw_session *lw_session_open(const char *name, const struct lw_settings *s
 {
     struct lw_session *session = lw_calloc(1, sizeof *session);
     *session = (struct lw_session){.name = name, .settings = settings, .workers = workers};
+    (void)snprintf(session->client_id, sizeof session->client_id, "lootworks-%s", name);
     while (workers[session->worker_count] != NULL)
         session->worker_count++;
     session->link = lw_link_open(session);

@@ -10,7 +10,8 @@
 
 /* Read-only once it is open. */
 struct lw_session {
-    const char *name; /* "cli" or "desk": the server id in the audit log. */
+    const char *name;   /* "cli" or "desk": the server id in the audit log. */
+    char client_id[40]; /* For Kafka. */
     const struct lw_settings *settings;
     const struct lw_worker *const *workers; /* Ends with NULL. */
     size_t worker_count;

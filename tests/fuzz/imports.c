@@ -2,8 +2,8 @@
 #include <sodium.h>
 #include <zlib.h>
 
-#include "operations/players/amount.h"
-#include "operations/players/csv.h"
+#include "operations/import/amount.h"
+#include "operations/import/csv.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/test.h"
 #include "workers/crates/import/nbt.h"

@@ -86,6 +86,3 @@ void rows_write_event(struct row_writer *writer, struct lw_arena *arena, const A
 /* In row_formats.c. Only CSV has a header. */
 void rows_write_header(const struct row_writer *writer);
 void rows_write(const struct row_writer *writer, const struct row *row);
-
-/* One cell, which no spreadsheet runs or converts. */
-void rows_write_csv_text(FILE *out, const char *text);

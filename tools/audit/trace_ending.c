@@ -131,7 +131,7 @@ static const char *why_it_waits(struct cli_call *call, const char *player, const
     query->limit = 1;
     if (number > 1)
         query->after = lw_text_format(arena, "delivery:%s:%llu", player, number - 1);
-    const MailboxPage *page = cli_peek(call, player, query);
+    const MailboxPage *page = lw_peek(call->op, player, query);
     const Delivery *delivery = page != NULL && page->n_deliveries > 0 ? page->deliveries[0] : NULL;
     if (delivery == NULL || !lw_text_equal(delivery->delivery_id, id) ||
         delivery->state != DELIVERY_STATE_PENDING)
@@ -151,7 +151,8 @@ static const char *why_it_waits(struct cli_call *call, const char *player, const
             : lw_text_format(arena, "The player is on %s, %s%s", page->server_id,
                              *page->realm != '\0' ? "in the realm " : "which has no realm",
                              page->realm);
-    const char *doubt = realms_doubt(arena, *realm != '\0' ? realms_known(call) : NULL, realm);
+    const char *doubt =
+        lw_realm_doubt(arena, *realm != '\0' ? lw_realms_known(call->op) : NULL, realm);
     return lw_text_format(arena, "waits for the player to join %s. %s%s%s", wanted,
                           doubt != NULL ? doubt : "", doubt != NULL ? " " : "", whereabouts);
 }

@@ -58,6 +58,7 @@ const struct lw_worker boss_worker = {
     .load = boss_config_load,
     .explain = boss_explain,
     .custody = &lw_mailbox_custody,
+    .mentions = &boss_mentions,
     .commands = commands,
     .command_count = LW_COUNT(commands),
     .row_kinds = row_kinds,

@@ -4,3 +4,4 @@
 #include "decision/worker.h"
 
 extern const struct lw_worker boss_worker;
+extern const struct lw_mentions boss_mentions;

@@ -22,6 +22,20 @@ void grid_cell(struct grid *grid, const char *text)
     LW_APPEND(grid->arena, grid->cells, grid->cell_count, lw_visible(grid->arena, text));
 }
 
+struct grid grid_with(struct lw_arena *arena, const char *const *headings)
+{
+    struct grid grid = {.arena = arena};
+    for (; *headings != NULL; headings++)
+        grid_column(&grid, *headings + (**headings == '>'), **headings == '>');
+    return grid;
+}
+
+void grid_row(struct grid *grid, const char *const *cells)
+{
+    for (; *cells != NULL; cells++)
+        grid_cell(grid, *cells);
+}
+
 static int width_of(const char *text)
 {
     int width = 0;

@@ -15,6 +15,12 @@ struct grid {
     size_t cell_count;
 };
 
+/* A grid with these headings. One that starts with '>' is right-aligned. */
+#define GRID(arena, ...) grid_with((arena), (const char *const[]){__VA_ARGS__, NULL})
+#define GRID_ROW(grid, ...) grid_row((grid), (const char *const[]){__VA_ARGS__, NULL})
+struct grid grid_with(struct lw_arena *arena, const char *const *headings);
+void grid_row(struct grid *grid, const char *const *cells);
+
 void grid_column(struct grid *grid, const char *heading, bool right_aligned);
 void grid_cell(struct grid *grid, const char *text);
 

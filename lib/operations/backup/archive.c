@@ -3,7 +3,7 @@
 
 #include <arpa/inet.h>
 
-#include "cli/show/words.h"
+#include "base/words.h"
 #include "game/contracts.h"
 
 #define MAGIC "lootworks backup 1\n"
@@ -118,25 +118,12 @@ enum lw_topic_kind archive_topic_kind(BackupTopic topic)
     return kinds[topic];
 }
 
-const char *archive_report(struct cli_call *call, const struct archive_counts *counts)
+const char *archive_counts_text(struct lw_arena *arena, const struct archive_counts *counts)
 {
-    static const struct {
-        BackupTopic topic;
-        const char *key;
-        const char *noun;
-    } parts[] = {
-        {BACKUP_TOPIC_NONE, "workers", "worker"},
-        {BACKUP_TOPIC_STATE, "rows", "row"},
-        {BACKUP_TOPIC_COMMANDS, "commands", "undecided command"},
-        {BACKUP_TOPIC_AUDIT, "events", "audit event"},
-        {BACKUP_TOPIC_DEAD_LETTERS, "dead_letters", "dead letter"},
-    };
-    const char *text = "";
-    for (size_t i = 0; i < LW_COUNT(parts); i++) {
-        uint64_t count = counts->of[parts[i].topic];
-        cli_put(call, parts[i].key, json_integer((json_int_t)count));
-        text = lw_text_format(call->arena, "%s%s%s", text, i > 0 ? ", " : "",
-                              words_count(call->arena, count, parts[i].noun));
-    }
-    return text;
+    return lw_text_format(
+        arena, "%s, %s, %s, %s, %s", words_count(arena, counts->of[BACKUP_TOPIC_NONE], "worker"),
+        words_count(arena, counts->of[BACKUP_TOPIC_STATE], "row"),
+        words_count(arena, counts->of[BACKUP_TOPIC_COMMANDS], "undecided command"),
+        words_count(arena, counts->of[BACKUP_TOPIC_AUDIT], "audit event"),
+        words_count(arena, counts->of[BACKUP_TOPIC_DEAD_LETTERS], "dead letter"));
 }

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <sodium.h>
+#include <stdio.h>
 
+#include "base/map.h"
+#include "base/message.h"
+#include "base/text.h"
 #include "base/topic.h"
-#include "cli/call.h"
 #include "proto/backup.h"
 
 struct archive {
@@ -36,5 +39,5 @@ void archive_deinit(struct archive *archive);
 
 enum lw_topic_kind archive_topic_kind(BackupTopic topic);
 
-/* Puts the counts in the JSON, and returns them in words. */
-const char *archive_report(struct cli_call *call, const struct archive_counts *counts);
+/* "7 workers, 120 rows, ..." */
+const char *archive_counts_text(struct lw_arena *arena, const struct archive_counts *counts);

@@ -11,40 +11,40 @@
 #include "kafka/census.h"
 #include "kafka/leaders.h"
 #include "kafka/reader.h"
-#include "operations/admin/admin.h"
-#include "operations/admin/scan.h"
-#include "operations/admin/sorter.h"
-#include "operations/cluster/history.h"
+#include "operations/cluster/topic_history.h"
+#include "operations/state/scan.h"
+#include "operations/state/sorter.h"
+#include "operations/workers.h"
 #include "runtime/progress.h"
 
 struct backup {
-    struct cli_call *call;
+    struct lw_call *call;
     rd_kafka_t *kafka;
     struct archive *archive;
     struct archive_counts counts;
     struct lw_arena scratch;
-    int64_t next_ms;
     const char *worker;
     struct lw_reader_source *undecided; /* For each of its command partitions. */
     int32_t partitions;
 };
 
-bool backup_require_stopped(struct cli_call *call, rd_kafka_t *kafka, const char *worker)
+bool backup_require_stopped(struct lw_call *call, rd_kafka_t *kafka, const char *worker)
 {
     struct lw_census group;
     struct lw_error error;
-    if (!lw_census_take(call->arena, kafka, call->settings, worker, &group, &error))
-        return cli_fail(call, "%s", error.text);
+    if (!lw_census_take(call->arena, kafka, call->session->settings, worker, &group, &error))
+        return lw_fail_unavailable(call, &error);
     return group.member_count == 0 ||
-           cli_fail(call,
-                    "The %s worker is running, as %s. Stop every worker first. One that was killed "
-                    "counts until its session ends.",
-                    worker, group.members[0].instance);
+           lw_fail(call, LW_FAIL_REFUSED,
+                   "The %s worker is running, as %s. Stop every worker first. One that was killed "
+                   "counts until its session ends.",
+                   worker, group.members[0].instance);
 }
 
 static const char *topic_of(struct backup *backup, enum lw_topic_kind kind)
 {
-    return lw_topic_name(backup->call->arena, backup->call->settings->prefix, backup->worker, kind);
+    return lw_topic_name(backup->call->arena, backup->call->session->settings->prefix,
+                         backup->worker, kind);
 }
 
 /* The sum of the partitions' first or end offsets. It also sets `partitions`. */
@@ -53,19 +53,19 @@ static bool sum_offsets(struct backup *backup, enum lw_topic_kind kind, int64_t 
     const char *topic = topic_of(backup, kind);
     struct lw_topic_layout layout;
     struct lw_error error;
-    if (!lw_admin_require(backup->kafka, backup->call->settings, topic, &layout, &error))
-        return cli_fail(backup->call, "%s", error.text);
+    if (!lw_admin_require(backup->kafka, backup->call->session->settings, topic, &layout, &error))
+        return lw_fail_unavailable(backup->call, &error);
     backup->partitions = layout.partitions;
     rd_kafka_topic_partition_list_t *list = lw_admin_partitions(topic, layout.partitions, which);
-    bool ok = lw_leaders_offsets(backup->kafka, backup->call->settings, list, &error);
+    bool ok = lw_leaders_offsets(backup->kafka, backup->call->session->settings, list, &error);
     for (int i = 0; ok && i < list->cnt; i++)
         *sum += list->elems[i].offset;
     rd_kafka_topic_partition_list_destroy(list);
-    return ok || cli_fail(backup->call, "%s", error.text);
+    return ok || lw_fail_unavailable(backup->call, &error);
 }
 
 /* Every transaction ends in a state topic, so this grows with each. */
-static bool count_commits(struct backup *backup, struct cli_values workers, int64_t *count)
+static bool count_commits(struct backup *backup, struct lw_names workers, int64_t *count)
 {
     for (size_t i = 0; i < workers.count; i++) {
         backup->worker = workers.items[i];
@@ -92,8 +92,9 @@ static void add(struct backup *backup, const BackupEntry *entry)
 {
     archive_write(backup->archive, entry);
     backup->counts.of[entry->topic]++;
-    if (admin_progress_due(&backup->next_ms))
-        cli_note(backup->call, "So far: %s.", archive_report(backup->call, &backup->counts));
+    if (lw_progress_due(backup->call))
+        lw_progress(backup->call, "So far: %s.",
+                    archive_counts_text(backup->call->arena, &backup->counts));
 }
 
 static bool add_row(void *context, const struct scan_row *row)
@@ -105,8 +106,9 @@ static bool add_row(void *context, const struct scan_row *row)
     backup->counts.of[BACKUP_TOPIC_STATE]--;
     const Progress *progress = LW_UNPACK(row->arena, Progress, lw_message_bytes(row->row->value));
     if (progress == NULL || progress->restoring || row->partition >= backup->partitions)
-        return cli_fail(backup->call, "Partition %" PRId32 " of %s is damaged or partly restored.",
-                        row->partition, topic_of(backup, LW_TOPIC_STATE));
+        return lw_fail(backup->call, LW_FAIL_REFUSED,
+                       "Partition %" PRId32 " of %s is damaged or partly restored.", row->partition,
+                       topic_of(backup, LW_TOPIC_STATE));
     backup->undecided[row->partition].from = LW_FROM_OFFSET;
     backup->undecided[row->partition].at = progress->input_offset;
     return true;
@@ -124,7 +126,7 @@ static bool add_records(struct backup *backup, BackupTopic topic,
 {
     struct lw_error error;
     struct lw_reader *reader =
-        lw_reader_open(backup->call->settings, "lootworks-backup", sources, count, &error);
+        lw_reader_open(backup->call->session->settings, "lootworks-backup", sources, count, &error);
     enum lw_reader_status status = LW_READER_FAILED;
     int64_t *latest_ms = LW_ALLOC(backup->call->arena, int64_t, count);
     struct lw_reader_record record;
@@ -142,7 +144,7 @@ static bool add_records(struct backup *backup, BackupTopic topic,
                        lw_message_pack(&backup->scratch, entry));
     }
     lw_reader_close(reader);
-    return status != LW_READER_FAILED || cli_fail(backup->call, "%s", error.text);
+    return status != LW_READER_FAILED || lw_fail_unavailable(backup->call, &error);
 }
 
 /* By time, because partitions that were added in place leave one player's commands in two. */
@@ -159,7 +161,7 @@ static bool add_commands(struct backup *backup)
         add(backup, entry);
     }
     if (ok && sorter_failure(sorter) != NULL)
-        ok = cli_fail(backup->call, "%s", sorter_failure(sorter));
+        ok = lw_fail(backup->call, LW_FAIL_UNAVAILABLE, "%s", sorter_failure(sorter));
     sorter_close(sorter);
     return ok;
 }
@@ -173,14 +175,14 @@ static bool add_topic(struct backup *backup, BackupTopic topic)
 /* A backup of a new state topic would be empty, and one of a new command topic would skip some. */
 static bool require_own_topics(struct backup *backup)
 {
-    struct cli_call *call = backup->call;
+    struct lw_call *call = backup->call;
     struct history history;
     struct lw_error error;
-    return (history_read(call->arena, backup->kafka, call->settings, backup->worker, &history,
-                         &error) &&
+    return (history_read(call->arena, backup->kafka, call->session->settings, backup->worker,
+                         &history, &error) &&
             history_require(call->arena, &history, LW_TOPIC_STATE, &error) &&
             history_require(call->arena, &history, LW_TOPIC_COMMANDS, &error)) ||
-           cli_fail(call, "%s", error.text);
+           lw_fail_unavailable(call, &error);
 }
 
 /* The audit log's start is looked at last, since retention goes on while it is read. */
@@ -209,9 +211,9 @@ static bool add_worker(struct backup *backup, bool with_audit)
 
 static bool add_all(struct backup *backup, bool with_audit)
 {
-    struct cli_values workers;
+    struct lw_names workers;
     int64_t before = 0, after = 0;
-    if (!admin_present_workers(backup->call, &workers) || !count_commits(backup, workers, &before))
+    if (!lw_workers_present(backup->call, &workers) || !count_commits(backup, workers, &before))
         return false;
     archive_begin_writing(backup->archive);
     for (size_t i = 0; i < workers.count; i++) {
@@ -223,18 +225,23 @@ static bool add_all(struct backup *backup, bool with_audit)
     if (!add_topic(backup, BACKUP_TOPIC_DEAD_LETTERS) || !count_commits(backup, workers, &after))
         return false;
     if (after != before)
-        return cli_fail(backup->call, "A worker's transaction ended during the backup, so its "
-                                      "parts may disagree. Run it again.");
+        return lw_fail(backup->call, LW_FAIL_REFUSED,
+                       "A worker's transaction ended during the backup, so its "
+                       "parts may disagree. Run it again.");
     archive_end_writing(backup->archive);
     return true;
 }
 
-bool backup_write(struct cli_call *call, rd_kafka_t *kafka, struct archive *archive,
-                  bool with_audit, struct archive_counts *counts)
+bool lw_backup(struct lw_call *call, FILE *out, bool with_audit, struct archive_counts *counts)
 {
-    struct backup backup = {.call = call, .kafka = kafka, .archive = archive};
+    struct archive archive = {.file = out};
+    struct backup backup = {.call = call, .kafka = lw_call_kafka(call), .archive = &archive};
+    if (backup.kafka == NULL)
+        return false;
     bool ok = add_all(&backup, with_audit);
     *counts = backup.counts;
+    rd_kafka_destroy(backup.kafka);
+    archive_deinit(&archive);
     lw_arena_deinit(&backup.scratch);
     return ok;
 }

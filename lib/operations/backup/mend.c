@@ -2,16 +2,15 @@
  * Fills a state topic that was made again from the worker's copy in Redis. Redis can be behind, so
  * each partition's copy must stand at the offset that the consumer group has for it.
  */
-#include "cli/show/words.h"
 #include "kafka/census.h"
 #include "kafka/writer.h"
 #include "operations/backup/backup.h"
-#include "operations/cluster/history.h"
+#include "operations/cluster/topic_history.h"
 #include "redis/store.h"
 #include "runtime/progress.h"
 
 struct mend {
-    struct cli_call *call;
+    struct lw_call *call;
     struct history history;
     struct lw_store *store;
     struct lw_writer *writer;
@@ -21,8 +20,7 @@ struct mend {
     struct lw_error error;
 };
 
-/* Another lineage has workers rebuild Redis. It is always the same, so a second run knows its own.
- */
+/* A new lineage makes workers rebuild Redis. It is not random, so a repeat recognises its work. */
 static uint64_t mended_lineage(uint64_t lineage)
 {
     return lineage + 2;
@@ -66,22 +64,24 @@ static bool plan_partition(struct mend *mend, int32_t partition, int64_t committ
     return true;
 }
 
-static bool plan(struct mend *mend, rd_kafka_t *kafka, const char *worker)
+static bool plan(struct mend *mend, rd_kafka_t *kafka, const char *worker, bool force)
 {
-    struct cli_call *call = mend->call;
-    if (!history_read(call->arena, kafka, call->settings, worker, &mend->history, &mend->error))
+    struct lw_call *call = mend->call;
+    if (!history_read(call->arena, kafka, call->session->settings, worker, &mend->history,
+                      &mend->error))
         return false;
     int32_t count = mend->history.partition_count;
     const int64_t *committed =
-        lw_census_offsets(call->arena, call->settings, worker, count, &mend->error);
-    const char *cluster_id = lw_admin_cluster_id(call->arena, call->settings, &mend->error);
+        lw_census_offsets(call->arena, call->session->settings, worker, count, &mend->error);
+    const char *cluster_id =
+        lw_admin_cluster_id(call->arena, call->session->settings, &mend->error);
     if (committed == NULL || cluster_id == NULL)
         return false;
-    mend->store = lw_store_open(call->settings, worker, cluster_id);
+    mend->store = lw_store_open(call->session->settings, worker, cluster_id);
     mend->copies = LW_ALLOC(call->arena, Progress *, (size_t)count);
     bool any = false;
     for (int32_t i = 0; i < count; i++) {
-        if (!plan_partition(mend, i, committed[i], cli_has(call, "--force")))
+        if (!plan_partition(mend, i, committed[i], force))
             return false;
         any |= mend->copies[i] != NULL;
     }
@@ -135,15 +135,14 @@ static bool for_each_copy(struct mend *mend, bool (*step)(struct mend *))
     return mend->writer == NULL || lw_writer_flush(mend->writer, &mend->error);
 }
 
-bool backup_mend(struct cli_call *call, rd_kafka_t *kafka, const char *worker, bool dry_run)
+static bool mend_with(struct lw_call *call, rd_kafka_t *kafka, const char *worker, bool force,
+                      struct lw_mended *mended)
 {
-    if (!backup_require_stopped(call, kafka, worker))
-        return false;
     struct mend mend = {.call = call};
-    bool ok = plan(&mend, kafka, worker);
-    if (ok && !dry_run) {
+    bool ok = plan(&mend, kafka, worker, force);
+    if (ok && !call->dry_run) {
         mend.writer =
-            lw_writer_open(call->settings,
+            lw_writer_open(call->session->settings,
                            &(struct lw_writer_options){.client_id = "lootworks-mend"}, &mend.error);
         ok = mend.writer != NULL;
     }
@@ -151,10 +150,17 @@ bool backup_mend(struct cli_call *call, rd_kafka_t *kafka, const char *worker, b
          for_each_copy(&mend, close_partition);
     lw_writer_close(mend.writer);
     lw_store_close(mend.store);
-    if (!ok)
-        return cli_fail(call, "%s", mend.error.text);
-    cli_put(call, "rows", json_integer((json_int_t)mend.rows));
-    cli_print(call, "%s %s from Redis to %s.\n", dry_run ? "Would copy" : "Copied",
-              words_count(call->arena, mend.rows, "row"), mend.history.topics[LW_TOPIC_STATE]);
-    return true;
+    *mended = (struct lw_mended){mend.history.topics[LW_TOPIC_STATE], mend.rows};
+    return ok || lw_fail(call, LW_FAIL_REFUSED, "%s", mend.error.text);
+}
+
+bool lw_mend_state(struct lw_call *call, const char *worker, bool force, struct lw_mended *mended)
+{
+    rd_kafka_t *kafka = lw_call_kafka(call);
+    if (kafka == NULL)
+        return false;
+    bool ok = backup_require_stopped(call, kafka, worker) &&
+              mend_with(call, kafka, worker, force, mended);
+    rd_kafka_destroy(kafka);
+    return ok;
 }

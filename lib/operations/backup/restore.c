@@ -2,16 +2,17 @@
  * A restore writes only where each partition holds the start of what it would write, so it never
  * mixes with another cluster's records, and goes on from where an earlier run was cut short.
  */
+#include <errno.h>
 #include <inttypes.h>
 
 #include "base/map.h"
-#include "cli/show/words.h"
+#include "base/words.h"
 #include "kafka/reader.h"
 #include "kafka/topic_rules.h"
 #include "kafka/writer.h"
-#include "operations/admin/admin.h"
 #include "operations/backup/backup.h"
 #include "operations/backup/layout.h"
+#include "operations/workers.h"
 
 struct target_partition {
     uint64_t held; /* Records that were there before. */
@@ -28,7 +29,7 @@ struct target {
 };
 
 struct restore {
-    struct cli_call *call;
+    struct lw_call *call;
     rd_kafka_t *kafka;
     struct archive *archive;
     struct layout layout;
@@ -36,7 +37,6 @@ struct restore {
     struct lw_writer *writer; /* NULL while the topics are only compared. */
     struct lw_arena scratch;
     uint64_t written;
-    int64_t next_ms;
 };
 
 static uint64_t digest(uint64_t before, struct lw_bytes key, struct lw_bytes value)
@@ -48,13 +48,13 @@ static uint64_t digest(uint64_t before, struct lw_bytes key, struct lw_bytes val
 static const char *topic_name(struct restore *restore, const char *worker, enum lw_topic_kind kind)
 {
     lw_arena_reset(&restore->scratch);
-    return lw_topic_name(&restore->scratch, restore->call->settings->prefix, worker, kind);
+    return lw_topic_name(&restore->scratch, restore->call->session->settings->prefix, worker, kind);
 }
 
 static bool read_held(struct restore *restore, struct target *target, struct lw_error *error)
 {
     struct lw_reader *reader =
-        lw_reader_open(restore->call->settings, "lootworks-restore",
+        lw_reader_open(restore->call->session->settings, "lootworks-restore",
                        &(struct lw_reader_source){.topic = target->name}, 1, error);
     if (reader == NULL)
         return false;
@@ -81,23 +81,23 @@ static bool read_held(struct restore *restore, struct target *target, struct lw_
 static bool add_target(struct restore *restore, const char *worker, enum lw_topic_kind kind,
                        int32_t *count)
 {
-    struct cli_call *call = restore->call;
+    struct lw_call *call = restore->call;
     struct target *target = LW_ALLOC(call->arena, struct target, 1);
-    target->name = lw_topic_name(call->arena, call->settings->prefix, worker, kind);
+    target->name = lw_topic_name(call->arena, call->session->settings->prefix, worker, kind);
     struct lw_topic_layout layout;
     struct lw_error error;
-    if (!lw_admin_layout(restore->kafka, call->settings, target->name, &layout, &error))
-        return cli_fail(call, "%s", error.text);
+    if (!lw_admin_layout(restore->kafka, call->session->settings, target->name, &layout, &error))
+        return lw_fail_unavailable(call, &error);
     target->count = *count = layout.partitions > 0 ? layout.partitions : *count;
     target->partitions = LW_ALLOC(call->arena, struct target_partition, (size_t)target->count);
     lw_map_put(call->arena, &restore->targets, target->name, target);
     return layout.partitions == 0 || read_held(restore, target, &error) ||
-           cli_fail(call, "%s", error.text);
+           lw_fail_unavailable(call, &error);
 }
 
 static bool add_worker(struct restore *restore, struct layout_worker *worker)
 {
-    const struct lw_settings *settings = restore->call->settings;
+    const struct lw_settings *settings = restore->call->session->settings;
     worker->partitions = lw_topic_rules_partitions(settings, LW_TOPIC_STATE);
     worker->audit_partitions = lw_topic_rules_partitions(settings, LW_TOPIC_AUDIT);
     if (!add_target(restore, worker->name, LW_TOPIC_STATE, &worker->partitions))
@@ -107,17 +107,17 @@ static bool add_worker(struct restore *restore, struct layout_worker *worker)
         !add_target(restore, worker->name, LW_TOPIC_AUDIT, &worker->audit_partitions))
         return false;
     if (command_partitions != worker->partitions)
-        return cli_fail(restore->call,
-                        "The command and state topics of %s differ in their partition counts.",
-                        worker->name);
+        return lw_fail(restore->call, LW_FAIL_REFUSED,
+                       "The command and state topics of %s differ in their partition counts.",
+                       worker->name);
     bool some_lack_it =
         worker->states > 0 && worker->states != (size_t)worker->progress.partition_count;
     if (layout_moves(worker) && (worker->unsettled || some_lack_it))
-        return cli_fail(restore->call,
-                        "At the backup, a season or a pause had not reached every partition of %s. "
-                        "Restore it with %" PRId32 " partitions, let the workers run, and back up "
-                        "again.",
-                        worker->name, worker->progress.partition_count);
+        return lw_fail(restore->call, LW_FAIL_REFUSED,
+                       "At the backup, a season or a pause had not reached every partition of %s. "
+                       "Restore it with %" PRId32 " partitions, let the workers run, and back up "
+                       "again.",
+                       worker->name, worker->progress.partition_count);
     return true;
 }
 
@@ -137,7 +137,7 @@ static bool add_targets(struct restore *restore)
         if (layout->workers[i].present && !add_worker(restore, &layout->workers[i]))
             return false;
     layout->dead_letter_partitions =
-        lw_topic_rules_partitions(restore->call->settings, LW_TOPIC_DEAD_LETTERS);
+        lw_topic_rules_partitions(restore->call->session->settings, LW_TOPIC_DEAD_LETTERS);
     return add_target(restore, "", LW_TOPIC_DEAD_LETTERS, &layout->dead_letter_partitions);
 }
 
@@ -157,11 +157,11 @@ static bool take(void *context, const struct layout_record *record)
                                    .to_partition = true, record->partition, record->timestamp_ms};
     struct lw_error error;
     if (!lw_writer_send(restore->writer, &out, &error))
-        return cli_fail(restore->call, "%s", error.text);
+        return lw_fail_unavailable(restore->call, &error);
     restore->written++;
-    if (admin_progress_due(&restore->next_ms))
-        cli_note(restore->call, "Wrote %s.",
-                 words_count(&restore->scratch, restore->written, "record"));
+    if (lw_progress_due(restore->call))
+        lw_progress(restore->call, "Wrote %s.",
+                    words_count(&restore->scratch, restore->written, "record"));
     return true;
 }
 
@@ -169,7 +169,7 @@ static bool flush(struct restore *restore)
 {
     struct lw_error error;
     return restore->writer == NULL || lw_writer_flush(restore->writer, &error) ||
-           cli_fail(restore->call, "%s", error.text);
+           lw_fail_unavailable(restore->call, &error);
 }
 
 /* A worker that waited for its topics may have started on them before they were marked. */
@@ -192,10 +192,10 @@ static bool compare(struct restore *restore)
             struct target_partition *partition = &target->partitions[j];
             if (partition->laid < partition->held ||
                 partition->laid_digest != partition->held_digest)
-                return cli_fail(restore->call,
-                                "%s holds records that are not from this backup. Restore under "
-                                "another --prefix, or delete this prefix's topics first.",
-                                target->name);
+                return lw_fail(restore->call, LW_FAIL_REFUSED,
+                               "%s holds records that are not from this backup. Restore under "
+                               "another --prefix, or delete this prefix's topics first.",
+                               target->name);
             partition->laid = 0;
         }
     }
@@ -205,7 +205,8 @@ static bool compare(struct restore *restore)
 static bool delete_first_record(struct restore *restore, const char *topic, struct lw_error *error)
 {
     rd_kafka_topic_partition_list_t *below = lw_admin_partitions(topic, 1, 1);
-    bool ok = lw_admin_delete_records(restore->kafka, restore->call->settings, below, error);
+    bool ok =
+        lw_admin_delete_records(restore->kafka, restore->call->session->settings, below, error);
     rd_kafka_topic_partition_list_destroy(below);
     return ok;
 }
@@ -221,32 +222,33 @@ static bool mark_late_start(struct restore *restore, const char *worker)
                                                lw_writer_flush(restore->writer, &error));
     return (ok && (target->first.first_offset > 0 ||
                    delete_first_record(restore, target->name, &error))) ||
-           cli_fail(restore->call, "%s", error.text);
+           lw_fail_unavailable(restore->call, &error);
 }
 
 static bool create_topics(struct restore *restore)
 {
-    struct cli_call *call = restore->call;
-    struct cli_values names = {0};
+    struct lw_call *call = restore->call;
+    struct lw_names names = {0};
     for (size_t i = 0; i < LW_CONTRACT_COUNT; i++)
         if (restore->layout.workers[i].present)
             LW_APPEND(call->arena, names.items, names.count, lw_contracts[i]->name);
     struct lw_topics topics;
     struct lw_error error;
-    if (!lw_topics_create(call->arena, call->settings, names.items, names.count, &topics, &error))
-        return cli_fail(call, "%s", error.text);
+    if (!lw_topics_create(call->arena, call->session->settings, names.items, names.count, &topics,
+                          &error))
+        return lw_fail_unavailable(call, &error);
     return topics.worst->health <= LW_TOPIC_RISKY ||
-           cli_fail(call, "%s: %s", topics.worst->name, topics.worst->problem);
+           lw_fail(call, LW_FAIL_REFUSED, "%s: %s", topics.worst->name, topics.worst->problem);
 }
 
 static bool write_all(struct restore *restore)
 {
     struct lw_error error;
     restore->writer =
-        lw_writer_open(restore->call->settings,
+        lw_writer_open(restore->call->session->settings,
                        &(struct lw_writer_options){.client_id = "lootworks-restore"}, &error);
     if (restore->writer == NULL)
-        return cli_fail(restore->call, "%s", error.text);
+        return lw_fail_unavailable(restore->call, &error);
     for (size_t i = 0; i < LW_CONTRACT_COUNT; i++)
         if (restore->layout.workers[i].audit_starts_late &&
             !mark_late_start(restore, lw_contracts[i]->name))
@@ -254,36 +256,34 @@ static bool write_all(struct restore *restore)
     return lay_out(restore);
 }
 
-static void report(struct restore *restore, bool dry_run)
+static bool restore_from(struct lw_call *call, struct archive *archive,
+                         struct lw_restored *restored)
 {
-    struct cli_call *call = restore->call;
-    json_t *partitions = json_object();
-    cli_put(call, "partitions", partitions);
-    cli_put(call, "written", json_integer((json_int_t)restore->written));
-    cli_print(call, "%s under the prefix '%s': %s.\n", dry_run ? "Would restore" : "Restored",
-              call->settings->prefix, archive_report(call, &restore->layout.counts));
-    for (size_t i = 0; i < LW_CONTRACT_COUNT; i++) {
-        const struct layout_worker *worker = &restore->layout.workers[i];
-        if (worker->present)
-            json_object_set_new(partitions, worker->name, json_integer(worker->partitions));
-        if (layout_moves(worker))
-            cli_print(call, "  %s goes from %" PRId32 " partitions to %" PRId32 ".\n", worker->name,
-                      worker->progress.partition_count, worker->partitions);
-    }
+    struct restore restore = {.call = call,
+                              .kafka = lw_call_kafka(call),
+                              .archive = archive,
+                              .layout.arena = call->arena};
+    if (restore.kafka == NULL)
+        return false;
+    bool ok = layout_survey(&restore.layout, archive) && require_stopped(&restore) &&
+              (call->dry_run || create_topics(&restore)) && compare(&restore) &&
+              (call->dry_run || write_all(&restore));
+    *restored = (struct lw_restored){restore.layout, restore.written};
+    lw_writer_close(restore.writer);
+    rd_kafka_destroy(restore.kafka);
+    lw_arena_deinit(&restore.scratch);
+    return ok;
 }
 
-bool backup_restore(struct cli_call *call, rd_kafka_t *kafka, struct archive *archive, bool dry_run)
+bool lw_restore(struct lw_call *call, const char *path, struct lw_restored *restored)
 {
-    struct restore restore = {
-        .call = call, .kafka = kafka, .archive = archive, .layout.arena = call->arena};
-    bool ok = layout_survey(&restore.layout, archive) && require_stopped(&restore) &&
-              (dry_run || create_topics(&restore)) && compare(&restore) &&
-              (dry_run || write_all(&restore));
-    if (ok)
-        report(&restore, dry_run);
-    else if (archive->fault != NULL)
-        cli_fail(call, "%s %s", cli_text(call, "FILE"), archive->fault);
-    lw_writer_close(restore.writer);
-    lw_arena_deinit(&restore.scratch);
+    struct archive archive = {.file = fopen(path, "re")};
+    if (archive.file == NULL)
+        return lw_fail(call, LW_FAIL_NOT_FOUND, "Cannot read %s: %s.", path, strerror(errno));
+    bool ok = restore_from(call, &archive, restored);
+    if (!ok && archive.fault != NULL)
+        lw_fail(call, LW_FAIL_REFUSED, "%s %s", path, archive.fault);
+    archive_deinit(&archive);
+    (void)fclose(archive.file);
     return ok;
 }

@@ -4,7 +4,8 @@
 
 #include "base/clock.h"
 #include "kafka/writer.h"
-#include "operations/cluster/history.h"
+#include "operations/cluster/topic_history.h"
+#include "operations/workers.h"
 #include "runtime/progress.h"
 
 enum {
@@ -23,8 +24,8 @@ static bool is_settled(const struct history *history)
 static bool tell_partitions(const struct lw_settings *settings, const struct history *history,
                             struct lw_error *error)
 {
-    struct lw_writer *writer =
-        lw_writer_open(settings, &(struct lw_writer_options){.client_id = "lootworks-cli"}, error);
+    struct lw_writer *writer = lw_writer_open(
+        settings, &(struct lw_writer_options){.client_id = "lootworks-accept"}, error);
     struct lw_writer_record record = {history->topics[LW_TOPIC_COMMANDS],
                                       lw_text_bytes(LW_TICK_KEY), lw_text_bytes(LW_ACCEPT_VALUE),
                                       .to_partition = true};
@@ -36,13 +37,13 @@ static bool tell_partitions(const struct lw_settings *settings, const struct his
     return ok;
 }
 
-static bool accept_with(struct cli_call *call, rd_kafka_t *kafka, struct lw_error *error)
+static bool accept_with(struct lw_call *call, rd_kafka_t *kafka, const char *worker,
+                        struct lw_names *accepted, struct lw_error *error)
 {
-    const char *worker = cli_text(call, "WORKER");
     struct history found;
-    if (!history_read(call->arena, kafka, call->settings, worker, &found, error) ||
+    if (!history_read(call->arena, kafka, call->session->settings, worker, &found, error) ||
         !history_require(call->arena, &found, LW_TOPIC_STATE, error) ||
-        (!is_settled(&found) && !tell_partitions(call->settings, &found, error)))
+        (!is_settled(&found) && !tell_partitions(call->session->settings, &found, error)))
         return false;
     int64_t deadline_ms = lw_clock_monotonic_ms() + PATIENCE_MS;
     for (struct history now = found; !is_settled(&now);) {
@@ -50,29 +51,23 @@ static bool accept_with(struct cli_call *call, rd_kafka_t *kafka, struct lw_erro
             return lw_error_set(
                 error, "The %s worker has not answered. It will accept them once it runs.", worker);
         lw_clock_sleep_ms(LOOK_EVERY_MS);
-        if (!history_read(call->arena, kafka, call->settings, worker, &now, error))
+        if (!history_read(call->arena, kafka, call->session->settings, worker, &now, error))
             return false;
     }
-    json_t *accepted = json_array();
-    cli_put(call, "accepted", accepted);
     LW_EACH_DATED_TOPIC(kind)
-    {
-        if (found.fates[kind] == HISTORY_SAME)
-            continue;
-        json_array_append_new(accepted, json_string(found.topics[kind]));
-        cli_print(call, "Accepted the new %s.\n", found.topics[kind]);
-    }
-    if (is_settled(&found))
-        cli_print(call, "No topic of %s was made again.\n", worker);
+    if (found.fates[kind] != HISTORY_SAME)
+        LW_APPEND(call->arena, accepted->items, accepted->count, found.topics[kind]);
     return true;
 }
 
-bool accept_topics(struct cli_call *call)
+bool lw_topics_accept(struct lw_call *call, const char *worker, struct lw_names *accepted)
 {
+    *accepted = (struct lw_names){0};
+    rd_kafka_t *kafka = lw_call_kafka(call);
+    if (kafka == NULL)
+        return false;
     struct lw_error error;
-    rd_kafka_t *kafka = lw_admin_open(call->settings, "lootworks-cli", &error);
-    bool ok = kafka != NULL && accept_with(call, kafka, &error);
-    if (kafka != NULL)
-        rd_kafka_destroy(kafka);
-    return ok || cli_fail(call, "%s", error.text);
+    bool ok = accept_with(call, kafka, worker, accepted, &error);
+    rd_kafka_destroy(kafka);
+    return ok || lw_fail_unavailable(call, &error);
 }

@@ -4,8 +4,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "cli/run.h"
-#include "cli/show/words.h"
+#include "base/words.h"
 #include "settings/secrets.h"
 
 enum {
@@ -21,15 +20,11 @@ void checkup_report(struct checkup *checkup, enum checkup_level level, const cha
     va_start(arguments, format);
     const char *message = lw_text_vformat(checkup->arena, format, arguments);
     va_end(arguments);
-    cli_print(checkup->call, "%-8s %-10s %s\n", levels[level], check, message);
-    if (mend != NULL)
-        cli_print(checkup->call, "%-19s %s\n", "", mend);
-    (void)fflush(checkup->call->out);
-    json_array_append_new(checkup->findings,
-                          json_pack("{s:s, s:s, s:o, s:o}", "level", levels[level], "check", check,
-                                    "message", lw_json_string(message), "mend",
-                                    mend != NULL ? lw_json_string(mend) : json_null()));
-    checkup->counts[level]++;
+    struct lw_doctor_finding finding = {level, levels[level], check, message, mend};
+    LW_APPEND(checkup->arena, checkup->report.findings, checkup->report.count, finding);
+    checkup->report.counts[level]++;
+    if (checkup->on_finding != NULL)
+        checkup->on_finding(checkup->call->context, &finding);
 }
 
 bool checkup_clock(struct checkup *checkup, const char *whose, int64_t ahead_ms)
@@ -100,17 +95,17 @@ static void check_instance(struct checkup *checkup, const struct roster *roster,
         return;
     (void)checkup_clock(checkup, who, instance->card->clock_ms - roster->read_at_ms);
     check_secret(checkup, who, instance->card, checks);
-    if (!lw_text_equal(instance->card->version, cli_version()))
+    if (!lw_text_equal(instance->card->version, LW_VERSION))
         checkup_report(checkup, CHECKUP_WARNING, "versions", "Finish the upgrade.",
                        "%s runs Lootworks %s, and this is %s.", who, instance->card->version,
-                       cli_version());
+                       LW_VERSION);
 }
 
 static void check_worker(struct checkup *checkup, const struct roster *roster,
                          struct lw_map *checks)
 {
     const char *worker = roster->worker;
-    size_t before = json_array_size(checkup->findings);
+    size_t before = checkup->report.count;
     if (roster->count == 0)
         checkup_report(checkup, CHECKUP_FAULT, worker,
                        lw_text_format(checkup->arena, "Start lootworks-%s with the prefix '%s'.",
@@ -124,7 +119,7 @@ static void check_worker(struct checkup *checkup, const struct roster *roster,
                                       "Give them the same files, then run `lootworks reload %s`.",
                                       worker),
                        "Its instances' configs differ.");
-    if (json_array_size(checkup->findings) == before && roster->redis_failure == NULL)
+    if (checkup->report.count == before && roster->redis_failure == NULL)
         checkup_report(checkup, CHECKUP_FINE, worker, NULL, "%s ready, with config %s.",
                        words_count(checkup->arena, roster->count, "instance"),
                        roster->instances[0].card->config_version);

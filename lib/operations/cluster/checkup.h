@@ -1,32 +1,27 @@
-/* The checks of `lootworks doctor`. */
+/* The checks that lw_doctor runs. */
 #pragma once
 
+#include "operations/cluster/doctor.h"
 #include "operations/cluster/roster.h"
 
 #define CHECKUP_MEND_ACLS "If Kafka refused, see `lootworks topics acls operator`."
 
-enum checkup_level {
-    CHECKUP_FINE,
-    CHECKUP_WARNING,
-    CHECKUP_FAULT,
-};
-
 struct checkup {
-    struct cli_call *call;
+    struct lw_call *call;
     struct lw_arena *arena;
     const struct lw_settings *settings;
-    struct cli_values workers;
+    struct lw_names workers;
 
     struct lw_dice_keys dice; /* Empty if this machine has no file. */
     const char *cluster_id;   /* NULL if Kafka did not answer. */
     rd_kafka_t *kafka;        /* Likewise. */
     bool has_topics;
 
-    json_t *findings;
-    size_t counts[CHECKUP_FAULT + 1];
+    struct lw_doctor_report report;
+    void (*on_finding)(void *context, const struct lw_doctor_finding *finding);
 };
 
-/* Prints and counts one finding. Only what is fine has no `mend`, unless the message says how. */
+/* Adds one finding. `mend` is NULL if all is fine, or if the message says what to do. */
 void checkup_report(struct checkup *checkup, enum checkup_level level, const char *check,
                     const char *mend, const char *format, ...) LW_PRINTF(5, 6);
 

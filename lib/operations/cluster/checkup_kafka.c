@@ -4,12 +4,12 @@
 
 #include "base/checked.h"
 #include "base/clock.h"
-#include "cli/show/words.h"
+#include "base/words.h"
 #include "decision/record.h"
 #include "kafka/topics.h"
 #include "kafka/writer.h"
 #include "operations/cluster/checkup.h"
-#include "operations/cluster/history.h"
+#include "operations/cluster/topic_history.h"
 
 static bool check_library(struct checkup *checkup)
 {
@@ -175,7 +175,7 @@ static void check_clocks(struct checkup *checkup)
                                       LW_TOPIC_COMMANDS);
     struct probe probe = {0};
     struct lw_writer_options options = {
-        .client_id = "lootworks-cli", .on_report = on_probe, .context = &probe};
+        .client_id = checkup->call->session->client_id, .on_report = on_probe, .context = &probe};
     struct lw_error error;
     struct lw_topic_layout layout = {0};
     struct lw_writer *writer = lw_writer_open(settings, &options, &error);
@@ -202,7 +202,8 @@ void checkup_kafka(struct checkup *checkup)
     struct lw_error error;
     checkup->cluster_id = lw_admin_cluster_id(checkup->arena, checkup->settings, &error);
     if (checkup->cluster_id != NULL)
-        checkup->kafka = lw_admin_open(checkup->settings, "lootworks-cli", &error);
+        checkup->kafka =
+            lw_admin_open(checkup->settings, checkup->call->session->client_id, &error);
     if (checkup->kafka == NULL) {
         checkup_report(checkup, CHECKUP_FAULT, "kafka",
                        "Check that Kafka runs, that `brokers` names it, and that "

@@ -1,7 +1,7 @@
 /* `doctor`'s look at the deliveries that wait. */
 #include "base/clock.h"
-#include "cli/realms.h"
 #include "operations/cluster/checkup.h"
+#include "operations/mailbox/realms.h"
 
 enum {
     PAGES_MAX = 100, /* Of the oldest deliveries. */
@@ -11,7 +11,7 @@ enum {
 static void report(struct checkup *checkup, const RealmList *known,
                    const struct realm_backlog *backlog, bool *fine)
 {
-    const char *doubt = realms_doubt(checkup->arena, known, backlog->realm);
+    const char *doubt = lw_realm_doubt(checkup->arena, known, backlog->realm);
     int64_t days = (lw_clock_wall_ms() - backlog->oldest_ms) / (INT64_C(24) * 60 * 60 * 1000);
     if (doubt != NULL)
         checkup_report(
@@ -34,15 +34,15 @@ void checkup_mailbox(struct checkup *checkup)
     ListPending *query = LW_NEW(checkup->arena, ListPending);
     int pages = 0;
     do {
-        const PendingPage *page = cli_peek(checkup->call, "pending", query);
+        const PendingPage *page = lw_peek(checkup->call, "pending", query);
         if (page == NULL)
             return;
         for (size_t i = 0; i < page->n_deliveries; i++)
-            realms_count(checkup->arena, &backlogs, page->deliveries[i]);
+            lw_realms_count(checkup->arena, &backlogs, page->deliveries[i]);
         query->after = page->next;
     } while (*query->after != '\0' && ++pages < PAGES_MAX);
 
-    const RealmList *known = backlogs.count > 0 ? realms_known(checkup->call) : NULL;
+    const RealmList *known = backlogs.count > 0 ? lw_realms_known(checkup->call) : NULL;
     bool fine = *query->after == '\0';
     for (size_t i = 0; i < backlogs.count; i++)
         report(checkup, known, backlogs.entries[i].value, &fine);

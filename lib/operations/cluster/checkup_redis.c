@@ -105,14 +105,14 @@ static void check_keys(struct server *server)
 
 static void check_server(struct checkup *checkup, struct lw_redis_settings settings)
 {
-    size_t before = json_array_size(checkup->findings);
+    size_t before = checkup->report.count;
     struct server server = {checkup, lw_redis_open(settings), NULL};
     server.info = ask(&server, (const char *[]){"INFO", NULL});
     if (server.info != NULL && check_kind(&server)) {
         check_limits(&server);
         check_keys(&server);
     }
-    if (server.info != NULL && json_array_size(checkup->findings) == before)
+    if (server.info != NULL && checkup->report.count == before)
         report(&server, CHECKUP_FINE,
                lw_text_format(checkup->arena, "takes writes, and uses %s",
                               field(&server, "used_memory_human")),

@@ -4,21 +4,6 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "game/contracts.h"
-
-struct cli_values roster_workers(struct cli_call *call)
-{
-    struct cli_values asked = cli_list(call, "WORKER");
-    struct cli_values workers = {0};
-    for (size_t i = 0; i < LW_CONTRACT_COUNT; i++) {
-        bool wanted = asked.count == 0;
-        for (size_t j = 0; j < asked.count; j++)
-            wanted = wanted || lw_text_equal(asked.items[j], lw_contracts[i]->name);
-        if (wanted)
-            LW_APPEND(call->arena, workers.items, workers.count, lw_contracts[i]->name);
-    }
-    return workers;
-}
 
 static struct roster_instance *instance_named(struct lw_arena *arena, struct roster *roster,
                                               const char *name)

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "cli/call.h"
 #include "kafka/census.h"
+#include "operations/call.h"
 #include "redis/fleet.h"
 
 struct roster_instance {
@@ -22,9 +22,6 @@ struct roster {
     int64_t read_at_ms;        /* By the wall clock, to compare with the cards. */
     const char *redis_failure; /* NULL, or why there are no cards. */
 };
-
-/* The verb's WORKER arguments, each once, or all seven. */
-struct cli_values roster_workers(struct cli_call *call);
 
 /* False if Kafka failed. The roster lives in the arena. */
 bool roster_read(struct lw_arena *arena, rd_kafka_t *kafka, const struct lw_settings *settings,

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "operations/admin/sorter.h"
-#include "operations/players/amount.h"
-#include "operations/players/csv.h"
+#include "operations/import/amount.h"
+#include "operations/import/csv.h"
+#include "operations/state/sorter.h"
 #include "tests/support/test.h"
 
 static struct lw_arena arena;

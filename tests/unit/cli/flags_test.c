@@ -17,9 +17,9 @@ static bool accepts(const struct cli_table *table, const struct cli_verb *verb,
                     const struct cli_flag *extra)
 {
     struct lw_arena arena = {0};
-    struct cli_values line = {0};
+    struct lw_names line = {0};
     line.items = (const char **)lw_text_split(&arena, verb->words, ' ', &line.count);
-    struct cli_values typed = {0};
+    struct lw_names typed = {0};
     for (size_t i = 0; i < line.count; i++)
         LW_APPEND(&arena, typed.items, typed.count, line.items[i]);
     struct cli_arguments arguments = cli_verb_arguments(&arena, verb);

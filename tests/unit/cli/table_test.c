@@ -6,9 +6,9 @@
 #include "tests/unit/cli/capture.h"
 
 /* As a shell would split it: quotes group words, and a pipe or a redirection ends the command. */
-static struct cli_values split_example(struct lw_arena *arena, const char *at)
+static struct lw_names split_example(struct lw_arena *arena, const char *at)
 {
-    struct cli_values words = {0};
+    struct lw_names words = {0};
     while (*at != '\0' && strchr("|<>#", *at) == NULL) {
         char *word = LW_ALLOC(arena, char, strlen(at) + 1);
         LW_APPEND(arena, words.items, words.count, word);
@@ -34,7 +34,7 @@ TEST(every_verb_has_an_example_and_each_example_parses_as_that_verb)
         if (verb->examples[0] == NULL)
             fail_msg("'%s' has no example", verb->words);
         for (size_t e = 0; e < CLI_EXAMPLES_MAX && verb->examples[e] != NULL; e++) {
-            struct cli_values words = split_example(&arena, verb->examples[e]);
+            struct lw_names words = split_example(&arena, verb->examples[e]);
             struct cli_call call = {.arena = &arena,
                                     .table = table,
                                     .out = stdout,

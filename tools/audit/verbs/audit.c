@@ -18,7 +18,7 @@ static bool choose_format(struct cli_call *call, struct export *export)
 
 static bool choose_entries(struct cli_call *call, struct row_writer *writer)
 {
-    struct cli_values names = cli_list(call, "--entry");
+    struct lw_names names = cli_list(call, "--entry");
     writer->entries = names.count == 0 ? ~0U : 0;
     for (size_t i = 0; i < names.count; i++) {
         size_t entry = 0;
@@ -41,7 +41,7 @@ static const char *describe_options(struct cli_call *call, const struct export *
     if (export->query.player != NULL)
         text = lw_text_format(call->arena, "%s --player %s", text, export->query.player);
     for (size_t i = 0; i < LW_COUNT(flags); i++) {
-        struct cli_values values = cli_list(call, flags[i]);
+        struct lw_names values = cli_list(call, flags[i]);
         for (size_t j = 0; j < values.count; j++)
             text = lw_text_format(call->arena, "%s %s %s", text, flags[i], values.items[j]);
     }

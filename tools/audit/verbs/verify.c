@@ -45,7 +45,7 @@ static void show_totals(struct cli_call *call, const struct lw_verification *res
 static void show_unchecked(struct cli_call *call, const struct lw_verification *result,
                            struct audit_names missing_topics)
 {
-    struct cli_values sentences = {0};
+    struct lw_names sentences = {0};
     for (size_t i = 0; i < result->unchecked_count; i++)
         LW_APPEND(call->arena, sentences.items, sentences.count, result->unchecked[i]);
     for (size_t i = 0; i < missing_topics.count; i++)

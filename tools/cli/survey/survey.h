@@ -5,10 +5,10 @@
 
 struct survey {
     struct lw_arena *arena;
-    const char *folder;          /* Empty for the defaults. */
-    struct lw_report *report;    /* Every worker's findings, each once. */
-    const void **configs;        /* In the order of lw_workers. */
-    struct cli_values defaulted; /* The subsystems that the folder lacks. */
+    const char *folder;        /* Empty for the defaults. */
+    struct lw_report *report;  /* Every worker's findings, each once. */
+    const void **configs;      /* In the order of lw_workers. */
+    struct lw_names defaulted; /* The subsystems that the folder lacks. */
 };
 
 struct survey survey_folder(struct lw_arena *arena, const char *folder);

@@ -11,7 +11,7 @@ struct grant {
     const char *operations; /* Parted by spaces. */
     const char *resource;   /* As the tool's flag names it. */
     bool prefixed;
-    struct cli_values names;
+    struct lw_names names;
 };
 
 struct grants {

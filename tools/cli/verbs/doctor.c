@@ -1,29 +1,31 @@
 /* `doctor`. */
-#include "cli/show/words.h"
-#include "operations/cluster/checkup.h"
+#include "operations/cluster/doctor.h"
+
+#include "base/words.h"
+#include "cli/call.h"
+
+static void show_finding(void *context, const struct lw_doctor_finding *finding)
+{
+    struct cli_call *call = context;
+    cli_print(call, "%-8s %-10s %s\n", finding->level_name, finding->check, finding->message);
+    if (finding->mend != NULL)
+        cli_print(call, "%-19s %s\n", "", finding->mend);
+    (void)fflush(call->out);
+    json_array_append_new(
+        json_object_get(call->json, "findings"),
+        json_pack("{s:s, s:s, s:o, s:o}", "level", finding->level_name, "check", finding->check,
+                  "message", lw_json_string(finding->message), "mend",
+                  finding->mend != NULL ? lw_json_string(finding->mend) : json_null()));
+}
 
 static bool doctor(struct cli_call *call)
 {
-    struct checkup checkup = {
-        .call = call,
-        .arena = call->arena,
-        .settings = call->settings,
-        .workers = roster_workers(call),
-        .findings = json_array(),
-    };
-    cli_put(call, "findings", checkup.findings);
-    checkup_dice(&checkup);
-    checkup_kafka(&checkup);
-    checkup_redis(&checkup);
-    checkup_workers(&checkup);
-    for (size_t i = 0; i < checkup.workers.count; i++)
-        if (checkup.has_topics && lw_text_equal(checkup.workers.items[i], "mailbox"))
-            checkup_mailbox(&checkup);
-    if (checkup.kafka != NULL)
-        rd_kafka_destroy(checkup.kafka);
-
-    size_t faults = checkup.counts[CHECKUP_FAULT];
-    size_t warnings = checkup.counts[CHECKUP_WARNING];
+    cli_put(call, "findings", json_array());
+    struct lw_doctor_report report;
+    if (!lw_doctor(call->op, (struct lw_doctor_request){cli_list(call, "WORKER"), show_finding},
+                   &report))
+        return false;
+    size_t faults = report.counts[CHECKUP_FAULT], warnings = report.counts[CHECKUP_WARNING];
     cli_put(call, "faults", json_integer((json_int_t)faults));
     cli_put(call, "warnings", json_integer((json_int_t)warnings));
     cli_print(call, "\n%s, %s.\n", words_count(call->arena, faults, "fault"),

@@ -1,22 +1,15 @@
 /* `import players` and `export players`. */
 #include <errno.h>
-#include <limits.h>
+#include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
-#include "audit/event.h"
+#include "base/words.h"
+#include "cli/outfile.h"
 #include "cli/show/grid.h"
-#include "cli/show/words.h"
 #include "decision/input.h"
-#include "operations/admin/outfile.h"
-#include "operations/admin/scan.h"
-#include "operations/players/exported.h"
-#include "operations/players/import.h"
-#include "tools/audit/rows.h"
-
-enum {
-    DOUBLING_ROWS_MIN = 3 /* Fewer can be chance. */
-};
+#include "game/workers.h"
+#include "operations/import/amount.h"
+#include "operations/import/import.h"
 
 static int by_key(const void *a, const void *b)
 {
@@ -29,7 +22,7 @@ static json_t *show_total(struct grid *grid, const struct import_total *total)
     static const char *const names[] = {"in_file", "imported_before", "added", "shortfall",
                                         "waiting"};
     struct lw_arena *arena = grid->arena;
-    int64_t unit = event_ledger_unit(total->ledger->name);
+    int64_t unit = lw_ledger_unit(total->ledger->name);
     lw_sum before = total->in_file - total->moved + total->shortfall - total->waiting;
     lw_sum sums[] = {total->in_file, before, total->moved, total->shortfall, total->waiting};
     json_t *json = json_pack("{s:s, s:o, s:I, s:I}", "ledger", total->ledger->name, "id",
@@ -49,30 +42,26 @@ static json_t *show_total(struct grid *grid, const struct import_total *total)
     return json;
 }
 
-static void show_rounding(struct import *import)
+static void show_rounding(struct cli_call *call, const struct lw_imported *import)
 {
-    struct cli_call *call = import->call;
     json_t *json = json_object();
     cli_put(call, "rounded_away", json);
     for (size_t i = 0; i < import->rounded_away.count; i++) {
         const struct lw_map_entry *entry = &import->rounded_away.entries[i];
         const char *sum =
             lw_decimal_format(call->arena, *(const lw_sum *)entry->value,
-                              event_ledger_unit(entry->key) * LW_DECIMAL_DROPPED_PARTS, false);
+                              lw_ledger_unit(entry->key) * LW_DECIMAL_DROPPED_PARTS, false);
         json_object_set_new(json, entry->key, json_string(sum));
         cli_print(call, "Values are rounded down, which leaves out %s %s in all.\n", sum,
                   entry->key);
     }
 }
 
-static void show_totals(struct import *import, bool dry_run)
+static void show_totals(struct cli_call *call, const struct lw_imported *import)
 {
-    static const char *const headings[] = {"Ledger", "Id",    "Rows",      "Changed", "In the file",
-                                           "Before", "Added", "Shortfall", "Waiting"};
-    struct cli_call *call = import->call;
-    struct grid grid = {.arena = call->arena};
-    for (size_t i = 0; i < LW_COUNT(headings); i++)
-        grid_column(&grid, headings[i], i >= 2);
+    bool dry_run = call->op->dry_run;
+    struct grid grid = GRID(call->arena, "Ledger", "Id", ">Rows", ">Changed", ">In the file",
+                            ">Before", ">Added", ">Shortfall", ">Waiting");
     size_t count = import->totals.count;
     struct lw_map_entry *entries =
         lw_arena_copy(call->arena, import->totals.entries, count * sizeof *entries);
@@ -98,215 +87,96 @@ static void show_totals(struct import *import, bool dry_run)
                   "them.\n",
                   dry_run ? "would wait" : "wait",
                   words_integer(call->arena, (int64_t)import->rows_waiting));
-    show_rounding(import);
+    show_rounding(call, import);
 }
 
-static bool send_all(struct import *import, bool dry_run)
+static void show_own_export(struct cli_call *call, const char *path)
 {
-    import->totals = (struct lw_map){0};
-    import->rows_waiting = import->rows_adding = import->rows_doubling = 0;
-    import->rows_kept = import->rows_corrected = import->rows_new = 0;
-    return import_send(import, dry_run) && import_send_named(import, dry_run);
-}
-
-static bool refuse_bad_rows(struct import *import)
-{
-    struct cli_call *call = import->call;
-    const char *count = words_count(call->arena, import->bad_count, "bad row");
-    if (import->bad_count < IMPORT_ERRORS_SHOWN_MAX)
-        return cli_fail(call, "%s has %s. Nothing was changed.", import->path, count);
-    return cli_fail(call, "%s has at least %s, and the first %d are named. Nothing was changed.",
-                    import->path, count, IMPORT_ERRORS_SHOWN_MAX);
-}
-
-static bool skip_own_export(struct import *import)
-{
-    struct cli_call *call = import->call;
     cli_put(call, "own_export", json_true());
     cli_put(call, "totals", json_array());
     cli_put(call, "rows_changed", json_integer(0));
     cli_print(call,
               "%s is an export of this cluster, which has counted these balances already. Nothing "
               "was changed. To add them once more, use --add.\n",
-              import->path);
-    return true;
+              path);
 }
 
-/* An export that was edited, or that the cluster has no record of, still shows in its numbers. */
-static bool looks_like_own_export(const struct import *import)
+static void show_errors(struct cli_call *call, const char *path, const struct lw_imported *import)
 {
-    return import->source[0] == '\0' && import->rows_doubling >= DOUBLING_ROWS_MIN &&
-           import->rows_doubling > import->rows_adding / 2;
-}
-
-/* A correction leaves most rows as they were. Another server's file under that path does not. */
-static bool may_be_other_file(const struct import *import)
-{
-    return import->source[0] == '\0' && !import->corrects && import->rows_corrected > 0 &&
-           import->rows_kept < import->rows_corrected + import->rows_new;
-}
-
-static bool check_and_send(struct import *import, FILE *in)
-{
-    struct cli_call *call = import->call;
-    bool dry_run = admin_dry_run(call), adds = cli_has(call, "--add"), is_export = false;
-    if (!import_read(import, in))
-        return false;
-    if (import->bad_count == 0 && import->worker != NULL && !adds &&
-        !exported_look_up(call, import->worker, import->file->rows_hash, &is_export))
-        return false;
-    if (is_export)
-        return skip_own_export(import);
-    if (import->bad_count < IMPORT_ERRORS_SHOWN_MAX && !send_all(import, true))
-        return false;
-    if (import->bad_count > 0)
-        return refuse_bad_rows(import);
-    if (may_be_other_file(import))
-        return cli_fail(call,
-                        "%s would change %s that an earlier file of this name brought, and most of "
-                        "it differs from that file. Nothing was changed. If it is another "
-                        "server's, give it a --source, so that the two add up. If it corrects that "
-                        "file, add --correct.",
-                        import->path, words_count(call->arena, import->rows_corrected, "balance"));
-    if (!adds && looks_like_own_export(import))
-        return cli_fail(call,
-                        "Most rows of %s would add just what their player has, so it looks like an "
-                        "export of this cluster. Nothing was changed. If it is not, use --add.",
-                        import->path);
-    if (!dry_run && !send_all(import, false)) {
-        cli_note(call, "The import stopped part of the way. Run it again to finish it.");
-        return false;
+    json_t *errors = json_array();
+    cli_put(call, "errors", errors);
+    for (size_t i = 0; i < import->error_count; i++) {
+        const struct import_error *error = &import->errors[i];
+        if (i < IMPORT_ERRORS_SHOWN_MAX)
+            cli_note(call, "%s:%" PRId64 ": %s", path, error->line, error->message);
+        json_array_append_new(errors, json_pack("{s:o, s:I, s:o}", "file", lw_json_string(path),
+                                                "line", (json_int_t)error->line, "message",
+                                                lw_json_string(error->message)));
     }
-    show_totals(import, dry_run);
-    return import->bad_count == 0 ||
-           cli_fail(call,
-                    "%s that passed the check could not be imported, and all others were. Mend "
-                    "the cause and run it again.",
-                    words_count(call->arena, import->bad_count, "row"));
 }
 
-static bool read_flags(struct cli_call *call, struct import *import)
+static bool read_flags(struct cli_call *call, struct lw_import_request *request)
 {
-    import->source = cli_has(call, "--source") ? cli_text(call, "--source") : "";
-    if (cli_has(call, "--source") && !lw_subject_is_well_formed(import->source))
+    *request = (struct lw_import_request){.path = cli_text(call, "FILE"),
+                                          .source = cli_text_or(call, "--source", ""),
+                                          .corrects = cli_has(call, "--correct"),
+                                          .adds = cli_has(call, "--add")};
+    if (cli_has(call, "--source") && !lw_subject_is_well_formed(request->source))
         return cli_usage_error(call, "--source is 1 to 100 letters, digits and \"-_.:\".");
-    import->corrects = cli_has(call, "--correct");
     const char *decimal = cli_text(call, "--decimal");
     if (decimal == NULL)
         return true;
-    import->decimal = lw_text_equal(decimal, "point") ? '.' : ',';
-    return import->decimal == '.' || lw_text_equal(decimal, "comma") ||
+    request->decimal = lw_text_equal(decimal, "point") ? '.' : ',';
+    return request->decimal == '.' || lw_text_equal(decimal, "comma") ||
            cli_usage_error(call, "--decimal is point or comma, not '%s'.", decimal);
-}
-
-/* 0 for a pipe, whose name says nothing about what comes through it. */
-static uint64_t path_hash(const char *path, FILE *in)
-{
-    struct stat status;
-    char whole[PATH_MAX];
-    bool has_name = in != stdin && !lw_text_starts_with(path, "/dev/") &&
-                    fstat(fileno(in), &status) == 0 && S_ISREG(status.st_mode) &&
-                    realpath(path, whole) != NULL;
-    return has_name ? lw_order_hash(lw_text_bytes(whole)) : 0;
 }
 
 static bool import_players(struct cli_call *call)
 {
-    struct import import = {.call = call, .path = cli_text(call, "FILE")};
-    if (!read_flags(call, &import))
+    struct lw_import_request request;
+    if (!read_flags(call, &request))
         return false;
-    bool piped = lw_text_equal(import.path, "-");
-    FILE *in = piped ? stdin : fopen(import.path, "r");
-    if (in == NULL)
-        return cli_fail(call, "Cannot read %s: %s.", import.path, strerror(errno));
-    import.errors = json_array();
-    cli_put(call, "errors", import.errors);
-    import.rows = sorter_open(SORTER_MEMORY_BYTES);
-    import.named = sorter_open(SORTER_MEMORY_BYTES);
-    import.file = LW_NEW(call->arena, ImportedFile);
-    import.file->path_hash = path_hash(import.path, in);
-    bool ok = check_and_send(&import, in);
+    request.in = lw_text_equal(request.path, "-") ? stdin : fopen(request.path, "re");
+    if (request.in == NULL)
+        return cli_fail(call, "Cannot read %s: %s.", request.path, strerror(errno));
+    struct lw_imported import;
+    bool ok = lw_import_players(call->op, &request, &import);
+    if (request.in != stdin)
+        (void)fclose(request.in);
+    show_errors(call, request.path, &import);
+    if (import.own_export)
+        show_own_export(call, request.path);
+    if (import.has_totals)
+        show_totals(call, &import);
+    if (import.interrupted)
+        cli_note(call, "The import stopped part of the way. Run it again to finish it.");
     cli_put(call, "rows", json_integer((json_int_t)import.row_count));
     cli_put(call, "bad_rows", json_integer((json_int_t)import.bad_count));
-    sorter_close(import.rows);
-    sorter_close(import.named);
-    if (!piped)
-        (void)fclose(in);
     return ok;
-}
-
-struct export
-{
-    FILE *out; /* NULL in a dry run. */
-    uint64_t rows;
-    uint64_t rows_hash;
-    uint64_t debts;
-};
-
-static bool write_balances(void *context, const struct scan_row *row)
-{
-    struct export *export = context;
-    const Head *head = scan_head(row);
-    export->debts += head != NULL ? head->n_debts : 0;
-    for (size_t i = 0; head != NULL && i < head->n_balances; i++) {
-        const Balance *balance = head->balances[i];
-        export->rows++;
-        export->rows_hash += exported_row_hash(row->arena, row->subject, balance);
-        if (export->out == NULL)
-            continue;
-        fprintf(export->out, "%s,%s,", row->subject, balance->ledger);
-        if (balance->id[0] != '\0')
-            rows_write_csv_text(export->out, balance->id);
-        fprintf(export->out, ",%s\n",
-                lw_decimal_format(row->arena, balance->amount, event_ledger_unit(balance->ledger),
-                                  false));
-    }
-    return true;
-}
-
-static bool write_players(struct cli_call *call, struct export *export)
-{
-    struct cli_values workers;
-    if (!admin_present_workers(call, &workers))
-        return false;
-    if (export->out != NULL)
-        fputs("player,ledger,id,value\n", export->out);
-    struct cli_values with_rows = {0};
-    for (size_t i = 0; i < workers.count; i++) {
-        uint64_t rows_before = export->rows;
-        struct scan scan = {workers.items[i], NULL, scan_wants_heads, write_balances, export};
-        if (admin_worker(scan.worker)->ledger_count > 0 && !scan_rows(call, &scan))
-            return false;
-        if (export->rows > rows_before)
-            LW_APPEND(call->arena, with_rows.items, with_rows.count, scan.worker);
-    }
-    for (size_t i = 0; export->out != NULL && i < with_rows.count; i++)
-        if (!exported_record(call, with_rows.items[i], export->rows_hash))
-            return false;
-    return true;
 }
 
 static bool export_players(struct cli_call *call)
 {
-    bool dry_run = admin_dry_run(call);
+    bool dry_run = call->op->dry_run;
+    cli_put(call, "dry_run", json_boolean(dry_run));
     const char *path = dry_run ? NULL : cli_text(call, "FILE");
     struct outfile file = {.out = dry_run ? NULL : call->out};
     if (path != NULL && !outfile_open(call, path, &file))
         return false;
-    struct export export = {.out = file.out};
-    bool ok = write_players(call, &export);
-    if (ok && export.debts > 0)
+    struct lw_exported exported;
+    bool ok = lw_export_players(call->op, file.out, &exported);
+    if (ok && exported.debts > 0)
         cli_note(call, "The export leaves out %s, which `lootworks debts list` shows.",
-                 words_count(call->arena, export.debts, "debt"));
+                 words_count(call->arena, exported.debts, "debt"));
     if (path != NULL)
         ok = outfile_close(call, &file, ok);
     if (!ok || (path == NULL && !dry_run))
         return ok;
-    cli_put(call, "rows", json_integer((json_int_t) export.rows));
+    cli_put(call, "rows", json_integer((json_int_t)exported.rows));
     if (call->wants_json)
         fprintf(call->out, "%s\n", lw_json_dump(call->arena, call->json));
     cli_print(call, "%s %s.\n", dry_run ? "Would write" : "Wrote",
-              words_count(call->arena, export.rows, "row"));
+              words_count(call->arena, exported.rows, "row"));
     return true;
 }
 

@@ -5,7 +5,7 @@
 
 static bool help(struct cli_call *call)
 {
-    struct cli_values asked = cli_list(call, "VERB");
+    struct lw_names asked = cli_list(call, "VERB");
     if (asked.count == 1 && lw_text_equal(asked.items[0], "settings")) {
         lw_settings_print_help(call->out);
         return true;

@@ -1,105 +1,73 @@
 /* `player show`: what every worker holds about one player. */
 #include "base/checked.h"
-#include "cli/ask.h"
+#include "cli/show/debts.h"
 #include "cli/show/grid.h"
 #include "cli/show/skills.h"
 #include "cli/show/words.h"
-#include "operations/support/debts.h"
+#include "operations/players/overview.h"
 #include "proto/crates.h"
 #include "proto/enchant.h"
 #include "proto/fragments.h"
 #include "proto/mailbox.h"
 
 enum {
-    PAGE_DELIVERIES = 1000,
     LINES_MAX = 10 /* Of deliveries, and of cases. The JSON has them all. */
 };
 
 enum part {
     PART_COINS,
     PART_CHALLENGE,
-    PART_COIN_DEBTS,
     PART_FRAGMENTS,
-    PART_FRAGMENT_DEBTS,
     PART_CRATES,
-    PART_KEY_DEBTS,
     PART_SKILLS,
-    PART_MAILBOX,
-    PART_CASES,
     PART_COUNT,
 };
-
-/* NULL after a failure, which is reported. */
-static const void *result_of(struct cli_call *call, const struct cli_request *request)
-{
-    if (request->header == NULL || request->header->refusal == NULL)
-        return request->result;
-    cli_fail(call, "The %s worker refused: %s", request->worker, request->header->refusal->message);
-    return NULL;
-}
-
-static const void *ask_mailbox(struct cli_call *call, const char *player, const void *body)
-{
-    struct cli_request request = {.worker = "mailbox", .subject = player, .body = body};
-    return cli_ask_all(call, &request, 1) ? result_of(call, &request) : NULL;
-}
-
-static ListCases *cases_after(struct lw_arena *arena, const char *after)
-{
-    ListCases *list = LW_NEW(arena, ListCases);
-    list->of_subject = true;
-    list->after = LW_BORROW(after);
-    return list;
-}
 
 static void put(struct cli_call *call, const char *key, const void *message)
 {
     cli_put(call, key, lw_json_from_message(message, LW_JSON_DEFAULTS));
 }
 
-static bool show_coins(struct cli_call *call, const CoinBalance *coins)
+static void show_coins(struct cli_call *call, const CoinBalance *coins)
 {
     if (coins == NULL)
-        return false;
+        return;
     cli_put(call, "coins", json_integer(coins->coins));
     cli_print(call, "Coins: %s%s\n", words_integer(call->arena, coins->coins),
               coins->outside_economy ? " (an outside economy is in use)" : "");
-    return true;
 }
 
-static bool show_challenge(struct cli_call *call, const struct cli_request *request)
+static void show_challenge(struct cli_call *call, const struct lw_request *request)
 {
-    const ChallengeStatus *open = result_of(call, request);
+    const ChallengeStatus *open = request->result;
     if (open == NULL)
-        return false;
+        return;
     if (open->item == NULL) {
         cli_put(call, "challenge", json_null());
-        return true;
+        return;
     }
     put(call, "challenge", open);
     int64_t left_ms = LW_MAX(open->expires_at_ms - request->header->decided_at_ms, 0);
     cli_print(call, "Enchant challenge: %s on %s holds a %s; unless renewed, it aborts in %s s\n",
               open->challenge_id, open->server_id, open->item->material,
               words_integer(call->arena, (left_ms + 999) / 1000));
-    return true;
 }
 
-static bool show_fragments(struct cli_call *call, const FragmentsBalance *balance)
+static void show_fragments(struct cli_call *call, const FragmentsBalance *balance)
 {
     if (balance == NULL)
-        return false;
+        return;
     cli_put(call, "fragments",
             json_pack("{sI ss}", "thousandths", (json_int_t)balance->thousandths, "text",
                       balance->text));
     cli_print(call, "Fragments: %s\n", balance->text);
-    return true;
 }
 
-static bool show_crates(struct cli_call *call, const CrateList *list)
+static void show_crates(struct cli_call *call, const CrateList *list)
 {
     struct lw_arena *arena = call->arena;
     if (list == NULL)
-        return false;
+        return;
     cli_put_message(call, list);
     struct grid grid = {.arena = arena};
     grid_column(&grid, "Crate", false);
@@ -118,58 +86,14 @@ static bool show_crates(struct cli_call *call, const CrateList *list)
     cli_print(call, "Crates:%s\n", grid.cell_count == 0 ? " no keys and no openings" : "");
     if (grid.cell_count > 0)
         grid_print(call, &grid);
-    return true;
 }
 
-static bool show_debts(struct cli_call *call, const struct cli_request *parts)
+static void show_skills(struct cli_call *call, const struct lw_request *request)
 {
-    static const enum part asked[] = {PART_COIN_DEBTS, PART_FRAGMENT_DEBTS, PART_KEY_DEBTS};
-    json_t *debts = json_array();
-    cli_put(call, "debts", debts);
-    bool whole = true;
-    for (size_t i = 0; i < LW_COUNT(asked); i++) {
-        const DebtPage *page = result_of(call, &parts[asked[i]]);
-        whole &= page != NULL;
-        if (page != NULL)
-            debts_show(call, debts, "Debt of", page);
-    }
-    return whole;
-}
-
-static bool show_skills(struct cli_call *call, const struct cli_request *request)
-{
-    if (result_of(call, request) == NULL)
-        return false;
+    if (request->result == NULL)
+        return;
     put(call, "skills", request->result);
     cli_show_skills(call, request->result, request->header->decided_at_ms, false);
-    return true;
-}
-
-static const ListMailbox *deliveries_after(struct lw_arena *arena, const char *after)
-{
-    ListMailbox *list = LW_NEW(arena, ListMailbox);
-    list->after = LW_BORROW(after);
-    list->limit = PAGE_DELIVERIES;
-    return list;
-}
-
-/* The first page, and for --json all that follow, as one. NULL if the mailbox does not answer. */
-static const MailboxPage *read_mailbox(struct cli_call *call, const char *player,
-                                       const MailboxPage *page)
-{
-    MailboxPage *all = LW_NEW(call->arena, MailboxPage);
-    while (page != NULL) {
-        for (size_t i = 0; i < page->n_deliveries; i++)
-            LW_APPEND(call->arena, all->deliveries, all->n_deliveries, page->deliveries[i]);
-        all->name = page->name;
-        all->server_id = page->server_id;
-        all->realm = page->realm;
-        all->next = page->next;
-        if (page->next[0] == '\0' || !call->wants_json)
-            return all;
-        page = ask_mailbox(call, player, deliveries_after(call->arena, page->next));
-    }
-    return NULL;
 }
 
 static void print_deliveries(struct cli_call *call, const MailboxPage *mailbox)
@@ -189,18 +113,8 @@ static void print_deliveries(struct cli_call *call, const MailboxPage *mailbox)
         cli_print(call, "  'lootworks mailbox list' shows the rest.\n");
 }
 
-static bool show_cases(struct cli_call *call, const char *player, const CasePage *page)
+static void show_cases(struct cli_call *call, const CasePage *all)
 {
-    CasePage *all = LW_NEW(call->arena, CasePage);
-    for (;; page = ask_mailbox(call, player, cases_after(call->arena, page->next))) {
-        if (page == NULL)
-            return false;
-        for (size_t i = 0; i < page->n_cases; i++)
-            LW_APPEND(call->arena, all->cases, all->n_cases, page->cases[i]);
-        if (page->next[0] == '\0')
-            break;
-    }
-
     json_t *cases = json_array();
     cli_print(call, "Open cases: %zu\n", all->n_cases);
     for (size_t i = 0; i < all->n_cases; i++) {
@@ -213,7 +127,6 @@ static bool show_cases(struct cli_call *call, const char *player, const CasePage
     if (all->n_cases > LINES_MAX)
         cli_print(call, "  and %zu more\n", all->n_cases - LINES_MAX);
     cli_put(call, "cases", cases);
-    return true;
 }
 
 static void print_heading(struct cli_call *call, const char *player, const MailboxPage *mailbox)
@@ -231,41 +144,38 @@ static void print_heading(struct cli_call *call, const char *player, const Mailb
                   mailbox->realm[0] != '\0' ? ", in the realm " : "", mailbox->realm);
 }
 
-/* A worker that does not answer fails the verb, and hides no other worker's part. */
 static bool show(struct cli_call *call)
 {
-    const char *player = NULL;
-    if (!cli_player(call, cli_text(call, "PLAYER"), &player))
-        return false;
-    cli_put(call, "player", json_string(player));
     struct lw_arena *arena = call->arena;
-    struct cli_request parts[PART_COUNT] = {
-        [PART_COINS] = {"enchant", player, .body = LW_NEW(arena, GetCoins)},
-        [PART_CHALLENGE] = {"enchant", player, .body = LW_NEW(arena, GetChallenge)},
-        [PART_FRAGMENTS] = {"fragments", player, .body = LW_NEW(arena, GetFragments)},
-        [PART_CRATES] = {"crates", player, .body = LW_NEW(arena, ListCrates)},
-        [PART_COIN_DEBTS] = {"enchant", player, .body = LW_NEW(arena, ListDebts)},
-        [PART_FRAGMENT_DEBTS] = {"fragments", player, .body = LW_NEW(arena, ListDebts)},
-        [PART_KEY_DEBTS] = {"crates", player, .body = LW_NEW(arena, ListDebts)},
-        [PART_SKILLS] = {"skills", player, .body = LW_NEW(arena, GetSkillProgress)},
-        [PART_MAILBOX] = {"mailbox", player, .body = deliveries_after(arena, "")},
-        [PART_CASES] = {"mailbox", player, .body = cases_after(arena, "")},
+    struct lw_request parts[PART_COUNT] = {
+        [PART_COINS] = {.body = LW_NEW(arena, GetCoins)},
+        [PART_CHALLENGE] = {.body = LW_NEW(arena, GetChallenge)},
+        [PART_FRAGMENTS] = {.body = LW_NEW(arena, GetFragments)},
+        [PART_CRATES] = {.body = LW_NEW(arena, ListCrates)},
+        [PART_SKILLS] = {.body = LW_NEW(arena, GetSkillProgress)},
     };
-    bool whole = cli_ask_all(call, parts, PART_COUNT);
-    const MailboxPage *mailbox = read_mailbox(call, player, result_of(call, &parts[PART_MAILBOX]));
-    print_heading(call, player, mailbox);
-
-    whole &= show_coins(call, result_of(call, &parts[PART_COINS]));
-    whole &= show_challenge(call, &parts[PART_CHALLENGE]);
-    whole &= show_fragments(call, result_of(call, &parts[PART_FRAGMENTS]));
-    whole &= show_crates(call, result_of(call, &parts[PART_CRATES]));
-    whole &= show_debts(call, parts);
-    whole &= show_skills(call, &parts[PART_SKILLS]);
-    if (mailbox == NULL)
+    struct lw_overview_request request = {cli_text(call, "PLAYER"), parts, PART_COUNT,
+                                          call->wants_json};
+    struct lw_overview overview;
+    if (!lw_player_overview(call->op, request, &overview))
         return false;
-    put(call, "mailbox", mailbox);
-    print_deliveries(call, mailbox);
-    return show_cases(call, player, result_of(call, &parts[PART_CASES])) && whole;
+    for (size_t i = 0; i < overview.problems.count; i++)
+        cli_fail(call, "%s", overview.problems.items[i]);
+    cli_put(call, "player", json_string(overview.player));
+    print_heading(call, overview.player, overview.mailbox);
+    show_coins(call, parts[PART_COINS].result);
+    show_challenge(call, &parts[PART_CHALLENGE]);
+    show_fragments(call, parts[PART_FRAGMENTS].result);
+    show_crates(call, parts[PART_CRATES].result);
+    cli_show_debts(call, "debts", "Debt of", &overview.debts);
+    show_skills(call, &parts[PART_SKILLS]);
+    if (overview.mailbox != NULL) {
+        put(call, "mailbox", overview.mailbox);
+        print_deliveries(call, overview.mailbox);
+    }
+    if (overview.cases != NULL)
+        show_cases(call, overview.cases);
+    return overview.problems.count == 0;
 }
 
 CLI_TOPIC(

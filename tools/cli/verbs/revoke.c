@@ -1,52 +1,18 @@
 /* `revoke`, and `grants`: those that wait for a name. */
+#include "operations/balances/revoke.h"
+
 #include "audit/event.h"
-#include "audit/granted.h"
+#include "cli/ask.h"
 #include "cli/audit.h"
 #include "cli/show/grid.h"
 #include "game/name.h"
-#include "operations/admin/admin.h"
-#include "operations/support/desk.h"
-
-static const void *revoke_balances(struct cli_call *call, const struct granted_part *part)
-{
-    RevokeGrant *revoke = LW_NEW(call->arena, RevokeGrant);
-    revoke->grant_id = LW_BORROW(cli_text(call, "REQUEST-ID"));
-    revoke->reason = admin_reason(call);
-    revoke->dry_run = admin_dry_run(call);
-    for (size_t i = 0; i < part->movement_count; i++) {
-        Balance *granted = LW_NEW(call->arena, Balance);
-        granted->ledger = part->movements[i]->ledger;
-        granted->id = part->movements[i]->id;
-        granted->amount = part->movements[i]->delta;
-        LW_APPEND(call->arena, revoke->granted, revoke->n_granted, granted);
-    }
-    return revoke;
-}
-
-static const void *revoke_delivery(struct cli_call *call, const struct granted_part *part)
-{
-    RevokeDelivery *revoke = LW_NEW(call->arena, RevokeDelivery);
-    revoke->delivery_id = LW_BORROW(part->id);
-    revoke->grant_id = LW_BORROW(cli_text(call, "REQUEST-ID"));
-    revoke->reason = admin_reason(call);
-    revoke->dry_run = admin_dry_run(call);
-    return revoke;
-}
-
-static const void *cancel_waiting(struct cli_call *call)
-{
-    CancelWaitingGrant *cancel = LW_NEW(call->arena, CancelWaitingGrant);
-    cancel->grant_id = LW_BORROW(cli_text(call, "REQUEST-ID"));
-    cancel->reason = admin_reason(call);
-    cancel->dry_run = admin_dry_run(call);
-    return cancel;
-}
+#include "operations/mailbox/deliveries.h"
 
 static const char *tense(struct cli_call *call, bool done_before)
 {
     if (done_before)
         return "Revoked before";
-    return admin_dry_run(call) ? "Would revoke" : "Revoked";
+    return call->op->dry_run ? "Would revoke" : "Revoked";
 }
 
 static void print_changes(struct cli_call *call, const char *player, const BalancesChanged *changed)
@@ -81,80 +47,39 @@ static void print_withdrawn(struct cli_call *call, const struct granted_part *pa
         cli_print(call, "  - %s\n", event_good_text(call->arena, part->goods[i]));
 }
 
-static bool revoke_part(struct cli_call *call, const struct granted_part *part, json_t *parts)
+static bool show_parts(struct cli_call *call, bool succeeded, const struct lw_revoked *revoked)
 {
-    struct cli_request request = {.worker = part->worker, .subject = part->subject};
-    if (part->kind == GRANTED_CASE)
-        return cli_fail(call, "A worker refused it, so it is the case %s. Discard that case.",
-                        part->id);
-    if (part->kind == GRANTED_UNDER_WAY)
-        return cli_fail(call, "It is still on its way to the %s worker. Run this again.",
-                        part->worker);
-    if (part->kind == GRANTED_WAITING)
-        request.body = cancel_waiting(call);
-    else
-        request.body =
-            (part->kind == GRANTED_DELIVERY ? revoke_delivery : revoke_balances)(call, part);
-    if (!admin_ask(call, &request))
-        return false;
-
-    json_t *json = desk_json(request.result);
-    json_object_set_new(json, "worker", json_string(part->worker));
-    json_object_set_new(json, "subject", lw_json_string(part->subject));
-    if (part->kind == GRANTED_DELIVERY)
-        json_object_set_new(json, "delivery_id", lw_json_string(part->id));
-    json_array_append_new(parts, json);
-    if (part->kind == GRANTED_BALANCES)
-        print_changes(call, part->subject, request.result);
-    else
-        print_withdrawn(call, part, request.result);
-    return true;
-}
-
-/* A request id is only unique for one subject, so it may belong to several people's orders. */
-static bool choose_parts(struct cli_call *call, struct granted *granted)
-{
-    const char *player = cli_text(call, "--player"), *uuid = NULL, *name = NULL;
-    if (player != NULL && !cli_player_parse(call, player, &uuid, &name))
-        return false;
-    if (name != NULL && !lw_player_find_if_known(call->op, player, &uuid))
-        return false;
-    size_t kept = 0;
-    for (size_t i = 0; i < granted->count; i++) {
-        const char *subject = granted->parts[i].subject, *first = granted->parts[0].subject;
-        if (player == NULL && !cli_has(call, "--all") && !lw_text_equal(subject, first))
-            return cli_fail(call,
-                            "That id gave to several players, such as %s and %s. Add --player "
-                            "or --all.",
-                            first, subject);
-        if (player == NULL || (uuid != NULL && lw_text_equal(subject, uuid)) ||
-            (name != NULL && lw_text_equal(subject, name)))
-            granted->parts[kept++] = granted->parts[i];
+    json_t *parts = json_array();
+    cli_put(call, "parts", parts);
+    for (const struct lw_revoked_part *each = revoked->parts;
+         each < revoked->parts + revoked->count; each++) {
+        const struct granted_part *part = &each->part;
+        if (each->result == NULL) {
+            if (each->failure.message != call->op->failure.message)
+                cli_fail(call, "%s", each->failure.message);
+            continue;
+        }
+        json_t *json = cli_json(each->result);
+        json_object_set_new(json, "worker", json_string(part->worker));
+        json_object_set_new(json, "subject", lw_json_string(part->subject));
+        if (part->kind == GRANTED_DELIVERY)
+            json_object_set_new(json, "delivery_id", lw_json_string(part->id));
+        json_array_append_new(parts, json);
+        if (part->kind == GRANTED_BALANCES)
+            print_changes(call, part->subject, each->result);
+        else
+            print_withdrawn(call, part, each->result);
     }
-    granted->count = kept;
-    return kept > 0 || cli_fail(call, "That request gave %s nothing that could be taken back.",
-                                player != NULL ? player : "anyone");
+    return succeeded;
 }
 
 static bool revoke_grant(struct cli_call *call)
 {
-    struct audit_query query = {0};
-    struct granted granted;
-    if (cli_text(call, "REQUEST-ID")[0] == '\0')
-        return cli_usage_error(call, "REQUEST-ID is empty.");
-    struct lw_error error;
-    if (!cli_audit_query(call, &query))
-        return false;
-    if (!granted_find(call->arena, query, cli_text(call, "REQUEST-ID"), &granted, &error))
-        return cli_fail(call, "%s", error.text);
-    if (!choose_parts(call, &granted))
-        return false;
-    json_t *parts = json_array();
-    cli_put(call, "parts", parts);
-    bool all = true;
-    for (size_t i = 0; i < granted.count; i++)
-        all &= revoke_part(call, &granted.parts[i], parts);
-    return all;
+    struct lw_revoke_request request = {cli_text(call, "REQUEST-ID"), cli_text(call, "--player"),
+                                        .all = cli_has(call, "--all")};
+    struct lw_revoked revoked;
+    return cli_audit_query(call, &request.log) &&
+           show_parts(call, lw_revoke(call->op, request, &revoked), &revoked);
 }
 
 static const char *grant_text(struct lw_arena *arena, const GrantByName *grant)
@@ -170,55 +95,35 @@ static const char *grant_text(struct lw_arena *arena, const GrantByName *grant)
                           deposit->n_goods > 1 ? ", and more" : "");
 }
 
-static void list_grant(struct grid *grid, const WaitingGrant *waiting)
-{
-    const char *name = lw_name_of_subject(grid->arena, waiting->subject);
-    grid_cell(grid, name != NULL ? name : waiting->subject);
-    grid_cell(grid, waiting->request_id);
-    grid_cell(grid, desk_time(grid->arena, waiting->since_ms));
-    grid_cell(grid, grant_text(grid->arena, waiting->grant));
-}
-
 static bool list(struct cli_call *call)
 {
-    static const char *const headings[] = {"Name", "Request id", "Since", "Grant"};
-    struct grid grid = {.arena = call->arena};
-    for (size_t i = 0; i < LW_COUNT(headings); i++)
-        grid_column(&grid, headings[i], false);
+    const WaitingGrantPage *page = lw_waiting_grants_list(call->op);
+    if (page == NULL)
+        return false;
+    struct grid grid = GRID(call->arena, "Name", "Request id", "Since", "Grant");
     json_t *grants = json_array();
     cli_put(call, "grants", grants);
-    ListWaitingGrants *query = LW_NEW(call->arena, ListWaitingGrants);
-    bool partial = false;
-    do {
-        const WaitingGrantPage *page = desk_query(call, "grants", query);
-        if (page == NULL)
-            return false;
-        for (size_t i = 0; i < page->n_grants; i++) {
-            list_grant(&grid, page->grants[i]);
-            json_array_append_new(grants, desk_json(page->grants[i]));
-        }
-        partial |= page->partial;
-        query->after = page->next;
-    } while (*query->after != '\0');
-    if (grid.cell_count > 0)
+    for (size_t i = 0; i < page->n_grants; i++) {
+        const WaitingGrant *waiting = page->grants[i];
+        const char *name = lw_name_of_subject(call->arena, waiting->subject);
+        GRID_ROW(&grid, name != NULL ? name : waiting->subject, waiting->request_id,
+                 cli_time(call->arena, waiting->since_ms), grant_text(call->arena, waiting->grant));
+        json_array_append_new(grants, cli_json(waiting));
+    }
+    if (page->n_grants > 0)
         grid_print(call, &grid);
-    else if (!partial)
+    else if (!page->partial)
         cli_print(call, "No grant waits for a name.\n");
-    return !partial || cli_fail(call, "A partition is being restored, so some may be missing.");
+    return !page->partial ||
+           cli_fail(call, "A partition is being restored, so some may be missing.");
 }
 
 static bool cancel(struct cli_call *call)
 {
-    struct granted_part part = {.kind = GRANTED_WAITING, .worker = "mailbox"};
-    part.subject = lw_name_subject(call->arena, cli_text(call, "NAME"));
-    if (part.subject == NULL)
-        return cli_usage_error(call,
-                               "'%s' is no player's name, and only a grant to a name waits. Use "
-                               "`lootworks revoke`.",
-                               cli_text(call, "NAME"));
-    json_t *parts = json_array();
-    cli_put(call, "parts", parts);
-    return revoke_part(call, &part, parts);
+    struct lw_revoked revoked;
+    bool done =
+        lw_revoke_waiting(call->op, cli_text(call, "NAME"), cli_text(call, "REQUEST-ID"), &revoked);
+    return show_parts(call, done, &revoked);
 }
 
 CLI_TOPIC(revoke, "Support",
@@ -230,7 +135,7 @@ CLI_TOPIC(revoke, "Support",
                       "back balances as far as they reach, deliveries that are still pending, and "
                       "grants that still wait for a name. What a balance falls short by becomes a "
                       "debt: see `lootworks debts list`. A repeat takes nothing more.",
-              .flags = {DESK_CHANGE_FLAGS,
+              .flags = {CLI_REQUIRED_REASON_FLAG,
                         {"--player", "PLAYER", "only this player's part"},
                         {"--all", NULL, "every player's, if the id gave to several",
                          .excludes = "--player"},
@@ -253,7 +158,7 @@ CLI_TOPIC(revoke, "Support",
               .arguments = "NAME REQUEST-ID",
               .summary = "Cancel every line of an order that waits for a name",
               .help = "Then give it to the right player, under a new request id.",
-              .flags = {DESK_CHANGE_FLAGS},
+              .flags = {CLI_REQUIRED_REASON_FLAG},
               .examples = {"grants cancel Ntoch order-1842 --reason misspelt"},
               .reach = CLI_CHANGES,
               .run = cancel,

@@ -1,67 +1,73 @@
 /* `state backup`, `state restore` and `state mend`. */
-#include <errno.h>
+#include <inttypes.h>
 
-#include "operations/admin/admin.h"
-#include "operations/admin/outfile.h"
+#include "base/words.h"
+#include "cli/outfile.h"
 #include "operations/backup/backup.h"
 
-static bool back_up(struct cli_call *call, rd_kafka_t *kafka)
+/* Puts the counts in the JSON, and returns them in words. */
+static const char *report(struct cli_call *call, const struct archive_counts *counts)
+{
+    static const struct {
+        BackupTopic topic;
+        const char *key;
+    } parts[] = {{BACKUP_TOPIC_NONE, "workers"},
+                 {BACKUP_TOPIC_STATE, "rows"},
+                 {BACKUP_TOPIC_COMMANDS, "commands"},
+                 {BACKUP_TOPIC_AUDIT, "events"},
+                 {BACKUP_TOPIC_DEAD_LETTERS, "dead_letters"}};
+    for (size_t i = 0; i < LW_COUNT(parts); i++)
+        cli_put(call, parts[i].key, json_integer((json_int_t)counts->of[parts[i].topic]));
+    return archive_counts_text(call->arena, counts);
+}
+
+static bool run_backup(struct cli_call *call)
 {
     const char *path = cli_text(call, "FILE");
     struct outfile file;
     if (!outfile_open(call, path, &file))
         return false;
-    struct archive archive = {.file = file.out};
     struct archive_counts counts;
-    bool whole = backup_write(call, kafka, &archive, !cli_has(call, "--no-audit"), &counts);
-    archive_deinit(&archive);
-    if (!outfile_close(call, &file, whole))
+    if (!outfile_close(call, &file,
+                       lw_backup(call->op, file.out, !cli_has(call, "--no-audit"), &counts)))
         return false;
-    cli_print(call, "Wrote %s: %s.\n", path, archive_report(call, &counts));
+    cli_print(call, "Wrote %s: %s.\n", path, report(call, &counts));
     return true;
-}
-
-static bool restore(struct cli_call *call, rd_kafka_t *kafka)
-{
-    const char *path = cli_text(call, "FILE");
-    struct archive archive = {.file = fopen(path, "r")};
-    if (archive.file == NULL)
-        return cli_fail(call, "Cannot read %s: %s.", path, strerror(errno));
-    bool ok = backup_restore(call, kafka, &archive, admin_dry_run(call));
-    archive_deinit(&archive);
-    (void)fclose(archive.file);
-    return ok;
-}
-
-static bool mend(struct cli_call *call, rd_kafka_t *kafka)
-{
-    return backup_mend(call, kafka, cli_text(call, "WORKER"), admin_dry_run(call));
-}
-
-static bool with_kafka(struct cli_call *call, bool (*run)(struct cli_call *, rd_kafka_t *))
-{
-    struct lw_error error;
-    rd_kafka_t *kafka = lw_admin_open(call->settings, "lootworks-backup", &error);
-    if (kafka == NULL)
-        return cli_fail(call, "%s", error.text);
-    bool ok = run(call, kafka);
-    rd_kafka_destroy(kafka);
-    return ok;
-}
-
-static bool run_backup(struct cli_call *call)
-{
-    return with_kafka(call, back_up);
 }
 
 static bool run_restore(struct cli_call *call)
 {
-    return with_kafka(call, restore);
+    cli_put(call, "dry_run", json_boolean(call->op->dry_run));
+    struct lw_restored restored;
+    if (!lw_restore(call->op, cli_text(call, "FILE"), &restored))
+        return false;
+    json_t *partitions = json_object();
+    cli_put(call, "partitions", partitions);
+    cli_put(call, "written", json_integer((json_int_t)restored.written));
+    cli_print(call, "%s under the prefix '%s': %s.\n",
+              call->op->dry_run ? "Would restore" : "Restored", call->settings->prefix,
+              report(call, &restored.layout.counts));
+    for (size_t i = 0; i < LW_COUNT(restored.layout.workers); i++) {
+        const struct layout_worker *worker = &restored.layout.workers[i];
+        if (worker->present)
+            json_object_set_new(partitions, worker->name, json_integer(worker->partitions));
+        if (layout_moves(worker))
+            cli_print(call, "  %s goes from %" PRId32 " partitions to %" PRId32 ".\n", worker->name,
+                      worker->progress.partition_count, worker->partitions);
+    }
+    return true;
 }
 
 static bool run_mend(struct cli_call *call)
 {
-    return with_kafka(call, mend);
+    cli_put(call, "dry_run", json_boolean(call->op->dry_run));
+    struct lw_mended mended;
+    if (!lw_mend_state(call->op, cli_text(call, "WORKER"), cli_has(call, "--force"), &mended))
+        return false;
+    cli_put(call, "rows", json_integer((json_int_t)mended.rows));
+    cli_print(call, "%s %s from Redis to %s.\n", call->op->dry_run ? "Would copy" : "Copied",
+              words_count(call->arena, mended.rows, "row"), mended.topic);
+    return true;
 }
 
 CLI_TOPIC(
@@ -83,7 +89,7 @@ CLI_TOPIC(
         .summary = "Fill new topics from a backup, with any partition count",
         .help = "It creates the topics that are missing, and refuses any that hold other "
                 "records. If it is cut short, run it again; no worker starts until it ends.",
-        .flags = {ADMIN_DRY_RUN_FLAG},
+        .flags = {CLI_DRY_RUN_FLAG},
         .examples = {"state restore lootworks.backup --prefix lootworks2 "
                      "--topics-partitions 24"},
         .reach = CLI_LIVE,
@@ -97,7 +103,7 @@ CLI_TOPIC(
         .help = "Stop that worker first. It refuses unless Redis's copy is whole, and as recent as "
                 "the last commands that were decided. If it is cut short, run it again.",
         .flags = {{"--force", NULL, "take a copy that is not known to be recent"},
-                  ADMIN_DRY_RUN_FLAG},
+                  CLI_DRY_RUN_FLAG},
         .examples = {"state mend crates"},
         .reach = CLI_LIVE,
         .run = run_mend,

@@ -1,8 +1,8 @@
 /* `topics create`, `topics check` and `topics accept`. */
 #include "kafka/topics.h"
 #include "cli/call.h"
-#include "game/contracts.h"
 #include "operations/cluster/accept.h"
+#include "operations/workers.h"
 
 static const char *const health_names[] = {
     [LW_TOPIC_FINE] = "fine",
@@ -24,10 +24,9 @@ static json_t *show_topic(struct cli_call *call, const struct lw_topic_status *t
 
 static bool visit(struct cli_call *call, __typeof__(lw_topics_check) *action)
 {
-    struct cli_values workers = cli_list(call, "WORKER");
-    if (workers.count == 0)
-        for (size_t i = 0; i < LW_CONTRACT_COUNT; i++)
-            LW_APPEND(call->arena, workers.items, workers.count, lw_contracts[i]->name);
+    struct lw_names workers;
+    if (!lw_workers_chosen(call->op, cli_list(call, "WORKER"), &workers))
+        return false;
     struct lw_topics topics;
     struct lw_error error;
     if (!action(call->arena, call->settings, workers.items, workers.count, &topics, &error))
@@ -52,6 +51,19 @@ static bool create(struct cli_call *call)
 static bool check(struct cli_call *call)
 {
     return visit(call, lw_topics_check);
+}
+
+static bool accept_topics(struct cli_call *call)
+{
+    struct lw_names accepted;
+    if (!lw_topics_accept(call->op, cli_text(call, "WORKER"), &accepted))
+        return false;
+    cli_put(call, "accepted", cli_json_texts(accepted));
+    for (size_t i = 0; i < accepted.count; i++)
+        cli_print(call, "Accepted the new %s.\n", accepted.items[i]);
+    if (accepted.count == 0)
+        cli_print(call, "No topic of %s was made again.\n", cli_text(call, "WORKER"));
+    return true;
 }
 
 CLI_TOPIC(topics, "Cluster",

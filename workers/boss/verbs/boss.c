@@ -21,7 +21,7 @@ static const char *const state_names[] = {
 /* The result's body. NULL is reported. */
 static const void *ask(struct cli_call *call, const char *subject, const void *body)
 {
-    struct cli_request request = {.worker = "boss", .subject = subject, .body = body};
+    struct lw_request request = {.worker = "boss", .subject = subject, .body = body};
     return cli_ask(call, &request) ? request.result : NULL;
 }
 
@@ -228,14 +228,14 @@ static bool hit(struct cli_call *call)
     blow->player_name = LW_BORROW(cli_text(call, "PLAYER"));
     const char *player;
     if (!cli_number(call, "DAMAGE", 0, DBL_MAX, &blow->damage) ||
-        !cli_player(call, blow->player_name, &player))
+        !lw_player_find(call->op, blow->player_name, &player))
         return false;
     blow->player = LW_BORROW(player);
 
-    struct cli_request look = {.worker = "boss",
-                               .subject = id,
-                               .body = LW_NEW(call->arena, GetEncounter),
-                               .request_id = cli_fresh_id(call->arena)};
+    struct lw_request look = {.worker = "boss",
+                              .subject = id,
+                              .body = LW_NEW(call->arena, GetEncounter),
+                              .fresh_id = true};
     if (!cli_ask(call, &look))
         return false;
     blow->body = ((const EncounterDetails *)look.result)->status->body;

@@ -6,12 +6,12 @@
 #include "cli/show/times.h"
 #include "cli/show/words.h"
 #include "game/player.h"
-#include "operations/admin/crate_pause.h"
+#include "operations/players/many.h"
+#include "operations/workers.h"
 #include "proto/crates.h"
 #include "workers/crates/config.h"
 #include "workers/crates/verbs/stock.h"
 
-#define WORKER "crates"
 #define PERMISSION_FLAG                                                              \
     {                                                                                \
         "--permission", "NODE",                                                      \
@@ -55,60 +55,11 @@ static void put_stats(struct cli_call *call, const CrateStats *stats)
 /* Sends the body about PLAYER, and returns the result's. NULL is reported. */
 static const void *ask_about_player(struct cli_call *call, const void *body)
 {
-    struct cli_request request = {.worker = WORKER, .body = body};
+    struct lw_request request = {.body = body};
     if (!cli_ask_about_player(call, &request))
         return NULL;
     cli_put_message(call, request.result);
     return request.result;
-}
-
-/* Every target is looked up before any gets a key. One that is named twice counts once. */
-static bool find_targets(struct cli_call *call, struct lw_map *targets)
-{
-    struct cli_values players = cli_list(call, "PLAYER");
-    for (size_t i = 0; i < players.count; i++) {
-        const char *id;
-        if (!cli_player(call, players.items[i], &id))
-            return false;
-        lw_map_put(call->arena, targets, id, players.items[i]);
-    }
-    return true;
-}
-
-/* A request for each target. A request id counts for one player, so all of them share the call's.
- */
-static struct cli_request *for_each(struct cli_call *call, const struct lw_map *targets,
-                                    const void *body)
-{
-    struct cli_request *requests = LW_ALLOC(call->arena, struct cli_request, targets->count);
-    for (size_t i = 0; i < targets->count; i++)
-        requests[i] = (struct cli_request){.worker = WORKER,
-                                           .subject = targets->entries[i].key,
-                                           .body = body,
-                                           .request_id = cli_request_id(call)};
-    return requests;
-}
-
-/* The worker passes the keys on unanswered, so a dry run first finds what the order has paid. */
-static bool count_paid(struct cli_call *call, const GiveKeys *keys, const struct lw_map *targets,
-                       size_t *paid)
-{
-    struct cli_request *checks = for_each(call, targets, keys);
-    for (size_t i = 0; i < targets->count; i++)
-        checks[i].dry_run = true;
-    if (!cli_ask_all(call, checks, targets->count))
-        return false;
-    for (size_t i = 0; i < targets->count; i++) {
-        const Refusal *refusal = checks[i].header->refusal;
-        *paid += checks[i].header->repeated ? 1 : 0;
-        if (refusal != NULL && !lw_was_settled(&checks[i]) &&
-            !lw_text_equal(refusal->code, "TOO_OLD")) {
-            cli_put(call, "refusal", lw_json_from_message(refusal, LW_JSON_DEFAULTS));
-            return cli_fail(call, "Refused (%s) for %s, so nobody got keys: %s", refusal->code,
-                            (const char *)targets->entries[i].value, refusal->message);
-        }
-    }
-    return true;
 }
 
 /* The keys are in each player's partition by now, so an answer from there comes after them. */
@@ -116,7 +67,7 @@ static bool await_keys(struct cli_call *call, const GiveKeys *keys, const struct
 {
     GetCrateStats *get = LW_NEW(call->arena, GetCrateStats);
     get->crate = keys->crate;
-    return cli_ask_all(call, for_each(call, targets, get), targets->count);
+    return lw_ask_each(call->op, targets, get) != NULL;
 }
 
 static bool give_to_many(struct cli_call *call, GiveKeys *keys, const struct lw_map *targets)
@@ -125,10 +76,12 @@ static bool give_to_many(struct cli_call *call, GiveKeys *keys, const struct lw_
     many->keys = keys;
     for (size_t i = 0; i < targets->count; i++)
         LW_APPEND(call->arena, many->players, many->n_players, LW_BORROW(targets->entries[i].key));
-    struct cli_request request = {.worker = WORKER, .subject = "cli", .body = many};
+    struct lw_request request = {.subject = "cli", .body = many};
     size_t paid = 0;
     cli_put(call, "players", json_integer((json_int_t)targets->count));
-    if (!count_paid(call, keys, targets, &paid))
+    /* The worker passes the keys on unanswered, so a dry run first finds what the order has paid.
+     */
+    if (!lw_grant_check_each(call->op, targets, keys, &paid))
         return false;
     cli_put(call, "paid_before", json_integer((json_int_t)paid));
     if (!cli_ask(call, &request) || !await_keys(call, keys, targets))
@@ -143,7 +96,7 @@ static bool give_to_many(struct cli_call *call, GiveKeys *keys, const struct lw_
     return true;
 }
 
-static void print_change(struct cli_call *call, const struct cli_request *request, const char *did,
+static void print_change(struct cli_call *call, const struct lw_request *request, const char *did,
                          int64_t amount, const char *player)
 {
     const CrateStats *stats = request->result;
@@ -162,12 +115,13 @@ static bool give(struct cli_call *call)
     keys->reason = LW_BORROW(cli_text_or(call, "--reason", ""));
     if (!cli_integer(call, "N", 1, INT64_MAX, &keys->amount))
         return false;
-    struct cli_values players = cli_list(call, "PLAYER");
+    struct lw_names players = cli_list(call, "PLAYER");
     struct lw_map targets = {0};
     if (players.count > 1)
-        return find_targets(call, &targets) && give_to_many(call, keys, &targets);
+        return lw_players_find(call->op, cli_list(call, "PLAYER"), &targets) &&
+               give_to_many(call, keys, &targets);
 
-    struct cli_request request = {.worker = WORKER, .body = keys};
+    struct lw_request request = {.body = keys};
     bool waits;
     if (!cli_grant(call, players.items[0], &request, &waits))
         return false;
@@ -182,11 +136,9 @@ static const char *removed(const struct cli_call *call)
     return cli_has(call, "--dry-run") ? "Would remove" : "Removed";
 }
 
-static bool remove_from_many(struct cli_call *call, struct cli_request *requests,
+static bool remove_from_many(struct cli_call *call, struct lw_request *requests,
                              const struct lw_map *targets, int64_t amount)
 {
-    if (!cli_ask_all(call, requests, targets->count))
-        return false;
     json_t *refused = json_array();
     for (size_t i = 0; i < targets->count; i++) {
         const char *player = targets->entries[i].value;
@@ -212,12 +164,16 @@ static bool remove_keys(struct cli_call *call)
     keys->crate = LW_BORROW(cli_text(call, "CRATE"));
     keys->reason = LW_BORROW(cli_text_or(call, "--reason", ""));
     struct lw_map targets = {0};
-    if (!cli_integer(call, "N", 1, INT64_MAX, &keys->amount) || !find_targets(call, &targets))
+    if (!cli_integer(call, "N", 1, INT64_MAX, &keys->amount) ||
+        !lw_players_find(call->op, cli_list(call, "PLAYER"), &targets))
         return false;
-    struct cli_request *requests = for_each(call, &targets, keys);
+    struct lw_request *requests = lw_ask_each(call->op, &targets, keys);
+    if (requests == NULL)
+        return false;
     if (targets.count != 1)
         return remove_from_many(call, requests, &targets, keys->amount);
-    if (!cli_ask(call, requests))
+    const Refusal *refusal = requests->header->refusal;
+    if (!cli_answered(call, refusal == NULL || lw_fail_refused(call->op, refusal), requests))
         return false;
     print_change(call, requests, removed(call), keys->amount, targets.entries[0].value);
     return true;
@@ -329,10 +285,10 @@ static bool show_stats(struct cli_call *call)
 
 static bool list_crates(struct cli_call *call)
 {
-    struct cli_request request = {
-        .worker = WORKER, .subject = CLI_NOBODY, .body = LW_NEW(call->arena, ListCrates)};
+    struct lw_request request = {.subject = LW_NOBODY, .body = LW_NEW(call->arena, ListCrates)};
     const char *player = cli_text(call, "PLAYER");
-    if ((player != NULL && !cli_player(call, player, &request.subject)) || !cli_ask(call, &request))
+    if ((player != NULL && !lw_player_find(call->op, player, &request.subject)) ||
+        !cli_ask(call, &request))
         return false;
     const CrateList *list = request.result;
     json_t *crates = json_array();
@@ -407,7 +363,11 @@ static bool show_odds(struct cli_call *call)
 static bool switch_crate(struct cli_call *call, bool paused)
 {
     const char *crate = cli_text(call, "CRATE");
-    if (!crate_pause_set(call, crate, paused))
+    PauseCrate *pause = LW_NEW(call->arena, PauseCrate);
+    ResumeCrate *resume = LW_NEW(call->arena, ResumeCrate);
+    pause->crate = resume->crate = LW_BORROW(crate);
+    pause->reason = resume->reason = lw_call_reason(call->op);
+    if (!lw_tell_partitions(call->op, paused ? &pause->base : &resume->base))
         return false;
     cli_put(call, "paused", json_boolean(paused));
     if (cli_has(call, "--dry-run"))

@@ -3,7 +3,7 @@
 #include "cli/show/words.h"
 #include "proto/enchant.h"
 
-static const CoinBalance *put_answer(struct cli_call *call, const struct cli_request *request)
+static const CoinBalance *put_answer(struct cli_call *call, const struct lw_request *request)
 {
     cli_put(call, "player", json_string(request->subject));
     cli_put_message(call, request->result);
@@ -13,7 +13,7 @@ static const CoinBalance *put_answer(struct cli_call *call, const struct cli_req
 /* NULL is reported. */
 static const CoinBalance *ask(struct cli_call *call, const void *body)
 {
-    struct cli_request request = {.worker = "enchant", .body = body};
+    struct lw_request request = {.worker = "enchant", .body = body};
     if (!cli_ask_about_player(call, &request))
         return NULL;
     return put_answer(call, &request);
@@ -39,11 +39,11 @@ static bool check_realm(struct cli_call *call)
 {
     if (!cli_has(call, "--realm"))
         return true;
-    struct cli_request request = {.worker = "enchant",
-                                  .subject = "00000000-0000-0000-0000-000000000000",
-                                  .body = LW_NEW(call->arena, GetCoins),
-                                  .request_id = cli_fresh_id(call->arena)};
-    if (!cli_ask_all(call, &request, 1))
+    struct lw_request request = {.worker = "enchant",
+                                 .subject = "00000000-0000-0000-0000-000000000000",
+                                 .body = LW_NEW(call->arena, GetCoins),
+                                 .fresh_id = true};
+    if (!lw_ask_all(call->op, &request, 1))
         return false;
     const CoinBalance *balance = request.result;
     return balance == NULL || balance->outside_economy ||
@@ -55,7 +55,7 @@ static bool give(struct cli_call *call)
 {
     GiveCoins *body = LW_NEW(call->arena, GiveCoins);
     body->reason = LW_BORROW(cli_text_or(call, "--reason", ""));
-    struct cli_request request = {.worker = "enchant", .body = body};
+    struct lw_request request = {.worker = "enchant", .body = body};
     bool waits;
     if (!cli_integer(call, "N", 1, INT64_MAX, &body->amount) || !check_realm(call) ||
         !cli_grant(call, cli_text(call, "PLAYER"), &request, &waits))

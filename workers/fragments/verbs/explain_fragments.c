@@ -13,7 +13,7 @@ static bool read_offer(struct cli_call *call, const struct fragments_config *con
     int64_t stack = 1;
     if (!cli_integer(call, "--stack", 1, INT32_MAX, &stack))
         return false;
-    struct cli_values permissions = cli_list(call, "--permission");
+    struct lw_names permissions = cli_list(call, "--permission");
     char *world = LW_BORROW(cli_text_or(call, "--world", ""));
     if (cli_has(call, "--block")) {
         if (stack > 1)

@@ -4,7 +4,7 @@
 #include "cli/ask.h"
 #include "cli/show/grid.h"
 #include "cli/show/words.h"
-#include "proto/mailbox.h"
+#include "operations/players/many.h"
 #include "workers/fragments/offer.h"
 
 enum {
@@ -23,7 +23,7 @@ static bool read_amount(struct cli_call *call, int64_t min, int64_t *thousandths
 }
 
 static const FragmentsBalance *print_balance(struct cli_call *call,
-                                             const struct cli_request *request)
+                                             const struct lw_request *request)
 {
     const FragmentsBalance *balance = request->result;
     cli_put(call, "player", json_string(request->subject));
@@ -36,7 +36,7 @@ static const FragmentsBalance *print_balance(struct cli_call *call,
 /* Prints the balance after the command. NULL is reported. */
 static const FragmentsBalance *ask(struct cli_call *call, const void *body)
 {
-    struct cli_request request = {.worker = "fragments", .body = body};
+    struct lw_request request = {.worker = "fragments", .body = body};
     if (!cli_ask_about_player(call, &request))
         return NULL;
     return print_balance(call, &request);
@@ -46,7 +46,7 @@ static bool give(struct cli_call *call)
 {
     GiveFragments *body = LW_NEW(call->arena, GiveFragments);
     body->reason = LW_BORROW(cli_text_or(call, "--reason", ""));
-    struct cli_request request = {.worker = "fragments", .body = body};
+    struct lw_request request = {.worker = "fragments", .body = body};
     bool waits = false;
     if (!read_amount(call, 1, &body->thousandths) ||
         !cli_grant(call, cli_text(call, "PLAYER"), &request, &waits))
@@ -87,7 +87,7 @@ static bool transfer(struct cli_call *call)
     SendFragments *body = LW_NEW(call->arena, SendFragments);
     const char *to = NULL;
     if (!read_amount(call, 1, &body->thousandths) ||
-        !cli_player(call, cli_text(call, "RECEIVER"), &to))
+        !lw_player_find(call->op, cli_text(call, "RECEIVER"), &to))
         return false;
     body->to = LW_BORROW(to);
     return ask(call, body) != NULL;
@@ -105,7 +105,7 @@ static bool read_top(struct cli_call *call, size_t limit, FragmentsTop *top)
         size_t left = limit - top->n_entries;
         get->limit = left < TOP_PAGE_ENTRIES ? (uint32_t)left : TOP_PAGE_ENTRIES;
         get->after = top->next;
-        struct cli_request request = {.worker = "fragments", .subject = "top", .body = get};
+        struct lw_request request = {.worker = "fragments", .subject = "top", .body = get};
         if (!cli_ask(call, &request))
             return false;
         const FragmentsTop *page = request.result;
@@ -115,21 +115,6 @@ static bool read_top(struct cli_call *call, size_t limit, FragmentsTop *top)
         top->partial |= page->partial;
     } while (top->next[0] != '\0' && top->n_entries < limit);
     return true;
-}
-
-/* The mailbox knows the name of each player's latest join. A name stays "" if it does not. */
-static bool read_names(struct cli_call *call, const FragmentsTop *top, const char **names)
-{
-    struct cli_request *requests = LW_ALLOC(call->arena, struct cli_request, top->n_entries);
-    const ListMailbox *list = LW_NEW(call->arena, ListMailbox);
-    for (size_t i = 0; i < top->n_entries; i++)
-        requests[i] = (struct cli_request){"mailbox", top->entries[i]->player, .body = list};
-    bool answered = cli_has(call, "--no-names") || cli_ask_all(call, requests, top->n_entries);
-    for (size_t i = 0; i < top->n_entries; i++) {
-        const MailboxPage *page = requests[i].result;
-        names[i] = page != NULL ? page->name : "";
-    }
-    return answered;
 }
 
 static void print_top(struct cli_call *call, const FragmentsTop *top, const char *const *names)
@@ -162,8 +147,13 @@ static bool show_top(struct cli_call *call)
         return false;
     if (top->partial)
         cli_note(call, "A partition is being restored, and its players are left out.");
+    struct lw_names players = {0};
     const char **names = LW_ALLOC(call->arena, const char *, top->n_entries);
-    bool named = read_names(call, top, names);
+    for (size_t i = 0; i < top->n_entries; i++) {
+        LW_APPEND(call->arena, players.items, players.count, top->entries[i]->player);
+        names[i] = "";
+    }
+    bool named = cli_has(call, "--no-names") || lw_player_names(call->op, players, &names);
     print_top(call, top, names);
     return named;
 }

@@ -1,10 +1,10 @@
 /* `cases`: value whose fate nobody can tell. */
+#include "operations/mailbox/cases.h"
 #include "audit/event.h"
+#include "cli/ask.h"
 #include "cli/show/grid.h"
 #include "cli/show/words.h"
-#include "decision/input.h"
 #include "game/contracts.h"
-#include "operations/support/desk.h"
 
 #define RESOLUTION "pay|received|discard"
 
@@ -32,7 +32,7 @@ static void print_list(struct cli_call *call, Case *const *cases, size_t count)
         grid_column(&grid, headings[i], false);
     for (size_t i = 0; i < count; i++) {
         grid_cell(&grid, cases[i]->case_id);
-        grid_cell(&grid, desk_time(call->arena, cases[i]->opened_at_ms));
+        grid_cell(&grid, cli_time(call->arena, cases[i]->opened_at_ms));
         grid_cell(&grid, kind_of(cases[i])->name);
         grid_cell(&grid, cases[i]->cause->code);
         grid_cell(&grid, cases[i]->server_id);
@@ -46,52 +46,19 @@ static void print_list(struct cli_call *call, Case *const *cases, size_t count)
 
 static bool list(struct cli_call *call)
 {
-    ListCases *query = LW_NEW(call->arena, ListCases);
-    const char *subject = "cases";
-    query->awaiting_saves = cli_has(call, "--awaiting-saves");
-    query->of_subject = cli_has(call, "PLAYER");
-    if (query->of_subject && !cli_player(call, cli_text(call, "PLAYER"), &subject))
+    const CasePage *page =
+        lw_cases_list(call->op, cli_text(call, "PLAYER"), cli_has(call, "--awaiting-saves"));
+    if (page == NULL)
         return false;
-
-    Case **cases = NULL;
-    size_t count = 0;
-    bool partial = false;
     json_t *listed = json_array();
     cli_put(call, "cases", listed);
-    do {
-        const CasePage *page = desk_query(call, subject, query);
-        if (page == NULL)
-            return false;
-        for (size_t i = 0; i < page->n_cases; i++) {
-            LW_APPEND(call->arena, cases, count, page->cases[i]);
-            json_array_append_new(listed, desk_json(page->cases[i]));
-        }
-        partial = partial || page->partial;
-        query->after = page->next;
-    } while (*query->after != '\0');
-
-    print_list(call, cases, count);
-    cli_put(call, "partial", json_boolean(partial));
-    if (partial)
+    for (size_t i = 0; i < page->n_cases; i++)
+        json_array_append_new(listed, cli_json(page->cases[i]));
+    print_list(call, page->cases, page->n_cases);
+    cli_put(call, "partial", json_boolean(page->partial));
+    if (page->partial)
         cli_note(call, "Part of the mailbox is being restored, so some cases may be missing.");
     return true;
-}
-
-/* A subject may have colons of its own. NULL is reported. */
-static const char *subject_of(struct cli_call *call, const char *case_id)
-{
-    char *subject = strchr(lw_text_copy(call->arena, case_id), ':');
-    for (int i = 0; i < 2 && subject != NULL; i++) {
-        char *last = strrchr(subject + 1, ':');
-        if (last != NULL)
-            *last = '\0';
-        else
-            subject = NULL;
-    }
-    if (subject != NULL && lw_subject_is_well_formed(subject + 1))
-        return subject + 1;
-    cli_usage_error(call, "'%s' is not a case's id. `lootworks cases list` shows them.", case_id);
-    return NULL;
 }
 
 static void print_field(struct cli_call *call, const char *label, const char *text)
@@ -121,7 +88,7 @@ static void print_case(struct cli_call *call, const Case *shown)
     print_field(call, "kind", kind_of(shown)->name);
     print_field(call, "about", shown->subject);
     print_field(call, "opened",
-                lw_text_format(arena, "%s UTC", desk_time(arena, shown->opened_at_ms)));
+                lw_text_format(arena, "%s UTC", cli_time(arena, shown->opened_at_ms)));
     print_field(call, "cause",
                 lw_text_format(arena, "%s: %s", shown->cause->code, shown->cause->message));
     print_field(call, "server", shown->server_id);
@@ -136,10 +103,7 @@ static void print_case(struct cli_call *call, const Case *shown)
 
 static bool show(struct cli_call *call)
 {
-    ShowCase *query = LW_NEW(call->arena, ShowCase);
-    query->case_id = LW_BORROW(cli_text(call, "CASE"));
-    const char *subject = subject_of(call, query->case_id);
-    const Case *shown = subject != NULL ? desk_query(call, subject, query) : NULL;
+    const Case *shown = lw_case_get(call->op, cli_text(call, "CASE"));
     if (shown == NULL)
         return false;
     cli_put_message(call, shown);
@@ -156,30 +120,27 @@ static bool show(struct cli_call *call)
 
 static bool resolve(struct cli_call *call)
 {
-    const char *choice = cli_text(call, RESOLUTION), *player = "";
-    ResolveCase *body = LW_NEW(call->arena, ResolveCase);
-    body->case_id = LW_BORROW(cli_text(call, "CASE"));
-    body->reason = LW_BORROW(cli_text(call, "--reason"));
-    body->dry_run = cli_has(call, "--dry-run");
-    body->resolution = lw_text_equal(choice, "pay")        ? CASE_RESOLUTION_PAY
-                       : lw_text_equal(choice, "received") ? CASE_RESOLUTION_RECEIVED
-                                                           : CASE_RESOLUTION_DISCARD;
-    struct cli_request request = {
-        .worker = "mailbox", .subject = subject_of(call, body->case_id), .body = body};
-    if (request.subject == NULL ||
-        (cli_has(call, "--player") && !cli_player(call, cli_text(call, "--player"), &player)))
-        return false;
-    body->player = LW_BORROW(player);
-    if (!desk_change(call, &request))
+    const char *choice = cli_text(call, RESOLUTION);
+    struct lw_resolution resolution = {cli_text(call, "CASE"), CASE_RESOLUTION_DISCARD,
+                                       cli_text(call, "--player")};
+    if (lw_text_equal(choice, "pay"))
+        resolution.resolution = CASE_RESOLUTION_PAY;
+    else if (lw_text_equal(choice, "received"))
+        resolution.resolution = CASE_RESOLUTION_RECEIVED;
+    struct lw_request request;
+    bool resolved = lw_case_resolve(call->op, resolution, &request);
+    if (!(call->op->dry_run ? resolved : cli_answered(call, resolved, &request)))
         return false;
 
     const Case *closed = request.result;
     cli_put(call, "resolution", json_string(choice));
-    cli_put(call, "case", desk_json(closed));
+    cli_put(call, "case", cli_json(closed));
     print_case(call, closed);
-    const char *paying = body->resolution == CASE_RESOLUTION_PAY ? kind_of(closed)->paying : NULL;
-    cli_print(call, "\n%s as '%s', which %s.\n", body->dry_run ? "Would be resolved" : "Resolved",
-              choice, paying != NULL ? paying : "pays nothing");
+    const char *paying =
+        resolution.resolution == CASE_RESOLUTION_PAY ? kind_of(closed)->paying : NULL;
+    cli_print(call, "\n%s as '%s', which %s.\n",
+              call->op->dry_run ? "Would be resolved" : "Resolved", choice,
+              paying != NULL ? paying : "pays nothing");
     return true;
 }
 
@@ -208,7 +169,7 @@ CLI_TOPIC(cases, "Support",
               .summary = "Close a case, and record who did and why",
               .help = "Look at the player's saved data first. Choose pay if it lacks the value, "
                       "received if it has it, and discard to close the case unpaid.",
-              .flags = {DESK_CHANGE_FLAGS,
+              .flags = {CLI_REQUIRED_REASON_FLAG,
                         {"--player", "PLAYER", "whom to pay, if the case is about no player"}},
               .examples = {"cases resolve mailbox:069a79f4-44e9-4726-a5be-fca90e38aaf5:12:1 pay "
                            "--reason rollback"},

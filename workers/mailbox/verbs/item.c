@@ -9,7 +9,7 @@ static bool give(struct cli_call *call)
     int64_t amount = 1;
     int64_t level = 1;
     GiveCustomItem *body = LW_NEW(call->arena, GiveCustomItem);
-    struct cli_request request = {.worker = "workshop", .body = body};
+    struct lw_request request = {.worker = "workshop", .body = body};
     if (!cli_integer(call, "N", 1, LW_ITEM_MAX_AMOUNT, &amount) ||
         !cli_integer(call, "--level", 0, LW_CUSTOM_ITEM_LEVEL_MAX, &level))
         return false;

@@ -2,10 +2,10 @@
 #include <inttypes.h>
 
 #include "audit/event.h"
-#include "audit/recorded.h"
+#include "cli/ask.h"
 #include "cli/audit.h"
 #include "game/goods.h"
-#include "operations/support/desk.h"
+#include "operations/mailbox/deliveries.h"
 
 enum {
     LISTED_DEFAULT = 50
@@ -15,7 +15,7 @@ static const char *state_text(struct lw_arena *arena, const Delivery *delivery)
 {
     if (delivery->state == DELIVERY_STATE_HELD)
         return lw_text_format(arena, "held by %s until %s", delivery->server_id,
-                              desk_time(arena, delivery->lease_ends_at_ms));
+                              cli_time(arena, delivery->lease_ends_at_ms));
     if (delivery->state == DELIVERY_STATE_IN_DOUBT)
         return lw_text_format(arena, "in doubt, as the case %s", delivery->case_id);
     return "pending";
@@ -31,7 +31,7 @@ static void print_delivery(struct cli_call *call, const Delivery *delivery)
     struct lw_arena *arena = call->arena;
     cli_print(call, "\n%s\n  %s%s; deposited %s%s%s\n", delivery->delivery_id,
               state_text(arena, delivery), realm_text(arena, delivery->realm),
-              desk_time(arena, delivery->deposited_at_ms), *delivery->reason ? " for " : "",
+              cli_time(arena, delivery->deposited_at_ms), *delivery->reason ? " for " : "",
               delivery->reason);
     for (size_t i = 0; i < delivery->n_goods; i++)
         cli_print(call, "  - %s\n", event_good_text(arena, delivery->goods[i]));
@@ -53,47 +53,27 @@ static bool list(struct cli_call *call)
     /* A script that asks for JSON gets all of it, unless it asks for less. */
     int64_t limit = call->wants_json ? INT32_MAX : LISTED_DEFAULT;
     if (!cli_integer(call, "--limit", 1, INT32_MAX, &limit) ||
-        !cli_player(call, cli_text(call, "PLAYER"), &player))
+        !lw_player_find(call->op, cli_text(call, "PLAYER"), &player))
+        return false;
+    const MailboxPage *page =
+        lw_deliveries_list(call->op, player, cli_text_or(call, "--after", ""), (size_t)limit);
+    if (page == NULL)
         return false;
     json_t *deliveries = json_array();
     cli_put(call, "deliveries", deliveries);
-    ListMailbox *query = LW_NEW(call->arena, ListMailbox);
-    query->after = LW_BORROW(cli_text_or(call, "--after", ""));
-    do {
-        query->limit = (uint32_t)((size_t)limit - json_array_size(deliveries));
-        const MailboxPage *page = desk_query(call, player, query);
-        if (page == NULL)
-            return false;
-        if (json_array_size(deliveries) == 0)
-            show_player(call, player, page);
-        query->after = page->next;
-        for (size_t i = 0; i < page->n_deliveries; i++) {
-            if (!call->wants_json)
-                print_delivery(call, page->deliveries[i]);
-            json_array_append_new(deliveries, desk_json(page->deliveries[i]));
-        }
-    } while (*query->after != '\0' && json_array_size(deliveries) < (size_t)limit);
-
-    cli_put(call, "next", lw_json_string(query->after));
-    if (*query->after != '\0')
-        cli_print(call, "\nMore is owed. For the next page, add --after %s\n", query->after);
+    show_player(call, player, page);
+    for (size_t i = 0; i < page->n_deliveries; i++) {
+        if (!call->wants_json)
+            print_delivery(call, page->deliveries[i]);
+        json_array_append_new(deliveries, cli_json(page->deliveries[i]));
+    }
+    cli_put(call, "next", lw_json_string(page->next));
+    if (*page->next != '\0')
+        cli_print(call, "\nMore is owed. For the next page, add --after %s\n", page->next);
     if (json_array_size(deliveries) == 0)
         cli_print(call,
                   cli_has(call, "--after") ? "Nothing more is owed.\n" : "Nothing is owed.\n");
     return true;
-}
-
-static bool keep_only(struct cli_call *call, Reissue *reissue, int64_t position)
-{
-    for (size_t i = 0; i < reissue->n_items; i++) {
-        if (reissue->items[i]->position != position)
-            continue;
-        reissue->items += i;
-        reissue->n_items = 1;
-        return true;
-    }
-    return cli_fail(call, "%s has no item %" PRId64 " to restore. --dry-run alone lists them.",
-                    reissue->record, position);
 }
 
 static void show_reissue(struct cli_call *call, const struct recorded *found, const char *realm)
@@ -102,12 +82,12 @@ static void show_reissue(struct cli_call *call, const struct recorded *found, co
     const Reissue *reissue = found->reissue;
     cli_print(call, "%s to %s%s, from %s of %s:\n", reissue->dry_run ? "Would restore" : "Restored",
               found->player, realm_text(arena, realm), reissue->record,
-              desk_time(arena, found->at_ms));
+              cli_time(arena, found->at_ms));
     json_t *items = json_array();
     for (size_t i = 0; i < reissue->n_items; i++) {
         cli_print(call, "  %" PRIu32 ". %s\n", reissue->items[i]->position,
                   event_good_text(arena, lw_good_item(arena, reissue->items[i]->item)));
-        json_array_append_new(items, desk_json(reissue->items[i]));
+        json_array_append_new(items, cli_json(reissue->items[i]));
     }
     cli_put(call, "player", lw_json_string(found->player));
     cli_put(call, "realm", lw_json_string(realm));
@@ -118,33 +98,20 @@ static void show_reissue(struct cli_call *call, const struct recorded *found, co
 static bool reissue(struct cli_call *call)
 {
     int64_t position = 0;
-    struct audit_query query = {0};
-    struct lw_error error;
-    struct recorded found;
-    if (*cli_text(call, "ID") == '\0')
-        return cli_usage_error(call, "The ID is empty.");
-    if (!cli_audit_query(call, &query) || !cli_integer(call, "--item", 1, UINT32_MAX, &position) ||
-        (cli_has(call, "--player") &&
-         !cli_player(call, cli_text(call, "--player"), &query.player)) ||
-        !(recorded_find(call->arena, query, cli_text(call, "ID"), &found, &error) ||
-          cli_fail(call, "%s", error.text)) ||
-        (position != 0 && !keep_only(call, found.reissue, position)))
+    struct lw_reissue_request request = {cli_text(call, "ID"),
+                                         .player = cli_text(call, "--player")};
+    if (!cli_audit_query(call, &request.log) ||
+        !cli_integer(call, "--item", 1, UINT32_MAX, &position))
         return false;
-    found.reissue->reason = LW_BORROW(cli_text(call, "--reason"));
-    found.reissue->dry_run = cli_has(call, "--dry-run");
-
-    struct cli_request request = {
-        .worker = "mailbox",
-        .subject = found.player,
-        .body = found.reissue,
-        .realm = cli_text_or(call, "--realm", found.realm),
-    };
-    if (!desk_change(call, &request))
+    request.position = (uint32_t)position;
+    struct lw_reissued reissued;
+    bool done = lw_reissue(call->op, request, &reissued);
+    if (!(call->op->dry_run ? done : cli_answered(call, done, &reissued.answer)))
         return false;
-    show_reissue(call, &found, request.realm);
-    if (found.reissue->dry_run)
+    show_reissue(call, &reissued.record, reissued.answer.realm);
+    if (call->op->dry_run)
         return true;
-    const Deposited *deposited = request.result;
+    const Deposited *deposited = reissued.answer.result;
     cli_put_message(call, deposited);
     cli_print(call, "The new delivery is %s.\n", deposited->delivery_id);
     return true;
@@ -171,7 +138,7 @@ CLI_TOPIC(
                 "serial, which stands for its latest revision. The items go to the player "
                 "and the realm of that record. Lootworks cannot see inventories: check first "
                 "that the player has really lost them.",
-        .flags = {DESK_CHANGE_FLAGS,
+        .flags = {CLI_REQUIRED_REASON_FLAG,
                   {"--item", "N", "only this one of the record's items"},
                   {"--player", "PLAYER", "search only this player's records, which is faster"},
                   AUDIT_FILE_FLAG},

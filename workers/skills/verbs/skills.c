@@ -9,11 +9,11 @@
 #include "workers/skills/explain.h"
 
 /* The request's `result` is NULL after a failure, which is reported. */
-static struct cli_request ask(struct cli_call *call, const void *body)
+static struct lw_request ask(struct cli_call *call, const void *body)
 {
-    struct cli_request request = {.worker = "skills", .body = body};
+    struct lw_request request = {.worker = "skills", .body = body};
     if (!cli_ask_about_player(call, &request))
-        return (struct cli_request){0};
+        return (struct lw_request){0};
     cli_put(call, "player", json_string(request.subject));
     cli_put_message(call, request.result);
     return request;
@@ -21,7 +21,7 @@ static struct cli_request ask(struct cli_call *call, const void *body)
 
 static bool show(struct cli_call *call)
 {
-    struct cli_request request = ask(call, LW_NEW(call->arena, GetSkillProgress));
+    struct lw_request request = ask(call, LW_NEW(call->arena, GetSkillProgress));
     if (request.result != NULL)
         cli_show_skills(call, request.result, request.header->decided_at_ms,
                         cli_has(call, "--all"));

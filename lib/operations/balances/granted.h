@@ -1,0 +1,40 @@
+/* Finds in the audit log what a grant gave, through every command that it led to. */
+#pragma once
+
+#include "audit/log.h"
+#include "operations/call.h"
+
+enum granted_kind {
+    GRANTED_BALANCES,
+    GRANTED_DELIVERY,
+    GRANTED_WAITING,   /* For a name that nobody has joined under. */
+    GRANTED_CASE,      /* A worker refused it, and no operator has resolved that. */
+    GRANTED_UNDER_WAY, /* A command that is sent and not yet decided. */
+};
+
+struct granted_part {
+    enum granted_kind kind;
+    const char *worker;
+    const char *subject;
+    const char *id; /* Of the delivery, the case or the command. */
+    Good **goods;   /* Of a delivery. */
+    size_t good_count;
+    Movement **movements; /* All credits. */
+    size_t movement_count;
+    int64_t at_ms; /* Of the first credit. */
+};
+
+/* In the call's arena. */
+struct granted {
+    struct granted_part *parts;
+    size_t count;
+};
+
+/* An id that no grant had is an error. A grant that gave nothing has no parts. */
+bool granted_find(struct lw_call *call, struct audit_query query, const char *request_id,
+                  struct granted *granted);
+
+bool granted_is_grant(const AuditEvent *event);
+
+/* If a name passed on the event's sent command of that number: the order's id. Else NULL. */
+const char *granted_order_of_sent(const AuditEvent *event, size_t number);

@@ -1,0 +1,150 @@
+/* Sends each part of an order its own command to take it back. */
+#include "operations/balances/revoke.h"
+
+#include "game/name.h"
+#include "operations/player.h"
+#include "operations/workers.h"
+#include "proto/mailbox.h"
+
+static const void *revoke_balances(struct lw_call *call, const char *id,
+                                   const struct granted_part *part)
+{
+    RevokeGrant *revoke = LW_NEW(call->arena, RevokeGrant);
+    revoke->grant_id = LW_BORROW(id);
+    revoke->reason = lw_call_reason(call);
+    revoke->dry_run = call->dry_run;
+    revoke->granted_at_ms = part->at_ms;
+    for (size_t i = 0; i < part->movement_count; i++) {
+        Balance *granted = LW_NEW(call->arena, Balance);
+        granted->ledger = part->movements[i]->ledger;
+        granted->id = part->movements[i]->id;
+        granted->realm = part->movements[i]->realm;
+        granted->amount = part->movements[i]->delta;
+        LW_APPEND(call->arena, revoke->granted, revoke->n_granted, granted);
+    }
+    return revoke;
+}
+
+static const void *revoke_delivery(struct lw_call *call, const char *id,
+                                   const struct granted_part *part)
+{
+    RevokeDelivery *revoke = LW_NEW(call->arena, RevokeDelivery);
+    revoke->delivery_id = LW_BORROW(part->id);
+    revoke->grant_id = LW_BORROW(id);
+    revoke->reason = lw_call_reason(call);
+    revoke->dry_run = call->dry_run;
+    return revoke;
+}
+
+static const void *cancel_waiting(struct lw_call *call, const char *id)
+{
+    CancelWaitingGrant *cancel = LW_NEW(call->arena, CancelWaitingGrant);
+    cancel->grant_id = LW_BORROW(id);
+    cancel->reason = lw_call_reason(call);
+    cancel->dry_run = call->dry_run;
+    return cancel;
+}
+
+/* NULL, with the call's failure set, for a part that no command can take back. */
+static const void *command_for(struct lw_call *call, const char *id,
+                               const struct granted_part *part)
+{
+    switch (part->kind) {
+    case GRANTED_BALANCES:
+        return revoke_balances(call, id, part);
+    case GRANTED_DELIVERY:
+        return revoke_delivery(call, id, part);
+    case GRANTED_WAITING:
+        return cancel_waiting(call, id);
+    case GRANTED_CASE:
+        lw_fail(call, LW_FAIL_REFUSED,
+                "A worker refused it, so it is the case %s. Discard that case.", part->id);
+        return NULL;
+    default:
+        lw_fail(call, LW_FAIL_UNAVAILABLE,
+                "It is still on its way to the %s worker. Run this again.", part->worker);
+        return NULL;
+    }
+}
+
+static bool revoke_parts(struct lw_call *call, const char *id, struct granted granted,
+                         struct lw_revoked *revoked)
+{
+    struct lw_request *requests = LW_ALLOC(call->arena, struct lw_request, granted.count);
+    struct lw_revoked_part **asked = LW_ALLOC(call->arena, struct lw_revoked_part *, granted.count);
+    *revoked = (struct lw_revoked){LW_ALLOC(call->arena, struct lw_revoked_part, granted.count),
+                                   granted.count};
+    size_t count = 0;
+    for (size_t i = 0; i < granted.count; i++) {
+        struct lw_revoked_part *each = &revoked->parts[i];
+        each->part = granted.parts[i];
+        const void *body = command_for(call, id, &each->part);
+        if (body == NULL) {
+            each->failure = call->failure;
+            continue;
+        }
+        asked[count] = each;
+        requests[count++] = (struct lw_request){each->part.worker, each->part.subject, body,
+                                                .request_id = lw_call_request_id(call)};
+    }
+    (void)lw_ask_all(call, requests, count);
+    struct lw_failure unanswered = call->failure;
+    for (size_t i = 0; i < count; i++) {
+        if (requests[i].header == NULL)
+            asked[i]->failure = unanswered;
+        else if (!lw_all_applied(call, &requests[i], 1))
+            asked[i]->failure = call->failure;
+        else
+            asked[i]->result = requests[i].result;
+    }
+    return call->failure.kind == LW_FAIL_NONE;
+}
+
+/* A request id is only unique for one subject, so it may belong to several people's orders. */
+static bool choose_parts(struct lw_call *call, const struct lw_revoke_request *request,
+                         struct granted *granted)
+{
+    const char *player = request->player, *uuid = NULL, *name = NULL;
+    if (player != NULL && (!lw_player_parse(call, player, &uuid, &name) ||
+                           !lw_player_find_if_known(call, player, &uuid)))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < granted->count; i++) {
+        const char *subject = granted->parts[i].subject, *first = granted->parts[0].subject;
+        if (player == NULL && !request->all && !lw_text_equal(subject, first))
+            return lw_fail(call, LW_FAIL_REFUSED,
+                           "That id gave to several players, such as %s and %s. Add --player "
+                           "or --all.",
+                           first, subject);
+        if (player == NULL || (uuid != NULL && lw_text_equal(subject, uuid)) ||
+            (name != NULL && lw_text_equal(subject, name)))
+            granted->parts[kept++] = granted->parts[i];
+    }
+    granted->count = kept;
+    return kept > 0 || lw_fail(call, LW_FAIL_NOT_FOUND,
+                               "That request gave %s nothing that could be taken back.",
+                               player != NULL ? player : "anyone");
+}
+
+bool lw_revoke(struct lw_call *call, struct lw_revoke_request request, struct lw_revoked *revoked)
+{
+    *revoked = (struct lw_revoked){0};
+    struct granted granted;
+    return granted_find(call, request.log, request.id, &granted) &&
+           choose_parts(call, &request, &granted) &&
+           revoke_parts(call, request.id, granted, revoked);
+}
+
+bool lw_revoke_waiting(struct lw_call *call, const char *name, const char *id,
+                       struct lw_revoked *revoked)
+{
+    *revoked = (struct lw_revoked){0};
+    struct granted_part part = {GRANTED_WAITING, "mailbox",
+                                .subject = lw_name_subject(call->arena, name)};
+    if (part.subject == NULL)
+        return lw_fail(call, LW_FAIL_BAD_INPUT,
+                       "'%s' is no player's name, and only a grant to a name waits. Use "
+                       "`lootworks revoke`.",
+                       name);
+    return revoke_parts(call, id, (struct granted){&part, 1}, revoked);
+}

@@ -1,0 +1,34 @@
+/* Takes back what an order gave. What is already spent becomes a debt. */
+#pragma once
+
+#include "operations/balances/granted.h"
+
+struct lw_revoke_request {
+    const char *id;     /* The order's, or the grant's request id. */
+    const char *player; /* Optional. Only this player's part. */
+    bool all;           /* Every player's part, if the id gave to several. */
+    struct audit_query
+        log; /* Optional: a period, or an export. By default the cluster's whole log. */
+};
+
+struct lw_revoked_part {
+    struct granted_part part;
+    /* BalancesChanged for balances, else GrantWithdrawn. NULL if this part failed. */
+    const void *result;
+    struct lw_failure failure;
+};
+
+struct lw_revoked {
+    struct lw_revoked_part *parts;
+    size_t count;
+};
+
+/*
+ * Needs a reason. A repeat takes nothing more. If one part fails, the others are still taken back,
+ * and the call fails as the last such part did.
+ */
+bool lw_revoke(struct lw_call *call, struct lw_revoke_request request, struct lw_revoked *revoked);
+
+/* The same for an order that still waits for a name. It does not read the log. */
+bool lw_revoke_waiting(struct lw_call *call, const char *name, const char *id,
+                       struct lw_revoked *revoked);

@@ -1,0 +1,35 @@
+/* Seasons: resets of chosen ledgers, for every player. */
+#pragma once
+
+#include "base/checked.h"
+#include "operations/workers.h"
+
+/* What one reset would take. */
+struct lw_season_loss {
+    const LedgerPart *part;
+    uint64_t balances;
+    lw_sum amount;
+};
+
+struct lw_season_at_worker {
+    const char *worker;
+    const Season *season; /* It has a start time only if it had started before this call. */
+    uint64_t swept;       /* The players whom the sweep reset, and no command of their own. */
+    struct lw_season_loss *losses; /* Only in a dry run. */
+    size_t loss_count;
+};
+
+struct lw_seasons {
+    struct lw_season_at_worker *items;
+    size_t count;
+};
+
+/*
+ * Each reset is a ledger or one of its balances: "fragments", "keys:vote". The reset holds at once.
+ * This then waits until every player's is in the audit log. Needs a reason.
+ */
+bool lw_season_start(struct lw_call *call, const char *name, struct lw_names resets,
+                     struct lw_seasons *started);
+
+/* By worker, oldest first. */
+bool lw_seasons_list(struct lw_call *call, struct lw_seasons *seasons);

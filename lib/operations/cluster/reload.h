@@ -1,0 +1,26 @@
+/* Has every instance read its config folder again. The reload applies everywhere or nowhere. */
+#pragma once
+
+#include "operations/call.h"
+#include "redis/fleet.h"
+
+struct lw_reloaded_instance {
+    const char *worker;
+    const char *instance;
+    const char *outcome;          /* "reloaded", "unchanged", "refused", "no answer" and so on. */
+    struct lw_reload_reply reply; /* Zeroed if none came. */
+};
+
+struct lw_reloaded {
+    enum lw_reload_verdict verdict; /* Undecided in a dry run. */
+    struct lw_reloaded_instance *instances;
+    size_t instance_count;
+    struct lw_names problems; /* Sentences. None means success. */
+};
+
+/*
+ * With no names, it reloads every worker. It waits for the call's time-out at most. An instance
+ * that refuses or stays silent is one of the problems, and no failure. The result is also set if
+ * only the audit log's record of the reload failed.
+ */
+bool lw_reload_workers(struct lw_call *call, struct lw_names workers, struct lw_reloaded *result);

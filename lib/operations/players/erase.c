@@ -1,0 +1,96 @@
+/* Plans an erasure from what is stored, tries every step as a dry run, and then runs them. */
+#include "operations/players/erase.h"
+
+#include "decision/rows.h"
+#include "operations/players/stored.h"
+#include "operations/workers.h"
+
+struct erasure {
+    struct lw_request *steps;
+    size_t count;
+    bool dry_run;
+};
+
+static EraseSubject *plan_subject(struct lw_call *call, struct erasure *erasure, const char *worker,
+                                  const char *subject)
+{
+    EraseSubject *erase = LW_NEW(call->arena, EraseSubject);
+    erase->reason = lw_call_reason(call);
+    erase->dry_run = erasure->dry_run;
+    LW_APPEND(call->arena, erasure->steps, erasure->count,
+              {.worker = worker, .subject = subject, .body = erase});
+    return erase;
+}
+
+/* A name that the player has given up, or shares with another, keeps all but the receipts that
+ * mention them. */
+static void plan_orders(struct lw_call *call, const struct lw_stored *stored,
+                        struct erasure *erasure)
+{
+    EraseSubject *erase = NULL;
+    for (size_t i = 0; i < stored->order_count; i++) {
+        const struct named_order *order = &stored->orders[i];
+        if (erase == NULL || erase->n_only_orders == LW_PAGE_MAX_ROWS ||
+            !lw_text_equal(order->name, stored->orders[i - 1].name))
+            erase = plan_subject(call, erasure, "mailbox", order->name);
+        LW_APPEND(call->arena, erase->only_orders, erase->n_only_orders, LW_BORROW(order->id));
+    }
+}
+
+/* The name goes last, so that a run that was cut short can be repeated by that name. */
+static void plan(struct lw_call *call, const struct lw_stored *stored, struct erasure *erasure)
+{
+    for (size_t i = 0; i < stored->mentioning_count; i++) {
+        const struct lw_worker *worker = stored->mentioning[i].worker;
+        LW_APPEND(call->arena, erasure->steps, erasure->count,
+                  {worker->contract->name, stored->mentioning[i].subject,
+                   .body = worker->mentions->forget(call->arena, stored->player,
+                                                    lw_call_reason(call), erasure->dry_run)});
+    }
+    for (size_t i = 0; stored->player != NULL && i < stored->workers.count; i++)
+        if (!lw_text_equal(stored->workers.items[i], "mailbox"))
+            plan_subject(call, erasure, stored->workers.items[i], stored->player);
+    if (stored->player != NULL)
+        plan_subject(call, erasure, "mailbox", stored->player);
+    plan_orders(call, stored, erasure);
+    for (size_t i = 0; i < stored->names.count; i++)
+        if (lw_map_get(&stored->awaited, stored->names.items[i]) == NULL)
+            plan_subject(call, erasure, "mailbox", stored->names.items[i]);
+    if (stored->player == NULL)
+        plan_subject(call, erasure, "mailbox", stored->name);
+}
+
+static bool run(struct lw_call *call, const struct lw_stored *stored, bool dry_run,
+                struct lw_erased *erased)
+{
+    struct erasure erasure = {.dry_run = dry_run};
+    plan(call, stored, &erasure);
+    erased->rows = erased->balances = erased->debts = 0;
+    for (struct lw_request *step = erasure.steps; step < erasure.steps + erasure.count;) {
+        if (!lw_apply(call, step))
+            return false;
+        const SubjectErased *answer = step->result;
+        erased->rows += answer->rows;
+        erased->balances += answer->balances;
+        erased->debts += answer->debts;
+        if (lw_progress_due(call))
+            lw_progress(call, "Still erasing at %s.", step->worker);
+        step += !answer->more || dry_run;
+    }
+    return true;
+}
+
+bool lw_player_erase(struct lw_call *call, const char *player, struct lw_erased *erased)
+{
+    struct lw_stored stored;
+    bool found = lw_player_stored(call, player, &stored);
+    *erased = (struct lw_erased){stored.player, stored.name, .earlier_marks = stored.mark_count};
+    for (size_t i = 0; i < stored.row_count; i++) {
+        if (!lw_text_equal(stored.rows[i].worker, "mailbox"))
+            continue;
+        erased->deliveries += lw_text_starts_with(stored.rows[i].name, "delivery/");
+        erased->waiting_grants += lw_text_starts_with(stored.rows[i].name, "grant/");
+    }
+    return found && run(call, &stored, true, erased) &&
+           (call->dry_run || run(call, &stored, false, erased));
+}
