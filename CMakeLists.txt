@@ -11,7 +11,7 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(proto)
-lw_add_subdirectories(lib/* workers config tools/audit/verify tools/simulate
+lw_add_subdirectories(lib/* workers config tools/audit tools/simulate tools/simulate/live
                       tools/cli)
 
 if(LW_TESTS)

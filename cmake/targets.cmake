@@ -20,6 +20,12 @@ function(lw_library name)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
+# lw_subfolders(NAME): adds the C files of the folder's subfolders to its library.
+function(lw_subfolders name)
+  file(GLOB sources CONFIGURE_DEPENDS */*.c)
+  target_sources(${name} PRIVATE ${sources})
+endfunction()
+
 # lw_worker(NAME DEPENDENCY...): the library lw_NAME, and lootworks-NAME from main.c.
 function(lw_worker name)
   lw_library(lw_${name} lw_game ${ARGN})

@@ -58,7 +58,7 @@ bool lw_grant_check_each(struct lw_call *call, const struct lw_map *players, con
     *paid_before = 0;
     const struct lw_request *checks = ask_each(call, players, body, true);
     for (size_t i = 0; checks != NULL && i < players->count; i++) {
-        *paid_before += checks[i].header->repeated;
+        *paid_before += checks[i].header->repeated ? 1 : 0;
         /* TOO_OLD comes from a worker that knows no dry runs. */
         if (checks[i].header->refusal != NULL && !lw_was_settled(&checks[i]) &&
             !lw_refused_as(&checks[i], "TOO_OLD"))

@@ -1,10 +1,10 @@
 /* `season`: resets of chosen ledgers, for everyone. */
 #include "operations/balances/season.h"
 
+#include "base/decimal.h"
 #include "base/words.h"
 #include "cli/show/grid.h"
 #include "game/workers.h"
-#include "operations/import/amount.h"
 
 static json_t *show_losses(struct cli_call *call, const struct lw_season_at_worker *at)
 {
@@ -15,11 +15,11 @@ static json_t *show_losses(struct cli_call *call, const struct lw_season_at_work
         const char *name = lw_ledger_part_text(call->arena, loss->part);
         cli_print(call, "Would reset %s: %s, %s in all.\n", name,
                   words_count(call->arena, loss->balances, "balance"),
-                  amount_format(call->arena, loss->amount, unit, true));
+                  lw_decimal_format(call->arena, loss->amount, unit, true));
         json_array_append_new(resets,
                               json_pack("{s:o, s:I, s:s}", "reset", lw_json_string(name),
                                         "balances", (json_int_t)loss->balances, "amount",
-                                        amount_format(call->arena, loss->amount, unit, false)));
+                                        lw_decimal_format(call->arena, loss->amount, unit, false)));
     }
     return resets;
 }

@@ -190,7 +190,7 @@ static void print_prize(struct cli_call *call, const CratePrize *prize)
 
 static CratePermissions *permissions_of(struct cli_call *call)
 {
-    struct cli_values held = cli_list(call, "--permission");
+    struct lw_names held = cli_list(call, "--permission");
     CratePermissions *permissions = LW_NEW(call->arena, CratePermissions);
     permissions->held = (char **)held.items;
     permissions->n_held = held.count;
