@@ -25,6 +25,7 @@ lw_verdict lw_cost_charge(struct lw_decision *decision, const char *ledger, lw_v
     lw_send(decision, &lw_crates_contract, decision->subject, charged);
     lw_audit_outcome(decision, verdict == REFUSAL_NONE ? "cost_taken" : "cost_declined");
     lw_audit_fact(decision, "opening", "%s", charge->opening_id);
+    lw_audit_fact(decision, "ledger", "%s", ledger);
     lw_audit_fact(decision, "amount", "%" PRId64, charge->amount);
     return REFUSAL_NONE;
 }
@@ -41,6 +42,7 @@ lw_verdict lw_cost_refund_due(struct lw_decision *decision, struct lw_cost_refun
     refund->reason = lw_text_format(decision->arena, "refund:%s", charged->reason);
     lw_audit_outcome(decision, "cost_refunded");
     lw_audit_fact(decision, "opening", "%s", charged->opening_id);
+    lw_audit_fact(decision, "ledger", "%s", charged->ledger);
     lw_audit_fact(decision, "amount", "%" PRId64, charged->amount);
     return REFUSAL_NONE;
 }

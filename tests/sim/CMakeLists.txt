@@ -51,3 +51,4 @@ broken_simulator(the_proof_of_a_save lib/client/saves.c "entry->change > changes
 broken_simulator(separate_balances lib/decision/realm.c "named = work->decision.realm;"
                  "named = split->into;")
 broken_simulator(the_sum_of_a_merge lib/decision/policy.c "ledger->of_levels ?" "ledger != NULL ?")
+broken_simulator(the_stock_limit workers/crates/stock.c "left_of(count, claim->limit) > 0) &&" "1) &&")

@@ -92,6 +92,7 @@ struct lab_copy {
 
 struct lab_worker {
     struct lw_engine engine;
+    const struct lw_folder *usual_config; /* What a reload goes back to. NULL for the defaults. */
     struct lab_log logs[LW_TOPIC_DEAD_LETTERS + 1][LAB_PARTITIONS];
     struct lab_node nodes[LAB_NODES];
     uint64_t generation;

@@ -3,11 +3,13 @@
 
 #include "game/workers.h"
 #include "tests/sim/archive.h"
+#include "tests/sim/events.h"
 #include "tests/sim/realms.h"
 #include "tests/sim/weather.h"
 #include "tools/audit/verify/verifier.h"
 
 enum {
+    ROUNDS_PER_RESTOCK = 400,
     ARCHIVE_AT_MS = 20 * 1000,
     ROUNDS_PER_REALM_ACT = 60,
     STORM_MAX_MS = 90 * 1000,
@@ -23,6 +25,7 @@ struct network {
     struct lab_servers servers;
     struct lab_weather weather;
     struct lab_realms realms; /* Its lab is NULL in a run with no realms.yml. */
+    struct lab_events events;
     struct lw_verifier *verifier;
     struct lw_arena scratch;
     int64_t audit_offsets[LAB_WORKERS][LAB_PARTITIONS];
@@ -41,6 +44,7 @@ static void read_audit_log(struct network *network)
                NULL) {
             const AuditEvent *event = LW_UNPACK(&network->scratch, AuditEvent, record->value);
             lw_verifier_feed(network->verifier, event);
+            lab_events_observe(&network->events, event);
             sim_world_observe(network->weather.world, event);
             lw_arena_reset(&network->scratch);
         }
@@ -61,6 +65,8 @@ static void each_round(void *context)
     if (network->stormy && network->realms.lab != NULL &&
         lab_random(lab, ROUNDS_PER_REALM_ACT) == 0)
         lab_realms_act(&network->realms);
+    if (network->stormy && network->events.lab != NULL && lab_random(lab, ROUNDS_PER_RESTOCK) == 0)
+        lab_events_restock(&network->events);
     lab_servers_tend(&network->servers);
     read_audit_log(network);
     sim_world_step(network->weather.world, lab->now_ms);
@@ -132,6 +138,7 @@ static void check(struct network *network)
     if (!is_over(network))
         lab_problem(lab, "it does not settle: %s",
                     report.waiting_for != NULL ? report.waiting_for : "a worker is behind");
+    lab_events_check(&network->events);
     lab_check_books(lab);
     lab_check_copies(lab);
     if (lab->recreations == 0)
@@ -167,6 +174,8 @@ void lab_play_network(struct lab *lab, const char *archive_path, struct lab_tota
 {
     struct network network = {.lab = lab, .servers.lab = lab, .stormy = true};
     open_cluster(lab);
+    if (lab_random(lab, 2) == 0)
+        lab_events_open(&network.events, lab);
     open_world(&network);
     network.verifier = lw_verifier_open(
         (struct lw_verify_options){.keys = &lab->dice,

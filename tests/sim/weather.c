@@ -110,7 +110,7 @@ static void reload(struct lab *lab, const struct lab_weather *weather)
 {
     (void)weather;
     struct lab_worker *worker = any_worker(lab);
-    lab_configure(lab, worker, lab_random(lab, 2) == 0 ? &OTHER_CONFIG : NULL);
+    lab_configure(lab, worker, lab_random(lab, 2) == 0 ? &OTHER_CONFIG : worker->usual_config);
     lab_trace(lab, "%s loads config %s", worker->engine.worker->contract->name,
               worker->engine.config_version);
 }

@@ -72,8 +72,14 @@ static void on_odds(struct sim_world *world, void *state, const struct sim_answe
     (void)state;
     const CrateOdds *odds = LW_BODY(answer->envelope, CrateOdds);
     double sum = 0;
-    for (size_t i = 0; odds != NULL && i < odds->n_rewards; i++)
-        sum += odds->rewards[i]->chance;
+    for (size_t i = 0; odds != NULL && i < odds->n_rewards; i++) {
+        const CrateRewardOdds *reward = odds->rewards[i];
+        bool sold_out =
+            reward->stock != NULL && reward->stock->limit > 0 && reward->stock->left == 0;
+        if ((sold_out || reward->bar != 0) && reward->chance != 0)
+            sim_problem(world, "The reward '%s' cannot be won, but shows a chance.", reward->id);
+        sum += reward->chance;
+    }
     /* They are all 0 for a player who has won every reward to its limit. */
     if (sum != 0 && fabs(sum - 1) > 1e-9)
         sim_problem(world, "The odds of a crate add up to %g.", sum);

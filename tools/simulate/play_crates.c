@@ -3,6 +3,8 @@
 
 #include "base/checked.h"
 #include "proto/crates.h"
+#include "proto/enchant.h"
+#include "proto/fragments.h"
 #include "tools/simulate/crates_browse.h"
 
 enum {
@@ -24,6 +26,8 @@ struct show {
     struct sim_player *player;
     struct sim_server *server;
     const char *crate;
+    const CrateStats *terms; /* As they were when the run began. */
+    bool stakes_money;
     uint32_t count;
     uint32_t prize_count;
     const OpeningReserved *reserved;
@@ -63,14 +67,18 @@ static void on_revealed(struct sim_world *world, void *state, const struct sim_a
     (void)state;
     const struct show *show = answer->context;
     const OpeningRevealed *revealed = LW_BODY(answer->envelope, OpeningRevealed);
+    if (lw_text_equal(answer->refusal, "SOLD_OUT"))
+        sim_count(world, "openings sold out", 1);
     if (revealed == NULL)
         return;
     if (revealed->n_prizes != show->prize_count ||
-        (show->reserved != NULL &&
+        (show->reserved != NULL && !show->reserved->undrawn &&
          !same_prizes(show->reserved->prizes, revealed->prizes, show->prize_count)))
         sim_problem(world, "%s revealed other prizes than it drew.", revealed->opening_id);
     sim_name(world, "crates", show->crate);
     sim_count(world, "openings", show->count);
+    if (show->terms->cost_coins + show->terms->cost_fragment_thousandths > 0)
+        sim_count(world, "openings paid for", show->count);
     sim_count(world, "milestones", (int64_t)revealed->n_milestones);
     for (size_t i = 0; i < revealed->n_prizes; i++)
         sim_count(world, "pity prizes", revealed->prizes[i]->guaranteed);
@@ -97,7 +105,7 @@ static void on_refunded(struct sim_world *world, void *state, const struct sim_a
     (void)state;
     struct show *show = answer->context;
     const OpeningRefunded *refunded = LW_BODY(answer->envelope, OpeningRefunded);
-    if (refunded == NULL || refunded->keys == 0)
+    if (refunded == NULL || refunded->opening_id[0] == '\0')
         return;
     sim_count(world, "openings refunded", 1);
     show->refund_sequence = answer->header->sequence;
@@ -136,8 +144,12 @@ static void on_reserved(struct sim_world *world, void *state, const struct sim_a
     const OpeningReserved *reserved = LW_BODY(answer->envelope, OpeningReserved);
     if (reserved == NULL)
         return;
+    for (size_t i = 0; reserved->undrawn && i < reserved->n_prizes; i++)
+        if (!lw_text_equal(reserved->prizes[i]->id, "?"))
+            sim_problem(world, "%s shows a prize before its draw.", reserved->opening_id);
     /* If nothing came between the refund and this, the kept draws must be back. */
-    if (show->reserved != NULL && answer->header->sequence == show->refund_sequence + 1 &&
+    if (show->reserved != NULL && !reserved->undrawn &&
+        answer->header->sequence == show->refund_sequence + 1 &&
         (answer->header->realm[0] == '\0' ||
          lw_text_equal(answer->header->realm, sim_server_realm(show->server))) &&
         lw_text_equal(answer->header->config_version, show->config_version)) {
@@ -160,8 +172,14 @@ static void reserve(struct sim_world *world, struct show *show, bool reveal_now)
     command->count = show->count;
     command->player_name = LW_BORROW(show->player->name);
     command->reveal_now = reveal_now;
-    SIM_SEND(world, command, .player = show->player, .then = reveal_now ? on_revealed : on_reserved,
-             .context = show);
+    /* Every other player has all the permissions that the crate asks about. */
+    command->permissions = LW_NEW(sim_scratch(world), CratePermissions);
+    command->permissions->lacks_all_others = true;
+    command->permissions->held = show->terms->permissions;
+    command->permissions->n_held = show->player->index % 2 == 0 ? show->terms->n_permissions : 0;
+    struct sim_stake stake = {.money = show->count * show->terms->cost_coins};
+    SIM_SEND(world, command, .player = show->player, .stake = show->stakes_money ? &stake : NULL,
+             .then = reveal_now ? on_revealed : on_reserved, .context = show);
 }
 
 static GiveKeys *keys_for(struct sim_world *world, const char *crate, uint32_t amount)
@@ -173,15 +191,33 @@ static GiveKeys *keys_for(struct sim_world *world, const char *crate, uint32_t a
     return give;
 }
 
+/* The money may arrive after the opening asks for it, which is a race worth playing. */
+static void fund(struct sim_world *world, struct show *show)
+{
+    GiveCoins *coins = LW_NEW(sim_scratch(world), GiveCoins);
+    coins->amount = show->count * show->terms->cost_coins;
+    show->stakes_money = coins->amount > 0 && sim_chance(world, 0.2);
+    if (show->stakes_money)
+        sim_find(world, show->player, lw_good_money(sim_scratch(world), coins->amount));
+    else if (coins->amount > 0)
+        SIM_SEND(world, coins, .player = show->player);
+    GiveFragments *fragments = LW_NEW(sim_scratch(world), GiveFragments);
+    fragments->thousandths = show->count * show->terms->cost_fragment_thousandths;
+    if (fragments->thousandths > 0)
+        SIM_SEND(world, fragments, .player = show->player);
+}
+
 static void open_crate(struct sim_world *world, struct sim_player *player, const CrateStats *crate)
 {
     struct show *show = LW_ALLOC(sim_arena(world), struct show, 1);
-    *show = (struct show){.player = player, .crate = crate->crate, .count = 1};
+    *show = (struct show){.player = player, .crate = crate->crate, .terms = crate, .count = 1};
     if (sim_chance(world, 0.3))
         show->count += sim_random(world, LW_MIN(crate->max_open_at_once, KEYS_MAX));
     show->prize_count = show->count * LW_MAX(crate->rewards_per_opening, 1U);
-    uint32_t cost = show->count * LW_MAX(crate->keys_per_opening, 1U);
+    uint32_t cost = show->count * crate->keys_per_opening;
     if (sim_chance(world, 0.9))
+        fund(world, show);
+    if (cost > 0 && sim_chance(world, 0.9))
         SIM_SEND(world, keys_for(world, crate->crate, cost), .player = player);
     reserve(world, show, sim_chance(world, 0.2));
 }
@@ -227,6 +263,8 @@ static void on_notice(struct sim_world *world, void *state, const struct sim_ans
     (void)state;
     if (LW_BODY(answer->envelope, OpeningRefunded) != NULL)
         sim_count(world, "openings refunded", 1);
+    if (LW_BODY(answer->envelope, CrateAnnouncement) != NULL)
+        sim_count(world, "announcements heard", 1);
 }
 
 /* A server asks for this as soon as it is up again. */

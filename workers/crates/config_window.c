@@ -10,6 +10,7 @@
 
 enum {
     WEEKLY_ENTRIES_MAX = 32,
+    SPANS_MAX = 56, /* Eight a day. All of them fit in one fact of an audit event. */
     ENTRY_MAX_BYTES = 200,
 };
 
@@ -182,6 +183,8 @@ static struct spans read_weekly(const struct lw_yaml *weekly)
             read_entry(entry, &spans);
     if (spans.count > 0)
         join(&spans);
+    if (spans.count > SPANS_MAX)
+        lw_yaml_error(weekly, "'weekly' may open at most %d times a week.", SPANS_MAX);
     return spans;
 }
 

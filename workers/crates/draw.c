@@ -19,6 +19,7 @@ struct drawer {
     CrateHistory *history;
     struct crate_luck luck; /* As if every kept draw had been won, so that limits hold. */
     bool is_trial;          /* It only checks, so it notes nothing in the audit event. */
+    int64_t judged_at_ms;   /* The time at which rewards' windows are judged. */
     const char *purpose;
     const char **labels;
 };
@@ -60,6 +61,9 @@ static CrateKeptDraw *roll(struct drawer *drawer, const struct crate_reward *rep
         lw_roll_pick(drawer->decision, drawer->purpose,
                      (struct lw_odds){drawer->labels, odds.chances, crate->reward_count});
     crate_luck_spend(&drawer->luck, picked);
+    if (crate->has_reward_gates)
+        crates_audit_window(drawer->decision, &crate->rewards[picked].gate.window,
+                            drawer->judged_at_ms, "reward", crate->rewards[picked].id);
 
     CrateKeptDraw *kept = LW_NEW(arena, CrateKeptDraw);
     kept->reward = LW_BORROW(crate->rewards[picked].id);
@@ -129,6 +133,7 @@ static void find_luck(struct drawer *drawer, const CrateOpening *opening,
 {
     const struct crate *crate = drawer->crate;
     struct crate_luck *luck = &drawer->luck;
+    drawer->judged_at_ms = viewer.at_ms;
     *luck =
         crate_luck_of(drawer->decision->arena, crate, drawer->history, drawer->decision->now_ms);
     /* The stock already counts what this opening has claimed, so these come off first. */

@@ -1,4 +1,6 @@
 /* What keeps a player from a crate or a reward: its window, its permissions and its stock. */
+#include <inttypes.h>
+
 #include "game/player.h"
 #include "workers/crates/odds.h"
 #include "workers/crates/rules.h"
@@ -70,6 +72,25 @@ lw_verdict crates_check_gate(struct lw_decision *decision, const struct crate *c
                                       gate->allowed_by.count, " or "));
     return lw_refuse(decision, REFUSAL_NO_PERMISSION, "You may not open this crate%s.",
                      permissions == NULL ? " on a server that does not send permissions" : "");
+}
+
+/* The format is in docs/crate-events.md. */
+void crates_audit_window(struct lw_decision *decision, const struct crate_window *window,
+                         int64_t at_ms, const char *kind, const char *id)
+{
+    if (!crate_window_is_set(window))
+        return;
+    struct lw_arena *arena = decision->arena;
+    const char **spans = LW_ALLOC(arena, const char *, window->span_count);
+    for (size_t i = 0; i < window->span_count; i++)
+        spans[i] = lw_text_format(arena, "%" PRId64 "-%" PRId64, window->spans[i].start_ms / 1000,
+                                  (window->spans[i].end_ms + 999) / 1000);
+    lw_audit_fact(decision, "window", "%" PRId64 " %" PRId64 " %" PRId64 " %s %s %s %s",
+                  at_ms != decision->now_ms ? at_ms : 0, window->opens_at_ms, window->closes_at_ms,
+                  lw_zone_name(window->zone),
+                  window->span_count > 0 ? lw_text_join(arena, spans, window->span_count, ",")
+                                         : "-",
+                  kind, id);
 }
 
 CrateRewardBar crates_bar_of(const struct crate_reward *reward, const RewardStock *stock,

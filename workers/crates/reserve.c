@@ -156,6 +156,10 @@ static lw_verdict start_progress(struct lw_decision *decision, const struct crat
     LW_TRY(crates_check_draws(decision, crate, opening,
                               (struct crate_viewer){progress->permissions, decision->now_ms}));
     LW_TRY(hold_money(decision, progress));
+    if (progress->coins_due > 0)
+        lw_audit_fact(decision, "price", "coins %" PRId64, progress->coins_due);
+    if (progress->fragment_thousandths_due > 0)
+        lw_audit_fact(decision, "price", "fragments %" PRId64, progress->fragment_thousandths_due);
     return crates_advance(decision, opening);
 }
 
@@ -178,6 +182,7 @@ lw_verdict crates_reserve(struct lw_decision *decision)
     LW_TRY(crates_check_name(decision, reserve->player_name));
     LW_TRY(check_player(decision, crate, count));
 
+    crates_audit_window(decision, &crate->gate.window, decision->now_ms, "crate", crate->id);
     CrateOpening *opening = new_opening(decision, crate, count);
     if (crate->has_stock || crate->cost_coins + crate->cost_fragment_thousandths > 0 ||
         crate->keys_per_opening == 0)

@@ -122,6 +122,9 @@ CratePermissions *crates_relevant_permissions(struct lw_arena *arena, const stru
 /* Refuses a crate that is closed, or that the player may not open. */
 lw_verdict crates_check_gate(struct lw_decision *decision, const struct crate *crate,
                              const CrateStats *stats, const CratePermissions *permissions);
+/* Records a window's terms, if it has any, so that `verify` can check that it was open. */
+void crates_audit_window(struct lw_decision *decision, const struct crate_window *window,
+                         int64_t at_ms, const char *kind, const char *id);
 /* Leaves out the player's own win limit and cooldown. The stock may be NULL. */
 CrateRewardBar crates_bar_of(const struct crate_reward *reward, const RewardStock *stock,
                              struct crate_viewer viewer);
