@@ -1,8 +1,10 @@
 /*
  * Dice that a sender cannot predict and an auditor can recompute.
  *
- * key    = BLAKE2b-256(secret)
- * stream = ChaCha20 with a zero nonce, under BLAKE2b-256(worker, NUL, subject) keyed with `key`
+ * A secret's key is BLAKE2b-256(secret). Workers roll with the key of a period, which
+ * base/dice_period.h derives from it.
+ *
+ * stream = ChaCha20 with a zero nonce, under BLAKE2b-256(worker, NUL, subject) keyed with that key
  * roll n = the top 53 bits of the stream's nth little-endian 64-bit word, over 2^53
  */
 #pragma once
@@ -19,7 +21,7 @@ enum {
 };
 
 struct lw_dice_key {
-    char id[LW_DICE_ID_MAX_BYTES + 1];
+    char id[LW_DICE_ID_MAX_BYTES + sizeof "/2027-03-01/99"];
     uint8_t key[LW_DICE_KEY_BYTES];
 };
 

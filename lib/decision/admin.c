@@ -18,6 +18,14 @@ const struct lw_command lw_admin_commands[] = {
     {LW_DESCRIPTOR(ForgiveDebt), LW_GRANT, .decide = lw_admin_forgive_debt},
     {LW_DESCRIPTOR(CloseOrder), LW_EVENT, lw_admin_close_order, .subject = LW_SUBJECT_ANY,
      .idempotent = true},
+    {LW_DESCRIPTOR(StartBooster), LW_GRANT, lw_admin_start_booster, .subject = LW_SUBJECT_ANY},
+    {LW_DESCRIPTOR(EndBooster), LW_EVENT, lw_admin_end_booster, .subject = LW_SUBJECT_ANY,
+     .idempotent = true},
+    {LW_DESCRIPTOR(ListBoosters), LW_QUERY, lw_admin_list_boosters, .subject = LW_SUBJECT_ANY},
+    {LW_DESCRIPTOR(SetBoosters), LW_EVENT, lw_admin_set_boosters, .subject = LW_SUBJECT_PARTITION},
+    {LW_DESCRIPTOR(GetDicePeriods), LW_QUERY, lw_admin_get_dice_periods, .subject = LW_SUBJECT_ANY},
+    {LW_DESCRIPTOR(EndDicePeriod), LW_EVENT, lw_admin_end_dice_period,
+     .subject = LW_SUBJECT_PARTITION, .idempotent = true},
 };
 const size_t lw_admin_command_count = LW_COUNT(lw_admin_commands);
 

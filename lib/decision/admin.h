@@ -7,6 +7,7 @@
 
 #define LW_PARTITION_ROW_NAME "$partition"
 #define LW_DEBTORS_INDEX "$debtors"
+#define LW_DRAWS_INDEX "$draws" /* Rows with a pending draw, oldest dice period first. */
 /*
  * An erased row that recorded a payment leaves a mark, so that the payment is not made again. The
  * mark has no content, and its name is a hash of the row's. No import's source starts with "#".
@@ -44,6 +45,19 @@ lw_rule lw_admin_erase;
 /* Whether an erasure deleted the subject's row of this name, which had recorded a payment. */
 bool lw_was_erased(struct lw_decision *decision, const char *row);
 void lw_mark_erased(struct lw_decision *decision, const char *row);
+
+/* admin_boosters.c and boost.c */
+lw_rule lw_admin_start_booster, lw_admin_end_booster, lw_admin_list_boosters, lw_admin_set_boosters;
+/* Equal boosters do not multiply with each other, and a new one waits for the old. */
+bool lw_boosters_are_equal(const Booster *a, const Booster *b);
+/* Removes the subject's boosters that are over from its head. */
+void lw_boosters_drop_ended(struct lw_decision *decision);
+
+/* admin_dice.c */
+lw_rule lw_admin_get_dice_periods, lw_admin_end_dice_period;
+/* Call it after the partition's time has moved on from `earlier_now_ms`. */
+void lw_dice_period_advance(Progress *progress, int64_t earlier_now_ms);
+const struct lw_dice_key *lw_dice_running_key(struct lw_work *work);
 
 /* admin_close.c */
 lw_rule lw_admin_close_order;

@@ -3,6 +3,7 @@
 
 #include "base/checked.h"
 #include "decision/admin.h"
+#include "decision/boost.h"
 #include "decision/receipt.h"
 
 enum {
@@ -136,6 +137,8 @@ lw_verdict lw_admin_erase(struct lw_decision *decision)
     while (head->n_debts > 0) {
         LW_TRY(lw_ledger_set_debt_at(decision, head->debts[head->n_debts - 1], 0, "erase"));
     }
+    if (!lw_text_equal(decision->subject, LW_BOOSTERS_SUBJECT))
+        head->n_boosters = 0;
     head->erased_at_ms = LW_MAX(head->erased_at_ms, decision->now_ms);
     delete_rows(decision, erased);
     lw_audit_outcome(decision, "erased");

@@ -29,8 +29,10 @@ static void advance_time(Progress *progress, int64_t appended_at_ms, int64_t wal
     int64_t told_ms = LW_MIN(appended_at_ms, wall_ms + AHEAD_MAX_MS);
     bool mended =
         appended_at_ms > 0 && LW_MAX(appended_at_ms, wall_ms) < progress->now_ms - BEHIND_MAX_MS;
+    int64_t earlier_ms = progress->now_ms;
     if (told_ms > progress->now_ms || mended)
         progress->now_ms = told_ms;
+    lw_dice_period_advance(progress, earlier_ms);
 }
 
 static ProtobufCBinaryData clip(struct lw_bytes bytes, protobuf_c_boolean *truncated)

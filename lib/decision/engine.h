@@ -54,11 +54,19 @@ struct lw_adoption {
     unsigned announced;
 };
 
+/* The key that a partition last rolled with, and what it was derived from. */
+struct lw_period_key {
+    struct lw_dice_key secret;
+    uint32_t period;
+    struct lw_dice_key key;
+};
+
 /* One partition. Its owner starts a new table for each batch. */
 struct lw_shard {
     Progress progress;
     int64_t next_wake_ms; /* No wake-up is earlier. INT64_MAX if there is none. */
     struct lw_table table;
+    struct lw_period_key period_key;
     struct lw_adoption adoption;
 };
 

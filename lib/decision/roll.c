@@ -2,17 +2,17 @@
 #include "decision/roll.h"
 
 #include "base/checked.h"
-#include "decision/work.h"
+#include "decision/admin.h"
 
 /* Throws the dice `times` times. The caller fills in the odds and the picks. */
 static Roll *throw_dice(struct lw_decision *decision, const char *purpose, uint32_t times)
 {
     struct lw_work *work = decision->work;
+    const struct lw_dice_key *key = lw_dice_running_key(work);
     if (!work->has_dice)
-        lw_dice_init(&work->dice, work->engine->dice_key, decision->audit->worker,
-                     decision->subject);
+        lw_dice_init(&work->dice, key, decision->audit->worker, decision->subject);
     work->has_dice = true;
-    decision->audit->dice_key_id = LW_BORROW(work->engine->dice_key->id);
+    decision->audit->dice_key_id = LW_BORROW(key->id);
 
     Roll *roll = LW_NEW(decision->arena, Roll);
     roll->purpose = LW_BORROW(purpose);
@@ -104,4 +104,11 @@ uint32_t lw_roll_below(struct lw_decision *decision, const char *purpose, uint32
     roll->sides = sides;
     roll->picks[0] = LW_MIN((uint32_t)(roll->values[0] * sides), sides - 1);
     return roll->picks[0];
+}
+
+void lw_roll_keep_secret(struct lw_decision *decision, const char *row)
+{
+    if (decision->audit->n_rolls > 0)
+        lw_row_score(decision, row, LW_DRAWS_INDEX,
+                     -(int64_t)decision->work->shard->progress.dice_period);
 }

@@ -25,3 +25,9 @@ uint32_t lw_roll_hits(struct lw_decision *decision, const char *purpose, double 
 
 /* 0 to sides - 1, each as likely. */
 uint32_t lw_roll_below(struct lw_decision *decision, const char *purpose, uint32_t sides);
+
+/*
+ * This decision's rolls, if it made any, are pending while the row exists. Their period's key is
+ * not revealed until then, so the row must end by itself.
+ */
+void lw_roll_keep_secret(struct lw_decision *decision, const char *row);

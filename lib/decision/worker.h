@@ -4,6 +4,7 @@
 #include "base/message.h"
 #include "decision/order.h"
 #include "decision/refusal.h"
+#include "proto/boosters.h"
 #include "proto/envelope.h"
 
 struct lw_decision;
@@ -149,6 +150,10 @@ struct lw_worker {
      */
     lw_verdict (*erase)(struct lw_decision *decision, bool *more);
     const struct lw_mentions *mentions; /* Optional. */
+    /* Optional. What its boosters multiply: see decision/boost.h. */
+    BoostTarget boosts;
+    /* With BOOST_TARGET_RARE: judges the crate that a booster names. */
+    lw_verdict (*admit_booster)(struct lw_decision *decision, const char *crate);
 
     const struct lw_command *commands;
     size_t command_count;

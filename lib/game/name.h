@@ -15,3 +15,6 @@ const char *lw_name_of_subject(struct lw_arena *arena, const char *subject);
 
 /* Whether the text selects many players: "@a", "*", "all", "everyone". */
 bool lw_name_is_selector(const char *text);
+
+/* The mailbox's subject for commands about everyone who is online. */
+#define LW_ONLINE_SUBJECT "online"

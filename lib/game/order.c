@@ -6,6 +6,8 @@
 
 #include "base/map.h"
 #include "base/text.h"
+#include "game/boosters.h"
+#include "game/contracts.h"
 #include "proto/mailbox.h"
 #include "proto/skills.h"
 
@@ -97,6 +99,18 @@ static void add_many(struct listing *listing, const GiveKeysToMany *many)
         (uint64_t)many->keys->amount);
 }
 
+/* Two boosters that differ in more than their times are two lines. */
+static void add_booster(struct listing *listing, const StartBooster *start)
+{
+    struct lw_arena *arena = listing->arena;
+    const char *what =
+        lw_booster_text(arena, start->target, start->multiplier, start->crate, start->realm);
+    const char *times = lw_text_format(arena, "%" PRId64 " %" PRId64 " %" PRId64,
+                                       start->duration_ms, start->starts_at_ms, start->ends_at_ms);
+    add(listing, named(arena, start->for_everyone ? "booster for everyone" : "booster", what),
+        lw_order_hash(lw_text_bytes(times)));
+}
+
 static void add_grant(struct listing *listing, const ProtobufCMessage *body)
 {
     struct lw_arena *arena = listing->arena;
@@ -118,6 +132,9 @@ static void add_grant(struct listing *listing, const ProtobufCMessage *body)
     const SetSkillLevel *skill = AS(body, SetSkillLevel);
     if (skill != NULL)
         add(listing, named(arena, "skill", skill->skill), skill->level);
+    const StartBooster *booster = AS(body, StartBooster);
+    if (booster != NULL)
+        add_booster(listing, booster);
     const Deposit *deposit = AS(body, Deposit);
     for (size_t i = 0; deposit != NULL && i < deposit->n_goods; i++)
         add_good(listing, deposit->goods[i]);
@@ -150,7 +167,8 @@ struct lw_lines lw_grant_lines(struct lw_arena *arena, const ProtobufCMessage *b
     struct listing listing = {.arena = arena};
     if (body->descriptor == LW_DESCRIPTOR(PlaceOrder))
         add_order(&listing, (const PlaceOrder *)body);
-    if (body->descriptor == LW_DESCRIPTOR(GrantByName))
+    if (body->descriptor == LW_DESCRIPTOR(GrantByName) ||
+        body->descriptor == LW_DESCRIPTOR(GiveToOnline))
         body = lw_message_body(body);
     if (body != NULL)
         add_grant(&listing, body);
@@ -160,4 +178,11 @@ struct lw_lines lw_grant_lines(struct lw_arena *arena, const ProtobufCMessage *b
         lines.items[i] = (struct lw_line){listing.terms.entries[i].key,
                                           *(const uint64_t *)listing.terms.entries[i].value};
     return lines;
+}
+
+const struct lw_contract *lw_grant_contract(const ProtobufCMessage *body)
+{
+    const StartBooster *booster = AS(body, StartBooster);
+    return booster != NULL ? lw_booster_contract(booster->target)
+                           : lw_contract_taking(body->descriptor);
 }

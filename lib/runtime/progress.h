@@ -2,9 +2,7 @@
 #pragma once
 
 #include "base/topic.h"
-#include "decision/table.h"
-
-#define LW_PROGRESS_KEY "$progress"
+#include "decision/progress_record.h"
 
 static inline struct lw_bytes lw_progress_pack(struct lw_arena *arena, const Progress *progress)
 {
@@ -39,11 +37,4 @@ static inline struct lw_topic_date lw_progress_date(Progress *progress, enum lw_
                                       &progress->results_recreated_at_ms};
     return (struct lw_topic_date){&progress->audit_born_by_ms, &progress->audit_partition,
                                   &progress->audit_recreated_at_ms};
-}
-
-/* NULL if the value is no progress record. */
-static inline Progress *lw_progress_unpack(struct lw_arena *arena, struct lw_bytes value)
-{
-    const Row *row = value.data != NULL ? LW_UNPACK(arena, Row, value) : NULL;
-    return row != NULL ? LW_UNPACK(arena, Progress, lw_message_bytes(row->value)) : NULL;
 }

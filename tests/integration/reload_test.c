@@ -230,7 +230,8 @@ TEST(rolls_from_before_and_after_a_rotation_verify_and_only_with_the_right_secre
     const char *ids = "";
     for (size_t i = 0; i < count; i++) {
         if (events[i]->n_rolls > 0)
-            ids = lw_text_format(&cluster->arena, "%s%s;", ids, events[i]->dice_key_id);
+            ids = lw_text_format(&cluster->arena, "%s%.*s;", ids,
+                                 (int)strcspn(events[i]->dice_key_id, "/"), events[i]->dice_key_id);
     }
     assert_string_equal(ids, "spring;autumn;");
     assert_true(cluster_verify(cluster) > 0);

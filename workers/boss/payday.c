@@ -42,6 +42,7 @@ static void give_coins(struct lw_decision *decision, int64_t amount, const char 
 {
     GiveCoins *coins = LW_NEW(decision->arena, GiveCoins);
     coins->amount = amount;
+    coins->earned = true;
     coins->reason = lw_text_format(decision->arena, "boss:%s",
                                    lw_text_clip(decision->arena, boss, BOSS_NAME_MAX_BYTES / 2));
     const char *realm = decision->realm;

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "decision/boost.h"
 #include "decision/ledger.h"
 #include "game/contracts.h"
 #include "game/cost.h"
@@ -98,12 +99,15 @@ lw_verdict coins_give(struct lw_decision *decision)
 {
     const GiveCoins *give = LW_COMMAND(decision, GiveCoins);
     LW_TRY(check_change(decision, give->amount, 1, give->reason));
+    int64_t amount = give->amount;
+    if (give->earned)
+        LW_TRY(lw_boost_earnings(decision, &amount));
     const char *reason = reason_or(give->reason, "grant");
     if (economy_of(decision) == ECONOMY_LEDGER) {
-        LW_TRY(lw_ledger_credit(decision, COINS_LEDGER, "", give->amount, reason));
+        LW_TRY(lw_ledger_credit(decision, COINS_LEDGER, "", amount, reason));
     } else {
         lw_audit_fact(decision, "reason", "%s", reason);
-        lw_deliver(decision, lw_good_money(decision->arena, give->amount));
+        lw_deliver(decision, lw_good_money(decision->arena, amount));
     }
     return coins_get(decision);
 }

@@ -69,6 +69,7 @@ const struct lw_worker enchant_worker = {
     .is_subject = lw_player_is_id,
     .custody = &lw_mailbox_custody,
     .sends_to = LW_SENDS_TO(&lw_crates_contract),
+    .boosts = BOOST_TARGET_COINS,
     .commands = commands,
     .command_count = LW_COUNT(commands),
     .row_kinds = row_kinds,

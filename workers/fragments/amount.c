@@ -16,14 +16,14 @@ millionths millionths_of(double value)
     return (millionths)(uint64_t)whole * MILLION + (uint64_t)llround((value - whole) * MILLION);
 }
 
-bool fragments_reward(millionths amount, uint64_t units, millionths bonus_percent,
+bool fragments_reward(millionths amount, uint64_t units, millionths bonus_percent, uint32_t boost,
                       int64_t *thousandths)
 {
     const millionths no_bonus = (millionths)PERCENT * MILLION;
-    const millionths one_thousandth = no_bonus * (MILLION / THOUSANDTHS_PER_FRAGMENT);
+    const millionths one_thousandth = no_bonus * MILLION * (MILLION / THOUSANDTHS_PER_FRAGMENT);
     millionths product = 0;
     if (__builtin_mul_overflow(amount, units, &product) ||
-        __builtin_mul_overflow(product, no_bonus + bonus_percent, &product) ||
+        __builtin_mul_overflow(product, (no_bonus + bonus_percent) * boost, &product) ||
         __builtin_add_overflow(product, one_thousandth / 2, &product))
         return false;
     millionths rounded = product / one_thousandth;

@@ -15,8 +15,8 @@ __extension__ typedef unsigned __int128 millionths;
 /* The value is from 0 to 2^63. */
 millionths millionths_of(double value);
 
-/* amount * units * (1 + bonus / 100), rounded half up. False if it is too large. */
-bool fragments_reward(millionths amount, uint64_t units, millionths bonus_percent,
+/* amount * units * (1 + bonus / 100) * boost / 1,000,000, rounded half up. False if too large. */
+bool fragments_reward(millionths amount, uint64_t units, millionths bonus_percent, uint32_t boost,
                       int64_t *thousandths);
 
 /* "12.5", with no more decimals than it needs. The amount is not negative. */

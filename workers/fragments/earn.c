@@ -43,8 +43,10 @@ static lw_verdict pay(struct lw_decision *decision, const struct offer *offer, i
                       FragmentsEarned *earned)
 {
     /* Judged on the best case, since a refusal that depended on a roll would give it away. */
+    Boost *boost = lw_boost_find(decision, "");
+    uint32_t multiplier = lw_boost_millionths(boost);
     int64_t reward = 0;
-    if (!offer_reward(offer, offer->rolls, &reward) || reward > INT64_MAX - balance)
+    if (!offer_reward(offer, offer->rolls, multiplier, &reward) || reward > INT64_MAX - balance)
         return REFUSAL_OVERFLOW;
 
     earned->hits = roll_hits(decision, offer);
@@ -52,10 +54,16 @@ static lw_verdict pay(struct lw_decision *decision, const struct offer *offer, i
         earned->outcome = FRAGMENTS_OUTCOME_MISSED;
         return REFUSAL_NONE;
     }
-    if (earned->hits < offer->rolls && !offer_reward(offer, earned->hits, &reward))
+    if (earned->hits < offer->rolls && !offer_reward(offer, earned->hits, multiplier, &reward))
         return REFUSAL_OVERFLOW;
     LW_TRY(lw_ledger_credit(decision, FRAGMENTS_LEDGER, "", reward, source_words[offer->kind]));
     audit_offer(decision, offer);
+    int64_t unboosted = 0;
+    if (boost != NULL && reward > 0 &&
+        offer_reward(offer, earned->hits, LW_BOOST_ONE, &unboosted)) {
+        lw_boost_audit(decision, boost, unboosted, reward);
+        earned->booster_multiplier = boost->multiplier;
+    }
     earned->outcome = FRAGMENTS_OUTCOME_PAID;
     earned->thousandths = reward;
     earned->balance_thousandths = balance + reward;

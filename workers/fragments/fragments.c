@@ -42,6 +42,7 @@ const struct lw_worker fragments_worker = {
     .is_subject = lw_player_is_id,
     .custody = &lw_mailbox_custody,
     .sends_to = LW_SENDS_TO(&lw_crates_contract),
+    .boosts = BOOST_TARGET_FRAGMENTS,
     .commands = commands,
     .command_count = LW_COUNT(commands),
     .ledgers = ledgers,

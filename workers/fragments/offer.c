@@ -68,8 +68,9 @@ struct offer offer_for_mob(struct lw_arena *arena, const struct fragments_config
     return offer;
 }
 
-bool offer_reward(const struct offer *offer, uint32_t hits, int64_t *thousandths)
+bool offer_reward(const struct offer *offer, uint32_t hits, uint32_t boost, int64_t *thousandths)
 {
     return fragments_reward(offer->source->exact_amount, (uint64_t)hits * offer->units_per_hit,
-                            offer->bonus != NULL ? offer->bonus->exact_percent : 0, thousandths);
+                            offer->bonus != NULL ? offer->bonus->exact_percent : 0, boost,
+                            thousandths);
 }

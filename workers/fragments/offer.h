@@ -1,6 +1,7 @@
 /* What a block or a mob is worth, before the dice. The rules and `explain` both ask here. */
 #pragma once
 
+#include "decision/boost.h"
 #include "proto/fragments.h"
 #include "workers/fragments/config.h"
 
@@ -24,4 +25,4 @@ struct offer offer_for_mob(struct lw_arena *arena, const struct fragments_config
                            const MobKilled *killed);
 
 /* What that many hits of a listed source pay. False if it is too large. */
-bool offer_reward(const struct offer *offer, uint32_t hits, int64_t *thousandths);
+bool offer_reward(const struct offer *offer, uint32_t hits, uint32_t boost, int64_t *thousandths);

@@ -1,5 +1,6 @@
 /* A player's balance: give, take, set, spend and send, and the leaderboard. */
 #include "base/checked.h"
+#include "decision/boost.h"
 #include "decision/season.h"
 #include "game/contracts.h"
 #include "game/player.h"
@@ -74,9 +75,12 @@ lw_verdict fragments_give(struct lw_decision *decision)
                       fragments_format(decision->arena, give->thousandths));
         return fragments_get(decision);
     }
-    LW_TRY(lw_ledger_credit(decision, FRAGMENTS_LEDGER, "", give->thousandths,
+    int64_t thousandths = give->thousandths;
+    if (give->earned)
+        LW_TRY(lw_boost_earnings(decision, &thousandths));
+    LW_TRY(lw_ledger_credit(decision, FRAGMENTS_LEDGER, "", thousandths,
                             reason_or(decision, give->reason, "grant")));
-    announce_balance(decision, give->thousandths);
+    announce_balance(decision, thousandths);
     return REFUSAL_NONE;
 }
 

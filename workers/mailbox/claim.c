@@ -2,7 +2,7 @@
 #include "base/checked.h"
 #include "decision/input.h"
 #include "game/goods.h"
-#include "workers/mailbox/rules.h"
+#include "workers/mailbox/online.h"
 
 enum {
     /* Keeps a server that releases everything, as one with a wrong clock does, from spinning. */
@@ -113,6 +113,7 @@ static void put_claim(struct lw_decision *decision, const PlayerClaimRow *claim)
     bool waits = claim->n_unreviewed == 0 && claim->backlog && !has_room(decision, claim);
     int64_t at_ms = waits ? decision->published_ms + claim->lease_ms : decision->now_ms + 1;
     lw_row_put(decision, CLAIM_ROW, claim);
+    lw_row_score(decision, CLAIM_ROW, ONLINE_INDEX, 0);
     lw_row_wake_at(decision, CLAIM_ROW, claim->backlog ? at_ms : 0);
 }
 
@@ -180,13 +181,25 @@ void claim_offer_again(struct lw_decision *decision, Delivery *delivery)
     claim_offer(decision, delivery);
 }
 
+static void tell_claim_ended(struct lw_decision *decision, const PlayerClaimRow *claim)
+{
+    LW_NOTIFY(decision, claim->server_id, PlayerClaimEnded)->visit_id =
+        LW_BORROW(visit_id(claim->visit));
+}
+
+static void end_claim(struct lw_decision *decision)
+{
+    lw_row_delete(decision, CLAIM_ROW);
+    lw_audit_fact(decision, "online", "no");
+}
+
 void claim_revoke(struct lw_decision *decision, const char *server)
 {
     const PlayerClaimRow *claim = LW_ROW(decision, PlayerClaimRow, CLAIM_ROW);
     if (claim == NULL || !lw_text_equal(claim->server_id, server))
         return;
-    lw_row_delete(decision, CLAIM_ROW);
-    LW_NOTIFY(decision, server, PlayerClaimEnded)->visit_id = LW_BORROW(visit_id(claim->visit));
+    end_claim(decision);
+    tell_claim_ended(decision, claim);
 }
 
 static lw_verdict check_claim(struct lw_decision *decision, const ClaimPlayer *join)
@@ -213,13 +226,15 @@ lw_verdict claim_player_decide(struct lw_decision *decision)
     const PlayerClaimRow *earlier = LW_ROW(decision, PlayerClaimRow, CLAIM_ROW);
     if (earlier != NULL && (!lw_text_equal(earlier->server_id, decision->header->server_id) ||
                             !lw_text_equal(visit_id(earlier->visit), visit_id(join->visit))))
-        claim_revoke(decision, earlier->server_id);
+        tell_claim_ended(decision, earlier);
 
     PlayerClaimRow *claim = LW_NEW(decision->arena, PlayerClaimRow);
     claim->server_id = decision->header->server_id;
     claim->realm = LW_BORROW(decision->realm);
     claim->lease_ms = join->lease_ms != 0 ? join->lease_ms : LEASE_DEFAULT_MS;
     claim->visit = join->visit;
+    claim->claimed_at_ms = decision->now_ms;
+    lw_audit_fact(decision, "online", "yes");
     review_all(decision, claim);
     PlayerClaimed *reply = LW_REPLY(decision, PlayerClaimed);
     reply->lease_ms = claim->lease_ms;
@@ -237,7 +252,7 @@ lw_verdict release_player_decide(struct lw_decision *decision)
     const PlayerClaimRow *claim = LW_ROW(decision, PlayerClaimRow, CLAIM_ROW);
     if (claim != NULL && lw_text_equal(claim->server_id, decision->header->server_id) &&
         (*visit == '\0' || claim->visit == NULL || lw_text_equal(claim->visit->id, visit)))
-        lw_row_delete(decision, CLAIM_ROW);
+        end_claim(decision);
     LW_REPLY(decision, PlayerClaimEnded)->visit_id = visit;
     return REFUSAL_NONE;
 }

@@ -5,6 +5,7 @@
 #include "game/player.h"
 #include "game/stake.h"
 #include "workers/mailbox/desk.h"
+#include "workers/mailbox/online.h"
 #include "workers/mailbox/rules.h"
 
 /* A lease comes with each claim, since it depends on how often that server saves. */
@@ -70,6 +71,13 @@ static const struct lw_command commands[] = {
      .subject = LW_SUBJECT_ANY, .idempotent = true},
     {LW_DESCRIPTOR(ReplayDeadLetter), LW_EVENT, replay_decide, .subject = LW_SUBJECT_ANY,
      .idempotent = true},
+    COMMAND(GiveToOnline, LW_GRANT, give_to_online_decide, NULL, LW_SUBJECT_ANY),
+    COMMAND(GetOnlineGift, LW_QUERY, get_online_gift_decide, NULL, LW_SUBJECT_ANY),
+    COMMAND(ReleaseServer, LW_REQUEST, release_server_decide, NULL, LW_SUBJECT_ANY),
+    COMMAND(ListOnline, LW_QUERY, list_online_decide, NULL, LW_SUBJECT_ANY),
+    COMMAND(VisitOnline, LW_EVENT, visit_online_decide, NULL, LW_SUBJECT_PARTITION),
+    COMMAND(CountOnlineGift, LW_EVENT, count_online_gift_decide, NULL, LW_SUBJECT_ANY),
+    COMMAND(EndServerClaim, LW_EVENT, end_server_claim_decide, claim_needs, LW_SUBJECT_OWN),
     COMMAND(PlaceOrder, LW_GRANT, place_order_decide, order_needs, LW_SUBJECT_ANY),
     COMMAND(GetOrder, LW_QUERY, get_order_decide, order_needs, LW_SUBJECT_ANY),
     COMMAND(ListTokens, LW_QUERY, list_tokens_decide, NULL, LW_SUBJECT_ANY),
@@ -99,6 +107,7 @@ static const struct lw_row_kind row_kinds[] = {
     {.name = "cancelled", .type = LW_DESCRIPTOR(NameGrantRow), .wake = keep},
     {.name = "revoked", .type = LW_DESCRIPTOR(GrantWithdrawn)},
     {.name = REPLAY_ROW, .type = LW_DESCRIPTOR(DeadLetterReplay)},
+    {.name = GIFT_ROW, .type = LW_DESCRIPTOR(OnlineGift)},
     {.name = ORDER_ROW, .type = LW_DESCRIPTOR(OrderRecord)},
     {.name = "token", .type = LW_DESCRIPTOR(DeskToken)},
     {.name = "credential", .type = LW_DESCRIPTOR(CredentialRow), .wake = expire},

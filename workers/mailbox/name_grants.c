@@ -7,8 +7,10 @@
 #include "base/checked.h"
 #include "decision/input.h"
 #include "decision/realm.h"
+#include "game/boosters.h"
 #include "game/contracts.h"
 #include "game/name.h"
+#include "game/order.h"
 #include "proto/admin.h"
 #include "workers/mailbox/names.h"
 
@@ -37,8 +39,8 @@ static bool is_import(const NameGrantRow *grant)
 static void pass_on(struct lw_decision *decision, const NameGrantRow *grant, const char *player)
 {
     const ProtobufCMessage *body = lw_message_body(grant->grant);
-    const struct lw_contract *worker = is_import(grant) ? lw_contract_named(grant->grant->worker)
-                                                        : lw_contract_taking(body->descriptor);
+    const struct lw_contract *worker =
+        is_import(grant) ? lw_contract_named(grant->grant->worker) : lw_grant_contract(body);
     const char *realm = decision->realm;
     int64_t earned_at_ms = decision->earned_at_ms;
     decision->realm = grant->realm;
@@ -63,7 +65,7 @@ static void pay_line(struct lw_decision *decision, const char *row, const NameGr
 static void close_line(struct lw_decision *decision, const NameGrantRow *grant, const char *player)
 {
     const ProtobufCMessage *body = lw_message_body(grant->grant);
-    const struct lw_contract *worker = lw_contract_taking(body->descriptor);
+    const struct lw_contract *worker = lw_grant_contract(body);
     CloseOrder *close = LW_NEW(decision->arena, CloseOrder);
     close->order_id = grant->request_id;
     close->command = LW_BORROW(lw_message_body_field(worker->command, body->descriptor)->name);
@@ -127,6 +129,10 @@ lw_verdict name_check_grant(struct lw_decision *decision, const GrantByName *gra
         return grant->give_custom_item->amount > 0 ? REFUSAL_NONE : REFUSAL_BAD_AMOUNT;
     case GRANT_BY_NAME__GRANT_SET_SKILL_LEVEL:
         return REFUSAL_NONE;
+    case GRANT_BY_NAME__GRANT_START_BOOSTER:
+        return lw_booster_contract(grant->start_booster->target) != NULL
+                   ? lw_booster_check(decision, grant->start_booster)
+                   : lw_refuse(decision, REFUSAL_BAD_FIELD, "A booster needs a target.");
     case GRANT_BY_NAME__GRANT_IMPORT_BALANCES:
         return lw_contract_named(grant->worker) != NULL
                    ? REFUSAL_NONE

@@ -120,7 +120,7 @@ static lw_verdict send_grant(struct lw_decision *decision, const PlaceOrder *ord
                       grant, of);
     } else {
         const ProtobufCMessage *body = lw_message_body(grant);
-        lw_send_order(decision, lw_contract_taking(body->descriptor), order->player, body, of);
+        lw_send_order(decision, lw_grant_contract(body), order->player, body, of);
     }
     return REFUSAL_NONE;
 }

@@ -1,12 +1,20 @@
 /* Scrapping: each unit is used up, and rolls for one scrap of its level's tier. */
+#include "base/checked.h"
+#include "decision/boost.h"
 #include "decision/roll.h"
 #include "elitemobs/loot.h"
 #include "game/stake.h"
 #include "workers/workshop/rules.h"
 
 enum {
-    /* Bounds the audit event, which records each roll. The scrap of a tier then fits one stack. */
+    /* Bounds the audit event, which records each roll. */
     UNITS_MAX = LW_ITEM_MAX_AMOUNT
+};
+
+/* What the stacks of one tier have given. */
+struct yield {
+    uint32_t units;
+    uint32_t boostable; /* Scrap that comes from scrap is not, or a booster would breed it. */
 };
 
 static lw_verdict check_stake(struct lw_decision *decision)
@@ -49,9 +57,19 @@ static Refusal *turn_away(struct lw_decision *decision, size_t position, lw_verd
     return refusal;
 }
 
+static bool is_scrap(struct lw_decision *decision, const Item *item)
+{
+    const struct workshop_config *config = decision->config;
+    const struct lw_custom_item *kind = lw_catalog_item(config->catalog, item->custom_item_id);
+    for (size_t i = 0; kind != NULL && i < LW_SCRAP_TIER_MAX; i++)
+        if (kind == config->tiers[i].scrap)
+            return true;
+    return false;
+}
+
 /* Adds the stack's line to the report, and its scrap to what each tier has yielded. */
 static lw_verdict scrap_stack(struct lw_decision *decision, size_t position, ScrapReport *report,
-                              uint32_t yields[LW_SCRAP_TIER_MAX])
+                              struct yield yields[LW_SCRAP_TIER_MAX])
 {
     const struct workshop_config *config = decision->config;
     const Item *item = lw_stake_item(decision, position);
@@ -70,8 +88,38 @@ static lw_verdict scrap_stack(struct lw_decision *decision, size_t position, Scr
     stack->failures = item->amount - stack->successes;
     report->successes += stack->successes;
     report->failures += stack->failures;
-    yields[tier->tier - 1] += stack->successes;
+    yields[tier->tier - 1].units += stack->successes;
+    yields[tier->tier - 1].boostable += is_scrap(decision, item) ? 0 : stack->successes;
     return REFUSAL_NONE;
+}
+
+/* A fraction of a unit is rolled for, so one item at a time gains as much as a whole stack. */
+static uint32_t boost_yields(struct lw_decision *decision, struct yield yields[LW_SCRAP_TIER_MAX])
+{
+    Boost *boost = lw_boost_find(decision, "");
+    uint32_t unboosted = 0, added = 0;
+    for (size_t i = 0; boost != NULL && i < LW_SCRAP_TIER_MAX; i++) {
+        uint64_t millionths =
+            (uint64_t)yields[i].boostable * (lw_boost_millionths(boost) - LW_BOOST_ONE);
+        uint32_t extra = (uint32_t)(millionths / LW_BOOST_ONE);
+        double fraction = (double)(millionths % LW_BOOST_ONE) / LW_BOOST_ONE;
+        extra += fraction > 0 && lw_roll_chance(decision, "scrap:booster", fraction);
+        unboosted += yields[i].boostable;
+        added += extra;
+        yields[i].units += extra;
+    }
+    lw_boost_audit(decision, boost, unboosted, unboosted + added);
+    return added;
+}
+
+static void deliver_scrap(struct lw_decision *decision, const struct lw_custom_item *scrap,
+                          uint32_t units)
+{
+    for (uint32_t amount; units > 0; units -= amount) {
+        amount = LW_MIN(units, (uint32_t)LW_ITEM_MAX_AMOUNT);
+        Item *made = lw_loot_make(decision->arena, scrap, scrap->level, amount, decision->subject);
+        lw_deliver(decision, lw_good_item(decision->arena, made));
+    }
 }
 
 lw_verdict scrap_items(struct lw_decision *decision)
@@ -79,21 +127,16 @@ lw_verdict scrap_items(struct lw_decision *decision)
     const struct workshop_config *config = decision->config;
     LW_TRY(check_stake(decision));
     ScrapReport *report = LW_REPLY(decision, ScrapReport);
-    uint32_t yields[LW_SCRAP_TIER_MAX] = {0};
+    struct yield yields[LW_SCRAP_TIER_MAX] = {0};
     lw_verdict first = scrap_stack(decision, 0, report, yields);
     for (size_t i = 1; i < lw_stake_item_count(decision); i++)
         scrap_stack(decision, i, report, yields);
     if (first != REFUSAL_NONE && report->successes + report->failures == 0)
         return lw_refuse(decision, first, "%s", report->stacks[0]->refusal->message);
 
-    for (size_t i = 0; i < LW_SCRAP_TIER_MAX; i++) {
-        if (yields[i] == 0)
-            continue;
-        const struct lw_custom_item *scrap = config->tiers[i].scrap;
-        Item *made =
-            lw_loot_make(decision->arena, scrap, scrap->level, yields[i], decision->subject);
-        lw_deliver(decision, lw_good_item(decision->arena, made));
-    }
+    report->booster_scrap = boost_yields(decision, yields);
+    for (size_t i = 0; i < LW_SCRAP_TIER_MAX; i++)
+        deliver_scrap(decision, config->tiers[i].scrap, yields[i].units);
     return REFUSAL_NONE;
 }
 

@@ -50,6 +50,7 @@ const struct lw_worker workshop_worker = {
     .explain = workshop_explain,
     .is_subject = lw_player_is_id,
     .custody = &lw_mailbox_custody,
+    .boosts = BOOST_TARGET_SCRAP,
     .commands = commands,
     .command_count = LW_COUNT(commands),
     .refusals = refusals,

@@ -101,7 +101,7 @@ TEST(each_forged_field_is_reported)
         {COINS_GIVEN, "'delta':1000", "'delta':1001", "ledger: A movement of +1001"},
         {SWORD_STAKED, "'delta':-100", "'delta':-9223372036854775808", "past the limit"},
         {SWORD_STAKED, "'balance':900", "'balance':1000", "ledger: coins was 1000, so"},
-        {SWORD_STAKED, "@roll", "0.5", "roll: The roll for 'enchant' has a value that the secret"},
+        {SWORD_STAKED, "@roll", "0.5", "roll: The roll for 'enchant' has a value that the key"},
         {SWORD_STAKED, "@roll", "'NaN'", "has a value outside [0, 1)"},
         {SWORD_STAKED, "'picks':[1]", "'picks':[0]", "picked outcome 0, but"},
         {SWORD_STAKED, "'picks':[1]", "'picks':[]", "not as many picks as values"},

@@ -39,6 +39,11 @@ struct subject {
     uint64_t sequence;
     uint64_t dice_counter;
     bool dice_counter_known;
+    uint32_t dice_period;
+    const BoosterList *boosters; /* NULL if it has had none. */
+    uint64_t boosters_as_of;
+    struct lw_map daily_claims;
+    struct presences *presences;
     struct balance *balances;
     size_t balance_count;
     struct seen requests;
@@ -57,12 +62,17 @@ struct lw_verifier {
     struct lw_map subjects;
     struct lw_map serials;
     struct lw_odds_table odds;
+    struct lw_map roll_keys;
+    struct lw_map boosts;
+    struct lw_map gifts;
+    struct lw_map realm_names;
 
     const AuditEvent *event; /* Being checked, with its subject. */
     struct subject *subject;
 
     uint64_t late_starts;
-    const char *missing_key_id;
+    const char *why_no_key;
+    uint64_t earnings_not_sampled;
     uint64_t commands_without_sender;
     uint64_t steps_without_deposit;
     uint64_t items_without_serial;
@@ -76,6 +86,15 @@ void violate_at(struct lw_verifier *verifier, const struct subject *subject, uin
 
 /* Made if it is new. */
 struct subject *subject_named(struct lw_verifier *verifier, const char *worker, const char *name);
+
+/* The value of that key in one of the verifier's maps. It is made, zeroed, if it is new. */
+#define VERIFIER_ENTRY(verifier, map, key, Type) \
+    ((Type *)verifier_entry((verifier), (map), (key), sizeof(Type)))
+void *verifier_entry(struct lw_verifier *verifier, struct lw_map *map, const char *key,
+                     size_t size);
+
+/* The value of the event's fact of that name, or "". */
+const char *fact_of(const AuditEvent *event, const char *name);
 
 static inline bool history_is_whole(const struct subject *subject)
 {
@@ -97,7 +116,12 @@ void check_goods(struct lw_verifier *verifier);
 void check_serials(struct lw_verifier *verifier);
 void check_commands(struct lw_verifier *verifier);
 void check_deliveries(struct lw_verifier *verifier);
+void check_boosts(struct lw_verifier *verifier);
+void check_dailies(struct lw_verifier *verifier);
+void check_gifts(struct lw_verifier *verifier);
 
 void finish_serials(struct lw_verifier *verifier);
+void finish_boosts(struct lw_verifier *verifier);
+void finish_gifts(struct lw_verifier *verifier);
 void finish_odds(struct lw_verifier *verifier);
 void finish_commands(struct lw_verifier *verifier, const struct subject *target);

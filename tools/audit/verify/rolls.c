@@ -64,8 +64,8 @@ static void check_values(struct lw_verifier *verifier, const Roll *roll, struct 
         /* The message leaves out the true value, which may be one that is still to come. */
         if (rolled != value)
             violate(verifier, "roll",
-                    "The roll for '%s' has a value that the secret '%s' does not give.",
-                    roll->purpose, verifier->event->dice_key_id);
+                    "The roll for '%s' has a value that the key '%s' does not give.", roll->purpose,
+                    verifier->event->dice_key_id);
         else if (pick != roll->picks[i])
             violate(verifier, "roll",
                     "The roll for '%s' picked outcome %" PRIu32 ", but its value %g picks %zu.",
@@ -76,22 +76,46 @@ static void check_values(struct lw_verifier *verifier, const Roll *roll, struct 
     }
 }
 
+/* NULL if the event's rolls cannot be recomputed. */
+static const struct lw_dice_key *key_of(struct lw_verifier *verifier)
+{
+    const AuditEvent *event = verifier->event;
+    struct lw_map_entry *entry = lw_map_enter(
+        &verifier->arena, &verifier->roll_keys,
+        lw_text_format(&verifier->scratch, "%s\n%s", event->worker, event->dice_key_id));
+    if (entry->value == NULL)
+        entry->value = (void *)lw_roll_key_find(&verifier->arena, verifier->options.keys,
+                                                verifier->options.published, event->worker,
+                                                event->dice_key_id);
+    const struct lw_roll_key *found = entry->value;
+    if (event->dice_key_id[0] == '\0')
+        violate(verifier, "roll", "This event has rolls and names no dice secret.");
+    else if (found->is_uncommitted)
+        violate(verifier, "roll", "The key '%s' is not among that day's commitments.",
+                event->dice_key_id);
+    if (found->key == NULL && verifier->why_no_key == NULL)
+        verifier->why_no_key = found->why_not;
+
+    /* An ended period's key may be public, so whoever sent the command could have known the roll.
+     */
+    struct subject *subject = verifier->subject;
+    if (found->has_period && (found->period < subject->dice_period ||
+                              found->period < lw_dice_period_at(event->decided_at_ms)))
+        violate(verifier, "roll", "This event rolls with the key '%s', whose period had ended.",
+                event->dice_key_id);
+    subject->dice_period = found->has_period ? found->period : 0;
+    return found->key;
+}
+
 void check_rolls(struct lw_verifier *verifier)
 {
     const AuditEvent *event = verifier->event;
     if (event->n_rolls == 0)
         return;
-    const struct lw_dice_keys *keys = verifier->options.keys;
-    const struct lw_dice_key *key =
-        keys != NULL ? lw_dice_keys_find(keys, event->dice_key_id) : NULL;
+    const struct lw_dice_key *key = key_of(verifier);
     struct lw_dice dice;
     if (key != NULL)
         lw_dice_init(&dice, key, event->worker, event->subject);
-    else if (event->dice_key_id[0] == '\0')
-        violate(verifier, "roll", "This event has rolls and names no dice secret.");
-    else if (verifier->missing_key_id == NULL)
-        verifier->missing_key_id =
-            lw_text_clip(&verifier->arena, event->dice_key_id, LW_DICE_ID_MAX_BYTES);
 
     for (size_t i = 0; i < event->n_rolls; i++) {
         const Roll *roll = event->rolls[i];

@@ -69,6 +69,27 @@ struct subject *subject_named(struct lw_verifier *verifier, const char *worker, 
     return subject;
 }
 
+void *verifier_entry(struct lw_verifier *verifier, struct lw_map *map, const char *key, size_t size)
+{
+    struct lw_map_entry *entry = lw_map_enter(&verifier->arena, map, key);
+    if (entry->value == NULL)
+        entry->value = lw_arena_alloc(&verifier->arena, 1, size);
+    return entry->value;
+}
+
+const char *fact_of(const AuditEvent *event, const char *name)
+{
+    for (size_t i = 0; i < event->n_facts; i++)
+        if (lw_text_equal(event->facts[i]->name, name))
+            return event->facts[i]->value;
+    return "";
+}
+
+const struct lw_verification *lw_verifier_progress(const struct lw_verifier *verifier)
+{
+    return &verifier->result;
+}
+
 /* What came before a gap says nothing about what follows, so one gap is one violation. */
 static void start_afresh(struct subject *subject, uint64_t sequence)
 {
@@ -92,8 +113,8 @@ static bool check_sequence(struct lw_verifier *verifier)
     bool first = subject->known_from == 0;
     bool gap = sequence != subject->sequence + 1;
     if (gap && first && verifier->options.start_expired)
-        verifier->late_starts++;
-    else if (gap)
+        verifier->late_starts += !verifier->options.rolls_only;
+    else if (gap && !verifier->options.rolls_only)
         violate(verifier, "sequence", "Events %" PRIu64 " to %" PRIu64 " are missing.",
                 subject->sequence + 1, sequence - 1);
     if (gap || first)
@@ -115,9 +136,9 @@ static bool is_one_of(const char *command, const char *const *commands, size_t c
 static bool is_idempotent(const char *command)
 {
     static const char *const COMMANDS[] = {
-        "import_balances", "revoke_grant",    "start_season",
-        "erase_subject",   "revoke_delivery", "cancel_waiting_grant",
-        "forget_damager",  "close_order",     "change_realms"};
+        "import_balances", "revoke_grant",         "start_season",   "erase_subject",
+        "revoke_delivery", "cancel_waiting_grant", "forget_damager", "close_order",
+        "change_realms",   "end_booster",          "end_dice_period"};
     return is_one_of(command, COMMANDS, LW_COUNT(COMMANDS));
 }
 
@@ -179,6 +200,9 @@ void lw_verifier_feed(struct lw_verifier *verifier, const AuditEvent *event)
     verifier->subject = subject_named(verifier, event->worker, event->subject);
     if (lw_contract_named(event->worker) == NULL || event->subject[0] == '\0') {
         violate(verifier, "event", "This event names no known worker, or no subject.");
+    } else if (verifier->options.rolls_only) {
+        if (check_sequence(verifier))
+            check_rolls(verifier);
     } else if (check_sequence(verifier)) {
         if (event->refusal != NULL && event->n_movements + event->n_debts + event->n_rolls > 0)
             violate(verifier, "event", "A refused command changed a balance or rolled the dice.");
@@ -190,6 +214,9 @@ void lw_verifier_feed(struct lw_verifier *verifier, const AuditEvent *event)
         check_serials(verifier);
         check_commands(verifier);
         check_deliveries(verifier);
+        check_boosts(verifier);
+        check_dailies(verifier);
+        check_gifts(verifier);
     }
     lw_arena_reset(&verifier->scratch);
 }
@@ -198,16 +225,15 @@ static void list_unchecked(struct lw_verifier *verifier)
 {
     struct lw_arena *arena = &verifier->arena;
     struct lw_verification *result = &verifier->result;
-    const char *why_no_key =
-        verifier->missing_key_id == NULL || verifier->options.keys == NULL
-            ? "there is no dice secret"
-            : lw_text_format(arena, "no secret has the id '%s'", verifier->missing_key_id);
+    const char *why_no_key = verifier->why_no_key != NULL ? verifier->why_no_key : "";
     const struct {
         uint64_t count;
         const char *what;
     } rows[] = {
         {result->rolls - result->rolls_recomputed,
          lw_text_format(arena, "Rolls not recomputed, because %s", why_no_key)},
+        {verifier->earnings_not_sampled,
+         "Earnings outside the sample that is compared with the network's boosters"},
         {verifier->late_starts,
          "Subjects whose first events have expired, so their opening balances are taken on trust"},
         {verifier->commands_without_sender,
@@ -239,7 +265,10 @@ const struct lw_verification *lw_verifier_finish(struct lw_verifier *verifier)
         lw_arena_reset(&verifier->scratch);
     }
     finish_serials(verifier);
-    finish_odds(verifier);
+    finish_boosts(verifier);
+    finish_gifts(verifier);
+    if (!verifier->options.rolls_only)
+        finish_odds(verifier);
     list_unchecked(verifier);
     return &verifier->result;
 }

@@ -6,23 +6,27 @@
  */
 #pragma once
 
-#include "base/dice.h"
 #include "game/odds_tally.h"
 #include "proto/audit.h"
+#include "tools/audit/verify/dice_keys.h"
 
 enum {
     LW_VIOLATIONS_LISTED_MAX = 1000
 };
 
 struct lw_verify_options {
-    const struct lw_dice_keys *keys; /* Borrowed. Without them, rolls are not recomputed. */
-    bool start_expired;              /* A subject's first event need not be its number 1. */
+    /* Both are borrowed. With neither, rolls are not recomputed. */
+    const struct lw_dice_keys *keys;
+    const struct lw_published_dice *published;
+    bool rolls_only;    /* The events may be any selection, so only their rolls are checked. */
+    bool start_expired; /* A subject's first event need not be its number 1. */
     bool settled;       /* No command is on its way between workers, so one not applied is lost. */
     bool clocks_jumped; /* Times say nothing of the order of events in different partitions. */
 };
 
 struct lw_violation {
-    /* event, sequence, ledger, roll, odds, goods, request, command, delivery or duplicate_item */
+    /* event, sequence, ledger, roll, odds, booster, daily, gift, goods, request, command, delivery
+     * or duplicate_item */
     const char *kind;
     const char *worker;
     const char *subject;
@@ -36,6 +40,9 @@ struct lw_verification {
     uint64_t movements;
     uint64_t rolls;
     uint64_t rolls_recomputed;
+    uint64_t boosted;
+    uint64_t daily_claims;
+    uint64_t gifts;
     uint64_t stakes;
     uint64_t commands_applied;
     uint64_t commands_on_their_way;
@@ -57,6 +64,9 @@ lw_verifier_open(struct lw_verify_options options);
 
 /* Borrows nothing. The event may be malformed in any way. */
 void lw_verifier_feed(struct lw_verifier *verifier, const AuditEvent *event);
+
+/* What has been counted so far. */
+const struct lw_verification *lw_verifier_progress(const struct lw_verifier *verifier);
 
 /* Counts a record that is in the log and is no event, or is not where it belongs. */
 void lw_verifier_reject(struct lw_verifier *verifier, const char *message);

@@ -80,7 +80,7 @@ static bool explain(struct cli_call *call)
         return false;
     bool pays = offer.outcome == FRAGMENTS_OUTCOME_PAID;
     int64_t thousandths = 0;
-    if (pays && !offer_reward(&offer, 1, &thousandths))
+    if (pays && !offer_reward(&offer, 1, LW_BOOST_ONE, &thousandths))
         return cli_fail(call, "That is more than a balance can hold, so it would be refused.");
     cli_put(call, "name", lw_json_string(offer.name.name));
     cli_put(call, "chance", json_real(pays ? offer.source->chance_percent : 0));

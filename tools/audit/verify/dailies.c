@@ -1,0 +1,57 @@
+/* A daily reward is claimed at most once a day, and a claim adds at most one day to its streak. */
+#include <stdlib.h>
+
+#include "base/times.h"
+#include "base/zone.h"
+#include "tools/audit/verify/checks.h"
+
+/* The longest day that daylight saving makes. */
+static const int64_t DAY_MAX_MS = 26 * LW_HOUR_MS;
+
+struct last_claim {
+    uint64_t sequence;
+    int64_t at_ms;
+    int64_t day_ends_ms;
+    uint64_t streak;
+};
+
+static void check_claim(struct lw_verifier *verifier, const char *daily, uint64_t streak,
+                        struct last_claim *last)
+{
+    const AuditEvent *event = verifier->event;
+    const struct subject *subject = verifier->subject;
+    int64_t now_ms = event->decided_at_ms, ends_ms = 0;
+    bool is_known = history_is_whole(subject) || last->sequence >= subject->known_from;
+    if (!times_parse(fact_of(event, "day_ends"), now_ms, false, &ends_ms) || ends_ms <= now_ms ||
+        ends_ms - DAY_MAX_MS > now_ms)
+        violate(verifier, "daily", "The claim of '%s' is not for the day on which it was made.",
+                daily);
+    /* Time goes back when wrong clocks are mended, and such a claim no longer counts. */
+    else if (now_ms < last->day_ends_ms && now_ms > last->at_ms - LW_DAY_MS)
+        violate(verifier, "daily", "'%s' is claimed again on the day of event %" PRIu64 ".", daily,
+                last->sequence);
+    else if (streak == 0 || (is_known && streak > last->streak + 1))
+        violate(verifier, "daily", "The streak of '%s' goes from %" PRIu64 " to %" PRIu64 ".",
+                daily, last->streak, streak);
+    last->at_ms = now_ms;
+    last->day_ends_ms = ends_ms;
+    verifier->result.daily_claims++;
+}
+
+void check_dailies(struct lw_verifier *verifier)
+{
+    const AuditEvent *event = verifier->event;
+    struct lw_map *claims = &verifier->subject->daily_claims;
+    if (lw_text_equal(event->outcome, "erased"))
+        *claims = (struct lw_map){0};
+    bool is_claim = lw_text_equal(event->command, "claim_daily");
+    if (event->refusal != NULL || !(is_claim || lw_text_equal(event->command, "set_daily_streak")))
+        return;
+    const char *daily = fact_of(event, "daily");
+    struct last_claim *last = VERIFIER_ENTRY(verifier, claims, daily, struct last_claim);
+    uint64_t streak = strtoull(fact_of(event, "streak"), NULL, 10);
+    if (is_claim)
+        check_claim(verifier, daily, streak, last);
+    last->sequence = event->sequence;
+    last->streak = streak;
+}
