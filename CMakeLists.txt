@@ -12,7 +12,7 @@ include(cmake/targets.cmake)
 
 add_subdirectory(proto)
 lw_add_subdirectories(lib/* workers config tools/audit tools/simulate tools/simulate/live
-                      tools/cli)
+                      tools/cli tools/desk)
 
 if(LW_TESTS)
   enable_testing()

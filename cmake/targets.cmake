@@ -35,6 +35,27 @@ function(lw_worker name)
   endif()
 endfunction()
 
+# lw_embed(NAME SYMBOL PATTERN...): a library that holds the folder's text files which match, at any
+# depth, as the struct lw_folder SYMBOL.
+function(lw_embed name symbol)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+  list(REMOVE_ITEM files CMakeLists.txt)
+  # The list is a file of its own, so that removing a file also rebuilds.
+  set(list ${CMAKE_CURRENT_BINARY_DIR}/files.txt)
+  file(CONFIGURE OUTPUT ${list} CONTENT "${files}")
+
+  set(script ${PROJECT_SOURCE_DIR}/cmake/embed_folder.cmake)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)
+  add_custom_command(
+    OUTPUT ${source}
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR} -DLIST=${list} -DOUTPUT=${source}
+            -DSYMBOL=${symbol} -P ${script}
+    DEPENDS ${files} ${list} ${script}
+    VERBATIM)
+  add_library(${name} STATIC ${source})
+  target_link_libraries(${name} PRIVATE lw_base)
+endfunction()
+
 # lw_suites(LABEL DEPENDENCY...): one cmocka program for each *_test.c, named LABEL/FOLDER/STEM in
 # CTest. The folder's other C files are shared by them.
 function(lw_suites label)
@@ -64,12 +85,12 @@ function(lw_suites label)
   endforeach()
 endfunction()
 
-# lw_binaries_target(NAME): builds the CLI and the workers, and no test.
+# lw_binaries_target(NAME): builds the CLI, the desk and the workers, and no test.
 function(lw_binaries_target name)
   add_custom_target(${name})
   file(GLOB workers RELATIVE ${PROJECT_SOURCE_DIR}/workers ${PROJECT_SOURCE_DIR}/workers/*)
   list(TRANSFORM workers PREPEND lootworks-)
-  foreach(binary IN ITEMS lootworks ${workers})
+  foreach(binary IN ITEMS lootworks lootworks-desk ${workers})
     if(TARGET ${binary})
       add_dependencies(${name} ${binary})
     endif()

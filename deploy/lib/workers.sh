@@ -22,3 +22,9 @@ worker_is_ready() {
         read -r -t 5 _ code _ <&3 && echo "$code"; } 2>/dev/null)
     [[ $status == 200 ]]
 }
+
+# desk_start PORT: its metrics are on the next port.
+desk_start() {
+    process_start desk env "LOOTWORKS_DESK_LISTEN=127.0.0.1:$1" \
+        "LOOTWORKS_HTTP_LISTEN=127.0.0.1:$(($1 + 1))" "$bin/lootworks-desk"
+}

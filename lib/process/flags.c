@@ -1,4 +1,4 @@
-/* A worker's flags, help and usage errors. */
+/* A server program's flags, help and usage errors. */
 #include "process/flags.h"
 
 #include <stdlib.h>
@@ -7,26 +7,11 @@
 #include "base/text.h"
 #include "settings/table.h"
 
-static void print_help(const struct lw_worker *worker)
-{
-    const char *name = worker->contract->name;
-    (void)printf(
-        "Usage: lootworks-%s [--help] [--version] [SETTING]...\n\n%s\n\n"
-        "Run as many as the topic has partitions. SIGHUP reloads the game's config, and\n"
-        "SIGTERM hands the partitions over and exits with 0. A set-up that is wrong or\n"
-        "would lose data exits with 78.\n\n"
-        "Examples:\n"
-        "  lootworks-%s --config /etc/lootworks\n"
-        "  lootworks-%s --brokers kafka:9092 --redis-address redis:6379 --dice-file dice\n\n",
-        name, worker->summary, name, name);
-    lw_settings_print_help(stdout);
-}
-
 /* Leaves out what follows a '=', which may be a secret that was given by mistake. */
 static const char *describe_unknown(struct lw_arena *arena, const char *argument)
 {
     if (*argument != '-')
-        return "A worker takes only flags.";
+        return "This program takes only flags.";
     struct lw_suggestion near = {.unknown = lw_arena_copy(arena, argument, strcspn(argument, "="))};
     for (size_t i = 0; i < lw_setting_count; i++)
         lw_suggest_offer(&near, lw_setting_flag(arena, lw_setting_table[i].name));
@@ -34,14 +19,15 @@ static const char *describe_unknown(struct lw_arena *arena, const char *argument
                           lw_suggest_ending(arena, &near));
 }
 
-bool lw_flags_parse(struct lw_arena *arena, const struct lw_worker *worker, int argc, char **argv,
-                    struct lw_settings_input *input, int *status)
+bool lw_flags_parse(struct lw_arena *arena, const char *name, const char *help, int argc,
+                    char **argv, struct lw_settings_input *input, int *status)
 {
-    const char *name = worker->contract->name;
     *status = EXIT_SUCCESS;
     for (int at = 1; at < argc;) {
         if (lw_text_equal(argv[at], "--help") || lw_text_equal(argv[at], "-h")) {
-            print_help(worker);
+            (void)printf("Usage: lootworks-%s [--help] [--version] [SETTING]...\n\n%s\n", name,
+                         help);
+            lw_settings_print_help(stdout);
             return false;
         }
         if (lw_text_equal(argv[at], "--version")) {

@@ -1,19 +1,14 @@
 /* The worker's three HTTP pages, on libmicrohttpd. */
 #include "process/http.h"
 
-#include <errno.h>
-#include <netdb.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include <microhttpd.h>
 
 #include "base/text.h"
+#include "process/listener.h"
 #include "process/metrics.h"
-#include "settings/address.h"
 
 #define PLAIN_TEXT "text/plain; charset=utf-8"
 #define PROMETHEUS_TEXT "text/plain; version=0.0.4; charset=utf-8"
@@ -25,7 +20,7 @@ enum {
 
 struct lw_http {
     struct MHD_Daemon *daemon;
-    char address[LW_HOST_MAX_BYTES + NI_MAXSERV + 4];
+    struct lw_listener listener;
     const char *worker;
     struct lw_health *health;
 
@@ -89,51 +84,14 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     return serve(context, connection, path);
 }
 
-/* Our own socket, because the library would not say why it could not bind one. -1 on failure. */
-static int open_listener(const struct lw_address *address, struct lw_error *cause)
-{
-    char port[NI_MAXSERV];
-    (void)snprintf(port, sizeof port, "%d", address->port);
-    struct addrinfo *found;
-    int code =
-        getaddrinfo(address->host, port, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
-    if (code != 0) {
-        lw_error_set(cause, "%s", gai_strerror(code));
-        return -1;
-    }
-    int listener = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (listener < 0 ||
-        setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
-        bind(listener, found->ai_addr, found->ai_addrlen) != 0 ||
-        listen(listener, CONNECTIONS_MAX) != 0) {
-        lw_error_set(cause, "%s", strerror(errno));
-        if (listener >= 0)
-            (void)close(listener);
-        listener = -1;
-    }
-    freeaddrinfo(found);
-    return listener;
-}
-
 static bool start_daemon(struct lw_http *http, const char *text, struct lw_error *cause)
 {
-    struct lw_address address;
-    LW_ASSERT(lw_address_parse(text, &address));
-    int listener = open_listener(&address, cause);
-    if (listener < 0)
+    if (!lw_listener_open(text, &http->listener, cause))
         return false;
-    struct sockaddr_storage bound;
-    socklen_t size = sizeof bound;
-    char port[NI_MAXSERV] = "";
-    if (getsockname(listener, (struct sockaddr *)&bound, &size) == 0)
-        (void)getnameinfo((struct sockaddr *)&bound, size, NULL, 0, port, sizeof port,
-                          NI_NUMERICSERV);
-    (void)snprintf(http->address, sizeof http->address, "%.*s:%s", (int)(strrchr(text, ':') - text),
-                   text, port);
-    http->daemon = MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD, 0, NULL, NULL, on_request, http,
-                                    MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_CONNECTION_LIMIT,
-                                    (unsigned)CONNECTIONS_MAX, MHD_OPTION_CONNECTION_TIMEOUT,
-                                    (unsigned)IDLE_TIMEOUT_S, MHD_OPTION_END);
+    http->daemon = MHD_start_daemon(
+        MHD_USE_AUTO_INTERNAL_THREAD, 0, NULL, NULL, on_request, http, MHD_OPTION_LISTEN_SOCKET,
+        http->listener.socket, MHD_OPTION_CONNECTION_LIMIT, (unsigned)CONNECTIONS_MAX,
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_TIMEOUT_S, MHD_OPTION_END);
     return http->daemon != NULL || lw_error_set(cause, "libmicrohttpd did not start");
 }
 
@@ -153,7 +111,7 @@ struct lw_http *lw_http_start(const char *listen, const char *worker, struct lw_
 
 const char *lw_http_address(const struct lw_http *http)
 {
-    return http->address;
+    return http->listener.address;
 }
 
 void lw_http_set_metrics(struct lw_http *http, char *page)

@@ -229,13 +229,27 @@ static void finish(struct process *p)
     lw_arena_deinit(&p->arena);
 }
 
+static const char *help_of(struct process *p)
+{
+    return lw_text_format(
+        &p->arena,
+        "%s\n\n"
+        "Run as many as the topic has partitions. SIGHUP reloads the game's config, and\n"
+        "SIGTERM hands the partitions over and exits with 0. A set-up that is wrong or\n"
+        "would lose data exits with 78.\n\n"
+        "Examples:\n"
+        "  lootworks-%s --config /etc/lootworks\n"
+        "  lootworks-%s --brokers kafka:9092 --redis-address redis:6379 --dice-file dice\n",
+        p->worker->summary, p->name, p->name);
+}
+
 int lw_process_main(const struct lw_worker *worker, int argc, char **argv)
 {
     struct process p = {
         .worker = worker, .name = worker->contract->name, .started_at_ms = lw_clock_wall_ms()};
     struct lw_settings_input input = {.environment = environ};
     int status;
-    if (lw_flags_parse(&p.arena, worker, argc, argv, &input, &status) &&
+    if (lw_flags_parse(&p.arena, p.name, help_of(&p), argc, argv, &input, &status) &&
         !(prepare(&p, &input) && await_topics(&p) && open_runtime(&p) && serve(&p))) {
         lw_log(LW_LOG_ERROR, "%s", p.error.text);
         status = LW_EXIT_BAD_SETTINGS;

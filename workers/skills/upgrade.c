@@ -60,7 +60,9 @@ lw_verdict skills_set_level(struct lw_decision *decision)
     if (set->level > skill->max_level)
         return lw_refuse(decision, REFUSAL_BAD_AMOUNT, "%s has levels from 0 to %" PRIu32 ".",
                          skill->name, skill->max_level);
-    LW_TRY(lw_ledger_set(decision, SKILL_LEDGER, skill->name, set->level, "admin"));
+    int64_t kept = set->only_raises ? lw_ledger_balance(decision, SKILL_LEDGER, skill->name) : 0;
+    LW_TRY(lw_ledger_set(decision, SKILL_LEDGER, skill->name, kept > set->level ? kept : set->level,
+                         "admin"));
     lw_reply(decision, learner_standing(decision, skill, 0));
     learner_announce(decision);
     return REFUSAL_NONE;

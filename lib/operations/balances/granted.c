@@ -125,6 +125,7 @@ static bool take_root(struct search *search, const AuditEvent *event)
                        search->request_id, event->subject);
     int64_t at_ms = event->n_order_lines == 0 ? event->decided_at_ms : 0;
     lw_map_put(arena, &search->roots, key, lw_arena_copy(arena, &at_ms, sizeof at_ms));
+    search->granted->is_placed_order |= lw_text_equal(event->command, "place_order");
     take(search, event);
     return true;
 }

@@ -28,6 +28,7 @@ struct granted_part {
 struct granted {
     struct granted_part *parts;
     size_t count;
+    bool is_placed_order; /* The mailbox has a record of it: see orders/order.h. */
 };
 
 /* An id that no grant had is an error. A grant that gave nothing has no parts. */

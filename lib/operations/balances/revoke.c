@@ -2,6 +2,7 @@
 #include "operations/balances/revoke.h"
 
 #include "game/name.h"
+#include "operations/orders/order.h"
 #include "operations/player.h"
 #include "operations/workers.h"
 #include "proto/mailbox.h"
@@ -132,6 +133,8 @@ bool lw_revoke(struct lw_call *call, struct lw_revoke_request request, struct lw
     struct granted granted;
     return granted_find(call, request.log, request.id, &granted) &&
            choose_parts(call, &request, &granted) &&
+           (!granted.is_placed_order || request.player != NULL ||
+            lw_order_mark(call, request.id, ORDER_MARK_REFUNDED, false) != NULL) &&
            revoke_parts(call, request.id, granted, revoked);
 }
 
@@ -146,5 +149,5 @@ bool lw_revoke_waiting(struct lw_call *call, const char *name, const char *id,
                        "'%s' is no player's name, and only a grant to a name waits. Use "
                        "`lootworks revoke`.",
                        name);
-    return revoke_parts(call, id, (struct granted){&part, 1}, revoked);
+    return revoke_parts(call, id, (struct granted){.parts = &part, .count = 1}, revoked);
 }

@@ -71,8 +71,9 @@ static void expect(const char *flag, bool (*takes)(const struct cli_verb *verb))
 
 static bool has_a_realm(const struct cli_verb *verb)
 {
-    return is_listed("|item give|coins give|crate open|boss spawn|boss hit|mailbox reissue|",
-                     verb->words);
+    return is_listed(
+        "|item give|coins give|crate open|boss spawn|boss hit|mailbox reissue|orders place|",
+        verb->words);
 }
 
 TEST(only_a_verb_that_delivers_takes_a_realm)
@@ -154,8 +155,9 @@ TEST(every_verb_takes_the_flags_that_its_help_shows_and_no_other)
         const struct cli_verb *verb = table->rows[i].verb;
         size_t count;
         char **words = lw_text_split(&arena, verb->words, ' ', &count);
-        const char *help = count == 1 ? LOOTWORKS(words[0], "--help").out
-                                      : LOOTWORKS(words[0], words[1], "--help").out;
+        const char *help = count == 1   ? LOOTWORKS(words[0], "--help").out
+                           : count == 2 ? LOOTWORKS(words[0], words[1], "--help").out
+                                        : LOOTWORKS(words[0], words[1], words[2], "--help").out;
         for (size_t f = 0; f < all.count; f++) {
             const char *name = all.items[f]->name;
             bool is_shown = strstr(help, lw_text_format(&arena, "\n  %s ", name)) != NULL;

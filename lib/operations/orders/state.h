@@ -1,0 +1,23 @@
+/* What became of an order, and its refund. Each returns JSON that the caller owns, or NULL. */
+#pragma once
+
+#include "operations/balances/revoke.h"
+#include "operations/orders/order.h"
+
+/* If the audit log lacks a new order, its event is still on its way. An old one's has expired. */
+bool lw_order_is_new(const OrderRecord *record);
+
+/* {"id", "state": "accepted|waiting|refunded", "repeated"}, for an order that has been placed. */
+json_t *lw_order_receipt(struct lw_call *call, const struct lw_shop_order *order);
+
+/* The schema "Order" of the desk's OpenAPI file. A shop does not see what staff gave. */
+json_t *lw_order_state(struct lw_call *call, const char *id, bool for_shop);
+
+/*
+ * Closes the order for ever, even if it has not come yet, and takes back what it gave, under the
+ * call's reason. After a failure, a repeat takes back the rest. The schema is "Refund".
+ */
+json_t *lw_order_refund(struct lw_call *call, const char *id, bool by_shop);
+
+/* A sentence for each thing that was taken back, or could not be. */
+struct lw_names lw_revoked_sentences(struct lw_call *call, const struct lw_revoked *revoked);

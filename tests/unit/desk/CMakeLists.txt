@@ -1,0 +1,1 @@
+lw_suites(unit lw_desk_server lw_testbed)

@@ -1,0 +1,72 @@
+/* Every endpoint, with the roles that may call it. */
+#include "tools/desk/routes.h"
+
+#include <microhttpd.h>
+
+enum {
+    ANYONE = 0,
+    SHOPS = LW_SHOP | LW_ADMIN,
+    HELPERS = LW_SUPPORT | LW_ADMIN,
+    ANALYSTS = LW_ANALYST | LW_ADMIN,
+    STAFF = LW_SUPPORT | LW_ANALYST | LW_ADMIN,
+};
+
+// clang-format off
+const struct desk_route desk_routes[] = {
+    {"POST",   "/v1/orders",                 SHOPS,    api_place_order,  NULL, DESK_FOR_SHOPS},
+    {"GET",    "/v1/orders/{id}",            SHOPS | STAFF, api_get_order, "", DESK_FOR_SHOPS},
+    {"POST",   "/v1/orders/{id}/refund",     SHOPS,    api_refund_order, "reason", DESK_FOR_SHOPS},
+    {"POST",   "/v1/tebex",                  ANYONE,   api_tebex,        NULL, DESK_RAW_BODY},
+
+    {"POST",   "/v1/session",                ANYONE,   api_sign_in,      "token", 0},
+    {"GET",    "/v1/session",                STAFF,    api_session,      "", DESK_IN_OUTAGE},
+    {"DELETE", "/v1/session",                STAFF,    api_sign_out,     "", 0},
+
+    {"GET",    "/v1/openapi.yaml",           ANYONE,   api_openapi,      NULL, 0},
+    {"GET",    "/readyz",                    ANYONE,   api_ready,        NULL, 0},
+    {"GET",    "/{file}",                    ANYONE,   api_file,         NULL, 0},
+    {0},
+};
+// clang-format on
+
+char *desk_url_decode(struct lw_arena *arena, const char *text, size_t size)
+{
+    char *decoded = lw_arena_copy(arena, text, size);
+    struct lw_bytes bytes = {(const uint8_t *)decoded, MHD_http_unescape(decoded)};
+    return lw_text_is_utf8(bytes) ? decoded : NULL;
+}
+
+static bool matches(struct lw_arena *arena, const char *pattern, const char *path,
+                    const char **parameter)
+{
+    size_t before = strcspn(pattern, "{");
+    if (pattern[before] == '\0')
+        return lw_text_equal(pattern, path);
+    if (strncmp(pattern, path, before) != 0)
+        return false;
+    size_t size = strcspn(path + before, "/");
+    if (!lw_text_equal(strchr(pattern, '}') + 1, path + before + size))
+        return false;
+    *parameter = desk_url_decode(arena, path + before, size);
+    return *parameter != NULL;
+}
+
+const struct desk_route *desk_route_find(struct lw_arena *arena, const char *method,
+                                         const char *path, const char **parameter,
+                                         const char **allowed)
+{
+    *allowed = "";
+    if (lw_text_equal(method, "HEAD"))
+        method = "GET";
+    for (const struct desk_route *route = desk_routes; route->method != NULL; route++) {
+        *parameter = NULL;
+        if (!matches(arena, route->path, path, parameter))
+            continue;
+        if (lw_text_equal(route->method, method))
+            return route;
+        if (strstr(*allowed, route->method) == NULL)
+            *allowed = lw_text_format(arena, "%s%s%s", *allowed, **allowed != '\0' ? ", " : "",
+                                      route->method);
+    }
+    return NULL;
+}
