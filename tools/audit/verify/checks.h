@@ -50,6 +50,8 @@ struct subject {
     struct seen ended_deliveries;
     struct open_list deliveries;
     struct open_list held;
+    struct open_list accounts;     /* Of a player's openings: see openings.c. */
+    struct open_list opening;      /* The one that has waited and not yet ended, if any. */
     struct open_list sent_here;    /* Commands for it that are not yet seen applied. */
     struct open_list applied_here; /* Commands that it applied and are not yet seen sent. */
 };
@@ -61,6 +63,8 @@ struct lw_verifier {
     struct lw_verification result;
     struct lw_map subjects;
     struct lw_map serials;
+    struct lw_map stocks;
+    struct lw_map zones;
     struct lw_odds_table odds;
     struct lw_map roll_keys;
     struct lw_map boosts;
@@ -76,6 +80,9 @@ struct lw_verifier {
     uint64_t commands_without_sender;
     uint64_t steps_without_deposit;
     uint64_t items_without_serial;
+    uint64_t claims_without_history;
+    uint64_t accounts_open;
+    uint64_t windows_without_zone;
 };
 
 /* At the event being checked, or at another. */
@@ -114,6 +121,8 @@ void check_realms(struct lw_verifier *verifier);
 void check_rolls(struct lw_verifier *verifier);
 void check_goods(struct lw_verifier *verifier);
 void check_serials(struct lw_verifier *verifier);
+void check_openings(struct lw_verifier *verifier);
+void check_windows(struct lw_verifier *verifier);
 void check_commands(struct lw_verifier *verifier);
 void check_deliveries(struct lw_verifier *verifier);
 void check_boosts(struct lw_verifier *verifier);
@@ -124,4 +133,5 @@ void finish_serials(struct lw_verifier *verifier);
 void finish_boosts(struct lw_verifier *verifier);
 void finish_gifts(struct lw_verifier *verifier);
 void finish_odds(struct lw_verifier *verifier);
+void finish_openings(struct lw_verifier *verifier, const struct subject *player);
 void finish_commands(struct lw_verifier *verifier, const struct subject *target);

@@ -63,6 +63,8 @@ struct subject *subject_named(struct lw_verifier *verifier, const char *worker, 
     subject->name = lw_text_clip(&verifier->arena, name, NAME_MAX_BYTES);
     TAILQ_INIT(&subject->deliveries);
     TAILQ_INIT(&subject->held);
+    TAILQ_INIT(&subject->accounts);
+    TAILQ_INIT(&subject->opening);
     TAILQ_INIT(&subject->sent_here);
     TAILQ_INIT(&subject->applied_here);
     lw_map_put(&verifier->arena, &verifier->subjects, key, subject);
@@ -156,6 +158,9 @@ static bool is_free_click(const AuditEvent *event)
     static const char *const COMMANDS[] = {
         "reserve_opening",      "cancel_opening", "press_crate_button",     "select_skill_group",
         "deselect_skill_group", "activate_skill", "cancel_skill_activation"};
+    /* An opening that waits for another subject may still end as a free click. */
+    if (lw_text_equal(event->worker, "crates") && lw_text_equal(event->outcome, "waiting"))
+        return true;
     return event->n_flows + event->n_sent == 0 &&
            is_one_of(event->command, COMMANDS, LW_COUNT(COMMANDS));
 }
@@ -212,6 +217,8 @@ void lw_verifier_feed(struct lw_verifier *verifier, const AuditEvent *event)
         check_rolls(verifier);
         check_goods(verifier);
         check_serials(verifier);
+        check_openings(verifier);
+        check_windows(verifier);
         check_commands(verifier);
         check_deliveries(verifier);
         check_boosts(verifier);
@@ -241,6 +248,11 @@ static void list_unchecked(struct lw_verifier *verifier)
         {result->commands_on_their_way,
          "Commands between workers that are not seen applied, and may be on their way"},
         {verifier->steps_without_deposit, "Deliveries whose deposit is not in the log"},
+        {verifier->claims_without_history,
+         "Claims on a crate's stock whose earlier claims are not in the log"},
+        {verifier->accounts_open,
+         "Costs and stock of openings whose payment or refund is not in this part of the log"},
+        {verifier->windows_without_zone, "Weekly windows in a time zone that this machine lacks"},
         {verifier->items_without_serial,
          "Staked elite items with no serial, of which a copy would not show"},
         {verifier->odds.full ? LW_ODDS_OUTCOMES_MAX : 0,
@@ -259,6 +271,7 @@ const struct lw_verification *lw_verifier_finish(struct lw_verifier *verifier)
     for (size_t i = 0; i < verifier->subjects.count; i++) {
         const struct subject *subject = verifier->subjects.entries[i].value;
         finish_commands(verifier, subject);
+        finish_openings(verifier, subject);
         for (const struct open_item *delivery = TAILQ_FIRST(&subject->deliveries); delivery != NULL;
              delivery = TAILQ_NEXT(delivery, link))
             verifier->result.deliveries_open++;
@@ -281,6 +294,8 @@ void lw_verifier_close(struct lw_verifier *verifier)
         struct subject *subject = verifier->subjects.entries[i].value;
         open_list_clear(&subject->deliveries);
         open_list_clear(&subject->held);
+        open_list_clear(&subject->accounts);
+        open_list_clear(&subject->opening);
         open_list_clear(&subject->sent_here);
         open_list_clear(&subject->applied_here);
         seen_clear(&subject->requests);

@@ -25,8 +25,8 @@ struct lw_verify_options {
 };
 
 struct lw_violation {
-    /* event, sequence, ledger, roll, odds, booster, daily, gift, goods, request, command, delivery
-     * or duplicate_item */
+    /* event, sequence, ledger, stock, cost, window, roll, odds, booster, daily, gift, goods,
+     * request, command, delivery or duplicate_item */
     const char *kind;
     const char *worker;
     const char *subject;
