@@ -5,8 +5,8 @@ FROM debian:12-slim AS build
 RUN apt-get update && apt-get install --yes --no-install-recommends \
     build-essential cmake file ninja-build pkg-config \
     libcurl4-openssl-dev libjansson-dev libmicrohttpd-dev libprotobuf-c-dev libprotobuf-dev \
-    libsasl2-dev libsodium-dev libssl-dev libutf8proc-dev libyaml-dev libzstd-dev zlib1g-dev \
-    libglib2.0-dev protobuf-c-compiler protobuf-compiler
+    libsasl2-dev libsodium-dev libsqlite3-dev libssl-dev libutf8proc-dev libyaml-dev \
+    libglib2.0-dev libzstd-dev zlib1g-dev protobuf-c-compiler protobuf-compiler
 COPY . /source
 RUN cmake -S /source -B /build -G Ninja -DLW_TESTS=OFF && cmake --build /build --target package
 

@@ -1,1 +1,1 @@
-lw_library(lw_audit lw_workers lw_kafka)
+lw_library(lw_audit lw_workers lw_kafka PkgConfig::sqlite)

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "base/decimal.h"
 #include "base/words.h"
 #include "game/colours.h"
 #include "game/goods.h"
@@ -36,7 +37,16 @@ bool event_is_in_realm(const AuditEvent *event, const char *realm)
     for (size_t i = 0; i < event->n_delivery_steps; i++)
         if (lw_text_equal_any_case(event->delivery_steps[i]->realm, realm))
             return true;
+    for (size_t i = 0; i < event->n_movements; i++)
+        if (lw_text_equal_any_case(event->movements[i]->realm, realm))
+            return true;
     return lw_text_equal_any_case(event->realm, realm);
+}
+
+bool event_movement_is_in_realm(const Movement *movement, const char *realm)
+{
+    return realm == NULL || movement->realm[0] == '\0' ||
+           lw_text_equal_any_case(movement->realm, realm);
 }
 
 void event_visit_crates(const AuditEvent *event, event_visitor *visit, void *context)
@@ -67,6 +77,45 @@ bool event_involves_crate(const AuditEvent *event, const char *crate)
     struct wanted wanted = {.crate = crate};
     event_visit_crates(event, compare_crate, &wanted);
     return wanted.found;
+}
+
+const char *event_recorded_name(const AuditEvent *event, const char **player)
+{
+    if (!lw_text_equal(event->command, "record_name") || lw_text_equal(event->outcome, "outdated"))
+        return NULL;
+    *player = event_fact(event, "player");
+    const char *name = event_fact(event, "name"), *colon = strchr(event->subject, ':');
+    if (*player == NULL || colon == NULL)
+        return NULL;
+    return name != NULL ? name : colon + 1;
+}
+
+bool event_moves_revision(const AuditEvent *event, FlowKind kind, const Item *item)
+{
+    for (size_t i = 0; i < event->n_flows; i++) {
+        const Item *other = lw_good_as_item(event->flows[i]->good);
+        if (event->flows[i]->kind == kind && other != NULL && other->revision == item->revision &&
+            lw_text_equal(other->serial, item->serial))
+            return true;
+    }
+    return false;
+}
+
+bool event_is_source_or_sink(const AuditEvent *event, const Movement *movement)
+{
+    return lw_ledger_is_currency(movement->ledger) && !lw_text_equal(event->command, "realm_move");
+}
+
+bool event_is_grant(const AuditEvent *event)
+{
+    const struct lw_worker *worker = lw_worker_named(event->worker);
+    const ProtobufCFieldDescriptor *field =
+        worker != NULL ? protobuf_c_message_descriptor_get_field_by_name(worker->contract->command,
+                                                                         event->command)
+                       : NULL;
+    const struct lw_command *command =
+        field != NULL ? lw_worker_command(worker, field->descriptor) : NULL;
+    return command != NULL && command->kind == LW_GRANT;
 }
 
 bool event_fact_is_link(const AuditEvent *event, const Fact *fact)
@@ -202,25 +251,14 @@ const char *event_step_name(DeliveryStepKind kind)
     return names[(size_t)kind < LW_COUNT(names) ? kind : 0];
 }
 
-int64_t event_ledger_unit(const char *ledger)
-{
-    return lw_ledger_unit(ledger);
-}
-
 const char *event_amount_text(struct lw_arena *arena, const char *ledger, lw_sum amount)
 {
-    int64_t unit = event_ledger_unit(ledger);
-    const char *whole = words_integer(arena, amount / unit);
-    if (amount % unit == 0)
-        return whole;
-    const char *fraction =
-        words_number(arena, (double)imaxabs((int64_t)(amount % unit)) / (double)unit);
-    return lw_text_format(arena, "%s%s%s", amount < 0 && amount > -unit ? "-" : "", whole,
-                          fraction + 1);
+    return lw_decimal_format(arena, amount, lw_ledger_unit(ledger), true);
 }
 
 const char *event_balance_name(struct lw_arena *arena, const Movement *movement)
 {
-    return lw_text_format(arena, "%s%s%s", movement->ledger, movement->id[0] != '\0' ? "/" : "",
-                          movement->id);
+    const char *realm = movement->realm != NULL ? movement->realm : "";
+    return lw_text_format(arena, "%s%s%s%s%s", movement->ledger, movement->id[0] != '\0' ? "/" : "",
+                          movement->id, realm[0] != '\0' ? "@" : "", realm);
 }

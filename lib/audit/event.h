@@ -15,14 +15,29 @@ bool event_worker_serves_others(const char *worker);
 /* It is about the player, or it gives or sends the player something. */
 bool event_concerns(const AuditEvent *event, const char *player);
 
-/* It was asked for in that realm, or it moves a delivery of that realm. */
+/* It was asked for in that realm, or it moves a balance or a delivery of that realm. */
 bool event_is_in_realm(const AuditEvent *event, const char *realm);
+
+/* For an event in that realm: the balance is not another realm's. A NULL realm takes all. */
+bool event_movement_is_in_realm(const Movement *movement, const char *realm);
 
 /* It opens that crate, or changes anything that belongs to it, such as keys. */
 bool event_involves_crate(const AuditEvent *event, const char *crate);
 
+/* Its command is one that shops and staff send, and that leaves a lasting receipt. */
+bool event_is_grant(const AuditEvent *event);
+
 /* The fact names an earlier request, or something that the subject opened: "crates:<subject>:7". */
 bool event_fact_is_link(const AuditEvent *event, const Fact *fact);
+
+/* If the event records a player's current name: that name, and the UUID in *player. Else NULL. */
+const char *event_recorded_name(const AuditEvent *event, const char **player);
+
+/* It has a flow of that kind for the same serial and revision as the item's. */
+bool event_moves_revision(const AuditEvent *event, FlowKind kind, const Item *item);
+
+/* The movement changes how much of a currency there is. A move between realms does not. */
+bool event_is_source_or_sink(const AuditEvent *event, const Movement *movement);
 
 /* A visitor may get the same text more than once. */
 typedef void event_visitor(void *context, const char *text);
@@ -42,11 +57,8 @@ const char *event_good_text(struct lw_arena *arena, const Good *good);
 const char *event_flow_name(FlowKind kind);
 const char *event_step_name(DeliveryStepKind kind);
 
-/* How much of a ledger's amounts makes one: fragments are kept in thousandths. */
-int64_t event_ledger_unit(const char *ledger);
-
 /* In whole units, exactly: "1,250", "2.5". */
 const char *event_amount_text(struct lw_arena *arena, const char *ledger, lw_sum amount);
 
-/* "coins", "keys/vote" */
+/* "coins", "keys/vote", "fragments@skyblock" */
 const char *event_balance_name(struct lw_arena *arena, const Movement *movement);

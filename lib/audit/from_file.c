@@ -4,12 +4,11 @@
 
 #include <sodium.h>
 
+#include "audit/rows.h"
 #include "audit/sources.h"
 #include "base/json.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-#define FIRST_COLUMN "time"
-#define LAST_COLUMN "record"
 
 struct audit_file {
     FILE *stream;
@@ -91,11 +90,12 @@ static const AuditEvent *read_csv(struct audit_log *log, const char *line)
     return comma[1 + strspn(comma + 1, "\"")] != '\0' ? decode_record(log, comma + 1) : NULL;
 }
 
-static bool is_csv_header(const char *line)
+static bool is_csv_header(struct lw_arena *arena, const char *line)
 {
     const char *last = strrchr(line, ',');
-    return last != NULL && lw_text_starts_with(line + (line[0] == '"'), FIRST_COLUMN) &&
-           (lw_text_equal(last + 1, LAST_COLUMN) || lw_text_equal(last + 1, "\"" LAST_COLUMN "\""));
+    return last != NULL && lw_text_starts_with(line + (line[0] == '"'), row_columns[0]) &&
+           (lw_text_equal(last + 1, row_columns[COLUMN_RECORD]) ||
+            lw_text_equal(last + 1, lw_text_format(arena, "\"%s\"", row_columns[COLUMN_RECORD])));
 }
 
 static void report_end(struct audit_log *log)
@@ -124,7 +124,7 @@ bool audit_file_next(struct audit_log *log, const AuditEvent **event)
         return true;
     if (file->format == UNKNOWN && line[0] != '{') {
         file->format = CSV;
-        if (!is_csv_header(line))
+        if (!is_csv_header(&log->arena, line))
             audit_log_fail(log,
                            "%s is not as `lootworks audit export` writes it: JSON lines, or CSV "
                            "with commas under its own header, in UTF-8 and not compressed.",

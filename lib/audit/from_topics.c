@@ -2,18 +2,12 @@
 #include <inttypes.h>
 
 #include "audit/event.h"
+#include "audit/snapshot.h"
 #include "audit/sources.h"
 #include "base/topic.h"
 #include "game/contracts.h"
 #include "kafka/admin.h"
 #include "kafka/reader.h"
-
-#define CLIENT_ID "lootworks-audit"
-
-enum {
-    /* Kafka finds records by its own timestamps, which another clock wrote than the event's. */
-    CLOCK_SLACK_MS = 60 * 60 * 1000,
-};
 
 struct plan {
     struct lw_reader_source *sources;
@@ -27,8 +21,8 @@ const char *audit_partition_name(struct lw_arena *arena, const char *topic, int3
     return lw_text_format(arena, "%s/%d", topic, partition);
 }
 
-static bool is_needed(const struct audit_query *query, const char *worker, int32_t partition,
-                      int32_t partition_count)
+bool audit_query_needs_partition(const struct audit_query *query, const char *worker,
+                                 int32_t partition, int32_t partition_count)
 {
     if (query->player != NULL && !event_worker_serves_others(worker))
         return lw_topic_partition(lw_text_bytes(query->player), partition_count) == partition;
@@ -49,7 +43,7 @@ static void plan_topic(struct audit_log *log, struct plan *plan, const char *wor
     const struct audit_query *query = &log->query;
     plan->topic_count++;
     for (int32_t partition = 0; partition < partition_count; partition++) {
-        if (!is_needed(query, worker, partition, partition_count))
+        if (!audit_query_needs_partition(query, worker, partition, partition_count))
             continue;
         const int64_t *offset = offset_of(log, topic, partition);
         enum lw_reader_from from = query->from_ms > 0 ? LW_FROM_TIME : LW_FROM_START;
@@ -58,7 +52,7 @@ static void plan_topic(struct audit_log *log, struct plan *plan, const char *wor
             .partitions = LW_PARTITIONS_ONE,
             .partition = partition,
             .from = offset != NULL ? LW_FROM_OFFSET : from,
-            .at = offset != NULL ? *offset : query->from_ms - CLOCK_SLACK_MS,
+            .at = offset != NULL ? *offset : query->from_ms - AUDIT_CLOCK_SLACK_MS,
             .read_at_ms = offset != NULL ? query->offsets_read_at_ms : 0,
         };
         size_t count = plan->count;
@@ -67,11 +61,19 @@ static void plan_topic(struct audit_log *log, struct plan *plan, const char *wor
     }
 }
 
+bool audit_fail_no_topic(struct lw_error *error, const char *topic)
+{
+    return lw_error_set(error,
+                        "There is no audit topic, such as %s. Check the prefix, or run "
+                        "`lootworks topics create`.",
+                        topic);
+}
+
 /* A network need not run every worker, so a missing topic is no failure unless all are. */
 static bool plan_topics(struct audit_log *log, rd_kafka_t *admin, struct plan *plan,
                         struct lw_error *error)
 {
-    const struct lw_settings *settings = log->query.store->settings;
+    const struct lw_settings *settings = store_settings(log->query.store);
     struct lw_topic_layout layout;
     const char *topic = NULL;
     for (size_t i = 0; i < LW_CONTRACT_COUNT; i++) {
@@ -86,11 +88,7 @@ static bool plan_topics(struct audit_log *log, rd_kafka_t *admin, struct plan *p
         else
             LW_APPEND(&log->lasting, log->missing.items, log->missing.count, topic);
     }
-    return plan->topic_count > 0 ||
-           lw_error_set(error,
-                        "There is no audit topic, such as %s. Check the prefix, or run "
-                        "`lootworks topics create`.",
-                        topic);
+    return plan->topic_count > 0 || audit_fail_no_topic(error, topic);
 }
 
 static void check_start(struct audit_log *log, const struct lw_reader_position *position)
@@ -106,15 +104,15 @@ static void check_start(struct audit_log *log, const struct lw_reader_position *
 
 void audit_topics_open(struct audit_log *log)
 {
-    const struct lw_settings *settings = log->query.store->settings;
+    const struct lw_settings *settings = store_settings(log->query.store);
     struct lw_error error;
     struct plan plan = {0};
-    rd_kafka_t *admin = lw_admin_open(settings, CLIENT_ID, &error);
+    rd_kafka_t *admin = lw_admin_open(settings, AUDIT_CLIENT_ID, &error);
     bool planned = admin != NULL && plan_topics(log, admin, &plan, &error);
     if (admin != NULL)
         rd_kafka_destroy(admin);
     if (planned)
-        log->reader = lw_reader_open(settings, CLIENT_ID, plan.sources, plan.count, &error);
+        log->reader = lw_reader_open(settings, AUDIT_CLIENT_ID, plan.sources, plan.count, &error);
     if (log->reader == NULL) {
         audit_log_fail(log, "%s", error.text);
         return;
@@ -124,6 +122,25 @@ void audit_topics_open(struct audit_log *log)
     const struct lw_reader_position *positions = lw_reader_positions(log->reader, &count);
     for (size_t i = 0; i < count && !log->failed; i++)
         check_start(log, &positions[i]);
+}
+
+const AuditEvent *audit_record_decode(struct lw_arena *arena, const char *worker,
+                                      const struct lw_reader_record *record, const char **fault)
+{
+    const AuditEvent *event = LW_UNPACK(arena, AuditEvent, record->value);
+    const char *what;
+    if (event == NULL)
+        what = "does not decode as an audit event";
+    else if (!lw_text_equal(event->worker, worker))
+        what = "is not an event of that topic's worker";
+    else if (record->key.size == 0 || record->key.size != strlen(event->subject) ||
+             memcmp(record->key.data, event->subject, record->key.size) != 0)
+        what = "has a key that is not its subject";
+    else
+        return event;
+    *fault = lw_text_format(arena, "Offset %" PRId64 " of %s/%d %s.", record->offset, record->topic,
+                            record->partition, what);
+    return NULL;
 }
 
 bool audit_topics_next(struct audit_log *log, const AuditEvent **event)
@@ -136,19 +153,9 @@ bool audit_topics_next(struct audit_log *log, const AuditEvent **event)
     if (status != LW_READER_RECORD)
         return false;
 
-    const AuditEvent *read = LW_UNPACK(&log->arena, AuditEvent, record.value);
     const char *fault = NULL;
-    if (read == NULL)
-        fault = "does not decode as an audit event";
-    else if (!lw_text_equal(read->worker, log->source_workers[record.source]))
-        fault = "is not an event of that topic's worker";
-    else if (record.key.size == 0 || record.key.size != strlen(read->subject) ||
-             memcmp(record.key.data, read->subject, record.key.size) != 0)
-        fault = "has a key that is not its subject";
-    if (fault == NULL)
-        *event = read;
-    else
-        audit_log_reject(log, "Offset %" PRId64 " of %s/%d %s.", record.offset, record.topic,
-                         record.partition, fault);
+    *event = audit_record_decode(&log->arena, log->source_workers[record.source], &record, &fault);
+    if (*event == NULL)
+        audit_log_reject(log, "%s", fault);
     return true;
 }

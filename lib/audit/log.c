@@ -4,14 +4,10 @@
 #include "base/words.h"
 #include "kafka/reader.h"
 
-void audit_ignore_reject(void *context, const char *message)
-{
-    (void)context;
-    (void)message;
-}
-
 void audit_log_reject(struct audit_log *log, const char *format, ...)
 {
+    if (log->query.is_repeat)
+        return;
     va_list arguments;
     va_start(arguments, format);
     const char *message = lw_text_vformat(&log->arena, format, arguments);
@@ -37,8 +33,11 @@ struct audit_log audit_log_open(const struct audit_query *query)
     struct audit_log log = {.query = *query};
     if (query->file != NULL)
         audit_file_open(&log);
-    else
+    else if (!audit_index_open(&log))
         audit_topics_open(&log);
+    if (log.index_trouble != NULL && !log.failed)
+        lw_log_outage("audit index", LW_LOG_WARNING, "%s Reading the whole log instead.",
+                      log.index_trouble);
     return log;
 }
 
@@ -71,6 +70,13 @@ bool audit_query_takes(const struct audit_query *query, const AuditEvent *event)
            (query->player == NULL || event_concerns(event, query->player));
 }
 
+static bool next_of_source(struct audit_log *log, const AuditEvent **event)
+{
+    if (log->file != NULL)
+        return audit_file_next(log, event);
+    return log->matches != NULL ? audit_index_next(log, event) : audit_topics_next(log, event);
+}
+
 static void report_progress(struct audit_log *log)
 {
     const struct audit_listener *listener = &log->query.listener;
@@ -85,7 +91,7 @@ const AuditEvent *audit_log_next(struct audit_log *log)
     while (!log->failed) {
         const AuditEvent *event = NULL;
         lw_arena_reset(&log->arena);
-        if (!(log->file != NULL ? audit_file_next(log, &event) : audit_topics_next(log, &event)))
+        if (!next_of_source(log, &event))
             break;
         report_progress(log);
         if (event != NULL && audit_query_takes(&log->query, event))
@@ -98,6 +104,7 @@ bool audit_log_close(struct audit_log *log, struct lw_error *error)
 {
     lw_reader_close(log->reader);
     audit_file_close(log->file);
+    audit_index_close(log);
     lw_arena_deinit(&log->arena);
     lw_arena_deinit(&log->lasting);
     if (log->failed)

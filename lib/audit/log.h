@@ -20,9 +20,6 @@ struct audit_listener {
     void *context;
 };
 
-/* A `reject` for a second pass over records that the first has reported. */
-void audit_ignore_reject(void *context, const char *message);
-
 /*
  * An event must pass every filter. A filter that is left zero passes all. The index answers a query
  * that has a player, ids, a crate or an actor; any other query reads the topics.
@@ -45,12 +42,19 @@ struct audit_query {
     const char *crate;
     struct audit_names workers;
 
+    /* Leaves out erased players' events from before their erasure, where the index answers. */
+    bool omits_erased;
+    /* A later pass of one search. It need not see newer events, and reports no rejects again. */
+    bool is_repeat;
     /* Reads the topics even where the index could answer. Only then does the log have a reader. */
     bool scans;
     /* With `scans`, by audit_partition_name: the int64_t offset to go on from. */
     const struct lw_map *offsets;
     int64_t offsets_read_at_ms;
 };
+
+/* Whether the event passes all of the filters. */
+bool audit_query_takes(const struct audit_query *query, const AuditEvent *event);
 
 struct audit_log {
     struct audit_query query;
@@ -69,6 +73,7 @@ struct audit_log {
     const char **source_workers;
     struct audit_file *file;
     struct audit_matches *matches;
+    const char *index_trouble;
 };
 
 /*

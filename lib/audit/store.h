@@ -18,6 +18,9 @@ struct audit_store *audit_store_open(const struct lw_settings *settings);
  */
 bool audit_store_refresh(struct audit_store *store, struct lw_error *error);
 
+/* Refreshes the index if this user has one here, so that it forgets the players erased so far. */
+bool audit_store_apply_erasures(struct audit_store *store, struct lw_error *error);
+
 /* Makes every refresh, running or later, stop early and fail. For a server that shuts down. */
 void audit_store_interrupt(struct audit_store *store);
 

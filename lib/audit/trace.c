@@ -177,13 +177,14 @@ bool trace_follow(const struct audit_query *query, const char *id, struct story 
     add(&trail, &trail.deliveries, id);
     add(&trail, &trail.cases, id);
     struct audit_query pass = *query;
+    pass.realm = pass.actor = pass.crate = NULL;
     pass.will_read_again = true;
     pass.ids = &trail.ids;
     bool read = true;
     for (size_t found = 0; read && found != trail.found;) {
         found = trail.found;
         read = read_once(&pass, &trail, story, error);
-        pass.listener.reject = audit_ignore_reject;
+        pass.is_repeat = true;
     }
     lw_arena_deinit(&arena);
     story_sort(story);

@@ -34,7 +34,7 @@ struct audit_timeline_request {
  * One page, newest first. Where filters match rarely, a page may be short and still have a "next".
  *
  *     {"player", "name", "next": cursor or null,
- *      "events": [{"at", "sentence", "worker", "command", "outcome", "refusal", "subject",
+ *      "events": [{"at", "sentence", "worker", "command", "outcome", "refusal", "subject", "name",
  *                  "request_id", "order_id", "actor", "realm", "server", "trace": id or null}]}
  */
 json_t *audit_view_timeline(const struct audit_timeline_request *request, struct lw_error *error);
@@ -47,7 +47,7 @@ json_t *audit_view_timeline(const struct audit_timeline_request *request, struct
  */
 json_t *audit_view_trace(struct audit_store *store, const char *id, struct lw_error *error);
 
-/* Figures are kept by the hour, and players' figures by the day, so the period is rounded out. */
+/* Sources and sinks are kept by the hour and all else by the day, so the period is rounded out. */
 struct audit_period {
     int64_t from_ms;   /* 0 means 7 days before the end. */
     int64_t to_ms;     /* 0 means now. */
@@ -56,9 +56,9 @@ struct audit_period {
 
 /*
  *     {"from", "to", "bucket_ms",
- *      "currencies": [{"name": "coins" or "keys/vote", "in", "out",
+ *      "currencies": [{"name": "coins", "keys/vote" or "fragments@skyblock", "in", "out",
  *                      "series": [{"at", "in", "out"}], "reasons": [{"reason", "in", "out"}],
- *                      "top_earners": [{"player", "name", "earned"}]}],
+ *                      "top_earners": [{"player", "name", "earned", "by_play"}]}],
  *      "odds": [{"worker", "purpose", "throws", "implausible",
  *                "outcomes": [{"label", "hits", "published", "observed", "low", "high",
  *                              "implausible"}]}]}
@@ -75,3 +75,7 @@ json_t *audit_view_economy(struct audit_store *store, struct audit_period period
  */
 json_t *audit_view_outliers(struct audit_store *store, struct audit_period period,
                             struct lw_error *error);
+
+/* Refreshes the index, and describes it: {"file", "events", "bytes"}. The listener may be NULL. */
+json_t *audit_view_index(struct audit_store *store, const struct audit_listener *listener,
+                         struct lw_error *error);

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/suggest.h"
 #include "cli/ask.h"
+#include "decision/realms_file.h"
 #include "game/contracts.h"
 
 static const char *optional(const struct cli_call *call, const char *flag)
@@ -59,6 +60,39 @@ bool cli_audit_query(struct cli_call *call, struct audit_query *query)
         return false;
     return query->to_ms == 0 || query->from_ms < query->to_ms ||
            cli_usage_error(call, "--from must be before --to.");
+}
+
+static const void *load_realms(struct lw_loader *loader)
+{
+    return lw_realms_file_load(loader);
+}
+
+/* An analyst may not ask the workers, so the list is the config's. An export may be from anywhere.
+ */
+static bool check_realm(struct cli_call *call, const struct audit_query *query)
+{
+    const struct lw_realms_file *file =
+        query->realm != NULL && query->file == NULL ? cli_load(call, load_realms) : NULL;
+    if (file == NULL || file->broken || lw_realms_find(file->realms, query->realm) != NULL)
+        return true;
+    const char *message = lw_realms_unknown(call->arena, file->realms, query->realm);
+    cli_put(call, "refusal",
+            json_pack("{s:s, s:o}", "code", "UNKNOWN_REALM", "message", lw_json_string(message)));
+    return cli_fail(call, "%s", message);
+}
+
+static bool filter_flag(struct cli_call *call, const char *flag, const char **value)
+{
+    const char *text = optional(call, flag);
+    *value = text != NULL ? lw_text_trim(call->arena, text) : NULL;
+    return *value == NULL || **value != '\0' || cli_usage_error(call, "%s is empty.", flag);
+}
+
+bool cli_audit_filters(struct cli_call *call, struct audit_query *query)
+{
+    return filter_flag(call, "--realm", &query->realm) &&
+           filter_flag(call, "--actor", &query->actor) &&
+           filter_flag(call, "--crate", &query->crate) && check_realm(call, query);
 }
 
 bool cli_audit_player(struct cli_call *call, struct audit_query *query, const char *text)

@@ -19,6 +19,16 @@
         "--to", "TIME", "end before this time, or at the end of this date"  \
     }
 
+#define AUDIT_REALM_FLAG                                       \
+    {                                                          \
+        "--realm", "REALM", "only what happened in this realm" \
+    }
+#define AUDIT_FILTER_FLAGS                                                                    \
+    AUDIT_REALM_FLAG, {"--actor", "NAME", "only what this member of staff or this shop did"}, \
+    {                                                                                         \
+        "--crate", "CRATE", "only this crate's openings and keys"                             \
+    }
+
 /* Each function here prints the error before it returns false. */
 
 /*
@@ -26,6 +36,12 @@
  * verb has: --file, --worker, --from, --to.
  */
 bool cli_audit_query(struct cli_call *call, struct audit_query *query);
+
+/*
+ * Sets the query from those of AUDIT_FILTER_FLAGS that the verb has. This is apart because, on a
+ * verb that changes something, --actor and --realm describe the change.
+ */
+bool cli_audit_filters(struct cli_call *call, struct audit_query *query);
 
 /* Sets the query's player from a UUID, or from a name that the log or the mailbox knows. */
 bool cli_audit_player(struct cli_call *call, struct audit_query *query, const char *text);

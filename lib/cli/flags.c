@@ -40,8 +40,15 @@ const struct cli_flag cli_shared_flags[] = {
 
 /* How the flags begin that say which cluster is meant and how to reach it. */
 static const char *const cluster_settings[] = {
-    "--prefix", "--brokers",          "--redis-", "--dice-",
-    "--log-",   "--connect-timeout-", "-X",       "--transaction-timeout-",
+    "--prefix",
+    "--audit-index",
+    "--brokers",
+    "--redis-",
+    "--dice-",
+    "--log-",
+    "--connect-timeout-",
+    "-X",
+    "--transaction-timeout-",
 };
 
 static const struct cli_flag *find_flag(struct cli_flags flags, const char *name)

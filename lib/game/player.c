@@ -50,3 +50,12 @@ bool lw_player_has_permission(char *const *permissions, size_t count, const char
             return true;
     return false;
 }
+
+/* Mojang's API writes UUIDs without dashes. */
+const char *lw_player_parse_id(struct lw_arena *arena, const char *text)
+{
+    const char *id = lw_text_lower(arena, text);
+    if (strlen(id) == 32 && lw_text_is_made_of(id, "0123456789abcdef"))
+        id = lw_text_format(arena, "%.8s-%.4s-%.4s-%.4s-%s", id, id + 8, id + 12, id + 16, id + 20);
+    return lw_player_is_id(id) ? id : NULL;
+}

@@ -9,6 +9,9 @@
 /* A UUID in lower case, with its dashes. */
 bool lw_player_is_id(const char *text);
 
+/* A UUID in any letter case and with or without dashes, in that form. NULL if the text is none. */
+const char *lw_player_parse_id(struct lw_arena *arena, const char *text);
+
 /* The signs that a proxy may put before a Bedrock player's name. None is special in a command. */
 #define LW_NAME_PREFIX_SIGNS ".*+-!~#^=?"
 

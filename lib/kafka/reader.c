@@ -224,6 +224,22 @@ enum lw_reader_status lw_reader_next(struct lw_reader *reader, int timeout_ms,
     }
 }
 
+void lw_reader_pass_markers(struct lw_reader *reader)
+{
+    if (reader->kafka == NULL)
+        return;
+    struct lw_reader_position *positions = reader->plan.positions;
+    rd_kafka_topic_partition_list_t *list =
+        rd_kafka_topic_partition_list_new((int)reader->plan.count);
+    for (size_t i = 0; i < reader->plan.count; i++)
+        rd_kafka_topic_partition_list_add(list, positions[i].topic, positions[i].partition);
+    if (rd_kafka_position(reader->kafka, list) == RD_KAFKA_RESP_ERR_NO_ERROR)
+        for (size_t i = 0; i < reader->plan.count; i++)
+            if (list->elems[i].offset > positions[i].next_offset)
+                advance(reader, &positions[i], list->elems[i].offset, 0);
+    rd_kafka_topic_partition_list_destroy(list);
+}
+
 static void fail_silent(const struct lw_reader *reader, struct lw_error *error)
 {
     const struct lw_reader_position *at = reader->plan.positions;

@@ -90,6 +90,12 @@ enum lw_reader_status lw_reader_next_to_end(struct lw_reader *reader,
                                             struct lw_reader_record *record,
                                             struct lw_error *error);
 
+/*
+ * Moves the positions past the transaction markers that the reader has met. Otherwise they get
+ * there only after a fetch has come back empty, which takes a tenth of a second.
+ */
+void lw_reader_pass_markers(struct lw_reader *reader);
+
 /* One for each partition that is read. Borrowed until the reader is closed, and kept current. */
 const struct lw_reader_position *lw_reader_positions(const struct lw_reader *reader, size_t *count);
 

@@ -72,6 +72,7 @@ struct lw_settings {
     int64_t commands_retention_days;
     int64_t results_retention_days;
     int64_t audit_retention_days;
+    const char *audit_index; /* A folder, "off", or empty for the user's cache. */
 
     int64_t batch_size;
     int64_t cache_bytes;

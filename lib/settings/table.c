@@ -62,6 +62,8 @@ const struct lw_setting lw_setting_table[] = {
      "14", "How long a new result topic keeps records", 1, CENTURY_DAYS},
     {"topics.audit-retention-days", LW_SETTING_NUMBER, FIELD(audit_retention_days), "DAYS", "180",
      "How long a new audit or dead-letter topic keeps records", 1, CENTURY_DAYS},
+    {"audit.index", LW_SETTING_TEXT, FIELD(audit_index), "DIR|off", "",
+     "Holds the audit log's index; ~/.cache/lootworks if unset", 0, 0},
     {"batch-size", LW_SETTING_NUMBER, FIELD(batch_size), "N", "2000",
      "The most commands in one transaction", 1, 100000},
     {"cache-bytes", LW_SETTING_BYTES, FIELD(cache_bytes), "SIZE", "16MiB",

@@ -2,7 +2,7 @@
 # the first and stops after the last.
 
 add_subdirectory(harness)
-lw_suites(integration lw_harness)
+lw_suites(integration lw_harness lw_madeup)
 
 set(broker ${CMAKE_CURRENT_SOURCE_DIR}/broker)
 add_test(NAME broker/up COMMAND ${broker} up ${PROJECT_BINARY_DIR})

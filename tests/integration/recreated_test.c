@@ -15,16 +15,7 @@ static const char *topic_of(struct cluster *cluster, enum lw_topic_kind kind)
 
 static void recreate(struct cluster *cluster, enum lw_topic_kind kind)
 {
-    struct lw_error error;
-    rd_kafka_t *admin = lw_admin_open(&cluster->settings, "tests", &error);
-    rd_kafka_DeleteTopic_t *topic = rd_kafka_DeleteTopic_new(topic_of(cluster, kind));
-    struct lw_admin_request request;
-    lw_admin_begin(&request, admin, &cluster->settings);
-    rd_kafka_DeleteTopics(admin, &topic, 1, request.options, request.queue);
-    require(lw_admin_wait(&request, &cluster->settings, "delete a topic", &error));
-    lw_admin_end(&request);
-    rd_kafka_DeleteTopic_destroy(topic);
-    rd_kafka_destroy(admin);
+    cluster_delete_topic(cluster, topic_of(cluster, kind));
     EVENTUALLY(strstr(RUN(cluster, "lootworks", "topics", "create", "crates").out, "created") !=
                NULL);
 }

@@ -1,8 +1,8 @@
 /* Writes the events of a query as flat rows. */
 #pragma once
 
+#include "audit/rows.h"
 #include "cli/audit.h"
-#include "tools/audit/rows.h"
 
 struct export
 {

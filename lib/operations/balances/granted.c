@@ -187,7 +187,7 @@ static bool follow_leads(struct search *search, struct audit_query query)
     struct lw_map leads = search->leads, ids = search->ids;
     search->leads = search->ids = (struct lw_map){0};
     query.ids = &ids;
-    query.listener.reject = audit_ignore_reject;
+    query.is_repeat = true;
     query.to_ms = 0;
     struct audit_log log = audit_log_open(&query);
     for (const AuditEvent *event; (event = audit_log_next(&log)) != NULL;) {

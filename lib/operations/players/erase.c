@@ -1,6 +1,7 @@
 /* Plans an erasure from what is stored, tries every step as a dry run, and then runs them. */
 #include "operations/players/erase.h"
 
+#include "audit/store.h"
 #include "decision/rows.h"
 #include "operations/players/stored.h"
 #include "operations/workers.h"
@@ -80,6 +81,17 @@ static bool run(struct lw_call *call, const struct lw_stored *stored, bool dry_r
     return true;
 }
 
+/* Any other index applies the erasure when it is next used. */
+static bool erase_from_index(struct lw_call *call)
+{
+    struct lw_error error;
+    return audit_store_apply_erasures(call->session->audit, &error) ||
+           lw_fail(call, LW_FAIL_UNAVAILABLE,
+                   "The player is erased, but this machine's index of the audit log still has "
+                   "their events. Run `lootworks audit index`. %s",
+                   error.text);
+}
+
 bool lw_player_erase(struct lw_call *call, const char *player, struct lw_erased *erased)
 {
     struct lw_stored stored;
@@ -92,5 +104,5 @@ bool lw_player_erase(struct lw_call *call, const char *player, struct lw_erased 
         erased->waiting_grants += lw_text_starts_with(stored.rows[i].name, "grant/");
     }
     return found && run(call, &stored, true, erased) &&
-           (call->dry_run || run(call, &stored, false, erased));
+           (call->dry_run || (run(call, &stored, false, erased) && erase_from_index(call)));
 }

@@ -223,6 +223,20 @@ static void delete_topics(struct cluster *cluster)
     rd_kafka_destroy(admin);
 }
 
+void cluster_delete_topic(struct cluster *cluster, const char *name)
+{
+    struct lw_error error;
+    rd_kafka_t *admin = lw_admin_open(&cluster->settings, "tests", &error);
+    rd_kafka_DeleteTopic_t *topic = rd_kafka_DeleteTopic_new(name);
+    struct lw_admin_request request;
+    lw_admin_begin(&request, admin, &cluster->settings);
+    rd_kafka_DeleteTopics(admin, &topic, 1, request.options, request.queue);
+    require(lw_admin_wait(&request, &cluster->settings, "delete a topic", &error));
+    lw_admin_end(&request);
+    rd_kafka_DeleteTopic_destroy(topic);
+    rd_kafka_destroy(admin);
+}
+
 static void release(struct cluster *cluster)
 {
     traffic_disconnect(cluster);
@@ -278,6 +292,7 @@ struct cluster *cluster_open(const char *name)
         {"LOOTWORKS_CONFIG", cluster->config},
         {"LOOTWORKS_DICE_FILE", dice},
         {"LOOTWORKS_LOCAL_DIR", cluster->folder},
+        {"LOOTWORKS_AUDIT_INDEX", lw_text_format(arena, "%s/audit-index", cluster->folder)},
         {"LOOTWORKS_LOG_FORMAT", "text"},
         {"LOOTWORKS_TOPICS_PARTITIONS", lw_text_format(arena, "%d", CLUSTER_PARTITIONS)},
         {"LOOTWORKS_TOPICS_RESULTS_PARTITIONS",

@@ -53,6 +53,8 @@ void cluster_file(struct cluster *cluster, const char *path, const char *text);
 /* Creates that worker's topics, and the mailbox's. Starting or asking a worker does it too. */
 void cluster_topics(struct cluster *cluster, const char *worker);
 
+void cluster_delete_topic(struct cluster *cluster, const char *name);
+
 /* Grows a topic in place to one more than CLUSTER_PARTITIONS, as no operator should. */
 void cluster_add_partition(struct cluster *cluster, const char *name);
 

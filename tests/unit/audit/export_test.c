@@ -1,7 +1,7 @@
 /* `audit export`, and reading what it writes. */
+#include "audit/rows.h"
 #include "cli/show/times.h"
 #include "tests/unit/audit/sample.h"
-#include "tools/audit/rows.h"
 
 #define EXPORT(...) exported(LOOTWORKS("audit", "export", "--file", __VA_ARGS__))
 

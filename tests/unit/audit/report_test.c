@@ -13,9 +13,13 @@ static const char *page_of(struct sample sample, const char *flag, const char *v
 
 static void add_grant(struct digest *digest, const char *reason, int64_t delta)
 {
-    Movement movement = {
-        .ledger = "coins", .id = "", .reason = lw_text_copy(&arena, reason), .delta = delta};
+    Movement movement = {.ledger = "coins",
+                         .id = "",
+                         .realm = "",
+                         .reason = lw_text_copy(&arena, reason),
+                         .delta = delta};
     AuditEvent event = {.worker = "enchant",
+                        .command = "give_coins",
                         .decided_at_ms = 1772366400000,
                         .n_movements = 1,
                         .movements = (Movement *[]){&movement}};

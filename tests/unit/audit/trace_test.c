@@ -107,7 +107,7 @@ TEST(a_history_is_in_order_of_time_and_shows_only_that_players_part)
     const char *file = sample_file(mailbox_first());
     assert_string_equal(lines_shown(HISTORY("Ann", "--json")), "0 1 2 3 5 6 8 10 11");
     assert_string_equal(lines_shown(HISTORY("Ann", "--json", "--limit", "2")), "10 11");
-    assert_string_equal(lines_shown(HISTORY("Ann", "--json", "--item", "ember")), "1 2 3");
+    assert_string_equal(lines_shown(HISTORY("Ann", "--json", "--item", "ember")), "1 2 3 8 10");
     assert_string_equal(lines_shown(HISTORY(BOB, "--json", "--item", "rod")), "");
     assert_contains(HISTORY("Ann", "--limit", "2").out, "the latest 2 of 9 events");
     assert_contains(HISTORY("Ann").out, "coins -100, leaving 900 (enchant)");

@@ -69,11 +69,18 @@ static void expect(const char *flag, bool (*takes)(const struct cli_verb *verb))
     lw_arena_deinit(&arena);
 }
 
+/* There --realm and --actor choose events. */
+static bool filters_the_log(const struct cli_verb *verb)
+{
+    return is_listed("|audit export|report|player history|trace|", verb->words);
+}
+
 static bool has_a_realm(const struct cli_verb *verb)
 {
     return is_listed(
-        "|item give|coins give|crate open|boss spawn|boss hit|mailbox reissue|orders place|",
-        verb->words);
+               "|item give|coins give|crate open|boss spawn|boss hit|mailbox reissue|orders place|",
+               verb->words) ||
+           filters_the_log(verb) || is_listed("|audit outliers|", verb->words);
 }
 
 TEST(only_a_verb_that_delivers_takes_a_realm)
@@ -99,7 +106,8 @@ TEST(a_verb_that_only_reads_takes_no_request_id_actor_reason_or_dry_run)
             continue;
         readers++;
         for (size_t f = 0; f < LW_COUNT(flags); f++)
-            if (accepts(table, verb, &(struct cli_flag){.name = flags[f], .value = "V"}))
+            if (!(filters_the_log(verb) && lw_text_equal(flags[f], "--actor")) &&
+                accepts(table, verb, &(struct cli_flag){.name = flags[f], .value = "V"}))
                 fail_msg("'%s' only reads, and takes %s", verb->words, flags[f]);
     }
     assert_true(readers >= 20);

@@ -1,38 +1,29 @@
 /* The report's section on where each currency comes from and goes. */
-#include "audit/event.h"
+#include "base/decimal.h"
 #include "cli/show/page.h"
 #include "tools/audit/report/charts.h"
 #include "tools/audit/report/sections.h"
 
-enum {
-    REASONS_LISTED_MAX = 100
-};
-
-static double alike(const void *value)
-{
-    (void)value;
-    return 0;
-}
-
-static void add_row(struct grid *grid, const char *label, struct amounts amounts, const char *name)
+static void add_row(struct grid *grid, const char *label, struct amounts amounts, int64_t unit)
 {
     grid_cell(grid, label);
-    grid_cell(grid, amounts.in > 0 ? event_amount_text(grid->arena, name, amounts.in) : "");
-    grid_cell(grid, amounts.out > 0 ? event_amount_text(grid->arena, name, amounts.out) : "");
+    grid_cell(grid, amounts.in > 0 ? lw_decimal_format(grid->arena, amounts.in, unit, true) : "");
+    grid_cell(grid, amounts.out > 0 ? lw_decimal_format(grid->arena, amounts.out, unit, true) : "");
 }
 
 static void write_currency(FILE *out, const struct digest *digest, const char *name,
                            const struct currency *currency)
 {
     struct lw_arena *arena = digest->arena;
+    int64_t unit = currency->unit;
     lw_sum net = currency->total.in - currency->total.out;
     page_write(out,
                "<div class=\"card\">\n<h3>%s</h3>\n<p><b class=\"one\">%s in</b>, "
                "<b class=\"two\">%s out</b>, net %s%s</p>\n",
-               name, event_amount_text(arena, name, currency->total.in),
-               event_amount_text(arena, name, currency->total.out), net > 0 ? "+" : "",
-               event_amount_text(arena, name, net));
-    chart_flows(out, arena, &digest->timeline, name, (double)event_ledger_unit(name));
+               name, lw_decimal_format(arena, currency->total.in, unit, true),
+               lw_decimal_format(arena, currency->total.out, unit, true), net > 0 ? "+" : "",
+               lw_decimal_format(arena, net, unit, true));
+    chart_flows(out, arena, &digest->timeline, name, (double)unit);
 
     struct grid grid = {.arena = arena};
     grid_column(&grid, "Reason", false);
@@ -42,13 +33,13 @@ static void write_currency(FILE *out, const struct digest *digest, const char *n
     const struct lw_map_entry *ranked = reasons_ranked(arena, reasons);
     struct amounts others = reasons->others;
     for (size_t i = 0; i < reasons->amounts.count; i++) {
-        if (i < REASONS_LISTED_MAX)
-            add_row(&grid, ranked[i].key, *(const struct amounts *)ranked[i].value, name);
+        if (i < REPORT_REASONS_LISTED_MAX)
+            add_row(&grid, ranked[i].key, *(const struct amounts *)ranked[i].value, unit);
         else
             amounts_merge(&others, *(const struct amounts *)ranked[i].value);
     }
-    if (reasons->amounts.count > REASONS_LISTED_MAX)
-        add_row(&grid, "(others, each smaller)", others, name);
+    if (reasons->amounts.count > REPORT_REASONS_LISTED_MAX)
+        add_row(&grid, "(others, each smaller)", others, unit);
     page_table(out, &grid);
     if (reasons->overflowed)
         page_write(out,
@@ -64,8 +55,7 @@ void report_currencies(FILE *out, const struct digest *digest)
         page_write(out, "<p>No currency moved.</p>\n");
         return;
     }
-    const struct lw_map_entry *currencies =
-        report_ranked(digest->arena, &digest->currencies, alike);
+    const struct lw_map_entry *currencies = report_ranked(digest->arena, &digest->currencies, NULL);
     page_write(out, "<div class=\"cards\">\n");
     for (size_t i = 0; i < digest->currencies.count; i++)
         write_currency(out, digest, currencies[i].key, currencies[i].value);

@@ -25,10 +25,11 @@ static void *entry(struct digest *digest, struct lw_map *map, const char *name, 
 }
 
 static void add_amount(struct digest *digest, const AuditEvent *event, const char *name,
-                       const char *reason, int64_t delta)
+                       int64_t unit, const char *reason, int64_t delta)
 {
     name = bounded(&digest->currencies, name);
     struct currency *currency = ENTRY(digest, &digest->currencies, name, struct currency);
+    currency->unit = unit;
     amounts_add(&currency->total, delta);
     reasons_add(&currency->reasons, reason, delta);
     timeline_add(digest->arena, &digest->timeline, name, event->decided_at_ms, delta);
@@ -45,7 +46,7 @@ static void add_flow(struct digest *digest, const AuditEvent *event, const Flow 
                      : flow->good->kind_case == GOOD__KIND_XP_POINTS ? flow->good->xp_points
                                                                      : 0;
     if (amount > 0)
-        add_amount(digest, event, is_money ? "outside money" : "XP points", event->command,
+        add_amount(digest, event, is_money ? "outside money" : "XP points", 1, event->command,
                    made ? amount : -amount);
 }
 
@@ -102,9 +103,10 @@ void digest_add(struct digest *digest, struct lw_arena *scratch, const AuditEven
         return;
     for (size_t i = 0; i < event->n_movements; i++) {
         const Movement *movement = event->movements[i];
-        if (lw_ledger_is_currency(movement->ledger))
-            add_amount(digest, event, event_balance_name(scratch, movement), movement->reason,
-                       movement->delta);
+        if (event_is_source_or_sink(event, movement) &&
+            event_movement_is_in_realm(movement, digest->realm))
+            add_amount(digest, event, event_balance_name(scratch, movement),
+                       lw_ledger_unit(movement->ledger), movement->reason, movement->delta);
     }
     for (size_t i = 0; i < event->n_flows; i++)
         add_flow(digest, event, event->flows[i]);

@@ -10,6 +10,7 @@ enum {
 };
 
 struct currency {
+    int64_t unit; /* The stored amount that people count as one. */
     struct amounts total;
     struct reasons reasons;
 };
@@ -38,6 +39,7 @@ struct case_record {
 /* Start with {.arena = arena}, and end with digest_deinit. */
 struct digest {
     struct lw_arena *arena;
+    const char *realm; /* If set, other realms' balances do not count. */
     uint64_t events;
     uint64_t refusals;
     struct timeline timeline; /* A series for each currency. */

@@ -1,11 +1,10 @@
 /* The report's section on how often each outcome came up. */
+#include "audit/odds_json.h"
 #include "base/checked.h"
 #include "cli/show/page.h"
 #include "cli/show/words.h"
 #include "tools/audit/report/charts.h"
 #include "tools/audit/report/sections.h"
-
-#define OUTSIDE_BAND_CHANCE 0.05
 
 enum {
     UNFOLDED_MAX = 12
@@ -53,7 +52,7 @@ static void write_outcome(FILE *out, const struct digest *digest, const struct l
 {
     struct lw_arena *arena = digest->arena;
     double throws = (double)tally->throws;
-    double margin = lw_odds_margin(tally, OUTSIDE_BAND_CHANCE);
+    double margin = lw_odds_margin(tally, ODDS_OUTSIDE_BAND_CHANCE);
     bool is_implausible = lw_odds_is_implausible(&digest->odds, tally);
     page_write(out,
                "<tr><th scope=\"row\">%s<td class=\"right\">%s<td class=\"right%s\">%s"

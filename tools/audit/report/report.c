@@ -37,7 +37,8 @@ struct lw_map_entry *report_ranked(struct lw_arena *arena, const struct lw_map *
     struct ranked *ranked = LW_ALLOC(arena, struct ranked, map->count);
     struct lw_map_entry *entries = LW_ALLOC(arena, struct lw_map_entry, map->count);
     for (size_t i = 0; i < map->count; i++)
-        ranked[i] = (struct ranked){rank(map->entries[i].value), map->entries[i]};
+        ranked[i] =
+            (struct ranked){rank != NULL ? rank(map->entries[i].value) : 0, map->entries[i]};
     qsort(ranked, map->count, sizeof(*ranked), by_rank);
     for (size_t i = 0; i < map->count; i++)
         entries[i] = ranked[i].entry;

@@ -35,7 +35,8 @@ static bool choose_entries(struct cli_call *call, struct row_writer *writer)
 
 static const char *describe_options(struct cli_call *call, const struct export *export)
 {
-    static const char *const flags[] = {"--from", "--to", "--server", "--worker", "--entry"};
+    static const char *const flags[] = {"--from",  "--to",    "--server", "--worker",
+                                        "--entry", "--realm", "--actor",  "--crate"};
     const char *text = lw_text_format(call->arena, "--prefix %s --format %s",
                                       call->settings->prefix, export->writer.csv ? "csv" : "jsonl");
     if (export->query.player != NULL)
@@ -58,10 +59,11 @@ static bool export_log(struct cli_call *call)
     };
     const char *player = cli_text(call, "--player");
     if (!choose_format(call, &export) || !choose_entries(call, &export.writer) ||
-        !cli_audit_query(call, &export.query) ||
+        !cli_audit_query(call, &export.query) || !cli_audit_filters(call, &export.query) ||
         (player != NULL && !cli_audit_player(call, &export.query, player)))
         return false;
     export.writer.player = export.query.player;
+    export.writer.realm = export.query.realm;
     export.options = describe_options(call, &export);
     if (!export_run(call, &export))
         return false;
@@ -93,6 +95,7 @@ CLI_TOPIC(audit, "Audit",
                         {"--player", "PLAYER", "only what concerns this player"},
                         {"--server", "ID", "only what this game server asked for or was handed"},
                         AUDIT_WORKER_FLAG,
+                        AUDIT_FILTER_FLAGS,
                         {"--entry", "KIND", "only rows of this kind", .repeats = true},
                         AUDIT_FILE_FLAG},
               .examples = {"audit export --out audit.jsonl --resume",

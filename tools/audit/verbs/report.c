@@ -9,12 +9,11 @@ static bool read_earlier_cases(struct cli_call *call, const struct audit_query *
                                struct digest *digest)
 {
     const char *mailbox = "mailbox";
-    struct audit_query earlier = {.store = period->store,
-                                  .file = period->file,
-                                  .listener = period->listener,
-                                  .will_read_again = true,
-                                  .to_ms = period->from_ms,
-                                  .workers = {&mailbox, 1}};
+    struct audit_query earlier = *period;
+    earlier.will_read_again = true;
+    earlier.from_ms = 0;
+    earlier.to_ms = period->from_ms;
+    earlier.workers = (struct audit_names){&mailbox, 1};
     struct audit_log log = audit_log_open(&earlier);
     for (const AuditEvent *event; (event = audit_log_next(&log)) != NULL;)
         digest_add_cases(digest, event);
@@ -49,16 +48,19 @@ static bool report(struct cli_call *call)
     const char *path = cli_text_or(call, "--out", "report.html");
     struct audit_query period = {0};
     struct digest digest = {.arena = call->arena};
-    bool written = cli_audit_query(call, &period) &&
-                   (period.from_ms <= 0 || read_earlier_cases(call, &period, &digest)) &&
+    if (!cli_audit_query(call, &period) || !cli_audit_filters(call, &period))
+        return false;
+    digest.realm = period.realm;
+    bool written = (period.from_ms <= 0 || read_earlier_cases(call, &period, &digest)) &&
                    read_period(call, &period, &digest) && write_file(call, path, &digest);
     size_t open_cases = digest_open_cases(&digest);
+    if (written && call->wants_json) {
+        cli_put(call, "file", lw_json_string(path));
+        json_object_update_new(call->json, report_json(&digest));
+    }
     digest_deinit(&digest);
     if (!written)
         return false;
-    cli_put(call, "file", lw_json_string(path));
-    cli_put(call, "events", json_integer((json_int_t)digest.events));
-    cli_put(call, "open_cases", json_integer((json_int_t)open_cases));
     cli_print(call, "Wrote %s: %s, %s.\n", path, words_count(call->arena, digest.events, "event"),
               words_count(call->arena, open_cases, "open case"));
     return true;
@@ -69,8 +71,10 @@ CLI_TOPIC(report, "Audit",
               .words = "report",
               .summary = "Write a page of charts on a period",
               .help = "One HTML file that needs nothing else: sources and sinks of each currency, "
-                      "published against observed odds, boss fights, skill picks and open cases.",
+                      "published against observed odds, boss fights, skill picks and open cases. "
+                      "--json also prints all of these figures.",
               .flags = {AUDIT_TIME_FLAGS,
+                        AUDIT_FILTER_FLAGS,
                         {"--out", "FILE", "the page to write; report.html by default"},
                         {"--title", "TEXT", "the page's heading"},
                         AUDIT_FILE_FLAG},

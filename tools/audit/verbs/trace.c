@@ -1,6 +1,6 @@
 /* `player history` and `trace`: where did it go? */
 #include "audit/trace.h"
-#include "audit/event.h"
+#include "audit/history.h"
 #include "cli/audit.h"
 #include "tools/audit/story.h"
 
@@ -19,24 +19,7 @@ static bool begin(struct cli_call *call, struct audit_query *query, struct story
     int64_t limit = LIMIT_DEFAULT;
     bool valid = cli_integer(call, "--limit", 1, LIMIT_MAX, &limit);
     *story = (struct story){.limit = (size_t)limit};
-    return valid && cli_audit_query(call, query);
-}
-
-static bool is_called(struct lw_arena *arena, const Good *good, const char *text)
-{
-    return strcasestr(event_good_text(arena, good), text) != NULL;
-}
-
-static bool moves_good(struct lw_arena *arena, const AuditEvent *event, const char *text)
-{
-    for (size_t i = 0; i < event->n_flows; i++)
-        if (is_called(arena, event->flows[i]->good, text))
-            return true;
-    for (size_t i = 0; i < event->n_delivery_steps; i++)
-        for (size_t j = 0; j < event->delivery_steps[i]->n_goods; j++)
-            if (is_called(arena, event->delivery_steps[i]->goods[j], text))
-                return true;
-    return false;
+    return valid && cli_audit_query(call, query) && cli_audit_filters(call, query);
 }
 
 static bool history(struct cli_call *call)
@@ -45,23 +28,13 @@ static bool history(struct cli_call *call)
     struct story story;
     if (!begin(call, &query, &story) || !cli_audit_player(call, &query, cli_text(call, "PLAYER")))
         return false;
-    const char *item = cli_text(call, "--item");
-    struct lw_map player = {0};
-    lw_map_put(call->arena, &player, query.player, query.player);
-
-    struct audit_log log = audit_log_open(&query);
-    for (const AuditEvent *event; (event = audit_log_next(&log)) != NULL;) {
-        if (!lw_text_equal(event->subject, query.player))
-            event = story_narrow(&log.arena, event, &player);
-        if (item == NULL || moves_good(&log.arena, event, item))
-            story_add(&story, event);
-    }
-    bool read = cli_audit_close(call, &log);
+    struct lw_error error;
+    bool read = history_of_player(&query, cli_text(call, "--item"), &story, &error) ||
+                cli_fail(call, "%s", error.text);
     if (read) {
         cli_put(call, "player", json_string(query.player));
         cli_print(call, story.total > 0 ? "%s, in UTC:\n" : "The log has no such event about %s.\n",
                   query.player);
-        story_sort(&story);
         story_tell(call, &story, query.player);
     }
     story_deinit(&story);
@@ -74,6 +47,18 @@ static const char *sole_subject(const struct story *story)
         if (!lw_text_equal(story->events[i]->subject, story->events[0]->subject))
             return NULL;
     return story->events[0]->subject;
+}
+
+/* A trail is followed through every event, so the filters only choose what is shown of it. */
+static void tell_chosen(struct cli_call *call, const struct audit_query *query,
+                        const struct story *story, const char *subject)
+{
+    struct story chosen = {.total = story->total - story->count};
+    for (size_t i = 0; i < story->count; i++)
+        if (audit_query_takes(query, story->events[i]))
+            LW_APPEND(call->arena, chosen.events, chosen.count, story->events[i]);
+    chosen.total += chosen.count;
+    story_tell(call, &chosen, subject);
 }
 
 static bool trace(struct cli_call *call)
@@ -96,36 +81,39 @@ static bool trace(struct cli_call *call)
         subject = subject != NULL ? lw_text_copy(call->arena, subject) : NULL;
         cli_print(call, "%s%s%s, in UTC:\n", id, subject != NULL ? ", about " : "",
                   subject != NULL ? subject : "");
-        story_tell(call, &story, subject);
+        tell_chosen(call, &query, &story, subject);
         trace_conclude(call, &story, id);
     }
     story_deinit(&story);
     return found;
 }
 
-CLI_TOPIC(trace, "Audit",
-          {
-              .words = "player history",
-              .arguments = "PLAYER",
-              .summary = "Show what happened to a player, at every worker",
-              .flags = {{"--item", "TEXT", "only where a good with this in its description moves"},
-                        AUDIT_WORKER_FLAG,
-                        AUDIT_TIME_FLAGS,
-                        LIMIT_FLAG,
-                        AUDIT_FILE_FLAG},
-              .examples = {"player history Notch --from 2d", "player history Notch --item sword"},
-              .reach = CLI_LIVE,
-              .run = history,
-          },
-          {
-              .words = "trace",
-              .arguments = "ID",
-              .summary = "Follow a request, case or item down to the confirmed delivery",
-              .help = "ID is a request id, an item's serial, or the id of a delivery, a case, an "
-                      "opening, a challenge or an encounter. It shows what led to it and what came "
-                      "of it, across workers, and ends with where each delivery and case stands.",
-              .flags = {AUDIT_TIME_FLAGS, LIMIT_FLAG, AUDIT_FILE_FLAG},
-              .examples = {"trace order-1042", "trace sword-7f3a --file audit.jsonl"},
-              .reach = CLI_LIVE,
-              .run = trace,
-          });
+CLI_TOPIC(
+    trace, "Audit",
+    {
+        .words = "player history",
+        .arguments = "PLAYER",
+        .summary = "Show what happened to a player, at every worker",
+        .flags = {{"--item", "TEXT",
+                   "only the story of the item with this serial, or with this in its description"},
+                  AUDIT_WORKER_FLAG,
+                  AUDIT_FILTER_FLAGS,
+                  AUDIT_TIME_FLAGS,
+                  LIMIT_FLAG,
+                  AUDIT_FILE_FLAG},
+        .examples = {"player history Notch --from 2d", "player history Notch --item sword"},
+        .reach = CLI_LIVE,
+        .run = history,
+    },
+    {
+        .words = "trace",
+        .arguments = "ID",
+        .summary = "Follow a request, case or item down to the confirmed delivery",
+        .help = "ID is a request id, an item's serial, or the id of a delivery, a case, an "
+                "opening, a challenge or an encounter. It shows what led to it and what came "
+                "of it, across workers, and ends with where each delivery and case stands.",
+        .flags = {AUDIT_TIME_FLAGS, AUDIT_FILTER_FLAGS, LIMIT_FLAG, AUDIT_FILE_FLAG},
+        .examples = {"trace order-1042", "trace sword-7f3a --file audit.jsonl"},
+        .reach = CLI_LIVE,
+        .run = trace,
+    });

@@ -1,7 +1,7 @@
 /* A flat row as a line of JSON or of CSV. */
+#include "audit/rows.h"
 #include "base/json.h"
 #include "game/spreadsheet.h"
-#include "tools/audit/rows.h"
 
 static void write_csv(FILE *out, const struct row *row)
 {

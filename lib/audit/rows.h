@@ -3,8 +3,7 @@
 
 #include <stdio.h>
 
-#include "base/text.h"
-#include "proto/audit.h"
+#include "audit/log.h"
 
 /* docs/audit.md describes each. The record stays last, where the reader of CSV looks for it. */
 enum row_column {
@@ -78,10 +77,15 @@ struct row_writer {
     bool csv;
     unsigned entries;   /* A bit for each kind to write. */
     const char *player; /* If set, rows about other players are left out. */
+    const char *realm;  /* If set, so are the movements of other realms' balances. */
     uint64_t count;     /* Written so far. */
 };
 
 void rows_write_event(struct row_writer *writer, struct lw_arena *arena, const AuditEvent *event);
+
+/* Writes the header and the rows of all of a query's events. It sets the writer's filters. */
+bool audit_rows_export(const struct audit_query *query, struct row_writer *writer,
+                       struct lw_error *error);
 
 /* In row_formats.c. Only CSV has a header. */
 void rows_write_header(const struct row_writer *writer);

@@ -1,5 +1,5 @@
 /* An audit event as flat rows. */
-#include "tools/audit/rows.h"
+#include "audit/rows.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -8,7 +8,7 @@
 
 #include "audit/event.h"
 #include "base/json.h"
-#include "cli/show/times.h"
+#include "base/times.h"
 #include "game/goods.h"
 #include "game/odds_tally.h"
 #include "game/player.h"
@@ -129,6 +129,10 @@ static void write_movements(struct flattening *flat)
 {
     for (size_t i = 0; i < flat->event->n_movements; i++) {
         const Movement *movement = flat->event->movements[i];
+        if (!event_movement_is_in_realm(movement, flat->writer->realm))
+            continue;
+        if (movement->realm[0] != '\0')
+            set_text(flat, COLUMN_REALM, movement->realm);
         set_text(flat, COLUMN_LEDGER, movement->ledger);
         set_text(flat, COLUMN_LEDGER_ID, movement->id);
         set_signed(flat, COLUMN_DELTA, movement->delta);
@@ -265,4 +269,18 @@ void rows_write_event(struct row_writer *writer, struct lw_arena *arena, const A
         if ((writer->entries & 1U << entry) != 0)
             writers[entry](&flat);
     }
+}
+
+bool audit_rows_export(const struct audit_query *query, struct row_writer *writer,
+                       struct lw_error *error)
+{
+    writer->player = query->player;
+    writer->realm = query->realm;
+    struct audit_log log = audit_log_open(query);
+    if (!log.failed)
+        rows_write_header(writer);
+    for (const AuditEvent *event; !ferror(writer->out) && (event = audit_log_next(&log)) != NULL;)
+        rows_write_event(writer, &log.arena, event);
+    return audit_log_close(&log, error) &&
+           (!ferror(writer->out) || lw_error_set(error, "Cannot write the export."));
 }

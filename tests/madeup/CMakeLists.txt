@@ -1,0 +1,1 @@
+lw_library(lw_madeup lw_game lw_kafka)
