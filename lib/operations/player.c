@@ -25,7 +25,8 @@ const char *lw_player_fault(struct lw_arena *arena, const char *text)
     if (lw_name_is_selector(text))
         return lw_text_format(arena,
                               "'%s' reads as many players, and there are no selectors. Name each "
-                              "player. For a player who is really called that, give the UUID.",
+                              "player, or use `lootworks online give`. For a player who is really "
+                              "called that, give the UUID.",
                               shown);
     if (lw_player_uuid(arena, text) == NULL && lw_player_name(arena, text) == NULL)
         return lw_text_format(arena, "'%s' is neither a player's UUID nor a player's name.", shown);

@@ -68,3 +68,9 @@ lw_verdict crates_check_name(struct lw_decision *decision, const char *player_na
                      "A player's name is 1 to 16 letters, digits and underscores, after "
                      "Bedrock's prefix if it has one.");
 }
+
+lw_verdict crates_admit_booster(struct lw_decision *decision, const char *id)
+{
+    const struct crate *crate;
+    return crates_known(decision, id, &crate);
+}

@@ -14,6 +14,7 @@
 #include <inttypes.h>
 
 #include "decision/defer.h"
+#include "decision/roll.h"
 #include "game/contracts.h"
 #include "game/stake.h"
 #include "game/stock.h"
@@ -37,6 +38,7 @@ static lw_verdict wait_for_answer(struct lw_decision *decision, CrateOpening *op
         lw_defer(decision);
     }
     lw_row_put(decision, OPENING_ROW, opening);
+    lw_roll_keep_secret(decision, OPENING_ROW);
     lw_row_wake_at(decision, OPENING_ROW, decision->published_ms + ANSWER_TIMEOUT_MS);
     if (starts)
         lw_row_score(decision, OPENING_ROW, OPENING_ROW, decision->header->issued_at_ms);

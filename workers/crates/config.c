@@ -9,6 +9,7 @@
 #include "base/letters.h"
 #include "workers/crates/command.h"
 #include "workers/crates/config_parts.h"
+#include "workers/crates/daily.h"
 
 #define GLOBAL_MENU_STEM "_menu"
 
@@ -255,5 +256,6 @@ const void *crates_load(struct lw_loader *loader)
             lw_report_count(loader->report, "crates", crates[i]->id);
     }
     crates_read_global_menu(&reader, menu, loader->report, &config->menu);
+    dailies_load(&reader, &config->dailies);
     return config;
 }

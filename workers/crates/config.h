@@ -32,7 +32,9 @@ struct crate_reward {
     uint32_t win_limit;  /* For each player. 0 for none. */
     int64_t cooldown_ms; /* From a player's win of it until they can win it again. */
     size_t rarity_index; /* The same for all rewards of one rarity, and below reward_count. */
-    bool meets_pity;     /* Its rarity is one that pity guarantees. */
+    bool rare;           /* Boosters multiply its weight. */
+    bool says_if_rare;
+    bool meets_pity; /* Its rarity is one that pity guarantees. */
     struct lw_texts lore;
     const CrateDraw *draw; /* What winning it shows and pays. */
     struct crate_gate gate;
@@ -95,6 +97,7 @@ struct crate {
 struct crates_config {
     struct lw_map crates; /* Of struct crate, by id, in the order of their paths. */
     struct global_menu menu;
+    struct lw_map dailies; /* Of struct daily, by id. */
 };
 
 /* "100 coins and 2.5 fragments". Empty if both are 0. */

@@ -137,6 +137,7 @@ static const struct {
     {"fragments", read_fragments},
     {"keys", read_keys},
     {"playerCommand", read_player_command},
+    {"booster", crate_read_booster},
 };
 
 static void read_action(const struct crate_reader *reader, const struct lw_yaml *action,
@@ -155,7 +156,7 @@ static void read_action(const struct crate_reader *reader, const struct lw_yaml 
         lw_yaml_error(
             action,
             "An action has exactly one of command, playerCommand, trigger, item, xp, money, "
-            "coins, fragments and keys. Start each with a dash of its own.");
+            "coins, fragments, keys and booster. Start each with a dash of its own.");
 }
 
 void crate_read_actions(const struct crate_reader *reader, const struct lw_yaml *node,

@@ -34,6 +34,13 @@ Item *crate_read_stack(const struct crate_reader *reader, const struct lw_yaml *
 void crate_read_actions(const struct crate_reader *reader, const struct lw_yaml *node,
                         CratePayout *payout);
 
+/* Appends the action `booster` to a payout. */
+void crate_read_booster(const struct crate_reader *reader, const struct lw_yaml *value,
+                        CratePayout *payout);
+
+/* Decides `rare` for the rewards that do not say. Their rarities have been indexed. */
+void crate_find_rare(struct lw_arena *arena, struct crate *crate);
+
 /* `rarities`, `pity` and `rewards`. */
 void crate_read_rewards(const struct crate_reader *reader, const struct lw_yaml *root,
                         struct crate *crate);

@@ -105,6 +105,8 @@ static struct crate_reward read_reward(const struct crate_reader *reader,
         .cooldown_ms =
             1000 * lw_yaml_int(node, "cooldownSeconds", 0, 0, CRATE_COOLDOWN_MAX_SECONDS),
         .meets_pity = lw_map_get(pity_rarities, lw_text_caseless(arena, prize->rarity)) != NULL,
+        .rare = lw_yaml_bool(node, "rare", false),
+        .says_if_rare = lw_yaml_get(node, "rare") != NULL,
         .lore = crate_read_lines(node, "lore"),
         .draw = draw,
     };
@@ -186,6 +188,7 @@ void crate_read_rewards(const struct crate_reader *reader, const struct lw_yaml 
     crate->keeps_rarity_odds = lw_yaml_bool(root, "keepRarityOdds", false);
     struct lw_map used = index_rarities(arena, crate);
     check_pity(arena, &pity_rarities, &used);
+    crate_find_rare(arena, crate);
     LW_YAML_EACH (entry, lw_yaml_list(root, "announceRarities")) {
         const char *rarity = lw_text_caseless(arena, lw_yaml_word(entry, "", ""));
         if (lw_map_get(&used, rarity) == NULL)

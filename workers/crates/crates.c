@@ -4,6 +4,7 @@
 #include "game/contracts.h"
 #include "game/player.h"
 #include "game/stake.h"
+#include "workers/crates/daily.h"
 #include "workers/crates/explain.h"
 #include "workers/crates/rules.h"
 
@@ -56,6 +57,9 @@ static const struct lw_command commands[] = {
     COMMAND(StockCounts, LW_EVENT, crates_keep_stock_copy, .subject = LW_SUBJECT_PARTITION),
     COMMAND(StockClaimed, LW_EVENT, crates_stock_claimed, .needs = needs_opening),
     COMMAND(CostCharged, LW_EVENT, crates_cost_charged, .needs = needs_opening),
+    {LW_DESCRIPTOR(ClaimDaily), LW_REQUEST, daily_claim, .pausable = true},
+    {LW_DESCRIPTOR(ListDailies), LW_QUERY, .decide = daily_list},
+    {LW_DESCRIPTOR(SetDailyStreak), LW_REQUEST, .decide = daily_set_streak},
 };
 
 static const struct lw_row_kind row_kinds[] = {
@@ -63,6 +67,7 @@ static const struct lw_row_kind row_kinds[] = {
      "Openings that are reserved and not yet revealed."},
     {HISTORY_ROW, LW_DESCRIPTOR(CrateHistory), NULL, NULL},
     {PAUSES_ROW, LW_DESCRIPTOR(CratePauses), NULL, NULL},
+    {.name = DAILY_ROW, .type = LW_DESCRIPTOR(DailyRow)},
     {.name = STOCK_ROW, .type = LW_DESCRIPTOR(StockCounts), .wake = crates_copy_stock},
 };
 
@@ -80,7 +85,7 @@ static const struct lw_refusal refusals[] = {CRATES_REFUSALS(LW_REFUSAL_ROW)};
 const struct lw_worker crates_worker = {
     .contract = &lw_crates_contract,
     .summary = "Keeps crate keys, and draws and pays the rewards of openings",
-    .sends_to = LW_SENDS_TO(&lw_enchant_contract, &lw_fragments_contract),
+    .sends_to = LW_SENDS_TO(&lw_enchant_contract, &lw_fragments_contract, &lw_workshop_contract),
     .config_folder = "crates",
     .config_counts = LW_CONFIG_COUNTS({"crates", "Crates"}),
     .load = crates_load,
@@ -88,6 +93,8 @@ const struct lw_worker crates_worker = {
     .is_subject = lw_player_is_id,
     .custody = &lw_mailbox_custody,
     .adjusted = crates_adjusted,
+    .boosts = BOOST_TARGET_RARE,
+    .admit_booster = crates_admit_booster,
     .commands = commands,
     .command_count = LW_COUNT(commands),
     .row_kinds = row_kinds,

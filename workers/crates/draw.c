@@ -8,6 +8,7 @@
 #include <inttypes.h>
 
 #include "base/checked.h"
+#include "decision/boost.h"
 #include "decision/roll.h"
 #include "decision/season.h"
 #include "workers/crates/odds.h"
@@ -49,6 +50,7 @@ static CrateKeptDraw *roll(struct drawer *drawer, const struct crate_reward *rep
     struct lw_arena *arena = drawer->decision->arena;
     const struct crate *crate = drawer->crate;
     if (drawer->purpose == NULL) {
+        lw_boost_audit(drawer->decision, drawer->luck.boost, 0, 0);
         drawer->purpose = lw_text_format(arena, "reward:%s", crate->id);
         drawer->labels = LW_ALLOC(arena, const char *, crate->reward_count);
         for (size_t i = 0; i < crate->reward_count; i++)

@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "base/duration.h"
+#include "game/boosters.h"
 #include "workers/crates/rules.h"
 
 #define SECTION "Crates"
@@ -13,7 +15,7 @@ static void add_part(struct lw_arena *arena, const char **text, const char *part
 }
 
 /* Commands and triggers are only counted, since this may be published. */
-static const char *describe(struct lw_arena *arena, const CratePayout *payout)
+const char *crate_payout_text(struct lw_arena *arena, const CratePayout *payout)
 {
     const char *text = "";
     size_t actions = 0;
@@ -40,6 +42,15 @@ static const char *describe(struct lw_arena *arena, const CratePayout *payout)
         add_part(arena, &text,
                  lw_text_format(arena, "%" PRId64 " %s key%s", payout->keys[i]->amount,
                                 payout->keys[i]->crate, payout->keys[i]->amount > 1 ? "s" : ""));
+    for (size_t i = 0; i < payout->n_boosters; i++) {
+        const StartBooster *start = payout->boosters[i]->start;
+        add_part(arena, &text,
+                 lw_text_format(
+                     arena, "%s for %s%s",
+                     lw_booster_text(arena, start->target, start->multiplier, start->crate, ""),
+                     lw_duration_text(arena, start->duration_ms),
+                     start->for_everyone ? " for everyone" : ""));
+    }
     if (actions > 0)
         add_part(arena, &text,
                  lw_text_format(arena, "%zu server action%s", actions, actions > 1 ? "s" : ""));
@@ -106,7 +117,7 @@ static void explain_rewards(const struct crate *crate, struct lw_sheet *sheet)
             lw_sheet_chance(sheet, "On pity", guaranteed[i]);
             lw_sheet_chance(sheet, "Long run", long_run[i]);
         }
-        lw_sheet_text(sheet, "Gives", "%s", describe(arena, reward->draw->payout));
+        lw_sheet_text(sheet, "Gives", "%s", crate_payout_text(arena, reward->draw->payout));
         if (reward->win_limit > 0)
             lw_sheet_number(sheet, "Win limit", reward->win_limit);
         if (reward->cooldown_ms > 0)
@@ -161,7 +172,7 @@ void crate_explain(struct lw_sheet *sheet, const struct crate *crate)
     for (size_t i = 0; i < crate->milestone_count; i++) {
         const CrateMilestone *milestone = crate->milestones[i];
         lw_sheet_row(sheet, lw_text_format(sheet->arena, "%" PRId64, milestone->openings), NULL);
-        lw_sheet_text(sheet, "Gives", "%s", describe(sheet->arena, milestone->payout));
+        lw_sheet_text(sheet, "Gives", "%s", crate_payout_text(sheet->arena, milestone->payout));
     }
     if (crate->milestones_repeat)
         lw_sheet_note(sheet, "After the last milestone they start again.");

@@ -1,6 +1,8 @@
 /* What keeps a player from a crate or a reward: its window, its permissions and its stock. */
 #include <inttypes.h>
 
+#include "base/duration.h"
+#include "decision/boost.h"
 #include "game/player.h"
 #include "workers/crates/odds.h"
 #include "workers/crates/rules.h"
@@ -60,7 +62,7 @@ lw_verdict crates_check_gate(struct lw_decision *decision, const struct crate *c
     if (stats->closed)
         return lw_refuse(decision, REFUSAL_CRATE_CLOSED,
                          "This crate opens in %s, at %s. Your keys are kept.",
-                         crate_wait_text(arena, stats->opens_at_ms - decision->now_ms),
+                         lw_duration_text(arena, stats->opens_at_ms - decision->now_ms),
                          lw_zone_format(arena, gate->window.zone, stats->opens_at_ms));
     LW_TRY(require_tested(decision, crate, permissions));
     if (crate_gate_permits(gate, permissions))
@@ -109,6 +111,7 @@ CrateRewardBar crates_bar_of(const struct crate_reward *reward, const RewardStoc
 void crates_apply_gates(struct lw_decision *decision, const struct crate *crate,
                         struct crate_viewer viewer, struct crate_luck *luck)
 {
+    luck->boost = lw_boost_find(decision, crate->id);
     if (!crate->has_reward_gates && !crate->has_stock)
         return;
     luck->stocks = crates_stocks(decision, crate);

@@ -181,5 +181,5 @@ lw_verdict crates_press_button(struct lw_decision *decision)
     if (crate != NULL)
         lw_audit_fact(decision, "crate", "%s", crate->id);
     lw_audit_fact(decision, "button", "%s", press->button);
-    return crates_pay(decision, &action, 1, press->player_name, "button");
+    return crates_pay(decision, &action, 1, press->player_name, "button", false);
 }

@@ -50,19 +50,25 @@ uint64_t crate_draws_left(const struct crate *crate, const struct crate_luck *lu
     return left;
 }
 
+static double weight_of(const struct crate_reward *reward, const struct crate_luck *luck)
+{
+    return luck->boost != NULL && reward->rare ? reward->weight * luck->boost->multiplier
+                                               : reward->weight;
+}
+
 /* Each reward's weight for this player, which is 0 for one that they cannot win. */
 static double *weights_left(struct lw_arena *arena, const struct crate *crate,
                             const struct crate_luck *luck)
 {
     double *weights = LW_ALLOC(arena, double, crate->reward_count);
     for (size_t i = 0; i < crate->reward_count; i++)
-        weights[i] = luck->wins_left[i] > 0 ? crate->rewards[i].weight : 0;
+        weights[i] = luck->wins_left[i] > 0 ? weight_of(&crate->rewards[i], luck) : 0;
     if (!crate->keeps_rarity_odds)
         return weights;
     double *whole = LW_ALLOC(arena, double, crate->reward_count);
     double *left = LW_ALLOC(arena, double, crate->reward_count);
     for (size_t i = 0; i < crate->reward_count; i++) {
-        whole[crate->rewards[i].rarity_index] += crate->rewards[i].weight;
+        whole[crate->rewards[i].rarity_index] += weight_of(&crate->rewards[i], luck);
         left[crate->rewards[i].rarity_index] += weights[i];
     }
     for (size_t i = 0; i < crate->reward_count; i++) {

@@ -6,6 +6,7 @@
 /* What a player's odds depend on. */
 struct crate_luck {
     uint32_t pity_misses;
+    Boost *boost;         /* Of the rare rewards' weights, or NULL. Set by crates_apply_gates. */
     uint32_t *wins_left;  /* For each reward: how often it can still be won, or UINT32_MAX. */
     RewardStock **stocks; /* Set by crates_apply_gates if the crate has any. See crates_stocks. */
 };

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "decision/roll.h"
+#include "game/boosters.h"
 #include "game/contracts.h"
 #include "game/player.h"
 #include "game/stake.h"
@@ -66,25 +67,37 @@ static void deliver_goods(struct lw_decision *decision, const CratePayout *payou
     }
 }
 
-static void send_coins(struct lw_decision *decision, int64_t amount, const char *reason)
+static void send_coins(struct lw_decision *decision, int64_t amount, const char *reason,
+                       bool earned)
 {
     GiveCoins *give = LW_NEW(decision->arena, GiveCoins);
     give->amount = amount;
     give->reason = LW_BORROW(reason);
+    give->earned = earned;
     lw_send(decision, &lw_enchant_contract, decision->subject, give);
 }
 
-static void send_fragments(struct lw_decision *decision, int64_t thousandths, const char *reason)
+static void send_fragments(struct lw_decision *decision, int64_t thousandths, const char *reason,
+                           bool earned)
 {
     GiveFragments *give = LW_NEW(decision->arena, GiveFragments);
     give->thousandths = thousandths;
     give->reason = LW_BORROW(reason);
+    give->earned = earned;
     lw_send(decision, &lw_fragments_contract, decision->subject, give);
+}
+
+static void send_booster(struct lw_decision *decision, const CrateBooster *prize)
+{
+    StartBooster *start = lw_message_clone(decision->arena, prize->start);
+    if (prize->in_this_realm)
+        start->realm = LW_BORROW(decision->realm);
+    lw_send(decision, lw_booster_contract(start->target), decision->subject, start);
 }
 
 /* The config's limits on amounts and on actions keep these sums far from overflow. */
 lw_verdict crates_pay(struct lw_decision *decision, const CratePayout *const *payouts, size_t count,
-                      const char *player_name, const char *reason)
+                      const char *player_name, const char *reason, bool earned)
 {
     int64_t coins = 0;
     int64_t fragment_thousandths = 0;
@@ -94,12 +107,14 @@ lw_verdict crates_pay(struct lw_decision *decision, const CratePayout *const *pa
         for (size_t j = 0; j < payout->n_keys; j++)
             LW_TRY(lw_ledger_credit(decision, KEYS_LEDGER, payout->keys[j]->crate,
                                     payout->keys[j]->amount, reason));
+        for (size_t j = 0; j < payout->n_boosters; j++)
+            send_booster(decision, payout->boosters[j]);
         coins += payout->coins;
         fragment_thousandths += payout->fragment_thousandths;
     }
     if (coins > 0)
-        send_coins(decision, coins, reason);
+        send_coins(decision, coins, reason, earned);
     if (fragment_thousandths > 0)
-        send_fragments(decision, fragment_thousandths, reason);
+        send_fragments(decision, fragment_thousandths, reason, earned);
     return REFUSAL_NONE;
 }

@@ -3,6 +3,7 @@
 
 #include "base/checked.h"
 #include "decision/realm.h"
+#include "decision/roll.h"
 #include "game/stake.h"
 #include "workers/crates/rules.h"
 
@@ -117,6 +118,7 @@ OpeningReserved *crates_hold(struct lw_decision *decision, const struct crate *c
     if (!reserved->undrawn)
         lw_row_put(decision, crates_history_row(arena, crate->id), history);
     lw_row_put(decision, OPENING_ROW, opening);
+    lw_roll_keep_secret(decision, OPENING_ROW);
     lw_row_wake_at(decision, OPENING_ROW, reserved->expires_at_ms);
     /* An opening that waited for its cost has its score already. */
     if (decision->body->descriptor == LW_DESCRIPTOR(ReserveOpening))

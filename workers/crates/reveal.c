@@ -71,7 +71,11 @@ static lw_verdict pay(struct lw_decision *decision, const CrateOpening *opening,
         LW_APPEND(arena, payouts, count, opening->draws[i]->payout);
         lw_audit_fact(decision, "reward", "%s", opening->draws[i]->prize->id);
     }
-    return crates_pay(decision, payouts, count, opening->player_name, reason);
+    /* With a booster, a crate that is opened for money could pay more than it costs, without end.
+     */
+    const CrateProgress *progress = opening->progress;
+    bool was_bought = progress != NULL && (progress->n_charged > 0 || progress->staked_money > 0);
+    return crates_pay(decision, payouts, count, opening->player_name, reason, !was_bought);
 }
 
 /* Notes the cost and the stock that the opening keeps, so that the audit log accounts for both. */

@@ -26,6 +26,9 @@
     X(SOLD_OUT, "This crate is sold out. Your keys are kept.")                                     \
     X(CANNOT_PAY, "You cannot pay what this crate costs.")                                         \
     X(OPENING_REFUNDED, "The opening ended before its rewards were drawn. Nothing was spent.")     \
+    X(UNKNOWN_DAILY, "No daily reward has this id.")                                               \
+    X(DAILY_CLOSED, "This daily reward cannot be claimed now.")                                    \
+    X(ALREADY_CLAIMED, "You have claimed this today.")                                             \
     X(NO_STOCK, "This crate has no such reward with a globalWinLimit.")
 // clang-format on
 
@@ -148,6 +151,8 @@ lw_verdict crates_sound(struct lw_decision *decision, const char *id, const stru
 lw_verdict crates_ready(struct lw_decision *decision, const char *id, const struct crate **crate);
 /* The id in lower case, of a crate that has a file or for which the player has keys. */
 lw_verdict crates_held(struct lw_decision *decision, const char *written, const char **id);
+/* A booster may name any crate that has a file. */
+lw_verdict crates_admit_booster(struct lw_decision *decision, const char *id);
 /* For both ledgers: an imported balance is of a crate that has a file, under its id. */
 lw_verdict crates_admit(struct lw_decision *decision, const char **id, int64_t amount);
 /* The action is the last part of the node: "open". */
@@ -194,6 +199,6 @@ void crates_audit_opening(struct lw_decision *decision, const CrateOpening *open
 
 /* payout.c */
 
-/* Pays each in order, for a reason such as "crate:vote". */
+/* Pays each in order, for a reason such as "crate:vote". Boosters multiply what is `earned`. */
 lw_verdict crates_pay(struct lw_decision *decision, const CratePayout *const *payouts, size_t count,
-                      const char *player_name, const char *reason);
+                      const char *player_name, const char *reason, bool earned);

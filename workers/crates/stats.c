@@ -136,10 +136,12 @@ lw_verdict crates_get_odds(struct lw_decision *decision)
     CrateOdds *odds = LW_REPLY(decision, CrateOdds);
     odds->crate = LW_BORROW(crate->id);
     odds->guaranteed = next.guaranteed;
+    odds->booster_multiplier = luck.boost != NULL ? luck.boost->multiplier : 0;
     for (size_t i = 0; i < crate->reward_count; i++) {
         CrateRewardOdds *reward = LW_NEW(arena, CrateRewardOdds);
         reward->id = LW_BORROW(crate->rewards[i].id);
         reward->rarity = crate->rewards[i].draw->prize->rarity;
+        reward->rare = crate->rewards[i].rare;
         reward->chance = next.chances[i];
         reward->long_run_chance = long_run[i];
         reward->stock = luck.stocks != NULL ? luck.stocks[i] : NULL;

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "base/checked.h"
+#include "base/duration.h"
 #include "game/goods.h"
 #include "workers/crates/odds.h"
 
@@ -112,8 +113,8 @@ static void add_status(struct crate_view *view, enum status_lore which,
 static void add_countdown(struct crate_view *view, enum status_lore which, int64_t at_ms,
                           Item *item)
 {
-    struct lw_token time = {"{time}",
-                            crate_wait_text(view->decision->arena, at_ms - view->decision->now_ms)};
+    struct lw_token time = {
+        "{time}", lw_duration_text(view->decision->arena, at_ms - view->decision->now_ms)};
     add_status(view, which, &time, 1, item);
 }
 

@@ -75,18 +75,3 @@ const char *crate_window_describe(struct lw_arena *arena, const struct crate_win
                                  weekly_time(arena, window->spans[i].end_ms), lw_zone_name(zone)));
     return lw_text_join(arena, parts, count, ", ");
 }
-
-const char *crate_wait_text(struct lw_arena *arena, int64_t wait_ms)
-{
-    static const struct {
-        char letter;
-        int64_t seconds;
-    } UNITS[] = {{'d', 86400}, {'h', 3600}, {'m', 60}, {'s', 1}};
-    int64_t seconds = (LW_MAX(wait_ms, 0) + 999) / 1000;
-    for (size_t i = 0; i + 1 < LW_COUNT(UNITS); i++)
-        if (seconds >= UNITS[i].seconds)
-            return lw_text_format(
-                arena, "%" PRId64 "%c %" PRId64 "%c", seconds / UNITS[i].seconds, UNITS[i].letter,
-                seconds % UNITS[i].seconds / UNITS[i + 1].seconds, UNITS[i + 1].letter);
-    return lw_text_format(arena, "%" PRId64 "s", seconds);
-}

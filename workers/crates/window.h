@@ -38,9 +38,6 @@ static inline bool crate_window_is_set(const struct crate_window *window)
 /* "from 2027-03-01 18:00 UTC, Fri 18:00 to Sun 22:00 UTC". Empty if it is always open. */
 const char *crate_window_describe(struct lw_arena *arena, const struct crate_window *window);
 
-/* "2d 3h", "5m 10s": the two largest units of a wait, which is rounded up to a second. */
-const char *crate_wait_text(struct lw_arena *arena, int64_t wait_ms);
-
 /* Reads `opensAt`, `closesAt` and `weekly` of a crate or a reward, in the `timeZone` of the file.
  */
 struct crate_window crate_read_window(const struct lw_yaml *node, const struct lw_yaml *root,

@@ -10,11 +10,12 @@ static void put_rewards(struct cli_call *call, const struct crate *crate)
     const double *long_run = crate_long_run_chances(call->arena, crate, &luck);
     json_t *rewards = json_array();
     for (size_t i = 0; i < crate->reward_count; i++)
-        json_array_append_new(rewards,
-                              json_pack("{ss ss sf sf}", "id", crate->rewards[i].id, "rarity",
-                                        crate->rewards[i].draw->prize->rarity, "chance", chances[i],
-                                        "long_run_chance", long_run[i]));
+        json_array_append_new(rewards, json_pack("{ss ss sf sf sb}", "id", crate->rewards[i].id,
+                                                 "rarity", crate->rewards[i].draw->prize->rarity,
+                                                 "chance", chances[i], "long_run_chance",
+                                                 long_run[i], "rare", crate->rewards[i].rare));
     cli_put(call, "crate", json_string(crate->id));
+    cli_put(call, "keep_rarity_odds", json_boolean(crate->keeps_rarity_odds));
     cli_put(call, "rewards", rewards);
 }
 

@@ -61,10 +61,11 @@ final class BlockBreaks extends Rule {
 
     private boolean hits(byte[] subject, Source source, Head.Builder head, AuditEvent.Builder audit) {
         long counter = head.getDiceCounter();
+        audit.setDiceKeyId(dice.keyAt(audit.getDecidedAtMs()));
         double value = dice.roll(subject, counter);
         boolean hit = value < source.chance();
         head.setDiceCounter(counter + 1);
-        audit.setDiceKeyId("1").addRolls(Roll.newBuilder()
+        audit.addRolls(Roll.newBuilder()
                 .setPurpose(source.purpose())
                 .setFirstCounter(counter)
                 .addValues(value)
