@@ -1,6 +1,14 @@
 /* The tables of admin.proto, and what its rules share. */
 #include "decision/admin.h"
 
+static lw_verdict list_balances(struct lw_decision *decision)
+{
+    BalanceList *list = LW_REPLY(decision, BalanceList);
+    list->balances = decision->work->head->balances;
+    list->n_balances = decision->work->head->n_balances;
+    return REFUSAL_NONE;
+}
+
 const struct lw_command lw_admin_commands[] = {
     {LW_DESCRIPTOR(ImportBalances), LW_EVENT, lw_admin_import, lw_admin_import_needs,
      .idempotent = true, .checks_realm = true},
@@ -14,6 +22,7 @@ const struct lw_command lw_admin_commands[] = {
      .subject = LW_SUBJECT_PARTITION},
     {LW_DESCRIPTOR(EraseSubject), LW_EVENT, lw_admin_erase, .subject = LW_SUBJECT_ANY,
      .idempotent = true},
+    {LW_DESCRIPTOR(ListBalances), LW_QUERY, .decide = list_balances},
     {LW_DESCRIPTOR(ListDebts), LW_QUERY, lw_admin_list_debts, .subject = LW_SUBJECT_ANY},
     {LW_DESCRIPTOR(ForgiveDebt), LW_GRANT, .decide = lw_admin_forgive_debt},
     {LW_DESCRIPTOR(CloseOrder), LW_EVENT, lw_admin_close_order, .subject = LW_SUBJECT_ANY,

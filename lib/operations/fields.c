@@ -183,3 +183,16 @@ json_t *lw_json_texts(struct lw_names texts)
         json_array_append_new(json, lw_json_string(texts.items[i]));
     return json;
 }
+
+const char *lw_duration_text(struct lw_arena *arena, int64_t ms)
+{
+    static const struct {
+        const char *name;
+        int64_t ms;
+    } units[] = {{"day", 86400000}, {"hour", 3600000}, {"minute", 60000}, {"second", 1000}};
+    size_t at = 0;
+    while (at + 1 < LW_COUNT(units) && ms % units[at].ms != 0)
+        at++;
+    return lw_text_format(arena, "%s %s%s", lw_decimal_format(arena, ms / units[at].ms, 1, true),
+                          units[at].name, ms == units[at].ms ? "" : "s");
+}

@@ -47,3 +47,6 @@ json_t *lw_json_text(const char *text);
 const char *lw_enum_word(struct lw_arena *arena, const ProtobufCEnumDescriptor *type, int value);
 
 json_t *lw_json_texts(struct lw_names texts);
+
+/* "90 minutes", "2 days": in the largest unit that is exact. */
+const char *lw_duration_text(struct lw_arena *arena, int64_t ms);

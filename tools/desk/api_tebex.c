@@ -20,14 +20,10 @@ struct webhook {
 /* The file is read for each webhook, so that a new package needs no restart. */
 static bool load_config(struct webhook *hook)
 {
-    const char *folder = hook->request->desk->settings->config;
-    struct lw_loader loader;
-    lw_loader_init(&loader, hook->call->arena,
-                   folder[0] != '\0' ? &(struct lw_folder){.root = folder} : NULL);
-    hook->config = tebex_config_load(&loader);
-    return loader.report->errors.count == 0 ||
-           desk_refuse(hook->request, 503, "BAD_CONFIG", "%s",
-                       lw_finding_format(hook->call->arena, &loader.report->errors.items[0]));
+    const char *fault;
+    hook->config =
+        tebex_config_read(hook->call->arena, hook->request->desk->settings->config, &fault);
+    return fault == NULL || desk_refuse(hook->request, 503, "BAD_CONFIG", "%s", fault);
 }
 
 /* Succeeds with a NULL record if there is no such order. */

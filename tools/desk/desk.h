@@ -10,6 +10,7 @@
  */
 #pragma once
 
+#include <pthread.h>
 #include <stdio.h>
 
 #include "base/json.h"
@@ -21,7 +22,8 @@
 
 enum {
     DESK_BODY_MAX_BYTES = 256 * 1024,
-    DESK_TIMEOUT_MS = 10 * 1000, /* How long a worker may stay silent. */
+    DESK_TIMEOUT_MS = 10 * 1000,       /* How long a worker may stay silent. */
+    DESK_GLANCE_TIMEOUT_MS = 5 * 1000, /* The same for a page that can do without a worker. */
 };
 
 /* Shared by all threads. Each part has its own lock. */
@@ -35,6 +37,10 @@ struct desk {
     struct desk_limiter *limiter;
     struct desk_metrics *metrics;
     const char *tebex_secret; /* NULL if Tebex is not set up. */
+
+    pthread_mutex_t odds_lock;
+    json_t *odds; /* The public odds as they were last read, or NULL. */
+    int64_t odds_fresh_until_ms;
 };
 
 struct desk_response {

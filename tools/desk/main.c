@@ -87,7 +87,8 @@ static bool run(const struct lw_settings *settings, struct lw_arena *arena, stru
     struct lw_desk_settings options = {
         variable("LOOTWORKS_DESK_LISTEN", "127.0.0.1:8470"), "", "", "", "", "",
         variable("LOOTWORKS_DESK_PUBLIC_ODDS", NULL) != NULL};
-    struct desk desk = {.settings = settings, .options = &options};
+    struct desk desk = {
+        .settings = settings, .options = &options, .odds_lock = PTHREAD_MUTEX_INITIALIZER};
     struct lw_log_options log = lw_settings_log(settings, "lootworks-desk");
     lw_log_configure(&log);
     lw_signals_start(settings->shutdown_timeout_ms);
@@ -111,6 +112,7 @@ static bool run(const struct lw_settings *settings, struct lw_arena *arena, stru
     }
     desk_server_stop(server);
     lw_http_stop(probes);
+    json_decref(desk.odds);
     desk_metrics_free(desk.metrics);
     desk_limiter_free(desk.limiter);
     desk_credentials_free(desk.credentials);

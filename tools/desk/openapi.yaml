@@ -630,6 +630,7 @@ components:
         kind: {enum: [goods, delivery, command, paid_twice]}
         subject: {type: string}
         player: *optional
+        name: *optional
         realm: *optional
         server: *optional
         opened_at: {type: string}
@@ -719,6 +720,8 @@ components:
       required: [boosters, crates, realms]
       properties:
         realms: *texts
+        skills: *texts
+        items: {type: array, items: {type: string}, description: The first 256 custom items.}
         boosters:
           type: array
           items:

@@ -9,19 +9,42 @@ enum {
     HELPERS = LW_SUPPORT | LW_ADMIN,
     ANALYSTS = LW_ANALYST | LW_ADMIN,
     STAFF = LW_SUPPORT | LW_ANALYST | LW_ADMIN,
+    ALL = LW_SHOP | STAFF,
 };
+
+#define CHANGE "id reason preview"
 
 // clang-format off
 const struct desk_route desk_routes[] = {
-    {"POST",   "/v1/orders",                 SHOPS,    api_place_order,  NULL, DESK_FOR_SHOPS},
-    {"GET",    "/v1/orders/{id}",            SHOPS | STAFF, api_get_order, "", DESK_FOR_SHOPS},
+    {"POST",   "/v1/orders",                 SHOPS,    api_place_order,  NULL,     DESK_FOR_SHOPS},
+    {"GET",    "/v1/orders/{id}",            ALL,      api_get_order,    "",       DESK_FOR_SHOPS},
     {"POST",   "/v1/orders/{id}/refund",     SHOPS,    api_refund_order, "reason", DESK_FOR_SHOPS},
-    {"POST",   "/v1/tebex",                  ANYONE,   api_tebex,        NULL, DESK_RAW_BODY},
+    {"POST",   "/v1/tebex",                  ANYONE,   api_tebex,        NULL,     DESK_RAW_BODY},
 
-    {"POST",   "/v1/session",                ANYONE,   api_sign_in,      "token", 0},
-    {"GET",    "/v1/session",                STAFF,    api_session,      "", DESK_IN_OUTAGE},
-    {"DELETE", "/v1/session",                STAFF,    api_sign_out,     "", 0},
+    {"POST",   "/v1/session",                ANYONE,   api_sign_in,      "token",  0},
+    {"GET",    "/v1/session",                STAFF,    api_session,      "",       DESK_IN_OUTAGE},
+    {"DELETE", "/v1/session",                STAFF,    api_sign_out,     "",       0},
 
+    {"GET",    "/v1/players/{player}",       STAFF,    api_player,       "", 0},
+    {"POST",   "/v1/give",                   HELPERS,  api_action,
+     CHANGE " player realm lines", 0},
+    {"POST",   "/v1/take",                   HELPERS,  api_action,
+     CHANGE " player realm ledger crate amount", 0},
+
+    {"GET",    "/v1/cases",                  HELPERS,  api_cases,        "cursor", 0},
+    {"GET",    "/v1/cases/{id}",             HELPERS,  api_case,         "", 0},
+    {"POST",   "/v1/cases/{id}/resolve",     HELPERS,  api_action,
+     CHANGE " resolution player", 0},
+    {"GET",    "/v1/approvals",              HELPERS,  api_approvals,    "cursor", 0},
+    {"POST",   "/v1/approvals/{id}/approve", HELPERS,  api_approve,      "note", 0},
+    {"POST",   "/v1/approvals/{id}/reject",  HELPERS,  api_reject,       "note", 0},
+
+    {"GET",    "/v1/events",                 STAFF,    api_events,       "", 0},
+    {"POST",   "/v1/crates/{id}/pause",      LW_ADMIN, api_action,       CHANGE, 0},
+    {"POST",   "/v1/crates/{id}/resume",     LW_ADMIN, api_action,       CHANGE, 0},
+
+    {"GET",    "/v1/health",                 STAFF,    api_health,       "", DESK_IN_OUTAGE},
+    {"GET",    "/v1/odds",                   ANYONE,   api_odds,         "", 0},
     {"GET",    "/v1/openapi.yaml",           ANYONE,   api_openapi,      NULL, 0},
     {"GET",    "/readyz",                    ANYONE,   api_ready,        NULL, 0},
     {"GET",    "/{file}",                    ANYONE,   api_file,         NULL, 0},

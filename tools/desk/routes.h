@@ -35,7 +35,11 @@ const struct desk_route *desk_route_find(struct lw_arena *arena, const char *met
 /* Undoes percent-encoding. Returns NULL unless the result is UTF-8 without NUL. */
 char *desk_url_decode(struct lw_arena *arena, const char *text, size_t size);
 
-desk_handler api_sign_in, api_session, api_sign_out;           /* api_session.c */
-desk_handler api_place_order, api_get_order, api_refund_order; /* api_orders.c */
-desk_handler api_tebex;                                        /* api_tebex.c */
-desk_handler api_ready, api_openapi, api_file;                 /* api_files.c */
+desk_handler api_sign_in, api_session, api_sign_out;             /* api_session.c */
+desk_handler api_place_order, api_get_order, api_refund_order;   /* api_orders.c */
+desk_handler api_tebex;                                          /* api_tebex.c */
+desk_handler api_player, api_cases, api_case;                    /* api_players.c */
+desk_handler api_action, api_approvals, api_approve, api_reject; /* api_actions.c */
+desk_handler api_events, api_odds;                               /* api_events.c */
+desk_handler api_health;                                         /* api_health.c */
+desk_handler api_ready, api_openapi, api_file;                   /* api_files.c */

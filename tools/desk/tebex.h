@@ -23,6 +23,10 @@ struct tebex_package {
 /* Reads the file from the loader's folder. Errors go to the loader's report. */
 const struct tebex_config *tebex_config_load(struct lw_loader *loader);
 
+/* The same from a folder on disk. *fault is its first error, or NULL. */
+const struct tebex_config *tebex_config_read(struct lw_arena *arena, const char *folder,
+                                             const char **fault);
+
 /* Whether X-Signature is the HMAC-SHA256, under the secret, of the body's SHA-256 in hex. */
 bool tebex_signature_matches(const char *secret, struct lw_bytes body, const char *signature);
 

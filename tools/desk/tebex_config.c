@@ -19,9 +19,9 @@ static json_t *json_of(const struct lw_yaml *node)
     return json;
 }
 
-static const char *read_lines(const struct lw_yaml *list)
+static const char *read_lines(const struct lw_yaml *list, const char *realm)
 {
-    struct lw_call call = {.arena = lw_yaml_arena(list)};
+    struct lw_call call = {.arena = lw_yaml_arena(list), .realm = realm};
     struct lw_shop_order order = {0};
     json_t *lines = json_of(list);
     if (list->count > 0 && !lw_order_read_lines(&call, lines, false, &order))
@@ -51,7 +51,7 @@ static void read_package(struct tebex_config *config, const struct lw_yaml *entr
         lw_yaml_error(entry, "The package %s needs a list of lines, or [] for none.", entry->key);
         return;
     }
-    package->lines = read_lines(lines);
+    package->lines = read_lines(lines, package->realm);
     lw_map_put(arena, &config->packages, entry->key, package);
     if (package->realm[0] != '\0')
         lw_map_put(arena, &config->realms, package->realm, package);
@@ -76,5 +76,16 @@ const struct tebex_config *tebex_config_load(struct lw_loader *loader)
     LW_YAML_EACH (entry, lw_yaml_map(root, "packages"))
         read_package(config, entry);
     lw_yaml_refuse_unknown(root, "");
+    return config;
+}
+
+const struct tebex_config *tebex_config_read(struct lw_arena *arena, const char *folder,
+                                             const char **fault)
+{
+    struct lw_loader loader;
+    lw_loader_init(&loader, arena, folder[0] != '\0' ? &(struct lw_folder){.root = folder} : NULL);
+    const struct tebex_config *config = tebex_config_load(&loader);
+    const struct lw_findings *errors = &loader.report->errors;
+    *fault = errors->count > 0 ? lw_finding_format(arena, &errors->items[0]) : NULL;
     return config;
 }

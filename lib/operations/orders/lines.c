@@ -4,6 +4,7 @@
 
 #include "base/decimal.h"
 #include "base/json.h"
+#include "game/boosters.h"
 #include "game/goods.h"
 #include "game/order.h"
 #include "game/player.h"
@@ -22,6 +23,8 @@ enum {
     LINE_MAX_BYTES = 8 * 1024,
     LEVEL_MAX = 1000000,
     ENCHANTMENT_LEVEL_MAX = 255,
+    MULTIPLIER_MIN = 101, /* In hundredths. */
+    MULTIPLIER_MAX = 10000,
 };
 
 /* One line while it is read. */
@@ -144,6 +147,52 @@ static bool read_skill(const struct line *line)
     return true;
 }
 
+bool lw_booster_read(struct lw_call *call, const json_t *json, StartBooster *start)
+{
+    const char *target = "", *crate = "", *name = "";
+    int64_t hundredths = 0;
+    if (!lw_field_text(call, json, "booster", &target) ||
+        !lw_field_require(call, json, "multiplier") ||
+        !lw_field_amount(call, json, "multiplier", 100, MULTIPLIER_MIN, MULTIPLIER_MAX,
+                         &hundredths) ||
+        !lw_field_require(call, json, "duration") ||
+        !lw_field_duration(call, json, "duration", &start->duration_ms) ||
+        !lw_field_text(call, json, "crate", &crate) || !lw_field_text(call, json, "name", &name))
+        return false;
+    start->multiplier = (double)hundredths / 100;
+    start->crate = LW_BORROW(crate);
+    start->name = LW_BORROW(name);
+    for (int i = 1; i < LW_BOOST_TARGETS_END; i++)
+        if (lw_text_equal_any_case(lw_boost_target_names[i], target))
+            start->target = (BoostTarget)i;
+    return start->target != BOOST_TARGET_UNSPECIFIED ||
+           lw_fail(call, LW_FAIL_BAD_INPUT, "'booster' is one of %s.",
+                   lw_text_join(call->arena, lw_boost_target_names + 1, LW_BOOST_TARGETS_END - 1,
+                                ", "));
+}
+
+/* Equal boosters become one that lasts as long as all of them. */
+static bool read_booster(const struct line *line)
+{
+    StartBooster *start = LW_NEW(line->arena, StartBooster);
+    const char *whom = "player", *realm = line->call->realm != NULL ? line->call->realm : "";
+    if (!lw_booster_read(line->call, line->json, start) ||
+        !lw_field_text(line->call, line->json, "for", &whom))
+        return false;
+    bool for_realm = lw_text_equal_any_case(whom, "realm");
+    start->for_everyone = for_realm || lw_text_equal_any_case(whom, "network");
+    if (start->for_everyone ? for_realm && realm[0] == '\0'
+                            : !lw_text_equal_any_case(whom, "player"))
+        return lw_fail(line->call, LW_FAIL_BAD_INPUT,
+                       "'for' is player, network, or realm in an order that has a realm.");
+    start->realm = LW_BORROW(for_realm ? realm : "");
+    int64_t duration_ms = start->duration_ms * line->quantity;
+    start->duration_ms = 0;
+    StartBooster *first = grant_for(line, start);
+    first->duration_ms = lw_saturating_add(first->duration_ms, duration_ms);
+    return true;
+}
+
 static bool add_good(const struct line *line, Good *good)
 {
     Deposit *deposit = grant_for(line, LW_NEW(line->arena, Deposit));
@@ -258,6 +307,7 @@ static const struct line_kind {
     {"item", " amount level", read_custom_item},
     {"material", " amount name lore enchantments", read_plain_item},
     {"skill", " level", read_skill},
+    {"booster", " multiplier duration for crate name", read_booster},
     {"command", "", read_command},
     {"xp", "", read_xp_or_money},
     {"money", "", read_xp_or_money},
@@ -353,6 +403,14 @@ static const char *describe_good(struct lw_arena *arena, const Good *good)
                                                                 : "XP");
 }
 
+const char *lw_booster_describe(struct lw_arena *arena, const StartBooster *start)
+{
+    return lw_text_format(
+        arena, "%s for %s%s",
+        lw_booster_text(arena, start->target, start->multiplier, start->crate, start->realm),
+        lw_duration_text(arena, start->duration_ms), start->for_everyone ? ", for everyone" : "");
+}
+
 static const char *describe_grant(struct lw_arena *arena, const GrantByName *grant)
 {
     switch (grant->grant_case) {
@@ -374,7 +432,7 @@ static const char *describe_grant(struct lw_arena *arena, const GrantByName *gra
         return lw_text_format(arena, "level %" PRIu32 " of %s", grant->set_skill_level->level,
                               grant->set_skill_level->skill);
     default:
-        return "a booster";
+        return lw_booster_describe(arena, grant->start_booster);
     }
 }
 

@@ -75,11 +75,13 @@ static bool check_lines(struct lw_call *call, struct lw_shop_order *order)
     const PlaceOrder *place = order->place;
     struct lw_request *checks = LW_ALLOC(call->arena, struct lw_request, place->n_grants);
     for (size_t i = 0; i < place->n_grants; i++)
-        checks[i] = (struct lw_request){.subject = order->waiting ? LW_NOBODY : place->player,
-                                        .body = lw_message_body(place->grants[i]),
-                                        .request_id = order->waiting ? NULL : call->request_id,
-                                        .fresh_id = true,
-                                        .dry_run = true};
+        checks[i] = (struct lw_request){
+            .worker = lw_grant_contract(lw_message_body(place->grants[i]))->name,
+            .subject = order->waiting ? LW_NOBODY : place->player,
+            .body = lw_message_body(place->grants[i]),
+            .request_id = order->waiting ? NULL : call->request_id,
+            .fresh_id = true,
+            .dry_run = true};
     if (!lw_ask_all(call, checks, place->n_grants))
         return false;
     order->repeated = true;

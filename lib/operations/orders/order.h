@@ -41,6 +41,12 @@ bool lw_order_read(struct lw_call *call, const json_t *json, struct lw_shop_orde
 bool lw_order_read_lines(struct lw_call *call, const json_t *lines, bool by_staff,
                          struct lw_shop_order *order);
 
+/* Reads the fields booster, multiplier, duration, crate and name. */
+bool lw_booster_read(struct lw_call *call, const json_t *json, StartBooster *start);
+
+/* "2x coins for 3 hours" */
+const char *lw_booster_describe(struct lw_arena *arena, const StartBooster *start);
+
 /* Puts the line's number before the call's failure, and returns false. */
 bool lw_order_blame(struct lw_call *call, struct lw_shop_order *order, size_t line);
 

@@ -51,6 +51,8 @@ static void plan(struct lw_call *call, const struct lw_stored *stored, struct er
     for (size_t i = 0; stored->player != NULL && i < stored->workers.count; i++)
         if (!lw_text_equal(stored->workers.items[i], "mailbox"))
             plan_subject(call, erasure, stored->workers.items[i], stored->player);
+    for (size_t i = 0; i < stored->placed_orders.count; i++)
+        plan_subject(call, erasure, "mailbox", stored->placed_orders.items[i]);
     if (stored->player != NULL)
         plan_subject(call, erasure, "mailbox", stored->player);
     plan_orders(call, stored, erasure);

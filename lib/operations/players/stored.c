@@ -3,18 +3,21 @@
 
 #include "decision/admin.h"
 #include "game/contracts.h"
+#include "game/name.h"
 #include "operations/player.h"
 #include "operations/state/scan.h"
 #include "operations/workers.h"
 #include "proto/mailbox.h"
 
 #define NAME_PREFIX "name:"
+#define ORDER_PREFIX "order:"
 #define RECEIPT_PREFIX "$receipt/"
 
 struct reading {
     struct lw_call *call;
     struct lw_stored *stored;
     const struct lw_worker *worker;
+    const char *name; /* The subject of the player's name, or NULL. */
 };
 
 static bool is_of(const char *key, const char *subject)
@@ -83,6 +86,8 @@ static bool wants(void *context, const char *key)
     const struct lw_stored *stored = reading->stored;
     if (is_of(key, stored->player) || is_of(key, stored->name))
         return true;
+    if (reading->worker->contract == &lw_mailbox_contract && lw_text_starts_with(key, ORDER_PREFIX))
+        return lw_text_ends_with(key, "/order");
     if (stored->player == NULL)
         return false;
     if (reading->worker->mentions != NULL)
@@ -123,6 +128,28 @@ static void visit_name(struct reading *reading, const struct scan_row *row)
     add(reading, row, value_of(reading, row));
 }
 
+/* An order that waited for a name does not have the UUID. Other players' parts are left out. */
+static void visit_order(struct reading *reading, const struct scan_row *row)
+{
+    struct lw_arena *arena = reading->call->arena;
+    OrderRecord *record = LW_UNPACK(row->arena, OrderRecord, lw_message_bytes(row->row->value));
+    size_t kept = 0;
+    for (size_t i = 0; record != NULL && i < record->n_parts; i++) {
+        OrderPart *part = record->parts[i];
+        const char *own = part->player[0] != '\0' ? reading->stored->player : reading->name;
+        const char *its =
+            part->player[0] != '\0' ? part->player : lw_name_subject(row->arena, part->name);
+        if (own != NULL && its != NULL && lw_text_equal(own, its))
+            record->parts[kept++] = part;
+    }
+    if (kept == 0)
+        return;
+    record->n_parts = kept;
+    add(reading, row, (struct lw_stored_row){.value = lw_message_clone(arena, record)});
+    struct lw_names *placed = &reading->stored->placed_orders;
+    LW_APPEND(arena, placed->items, placed->count, lw_text_copy(arena, row->subject));
+}
+
 static bool visit(void *context, const struct scan_row *row)
 {
     struct reading *reading = context;
@@ -134,11 +161,20 @@ static bool visit(void *context, const struct scan_row *row)
         add(reading, row, value_of(reading, row));
     else if (reading->worker->mentions != NULL)
         visit_mention(reading, row);
+    else if (lw_text_starts_with(row->key, ORDER_PREFIX))
+        visit_order(reading, row);
     else if (lw_text_starts_with(row->name, "grant/"))
         lw_map_put(reading->call->arena, &stored->awaited, row->subject, stored);
     else if (mentions(row, stored->player))
         visit_name(reading, row);
     return true;
+}
+
+/* It may fail, since an export by UUID needs no running worker. */
+static const char *current_name(struct lw_call *call, const char *player)
+{
+    const MailboxPage *page = lw_peek(call, player, LW_NEW(call->arena, ListMailbox));
+    return page != NULL ? lw_name_subject(call->arena, page->name) : NULL;
 }
 
 bool lw_player_stored(struct lw_call *call, const char *player, struct lw_stored *stored)
@@ -148,11 +184,12 @@ bool lw_player_stored(struct lw_call *call, const char *player, struct lw_stored
         !lw_workers_present(call, &stored->workers) ||
         !lw_player_find_if_known(call, player, &stored->player))
         return false;
+    const char *name = stored->name != NULL ? stored->name : current_name(call, stored->player);
     if (stored->player != NULL)
         stored->name = NULL;
     for (size_t i = 0; i < stored->workers.count; i++) {
         struct reading reading = {call, stored,
-                                  lw_session_worker(call->session, stored->workers.items[i])};
+                                  lw_session_worker(call->session, stored->workers.items[i]), name};
         bool keeps_names = reading.worker->contract == &lw_mailbox_contract;
         bool anywhere = keeps_names || reading.worker->mentions != NULL;
         struct scan scan = {stored->workers.items[i], anywhere ? NULL : stored->player, wants,

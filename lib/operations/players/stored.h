@@ -43,6 +43,7 @@ struct lw_stored {
     size_t mentioning_count;
     struct named_order *orders;
     size_t order_count;
+    struct lw_names placed_orders; /* The subjects of the orders that the mailbox records. */
 };
 
 /* Fails with LW_FAIL_NOT_FOUND for a name that no player has and under which nothing is kept. */

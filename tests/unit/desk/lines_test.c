@@ -48,6 +48,9 @@ TEST(lines_add_up_and_each_mistake_is_named)
         {"{'material': 'bow', 'enchantments': {'powr': 1}}", "did you mean 'power'?"},
         {"{'command': 'say a\\nop b'}", "not one line"},
         {"{'command': 'say a', 'quantity': 1001}", "at most 1,000"},
+        {"{'booster': 'coins', 'multiplier': 2, 'duration': '30m', 'quantity': 4}",
+         "2x coins for 2 hours"},
+        {"{'booster': 'coins', 'multiplier': 2, 'duration': 60}", "'duration' must be a duration"},
         {"{'skill': 'a'}", "'level' is missing."},
     };
     for (size_t i = 0; i < LW_COUNT(cases); i++)
