@@ -2,11 +2,13 @@
 # shellcheck shell=bash disable=SC2154
 
 kafka_pom=$root/deploy/kafka/pom.xml
-kafka_jars=$cache/kafka-$(sed -n 's|.*<kafka.version>\(.*\)</.*|\1|p' "$kafka_pom")
+kafka_version=${LW_KAFKA_VERSION:-$(sed -n 's|.*<kafka.version>\(.*\)</.*|\1|p' "$kafka_pom")}
+kafka_jars=$cache/kafka-$kafka_version
 
 # A small heap and the quick compiler alone suit a broker that shares a few cores with its clients.
 read -ra kafka_jvm_flags <<<"${LW_KAFKA_JVM_FLAGS:--Xmx768m -XX:+UseSerialGC -XX:TieredStopAtLevel=1}"
-kafka_java=(java "${kafka_jvm_flags[@]}" -XX:-UsePerfData -cp "$kafka_jars/*"
+kafka_java=(java "${kafka_jvm_flags[@]}" -XX:-UsePerfData
+    -cp "$kafka_jars/*${LW_KAFKA_CLASSPATH:+:$LW_KAFKA_CLASSPATH}"
     -Dorg.slf4j.simpleLogger.defaultLogLevel=warn
     -Dorg.slf4j.simpleLogger.log.kafka.server.KafkaRaftServer=info
     -Dorg.slf4j.simpleLogger.showDateTime=true
@@ -20,6 +22,7 @@ kafka_fetch() {
     mkdir -p "$cache"
     partial=$(mktemp -d "$kafka_jars.XXXXXX")
     if ! mvn --quiet --batch-mode --file "$kafka_pom" -DoutputDirectory="$partial" \
+        -Dkafka.version="$kafka_version" \
         org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies >&2; then
         rm -rf "$partial"
         die "Maven could not fetch Kafka. Check the network, or the mirror in ~/.m2/settings.xml"
@@ -64,7 +67,7 @@ kafka_configure() {
         "$@" >"$state/kafka-$node/server.properties"
 }
 
-# kafka_format NODE: does nothing after the first time.
+# kafka_format NODE [STORAGE TOOL FLAG...]: does nothing after the first time.
 kafka_format() {
     local name=kafka-$1
     local properties=$state/$name/server.properties
@@ -73,7 +76,7 @@ kafka_format() {
             >"$state/cluster-id"
     if [[ ! -f $state/$name/data/meta.properties ]]; then
         "${kafka_java[@]}" kafka.tools.StorageTool format --cluster-id "$(<"$state/cluster-id")" \
-            --config "$properties" >"$state/$name/format.log" 2>&1 ||
+            --config "$properties" "${@:2}" >"$state/$name/format.log" 2>&1 ||
             die "Kafka could not format its storage: $(<"$state/$name/format.log")"
     fi
 }

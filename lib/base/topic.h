@@ -15,7 +15,8 @@ enum {
     LW_TOPIC_RECORD_MAX_BYTES = 4 * 1024 * 1024,
     /* Kafka's default for a command topic. A producer's batch of records must fit in it too. */
     LW_TOPIC_COMMANDS_MAX_BYTES = 1048588,
-    LW_TOPIC_TOMBSTONE_RETENTION_MS = 7 * 24 * 60 * 60 * 1000,
+    /* The least that a state topic may keep tombstones for. Some providers fix it at this. */
+    LW_TOPIC_TOMBSTONE_RETENTION_MS = 24 * 60 * 60 * 1000,
 };
 
 /* "<prefix>.<worker>.commands" and so on, in the arena. */

@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "kafka/token.h"
 #include "kafka/topics.h"
 
 enum {
@@ -24,18 +25,22 @@ static struct {
     int64_t at_ms;
 } last_failure = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
+void lw_kafka_note_failure(const char *cause)
+{
+    pthread_mutex_lock(&last_failure.lock);
+    lw_error_set(&last_failure.cause, "%s", cause);
+    last_failure.at_ms = lw_clock_monotonic_ms();
+    pthread_mutex_unlock(&last_failure.lock);
+}
+
 static void on_log(const rd_kafka_t *kafka, int level, const char *facility, const char *line)
 {
     (void)kafka;
     const char *thread_end = lw_text_starts_with(line, "[thrd:") ? strstr(line, "]: ") : NULL;
     const char *message = thread_end != NULL ? thread_end + 3 : line;
     bool failure = lw_text_equal(facility, "FAIL") && level <= LOG_WARNING;
-    if (failure) {
-        pthread_mutex_lock(&last_failure.lock);
-        lw_error_set(&last_failure.cause, "%s", message);
-        last_failure.at_ms = lw_clock_monotonic_ms();
-        pthread_mutex_unlock(&last_failure.lock);
-    }
+    if (failure || (lw_text_equal(facility, "OIDC") && level <= LOG_ERR))
+        lw_kafka_note_failure(message);
     /* One pass-through serves producers and consumers, and each warns of the other's keys. */
     if (level > LOG_WARNING || lw_text_equal(facility, "CONFWARN")) {
         lw_log(LW_LOG_DEBUG, "Kafka: %s: %s", facility, message);
@@ -85,11 +90,27 @@ static bool pass_through(rd_kafka_conf_t *conf, const struct lw_settings *settin
 {
     for (size_t i = 0; i < settings->kafka_property_count; i++) {
         const struct lw_kafka_property *property = &settings->kafka_properties[i];
-        if (rd_kafka_conf_set(conf, property->name, property->value, error->text,
-                              sizeof error->text) != RD_KAFKA_CONF_OK)
+        if (lw_text_equal(property->name, LW_KAFKA_TOKEN_FILE))
+            lw_kafka_token_configure(conf, property->value);
+        else if (rd_kafka_conf_set(conf, property->name, property->value, error->text,
+                                   sizeof error->text) != RD_KAFKA_CONF_OK)
             return lw_error_set(error, "librdkafka.%s: %s.", property->name, error->text);
     }
     return true;
+}
+
+/* By itself librdkafka would ignore a certificate or a password, and connect in plain text. */
+static const char *implied_protocol(const struct lw_settings *settings)
+{
+    const char *protocol = "PLAINTEXT";
+    for (size_t i = 0; i < settings->kafka_property_count; i++) {
+        const char *name = settings->kafka_properties[i].name;
+        if (lw_text_starts_with(name, "sasl."))
+            return "SASL_SSL";
+        if (lw_text_starts_with(name, "ssl."))
+            protocol = "SSL";
+    }
+    return protocol;
 }
 
 rd_kafka_conf_t *lw_kafka_conf_new(const struct lw_settings *settings, rd_kafka_type_t type,
@@ -106,6 +127,7 @@ rd_kafka_conf_t *lw_kafka_conf_new(const struct lw_settings *settings, rd_kafka_
      * By default that is every five minutes. What was learnt must still outlast an outage. */
     lw_kafka_conf_set(conf, "topic.metadata.refresh.interval.ms", "3000");
     lw_kafka_conf_set(conf, "metadata.max.age.ms", "900000");
+    lw_kafka_conf_set(conf, "security.protocol", implied_protocol(settings));
     if (!pass_through(conf, settings, error)) {
         rd_kafka_conf_destroy(conf);
         return NULL;
@@ -133,6 +155,8 @@ rd_kafka_t *lw_kafka_open(rd_kafka_type_t type, rd_kafka_conf_t *conf, struct lw
     if (kafka == NULL) {
         rd_kafka_conf_destroy(conf);
         lw_error_set(error, "librdkafka refuses its settings: %s.", error->text);
+    } else {
+        lw_kafka_token_start(kafka);
     }
     return kafka;
 }

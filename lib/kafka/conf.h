@@ -30,8 +30,11 @@ void lw_kafka_conf_prefer(rd_kafka_conf_t *conf, const struct lw_settings *setti
 /* Takes the conf, even on failure. NULL means bad settings, such as an unreadable certificate. */
 rd_kafka_t *lw_kafka_open(rd_kafka_type_t type, rd_kafka_conf_t *conf, struct lw_error *error);
 
-/* Whether librdkafka accepts the pass-through. It connects to nothing. */
+/* Whether librdkafka accepts the pass-through. It connects to no broker. */
 bool lw_kafka_conf_check(const struct lw_settings *settings, struct lw_error *error);
+
+/* Remembers why a connection failed, for lw_kafka_fail. Any thread may call it. */
+void lw_kafka_note_failure(const char *cause);
 
 /*
  * Sets "Kafka at BROKERS: cannot ACTION: CAUSE" and returns false. Where the code only says that no

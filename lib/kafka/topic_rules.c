@@ -13,20 +13,18 @@
 
 enum {
     DAY_MS = 24 * 60 * 60 * 1000,
+    WEEK_MS = 7 * DAY_MS,
     PARTITIONS_PER_OUTPUT = 4,
-};
-
-enum comparison {
-    EQUAL,
-    AT_LEAST, /* Where -1 is no limit. */
 };
 
 struct rule {
     const char *key;
-    enum comparison comparison;
-    const char *value;
+    const char *value; /* What a new topic gets. */
+    int64_t least;     /* If set, any value from this up will do, and so will -1 for no limit. */
     enum lw_topic_health breach;
-    const char *harm;
+    const char *harm;    /* What a breach does. */
+    const char *promise; /* What the setting is there for. NULL if any value keeps every promise. */
+    bool is_replication; /* A broker that replicates in its own way does not report it. */
 };
 
 struct rules {
@@ -35,61 +33,77 @@ struct rules {
     size_t count;
 };
 
-static void equal(struct rules *rules, const char *key, const char *value,
-                  enum lw_topic_health breach, const char *harm)
+static void add(struct rules *rules, struct rule rule)
 {
-    LW_APPEND(rules->arena, rules->items, rules->count,
-              (struct rule){key, EQUAL, value, breach, harm});
+    if (rule.value == NULL)
+        rule.value = lw_text_format(rules->arena, "%" PRId64, rule.least);
+    LW_APPEND(rules->arena, rules->items, rules->count, rule);
 }
 
-static void at_least(struct rules *rules, const char *key, int64_t least,
-                     enum lw_topic_health breach, const char *harm)
+static void add_state_rules(struct rules *rules)
 {
-    const char *value = lw_text_format(rules->arena, "%" PRId64, least);
-    LW_APPEND(rules->arena, rules->items, rules->count,
-              (struct rule){key, AT_LEAST, value, breach, harm});
+    const char *week = lw_text_format(rules->arena, "%d", WEEK_MS);
+    add(rules,
+        (struct rule){"cleanup.policy", "compact", .breach = LW_TOPIC_UNSAFE,
+                      .harm = "a state topic that is not only compacted deletes idle players' rows",
+                      .promise = "idle players keep their rows"});
+    add(rules,
+        (struct rule){"delete.retention.ms", week, LW_TOPIC_TOMBSTONE_RETENTION_MS, LW_TOPIC_UNSAFE,
+                      "a Redis that is catching up would miss deletions and pay again",
+                      .promise = "a Redis that is catching up pays nothing again"});
+    /* Otherwise a quiet topic is never compacted. */
+    add(rules, (struct rule){"max.compaction.lag.ms", week, .breach = LW_TOPIC_FINE,
+                             .promise = "erased rows leave the brokers' disks"});
 }
 
-static void add_retention(struct rules *rules, const struct lw_settings *settings,
+static void add_log_rules(struct rules *rules, const struct lw_settings *settings,
                           enum lw_topic_kind kind)
 {
+    static const char KEPT[] = "records are kept for as long as the settings say";
     int64_t days = kind == LW_TOPIC_RESULTS ? settings->results_retention_days
                                             : settings->audit_retention_days;
-    if (kind == LW_TOPIC_COMMANDS)
-        equal(rules, "retention.ms", "-1", LW_TOPIC_RISKY,
-              "commands expire unread while their worker is down, and it deletes old ones itself");
-    else
-        at_least(rules, "retention.ms", days * DAY_MS, LW_TOPIC_RISKY,
-                 "records go sooner than the settings say");
+    add(rules, (struct rule){"cleanup.policy", "delete", .breach = LW_TOPIC_UNSAFE,
+                             .harm = "compaction keeps only the last record of each key",
+                             .promise = KEPT});
+    if (kind == LW_TOPIC_COMMANDS) {
+        add(rules, (struct rule){"retention.ms", "-1", .breach = LW_TOPIC_RISKY,
+                                 .harm = "commands expire unread while their worker is down, and "
+                                         "it deletes old ones itself",
+                                 .promise = KEPT});
+        add(rules,
+            (struct rule){"message.timestamp.type", "LogAppendTime", .breach = LW_TOPIC_UNSAFE,
+                          .harm = "a sender's clock would move a worker's time",
+                          .promise = "no sender's clock moves a worker's time"});
+    } else {
+        add(rules, (struct rule){"retention.ms", NULL, days * DAY_MS, LW_TOPIC_RISKY,
+                                 "records go sooner than the settings say", .promise = KEPT});
+    }
+    add(rules, (struct rule){"retention.bytes", "-1", .breach = LW_TOPIC_RISKY,
+                             .harm = "a busy day can push out records before their time",
+                             .promise = KEPT});
 }
 
 static struct rules rules_of(struct lw_arena *arena, const struct lw_settings *settings,
                              enum lw_topic_kind kind, int32_t replicas)
 {
     struct rules rules = {.arena = arena};
-    if (kind == LW_TOPIC_STATE) {
-        equal(&rules, "cleanup.policy", "compact", LW_TOPIC_UNSAFE,
-              "a state topic that is not only compacted deletes idle players' rows");
-        at_least(&rules, "delete.retention.ms", LW_TOPIC_TOMBSTONE_RETENTION_MS, LW_TOPIC_UNSAFE,
-                 "a Redis that is catching up would miss deletions and pay again");
-    } else {
-        equal(&rules, "cleanup.policy", "delete", LW_TOPIC_UNSAFE,
-              "compaction keeps only the last record of each key");
-        add_retention(&rules, settings, kind);
-        equal(&rules, "retention.bytes", "-1", LW_TOPIC_RISKY,
-              "a busy day can push out records before their time");
-    }
-    if (kind == LW_TOPIC_COMMANDS)
-        equal(&rules, "message.timestamp.type", "LogAppendTime", LW_TOPIC_UNSAFE,
-              "a sender's clock would move a worker's time");
-    at_least(&rules, "max.message.bytes",
-             kind == LW_TOPIC_COMMANDS ? LW_TOPIC_COMMANDS_MAX_BYTES : LW_TOPIC_RECORD_MAX_BYTES,
-             LW_TOPIC_UNSAFE, "one large record would stop its writer for good");
-    equal(&rules, "unclean.leader.election.enable", "false",
-          replicas > 1 ? LW_TOPIC_UNSAFE : LW_TOPIC_RISKY,
-          "a replica that is behind could lead, and drop committed records");
-    at_least(&rules, "min.insync.replicas", replicas >= 3 ? 2 : 1, LW_TOPIC_RISKY,
-             "a committed record may be on one broker alone");
+    if (kind == LW_TOPIC_STATE)
+        add_state_rules(&rules);
+    else
+        add_log_rules(&rules, settings, kind);
+    add(&rules, (struct rule){"max.message.bytes", NULL,
+                              kind == LW_TOPIC_COMMANDS ? LW_TOPIC_COMMANDS_MAX_BYTES
+                                                        : LW_TOPIC_RECORD_MAX_BYTES,
+                              LW_TOPIC_UNSAFE, "one large record would stop its writer for good",
+                              .promise = "no large record stops a worker"});
+    add(&rules, (struct rule){"unclean.leader.election.enable", "false", 0,
+                              replicas > 1 ? LW_TOPIC_UNSAFE : LW_TOPIC_RISKY,
+                              "a replica that is behind could lead, and drop committed records",
+                              "committed records survive a change of leader", true});
+    add(&rules, (struct rule){
+                    "min.insync.replicas", NULL, replicas >= 3 ? 2 : 1, LW_TOPIC_RISKY,
+                    "a committed record may be on one broker alone",
+                    replicas >= 3 ? "committed records survive the loss of a broker" : NULL, true});
     return rules;
 }
 
@@ -151,19 +165,15 @@ struct lw_map lw_topic_rules_config(struct lw_arena *arena, const struct lw_sett
     struct lw_map config = {0};
     for (size_t i = 0; i < rules.count; i++)
         lw_map_put(arena, &config, rules.items[i].key, rules.items[i].value);
-    /* Otherwise a quiet topic is never compacted, and keeps what was erased. */
-    if (kind == LW_TOPIC_STATE)
-        lw_map_put(arena, &config, "max.compaction.lag.ms",
-                   lw_text_format(arena, "%d", LW_TOPIC_TOMBSTONE_RETENTION_MS));
     return config;
 }
 
 static bool holds(const struct rule *rule, const char *actual)
 {
-    if (rule->comparison == EQUAL)
+    if (rule->least == 0)
         return lw_text_equal(actual, rule->value);
     long long number = strtoll(actual, NULL, 10);
-    return number == -1 || number >= strtoll(rule->value, NULL, 10);
+    return number == -1 || number >= rule->least;
 }
 
 void lw_topic_rules_judge(struct lw_arena *arena, const struct lw_settings *settings,
@@ -174,19 +184,35 @@ void lw_topic_rules_judge(struct lw_arena *arena, const struct lw_settings *sett
     for (size_t i = 0; i < rules.count; i++) {
         const struct rule *rule = &rules.items[i];
         const char *actual = lw_map_get(config, rule->key);
-        /* Hosted brokers leave out some keys, so that one is doubted and not refused. */
-        enum lw_topic_health health = actual == NULL        ? LW_TOPIC_RISKY
-                                      : holds(rule, actual) ? LW_TOPIC_FINE
-                                                            : rule->breach;
+        enum lw_topic_health health = rule->breach;
+        if (actual != NULL ? holds(rule, actual) : rule->is_replication)
+            health = LW_TOPIC_FINE;
+        else if (actual == NULL) /* Hosted brokers leave out some keys, so it may well be right. */
+            health = LW_MIN(health, (enum lw_topic_health)LW_TOPIC_RISKY);
         if (health <= topic->health)
             continue;
         topic->health = health;
         topic->problem = lw_text_format(
             arena,
             "%s has %s=%s: %s. Mend it with `kafka-configs.sh --bootstrap-server %s --alter "
-            "--topic %s --add-config %s=%s`.",
+            "--topic %s --add-config %s=%s`, or if that is refused, ask Kafka's provider.",
             topic->name, rule->key, actual != NULL ? actual : "(not reported)", rule->harm,
             settings->brokers, topic->name, rule->key, rule->value);
+    }
+}
+
+void lw_topic_rules_reliances(struct lw_arena *arena, const struct lw_settings *settings,
+                              enum lw_topic_kind kind, const struct lw_map *config,
+                              const struct lw_map *own, struct lw_topic_status *topic)
+{
+    struct rules rules = rules_of(arena, settings, kind, topic->replicas);
+    for (const struct rule *rule = rules.items; rule < rules.items + rules.count; rule++) {
+        const char *actual = lw_map_get(config, rule->key);
+        bool is_breach = actual != NULL && rule->breach != LW_TOPIC_FINE && !holds(rule, actual);
+        if (rule->promise != NULL && !is_breach && lw_map_get(own, rule->key) == NULL)
+            LW_APPEND(
+                arena, topic->reliances, topic->reliance_count,
+                {rule->key, actual != NULL ? lw_text_copy(arena, actual) : NULL, rule->promise});
     }
 }
 

@@ -21,14 +21,19 @@ void lw_topic_rules_judge(struct lw_arena *arena, const struct lw_settings *sett
                           enum lw_topic_kind kind, const struct lw_map *config,
                           struct lw_topic_status *topic);
 
-/* The same, for its replicas. */
+/* Lists what rests on the provider. `own` has the keys of `config` that the topic itself sets. */
+void lw_topic_rules_reliances(struct lw_arena *arena, const struct lw_settings *settings,
+                              enum lw_topic_kind kind, const struct lw_map *config,
+                              const struct lw_map *own, struct lw_topic_status *topic);
+
+/* Lowers the topic's health if it has fewer replicas than wanted. */
 void lw_topic_rules_replicated(struct lw_arena *arena, int32_t wanted,
                                struct lw_topic_status *topic);
 
-/* The same for a state topic, whose partitions must match its command topic's. */
+/* Marks a state topic unsafe if its partition count differs from its command topic's. */
 void lw_topic_rules_pair(struct lw_arena *arena, const struct lw_topic_status *commands,
                          struct lw_topic_status *state);
 
-/* The same, for the partition count that its rows were written under. */
+/* Marks it unsafe if its rows were written under another partition count. */
 void lw_topic_rules_recorded(struct lw_arena *arena, int32_t recorded,
                              struct lw_topic_status *state);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "kafka/admin.h"
 #include "kafka/recorded.h"
+#include "kafka/topic_policy.h"
 #include "kafka/topic_rules.h"
 
 enum {
@@ -22,6 +23,8 @@ struct survey {
     struct lw_error *error;
     int32_t replicas; /* Of a new topic. */
     bool all_led;
+    struct lw_map configs[LW_TOPIC_DEAD_LETTERS + 1]; /* Of a new topic, by its kind. */
+    size_t on_trial; /* The topic that the policy is being asked about. */
 };
 
 static enum lw_topic_kind kind_at(const struct lw_topics *topics, size_t index)
@@ -63,12 +66,16 @@ static bool judge_resource(struct survey *s, const rd_kafka_ConfigResource_t *re
         return lw_kafka_fail(s->error, s->settings, code, "read the configuration of %s", name);
     size_t count;
     const rd_kafka_ConfigEntry_t **entries = rd_kafka_ConfigResource_configs(resource, &count);
-    struct lw_map config = {0};
-    for (size_t i = 0; i < count; i++)
-        lw_map_put(s->arena, &config, rd_kafka_ConfigEntry_name(entries[i]),
-                   rd_kafka_ConfigEntry_value(entries[i]));
+    struct lw_map config = {0}, own = {0};
+    for (size_t i = 0; i < count; i++) {
+        const char *key = rd_kafka_ConfigEntry_name(entries[i]);
+        lw_map_put(s->arena, &config, key, rd_kafka_ConfigEntry_value(entries[i]));
+        if (rd_kafka_ConfigEntry_source(entries[i]) == RD_KAFKA_CONFIG_SOURCE_DYNAMIC_TOPIC_CONFIG)
+            lw_map_put(s->arena, &own, key, key);
+    }
     enum lw_topic_kind kind = kind_at(s->out, (size_t)(topic - s->out->topics));
     lw_topic_rules_judge(s->arena, s->settings, kind, &config, topic);
+    lw_topic_rules_reliances(s->arena, s->settings, kind, &config, &own, topic);
     if (kind == LW_TOPIC_STATE)
         lw_topic_rules_pair(s->arena, topic - LW_TOPIC_STATE, topic);
     return true;
@@ -146,32 +153,68 @@ static int32_t partitions_for(const struct survey *s, size_t index)
     return partner > 0 ? partner : lw_topic_rules_partitions(s->settings, kind);
 }
 
-static rd_kafka_NewTopic_t *describe_new(struct survey *s, size_t index)
+static rd_kafka_NewTopic_t *describe_new(struct survey *s, size_t index,
+                                         const struct lw_map *config)
 {
-    int32_t replicas = s->replicas;
     rd_kafka_NewTopic_t *topic =
-        rd_kafka_NewTopic_new(s->out->topics[index].name, partitions_for(s, index), replicas,
+        rd_kafka_NewTopic_new(s->out->topics[index].name, partitions_for(s, index), s->replicas,
                               s->error->text, sizeof s->error->text);
     LW_ASSERT(topic != NULL);
-    struct lw_map config =
-        lw_topic_rules_config(s->arena, s->settings, kind_at(s->out, index), replicas);
-    for (size_t i = 0; i < config.count; i++)
-        (void)rd_kafka_NewTopic_set_config(topic, config.entries[i].key, config.entries[i].value);
+    for (size_t i = 0; i < config->count; i++)
+        (void)rd_kafka_NewTopic_set_config(topic, config->entries[i].key, config->entries[i].value);
     return topic;
 }
 
-static bool note_created(struct survey *s, const rd_kafka_topic_result_t *result)
+static enum lw_policy_answer take_result(struct survey *s, const rd_kafka_topic_result_t *result,
+                                         bool is_trial)
 {
     const char *name = rd_kafka_topic_result_name(result);
     struct lw_topic_status *topic = topic_named(s->out, name);
     rd_kafka_resp_err_t code = rd_kafka_topic_result_error(result);
-    if (code == RD_KAFKA_RESP_ERR_NO_ERROR && topic != NULL)
+    if (code == RD_KAFKA_RESP_ERR_NO_ERROR && topic != NULL && !is_trial)
         topic->created = true;
     if (code == RD_KAFKA_RESP_ERR_NO_ERROR || code == RD_KAFKA_RESP_ERR_TOPIC_ALREADY_EXISTS)
-        return true;
+        return LW_POLICY_ALLOWS;
     const char *cause = rd_kafka_topic_result_error_string(result);
-    return lw_error_set(s->error, "Kafka at %s: cannot create %s: %s", s->settings->brokers, name,
-                        cause != NULL ? cause : rd_kafka_err2str(code));
+    lw_error_set(s->error, "Kafka at %s: cannot create %s: %s", s->settings->brokers, name,
+                 cause != NULL ? cause : rd_kafka_err2str(code));
+    bool by_policy = code == RD_KAFKA_RESP_ERR_POLICY_VIOLATION ||
+                     code == RD_KAFKA_RESP_ERR_INVALID_CONFIG ||
+                     code == RD_KAFKA_RESP_ERR_INVALID_REQUEST;
+    return by_policy ? LW_POLICY_REFUSES : LW_POLICY_FAILED;
+}
+
+/* Takes the topics, and returns the worst answer. A trial creates nothing. */
+static enum lw_policy_answer request_topics(struct survey *s, rd_kafka_NewTopic_t **topics,
+                                            size_t count, bool is_trial)
+{
+    struct lw_admin_request request;
+    lw_admin_begin(&request, s->kafka, s->settings);
+    (void)rd_kafka_AdminOptions_set_validate_only(request.options, is_trial, s->error->text,
+                                                  sizeof s->error->text);
+    rd_kafka_CreateTopics(s->kafka, topics, count, request.options, request.queue);
+    rd_kafka_NewTopic_destroy_array(topics, count);
+    enum lw_policy_answer worst = LW_POLICY_FAILED;
+    if (lw_admin_wait(&request, s->settings, "create topics", s->error)) {
+        const rd_kafka_topic_result_t **results = rd_kafka_CreateTopics_result_topics(
+            rd_kafka_event_CreateTopics_result(request.answer), &count);
+        worst = LW_POLICY_ALLOWS;
+        for (size_t i = 0; i < count && worst != LW_POLICY_FAILED; i++) {
+            enum lw_policy_answer answer = take_result(s, results[i], is_trial);
+            worst = LW_MAX(worst, answer);
+        }
+    }
+    lw_admin_end(&request);
+    return worst;
+}
+
+static enum lw_policy_answer ask_policy(void *context, const struct lw_map *config,
+                                        struct lw_error *error)
+{
+    struct survey *s = context;
+    LW_ASSERT(error == s->error);
+    rd_kafka_NewTopic_t *topic = describe_new(s, s->on_trial, config);
+    return request_topics(s, &topic, 1, true);
 }
 
 static bool await_brokers(struct survey *s)
@@ -193,32 +236,53 @@ static bool await_brokers(struct survey *s)
     return false;
 }
 
-static bool create_missing(struct survey *s)
+static bool is_missing(const struct survey *s, size_t index)
+{
+    return s->out->topics[index].partitions == 0 && !s->out->topics[index].created;
+}
+
+static enum lw_policy_answer request_missing(struct survey *s)
 {
     rd_kafka_NewTopic_t **missing = NULL;
     size_t count = 0;
+    for (size_t i = 0; i < s->out->count; i++)
+        if (is_missing(s, i))
+            LW_APPEND(s->arena, missing, count,
+                      describe_new(s, i, &s->configs[kind_at(s->out, i)]));
+    return request_topics(s, missing, count, false);
+}
+
+/* The first missing topic of each kind stands for the rest. */
+static bool fit_policy(struct survey *s)
+{
+    bool fitted[LW_TOPIC_DEAD_LETTERS + 1] = {0};
     for (size_t i = 0; i < s->out->count; i++) {
-        if (s->out->topics[i].partitions > 0 || s->out->topics[i].created)
+        enum lw_topic_kind kind = kind_at(s->out, i);
+        if (!is_missing(s, i) || fitted[kind])
             continue;
-        if (count == 0 && !await_brokers(s))
+        fitted[kind] = true;
+        s->on_trial = i;
+        if (!lw_topic_policy_fit(s->arena, &s->configs[kind], ask_policy, s, s->error))
             return false;
-        LW_APPEND(s->arena, missing, count, describe_new(s, i));
     }
-    if (count == 0)
+    return true;
+}
+
+static bool create_missing(struct survey *s)
+{
+    bool any = false;
+    for (size_t i = 0; i < s->out->count; i++)
+        any |= is_missing(s, i);
+    if (!any)
         return true;
-    struct lw_admin_request request;
-    lw_admin_begin(&request, s->kafka, s->settings);
-    rd_kafka_CreateTopics(s->kafka, missing, count, request.options, request.queue);
-    rd_kafka_NewTopic_destroy_array(missing, count);
-    bool ok = lw_admin_wait(&request, s->settings, "create topics", s->error);
-    if (ok) {
-        const rd_kafka_topic_result_t **results = rd_kafka_CreateTopics_result_topics(
-            rd_kafka_event_CreateTopics_result(request.answer), &count);
-        for (size_t i = 0; i < count && ok; i++)
-            ok = note_created(s, results[i]);
-    }
-    lw_admin_end(&request);
-    return ok;
+    if (!await_brokers(s))
+        return false;
+    for (enum lw_topic_kind kind = LW_TOPIC_COMMANDS; kind <= LW_TOPIC_DEAD_LETTERS; kind++)
+        s->configs[kind] = lw_topic_rules_config(s->arena, s->settings, kind, s->replicas);
+    enum lw_policy_answer answer = request_missing(s);
+    if (answer == LW_POLICY_REFUSES && fit_policy(s))
+        answer = request_missing(s);
+    return answer == LW_POLICY_ALLOWS;
 }
 
 static bool wait_for_leaders(struct survey *s)

@@ -16,6 +16,13 @@ enum lw_topic_health {
     LW_TOPIC_UNSAFE,  /* It would lose data, so no worker may start on it. */
 };
 
+/* A setting that the topic lacks, so that a promise holds only as long as the provider keeps it. */
+struct lw_topic_reliance {
+    const char *key;
+    const char *value;   /* The brokers' default. NULL if they do not report one. */
+    const char *promise; /* Follows "the promise that". */
+};
+
 struct lw_topic_status {
     const char *name;
     int32_t partitions;
@@ -24,6 +31,8 @@ struct lw_topic_status {
     bool created;          /* By this call. */
     enum lw_topic_health health;
     const char *problem; /* What is wrong and how to mend it. NULL if it is fine. */
+    struct lw_topic_reliance *reliances;
+    size_t reliance_count;
 };
 
 /* Each worker's four topics in the order of lw_topic_kind, then the dead letters. */
@@ -33,13 +42,16 @@ struct lw_topics {
     const struct lw_topic_status *worst;
 };
 
-/* These two are false if Kafka did not answer or refused. `out` lives in the arena. */
+/* Both functions return false if Kafka did not answer or refused. `out` lives in the arena. */
 
 bool lw_topics_check(struct lw_arena *arena, const struct lw_settings *settings,
                      const char *const *workers, size_t worker_count, struct lw_topics *out,
                      struct lw_error *error);
 
-/* Creates what is missing, changes nothing that exists, waits for leaders, and checks. */
+/*
+ * Creates what is missing, changes nothing that exists, waits for leaders, and checks. It leaves
+ * out the settings that the brokers' policy refuses.
+ */
 bool lw_topics_create(struct lw_arena *arena, const struct lw_settings *settings,
                       const char *const *workers, size_t worker_count, struct lw_topics *out,
                       struct lw_error *error);

@@ -17,6 +17,7 @@
 #include "process/signals.h"
 #include "process/steward.h"
 #include "redis/store.h"
+#include "redis/tls.h"
 #include "runtime/runtime.h"
 #include "settings/secrets.h"
 
@@ -103,7 +104,8 @@ static bool prepare(struct process *p, const struct lw_settings_input *input)
     lw_log_configure(&log);
     lw_signals_start(settings->shutdown_timeout_ms);
     if (!lw_secret_dice_current(settings, &p->dice, &p->error) ||
-        !lw_kafka_conf_check(settings, &p->error))
+        !lw_kafka_conf_check(settings, &p->error) ||
+        !lw_redis_tls_check(&settings->redis, &p->error))
         return false;
     p->health = lw_health_new(patience_ms(settings));
     p->http = lw_http_start(settings->http_listen, p->name, p->health, &p->error);

@@ -29,6 +29,7 @@ static const struct {
     {" message.max.bytes batch.size queue.buffering.max.kbytes ",
      "an output that is too large would stop its partition"},
     {" allow.auto.create.topics ", "a topic that is made by accident would lose data"},
+    {" sasl.jaas.config ", "that is Java's. Use sasl.username and sasl.password.file"},
     {" test.mock.num.brokers ", "the mock cluster keeps nothing"},
 };
 

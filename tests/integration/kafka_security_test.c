@@ -1,6 +1,6 @@
 /*
- * Kafka over TLS, mutual TLS and SASL, under the ACLs that `lootworks topics acls` prints. One
- * broker with a listener for each serves every test. Whoever gives no name is its administrator.
+ * Kafka over TLS, mutual TLS and SASL, under the ACLs that `lootworks topics acls` prints and under
+ * a provider's topic policy. The one broker of tests/integration/secured serves every test.
  */
 #include "game/contracts.h"
 #include "kafka/conf.h"
@@ -8,13 +8,13 @@
 #include "tests/integration/load.h"
 
 #define SECRET "open-sesame-7391"
-#define KAFKA_TOOLS "source deploy/lib/common.sh; source deploy/lib/kafka.sh; "
+#define TOKEN_START "eyJhbGci"
 #define FORMAT(...) lw_text_format(&cluster->arena, __VA_ARGS__)
 
 static const char *const people[] = {"server", "analyst", "operator"};
 
 static struct cluster *cluster;
-static const char *plain, *tls, *mutual, *sasl;
+static const char *plain, *tls, *mutual, *sasl, *issuer;
 
 static const char *file(const char *name)
 {
@@ -30,9 +30,18 @@ static const char *role_at(size_t index)
 /* Forgets the last identity, since an empty variable is unset. */
 static void connect_to(const char *brokers, const char *protocol)
 {
-    static const char *const identity[] = {"SASL_MECHANISM",     "SASL_USERNAME",
-                                           "SASL_PASSWORD_FILE", "SSL_CERTIFICATE_LOCATION",
-                                           "SSL_KEY_LOCATION",   "SSL_KEY_PASSWORD_FILE"};
+    static const char *const identity[] = {"SASL_MECHANISM",
+                                           "SASL_USERNAME",
+                                           "SASL_PASSWORD_FILE",
+                                           "SSL_CERTIFICATE_LOCATION",
+                                           "SSL_KEY_LOCATION",
+                                           "SSL_KEY_PASSWORD_FILE",
+                                           "SASL_OAUTHBEARER_METHOD",
+                                           "SASL_OAUTHBEARER_CLIENT_ID",
+                                           "SASL_OAUTHBEARER_CLIENT_SECRET_FILE",
+                                           "SASL_OAUTHBEARER_TOKEN_ENDPOINT_URL",
+                                           "SASL_OAUTHBEARER_TOKEN_FILE",
+                                           "HTTPS_CA_LOCATION"};
     for (size_t i = 0; i < LW_COUNT(identity); i++)
         cluster_set(cluster, FORMAT("LOOTWORKS_RDKAFKA_%s", identity[i]), "");
     cluster_set(cluster, "LOOTWORKS_BROKERS", brokers);
@@ -40,65 +49,59 @@ static void connect_to(const char *brokers, const char *protocol)
     cluster_set(cluster, "LOOTWORKS_RDKAFKA_SSL_CA_LOCATION", file("ca.pem"));
 }
 
+/* It names no protocol, since credentials imply SASL_SSL. */
 static void sign_in(const char *role)
 {
-    connect_to(sasl, "SASL_SSL");
-    cluster_set(cluster, "LOOTWORKS_RDKAFKA_SASL_MECHANISM", "PLAIN");
+    connect_to(sasl, "");
+    cluster_set(cluster, "LOOTWORKS_RDKAFKA_SASL_MECHANISM", "SCRAM-SHA-512");
     cluster_set(cluster, "LOOTWORKS_RDKAFKA_SASL_USERNAME", role);
     cluster_set(cluster, "LOOTWORKS_RDKAFKA_SASL_PASSWORD_FILE", file("secret"));
 }
 
-static void start_broker(void)
+static void sign_in_with_oauth(const char *role)
 {
-    const char *control = FORMAT("127.0.0.1:%d", harness_free_port());
-    const char **addresses[] = {&plain, &tls, &mutual, &sasl};
-    for (size_t i = 0; i < LW_COUNT(addresses); i++)
-        *addresses[i] = FORMAT("127.0.0.1:%d", harness_free_port());
-    const char *listeners =
-        FORMAT("PLAINTEXT://%s,TLS://%s,MUTUAL://%s,SASL://%s", plain, tls, mutual, sasl);
-    const char *users = "user_simulator=\"" SECRET "\"";
-    for (size_t i = 0; i < LW_CONTRACT_COUNT + LW_COUNT(people); i++)
-        users = FORMAT("%s user_%s=\"" SECRET "\"", users, role_at(i));
-    const char *const settings[] = {
-        FORMAT("controller.quorum.voters=1@%s", control),
-        FORMAT("listeners=%s,CONTROLLER://%s", listeners, control),
-        FORMAT("advertised.listeners=%s", listeners),
-        FORMAT("listener.security.protocol.map=%s",
-               "CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,TLS:SSL,MUTUAL:SSL,SASL:SASL_SSL"),
-        FORMAT("ssl.keystore.location=%s", file("server.pem")),
-        FORMAT("ssl.truststore.location=%s", file("ca.pem")),
-        "ssl.keystore.type=PEM",
-        "ssl.truststore.type=PEM",
-        "listener.name.mutual.ssl.client.auth=required",
-        "sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-256",
-        FORMAT("listener.name.sasl.plain.sasl.jaas.config=%s.plain.PlainLoginModule required %s;",
-               "org.apache.kafka.common.security", users),
-        FORMAT(
-            "listener.name.sasl.scram-sha-256.sasl.jaas.config=%s.scram.ScramLoginModule required;",
-            "org.apache.kafka.common.security"),
-        "authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer",
-        "super.users=User:ANONYMOUS",
-        NULL,
+    connect_to(sasl, "SASL_SSL");
+    const char *const settings[][2] = {
+        {"SASL_MECHANISM", "OAUTHBEARER"},
+        {"SASL_OAUTHBEARER_METHOD", "oidc"},
+        {"SASL_OAUTHBEARER_CLIENT_ID", role},
+        {"SASL_OAUTHBEARER_CLIENT_SECRET_FILE", file("secret")},
+        {"SASL_OAUTHBEARER_TOKEN_ENDPOINT_URL", issuer},
+        {"HTTPS_CA_LOCATION", file("ca.pem")},
     };
-    cluster_own_broker(cluster, settings);
+    for (size_t i = 0; i < LW_COUNT(settings); i++)
+        cluster_set(cluster, FORMAT("LOOTWORKS_RDKAFKA_%s", settings[i][0]), settings[i][1]);
+}
+
+static const char *free_port(void)
+{
+    return FORMAT("%d", harness_free_port());
+}
+
+static void start_servers(void)
+{
+    const char **addresses[] = {&plain, &tls, &mutual, &sasl};
+    const char *ports[LW_COUNT(addresses)];
+    for (size_t i = 0; i < LW_COUNT(addresses); i++)
+        *addresses[i] = FORMAT("127.0.0.1:%s", ports[i] = free_port());
+    cluster->broker = SPAWN(cluster, "tests/integration/secured", "serve", cluster->config, SECRET,
+                            ports[0], free_port(), ports[1], ports[2], ports[3]);
+    child_await_log(cluster->broker, "Kafka Server started");
+    const char *port = free_port();
+    issuer = FORMAT("https://127.0.0.1:%s/token", port);
+    child_await_log(SPAWN(cluster, "python3", "-B", "tests/integration/issuer.py", "serve",
+                          cluster->config, SECRET, "https", port),
+                    "ready");
     connect_to(plain, "PLAINTEXT");
 }
 
-/* Runs the printed scripts, with Kafka's own tool behind kafka-acls.sh. */
 static void grant_every_role(void)
 {
-    const char *script = KAFKA_TOOLS "kafka-acls.sh() { local IFS=$'\\t'; echo \"$*\"; }; "
-                                     "grant() { source <(lootworks topics acls \"$@\") "
-                                     "--bootstrap-server \"$LOOTWORKS_BROKERS\"; }; {";
+    /* The simulator plays game servers, and keeps its books from the audit log. */
+    const char *script =
+        "tests/integration/secured grant server=simulator analyst=simulator crates=CN=client";
     for (size_t i = 0; i < LW_CONTRACT_COUNT + LW_COUNT(people); i++)
-        script = FORMAT("%s grant %s --principal User:%s;", script, role_at(i), role_at(i));
-    /* It plays game servers, and keeps its books from the audit log. */
-    script = FORMAT(
-        "%s grant server --principal User:simulator; grant analyst --principal User:simulator;",
-        script);
-    script = FORMAT("%s grant crates --principal User:CN=client; } | \"${kafka_java[@]}\" "
-                    "tests/integration/Acls.java",
-                    script);
+        script = FORMAT("%s %s=%s", script, role_at(i), role_at(i));
     run_expect(SHELL(cluster, script), 0);
 }
 
@@ -109,8 +112,7 @@ static int set_up(void **state)
     cluster_set(cluster, "LOOTWORKS_TOPICS_PARTITIONS", "2");
     cluster_file(cluster, "secret", SECRET "\n");
     cluster_file(cluster, "wrong-secret", "not-" SECRET "\n");
-    run_expect(RUN(cluster, "tests/integration/certificates", cluster->config, SECRET), 0);
-    start_broker();
+    start_servers();
     grant_every_role();
     sign_in("operator");
     run_expect(RUN(cluster, "lootworks", "topics", "create"), 0);
@@ -166,10 +168,13 @@ static void assert_may_not_read(const char *worker, const char *topic)
     assert_contains(tail.err, "authorization failed");
 }
 
-TEST(a_worker_runs_over_tls_and_trusts_only_its_authority)
+TEST(a_worker_runs_over_tls_and_trusts_only_its_authority_and_the_broker_s_own_name)
 {
-    connect_to(tls, "SSL");
+    connect_to(tls, "");
     assert_serves();
+    connect_to(FORMAT("localhost%s", strchr(tls, ':')), "SSL");
+    cluster_set(cluster, "LOOTWORKS_RDKAFKA_BROKER_ADDRESS_FAMILY", "v4");
+    assert_waits_because("certificate verify failed");
     connect_to(tls, "SSL");
     cluster_set(cluster, "LOOTWORKS_RDKAFKA_SSL_CA_LOCATION", file("other-ca.pem"));
     assert_waits_because("certificate verify failed");
@@ -187,24 +192,68 @@ TEST(a_worker_runs_over_mutual_tls_with_an_encrypted_key_and_not_without_one)
     assert_serves();
 }
 
-TEST(a_wrong_sasl_password_is_named_as_the_reason)
+TEST(a_worker_signs_in_with_each_password_mechanism_and_names_a_wrong_password)
 {
-    sign_in("crates");
-    cluster_set(cluster, "LOOTWORKS_RDKAFKA_SASL_PASSWORD_FILE", file("wrong-secret"));
-    assert_waits_because("Invalid username or password");
+    static const char *const mechanisms[][2] = {{"PLAIN", "Invalid username or password"},
+                                                {"SCRAM-SHA-256", "invalid credentials"}};
+    for (size_t i = 0; i < LW_COUNT(mechanisms); i++) {
+        sign_in("crates");
+        cluster_set(cluster, "LOOTWORKS_RDKAFKA_SASL_MECHANISM", mechanisms[i][0]);
+        cluster_set(cluster, "LOOTWORKS_RDKAFKA_SASL_PASSWORD_FILE", file("wrong-secret"));
+        assert_waits_because(mechanisms[i][1]);
+        cluster_set(cluster, "LOOTWORKS_RDKAFKA_SASL_PASSWORD_FILE", file("secret"));
+        assert_serves();
+    }
 }
 
-TEST(a_worker_signs_in_with_scram)
+/* The broker ends each OAuth session after three seconds. */
+TEST(a_worker_and_the_cli_sign_in_with_oauth_and_sign_in_again_when_the_session_ends)
 {
-    connect_to(plain, "PLAINTEXT");
-    run_expect(SHELL(cluster, KAFKA_TOOLS
-                     "\"${kafka_java[@]}\" kafka.admin.ConfigCommand --alter "
-                     "--bootstrap-server \"$LOOTWORKS_BROKERS\" --entity-type users "
-                     "--entity-name crates --add-config 'SCRAM-SHA-256=[password=" SECRET "]'"),
+    sign_in_with_oauth("crates");
+    cluster_set(cluster, "LOOTWORKS_RDKAFKA_SASL_OAUTHBEARER_CLIENT_SECRET_FILE",
+                file("wrong-secret"));
+    assert_waits_because("invalid_client");
+    sign_in_with_oauth("crates");
+    cluster_set(cluster, "LOOTWORKS_RDKAFKA_HTTPS_CA_LOCATION", file("other-ca.pem"));
+    assert_waits_because("certificate");
+
+    sign_in_with_oauth("crates");
+    cluster_set(cluster, "LOOTWORKS_LOG_LEVEL", "debug");
+    cluster_set(cluster, "LOOTWORKS_RDKAFKA_DEBUG", "conf,security,broker");
+    struct child *worker = cluster_start(cluster, "crates");
+    cluster_set(cluster, "LOOTWORKS_LOG_LEVEL", "");
+    cluster_set(cluster, "LOOTWORKS_RDKAFKA_DEBUG", "");
+    child_await_log(worker, "-> REAUTH");
+    sign_in_with_oauth("operator");
+    run_expect(RUN(cluster, "lootworks", "crate", "give", CRATE, "1", PLAYER), 0);
+    child_stop(worker);
+    assert_null(strstr(child_log(worker), TOKEN_START));
+}
+
+static void issue_token(const char *user)
+{
+    run_expect(SHELL(cluster, FORMAT("python3 -B tests/integration/issuer.py token "
+                                     "\"$LOOTWORKS_CONFIG\" %s >\"$LOOTWORKS_CONFIG/new\"; "
+                                     "mv \"$LOOTWORKS_CONFIG\"/{new,token}",
+                                     user)),
                0);
-    sign_in("crates");
-    cluster_set(cluster, "LOOTWORKS_RDKAFKA_SASL_MECHANISM", "SCRAM-SHA-256");
-    assert_serves();
+}
+
+TEST(a_worker_takes_its_token_from_a_file_and_notices_when_it_is_replaced)
+{
+    connect_to(sasl, "SASL_SSL");
+    cluster_set(cluster, "LOOTWORKS_RDKAFKA_SASL_MECHANISM", "OAUTHBEARER");
+    cluster_set(cluster, "LOOTWORKS_RDKAFKA_SASL_OAUTHBEARER_TOKEN_FILE", file("token"));
+    assert_waits_because("sasl.oauthbearer.token.file");
+    issue_token("crates");
+    struct child *worker = cluster_start(cluster, "crates");
+    sign_in("server");
+    assert_applied(CALL(cluster, give_keys(cluster, CRATE, 1)));
+    /* Kafka refuses a connection that signs in again as somebody else. */
+    issue_token("workshop");
+    child_await_log(worker, "Cannot change principals");
+    child_kill(worker);
+    assert_null(strstr(child_log(worker), TOKEN_START));
 }
 
 TEST(a_whole_network_plays_with_each_role_s_own_rights)
@@ -265,16 +314,48 @@ TEST(no_log_or_output_has_a_secret_even_when_all_is_logged)
                1);
 }
 
+TEST(topics_are_created_under_a_provider_s_policy_and_doctor_says_what_rests_on_it)
+{
+    connect_to(plain, "PLAINTEXT");
+    assert_null(strstr(RUN(cluster, "lootworks", "doctor", "crates").out, "rests on"));
+    cluster_set(cluster, "LOOTWORKS_LOG_LEVEL", "");
+    cluster_set(cluster, "LOOTWORKS_RDKAFKA_DEBUG", "");
+    cluster_set(cluster, "LOOTWORKS_PREFIX", "managed");
+    run_expect(RUN(cluster, "lootworks", "topics", "create", "crates", "mailbox"), 0);
+    struct child *worker = cluster_start(cluster, "crates");
+    run_expect(RUN(cluster, "lootworks", "crate", "give", CRATE, "1", PLAYER), 0);
+    const char *findings = RUN(cluster, "lootworks", "doctor", "crates", "--json").out;
+    child_stop(worker);
+    assert_contains(findings, "committed records survive a change of leader rests on");
+    assert_contains(findings, "unclean.leader.election.enable");
+    assert_contains(findings, "delete.retention.ms");
+    assert_contains(findings, "max.compaction.lag.ms");
+    assert_null(strstr(findings, "retention.bytes"));
+    assert_null(strstr(findings, "message.timestamp.type"));
+
+    cluster_set(cluster, "LOOTWORKS_PREFIX", "uncompacted");
+    struct run refused = RUN(cluster, "lootworks", "topics", "create", "crates");
+    run_expect(refused, 1);
+    assert_contains(refused.err, "cleanup.policy must be delete on this plan");
+    assert_contains(run_expect(RUN(cluster, "lootworks", "topics", "check", "crates"), 1),
+                    "uncompacted.crates.state is missing");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_worker_runs_over_tls_and_trusts_only_its_authority),
+        cmocka_unit_test(
+            a_worker_runs_over_tls_and_trusts_only_its_authority_and_the_broker_s_own_name),
         cmocka_unit_test(a_worker_runs_over_mutual_tls_with_an_encrypted_key_and_not_without_one),
-        cmocka_unit_test(a_wrong_sasl_password_is_named_as_the_reason),
-        cmocka_unit_test(a_worker_signs_in_with_scram),
+        cmocka_unit_test(a_worker_signs_in_with_each_password_mechanism_and_names_a_wrong_password),
+        cmocka_unit_test(
+            a_worker_and_the_cli_sign_in_with_oauth_and_sign_in_again_when_the_session_ends),
+        cmocka_unit_test(a_worker_takes_its_token_from_a_file_and_notices_when_it_is_replaced),
         cmocka_unit_test(a_whole_network_plays_with_each_role_s_own_rights),
         cmocka_unit_test(no_role_has_another_s_rights),
         cmocka_unit_test(no_log_or_output_has_a_secret_even_when_all_is_logged),
+        cmocka_unit_test(
+            topics_are_created_under_a_provider_s_policy_and_doctor_says_what_rests_on_it),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -68,6 +68,16 @@ static struct child *start_data_server(const char *settings)
                cluster->child_count, acl_user_from_manual(cluster, SECRET)));
 }
 
+/* "Redis 7.0.15" or "Valkey 8.0.1". */
+static const char *version_of(struct child *server)
+{
+    const char *name = lw_text_equal(program, VALKEY_PROGRAM) ? "Valkey" : "Redis";
+    const char *line = strcasestr(ASK_SERVER(server, "INFO"), FORMAT("\n%s_version:", name));
+    require(line != NULL);
+    const char *number = strchr(line, ':') + 1;
+    return FORMAT("%s %.*s", name, (int)strcspn(number, "\r\n"), number);
+}
+
 static void assert_only_allowed_commands(struct child *server)
 {
     assert_string_equal(lw_text_trim(&cluster->arena, ASK_SERVER(server, "ACL", "LOG")), "");
@@ -89,6 +99,9 @@ TEST(a_server_is_used_only_if_its_certificate_and_its_name_are_right)
     assert_contains(ASK_SERVER(server, "CLIENT", "LIST"), "user=lootworks");
     assert_only_allowed_commands(server);
 
+    assert_contains(
+        RUN(cluster, "lootworks", "doctor", "crates").out,
+        FORMAT("%s at %s takes writes over TLS", version_of(server), address_of(cluster, server)));
     const char *by_name = FORMAT("localhost:%d", server->port);
     ASSERT_REFUSED("is not trusted", "--redis-ca-file", FILE_NAMED("other-ca.pem"));
     ASSERT_REFUSED("is not trusted", "--redis-ca-file=");
@@ -102,6 +115,11 @@ TEST(a_server_is_used_only_if_its_certificate_and_its_name_are_right)
                    "--redis-server-name", "127.0.0.1"),
                0);
     child_stop(worker);
+
+    cluster_set(cluster, "LOOTWORKS_REDIS_KEY_PASSWORD_FILE", "");
+    struct run refused = child_wait(cluster_spawn(cluster, "crates"));
+    assert_int_equal(refused.status, LW_EXIT_BAD_SETTINGS);
+    assert_contains(refused.err, "redis.key-password-file");
     close_cluster();
 }
 
@@ -119,14 +137,14 @@ TEST(a_load_is_exact_across_a_failover_by_sentinel)
     struct child *sentinel = start_with_tls(
         FORMAT("sentinel monitor loot 127.0.0.1 %d 1\nsentinel down-after-milliseconds loot 1000\n"
                "sentinel failover-timeout loot 3000\nuser default off\n"
-               "user watcher on >" SECRET " +sentinel|get-master-addr-by-name",
+               "user watcher on >" SECRET " +sentinel|get-master-addr-by-name +info",
                master->port));
     EVENTUALLY(strstr(harness_read_file(&cluster->arena, sentinel->out_path), "+slave") != NULL);
     cluster_set(cluster, "LOOTWORKS_REDIS_SENTINEL_PASSWORD_FILE", FILE_NAMED("secret"));
     cluster_set(cluster, "LOOTWORKS_REDIS_SENTINEL_USER", "watcher");
     cluster_set(cluster, "LOOTWORKS_REDIS_SENTINELS", address_of(cluster, sentinel));
     cluster_set(cluster, "LOOTWORKS_REDIS_ADDRESS", "sentinel:loot");
-    cluster_start(cluster, "crates");
+    START(cluster, "crates", "mailbox");
     struct load load = {.cluster = cluster};
     load_post(&load, 2);
     load_await_all(&load);
@@ -136,6 +154,8 @@ TEST(a_load_is_exact_across_a_failover_by_sentinel)
     load_check(&load);
     assert_contains(ASK_SERVER(replica, "KEYS", "*"), "{crates:");
     assert_only_allowed_commands(replica);
+    ASSERT_REFUSED("is a Sentinel", "--redis-address", address_of(cluster, sentinel),
+                   "--redis-user", "watcher");
     close_cluster();
 }
 
@@ -293,6 +313,7 @@ TEST(a_load_is_exact_on_a_cluster_that_moves_a_slot_and_loses_the_only_node_that
     start_nodes(nodes);
     cluster_set(cluster, "LOOTWORKS_REDIS_ADDRESS", address_of(cluster, nodes[0]));
     assert_takes_large_writes(nodes);
+    cluster_start(cluster, "mailbox");
     struct child *worker = cluster_start(cluster, "crates");
     struct load load = {.cluster = cluster};
     load_post(&load, ROUNDS);
@@ -311,6 +332,10 @@ TEST(a_load_is_exact_on_a_cluster_that_moves_a_slot_and_loses_the_only_node_that
     cluster_set(cluster, "LOOTWORKS_REDIS_ADDRESS",
                 FORMAT("%s, %s", address_of(cluster, nodes[0]), address_of(cluster, nodes[1])));
     EVENTUALLY(RUN(cluster, "lootworks", "reload", "crates").status == 0);
+    const char *findings = RUN(cluster, "lootworks", "doctor", "crates").out;
+    for (int i = 1; i <= MASTERS; i++)
+        assert_contains(findings,
+                        FORMAT("%s takes writes over TLS for 546", address_of(cluster, nodes[i])));
     load_check(&load);
     for (int i = 1; i <= MASTERS; i++)
         assert_only_allowed_commands(nodes[i]);

@@ -1,4 +1,7 @@
 /* The CLI's verbs that need Kafka and no worker. */
+#include <librdkafka/rdkafka.h>
+#include <stdlib.h>
+
 #include "tests/integration/harness/harness.h"
 
 TEST(topics_are_missing_until_they_are_created_and_creating_twice_changes_nothing)
@@ -12,6 +15,24 @@ TEST(topics_are_missing_until_they_are_created_and_creating_twice_changes_nothin
     const char *again = run_expect(RUN(cluster, "lootworks", "topics", "create", "mailbox"), 0);
     assert_null(strstr(again, "created"));
     cluster_topics(cluster, "mailbox");
+    cluster_close(cluster);
+}
+
+TEST(doctor_gives_the_versions_of_the_library_and_of_the_broker)
+{
+    struct cluster *cluster = cluster_open("versions");
+    const char *findings = RUN(cluster, "lootworks", "doctor", "mailbox").out;
+    assert_contains(findings,
+                    lw_text_format(&cluster->arena, "librdkafka %s", rd_kafka_version_str()));
+    /* The broker that the tests start, unless they were given another. */
+    const char *release =
+        run_expect(SHELL(cluster, "source deploy/lib/common.sh; source "
+                                  "deploy/lib/kafka.sh; printf %s ${kafka_version%.*}"),
+                   0);
+    const char *line = strstr(findings, ", going by the requests");
+    require(line != NULL);
+    if (getenv("LW_TEST_BROKERS") == NULL)
+        assert_contains(findings, lw_text_format(&cluster->arena, "Kafka %s", release));
     cluster_close(cluster);
 }
 
@@ -51,6 +72,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
             topics_are_missing_until_they_are_created_and_creating_twice_changes_nothing),
+        cmocka_unit_test(doctor_gives_the_versions_of_the_library_and_of_the_broker),
         cmocka_unit_test(tail_prints_what_is_there_and_names_a_record_that_does_not_decode),
         cmocka_unit_test(a_request_that_no_worker_answers_says_what_to_check),
     };

@@ -7,6 +7,7 @@
 #include "base/words.h"
 #include "decision/record.h"
 #include "kafka/topics.h"
+#include "kafka/version.h"
 #include "kafka/writer.h"
 #include "operations/cluster/checkup.h"
 #include "operations/cluster/topic_history.h"
@@ -61,6 +62,37 @@ static void check_limits(struct checkup *checkup, const struct lw_brokers *broke
     }
 }
 
+static void check_release(struct checkup *checkup)
+{
+    struct lw_kafka_release release;
+    struct lw_error error;
+    if (!lw_kafka_release(checkup->settings, &release, &error))
+        checkup_report(checkup, CHECKUP_WARNING, "versions", NULL, "%s", error.text);
+    else if (release.can_fence)
+        checkup_report(checkup, CHECKUP_FINE, "versions", NULL,
+                       "Kafka %s, going by the requests that the brokers take.", release.name);
+    else
+        checkup_report(checkup, CHECKUP_FAULT, "versions", "Use Kafka 3.0 or newer.",
+                       "The brokers lack the transactions of Kafka 2.5, so they cannot stop a "
+                       "worker that has lost its partitions from paying twice.");
+}
+
+static void check_verification(struct checkup *checkup)
+{
+    static const char *const UNSAFE[][2] = {{"enable.ssl.certificate.verification", "false"},
+                                            {"ssl.endpoint.identification.algorithm", "none"}};
+    const struct lw_settings *settings = checkup->settings;
+    for (size_t i = 0; i < settings->kafka_property_count; i++) {
+        const struct lw_kafka_property *property = &settings->kafka_properties[i];
+        for (size_t j = 0; j < LW_COUNT(UNSAFE); j++)
+            if (lw_text_equal(property->name, UNSAFE[j][0]) &&
+                strcasecmp(property->value, UNSAFE[j][1]) == 0)
+                checkup_report(checkup, CHECKUP_WARNING, "kafka", "Remove that setting.",
+                               "With librdkafka.%s=%s, another server can pose as a broker.",
+                               property->name, property->value);
+    }
+}
+
 static void check_brokers(struct checkup *checkup)
 {
     struct lw_brokers brokers;
@@ -75,7 +107,7 @@ static void check_brokers(struct checkup *checkup)
                    "%s at %s, in cluster %s.%s",
                    words_count(checkup->arena, (uint64_t)brokers.count, "broker"),
                    checkup->settings->brokers, checkup->cluster_id,
-                   brokers.config.count == 0 ? " Their own settings are not open to us." : "");
+                   brokers.config.count == 0 ? " We may not read their settings." : "");
     check_limits(checkup, &brokers);
 }
 
@@ -116,6 +148,34 @@ static void sum_up_topics(struct checkup *checkup, const struct lw_topics *topic
                        topics->count, words_count(checkup->arena, (uint64_t)fewest, "replica"));
 }
 
+/* One finding for each setting, however many topics lack it. */
+static void report_reliances(struct checkup *checkup, const struct lw_topics *topics)
+{
+    struct lw_arena *arena = checkup->arena;
+    struct lw_map counts = {0};
+    for (size_t i = 0; i < topics->count; i++) {
+        for (size_t j = 0; j < topics->topics[i].reliance_count; j++) {
+            const struct lw_topic_reliance *reliance = &topics->topics[i].reliances[j];
+            const char *finding = lw_text_format(
+                arena, "The promise that %s rests on Kafka's provider: %s is %s", reliance->promise,
+                reliance->key,
+                reliance->value == NULL
+                    ? "not reported"
+                    : lw_text_format(arena, "only the brokers' default of %s", reliance->value));
+            size_t *count = lw_map_get(&counts, finding);
+            if (count == NULL)
+                lw_map_put(arena, &counts, finding, count = LW_ALLOC(arena, size_t, 1));
+            ++*count;
+        }
+    }
+    for (size_t i = 0; i < counts.count; i++)
+        checkup_report(checkup, CHECKUP_WARNING, "topics",
+                       "Set it on the topics if the provider allows that. Otherwise confirm that "
+                       "the provider guarantees it.",
+                       "%s for %s.", counts.entries[i].key,
+                       words_count(arena, *(size_t *)counts.entries[i].value, "topic"));
+}
+
 static void check_topics(struct checkup *checkup)
 {
     struct lw_topics topics;
@@ -142,6 +202,7 @@ static void check_topics(struct checkup *checkup)
         checkup_report(checkup, CHECKUP_FAULT, "topics",
                        "Check the prefix, or run `lootworks topics create`.",
                        "Missing: %zu of %zu, such as %s.", missing, topics.count, first_missing);
+    report_reliances(checkup, &topics);
     checkup->has_topics = topics.worst->health <= LW_TOPIC_RISKY;
     bool same = true;
     for (size_t i = 0; checkup->has_topics && i < checkup->workers.count; i++)
@@ -211,6 +272,8 @@ void checkup_kafka(struct checkup *checkup)
                        "%s", error.text);
         return;
     }
+    check_release(checkup);
+    check_verification(checkup);
     check_brokers(checkup);
     check_topics(checkup);
     if (checkup->has_topics)

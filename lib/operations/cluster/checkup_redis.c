@@ -11,7 +11,7 @@ enum {
 struct server {
     struct checkup *checkup;
     struct lw_redis *redis;
-    const char *info;
+    const struct lw_redis_master *master;
 };
 
 /* A field of INFO, or "". */
@@ -19,23 +19,28 @@ static const char *field(const struct server *server, const char *name)
 {
     struct lw_arena *arena = server->checkup->arena;
     const char *label = lw_text_format(arena, "\n%s:", name);
-    const char *at = strstr(server->info, label);
+    const char *at = strstr(server->master->info, label);
     if (at == NULL)
         return "";
     at += strlen(label);
     return lw_arena_copy(arena, at, strcspn(at, "\r\n"));
 }
 
-/* The reply's text, "" for any other kind, or NULL after a fault that is reported. */
+static void report_failure(struct checkup *checkup, const struct lw_error *error)
+{
+    checkup_report(checkup, CHECKUP_FAULT, "redis",
+                   "Check that it runs and has memory left, that redis.address names it, and "
+                   "that redis.user has the password and the rights in the settings manual.",
+                   "%s", error->text);
+}
+
+/* The reply's text, "" for any other kind, or NULL after reporting a fault. */
 static const char *ask(struct server *server, const char *const *words)
 {
     struct lw_error error;
     redisReply *reply = lw_redis_call(server->redis, words, &error);
     if (reply == NULL) {
-        checkup_report(server->checkup, CHECKUP_FAULT, "redis",
-                       "Check that it runs and has memory left, that redis.address names it, and "
-                       "that redis.user has the password and the rights in the settings manual.",
-                       "%s", error.text);
+        report_failure(server->checkup, &error);
         return NULL;
     }
     const char *text =
@@ -47,20 +52,22 @@ static const char *ask(struct server *server, const char *const *words)
 static void report(struct server *server, enum checkup_level level, const char *what,
                    const char *mend)
 {
-    checkup_report(server->checkup, level, "redis", mend, "Redis %s at %s %s.",
-                   field(server, "redis_version"), lw_redis_address(server->redis), what);
+    /* Valkey also gives a redis_version, which is always 7.2.4. */
+    const char *valkey = field(server, "valkey_version");
+    checkup_report(server->checkup, level, "redis", mend, "%s %s at %s %s.",
+                   *valkey != '\0' ? "Valkey" : "Redis",
+                   *valkey != '\0' ? valkey : field(server, "redis_version"),
+                   server->master->address, what);
 }
 
 /* False if no worker could use it at all. */
 static bool check_kind(struct server *server)
 {
-    if (lw_text_equal(field(server, "redis_mode"), "sentinel"))
+    if (lw_text_equal(field(server, "redis_mode"), "sentinel") ||
+        lw_text_equal(field(server, "server_mode"), "sentinel"))
         report(server, CHECKUP_FAULT, "is a Sentinel",
                "List it in redis.sentinels, and set redis.address to sentinel:MASTER.");
-    else if (lw_text_equal(field(server, "cluster_enabled"), "1"))
-        report(server, CHECKUP_FAULT, "is part of a Redis Cluster",
-               "Use a plain server. To spread the load, give each worker its own.");
-    else if (!lw_text_equal(field(server, "role"), "master"))
+    else if (lw_text_equal(field(server, "role"), "slave"))
         report(server, CHECKUP_FAULT, "is a replica", "Name the master, or use Sentinel.");
     else
         return true;
@@ -74,7 +81,8 @@ static void check_limits(struct server *server)
     double limit = strtod(field(server, "maxmemory"), NULL);
     if (limit <= 0)
         return;
-    if (!lw_text_equal(field(server, "maxmemory_policy"), "noeviction"))
+    /* A volatile-* policy evicts only keys that expire, and rows do not. */
+    if (lw_text_starts_with(field(server, "maxmemory_policy"), "allkeys"))
         report(server, CHECKUP_WARNING, "may evict keys, and each eviction costs a rebuild",
                "Set maxmemory-policy to noeviction.");
     if (strtod(field(server, "used_memory"), NULL) * 100 > limit * FULL_PERCENT)
@@ -103,20 +111,38 @@ static void check_keys(struct server *server)
                                    "PX", "1", NULL});
 }
 
-static void check_server(struct checkup *checkup, struct lw_redis_settings settings)
+static void report_fine(struct server *server, bool uses_tls)
 {
-    size_t before = checkup->report.count;
+    struct lw_arena *arena = server->checkup->arena;
+    const char *memory = field(server, "used_memory_human");
+    const char *what = uses_tls ? "takes writes over TLS" : "takes writes";
+    if (server->master->slots > 0)
+        what =
+            lw_text_format(arena, "%s for %d of its cluster's slots", what, server->master->slots);
+    if (*memory != '\0')
+        what = lw_text_format(arena, "%s, and uses %s", what, memory);
+    report(server, CHECKUP_FINE, what, NULL);
+}
+
+static void check_servers(struct checkup *checkup, struct lw_redis_settings settings)
+{
     struct server server = {checkup, lw_redis_open(settings), NULL};
-    server.info = ask(&server, (const char *[]){"INFO", NULL});
-    if (server.info != NULL && check_kind(&server)) {
-        check_limits(&server);
-        check_keys(&server);
+    struct lw_error error;
+    size_t count;
+    const struct lw_redis_master *masters =
+        lw_redis_masters(checkup->arena, server.redis, &count, &error);
+    if (masters == NULL)
+        report_failure(checkup, &error);
+    for (size_t i = 0; masters != NULL && i < count; i++) {
+        size_t before = checkup->report.count;
+        server.master = &masters[i];
+        if (check_kind(&server)) {
+            check_limits(&server);
+            check_keys(&server);
+        }
+        if (checkup->report.count == before)
+            report_fine(&server, settings.tls && *server.master->address != '/');
     }
-    if (server.info != NULL && checkup->report.count == before)
-        report(&server, CHECKUP_FINE,
-               lw_text_format(checkup->arena, "takes writes, and uses %s",
-                              field(&server, "used_memory_human")),
-               NULL);
     lw_redis_close(server.redis);
 }
 
@@ -127,7 +153,7 @@ void checkup_redis(struct checkup *checkup)
         struct lw_redis_settings settings =
             lw_settings_redis(checkup->settings, checkup->workers.items[i]);
         if (lw_map_get(&seen, settings.address) == NULL)
-            check_server(checkup, settings);
+            check_servers(checkup, settings);
         lw_map_put(checkup->arena, &seen, settings.address, settings.address);
     }
 }

@@ -1,7 +1,9 @@
 /* Which topic set-ups are refused, and the settings that librdkafka is given. No broker runs. */
 #include "base/text.h"
 #include "kafka/conf.h"
+#include "kafka/topic_policy.h"
 #include "kafka/topic_rules.h"
+#include "kafka/version.h"
 #include "tests/support/test.h"
 
 static struct lw_arena arena;
@@ -31,7 +33,9 @@ TEST(a_topic_is_judged_by_what_its_one_difference_would_cost)
         {LW_TOPIC_STATE, LW_TOPIC_FINE, "retention.ms", "1"},
         {LW_TOPIC_STATE, LW_TOPIC_UNSAFE, "cleanup.policy", "delete"},
         {LW_TOPIC_STATE, LW_TOPIC_UNSAFE, "cleanup.policy", "compact,delete"},
-        {LW_TOPIC_STATE, LW_TOPIC_UNSAFE, "delete.retention.ms", "86400000"},
+        {LW_TOPIC_STATE, LW_TOPIC_UNSAFE, "delete.retention.ms", "86399999"},
+        {LW_TOPIC_STATE, LW_TOPIC_FINE, "delete.retention.ms", "86400000"},
+        {LW_TOPIC_STATE, LW_TOPIC_FINE, "unclean.leader.election.enable", NULL},
         {LW_TOPIC_STATE, LW_TOPIC_UNSAFE, "unclean.leader.election.enable", "true"},
         {LW_TOPIC_STATE, LW_TOPIC_RISKY, "min.insync.replicas", "1"},
         {LW_TOPIC_COMMANDS, LW_TOPIC_UNSAFE, "message.timestamp.type", "CreateTime"},
@@ -54,6 +58,74 @@ TEST(a_topic_is_judged_by_what_its_one_difference_would_cost)
             assert_contains(topic.problem,
                             lw_text_format(&arena, "--add-config %s=", cases[i].key));
     }
+}
+
+/* Redpanda replicates by Raft, and reports neither replication setting. */
+TEST(a_promise_rests_on_the_provider_where_the_topic_does_not_set_what_keeps_it)
+{
+    struct lw_map config = lw_topic_rules_config(&arena, &settings, LW_TOPIC_AUDIT, 3);
+    struct lw_map own = lw_topic_rules_config(&arena, &settings, LW_TOPIC_AUDIT, 3);
+    struct lw_topic_status topic = {.name = "t", .partitions = 1, .replicas = 3};
+    lw_topic_rules_reliances(&arena, &settings, LW_TOPIC_AUDIT, &config, &own, &topic);
+    assert_int_equal(topic.reliance_count, 0);
+    lw_map_put(&arena, &own, "retention.bytes", NULL);
+    lw_map_put(&arena, &own, "min.insync.replicas", NULL);
+    lw_map_put(&arena, &config, "min.insync.replicas", NULL);
+    lw_topic_rules_reliances(&arena, &settings, LW_TOPIC_AUDIT, &config, &own, &topic);
+    require(topic.reliance_count == 2);
+    assert_string_equal(topic.reliances[0].value, "-1");
+    assert_null(topic.reliances[1].value);
+    assert_contains(topic.reliances[1].promise, "the loss of a broker");
+}
+
+struct policy {
+    unsigned refused; /* A bit for each setting of a state topic. */
+    unsigned required;
+    bool names_them;
+};
+
+static enum lw_policy_answer ask_policy(void *context, const struct lw_map *config,
+                                        struct lw_error *error)
+{
+    const struct policy *policy = context;
+    struct lw_map all = lw_topic_rules_config(&arena, &settings, LW_TOPIC_STATE, 3);
+    for (size_t i = 0; i < all.count; i++) {
+        bool given = lw_map_get(config, all.entries[i].key) != NULL;
+        if (((given ? policy->refused : policy->required) >> i & 1) != 0) {
+            lw_error_set(error, "No: %s", policy->names_them ? all.entries[i].key : "");
+            return LW_POLICY_REFUSES;
+        }
+    }
+    return LW_POLICY_ALLOWS;
+}
+
+TEST(a_topic_keeps_exactly_the_settings_that_any_policy_allows_but_never_goes_uncompacted)
+{
+    struct lw_map all = lw_topic_rules_config(&arena, &settings, LW_TOPIC_STATE, 3);
+    require(lw_text_equal(all.entries[0].key, "cleanup.policy"));
+    unsigned every = (1U << all.count) - 1;
+    for (unsigned refused = 0; refused <= every; refused++) {
+        struct policy policies[] = {
+            {refused, 0, false}, {refused, 0, true}, {refused, every & ~refused, true}};
+        for (size_t kind = 0; kind < LW_COUNT(policies); kind++) {
+            struct lw_map config = all;
+            struct lw_error error;
+            bool fits = lw_topic_policy_fit(&arena, &config, ask_policy, &policies[kind], &error);
+            assert_int_equal(fits, (refused & 1) == 0);
+            for (size_t i = 0; fits && i < all.count; i++)
+                assert_int_equal(lw_map_get(&config, all.entries[i].key) == NULL, refused >> i & 1);
+        }
+    }
+}
+
+TEST(a_broker_that_cannot_fence_a_worker_is_told_by_its_requests)
+{
+    struct lw_kafka_apis apis = {.newest = {[0] = 8, [1] = 11, [2] = 5, [28] = 2}};
+    assert_false(lw_kafka_release_of(&apis).can_fence);
+    assert_string_equal(lw_kafka_release_of(&apis).name, "2.4 or older");
+    apis = (struct lw_kafka_apis){.newest = {[0] = 11, [1] = 17, [2] = 9, [28] = 4}};
+    assert_true(lw_kafka_release_of(&apis).can_fence);
+    assert_string_equal(lw_kafka_release_of(&apis).name, "3.9");
 }
 
 /* The hashes are those of Kafka's own UtilsTest.testMurmur2. */
@@ -127,6 +199,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_topic_is_judged_by_what_its_one_difference_would_cost),
+        cmocka_unit_test(
+            a_promise_rests_on_the_provider_where_the_topic_does_not_set_what_keeps_it),
+        cmocka_unit_test(
+            a_topic_keeps_exactly_the_settings_that_any_policy_allows_but_never_goes_uncompacted),
+        cmocka_unit_test(a_broker_that_cannot_fence_a_worker_is_told_by_its_requests),
         cmocka_unit_test(a_key_lands_where_java_puts_it),
         cmocka_unit_test(what_librdkafka_would_refuse_is_found_before_anything_connects),
         cmocka_unit_test(results_and_audit_get_a_quarter_of_the_partitions_unless_they_are_set),
