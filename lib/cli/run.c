@@ -81,10 +81,8 @@ static bool run_in_session(struct cli_call *call)
                          .progress = note_progress,
                          .context = call};
     call->op = &op;
-    bool succeeded = apply_shared_flags(call, &op) && (call->verb->run(call) || call->ended);
+    bool succeeded = apply_shared_flags(call, &op) && (realms_run_verb(call) || call->ended);
     report_failure(call);
-    if (succeeded && op.realm != NULL && call->verb->reach >= CLI_DELIVERS)
-        realms_warn(call, op.realm);
     if (call->verb->reach >= CLI_CHANGES && !call->verb->streams)
         cli_report_change(call);
     lw_session_close(op.session);

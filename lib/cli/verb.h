@@ -61,6 +61,10 @@ struct cli_flag {
     {                                                                  \
         "--reason", "TEXT", "why, for the audit log", .required = true \
     }
+#define CLI_REALM_FLAG                                                             \
+    {                                                                              \
+        "--realm", "REALM", .help = "whose balances, if realms keep them separate" \
+    }
 /* For a verb whose reach does not give it the shared one. */
 #define CLI_DRY_RUN_FLAG                                                            \
     {                                                                               \
@@ -75,6 +79,8 @@ struct cli_verb {
     struct cli_flag flags[CLI_FLAGS_MAX];
     const char *examples[CLI_EXAMPLES_MAX]; /* Each without "lootworks ". A test parses them. */
     enum cli_reach reach;
+    /* Optional. The ledger that its CLI_REALM_FLAG is about, as realms.yml names it: "skills". */
+    const char *ledger;
     /* Optional. How the flags of the further settings that it reads begin: "--topics-". */
     const char *settings[CLI_SETTINGS_MAX];
     bool streams; /* It writes its own output to call->out, whatever --json says. */

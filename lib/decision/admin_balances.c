@@ -132,7 +132,8 @@ static lw_verdict admit(struct lw_decision *decision, const Balance *given,
     LW_TRY(lw_admin_ledger(decision, given->ledger, ledger));
     LW_TRY(check_amount(decision, given));
     decision->realm = given->realm[0] != '\0' ? given->realm : decision->header->realm;
-    LW_TRY(lw_realm_check(decision, given->realm));
+    if (!decision->work->input->internal)
+        LW_TRY(lw_realm_check(decision, given->realm));
     *id = given->id;
     if ((*ledger)->admit != NULL)
         LW_TRY((*ledger)->admit(decision, id, given->amount));

@@ -27,6 +27,14 @@ const RealmChange *lw_policy_split(const PartitionState *state, size_t count, co
     return NULL;
 }
 
+const RealmChange *lw_policy_first_change(const PartitionState *state, const char *separable)
+{
+    for (size_t i = 0; state != NULL && i < state->n_realm_changes; i++)
+        if (lw_text_equal(state->realm_changes[i]->ledger, separable))
+            return state->realm_changes[i];
+    return NULL;
+}
+
 const char *lw_change_target(const RealmChange *change, const char *separable, const char *realm)
 {
     if (change->kind == REALM_CHANGE_KIND_RETIRE)

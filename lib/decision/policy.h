@@ -23,6 +23,9 @@ const struct lw_ledger *lw_worker_separable(const struct lw_worker *worker, cons
 const RealmChange *lw_policy_split(const PartitionState *state, size_t count,
                                    const char *separable);
 
+/* The ledger's first split, or NULL. The state may be NULL. */
+const RealmChange *lw_policy_first_change(const PartitionState *state, const char *separable);
+
 /* Where the change puts what was in this realm. NULL if it leaves it alone. "" is shared. */
 const char *lw_change_target(const RealmChange *change, const char *separable, const char *realm);
 

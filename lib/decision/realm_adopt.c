@@ -44,14 +44,6 @@ static bool look(const struct survey *survey, int32_t partition, const char *key
     return true;
 }
 
-static const RealmChange *first_change(const PartitionState *state, const char *separable)
-{
-    for (size_t i = 0; state != NULL && i < state->n_realm_changes; i++)
-        if (lw_text_equal(state->realm_changes[i]->ledger, separable))
-            return state->realm_changes[i];
-    return NULL;
-}
-
 static bool has_any(const struct survey *survey, Balance *const *balances, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -107,7 +99,7 @@ static enum finding look_everywhere(const struct survey *survey, int32_t partiti
         const PartitionState *state = NULL;
         enum finding found = FOUND_NO_ANSWER;
         if (look_at_state(survey, partition, &state)) {
-            const RealmChange *first = first_change(state, survey->separable);
+            const RealmChange *first = lw_policy_first_change(state, survey->separable);
             if (first != NULL)
                 found = first->from_file ? FOUND_SPLIT : FOUND_BALANCES;
             else if (strongest < FOUND_BALANCES)
@@ -128,7 +120,7 @@ bool lw_realms_survey(const struct lw_engine *engine, struct lw_shard *shard)
         if (lw_realms_find(file->separate, survey.separable) == NULL ||
             lw_worker_separable(engine->worker, survey.separable) == NULL ||
             !look_at_state(&survey, shard->table.partition, &own) ||
-            first_change(own, survey.separable) != NULL)
+            lw_policy_first_change(own, survey.separable) != NULL)
             continue;
         enum finding found = look_everywhere(&survey, shard->progress.partition_count);
         if (found == FOUND_NO_ANSWER)

@@ -23,9 +23,8 @@ static bool has_effect(const PartitionState *state, const RealmChange *change)
                    NULL;
     }
     /* The file only sets a ledger's first policy, so a late copy cannot undo a merge. */
-    for (size_t i = 0; change->from_file && i < state->n_realm_changes; i++)
-        if (lw_text_equal(state->realm_changes[i]->ledger, change->ledger))
-            return false;
+    if (change->from_file && lw_policy_first_change(state, change->ledger) != NULL)
+        return false;
     return is_separate(state, change->ledger) != (change->kind == REALM_CHANGE_KIND_SPLIT);
 }
 

@@ -10,7 +10,6 @@
 
 enum {
     IN_FLIGHT_MAX = 1000,
-    PEEK_TIMEOUT_MS = 3000,
 };
 
 static char *or_empty(const char *text)
@@ -162,7 +161,7 @@ const void *lw_query(struct lw_call *call, const char *subject, const void *body
 const void *lw_peek(const struct lw_call *call, const char *subject, const void *body)
 {
     struct lw_call aside = {
-        .session = call->session, .arena = call->arena, .timeout_ms = PEEK_TIMEOUT_MS};
+        .session = call->session, .arena = call->arena, .timeout_ms = LW_PEEK_TIMEOUT_MS};
     return lw_query(&aside, subject, body);
 }
 

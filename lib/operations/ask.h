@@ -7,6 +7,10 @@
 /* The subject for a question about the config, which no player's rows should affect. */
 #define LW_NOBODY "00000000-0000-0000-0000-000000000000"
 
+enum {
+    LW_PEEK_TIMEOUT_MS = 3000 /* How long an optional query waits. */
+};
+
 struct lw_request {
     const char *worker; /* Optional, unless several workers take the body. */
     const char *subject;

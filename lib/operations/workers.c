@@ -1,11 +1,15 @@
 /* Finds a session's workers and ledgers, and talks to all of a worker's partitions. */
 #include "operations/workers.h"
 
+#include "base/clock.h"
 #include "base/suggest.h"
 #include "base/topic.h"
+#include "base/words.h"
+#include "decision/policy.h"
 #include "kafka/admin.h"
 
 enum {
+    SWEEP_POLL_MS = 100,
     NAME_SHOWN_MAX_BYTES = 60,
 };
 
@@ -68,6 +72,18 @@ const struct lw_ledger *lw_ledger_find(const struct lw_session *session, const c
         *worker = *each;
         for (size_t i = 0; i < (*each)->ledger_count; i++)
             if (lw_text_equal_any_case((*each)->ledgers[i].name, name))
+                return &(*each)->ledgers[i];
+    }
+    return NULL;
+}
+
+const struct lw_ledger *lw_separable_find(const struct lw_session *session, const char *name,
+                                          const struct lw_worker **worker)
+{
+    for (const struct lw_worker *const *each = session->workers; *each != NULL; each++) {
+        *worker = *each;
+        for (size_t i = 0; i < (*each)->ledger_count; i++)
+            if (lw_text_equal_any_case(lw_ledger_separable(&(*each)->ledgers[i]), name))
                 return &(*each)->ledgers[i];
     }
     return NULL;
@@ -148,4 +164,31 @@ const PartitionState **lw_partition_states(struct lw_call *call, struct lw_arena
     for (size_t i = 0; i < subjects.count; i++)
         states[i] = answers[i].result;
     return states;
+}
+
+/* The command was passed on in the transaction that answered it, so each query comes after it. */
+bool lw_await_sweep(struct lw_call *call, const char *worker, uint64_t *swept)
+{
+    struct lw_names subjects;
+    if (!lw_partition_subjects(call, worker, &subjects))
+        return false;
+    struct lw_arena arena = {0};
+    const PartitionState **answers;
+    while ((answers = lw_partition_states(call, &arena, worker, subjects)) != NULL) {
+        size_t done = 0;
+        *swept = 0;
+        for (size_t i = 0; i < subjects.count; i++) {
+            done += !answers[i]->sweeping;
+            *swept += answers[i]->swept;
+        }
+        if (done == subjects.count)
+            break;
+        if (lw_progress_due(call))
+            lw_progress(call, "%s: %zu of %zu partitions are swept, with %s so far.", worker, done,
+                        subjects.count, words_count(&arena, *swept, "player"));
+        lw_arena_reset(&arena);
+        lw_clock_sleep_ms(SWEEP_POLL_MS);
+    }
+    lw_arena_deinit(&arena);
+    return answers != NULL;
 }

@@ -17,6 +17,10 @@ bool lw_workers_present(struct lw_call *call, struct lw_names *workers);
 const struct lw_ledger *lw_ledger_find(const struct lw_session *session, const char *name,
                                        const struct lw_worker **worker);
 
+/* The first ledger that realms.yml lists under this name, such as "skills", and its worker. */
+const struct lw_ledger *lw_separable_find(const struct lw_session *session, const char *name,
+                                          const struct lw_worker **worker);
+
 /* The message for a name that is no ledger's. */
 const char *lw_ledger_unknown(const struct lw_session *session, struct lw_arena *arena,
                               const char *name);
@@ -38,6 +42,12 @@ bool lw_tell_partitions(struct lw_call *call, const void *body);
 /* The state of each of these partitions, in `arena`. NULL on failure. */
 const PartitionState **lw_partition_states(struct lw_call *call, struct lw_arena *arena,
                                            const char *worker, struct lw_names subjects);
+
+/*
+ * Waits until the sweep after a season or a realm change has reached every subject, and sets how
+ * many it changed. The first partition must have answered that command.
+ */
+bool lw_await_sweep(struct lw_call *call, const char *worker, uint64_t *swept);
 
 /* A handle for Kafka's admin requests, which the caller destroys. NULL on failure. */
 struct rd_kafka_s *lw_call_kafka(struct lw_call *call);

@@ -152,24 +152,27 @@ TEST(a_grant_to_a_new_name_is_paid_at_the_first_join_however_often_it_is_retried
     crash(&server);
 }
 
-TEST(a_misspelt_realm_is_pointed_out_everywhere_and_can_be_mended)
+TEST(a_misspelt_realm_is_refused_and_an_unknown_one_can_be_mended)
 {
     struct server server = {.player = cluster_player(cluster, 4)};
     start(&server, "four", "Bob");
     EVENTUALLY(has_settled(&server, 0));
     const char *first = owe_bow(server.player, "bow-8");
     EVENTUALLY(has_settled(&server, 1));
+    json_t *refused = cluster_json(cluster, LOOTWORKS(1, "mailbox", "reissue", first, "--realm",
+                                                      "survivl", "--reason", "lava", "--json"));
+    assert_contains(text_in(refused, "error"), "did you mean 'survival'?");
     json_t *sent = cluster_json(cluster, LOOTWORKS(0, "mailbox", "reissue", first, "--realm",
-                                                   "survivl", "--reason", "lava", "--json"));
-    assert_contains(text_in(sent, "warning"), "did you mean 'survival'?");
+                                                   "prison", "--reason", "lava", "--json"));
+    assert_contains(text_in(sent, "warning"), "No player has joined");
     const char *id = text_in(sent, "delivery_id");
 
     assert_contains(LOOTWORKS(0, "trace", id), "The player is on four, in the realm survival");
-    assert_contains(RUN(cluster, "lootworks", "doctor", "mailbox").out, "realm 'survivl'");
+    assert_contains(RUN(cluster, "lootworks", "doctor", "mailbox").out, "realm 'prison'");
     assert_contains(LOOTWORKS(0, "mailbox", "waiting"), id);
     assert_int_equal(
         json_integer_value(JSON(0, "total", "mailbox", "waiting", "--older-than", "1h")), 0);
-    assert_contains(LOOTWORKS(0, "mailbox", "move", "--from", "SURVIVL", "--to", "Survival",
+    assert_contains(LOOTWORKS(0, "mailbox", "move", "--from", "PRISON", "--to", "Survival",
                               "--reason", "typo", "--dry-run"),
                     "Would move 1 delivery");
     assert_int_equal(json_integer_value(JSON(0, "total", "mailbox", "waiting", "bob")), 1);
@@ -219,7 +222,7 @@ int main(void)
         cmocka_unit_test(a_recorded_item_is_restored_whole_and_once),
         cmocka_unit_test(
             a_grant_to_a_new_name_is_paid_at_the_first_join_however_often_it_is_retried),
-        cmocka_unit_test(a_misspelt_realm_is_pointed_out_everywhere_and_can_be_mended),
+        cmocka_unit_test(a_misspelt_realm_is_refused_and_an_unknown_one_can_be_mended),
         cmocka_unit_test(a_mailbox_is_listed_a_page_at_a_time),
         cmocka_unit_test(the_audit_log_of_all_this_is_clean),
     };

@@ -3,6 +3,7 @@
 
 #include "base/map.h"
 #include "decision/input.h"
+#include "decision/realm.h"
 #include "workers/mailbox/rules.h"
 
 enum {
@@ -74,6 +75,7 @@ lw_verdict move_delivery_decide(struct lw_decision *decision)
     if (!lw_text_is_label(move->to_realm, LW_HEADER_TEXT_MAX_BYTES))
         return lw_refuse(decision, REFUSAL_BAD_FIELD,
                          "A realm is at most 200 bytes, with no control character.");
+    LW_TRY(lw_realm_check(decision, move->to_realm));
     Delivery *delivery = delivery_get(decision, move->delivery_id);
     if (delivery == NULL || delivery->state != DELIVERY_STATE_PENDING)
         return REFUSAL_NOT_PENDING;

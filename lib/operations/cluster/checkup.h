@@ -34,3 +34,4 @@ void checkup_kafka(struct checkup *checkup);
 void checkup_redis(struct checkup *checkup);
 void checkup_workers(struct checkup *checkup);
 void checkup_mailbox(struct checkup *checkup); /* Silent if the mailbox does not answer. */
+void checkup_realms(struct checkup *checkup);  /* Silent if a worker does not answer. */

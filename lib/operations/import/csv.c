@@ -12,7 +12,8 @@ enum {
 #define ABSENT SIZE_MAX
 #define ZIP_SIGNATURE "PK\x03\x04"
 
-static const char *const column_names[CSV_COLUMN_COUNT] = {"player", "ledger", "id", "value"};
+static const char *const column_names[CSV_COLUMN_COUNT] = {"player", "ledger", "id", "value",
+                                                           "realm"};
 
 struct cells {
     char **items;
@@ -114,7 +115,7 @@ static struct cells split(struct csv *csv, char separator)
     }
 }
 
-/* Returns how many of our columns the cells name, and sets *twice to one that they repeat. */
+/* Returns how many required columns the cells name, and sets *twice to one that they repeat. */
 static size_t find_columns(struct cells cells, size_t *positions, const char **twice)
 {
     size_t found = 0;
@@ -127,7 +128,7 @@ static size_t find_columns(struct cells cells, size_t *positions, const char **t
                 *twice = column_names[column];
             positions[column] = i;
         }
-        found += positions[column] != ABSENT;
+        found += positions[column] != ABSENT && column != CSV_REALM;
     }
     return found;
 }
@@ -137,7 +138,7 @@ static bool take_header(struct csv *csv, struct cells cells, const char *twice)
     csv->width = cells.count;
     if (twice != NULL)
         return lw_error_set(&csv->error, "The header has two columns called '%s'.", twice);
-    for (size_t column = 0; column < CSV_COLUMN_COUNT; column++)
+    for (size_t column = 0; column < CSV_REALM; column++)
         if (csv->positions[column] == ABSENT)
             return lw_error_set(&csv->error, "The header has no column called '%s'.",
                                 column_names[column]);
@@ -154,7 +155,7 @@ bool csv_begin(struct csv *csv)
             const char *twice = NULL;
             struct cells cells = split(csv, *separator);
             csv->separator = *separator;
-            if (find_columns(cells, csv->positions, &twice) >= CSV_COLUMN_COUNT - 1)
+            if (find_columns(cells, csv->positions, &twice) >= CSV_REALM - 1)
                 return take_header(csv, cells, twice);
         }
     }
@@ -203,7 +204,7 @@ enum csv_status csv_next(struct csv *csv)
             const char *cell = at < cells.count ? cells.items[at] : "";
             /* An apostrophe tells a spreadsheet that the rest is text. */
             csv->cells[column] = cell + (*cell == '\'');
-            as_header += lw_text_equal_any_case(cell, column_names[column]);
+            as_header += column != CSV_REALM && lw_text_equal_any_case(cell, column_names[column]);
         }
         if (filled_width(cells) > csv->width) {
             lw_error_set(&csv->error,
@@ -212,7 +213,7 @@ enum csv_status csv_next(struct csv *csv)
                          filled_width(cells), csv->width, csv->separator);
             return CSV_BAD_ROW;
         }
-        if (filled_width(cells) > 0 && as_header < CSV_COLUMN_COUNT)
+        if (filled_width(cells) > 0 && as_header < CSV_REALM)
             break;
     }
     return status;

@@ -12,6 +12,7 @@ enum csv_column {
     CSV_LEDGER,
     CSV_ID,
     CSV_VALUE,
+    CSV_REALM, /* Optional, and last here. */
     CSV_COLUMN_COUNT
 };
 

@@ -11,8 +11,9 @@ uint64_t exported_row_hash(struct lw_arena *scratch, const char *player, const B
     if (balance->amount == 0)
         return 0;
     return lw_order_hash(
-        lw_text_bytes(lw_text_format(scratch, "%s %s %s %" PRId64, player, balance->ledger,
-                                     lw_text_caseless(scratch, balance->id), balance->amount)));
+        lw_text_bytes(lw_text_format(scratch, "%s %s %s %" PRId64 "%s%s", player, balance->ledger,
+                                     lw_text_caseless(scratch, balance->id), balance->amount,
+                                     balance->realm[0] != '\0' ? "@" : "", balance->realm)));
 }
 
 static char *order_id(struct lw_call *call, uint64_t rows_hash)
@@ -25,7 +26,7 @@ bool exported_record(struct lw_call *call, const char *worker, uint64_t rows_has
     const char *id = order_id(call, rows_hash);
     return lw_post(call, &(struct lw_request){worker, LW_NOBODY,
                                               .body = LW_NEW(call->arena, ImportBalances),
-                                              .request_id = id, .order_id = id});
+                                              .realm = "", .request_id = id, .order_id = id});
 }
 
 bool exported_look_up(struct lw_call *call, const char *worker, uint64_t rows_hash, bool *is_export)

@@ -53,7 +53,7 @@ struct lw_imported {
     struct lw_map rounded_away; /* By ledger: an lw_sum, in AMOUNT_ROUNDING_PARTS. */
 };
 
-/* Checks the whole file first. One bad row stops it all. */
+/* Checks the whole file first. One bad row stops it all. The call's realm is every row's. */
 bool lw_import_players(struct lw_call *call, const struct lw_import_request *request,
                        struct lw_imported *imported);
 
@@ -62,5 +62,9 @@ struct lw_exported {
     uint64_t debts; /* Which an export leaves out. */
 };
 
-/* Reads the state topics, so no worker need run. If `out` is NULL, it only counts. */
+/*
+ * Reads the state topics, so no worker need run. If `out` is NULL, it only counts. With the call's
+ * realm it writes that realm's balances and the shared ones. With none it writes all, and adds the
+ * column `realm` if any is separate.
+ */
 bool lw_export_players(struct lw_call *call, FILE *out, struct lw_exported *exported);

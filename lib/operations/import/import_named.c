@@ -20,6 +20,23 @@ struct batch {
 typedef void take_answer(struct import *import, struct lw_arena *arena, struct import_entry *entry,
                          const struct lw_request *request);
 
+/*
+ * Each realm's rows are an order of their own. The realm that took a ledger's shared balances keeps
+ * the order from before the split, so that the same file still waits only once.
+ */
+static const char *order_of(const struct import *import, struct lw_arena *arena,
+                            const struct import_entry *entry)
+{
+    const struct lw_realm_policy *policy = lw_map_get(&import->policies, entry->worker);
+    const struct lw_ledger_policy *ledger =
+        policy != NULL ? lw_realm_policy_for(policy, lw_ledger_named(entry->ledger, NULL)) : NULL;
+    bool is_own = entry->realm[0] != '\0' && ledger != NULL && ledger->was_ever_split &&
+                  !lw_text_equal(entry->realm, ledger->first_heir);
+    return lw_text_format(arena, "import:%s:%s%s%s", import->request.source,
+                          lw_player_name(arena, entry->player), is_own ? "@" : "",
+                          is_own ? entry->realm : "");
+}
+
 /* The row as a grant to its name. The answer to a dry run of it says whose the name is. */
 static struct lw_request grant_of(const struct import *import, struct lw_arena *arena,
                                   const struct import_entry *entry, const char *request_id,
@@ -36,8 +53,7 @@ static struct lw_request grant_of(const struct import *import, struct lw_arena *
         .subject = lw_name_subject(arena, entry->player),
         .body = grant,
         .request_id = request_id,
-        .order_id = lw_text_format(arena, "import:%s:%s", import->request.source,
-                                   lw_player_name(arena, entry->player)),
+        .order_id = order_of(import, arena, entry),
         .spelling = entry->player,
         .dry_run = dry_run,
     };

@@ -25,14 +25,18 @@ void import_keep(struct sorter *sorter, struct lw_arena *arena, const struct imp
                  const char *subject)
 {
     size_t id_bytes = strlen(entry->id) + 1, player_bytes = strlen(entry->player) + 1;
-    size_t size = sizeof entry->row + id_bytes + player_bytes;
+    size_t realm_bytes = strlen(entry->realm) + 1;
+    size_t size = sizeof entry->row + id_bytes + player_bytes + realm_bytes;
     uint8_t *value = LW_ALLOC(arena, uint8_t, size);
     memcpy(value, &entry->row, sizeof entry->row);
     memcpy(value + sizeof entry->row, entry->id, id_bytes);
     memcpy(value + sizeof entry->row + id_bytes, entry->player, player_bytes);
+    memcpy(value + size - realm_bytes, entry->realm, realm_bytes);
     sorter_add(sorter,
-               lw_text_format(arena, "%s %s %s %s\t%019" PRId64, entry->worker, subject,
-                              entry->ledger, lw_text_caseless(arena, entry->id), entry->row.line),
+               lw_text_format(arena, "%s %s %s %s%s%s\t%019" PRId64, entry->worker, subject,
+                              entry->ledger, lw_text_caseless(arena, entry->id),
+                              entry->row.is_separate ? "@" : "",
+                              entry->row.is_separate ? entry->realm : "", entry->row.line),
                (struct lw_bytes){value, size});
 }
 
@@ -43,6 +47,7 @@ struct import_entry import_entry_of(struct lw_arena *arena, const struct sorted 
     entry.id = lw_arena_copy(arena, sorted->value.data + sizeof entry.row,
                              sorted->value.size - sizeof entry.row);
     entry.player = entry.id + strlen(entry.id) + 1;
+    entry.realm = entry.player + strlen(entry.player) + 1;
     const char *subject = strchr(sorted->key, ' ') + 1, *ledger = strchr(subject, ' ') + 1;
     entry.worker = lw_arena_copy(arena, sorted->key, strcspn(sorted->key, " "));
     entry.ledger = lw_arena_copy(arena, ledger, strcspn(ledger, " "));
@@ -69,6 +74,7 @@ Balance *import_balance(struct lw_arena *arena, const struct import_entry *entry
     Balance *balance = LW_NEW(arena, Balance);
     balance->ledger = LW_BORROW(entry->ledger);
     balance->id = LW_BORROW(entry->id);
+    balance->realm = LW_BORROW(entry->realm);
     balance->amount = entry->row.amount;
     return balance;
 }

@@ -13,6 +13,7 @@
 #include "operations/import/amount.h"
 #include "operations/import/import.h"
 #include "operations/player.h"
+#include "operations/realms/policy.h"
 #include "operations/state/sorter.h"
 #include "operations/workers.h"
 #include "proto/admin.h"
@@ -25,10 +26,12 @@ struct import {
     ImportedFile *file;
     const char *worker; /* Of some row that has an amount, or NULL. */
 
-    /* Both by "<worker> <uuid or name> <ledger> <id in lower case>\t<line>". */
+    /* Both by "<worker> <uuid or name> <ledger> <id in lower case>[@<realm>]\t<line>". */
     struct sorter *rows;
     struct sorter *named;
-    struct lw_map verdicts; /* The workers' answers on each ledger and id. */
+    struct lw_map verdicts; /* The workers' answers on each ledger, id and realm. */
+    struct lw_map
+        policies; /* By worker, once a row with a realm needs it: a struct lw_realm_policy. */
 
     /* Of the latest pass, like the result's totals. */
     uint64_t rows_adding;
@@ -38,10 +41,11 @@ struct import {
     uint64_t rows_new;       /* With an amount, where no earlier run brought any. */
 };
 
-/* A sorted row's value: this, then the id and a NUL, then the player as they were written. */
+/* A sorted row's value: this, then the id, the player as written and the realm, each with a NUL. */
 struct import_row {
     int64_t line;
     int64_t amount;
+    bool is_separate; /* Its realm has its own balance. */
     bool has_joined; /* Of a row by name: it is sent to the player, and the name only takes note. */
 };
 
@@ -52,6 +56,7 @@ struct import_entry {
     const char *worker;
     const char *ledger;
     const char *id;
+    const char *realm; /* As the row or the call names it, in lower case. */
 };
 
 /* Counts a bad row. The first ones are kept in the result. */
@@ -62,7 +67,7 @@ void import_reject_repeat(struct import *import, const struct sorted *sorted, in
 void import_keep(struct sorter *sorter, struct lw_arena *arena, const struct import_entry *entry,
                  const char *subject);
 struct import_entry import_entry_of(struct lw_arena *arena, const struct sorted *sorted);
-/* Whether two sorted rows have the same player, ledger and id. */
+/* Whether two sorted rows have the same player, ledger, id and realm. */
 bool import_same_balance(const char *key, const char *other_key);
 
 /* A command with no balances yet, and one to add to it. */

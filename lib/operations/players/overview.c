@@ -4,6 +4,7 @@
 #include "operations/mailbox/cases.h"
 #include "operations/mailbox/deliveries.h"
 #include "operations/player.h"
+#include "operations/realms/policy.h"
 
 enum {
     PAGE_DELIVERIES = 1000,
@@ -33,6 +34,37 @@ static void check(struct lw_call *call, struct lw_overview *overview, struct lw_
                 request->header->refusal->message);
     note_failure(call, overview);
     request->result = NULL;
+}
+
+static struct lw_request *queries_in(struct lw_arena *arena, struct lw_overview *overview,
+                                     const char *realm, size_t query_count)
+{
+    for (size_t i = 0; i < overview->realm_count; i++)
+        if (lw_text_equal(overview->realms[i].name, realm))
+            return overview->realms[i].queries;
+    struct lw_request *queries = LW_ALLOC(arena, struct lw_request, query_count);
+    LW_APPEND(arena, overview->realms, overview->realm_count, {realm, queries});
+    return queries;
+}
+
+static void ask_in_each_realm(struct lw_call *call, struct lw_overview *overview,
+                              struct lw_overview_request request, size_t at)
+{
+    const struct lw_request *refused = &request.queries[at];
+    struct lw_realm_policy policy;
+    if (!lw_realm_policy_of(call, refused->worker, &policy)) {
+        note_failure(call, overview);
+        return;
+    }
+    struct lw_request *asked = LW_ALLOC(call->arena, struct lw_request, policy.realms.count);
+    for (size_t i = 0; i < policy.realms.count; i++)
+        asked[i] = (struct lw_request){refused->worker, refused->subject, refused->body,
+                                       .realm = policy.realms.items[i], .fresh_id = true};
+    (void)lw_ask_all(call, asked, policy.realms.count);
+    for (size_t i = 0; i < policy.realms.count; i++) {
+        check(call, overview, &asked[i]);
+        queries_in(call->arena, overview, asked[i].realm, request.query_count)[at] = asked[i];
+    }
 }
 
 /* The first pages nearly always hold everything. */
@@ -78,9 +110,13 @@ bool lw_player_overview(struct lw_call *call, struct lw_overview_request request
         return false;
 
     for (size_t i = 0; i < count; i++)
-        check(call, overview, &asked[i]);
-    for (size_t i = 0; i < request.query_count; i++)
+        if (!lw_refused_as(&asked[i], "NO_REALM"))
+            check(call, overview, &asked[i]);
+    for (size_t i = 0; i < request.query_count; i++) {
         request.queries[i] = asked[i];
+        if (lw_refused_as(&asked[i], "NO_REALM"))
+            ask_in_each_realm(call, overview, request, i);
+    }
     for (size_t i = request.query_count; i < debts_end; i++) {
         const DebtPage *page = asked[i].result;
         for (size_t j = 0; page != NULL && j < page->n_debts; j++)

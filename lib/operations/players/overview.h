@@ -13,12 +13,21 @@ struct lw_overview_request {
     bool all_deliveries; /* Otherwise the first 1,000. */
 };
 
+/* One realm's answers to the queries that needed a realm. The others have no result here. */
+struct lw_overview_realm {
+    const char *name;
+    struct lw_request *queries;
+};
+
 struct lw_overview {
     const char *player;         /* The UUID. NULL if the player was not found. */
     DebtPage debts;             /* Of the workers that answered. */
     const MailboxPage *mailbox; /* NULL if the mailbox did not answer. */
     const CasePage *cases;      /* Likewise. */
-    struct lw_names problems;   /* One for each worker that refused or did not answer. */
+    /* If the call has no realm, a query about a separate ledger is answered here, for each. */
+    struct lw_overview_realm *realms;
+    size_t realm_count;
+    struct lw_names problems; /* One for each worker that refused or did not answer. */
 };
 
 /* Fails only if the player is not found. A worker that is down hides no other worker's part. */

@@ -52,15 +52,21 @@ static void fail(struct sorter *sorter)
     sorter->failed = true;
 }
 
-static FILE *new_file(struct sorter *sorter)
+FILE *sorter_temporary_file(struct lw_arena *arena)
 {
-    char *path = lw_text_format(&sorter->arena, "%s/lootworks-XXXXXX", folder());
+    char *path = lw_text_format(arena, "%s/lootworks-XXXXXX", folder());
     int descriptor = mkstemp(path);
     FILE *file = descriptor >= 0 && unlink(path) == 0 ? fdopen(descriptor, "w+") : NULL;
-    if (file == NULL)
-        fail(sorter);
     if (file == NULL && descriptor >= 0)
         close(descriptor);
+    return file;
+}
+
+static FILE *new_file(struct sorter *sorter)
+{
+    FILE *file = sorter_temporary_file(&sorter->arena);
+    if (file == NULL)
+        fail(sorter);
     return file;
 }
 

@@ -2,6 +2,8 @@
  */
 #pragma once
 
+#include <stdio.h>
+
 #include "base/arena.h"
 #include "base/error.h"
 
@@ -30,3 +32,6 @@ bool sorter_next(struct sorter *sorter, struct sorted *record);
 /* NULL, or why records are missing, such as a full disk. Ask before trusting the end. */
 const char *sorter_failure(const struct sorter *sorter);
 void sorter_close(struct sorter *sorter);
+
+/* A file in TMPDIR that goes when it is closed. Returns NULL and sets errno on failure. */
+FILE *sorter_temporary_file(struct lw_arena *arena);

@@ -75,21 +75,32 @@ static bool filters_the_log(const struct cli_verb *verb)
     return is_listed("|audit export|report|player history|trace|", verb->words);
 }
 
+static bool is_about_balances(const struct cli_verb *verb)
+{
+    return is_listed("|coins take|coins set|coins show|fragments give|fragments take|fragments set|"
+                     "fragments spend|fragments send|fragments show|fragments top|skills show|"
+                     "skills select|skills deselect|skills set|skills clear-cooldowns|crate give|"
+                     "crate remove|crate stats|crate list|crate odds|player show|debts list|"
+                     "debts forgive|import players|export players|",
+                     verb->words);
+}
+
 static bool has_a_realm(const struct cli_verb *verb)
 {
     return is_listed(
                "|item give|coins give|crate open|boss spawn|boss hit|mailbox reissue|orders place|",
                verb->words) ||
-           filters_the_log(verb) || is_listed("|audit outliers|", verb->words);
+           filters_the_log(verb) ||
+           is_listed("|audit outliers|boss list|cases resolve|", verb->words) ||
+           is_about_balances(verb);
 }
 
-TEST(only_a_verb_that_delivers_takes_a_realm)
+TEST(only_a_verb_about_deliveries_or_balances_takes_a_realm)
 {
     expect("--realm", has_a_realm);
-    struct captured run = LOOTWORKS("season", "start", "s", "--realm", "skyblock", "--reset",
-                                    "coins", "--reason", "wipe");
+    struct captured run = LOOTWORKS("pause", "--realm", "skyblock");
     assert_int_equal(run.status, 2);
-    assert_contains(run.err, "--realm would have no effect on 'season start', so nothing was done");
+    assert_contains(run.err, "--realm would have no effect on 'pause', so nothing was done");
 }
 
 TEST(a_verb_that_only_reads_takes_no_request_id_actor_reason_or_dry_run)
@@ -189,7 +200,7 @@ TEST(a_flag_that_another_would_cancel_is_refused)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(only_a_verb_that_delivers_takes_a_realm),
+        cmocka_unit_test(only_a_verb_about_deliveries_or_balances_takes_a_realm),
         cmocka_unit_test(a_verb_that_only_reads_takes_no_request_id_actor_reason_or_dry_run),
         cmocka_unit_test(a_setting_is_refused_by_a_verb_that_does_not_read_it),
         cmocka_unit_test(every_verb_takes_the_flags_that_its_help_shows_and_no_other),

@@ -186,7 +186,8 @@ CLI_TOPIC(
         .words = "import players",
         .arguments = "FILE",
         .summary = "Load players' balances, openings and skills from a CSV file",
-        .help = "The columns are player, ledger, id and value. The whole file is checked "
+        .help = "The columns are player, ledger, id, value and, optionally, realm. The whole file "
+                "is checked "
                 "first, and one bad row stops it all. An amount is added to what the player "
                 "has earned here; a level or a group's slot is set. No milestone fires.\n\n"
                 "Coins and fragments are rounded down, and the total is shown. A row for a name "
@@ -195,13 +196,14 @@ CLI_TOPIC(
                 "file that you edit and import again corrects, and needs --correct if most of its "
                 "amounts differ. Give files that should add up "
                 "a --source each. A FILE of - is standard input.",
-        .flags = {{"--source", "NAME", "where these balances come from, such as skyblock"},
+        .flags = {{"--realm", "REALM", "the realm of every row"},
+                  {"--source", "NAME", "where these balances come from, such as skyblock"},
                   {"--correct", NULL, "this file replaces another that had no --source",
                    .excludes = "--source"},
                   {"--add", NULL, "import it even if it is an export of this cluster"},
                   {"--decimal", "MARK", "point or comma: how to read 1.234 and 1,234"}},
         .examples = {"import players players.csv --dry-run",
-                     "import players skyblock.csv --source skyblock --decimal comma"},
+                     "import players skyblock.csv --realm skyblock --decimal comma"},
         .reach = CLI_CHANGES,
         .run = import_players,
     },
@@ -210,8 +212,10 @@ CLI_TOPIC(
         .arguments = "[FILE]",
         .summary = "Write every player's balances as the CSV that import players reads",
         .help = "With no FILE it writes to standard output. It reads the state topics, so "
-                "no worker need run.",
-        .flags = {{"--dry-run", NULL, "only count the rows"}},
+                "no worker need run. If realms keep a ledger separate, there is a further column, "
+                "realm.",
+        .flags = {{"--dry-run", NULL, "only count the rows"},
+                  {"--realm", "REALM", "only this realm's balances and the shared ones"}},
         .examples = {"export players players.csv"},
         .reach = CLI_LIVE,
         .streams = true,

@@ -144,6 +144,30 @@ static void print_heading(struct cli_call *call, const char *player, const Mailb
                   mailbox->realm[0] != '\0' ? ", in the realm " : "", mailbox->realm);
 }
 
+static void show_parts(struct cli_call *call, const struct lw_request *parts)
+{
+    show_coins(call, parts[PART_COINS].result);
+    show_challenge(call, &parts[PART_CHALLENGE]);
+    show_fragments(call, parts[PART_FRAGMENTS].result);
+    show_crates(call, parts[PART_CRATES].result);
+    show_skills(call, &parts[PART_SKILLS]);
+}
+
+static void show_realms(struct cli_call *call, const struct lw_overview *overview)
+{
+    if (overview->realm_count == 0)
+        return;
+    json_t *whole = call->json, *realms = json_object();
+    cli_put(call, "realms", realms);
+    for (size_t i = 0; i < overview->realm_count; i++) {
+        call->json = json_object();
+        json_object_set_new(realms, overview->realms[i].name, call->json);
+        cli_print(call, "\nIn %s:\n", overview->realms[i].name);
+        show_parts(call, overview->realms[i].queries);
+    }
+    call->json = whole;
+}
+
 static bool show(struct cli_call *call)
 {
     struct lw_arena *arena = call->arena;
@@ -163,18 +187,15 @@ static bool show(struct cli_call *call)
         cli_fail(call, "%s", overview.problems.items[i]);
     cli_put(call, "player", json_string(overview.player));
     print_heading(call, overview.player, overview.mailbox);
-    show_coins(call, parts[PART_COINS].result);
-    show_challenge(call, &parts[PART_CHALLENGE]);
-    show_fragments(call, parts[PART_FRAGMENTS].result);
-    show_crates(call, parts[PART_CRATES].result);
+    show_parts(call, parts);
     cli_show_debts(call, "debts", "Debt of", &overview.debts);
-    show_skills(call, &parts[PART_SKILLS]);
     if (overview.mailbox != NULL) {
         put(call, "mailbox", overview.mailbox);
         print_deliveries(call, overview.mailbox);
     }
     if (overview.cases != NULL)
         show_cases(call, overview.cases);
+    show_realms(call, &overview);
     return overview.problems.count == 0;
 }
 
@@ -187,7 +208,9 @@ CLI_TOPIC(
         .help = "An open enchant challenge is listed too. All workers are asked at once. If "
                 "one does not answer, the other workers' parts are still shown, and the exit "
                 "code is 1.",
+        .flags = {CLI_REALM_FLAG},
         .examples = {"player show Notch", "player show Notch --json"},
         .reach = CLI_ASKS,
+        .ledger = "coins",
         .run = show,
     });

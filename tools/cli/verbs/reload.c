@@ -2,6 +2,7 @@
 #include "operations/cluster/reload.h"
 
 #include "cli/show/grid.h"
+#include "operations/realms/policy.h"
 
 enum {
     TIMEOUT_MAX_S = 3600,
@@ -35,6 +36,24 @@ static void show(struct cli_call *call, const struct lw_reloaded *reloaded)
     cli_put(call, "problems", cli_json_texts(reloaded->problems));
 }
 
+/* A reload changes no stored realm policy, so it says what realms.yml still waits for. */
+static void note_realms(struct cli_call *call, const struct lw_reloaded *reloaded)
+{
+    struct lw_names workers = {0};
+    for (size_t i = 0; i < reloaded->instance_count; i++) {
+        const char *worker = reloaded->instances[i].worker;
+        if (i == 0 || !lw_text_equal(worker, reloaded->instances[i - 1].worker))
+            LW_APPEND(call->arena, workers.items, workers.count, worker);
+    }
+    struct lw_realm_policy policy;
+    if (!lw_realm_policy_peek(call->op, workers, &policy))
+        return;
+    struct lw_names differences = lw_realm_policy_differences(call->arena, &policy);
+    for (size_t i = 0; i < differences.count; i++)
+        cli_note(call, "%s", differences.items[i]);
+    cli_put(call, "realm_differences", cli_json_texts(differences));
+}
+
 static bool run(struct cli_call *call)
 {
     double timeout_s = 0; /* The frame has passed it on, but a reload's range is narrower. */
@@ -44,6 +63,8 @@ static bool run(struct cli_call *call)
     bool done = lw_reload_workers(call->op, cli_list(call, "WORKER"), &reloaded);
     if (done || reloaded.instance_count > 0)
         show(call, &reloaded);
+    if (done && reloaded.verdict == LW_RELOAD_APPLY)
+        note_realms(call, &reloaded);
     return done && reloaded.problems.count == 0;
 }
 

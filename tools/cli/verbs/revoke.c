@@ -20,7 +20,7 @@ static void print_changes(struct cli_call *call, const char *player, const Balan
     struct lw_arena *arena = call->arena;
     for (size_t i = 0; i < changed->n_changes; i++) {
         const BalanceChange *change = changed->changes[i];
-        const Movement named = {.ledger = change->ledger, .id = change->id};
+        const Movement named = {.ledger = change->ledger, .id = change->id, .realm = change->realm};
         cli_print(call, "%s from %s: %s of %s %s. The shortfall is %s.\n",
                   tense(call, changed->done_before), player,
                   event_amount_text(arena, change->ledger, -change->delta),

@@ -255,6 +255,8 @@ static bool kill_boss(struct cli_call *call)
 CLI_TOPIC(boss, "Bosses",
           {
               .words = "boss list",
+              .flags = {{"--realm", "REALM",
+                         "leave out the bosses that are limited to other realms"}},
               .summary = "List the bosses that can spawn",
               .examples = {"boss list"},
               .reach = CLI_ASKS,

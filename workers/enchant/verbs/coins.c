@@ -1,5 +1,6 @@
 /* `coins`: a player's balance at the enchant worker. */
 #include "cli/ask.h"
+#include "cli/realms.h"
 #include "cli/show/words.h"
 #include "proto/enchant.h"
 
@@ -34,21 +35,17 @@ static bool print_balance(struct cli_call *call, const CoinBalance *balance)
     return true;
 }
 
-/* Only an outside economy's money is delivered, so only that has a realm. */
+/* An outside economy's money is delivered, so it has a realm even with no realms.yml. */
 static bool check_realm(struct cli_call *call)
 {
     if (!cli_has(call, "--realm"))
         return true;
-    struct lw_request request = {.worker = "enchant",
-                                 .subject = "00000000-0000-0000-0000-000000000000",
-                                 .body = LW_NEW(call->arena, GetCoins),
+    struct lw_request request = {"enchant", LW_NOBODY, LW_NEW(call->arena, GetCoins),
                                  .fresh_id = true};
     if (!lw_ask_all(call->op, &request, 1))
         return false;
     const CoinBalance *balance = request.result;
-    return balance == NULL || balance->outside_economy ||
-           cli_usage_error(call, "--realm would have no effect, since all realms share the coins "
-                                 "in the ledger. Nothing was given.");
+    return balance == NULL || balance->outside_economy || realms_check_balances(call);
 }
 
 static bool give(struct cli_call *call)
@@ -100,29 +97,36 @@ CLI_TOPIC(coins, "Coins and items",
                       "mailbox instead.",
               .examples = {"coins give 500 Notch", "coins give 500 Notch --request-id order-1042"},
               .reach = CLI_DELIVERS,
+              .ledger = "coins",
               .run = give,
           },
           {
               .words = "coins take",
               .arguments = "N PLAYER",
               .summary = "Take coins from a player, all of them or none",
+              .flags = {CLI_REALM_FLAG},
               .examples = {"coins take 200 Notch --reason fine"},
               .reach = CLI_CHANGES,
+              .ledger = "coins",
               .run = take,
           },
           {
               .words = "coins set",
               .arguments = "N PLAYER",
               .summary = "Replace a player's balance",
+              .flags = {CLI_REALM_FLAG},
               .examples = {"coins set 0 Notch"},
               .reach = CLI_CHANGES,
+              .ledger = "coins",
               .run = set,
           },
           {
               .words = "coins show",
               .arguments = "PLAYER",
               .summary = "Show a player's balance",
+              .flags = {CLI_REALM_FLAG},
               .examples = {"coins show Notch"},
               .reach = CLI_ASKS,
+              .ledger = "coins",
               .run = show,
           });

@@ -146,7 +146,8 @@ static bool show_top(struct cli_call *call)
     if (!cli_integer(call, "N", 1, TOP_MAX_ENTRIES, &limit) || !read_top(call, (size_t)limit, top))
         return false;
     if (top->partial)
-        cli_note(call, "A partition is being restored, and its players are left out.");
+        cli_note(call, "Some players are left out, while a partition is restored or a split or "
+                       "merge is applied.");
     struct lw_names players = {0};
     const char **names = LW_ALLOC(call->arena, const char *, top->n_entries);
     for (size_t i = 0; i < top->n_entries; i++) {
@@ -163,57 +164,71 @@ CLI_TOPIC(fragments, "Fragments",
               .words = "fragments give",
               .arguments = "N PLAYER",
               .summary = "Add fragments to a player's balance",
+              .flags = {CLI_REALM_FLAG},
               .examples = {"fragments give 12.5 Notch",
                            "fragments give 500 Notch --request-id order-1042"},
               .reach = CLI_CHANGES,
+              .ledger = "fragments",
               .run = give,
           },
           {
               .words = "fragments take",
               .arguments = "N PLAYER",
               .summary = "Take fragments from a player, or all that they have if that is fewer",
+              .flags = {CLI_REALM_FLAG},
               .examples = {"fragments take 200 Notch --reason fine"},
               .reach = CLI_CHANGES,
+              .ledger = "fragments",
               .run = take,
           },
           {
               .words = "fragments set",
               .arguments = "N PLAYER",
               .summary = "Replace a player's balance of fragments",
+              .flags = {CLI_REALM_FLAG},
               .examples = {"fragments set 0 Notch"},
               .reach = CLI_CHANGES,
+              .ledger = "fragments",
               .run = set,
           },
           {
               .words = "fragments spend",
               .arguments = "N PLAYER",
               .summary = "Charge a player a price in full, or fail",
+              .flags = {CLI_REALM_FLAG},
               .examples = {"fragments spend 1000 Notch --reason rankup"},
               .reach = CLI_CHANGES,
+              .ledger = "fragments",
               .run = spend,
           },
           {
               .words = "fragments send",
               .arguments = "N PLAYER RECEIVER",
               .summary = "Move fragments from one player to another",
+              .flags = {CLI_REALM_FLAG},
               .examples = {"fragments send 50 Notch jeb_"},
               .reach = CLI_CHANGES,
+              .ledger = "fragments",
               .run = transfer,
           },
           {
               .words = "fragments show",
               .arguments = "PLAYER",
               .summary = "Show a player's balance of fragments",
+              .flags = {CLI_REALM_FLAG},
               .examples = {"fragments show Notch"},
               .reach = CLI_ASKS,
+              .ledger = "fragments",
               .run = show,
           },
           {
               .words = "fragments top",
               .arguments = "[N]",
               .summary = "List the 10 players, or the N, with the most fragments",
-              .flags = {{"--no-names", NULL, "do not ask the mailbox for the players' names"}},
+              .flags = {CLI_REALM_FLAG,
+                        {"--no-names", NULL, "do not ask the mailbox for the players' names"}},
               .examples = {"fragments top", "fragments top 100 --json"},
               .reach = CLI_ASKS,
+              .ledger = "fragments",
               .run = show_top,
           });

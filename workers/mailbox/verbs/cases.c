@@ -170,7 +170,8 @@ CLI_TOPIC(cases, "Support",
               .help = "Look at the player's saved data first. Choose pay if it lacks the value, "
                       "received if it has it, and discard to close the case unpaid.",
               .flags = {CLI_REQUIRED_REASON_FLAG,
-                        {"--player", "PLAYER", "whom to pay, if the case is about no player"}},
+                        {"--player", "PLAYER", "whom to pay, if the case is about no player"},
+                        {"--realm", "REALM", "where to pay what was refused for its realm"}},
               .examples = {"cases resolve mailbox:069a79f4-44e9-4726-a5be-fca90e38aaf5:12:1 pay "
                            "--reason rollback"},
               .reach = CLI_CHANGES,

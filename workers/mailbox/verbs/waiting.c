@@ -106,7 +106,8 @@ static bool move(struct cli_call *call)
 {
     struct lw_move_request request = {.delivery_id = cli_text(call, "--delivery"),
                                       .to_realm = cli_text_or(call, "--to", "")};
-    if (!check_move(call) || !read_filter(call, "--from", &request.which))
+    if (!check_move(call) || !read_filter(call, "--from", &request.which) ||
+        !realms_check_delivery(call, request.to_realm))
         return false;
     struct lw_names moved;
     bool all = lw_pending_move(call->op, request, &moved);
@@ -115,8 +116,6 @@ static bool move(struct cli_call *call)
         cli_print(call, "%s %zu %s to %s.\n", call->op->dry_run ? "Would move" : "Moved",
                   moved.count, moved.count == 1 ? "delivery" : "deliveries",
                   cli_text_or(call, "--to", "wherever the player is"));
-    if (all)
-        realms_warn(call, request.to_realm);
     return all;
 }
 
