@@ -184,7 +184,7 @@ json_t *lw_json_texts(struct lw_names texts)
     return json;
 }
 
-const char *lw_duration_text(struct lw_arena *arena, int64_t ms)
+const char *lw_duration_words(struct lw_arena *arena, int64_t ms)
 {
     static const struct {
         const char *name;

@@ -49,4 +49,4 @@ const char *lw_enum_word(struct lw_arena *arena, const ProtobufCEnumDescriptor *
 json_t *lw_json_texts(struct lw_names texts);
 
 /* "90 minutes", "2 days": in the largest unit that is exact. */
-const char *lw_duration_text(struct lw_arena *arena, int64_t ms);
+const char *lw_duration_words(struct lw_arena *arena, int64_t ms);

@@ -408,7 +408,7 @@ const char *lw_booster_describe(struct lw_arena *arena, const StartBooster *star
     return lw_text_format(
         arena, "%s for %s%s",
         lw_booster_text(arena, start->target, start->multiplier, start->crate, start->realm),
-        lw_duration_text(arena, start->duration_ms), start->for_everyone ? ", for everyone" : "");
+        lw_duration_words(arena, start->duration_ms), start->for_everyone ? ", for everyone" : "");
 }
 
 static const char *describe_grant(struct lw_arena *arena, const GrantByName *grant)
