@@ -25,6 +25,7 @@ const struct lw_command lw_admin_commands[] = {
     {LW_DESCRIPTOR(ListBalances), LW_QUERY, .decide = list_balances},
     {LW_DESCRIPTOR(ListDebts), LW_QUERY, lw_admin_list_debts, .subject = LW_SUBJECT_ANY},
     {LW_DESCRIPTOR(ForgiveDebt), LW_GRANT, .decide = lw_admin_forgive_debt},
+    {LW_DESCRIPTOR(RestoreBalances), LW_GRANT, lw_admin_restore, .subject = LW_SUBJECT_ANY},
     {LW_DESCRIPTOR(CloseOrder), LW_EVENT, lw_admin_close_order, .subject = LW_SUBJECT_ANY,
      .idempotent = true},
     {LW_DESCRIPTOR(StartBooster), LW_GRANT, lw_admin_start_booster, .subject = LW_SUBJECT_ANY},

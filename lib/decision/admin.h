@@ -59,6 +59,9 @@ lw_rule lw_admin_get_dice_periods, lw_admin_end_dice_period;
 void lw_dice_period_advance(Progress *progress, int64_t earlier_now_ms);
 const struct lw_dice_key *lw_dice_running_key(struct lw_work *work);
 
+/* admin_restore.c */
+lw_rule lw_admin_restore;
+
 /* admin_close.c */
 lw_rule lw_admin_close_order;
 

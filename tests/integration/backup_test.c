@@ -59,7 +59,6 @@ static void live_a_little(struct cluster *cluster)
     }
     for (size_t n = 0; n < PLAYERS; n++)
         EVENTUALLY(owed(cluster, cluster_player(cluster, n), "DIAMOND") == 1);
-    assert_contains(CLI_ERROR("state", "backup", path_in(cluster, "early")), "Stop every worker");
     stop_workers(cluster);
     for (size_t n = 0; n < PLAYERS; n++)
         POST(cluster, give_keys(cluster, CRATE, 10), .subject = cluster_player(cluster, n));

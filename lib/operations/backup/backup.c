@@ -1,6 +1,6 @@
 /*
- * Workers send each other commands, so their topics agree only while none of them commits. A backup
- * checks that none did, and keeps the commands that were on their way.
+ * Audit events and dead letters that were read before the snapshot began all belong to its cut.
+ * Of those that come later, the cut's rows and offsets tell which do.
  */
 #include "operations/backup/backup.h"
 
@@ -9,23 +9,23 @@
 #include "base/checked.h"
 #include "decision/record.h"
 #include "kafka/census.h"
-#include "kafka/leaders.h"
-#include "kafka/reader.h"
+#include "operations/backup/snapshot.h"
 #include "operations/cluster/topic_history.h"
 #include "operations/state/scan.h"
-#include "operations/state/sorter.h"
-#include "operations/workers.h"
+#include "proto/audit.h"
 #include "runtime/progress.h"
 
 struct backup {
     struct lw_call *call;
-    rd_kafka_t *kafka;
+    struct lw_names workers;
     struct archive *archive;
     struct archive_counts counts;
     struct lw_arena scratch;
-    const char *worker;
-    struct lw_reader_source *undecided; /* For each of its command partitions. */
-    int32_t partitions;
+    struct snapshot snapshot;
+    struct sorter *waiting;   /* Entries that are written later. */
+    int64_t *latest_ms;       /* For each command partition. */
+    struct lw_map *sequences; /* For each worker, by the subjects of its later events. */
+    size_t worker;            /* Whose rows are being written. */
 };
 
 bool backup_require_stopped(struct lw_call *call, rd_kafka_t *kafka, const char *worker)
@@ -41,77 +41,96 @@ bool backup_require_stopped(struct lw_call *call, rd_kafka_t *kafka, const char 
                    worker, group.members[0].instance);
 }
 
-static const char *topic_of(struct backup *backup, enum lw_topic_kind kind)
-{
-    return lw_topic_name(backup->call->arena, backup->call->session->settings->prefix,
-                         backup->worker, kind);
-}
-
-/* The sum of the partitions' first or end offsets. It also sets `partitions`. */
-static bool sum_offsets(struct backup *backup, enum lw_topic_kind kind, int64_t which, int64_t *sum)
-{
-    const char *topic = topic_of(backup, kind);
-    struct lw_topic_layout layout;
-    struct lw_error error;
-    if (!lw_admin_require(backup->kafka, backup->call->session->settings, topic, &layout, &error))
-        return lw_fail_unavailable(backup->call, &error);
-    backup->partitions = layout.partitions;
-    rd_kafka_topic_partition_list_t *list = lw_admin_partitions(topic, layout.partitions, which);
-    bool ok = lw_leaders_offsets(backup->kafka, backup->call->session->settings, list, &error);
-    for (int i = 0; ok && i < list->cnt; i++)
-        *sum += list->elems[i].offset;
-    rd_kafka_topic_partition_list_destroy(list);
-    return ok || lw_fail_unavailable(backup->call, &error);
-}
-
-/* Every transaction ends in a state topic, so this grows with each. */
-static bool count_commits(struct backup *backup, struct lw_names workers, int64_t *count)
-{
-    for (size_t i = 0; i < workers.count; i++) {
-        backup->worker = workers.items[i];
-        if (!backup_require_stopped(backup->call, backup->kafka, backup->worker) ||
-            !sum_offsets(backup, LW_TOPIC_STATE, RD_KAFKA_OFFSET_END, count))
-            return false;
-    }
-    return true;
-}
-
-static BackupEntry *new_entry(struct backup *backup, BackupTopic topic, struct lw_bytes key,
-                              struct lw_bytes value)
+static BackupEntry *new_entry(struct backup *backup, BackupTopic topic, const char *worker,
+                              const struct lw_reader_record *record)
 {
     lw_arena_reset(&backup->scratch);
     BackupEntry *entry = LW_NEW(&backup->scratch, BackupEntry);
     entry->topic = topic;
-    entry->worker = LW_BORROW(backup->worker);
-    entry->key = lw_message_field(key);
-    entry->value = lw_message_field(value);
+    entry->worker = LW_BORROW(worker);
+    entry->key = lw_message_field(record->key);
+    entry->value = lw_message_field(record->value);
+    entry->timestamp_ms = record->timestamp_ms;
     return entry;
 }
 
-static void add(struct backup *backup, const BackupEntry *entry)
+static bool add(struct backup *backup, const BackupEntry *entry)
 {
     archive_write(backup->archive, entry);
     backup->counts.of[entry->topic]++;
     if (lw_progress_due(backup->call))
         lw_progress(backup->call, "So far: %s.",
                     archive_counts_text(backup->call->arena, &backup->counts));
+    return true;
 }
 
-static bool add_row(void *context, const struct scan_row *row)
+static size_t number_of(const struct backup *backup, const char *worker)
+{
+    size_t i = 0;
+    while (i < backup->workers.count && !lw_text_equal(backup->workers.items[i], worker))
+        i++;
+    return i;
+}
+
+/* Whether a subject's head, at the cut, had counted this event. */
+static bool is_counted(struct backup *backup, const BackupEntry *entry)
+{
+    const AuditEvent *event =
+        LW_UNPACK(&backup->scratch, AuditEvent, lw_message_bytes(entry->value));
+    const uint64_t *sequence =
+        lw_map_get(&backup->sequences[number_of(backup, entry->worker)], event->subject);
+    return event->sequence <= *sequence;
+}
+
+/* Writes the entries that wait, less the audit events from after the cut. */
+static bool add_waiting(struct backup *backup)
+{
+    sorter_rewind(backup->waiting);
+    for (struct sorted sorted; sorter_next(backup->waiting, &sorted);) {
+        lw_arena_reset(&backup->scratch);
+        const BackupEntry *entry = LW_UNPACK(&backup->scratch, BackupEntry, sorted.value);
+        LW_ASSERT(entry != NULL);
+        if (entry->topic != BACKUP_TOPIC_AUDIT || is_counted(backup, entry))
+            add(backup, entry);
+    }
+    const char *failure = sorter_failure(backup->waiting);
+    return failure == NULL || lw_fail(backup->call, LW_FAIL_UNAVAILABLE, "%s", failure);
+}
+
+static bool take_event(void *context, size_t worker, const struct lw_reader_record *record)
 {
     struct backup *backup = context;
-    add(backup, new_entry(backup, BACKUP_TOPIC_STATE, lw_text_bytes(row->key), row->stored));
-    if (!lw_text_equal(row->key, LW_PROGRESS_KEY))
+    return add(backup,
+               new_entry(backup, BACKUP_TOPIC_AUDIT, backup->workers.items[worker], record));
+}
+
+static bool take_later_event(void *context, size_t worker, const struct lw_reader_record *record)
+{
+    struct backup *backup = context;
+    const BackupEntry *entry =
+        new_entry(backup, BACKUP_TOPIC_AUDIT, backup->workers.items[worker], record);
+    const AuditEvent *event = LW_UNPACK(&backup->scratch, AuditEvent, record->value);
+    if (event == NULL)
         return true;
-    backup->counts.of[BACKUP_TOPIC_STATE]--;
-    const Progress *progress = LW_UNPACK(row->arena, Progress, lw_message_bytes(row->row->value));
-    if (progress == NULL || progress->restoring || row->partition >= backup->partitions)
-        return lw_fail(backup->call, LW_FAIL_REFUSED,
-                       "Partition %" PRId32 " of %s is damaged or partly restored.", row->partition,
-                       topic_of(backup, LW_TOPIC_STATE));
-    backup->undecided[row->partition].from = LW_FROM_OFFSET;
-    backup->undecided[row->partition].at = progress->input_offset;
+    struct lw_arena *arena = backup->call->arena;
+    struct lw_map_entry *known = lw_map_enter(arena, &backup->sequences[worker], event->subject);
+    if (known->value == NULL)
+        known->value = LW_ALLOC(arena, uint64_t, 1);
+    sorter_add(backup->waiting, "", lw_message_pack(&backup->scratch, entry));
     return true;
+}
+
+static bool take_dead_letter(void *context, size_t topic, const struct lw_reader_record *record)
+{
+    (void)topic;
+    struct backup *backup = context;
+    const BackupEntry *entry = new_entry(backup, BACKUP_TOPIC_DEAD_LETTERS, "", record);
+    const DeadLetter *letter = LW_UNPACK(&backup->scratch, DeadLetter, record->value);
+    size_t worker = letter != NULL ? number_of(backup, letter->worker) : SIZE_MAX;
+    bool is_later =
+        worker < backup->snapshot.worker_count &&
+        letter->offset >= snapshot_input_offset(&backup->snapshot, worker, letter->partition);
+    return is_later || add(backup, entry);
 }
 
 static bool is_tick(const struct lw_reader_record *record)
@@ -120,114 +139,100 @@ static bool is_tick(const struct lw_reader_record *record)
            memcmp(record->key.data, LW_TICK_KEY, record->key.size) == 0;
 }
 
-/* With a sorter, the entries go there, under their time. */
-static bool add_records(struct backup *backup, BackupTopic topic,
-                        const struct lw_reader_source *sources, size_t count, struct sorter *sorter)
-{
-    struct lw_error error;
-    struct lw_reader *reader =
-        lw_reader_open(backup->call->session->settings, "lootworks-backup", sources, count, &error);
-    enum lw_reader_status status = LW_READER_FAILED;
-    int64_t *latest_ms = LW_ALLOC(backup->call->arena, int64_t, count);
-    struct lw_reader_record record;
-    while (reader != NULL &&
-           (status = lw_reader_next_to_end(reader, &record, &error)) == LW_READER_RECORD) {
-        BackupEntry *entry = new_entry(backup, topic, record.key, record.value);
-        entry->timestamp_ms = record.timestamp_ms;
-        /* A broker's clock may have gone back, and a partition's order must not. */
-        latest_ms[record.source] = LW_MAX(latest_ms[record.source], record.timestamp_ms);
-        if (sorter == NULL)
-            add(backup, entry);
-        else if (!is_tick(&record))
-            sorter_add(sorter,
-                       lw_text_format(&backup->scratch, "%020" PRId64, latest_ms[record.source]),
-                       lw_message_pack(&backup->scratch, entry));
-    }
-    lw_reader_close(reader);
-    return status != LW_READER_FAILED || lw_fail_unavailable(backup->call, &error);
-}
-
 /* By time, because partitions that were added in place leave one player's commands in two. */
-static bool add_commands(struct backup *backup)
+static bool take_command(void *context, size_t worker, const struct lw_reader_record *record)
 {
-    struct sorter *sorter = sorter_open(SORTER_MEMORY_BYTES);
-    bool ok = add_records(backup, BACKUP_TOPIC_COMMANDS, backup->undecided,
-                          (size_t)backup->partitions, sorter);
-    sorter_rewind(sorter);
-    for (struct sorted sorted; ok && sorter_next(sorter, &sorted);) {
-        lw_arena_reset(&backup->scratch);
-        const BackupEntry *entry = LW_UNPACK(&backup->scratch, BackupEntry, sorted.value);
-        LW_ASSERT(entry != NULL);
-        add(backup, entry);
-    }
-    if (ok && sorter_failure(sorter) != NULL)
-        ok = lw_fail(backup->call, LW_FAIL_UNAVAILABLE, "%s", sorter_failure(sorter));
-    sorter_close(sorter);
-    return ok;
+    struct backup *backup = context;
+    const BackupEntry *entry =
+        new_entry(backup, BACKUP_TOPIC_COMMANDS, backup->workers.items[worker], record);
+    /* A broker's clock may have gone back, and a partition's order must not. */
+    int64_t *latest_ms = &backup->latest_ms[record->source];
+    *latest_ms = LW_MAX(*latest_ms, record->timestamp_ms);
+    if (!is_tick(record) &&
+        snapshot_has_command(&backup->snapshot, &backup->scratch, worker, record))
+        sorter_add(backup->waiting, lw_text_format(&backup->scratch, "%020" PRId64, *latest_ms),
+                   lw_message_pack(&backup->scratch, entry));
+    return true;
 }
 
-static bool add_topic(struct backup *backup, BackupTopic topic)
+static bool add_row(void *context, const struct scan_row *row)
 {
-    struct lw_reader_source all = {.topic = topic_of(backup, archive_topic_kind(topic))};
-    return add_records(backup, topic, &all, 1, NULL);
+    struct backup *backup = context;
+    const char *worker = backup->workers.items[backup->worker];
+    add(backup, new_entry(backup, BACKUP_TOPIC_STATE, worker,
+                          &(struct lw_reader_record){.key = lw_text_bytes(row->key),
+                                                     .value = row->stored}));
+    uint64_t *sequence =
+        row->name[0] == '\0' ? lw_map_get(&backup->sequences[backup->worker], row->subject) : NULL;
+    const Head *head = sequence != NULL ? scan_head(row) : NULL;
+    if (head != NULL)
+        *sequence = head->sequence;
+    if (!lw_text_equal(row->key, LW_PROGRESS_KEY))
+        return true;
+    backup->counts.of[BACKUP_TOPIC_STATE]--;
+    const Progress *progress = lw_progress_unpack(row->arena, row->stored);
+    return (progress != NULL && !progress->restoring) ||
+           lw_fail(backup->call, LW_FAIL_REFUSED,
+                   "Partition %" PRId32 " of the state of %s is damaged or partly restored.",
+                   row->partition, worker);
+}
+
+static bool add_rows(struct backup *backup)
+{
+    for (backup->worker = 0; backup->worker < backup->workers.count; backup->worker++) {
+        struct scan scan = {
+            .worker = backup->workers.items[backup->worker], .visit = add_row, .context = backup};
+        if (!scan_sorted(backup->call, &scan, backup->snapshot.workers[backup->worker].rows))
+            return false;
+    }
+    return true;
 }
 
 /* A backup of a new state topic would be empty, and one of a new command topic would skip some. */
 static bool require_own_topics(struct backup *backup)
 {
     struct lw_call *call = backup->call;
+    rd_kafka_t *kafka = lw_call_kafka(call);
+    if (kafka == NULL)
+        return false;
     struct history history;
     struct lw_error error;
-    return (history_read(call->arena, backup->kafka, call->session->settings, backup->worker,
-                         &history, &error) &&
-            history_require(call->arena, &history, LW_TOPIC_STATE, &error) &&
-            history_require(call->arena, &history, LW_TOPIC_COMMANDS, &error)) ||
-           lw_fail_unavailable(call, &error);
-}
-
-/* The audit log's start is looked at last, since retention goes on while it is read. */
-static bool add_worker(struct backup *backup, bool with_audit)
-{
-    int64_t unused = 0, expired = 0;
-    if (!require_own_topics(backup) ||
-        !sum_offsets(backup, LW_TOPIC_COMMANDS, RD_KAFKA_OFFSET_END, &unused))
-        return false;
-    backup->undecided =
-        LW_ALLOC(backup->call->arena, struct lw_reader_source, (size_t)backup->partitions);
-    for (int32_t i = 0; i < backup->partitions; i++)
-        backup->undecided[i] = (struct lw_reader_source){
-            .topic = topic_of(backup, LW_TOPIC_COMMANDS), LW_PARTITIONS_ONE, .partition = i};
-    struct scan scan = {.worker = backup->worker, .visit = add_row, .context = backup};
-    if (!scan_rows(backup->call, &scan) || !add_commands(backup) ||
-        (with_audit && !add_topic(backup, BACKUP_TOPIC_AUDIT)) ||
-        !sum_offsets(backup, LW_TOPIC_AUDIT, RD_KAFKA_OFFSET_BEGINNING, &expired))
-        return false;
-    BackupEntry *entry =
-        new_entry(backup, BACKUP_TOPIC_NONE, (struct lw_bytes){0}, (struct lw_bytes){0});
-    entry->audit_starts_late = expired > 0 || !with_audit;
-    add(backup, entry);
-    return true;
+    bool ok = true;
+    for (size_t i = 0; ok && i < backup->workers.count; i++)
+        ok = history_read(call->arena, kafka, call->session->settings, backup->workers.items[i],
+                          &history, &error) &&
+             history_require(call->arena, &history, LW_TOPIC_STATE, &error) &&
+             history_require(call->arena, &history, LW_TOPIC_COMMANDS, &error);
+    rd_kafka_destroy(kafka);
+    return ok || lw_fail_unavailable(call, &error);
 }
 
 static bool add_all(struct backup *backup, bool with_audit)
 {
-    struct lw_names workers;
-    int64_t before = 0, after = 0;
-    if (!lw_workers_present(backup->call, &workers) || !count_commits(backup, workers, &before))
-        return false;
+    struct lw_call *call = backup->call;
+    const char *dead_topic =
+        lw_topic_name(call->arena, call->session->settings->prefix, "", LW_TOPIC_DEAD_LETTERS);
+    struct cursor dead = cursor_on(call, (struct lw_names){&dead_topic, 1}, LW_FROM_START);
+    struct cursor audit =
+        cursor_on(call, snapshot_topics(call, backup->workers, LW_TOPIC_AUDIT), LW_FROM_START);
+    backup->sequences = LW_ALLOC(call->arena, struct lw_map, backup->workers.count);
     archive_begin_writing(backup->archive);
-    for (size_t i = 0; i < workers.count; i++) {
-        backup->worker = workers.items[i];
-        if (!add_worker(backup, with_audit))
-            return false;
-    }
-    backup->worker = "";
-    if (!add_topic(backup, BACKUP_TOPIC_DEAD_LETTERS) || !count_commits(backup, workers, &after))
+    if ((with_audit && !cursor_read(call, &audit, take_event, backup)) ||
+        !cursor_read(call, &dead, take_dead_letter, backup) ||
+        !snapshot_take(call, backup->workers, &backup->snapshot))
         return false;
-    if (after != before)
-        return lw_fail(backup->call, LW_FAIL_REFUSED,
-                       "A worker's transaction ended during the backup, so its "
-                       "parts may disagree. Run it again.");
+    backup->latest_ms = LW_ALLOC(call->arena, int64_t, backup->snapshot.commands.count);
+    if ((with_audit && !cursor_read(call, &audit, take_later_event, backup)) ||
+        !cursor_read(call, &dead, take_dead_letter, backup) ||
+        !cursor_read(call, &backup->snapshot.commands, take_command, backup) || !add_rows(backup) ||
+        !add_waiting(backup))
+        return false;
+    for (size_t i = 0; i < backup->workers.count; i++) {
+        BackupEntry *entry = new_entry(backup, BACKUP_TOPIC_NONE, backup->workers.items[i],
+                                       &(struct lw_reader_record){0});
+        entry->audit_starts_late = audit.lost_start[i] || !with_audit;
+        add(backup, entry);
+    }
     archive_end_writing(backup->archive);
     return true;
 }
@@ -235,12 +240,13 @@ static bool add_all(struct backup *backup, bool with_audit)
 bool lw_backup(struct lw_call *call, FILE *out, bool with_audit, struct archive_counts *counts)
 {
     struct archive archive = {.file = out};
-    struct backup backup = {.call = call, .kafka = lw_call_kafka(call), .archive = &archive};
-    if (backup.kafka == NULL)
-        return false;
-    bool ok = add_all(&backup, with_audit);
+    struct backup backup = {
+        .call = call, .archive = &archive, .waiting = sorter_open(SORTER_MEMORY_BYTES)};
+    bool ok = lw_workers_present(call, &backup.workers) && require_own_topics(&backup) &&
+              add_all(&backup, with_audit);
     *counts = backup.counts;
-    rd_kafka_destroy(backup.kafka);
+    snapshot_close(&backup.snapshot);
+    sorter_close(backup.waiting);
     archive_deinit(&archive);
     lw_arena_deinit(&backup.scratch);
     return ok;

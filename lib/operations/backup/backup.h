@@ -1,10 +1,13 @@
-/* Backup and restore of a cluster's topics. Each needs the workers to be stopped. */
+/* Backup and restore of a cluster's topics. */
 #pragma once
 
 #include "operations/backup/layout.h"
 #include "operations/workers.h"
 
-/* Writes every row, undecided command and dead letter. The caller flushes the file. */
+/*
+ * Writes every row, undecided command, audit event and dead letter, as of one consistent cut. The
+ * workers may go on meanwhile. The caller flushes the file.
+ */
 bool lw_backup(struct lw_call *call, FILE *out, bool with_audit, struct archive_counts *counts);
 
 struct lw_restored {
@@ -14,6 +17,23 @@ struct lw_restored {
 
 /* Fills new topics from a backup. If it is cut short, a repeat goes on from there. */
 bool lw_restore(struct lw_call *call, const char *path, struct lw_restored *restored);
+
+struct lw_reconciled {
+    uint64_t events;           /* Of the old log, from after the backup. */
+    uint64_t subjects;         /* Whose balances were set, at one worker each. */
+    uint64_t orders;           /* Lines that will not pay again. */
+    uint64_t withdrawn;        /* Deliveries that the old cluster had ended, or made too. */
+    uint64_t deposited;        /* Deliveries that still waited there. */
+    uint64_t cases;            /* Deliveries that a server held there. */
+    struct lw_names undecided; /* Commands between the old workers that none decided. */
+};
+
+/*
+ * Brings a cluster that was restored from this backup up to the end of the audit log under the old
+ * prefix. Its workers must run, and no game server. A repeat changes nothing.
+ */
+bool lw_reconcile(struct lw_call *call, const char *path, const char *old_prefix,
+                  struct lw_reconciled *done);
 
 struct lw_mended {
     const char *topic;
@@ -26,5 +46,5 @@ struct lw_mended {
  */
 bool lw_mend_state(struct lw_call *call, const char *worker, bool force, struct lw_mended *mended);
 
-/* For these three. Fails if an instance of that worker is in its consumer group. */
+/* For restoring and mending. Fails if an instance of that worker is in its consumer group. */
 bool backup_require_stopped(struct lw_call *call, struct rd_kafka_s *kafka, const char *worker);

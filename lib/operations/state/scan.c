@@ -56,6 +56,14 @@ static bool is_truly_empty(struct pass *pass, struct lw_error *error)
     return empty;
 }
 
+void scan_sort(struct sorter *sorter, struct lw_arena *scratch,
+               const struct lw_reader_record *record)
+{
+    const char *key = lw_arena_copy(scratch, record->key.data, record->key.size);
+    sorter_add(sorter, lw_text_format(scratch, PARTITION_FORMAT "%s", record->partition, key),
+               record->value);
+}
+
 static bool collect(struct pass *pass)
 {
     const struct scan *scan = pass->scan;
@@ -76,9 +84,7 @@ static bool collect(struct pass *pass)
         lw_arena_reset(&pass->scratch);
         const char *key = lw_arena_copy(&pass->scratch, record.key.data, record.key.size);
         if (scan->wants == NULL || is_partition_state(key) || scan->wants(scan->context, key))
-            sorter_add(pass->sorter,
-                       lw_text_format(&pass->scratch, PARTITION_FORMAT "%s", record.partition, key),
-                       record.value);
+            scan_sort(pass->sorter, &pass->scratch, &record);
         if (lw_progress_due(pass->call))
             lw_progress(pass->call, "Read %s of %s.", words_count(&pass->scratch, count, "record"),
                         pass->topic);
@@ -142,15 +148,24 @@ static bool visit_latest(struct pass *pass)
     return latest.key == NULL || visit(pass, &latest);
 }
 
+static struct pass new_pass(struct lw_call *call, const struct scan *scan, struct sorter *sorter)
+{
+    const char *topic =
+        lw_topic_name(call->arena, call->session->settings->prefix, scan->worker, LW_TOPIC_STATE);
+    return (struct pass){call, scan, topic, .sorter = sorter};
+}
+
+bool scan_sorted(struct lw_call *call, const struct scan *scan, struct sorter *sorter)
+{
+    struct pass pass = new_pass(call, scan, sorter);
+    bool ok = visit_latest(&pass);
+    lw_arena_deinit(&pass.scratch);
+    return ok;
+}
+
 bool scan_rows(struct lw_call *call, const struct scan *scan)
 {
-    struct pass pass = {
-        .call = call,
-        .scan = scan,
-        .topic = lw_topic_name(call->arena, call->session->settings->prefix, scan->worker,
-                               LW_TOPIC_STATE),
-        .sorter = sorter_open(SORTER_MEMORY_BYTES),
-    };
+    struct pass pass = new_pass(call, scan, sorter_open(SORTER_MEMORY_BYTES));
     bool ok = collect(&pass) && visit_latest(&pass);
     sorter_close(pass.sorter);
     lw_arena_deinit(&pass.scratch);

@@ -29,6 +29,13 @@ struct scan {
 
 bool scan_rows(struct lw_call *call, const struct scan *scan);
 
+/* For a caller that reads the topic itself: it sorts each record, and then visits the rows. */
+struct lw_reader_record;
+struct sorter;
+void scan_sort(struct sorter *sorter, struct lw_arena *scratch,
+               const struct lw_reader_record *record);
+bool scan_sorted(struct lw_call *call, const struct scan *scan, struct sorter *sorter);
+
 /* For `wants`. */
 bool scan_wants_heads(void *context, const char *key);
 

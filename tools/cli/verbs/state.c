@@ -1,4 +1,4 @@
-/* `state backup`, `state restore` and `state mend`. */
+/* `state backup`, `state restore`, `state reconcile` and `state mend`. */
 #include <inttypes.h>
 
 #include "base/words.h"
@@ -55,6 +55,38 @@ static bool run_restore(struct cli_call *call)
             cli_print(call, "  %s goes from %" PRId32 " partitions to %" PRId32 ".\n", worker->name,
                       worker->progress.partition_count, worker->partitions);
     }
+    cli_print(call,
+              "If this replaces a cluster whose audit log still exists, start the workers and run "
+              "`lootworks state reconcile` before any game server or shop connects.\n");
+    return true;
+}
+
+static bool run_reconcile(struct cli_call *call)
+{
+    struct lw_reconciled done;
+    if (!lw_reconcile(call->op, cli_text(call, "FILE"), cli_text(call, "--from"), &done))
+        return false;
+    const struct {
+        const char *key;
+        uint64_t count;
+        const char *label;
+    } rows[] = {{"events", done.events, "Events after the backup"},
+                {"subjects", done.subjects, "Players' balances set, at one worker each"},
+                {"orders", done.orders, "Order lines that will not pay again"},
+                {"withdrawn", done.withdrawn, "Deliveries withdrawn"},
+                {"deposited", done.deposited, "Deliveries carried over"},
+                {"cases", done.cases, "Cases opened"}};
+    for (size_t i = 0; i < LW_COUNT(rows); i++) {
+        cli_put(call, rows[i].key, json_integer((json_int_t)rows[i].count));
+        cli_print(call, "%s: %" PRIu64 "\n", rows[i].label, rows[i].count);
+    }
+    json_t *undecided = json_array();
+    cli_put(call, "undecided", undecided);
+    for (size_t i = 0; i < done.undecided.count; i++) {
+        json_array_append_new(undecided, json_string(done.undecided.items[i]));
+        cli_print(call, "The old log never shows this applied. Trace it there: %s\n",
+                  done.undecided.items[i]);
+    }
     return true;
 }
 
@@ -76,8 +108,8 @@ CLI_TOPIC(
         .words = "state backup",
         .arguments = "FILE",
         .summary = "Write every row, undecided command, audit event and dead letter to a file",
-        .help = "Stop the workers first. The file appears only once it is whole. It has "
-                "neither your config nor the dice secret.",
+        .help = "The workers can go on. The file is one consistent cut across all of them, and "
+                "appears only once it is whole. It has neither your config nor the dice secret.",
         .flags = {{"--no-audit", NULL, "leave out the audit log, which is most of it"}},
         .examples = {"state backup lootworks.backup"},
         .reach = CLI_LIVE,
@@ -95,6 +127,21 @@ CLI_TOPIC(
         .reach = CLI_LIVE,
         .settings = {"--topics-"},
         .run = run_restore,
+    },
+    {
+        .words = "state reconcile",
+        .arguments = "FILE",
+        .summary = "After a restore, apply what the old audit log records since the backup",
+        .help = "It sets balances and debts to the old log's last ones, keeps its orders from "
+                "paying again, withdraws the deliveries that players received, and carries over "
+                "those that still waited.\n\n"
+                "The restored workers must run. The old ones, the game servers and the shops must "
+                "not. Running it again changes nothing.",
+        .flags = {{"--from", "PREFIX", "the prefix that the backup was taken from",
+                   .required = true}},
+        .examples = {"state reconcile lootworks.backup --from lootworks --prefix lootworks2"},
+        .reach = CLI_ASKS,
+        .run = run_reconcile,
     },
     {
         .words = "state mend",

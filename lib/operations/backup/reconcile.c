@@ -1,0 +1,311 @@
+/*
+ * A restored cluster decides the commands that were on their way at the backup, as the old one did.
+ * Once it is at rest, each player whom the old log mentions later gets the outcome of that log in
+ * place of the restored cluster's own.
+ */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "game/player.h"
+#include "kafka/admin.h"
+#include "operations/backup/aftermath.h"
+#include "operations/backup/backup.h"
+#include "operations/mailbox/cases.h"
+#include "operations/mailbox/deliveries.h"
+#include "operations/state/scan.h"
+
+#define REASON "restore"
+
+enum {
+    HOPS_MAX = 8, /* Of the longest chain of commands between workers, with room to spare. */
+    POLL_MS = 2000,
+};
+
+struct reconcile {
+    struct lw_call *call;
+    struct aftermath aftermath;
+    struct lw_reconciled *done;
+    const char *id; /* The same for every run with this backup. */
+    struct lw_names workers;
+    const char *open_row;
+};
+
+static bool read_old_log(struct reconcile *run, const char *old_prefix)
+{
+    struct lw_settings settings = *run->call->session->settings;
+    settings.prefix = old_prefix;
+    struct audit_store *store = audit_store_open(&settings);
+    struct audit_log log = audit_log_open(&(struct audit_query){.store = store, .scans = true});
+    for (const AuditEvent *event; (event = audit_log_next(&log)) != NULL;)
+        aftermath_add(&run->aftermath, event);
+    bool ok = true;
+    for (size_t i = 0; i < log.missing.count; i++)
+        for (size_t j = 0; j < run->workers.count; j++)
+            if (lw_text_equal(log.missing.items[i],
+                              lw_topic_name(run->call->arena, old_prefix, run->workers.items[j],
+                                            LW_TOPIC_AUDIT)))
+                ok = lw_fail(run->call, LW_FAIL_NOT_FOUND, "There is no topic %s.",
+                             log.missing.items[i]);
+    ok = lw_audit_close(run->call, &log) && ok;
+    audit_store_close(store);
+    return ok && (run->aftermath.gap == NULL ||
+                  lw_fail(run->call, LW_FAIL_REFUSED, "%s", run->aftermath.gap));
+}
+
+/* A partition that has answered has decided all that was sent to it before. */
+static bool await_commands(struct reconcile *run)
+{
+    struct lw_call *call = run->call;
+    for (int hop = 0; hop < HOPS_MAX; hop++)
+        for (size_t i = 0; i < run->workers.count; i++) {
+            struct lw_names subjects;
+            if (!lw_partition_subjects(call, run->workers.items[i], &subjects) ||
+                lw_partition_states(call, call->arena, run->workers.items[i], subjects) == NULL)
+                return false;
+        }
+    return true;
+}
+
+/* A player's reservation refunds when it times out, and a hand-over then becomes a case. */
+static bool note_open_row(void *context, const struct scan_row *row)
+{
+    struct reconcile *run = context;
+    const struct lw_row_kind *kind = lw_worker_row_kind(row->worker, row->name);
+    if (kind == NULL || row->row->wake_at_ms == 0 ||
+        lw_map_get(&run->aftermath.players, row->subject) == NULL)
+        return true;
+    const Delivery *delivery =
+        kind->type == LW_DESCRIPTOR(Delivery)
+            ? LW_UNPACK(row->arena, Delivery, lw_message_bytes(row->row->value))
+            : NULL;
+    if (kind->gauge != NULL || (delivery != NULL && delivery->state == DELIVERY_STATE_HELD))
+        run->open_row = lw_text_copy(run->call->arena, row->key);
+    return true;
+}
+
+static bool await_rest(struct reconcile *run)
+{
+    struct lw_call *call = run->call;
+    int64_t deadline_ms = lw_clock_monotonic_ms() +
+                          (call->timeout_ms > 0 ? call->timeout_ms : LW_CALL_TIMEOUT_DEFAULT_MS);
+    for (;;) {
+        run->open_row = NULL;
+        bool ok = await_commands(run);
+        for (size_t i = 0; ok && i < run->workers.count; i++)
+            ok = scan_rows(call, &(struct scan){.worker = run->workers.items[i],
+                                                .visit = note_open_row,
+                                                .context = run});
+        if (!ok || run->open_row == NULL)
+            return ok && await_commands(run);
+        if (lw_clock_left_ms(deadline_ms) == 0)
+            return lw_fail(call, LW_FAIL_TIMED_OUT,
+                           "%s is still open, so nothing was changed. Keep the game servers off "
+                           "until it has timed out, and run this again.",
+                           run->open_row);
+        lw_clock_sleep_ms(POLL_MS);
+    }
+}
+
+static bool withdraw(struct reconcile *run, struct lw_call *call, const char *player,
+                     const Delivery *delivery)
+{
+    struct lw_request request = {.subject = player, .fresh_id = true};
+    run->done->withdrawn++;
+    if (delivery->state == DELIVERY_STATE_IN_DOUBT) {
+        call->request_id = lw_fresh_id(call->session, call->arena);
+        return lw_case_resolve(
+            call, (struct lw_resolution){delivery->case_id, .resolution = CASE_RESOLUTION_DISCARD},
+            &request);
+    }
+    RevokeDelivery *revoke = LW_NEW(call->arena, RevokeDelivery);
+    revoke->delivery_id = delivery->delivery_id;
+    revoke->grant_id = LW_BORROW(run->id);
+    revoke->reason = REASON;
+    request.body = revoke;
+    return lw_ask(call, &request);
+}
+
+static bool is_waiting(DeliveryStepKind state)
+{
+    return state == DELIVERY_STEP_KIND_DEPOSITED || state == DELIVERY_STEP_KIND_RELEASED ||
+           state == DELIVERY_STEP_KIND_MOVED;
+}
+
+static bool is_out(DeliveryStepKind state)
+{
+    return state == DELIVERY_STEP_KIND_HANDED_OVER || state == DELIVERY_STEP_KIND_IN_DOUBT;
+}
+
+/* Deposits what waited at the old log's end, and opens a case for what a server held then. */
+static bool carry_over(struct reconcile *run, struct lw_call *call, const char *player,
+                       const Delivery *old, bool waited)
+{
+    Deposit *deposit = LW_NEW(call->arena, Deposit);
+    deposit->reason = REASON;
+    OpenCase *open = LW_NEW(call->arena, OpenCase);
+    open->worker = "mailbox";
+    open->request_id = old->delivery_id;
+    open->cause = LW_NEW(call->arena, Refusal);
+    open->cause->code = "RESTORED";
+    open->cause->message =
+        "A server held this delivery when the old cluster stopped. The player may have it.";
+    deposit->goods = open->goods = old->goods;
+    deposit->n_goods = open->n_goods = old->n_goods;
+    struct lw_request request = {
+        "mailbox", player, waited ? (const void *)deposit : open, .realm = old->realm,
+        .request_id = lw_text_format(call->arena, "%s.%s", run->id, old->delivery_id)};
+    *(waited ? &run->done->deposited : &run->done->cases) += 1;
+    return lw_ask(call, &request);
+}
+
+static bool settle_restored(struct reconcile *run, struct lw_call *call, const char *player,
+                            const struct lw_map *old, const Delivery *delivery)
+{
+    if (strtoull(strrchr(delivery->delivery_id, ':') + 1, NULL, 10) >
+        aftermath_cut_sequence(&run->aftermath, "mailbox", player))
+        return lw_text_equal(delivery->reason, REASON) || withdraw(run, call, player, delivery);
+    const struct aftermath_delivery *fate = lw_map_get(old, delivery->delivery_id);
+    if (fate == NULL || is_waiting(fate->state) ||
+        (is_out(fate->state) && delivery->state == DELIVERY_STATE_IN_DOUBT))
+        return true;
+    return (!is_out(fate->state) || carry_over(run, call, player, delivery, false)) &&
+           withdraw(run, call, player, delivery);
+}
+
+/* An empty RestoreBalances marks the mailbox as done, so a later run leaves new deliveries alone.
+ */
+static bool settle_mailbox(struct reconcile *run, struct lw_call *call, const char *player,
+                           const struct lw_map *old)
+{
+    struct lw_request mark = {"mailbox", player, LW_NEW(call->arena, RestoreBalances),
+                              .request_id = run->id, .dry_run = true};
+    if (!lw_ask(call, &mark))
+        return false;
+    if (mark.header->repeated)
+        return true;
+    const MailboxPage *page = lw_deliveries_list(call, player, "", SIZE_MAX);
+    bool ok = page != NULL;
+    for (size_t i = 0; ok && i < page->n_deliveries; i++)
+        ok = settle_restored(run, call, player, old, page->deliveries[i]);
+    for (size_t i = 0; ok && i < old->count; i++) {
+        const struct aftermath_delivery *fate = old->entries[i].value;
+        if (fate->deposit == NULL || !(is_waiting(fate->state) || is_out(fate->state)))
+            continue;
+        Delivery *delivery = LW_NEW(call->arena, Delivery);
+        delivery->delivery_id = fate->deposit->delivery_id;
+        delivery->realm = LW_BORROW(fate->realm);
+        delivery->goods = fate->deposit->goods;
+        delivery->n_goods = fate->deposit->n_goods;
+        ok = carry_over(run, call, player, delivery, is_waiting(fate->state));
+    }
+    mark.dry_run = false;
+    return ok && lw_ask(call, &mark);
+}
+
+static bool settle_mailboxes(struct reconcile *run)
+{
+    const struct lw_map *players = &run->aftermath.players;
+    bool ok = true;
+    for (size_t i = 0; ok && i < players->count; i++) {
+        struct lw_arena arena = {0};
+        struct lw_call call = *run->call;
+        call.arena = &arena;
+        call.reason = REASON;
+        ok = settle_mailbox(run, &call, players->entries[i].key, players->entries[i].value) ||
+             lw_fail(run->call, call.failure.kind, "%s: %s", players->entries[i].key,
+                     call.failure.message);
+        lw_arena_deinit(&arena);
+        if (lw_progress_due(run->call))
+            lw_progress(run->call, "Settled %zu of %zu mailboxes.", i + 1, players->count);
+    }
+    return ok;
+}
+
+static bool settle_balances(struct reconcile *run)
+{
+    struct lw_call *call = run->call;
+    struct lw_request *requests = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < run->aftermath.subjects.count; i++) {
+        const struct aftermath_subject *known = run->aftermath.subjects.entries[i].value;
+        if (lw_map_get(&run->aftermath.players, known->subject) == NULL)
+            continue;
+        for (size_t j = 0; j < known->order_count; j++)
+            LW_APPEND(call->arena, requests, count,
+                      {known->worker, known->subject, known->orders[j], .request_id = run->id});
+        run->done->orders += known->order_count;
+        if (lw_session_worker(call->session, known->worker)->ledger_count == 0)
+            continue;
+        LW_APPEND(call->arena, requests, count,
+                  {known->worker, known->subject, known->now, .request_id = run->id});
+        run->done->subjects++;
+    }
+    return lw_ask_all(call, requests, count) && lw_all_applied(call, requests, count);
+}
+
+static void list_undecided(struct reconcile *run)
+{
+    struct lw_arena *arena = run->call->arena;
+    for (size_t i = 0; i < run->aftermath.commands.count; i++) {
+        const SentCommand *sent = run->aftermath.commands.entries[i].value;
+        if (sent != NULL)
+            LW_APPEND(arena, run->done->undecided.items, run->done->undecided.count,
+                      lw_text_format(arena, "%s (%s for %s)", sent->request_id, sent->command,
+                                     sent->subject));
+    }
+}
+
+static bool read_backup(struct reconcile *run, const char *path)
+{
+    struct archive archive = {.file = fopen(path, "re")};
+    if (archive.file == NULL)
+        return lw_fail(run->call, LW_FAIL_NOT_FOUND, "Cannot read %s: %s.", path, strerror(errno));
+    bool ok = aftermath_start(&run->aftermath, &archive) ||
+              lw_fail(run->call, LW_FAIL_REFUSED, "%s %s", path, archive.fault);
+    uint64_t identity;
+    memcpy(&identity, archive.hash, sizeof identity);
+    run->id = lw_text_format(run->call->arena, "restore-%016" PRIx64, identity);
+    archive_deinit(&archive);
+    (void)fclose(archive.file);
+    return ok;
+}
+
+/* The old workers must be stopped, or the log would go on after its end was taken. */
+static bool require_old_stopped(struct reconcile *run, const char *old_prefix)
+{
+    struct lw_settings settings = *run->call->session->settings;
+    settings.prefix = old_prefix;
+    struct lw_session old = *run->call->session;
+    old.settings = &settings;
+    struct lw_call call = *run->call;
+    call.session = &old;
+    rd_kafka_t *kafka = lw_call_kafka(&call);
+    bool ok = kafka != NULL;
+    for (size_t i = 0; ok && i < run->workers.count; i++)
+        ok = backup_require_stopped(&call, kafka, run->workers.items[i]);
+    if (kafka != NULL)
+        rd_kafka_destroy(kafka);
+    return ok || lw_fail(run->call, call.failure.kind, "Under the prefix '%s': %s", old_prefix,
+                         call.failure.message);
+}
+
+bool lw_reconcile(struct lw_call *call, const char *path, const char *old_prefix,
+                  struct lw_reconciled *done)
+{
+    *done = (struct lw_reconciled){0};
+    if (lw_text_equal(old_prefix, call->session->settings->prefix))
+        return lw_fail(
+            call, LW_FAIL_BAD_INPUT,
+            "The old prefix is this cluster's own. Name the one that the backup was taken from.");
+    struct reconcile run = {.call = call, .aftermath.arena = call->arena, .done = done};
+    if (!read_backup(&run, path) || !lw_workers_present(call, &run.workers) ||
+        !require_old_stopped(&run, old_prefix) || !read_old_log(&run, old_prefix))
+        return false;
+    done->events = run.aftermath.events;
+    call->request_id = run.id;
+    call->used_request_id = true;
+    list_undecided(&run);
+    return await_rest(&run) && settle_balances(&run) && settle_mailboxes(&run);
+}
