@@ -1,5 +1,5 @@
 /*
- * Audit events and dead letters that were read before the snapshot began all belong to its cut.
+ * Audit events and dead letters that were read before the capture began all belong to its cut.
  * Of those that come later, the cut's rows and offsets tell which do.
  */
 #include "operations/backup/backup.h"
@@ -9,7 +9,7 @@
 #include "base/checked.h"
 #include "decision/record.h"
 #include "kafka/census.h"
-#include "operations/backup/snapshot.h"
+#include "operations/backup/capture.h"
 #include "operations/cluster/topic_history.h"
 #include "operations/state/scan.h"
 #include "proto/audit.h"
@@ -21,7 +21,7 @@ struct backup {
     struct archive *archive;
     struct archive_counts counts;
     struct lw_arena scratch;
-    struct snapshot snapshot;
+    struct capture capture;
     struct sorter *waiting;   /* Entries that are written later. */
     int64_t *latest_ms;       /* For each command partition. */
     struct lw_map *sequences; /* For each worker, by the subjects of its later events. */
@@ -128,8 +128,8 @@ static bool take_dead_letter(void *context, size_t topic, const struct lw_reader
     const DeadLetter *letter = LW_UNPACK(&backup->scratch, DeadLetter, record->value);
     size_t worker = letter != NULL ? number_of(backup, letter->worker) : SIZE_MAX;
     bool is_later =
-        worker < backup->snapshot.worker_count &&
-        letter->offset >= snapshot_input_offset(&backup->snapshot, worker, letter->partition);
+        worker < backup->capture.worker_count &&
+        letter->offset >= capture_input_offset(&backup->capture, worker, letter->partition);
     return is_later || add(backup, entry);
 }
 
@@ -148,8 +148,7 @@ static bool take_command(void *context, size_t worker, const struct lw_reader_re
     /* A broker's clock may have gone back, and a partition's order must not. */
     int64_t *latest_ms = &backup->latest_ms[record->source];
     *latest_ms = LW_MAX(*latest_ms, record->timestamp_ms);
-    if (!is_tick(record) &&
-        snapshot_has_command(&backup->snapshot, &backup->scratch, worker, record))
+    if (!is_tick(record) && capture_has_command(&backup->capture, &backup->scratch, worker, record))
         sorter_add(backup->waiting, lw_text_format(&backup->scratch, "%020" PRId64, *latest_ms),
                    lw_message_pack(&backup->scratch, entry));
     return true;
@@ -182,7 +181,7 @@ static bool add_rows(struct backup *backup)
     for (backup->worker = 0; backup->worker < backup->workers.count; backup->worker++) {
         struct scan scan = {
             .worker = backup->workers.items[backup->worker], .visit = add_row, .context = backup};
-        if (!scan_sorted(backup->call, &scan, backup->snapshot.workers[backup->worker].rows))
+        if (!scan_sorted(backup->call, &scan, backup->capture.workers[backup->worker].rows))
             return false;
     }
     return true;
@@ -214,17 +213,17 @@ static bool add_all(struct backup *backup, bool with_audit)
         lw_topic_name(call->arena, call->session->settings->prefix, "", LW_TOPIC_DEAD_LETTERS);
     struct cursor dead = cursor_on(call, (struct lw_names){&dead_topic, 1}, LW_FROM_START);
     struct cursor audit =
-        cursor_on(call, snapshot_topics(call, backup->workers, LW_TOPIC_AUDIT), LW_FROM_START);
+        cursor_on(call, capture_topics(call, backup->workers, LW_TOPIC_AUDIT), LW_FROM_START);
     backup->sequences = LW_ALLOC(call->arena, struct lw_map, backup->workers.count);
     archive_begin_writing(backup->archive);
     if ((with_audit && !cursor_read(call, &audit, take_event, backup)) ||
         !cursor_read(call, &dead, take_dead_letter, backup) ||
-        !snapshot_take(call, backup->workers, &backup->snapshot))
+        !capture_take(call, backup->workers, &backup->capture))
         return false;
-    backup->latest_ms = LW_ALLOC(call->arena, int64_t, backup->snapshot.commands.count);
+    backup->latest_ms = LW_ALLOC(call->arena, int64_t, backup->capture.commands.count);
     if ((with_audit && !cursor_read(call, &audit, take_later_event, backup)) ||
         !cursor_read(call, &dead, take_dead_letter, backup) ||
-        !cursor_read(call, &backup->snapshot.commands, take_command, backup) || !add_rows(backup) ||
+        !cursor_read(call, &backup->capture.commands, take_command, backup) || !add_rows(backup) ||
         !add_waiting(backup))
         return false;
     for (size_t i = 0; i < backup->workers.count; i++) {
@@ -245,7 +244,7 @@ bool lw_backup(struct lw_call *call, FILE *out, bool with_audit, struct archive_
     bool ok = lw_workers_present(call, &backup.workers) && require_own_topics(&backup) &&
               add_all(&backup, with_audit);
     *counts = backup.counts;
-    snapshot_close(&backup.snapshot);
+    capture_close(&backup.capture);
     sorter_close(backup.waiting);
     archive_deinit(&archive);
     lw_arena_deinit(&backup.scratch);

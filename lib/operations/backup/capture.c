@@ -11,7 +11,7 @@
  * replaced before the end of round 3. If it had reached rounds 3 or 4, it would also have removed
  * the last progress record of round 2, which round 5 looks for.
  */
-#include "operations/backup/snapshot.h"
+#include "operations/backup/capture.h"
 
 #include <inttypes.h>
 
@@ -40,7 +40,7 @@ struct seen {
 };
 
 struct reading {
-    struct snapshot *snapshot;
+    struct capture *capture;
     struct lw_call *call;
     struct lw_arena scratch;
     struct cursor state;
@@ -50,8 +50,8 @@ struct reading {
     uint64_t count;
 };
 
-struct lw_names snapshot_topics(struct lw_call *call, struct lw_names workers,
-                                enum lw_topic_kind kind)
+struct lw_names capture_topics(struct lw_call *call, struct lw_names workers,
+                               enum lw_topic_kind kind)
 {
     struct lw_names topics = {0};
     for (size_t i = 0; i < workers.count; i++)
@@ -61,16 +61,15 @@ struct lw_names snapshot_topics(struct lw_call *call, struct lw_names workers,
     return topics;
 }
 
-static size_t place_of(const struct snapshot *snapshot, size_t worker, int32_t partition)
+static size_t place_of(const struct capture *capture, size_t worker, int32_t partition)
 {
-    LW_ASSERT(partition < snapshot->workers[worker].partition_count);
-    return snapshot->workers[worker].first + (size_t)partition;
+    LW_ASSERT(partition < capture->workers[worker].partition_count);
+    return capture->workers[worker].first + (size_t)partition;
 }
 
-static size_t place_of_source(const struct snapshot *snapshot, const struct cursor *cursor,
-                              size_t i)
+static size_t place_of_source(const struct capture *capture, const struct cursor *cursor, size_t i)
 {
-    return place_of(snapshot, cursor->topics[i], cursor->sources[i].partition);
+    return place_of(capture, cursor->topics[i], cursor->sources[i].partition);
 }
 
 /* Returns false, and leaves `step` alone, for any record but a progress record. */
@@ -90,16 +89,16 @@ static bool read_step(struct reading *reading, const struct lw_reader_record *re
 
 static void sort_row(struct reading *reading, size_t worker, const struct lw_reader_record *record)
 {
-    struct snapshot *snapshot = reading->snapshot;
-    scan_sort(snapshot->workers[worker].rows, &reading->scratch, record);
-    reading->seen[place_of(snapshot, worker, record->partition)].sorted_to = record->offset;
+    struct capture *capture = reading->capture;
+    scan_sort(capture->workers[worker].rows, &reading->scratch, record);
+    reading->seen[place_of(capture, worker, record->partition)].sorted_to = record->offset;
 }
 
 static bool take_row(void *context, size_t worker, const struct lw_reader_record *record)
 {
     struct reading *reading = context;
     read_step(reading, record,
-              &reading->seen[place_of(reading->snapshot, worker, record->partition)].latest);
+              &reading->seen[place_of(reading->capture, worker, record->partition)].latest);
     sort_row(reading, worker, record);
     reading->count++;
     if (lw_progress_due(reading->call))
@@ -109,7 +108,7 @@ static bool take_row(void *context, size_t worker, const struct lw_reader_record
 
 static void add_step(struct reading *reading, size_t place, struct cut_step step)
 {
-    struct cut_partition *partition = &reading->snapshot->cut.partitions[place];
+    struct cut_partition *partition = &reading->capture->cut.partitions[place];
     if (partition->step_count == 0 ||
         step.offset > partition->steps[partition->step_count - 1].offset)
         LW_APPEND(reading->call->arena, partition->steps, partition->step_count, step);
@@ -118,7 +117,7 @@ static void add_step(struct reading *reading, size_t place, struct cut_step step
 static bool hold_row(void *context, size_t worker, const struct lw_reader_record *record)
 {
     struct reading *reading = context;
-    size_t place = place_of(reading->snapshot, worker, record->partition);
+    size_t place = place_of(reading->capture, worker, record->partition);
     if (read_step(reading, record, &reading->seen[place].latest))
         add_step(reading, place, reading->seen[place].latest);
     struct held held = {worker, record->partition, record->offset, record->key.size};
@@ -136,13 +135,13 @@ static bool hold_row(void *context, size_t worker, const struct lw_reader_record
 /* Passes on the rows that were held back: those up to the cut, or all before another attempt. */
 static bool release_rows(struct reading *reading, bool all)
 {
-    const struct snapshot *snapshot = reading->snapshot;
+    const struct capture *capture = reading->capture;
     sorter_rewind(reading->held);
     for (struct sorted next; sorter_next(reading->held, &next);) {
         struct held held;
         memcpy(&held, next.value.data, sizeof held);
         const struct cut_partition *partition =
-            &snapshot->cut.partitions[place_of(snapshot, held.worker, held.partition)];
+            &capture->cut.partitions[place_of(capture, held.worker, held.partition)];
         if (!all && held.offset > partition->steps[partition->chosen].offset)
             continue;
         const uint8_t *key = next.value.data + sizeof held;
@@ -162,7 +161,7 @@ static bool release_rows(struct reading *reading, bool all)
 static bool take_late_step(void *context, size_t worker, const struct lw_reader_record *record)
 {
     struct reading *reading = context;
-    size_t place = place_of(reading->snapshot, worker, record->partition);
+    size_t place = place_of(reading->capture, worker, record->partition);
     struct cut_step step;
     if (read_step(reading, record, &step))
         add_step(reading, place, step);
@@ -172,11 +171,11 @@ static bool take_late_step(void *context, size_t worker, const struct lw_reader_
 }
 
 /* NULL unless a worker sent the command. */
-static const Header *worker_header(const struct snapshot *snapshot, struct lw_arena *scratch,
+static const Header *worker_header(const struct capture *capture, struct lw_arena *scratch,
                                    size_t worker, struct lw_bytes value)
 {
     const void *command =
-        lw_message_unpack(scratch, snapshot->workers[worker].worker->contract->command, value);
+        lw_message_unpack(scratch, capture->workers[worker].worker->contract->command, value);
     const Header *header = command != NULL ? lw_command_header(command) : NULL;
     return header != NULL && header->origin[0] != '\0' ? header : NULL;
 }
@@ -185,10 +184,10 @@ static bool take_arrival(void *context, size_t worker, const struct lw_reader_re
 {
     struct reading *reading = context;
     struct cut_partition *partition =
-        &reading->snapshot->cut.partitions[place_of(reading->snapshot, worker, record->partition)];
+        &reading->capture->cut.partitions[place_of(reading->capture, worker, record->partition)];
     lw_arena_reset(&reading->scratch);
     const Header *header =
-        worker_header(reading->snapshot, &reading->scratch, worker, record->value);
+        worker_header(reading->capture, &reading->scratch, worker, record->value);
     if (header == NULL)
         return true;
     reading->saw_unsealed |= header->stream == 0;
@@ -198,18 +197,18 @@ static bool take_arrival(void *context, size_t worker, const struct lw_reader_re
     return true;
 }
 
-static void note_ends(const struct snapshot *snapshot, const struct cursor *cursor, int64_t *ends)
+static void note_ends(const struct capture *capture, const struct cursor *cursor, int64_t *ends)
 {
     for (size_t i = 0; i < cursor->count; i++)
-        ends[place_of_source(snapshot, cursor, i)] = cursor->sources[i].at;
+        ends[place_of_source(capture, cursor, i)] = cursor->sources[i].at;
 }
 
-static void move_to_inputs(struct snapshot *snapshot, bool of_chosen)
+static void move_to_inputs(struct capture *capture, bool of_chosen)
 {
-    for (size_t i = 0; i < snapshot->commands.count; i++) {
+    for (size_t i = 0; i < capture->commands.count; i++) {
         const struct cut_partition *partition =
-            &snapshot->cut.partitions[place_of_source(snapshot, &snapshot->commands, i)];
-        snapshot->commands.sources[i].at =
+            &capture->cut.partitions[place_of_source(capture, &capture->commands, i)];
+        capture->commands.sources[i].at =
             partition->steps[of_chosen ? partition->chosen : 0].input_offset;
     }
 }
@@ -217,36 +216,36 @@ static void move_to_inputs(struct snapshot *snapshot, bool of_chosen)
 /* Rounds 3 to 5. */
 static bool read_around_cut(struct reading *reading)
 {
-    struct snapshot *snapshot = reading->snapshot;
+    struct capture *capture = reading->capture;
     struct lw_call *call = reading->call;
     struct cursor again = cursor_copy(call, &reading->state);
     for (size_t i = 0; i < again.count; i++) {
-        struct seen *seen = &reading->seen[place_of_source(snapshot, &again, i)];
+        struct seen *seen = &reading->seen[place_of_source(capture, &again, i)];
         seen->witness = seen->latest.offset;
         again.sources[i].at = seen->witness >= 0 ? seen->witness : again.sources[i].at;
     }
-    if (!cursor_read(call, &snapshot->commands, NULL, NULL) ||
+    if (!cursor_read(call, &capture->commands, NULL, NULL) ||
         !cursor_read(call, &reading->state, take_row, reading))
         return false;
-    note_ends(snapshot, &snapshot->commands, snapshot->early_ends);
-    for (size_t i = 0; i < snapshot->cut.count; i++) {
-        snapshot->cut.partitions[i] = (struct cut_partition){0};
+    note_ends(capture, &capture->commands, capture->early_ends);
+    for (size_t i = 0; i < capture->cut.count; i++) {
+        capture->cut.partitions[i] = (struct cut_partition){0};
         add_step(reading, i, reading->seen[i].latest);
     }
     if (!cursor_read(call, &reading->state, hold_row, reading))
         return false;
-    for (size_t i = 0; i < snapshot->cut.count; i++)
-        snapshot->cut.partitions[i].chosen = snapshot->cut.partitions[i].step_count - 1;
-    move_to_inputs(snapshot, false);
-    if (!cursor_read(call, &snapshot->commands, take_arrival, reading))
+    for (size_t i = 0; i < capture->cut.count; i++)
+        capture->cut.partitions[i].chosen = capture->cut.partitions[i].step_count - 1;
+    move_to_inputs(capture, false);
+    if (!cursor_read(call, &capture->commands, take_arrival, reading))
         return false;
-    note_ends(snapshot, &snapshot->commands, snapshot->late_ends);
+    note_ends(capture, &capture->commands, capture->late_ends);
     return cursor_read(call, &again, take_late_step, reading);
 }
 
 static bool is_sound(const struct reading *reading)
 {
-    const struct cut *cut = &reading->snapshot->cut;
+    const struct cut *cut = &reading->capture->cut;
     for (size_t i = 0; i < cut->count; i++) {
         const struct cut_partition *partition = &cut->partitions[i];
         /* Release 0.1.0 does not number its commands, so its cut holds only while nothing moves. */
@@ -266,11 +265,11 @@ static bool find_cut(struct reading *reading)
         if (!cursor_read(reading->call, &reading->state, take_row, reading) ||
             !read_around_cut(reading))
             return false;
-        bool found = cut_choose(&reading->snapshot->cut) && is_sound(reading);
+        bool found = cut_choose(&reading->capture->cut) && is_sound(reading);
         if (!release_rows(reading, !found))
             return false;
         if (found) {
-            move_to_inputs(reading->snapshot, true);
+            move_to_inputs(reading->capture, true);
             return true;
         }
     }
@@ -282,54 +281,52 @@ static bool find_cut(struct reading *reading)
 }
 
 /* The two topics of a worker differ in their partition counts while partitions are being added. */
-static void count_partitions(struct snapshot *snapshot, const struct cursor *cursor)
+static void count_partitions(struct capture *capture, const struct cursor *cursor)
 {
     for (size_t i = 0; i < cursor->count; i++) {
-        int32_t *count = &snapshot->workers[cursor->topics[i]].partition_count;
+        int32_t *count = &capture->workers[cursor->topics[i]].partition_count;
         *count = cursor->sources[i].partition < *count ? *count : cursor->sources[i].partition + 1;
     }
 }
 
 static bool lay_out(struct reading *reading, struct lw_names workers)
 {
-    struct snapshot *snapshot = reading->snapshot;
+    struct capture *capture = reading->capture;
     struct lw_call *call = reading->call;
-    snapshot->commands =
-        cursor_on(call, snapshot_topics(call, workers, LW_TOPIC_COMMANDS), LW_FROM_END);
-    reading->state = cursor_on(call, snapshot_topics(call, workers, LW_TOPIC_STATE), LW_FROM_END);
-    if (!cursor_read(call, &snapshot->commands, NULL, NULL) ||
+    capture->commands =
+        cursor_on(call, capture_topics(call, workers, LW_TOPIC_COMMANDS), LW_FROM_END);
+    reading->state = cursor_on(call, capture_topics(call, workers, LW_TOPIC_STATE), LW_FROM_END);
+    if (!cursor_read(call, &capture->commands, NULL, NULL) ||
         !cursor_read(call, &reading->state, NULL, NULL))
         return false;
-    count_partitions(snapshot, &snapshot->commands);
-    count_partitions(snapshot, &reading->state);
+    count_partitions(capture, &capture->commands);
+    count_partitions(capture, &reading->state);
     for (size_t i = 0; i < reading->state.count; i++)
         reading->state.sources[i].from = LW_FROM_START;
     size_t count = 0;
-    for (size_t i = 0; i < snapshot->worker_count; i++) {
-        snapshot->workers[i].first = count;
-        count += (size_t)snapshot->workers[i].partition_count;
+    for (size_t i = 0; i < capture->worker_count; i++) {
+        capture->workers[i].first = count;
+        count += (size_t)capture->workers[i].partition_count;
     }
-    snapshot->cut = (struct cut){call->arena, LW_ALLOC(call->arena, struct cut_partition, count),
-                                 .count = count};
-    snapshot->early_ends = LW_ALLOC(call->arena, int64_t, count);
-    snapshot->late_ends = LW_ALLOC(call->arena, int64_t, count);
+    capture->cut = (struct cut){call->arena, LW_ALLOC(call->arena, struct cut_partition, count),
+                                .count = count};
+    capture->early_ends = LW_ALLOC(call->arena, int64_t, count);
+    capture->late_ends = LW_ALLOC(call->arena, int64_t, count);
     reading->seen = LW_ALLOC(call->arena, struct seen, count);
     for (size_t i = 0; i < count; i++)
         reading->seen[i] = (struct seen){.latest.offset = -1, .sorted_to = -1, .witness = -1};
     return true;
 }
 
-bool snapshot_take(struct lw_call *call, struct lw_names workers, struct snapshot *snapshot)
+bool capture_take(struct lw_call *call, struct lw_names workers, struct capture *capture)
 {
-    *snapshot =
-        (struct snapshot){call, LW_ALLOC(call->arena, struct snapshot_worker, workers.count),
-                          .worker_count = workers.count};
+    *capture = (struct capture){call, LW_ALLOC(call->arena, struct capture_worker, workers.count),
+                                .worker_count = workers.count};
     for (size_t i = 0; i < workers.count; i++)
-        snapshot->workers[i] =
-            (struct snapshot_worker){.worker = lw_session_worker(call->session, workers.items[i]),
-                                     .rows = sorter_open(MEMORY_BYTES)};
-    struct reading reading = {
-        .snapshot = snapshot, .call = call, .held = sorter_open(MEMORY_BYTES)};
+        capture->workers[i] =
+            (struct capture_worker){.worker = lw_session_worker(call->session, workers.items[i]),
+                                    .rows = sorter_open(MEMORY_BYTES)};
+    struct reading reading = {.capture = capture, .call = call, .held = sorter_open(MEMORY_BYTES)};
     bool ok = lay_out(&reading, workers) && cursor_read(call, &reading.state, take_row, &reading) &&
               find_cut(&reading);
     sorter_close(reading.held);
@@ -337,29 +334,28 @@ bool snapshot_take(struct lw_call *call, struct lw_names workers, struct snapsho
     return ok;
 }
 
-void snapshot_close(struct snapshot *snapshot)
+void capture_close(struct capture *capture)
 {
-    for (size_t i = 0; i < snapshot->worker_count; i++)
-        sorter_close(snapshot->workers[i].rows);
+    for (size_t i = 0; i < capture->worker_count; i++)
+        sorter_close(capture->workers[i].rows);
 }
 
-int64_t snapshot_input_offset(const struct snapshot *snapshot, size_t worker, int32_t partition)
+int64_t capture_input_offset(const struct capture *capture, size_t worker, int32_t partition)
 {
-    if (partition < 0 || partition >= snapshot->workers[worker].partition_count)
+    if (partition < 0 || partition >= capture->workers[worker].partition_count)
         return 0;
-    const struct cut_partition *at =
-        &snapshot->cut.partitions[place_of(snapshot, worker, partition)];
+    const struct cut_partition *at = &capture->cut.partitions[place_of(capture, worker, partition)];
     return at->steps[at->chosen].input_offset;
 }
 
 /* A server's later command may answer a result that the cut does not have. */
-bool snapshot_has_command(const struct snapshot *snapshot, struct lw_arena *scratch, size_t worker,
-                          const struct lw_reader_record *record)
+bool capture_has_command(const struct capture *capture, struct lw_arena *scratch, size_t worker,
+                         const struct lw_reader_record *record)
 {
-    size_t place = place_of(snapshot, worker, record->partition);
-    const Header *header = worker_header(snapshot, scratch, worker, record->value);
+    size_t place = place_of(capture, worker, record->partition);
+    const Header *header = worker_header(capture, scratch, worker, record->value);
     if (header == NULL)
-        return record->offset < snapshot->early_ends[place];
-    return record->offset < snapshot->late_ends[place] &&
-           !cut_excludes(&snapshot->cut, header->stream, header->position);
+        return record->offset < capture->early_ends[place];
+    return record->offset < capture->late_ends[place] &&
+           !cut_excludes(&capture->cut, header->stream, header->position);
 }
