@@ -17,6 +17,6 @@ RUN --mount=from=build,source=/build,target=/build \
     rm -rf /var/lib/apt/lists/* && \
     install -d -o 10001 -g 10001 -m 700 /var/lib/lootworks
 USER 10001:10001
-ENV LOOTWORKS_HTTP_LISTEN=0.0.0.0:9700
+ENV LOOTWORKS_HTTP_LISTEN=0.0.0.0:9700 XDG_CACHE_HOME=/var/lib/lootworks/cache
 EXPOSE 9700
 CMD ["lootworks", "--help"]

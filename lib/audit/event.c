@@ -106,7 +106,8 @@ bool event_is_source_or_sink(const AuditEvent *event, const Movement *movement)
     return lw_ledger_is_currency(movement->ledger) && !lw_text_equal(event->command, "realm_move");
 }
 
-bool event_is_grant(const AuditEvent *event)
+/* An admin command, which no worker lists itself, counts as a query. */
+static enum lw_command_kind kind_of(const AuditEvent *event)
 {
     const struct lw_worker *worker = lw_worker_named(event->worker);
     const ProtobufCFieldDescriptor *field =
@@ -115,7 +116,18 @@ bool event_is_grant(const AuditEvent *event)
                        : NULL;
     const struct lw_command *command =
         field != NULL ? lw_worker_command(worker, field->descriptor) : NULL;
-    return command != NULL && command->kind == LW_GRANT;
+    return command != NULL ? command->kind : LW_QUERY;
+}
+
+bool event_is_grant(const AuditEvent *event)
+{
+    return kind_of(event) == LW_GRANT;
+}
+
+bool event_only_moves_balances(const AuditEvent *event)
+{
+    return kind_of(event) == LW_REQUEST && event->n_movements > 0 && event->n_flows == 0 &&
+           event->n_rolls == 0 && event->n_sent == 0 && event->n_delivery_steps == 0;
 }
 
 bool event_fact_is_link(const AuditEvent *event, const Fact *fact)

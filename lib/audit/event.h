@@ -9,7 +9,7 @@
 /* The value of the fact of that name, or NULL. */
 const char *event_fact(const AuditEvent *event, const char *name);
 
-/* Whether any subject but a player's own can send the player something at that worker. */
+/* Whether that worker has subjects, such as encounters, that pay players. */
 bool event_worker_serves_others(const char *worker);
 
 /* It is about the player, or it gives or sends the player something. */
@@ -26,6 +26,9 @@ bool event_involves_crate(const AuditEvent *event, const char *crate);
 
 /* Its command is one that shops and staff send, and that leaves a lasting receipt. */
 bool event_is_grant(const AuditEvent *event);
+
+/* It is a request that did nothing but move its subject's balances, such as a take. */
+bool event_only_moves_balances(const AuditEvent *event);
 
 /* The fact names an earlier request, or something that the subject opened: "crates:<subject>:7". */
 bool event_fact_is_link(const AuditEvent *event, const Fact *fact);
@@ -53,7 +56,7 @@ bool event_has_id(const AuditEvent *event, const struct lw_map *ids);
 /* "3 x EMERALD", "DIAMOND_SWORD "Ember" (sharpness 5, serial a1 revision 2)", "30 XP points" */
 const char *event_good_text(struct lw_arena *arena, const Good *good);
 
-/* "staked", "handed_over", or "unknown". */
+/* "staked", "handed_over". A kind from a later release is "unknown". */
 const char *event_flow_name(FlowKind kind);
 const char *event_step_name(DeliveryStepKind kind);
 

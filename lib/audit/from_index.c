@@ -78,7 +78,7 @@ bool audit_index_open(struct audit_log *log)
     struct lw_error error;
     for (int tries = 0; tries < TRIES_MAX; tries++) {
         enum indexer_result result = snapshot_open(&matches->snapshot, query->store,
-                                                   query->is_repeat, &query->listener, &error);
+                                                   query->skips_refresh, &query->listener, &error);
         if (result == INDEXER_NO_KAFKA) {
             audit_log_fail(log, "%s", error.text);
             return true;

@@ -53,7 +53,7 @@ void index_erase(struct index *index, const char *subject, int64_t at_ms)
     int64_t key = index_key(index, INDEX_KEY_ID, subject);
     at_ms = LW_MAX(at_ms, index_erased_at_ms(index, key));
     SQL_RUN(&index->sql, "REPLACE INTO erased VALUES (?, ?)", SQL_INT(key), SQL_INT(at_ms));
-    sql_execute(&index->sql, "UPDATE state SET must_scrub = 1");
+    sql_execute(&index->sql, "UPDATE state SET must_scrub = must_scrub + 1");
     struct index_matches matches = index_find(index, &arena, &key, 1, INDEX_ALL);
     for (size_t i = 0; i < matches.count; i++) {
         int64_t day = matches.items[i].at_ms / INDEX_DAY_MS;
@@ -67,17 +67,19 @@ void index_erase(struct index *index, const char *subject, int64_t at_ms)
     lw_arena_deinit(&arena);
 }
 
+/* `must_scrub` counts the changes that need it, so that one by another process is not missed. */
 void index_scrub(struct index *index)
 {
     struct sql *sql = &index->sql;
-    if (sql_first_integer(sql, sql_query(sql, "SELECT must_scrub FROM state", NULL), 0) == 0)
+    int64_t due = sql_first_integer(sql, sql_query(sql, "SELECT must_scrub FROM state", NULL), 0);
+    /* If another connection holds either step up, the next refresh tries again. */
+    if (due == 0 || sqlite3_wal_checkpoint_v2(sql->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL,
+                                              NULL) != SQLITE_OK)
         return;
-    /* If a long read holds the checkpoint up, the flag stays and the next refresh tries again. */
-    int64_t erased_by =
-        sql_first_integer(sql, sql_query(sql, "SELECT next_event FROM state", NULL), 0);
-    if (sqlite3_wal_checkpoint_v2(sql->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL) ==
-        SQLITE_OK)
-        SQL_RUN(sql, "UPDATE state SET must_scrub = 0 WHERE next_event = ?", SQL_INT(erased_by));
+    char *done =
+        sqlite3_mprintf("UPDATE state SET must_scrub = 0 WHERE must_scrub = %lld", (long long)due);
+    sqlite3_exec(sql->db, done, NULL, NULL, NULL);
+    sqlite3_free(done);
 }
 
 /* Rows are deleted only from the table's start, so that SQLite moves none of the later ones. */
@@ -136,5 +138,5 @@ void index_expire(struct index *index, struct index_sources sources)
     /* An erasure is remembered while the log has events that it covers, and a day longer. */
     SQL_RUN(&index->sql, "DELETE FROM erased WHERE at_ms < ? - ?", SQL_INT(oldest_ms),
             SQL_INT(INDEX_DAY_MS));
-    sql_execute(&index->sql, "UPDATE state SET must_scrub = 1");
+    sql_execute(&index->sql, "UPDATE state SET must_scrub = must_scrub + 1");
 }

@@ -33,6 +33,8 @@ enum {
     ABORT_SWEEP_MS = 10000,
     POLL_MS = 1,
     BUSY_SLEEP_MS = 2,
+    /* Queries wait behind a refresh, so a long export must not hold one up. */
+    SCRUB_WAIT_MS = 250,
     TRIES_MAX = 3,
 };
 
@@ -67,7 +69,9 @@ static int on_busy(void *context, int tries)
 {
     struct indexer *indexer = context;
     if (tries == 0)
-        indexer->busy_until_ms = lw_clock_monotonic_ms() + indexer->settings->connect_timeout_ms;
+        indexer->busy_until_ms =
+            lw_clock_monotonic_ms() +
+            (indexer->is_scrubbing ? SCRUB_WAIT_MS : indexer->settings->connect_timeout_ms);
     lw_clock_sleep_ms(BUSY_SLEEP_MS);
     return !*indexer->interrupted && lw_clock_left_ms(indexer->busy_until_ms) > 0;
 }
@@ -457,8 +461,10 @@ static enum step try_once(struct run *run)
     enum step step = survey(run, sources);
     while (step == STEP_MORE)
         step = add_batch(run);
+    indexer->is_scrubbing = true;
     if (step == STEP_LEVEL)
         index_scrub(&indexer->index);
+    indexer->is_scrubbing = false;
     return indexer->index.sql.failed ? STEP_FAILED : step;
 }
 
@@ -495,9 +501,9 @@ enum indexer_result indexer_run(struct indexer *indexer, bool is_damaged,
             lw_error_set(error, "%s: %s", indexer->path, sql->error.text);
         else if (step == STEP_OTHER_LOG)
             lw_error_set(error, "The audit topics keep changing.");
-        /* The brokers at this address may now be another cluster's, which has another file. */
         if (is_damaged)
             start_over(indexer);
+        /* The brokers at this address may now be another cluster's, which has another file. */
         disconnect(indexer);
         bool may_mend = is_damaged || step == STEP_READER_FAILED;
         is_damaged = false;

@@ -22,7 +22,8 @@ struct indexer {
     const char *path;
     struct index index;
     rd_kafka_t *admin;
-    int64_t busy_until_ms;
+    int64_t busy_until_ms; /* When the current wait for the file ends. */
+    bool is_scrubbing;
 
     /* The reader stays open between runs, so that a server's query waits for no connection. */
     struct lw_reader *reader;

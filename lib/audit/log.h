@@ -44,8 +44,10 @@ struct audit_query {
 
     /* Leaves out erased players' events from before their erasure, where the index answers. */
     bool omits_erased;
-    /* A later pass of one search. It need not see newer events, and reports no rejects again. */
+    /* A later pass of one search, so it reports no rejects again. */
     bool is_repeat;
+    /* It need not see events that are newer than the index's last refresh. */
+    bool skips_refresh;
     /* Reads the topics even where the index could answer. Only then does the log have a reader. */
     bool scans;
     /* With `scans`, by audit_partition_name: the int64_t offset to go on from. */

@@ -233,6 +233,12 @@ static void say_effects(struct telling *telling)
     for (size_t i = 0; i < event->n_debts && i < LISTED_MAX; i++)
         say(telling, "Now owes %s",
             sentence_amount(telling->arena, event->debts[i], event->debts[i]->balance));
+    if (event->boost != NULL)
+        say(telling,
+            event->boost->target == BOOST_TARGET_RARE
+                ? "A booster multiplied the rare rewards' weights by %s"
+                : "A booster multiplied the reward by %s",
+            words_number(telling->arena, event->boost->multiplier));
     say_flows(telling, FLOW_KIND_CONSUMED, "Used up");
     say_flows(telling, FLOW_KIND_HELD, "The cluster now holds");
     say_flows(telling, FLOW_KIND_DELIVERED, "The mailbox was sent");
@@ -247,7 +253,10 @@ static void say_cause(struct telling *telling)
     const char *reason = event_fact(event, "reason");
     if (reason == NULL && event->n_movements > 0 && event_is_grant(event))
         reason = event->movements[0]->reason;
-    const char *why = reason != NULL && reason[0] != '\0' ? reason : NULL;
+    /* With no reason given, a worker records a word such as "take" or "grant". */
+    bool is_given = reason != NULL && !lw_text_starts_with(event->command, reason) &&
+                    !lw_text_equal(reason, "grant") && !lw_text_equal(reason, "admin");
+    const char *why = is_given ? reason : NULL;
     if (event->actor[0] != '\0' && why != NULL)
         say(telling, "By %s, with the reason \"%s\"", event->actor, why);
     else if (event->actor[0] != '\0')

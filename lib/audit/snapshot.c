@@ -12,7 +12,7 @@ enum {
 };
 
 enum indexer_result snapshot_open(struct snapshot *snapshot, struct audit_store *store,
-                                  bool is_repeat, const struct audit_listener *listener,
+                                  bool skips_refresh, const struct audit_listener *listener,
                                   struct lw_error *error)
 {
     *snapshot = (struct snapshot){.store = store};
@@ -20,7 +20,7 @@ enum indexer_result snapshot_open(struct snapshot *snapshot, struct audit_store 
     for (int tries = 0; tries < TRIES_MAX; tries++) {
         struct store_file file;
         enum indexer_result result =
-            store_refresh(store, is_repeat && tries == 0, listener, &file, error);
+            store_refresh(store, skips_refresh && tries == 0, listener, &file, error);
         if (result != INDEXER_LEVEL)
             return result;
         sql_open(&index->sql, file.path);

@@ -17,11 +17,11 @@ struct snapshot {
 };
 
 /*
- * Refreshes the index first, unless `is_repeat` is set and an earlier refresh has succeeded. The
- * listener may be NULL. Close the snapshot only if the result is INDEXER_LEVEL.
+ * Refreshes the index first, unless `skips_refresh` is set and an earlier refresh has succeeded.
+ * The listener may be NULL. Close the snapshot only if the result is INDEXER_LEVEL.
  */
 enum indexer_result snapshot_open(struct snapshot *snapshot, struct audit_store *store,
-                                  bool is_repeat, const struct audit_listener *listener,
+                                  bool skips_refresh, const struct audit_listener *listener,
                                   struct lw_error *error);
 
 /* The event, in the arena. NULL if it has expired, is left out, or the snapshot has failed. */
@@ -49,7 +49,7 @@ struct store_file {
     uint8_t salt[INDEX_SALT_BYTES];
 };
 
-enum indexer_result store_refresh(struct audit_store *store, bool is_repeat,
+enum indexer_result store_refresh(struct audit_store *store, bool skips_refresh,
                                   const struct audit_listener *listener, struct store_file *file,
                                   struct lw_error *error);
 void store_report_damage(struct audit_store *store, const uint8_t *salt);

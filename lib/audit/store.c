@@ -69,11 +69,11 @@ static enum indexer_result run(struct audit_store *store, bool only_if_present,
 }
 
 /* Any run that begins after the call will do, so the threads that wait together share one. */
-static enum indexer_result take_turn(struct audit_store *store, bool is_repeat,
+static enum indexer_result take_turn(struct audit_store *store, bool skips_refresh,
                                      bool only_if_present, const struct audit_listener *listener,
                                      struct lw_error *error)
 {
-    uint64_t needed_run = is_repeat && !store->is_damaged ? 1 : store->runs_begun + 1;
+    uint64_t needed_run = skips_refresh && !store->is_damaged ? 1 : store->runs_begun + 1;
     struct timespec deadline = {.tv_sec = time(NULL) + TURN_WAIT_S};
     while (store->level_run < needed_run) {
         if (!store->is_running)
@@ -93,7 +93,7 @@ static enum indexer_result explain(enum indexer_result result, struct lw_error *
     return result;
 }
 
-enum indexer_result store_refresh(struct audit_store *store, bool is_repeat,
+enum indexer_result store_refresh(struct audit_store *store, bool skips_refresh,
                                   const struct audit_listener *listener, struct store_file *file,
                                   struct lw_error *error)
 {
@@ -102,7 +102,7 @@ enum indexer_result store_refresh(struct audit_store *store, bool is_repeat,
         return explain(INDEXER_UNUSABLE, error);
     }
     pthread_mutex_lock(&store->lock);
-    enum indexer_result result = take_turn(store, is_repeat, false, listener, error);
+    enum indexer_result result = take_turn(store, skips_refresh, false, listener, error);
     *file = store->file;
     pthread_mutex_unlock(&store->lock);
     return explain(result, error);

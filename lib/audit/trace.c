@@ -184,7 +184,7 @@ bool trace_follow(const struct audit_query *query, const char *id, struct story 
     for (size_t found = 0; read && found != trail.found;) {
         found = trail.found;
         read = read_once(&pass, &trail, story, error);
-        pass.is_repeat = true;
+        pass.is_repeat = pass.skips_refresh = true;
     }
     lw_arena_deinit(&arena);
     story_sort(story);

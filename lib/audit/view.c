@@ -13,13 +13,13 @@ enum {
     PLAYER_LOOKS_MAX = 64,
 };
 
-json_t *view_run(struct audit_store *store, bool is_repeat,
+json_t *view_run(struct audit_store *store, bool skips_refresh,
                  json_t *(*build)(struct view *view, const void *request), const void *request,
                  struct lw_error *error)
 {
     for (int tries = 0; tries < TRIES_MAX; tries++) {
         struct view view = {0};
-        if (snapshot_open(&view.snapshot, store, is_repeat, NULL, error) != INDEXER_LEVEL)
+        if (snapshot_open(&view.snapshot, store, skips_refresh, NULL, error) != INDEXER_LEVEL)
             return NULL;
         view.index = &view.snapshot.index;
         view.sql = &view.index->sql;

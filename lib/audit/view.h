@@ -16,7 +16,7 @@ struct view {
 };
 
 /* Runs `build` on a fresh snapshot, and once more if it finds that the index must be rebuilt. */
-json_t *view_run(struct audit_store *store, bool is_repeat,
+json_t *view_run(struct audit_store *store, bool skips_refresh,
                  json_t *(*build)(struct view *view, const void *request), const void *request,
                  struct lw_error *error);
 

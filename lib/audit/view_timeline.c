@@ -37,10 +37,27 @@ static const char *trace_id(const AuditEvent *event)
     return event->n_sent > 0 ? event->sent[0]->request_id : NULL;
 }
 
+/* The id that undoes the event, if it is an applied give, take, set, import or order. */
+static const char *undo_id(const AuditEvent *event)
+{
+    bool is_change = event_is_grant(event) || lw_text_equal(event->command, "import_balances") ||
+                     (event->actor[0] != '\0' && event_only_moves_balances(event));
+    bool has_effect =
+        event->n_movements + event->n_flows + event->n_sent + event->n_delivery_steps > 0;
+    if (!is_change || !has_effect || event->refusal != NULL)
+        return NULL;
+    /* A worker's own grant, such as a crate's coins, belongs to no order and is part of play. */
+    if (event->origin[0] != '\0')
+        return event->order_id;
+    return event->order_id[0] != '\0' && !lw_text_equal(event->command, "import_balances")
+               ? event->order_id
+               : event->request_id;
+}
+
 static json_t *entry_of(struct view *view, const AuditEvent *event)
 {
     return json_pack(
-        "{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "at",
+        "{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "at",
         view_time(view, event->decided_at_ms), "sentence",
         lw_json_string(view_sentence(view, event)), "worker", view_label(event->worker), "command",
         view_label(event->command), "outcome", view_label(event->outcome), "refusal",
@@ -49,7 +66,8 @@ static json_t *entry_of(struct view *view, const AuditEvent *event)
         view_label(lw_player_is_id(event->subject) ? view_name(view, event->subject) : NULL),
         "request_id", view_label(event->request_id), "order_id", view_label(event->order_id),
         "actor", view_label(event->actor), "realm", view_label(event->realm), "server",
-        view_label(event->server_id), "trace", view_label(trace_id(event)));
+        view_label(event->server_id), "trace", view_label(trace_id(event)), "undo",
+        view_label(undo_id(event)));
 }
 
 static json_t *cursor_of(struct view *view, struct index_match last)
@@ -173,7 +191,7 @@ json_t *audit_view_trace(struct audit_store *store, const char *id, struct lw_er
 {
     /* Refreshing first means that an index which cannot be used is an error, and not a scan. */
     struct store_file file;
-    struct audit_query query = {.store = store, .omits_erased = true, .is_repeat = true};
+    struct audit_query query = {.store = store, .omits_erased = true, .skips_refresh = true};
     struct traced traced = {id, {.limit = PAGE_MAX_EVENTS}};
     json_t *json = NULL;
     if (store_refresh(store, false, NULL, &file, error) == INDEXER_LEVEL &&

@@ -35,7 +35,9 @@ struct audit_timeline_request {
  *
  *     {"player", "name", "next": cursor or null,
  *      "events": [{"at", "sentence", "worker", "command", "outcome", "refusal", "subject", "name",
- *                  "request_id", "order_id", "actor", "realm", "server", "trace": id or null}]}
+ *                  "request_id", "order_id", "actor", "realm", "server", "trace", "undo"}]}
+ *
+ * "trace" is the id to trace the event by, and "undo" the id that undoes it. Either may be null.
  */
 json_t *audit_view_timeline(const struct audit_timeline_request *request, struct lw_error *error);
 

@@ -138,6 +138,20 @@ TEST(a_copied_item_shows_when_another_player_stakes_it)
     assert_contains(out, "1 violation:\n  [duplicate_item] workshop, " OTHER_PLAYER);
 }
 
+TEST(an_erasure_reaches_the_index_on_disk)
+{
+    START(cluster, WORKERS);
+    const char *name = first_row(".command == \"record_name\"", "subject") + strlen("name:");
+    const char *script = "lootworks audit search $NAME --json | jq -rj '.hits[0].player' >$F/uuid\n"
+                         "grep -rqF -f $F/uuid $LOOTWORKS_AUDIT_INDEX\n"
+                         "lootworks player erase $NAME --reason asked\n"
+                         "if grep -rliF -f $F/uuid $LOOTWORKS_AUDIT_INDEX; then exit 1; fi\n"
+                         "if grep -rliP \"\\b$NAME\\b\" $LOOTWORKS_AUDIT_INDEX; then exit 1; fi\n"
+                         "lootworks audit search $(<$F/uuid)";
+    assert_contains(shell(lw_text_format(&cluster->arena, "NAME='%s'; %s", name, script)),
+                    "has no player");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -147,6 +161,7 @@ int main(void)
         cmocka_unit_test(a_history_is_found_by_name_with_no_worker_running),
         cmocka_unit_test(the_report_finds_what_each_worker_records),
         cmocka_unit_test(a_copied_item_shows_when_another_player_stakes_it),
+        cmocka_unit_test(an_erasure_reaches_the_index_on_disk),
     };
     return cmocka_run_group_tests(tests, play, close_cluster);
 }

@@ -152,6 +152,9 @@ TEST(pages_of_any_size_add_up_to_the_history_under_any_filter)
         request.limit = 7;
         assert_string_equal(all_pages(request, "sentence"), column(whole, "sentence"));
     }
+    json_t *gift = json_at(timeline(requests[2]), "events.0");
+    assert_string_equal(text_at(gift, "undo"), text_at(gift, "request_id"));
+    assert_null(strstr(all_pages(requests[1], "undo"), "request"));
     struct audit_timeline_request item = {.query.player = player, .item = "sword", .limit = 2};
     assert_contains(all_pages(item, "command"), "deposit");
     assert_null(strstr(all_pages(item, "command"), "opening"));
@@ -348,6 +351,15 @@ TEST(an_erased_player_is_in_no_view_until_they_play_again)
         "Broke a block. Got 1 fragment, making 1.");
 }
 
+TEST(a_realm_that_the_config_does_not_list_is_refused_with_the_nearest)
+{
+    struct cluster *cluster = bed.cluster;
+    cluster_file(cluster, "realms.yml", "realms: [survival, skyblock]\n");
+    assert_contains(CLI_ERROR("audit", "outliers", "--realm", "skyblok"), "skyblock");
+    assert_int_equal(RUN(cluster, "lootworks", "audit", "export", "--realm", "skyblok").status, 1);
+    CLI(0, "audit", "outliers", "--realm", "SkyBlock");
+}
+
 #define ON_A_NEW_LOG(test) cmocka_unit_test_setup(test, start_log)
 
 int main(void)
@@ -361,6 +373,7 @@ int main(void)
         ON_A_NEW_LOG(many_accounts_that_feed_one_stand_out),
         ON_A_NEW_LOG(a_compensation_finds_those_who_opened_that_crate_in_that_period),
         ON_A_NEW_LOG(an_erased_player_is_in_no_view_until_they_play_again),
+        ON_A_NEW_LOG(a_realm_that_the_config_does_not_list_is_refused_with_the_nearest),
     };
     return cmocka_run_group_tests(tests, open_bed, close_bed);
 }

@@ -4,8 +4,8 @@
 #include <inttypes.h>
 
 #include "audit/event.h"
-#include "cli/show/times.h"
-#include "cli/show/words.h"
+#include "base/times.h"
+#include "base/words.h"
 #include "game/odds_tally.h"
 
 LW_PRINTF(3, 4)
@@ -105,6 +105,11 @@ static void tell_event(struct cli_call *call, const AuditEvent *event, const cha
     tell_facts(call, event);
     for (size_t i = 0; i < event->n_rolls; i++)
         tell_roll(call, event->rolls[i]);
+    if (event->boost != NULL)
+        tell(call, "boosted", "%s times, by %s",
+             words_number(call->arena, event->boost->multiplier),
+             lw_text_join(call->arena, (const char *const *)event->boost->booster_ids,
+                          event->boost->n_booster_ids, ", "));
     for (size_t i = 0; i < event->n_movements; i++)
         tell_movement(call, "balance", event->movements[i]);
     for (size_t i = 0; i < event->n_debts; i++)

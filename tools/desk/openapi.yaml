@@ -572,6 +572,8 @@ components:
         actor: *optional
         realm: *optional
         server: *optional
+        name: *optional
+        undo: {type: [string, "null"], description: The id that undoes this change.}
         trace: {type: [string, "null"], description: An id for /v1/trace.}
     Timeline:
       type: object

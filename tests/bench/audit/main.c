@@ -66,7 +66,8 @@ static size_t any_player(struct site *site)
 
 static const char *any_serial(struct site *site)
 {
-    return lw_text_format(&arena, "sword-%" PRIu64, 1 + lw_random_next(&site->seed) % site->log.sword_count);
+    return lw_text_format(&arena, "sword-%" PRIu64,
+                          1 + lw_random_next(&site->seed) % site->log.sword_count);
 }
 
 static void page(struct site *site)
@@ -104,7 +105,8 @@ static void run_cli(struct site *site, const char *words, const char *argument)
     char **argv = lw_text_split(
         &arena,
         lw_text_format(&arena, "%s\n%s\n%s\n--json\n--prefix\n%s\n--brokers\n%s\n--audit-index\n%s",
-                       site->cli, words, argument, settings->prefix, settings->brokers, settings->audit_index),
+                       site->cli, words, argument, settings->prefix, settings->brokers,
+                       settings->audit_index),
         '\n', &count);
     LW_APPEND_COPY(&arena, argv, count, NULL);
     posix_spawn_file_actions_t quiet;
@@ -133,14 +135,15 @@ static const struct question {
     void (*ask)(struct site *site);
     size_t samples;
 } questions[] = {
-    {"page", page, SAMPLES_MAX}, {"trace", trace, SAMPLES_MAX},    {"search", search, 50},
-    {"economy", economy, 5},     {"outliers", outliers, 5},        {"cli_history", cli_history, 20},
+    {"page", page, SAMPLES_MAX},  {"trace", trace, SAMPLES_MAX}, {"search", search, 50},
+    {"economy", economy, 5},      {"outliers", outliers, 5},     {"cli_history", cli_history, 20},
     {"cli_trace", cli_trace, 20},
 };
 
 static void put_seconds(struct site *site, const char *key, int64_t since_ms)
 {
-    json_object_set_new(site->figures, key, json_real((double)(lw_clock_monotonic_ms() - since_ms) / 1000));
+    json_object_set_new(site->figures, key,
+                        json_real((double)(lw_clock_monotonic_ms() - since_ms) / 1000));
 }
 
 static void build(struct site *site, uint64_t events)
@@ -203,7 +206,9 @@ int main(int argc, char **argv)
     for (int i = 0; i < SIZES && argc == 6; i++)
         events[i] = strtoull(argv[4 + i], NULL, 10);
     if (events[0] < 1000 || events[1] < events[0]) {
-        (void)fputs("Usage: bench_audit BROKERS FOLDER CLI SMALL LARGE, with 1000 <= SMALL <= LARGE\n", stderr);
+        (void)fputs(
+            "Usage: bench_audit BROKERS FOLDER CLI SMALL LARGE, with 1000 <= SMALL <= LARGE\n",
+            stderr);
         return 2;
     }
     static struct site sites[SIZES];
@@ -225,7 +230,8 @@ int main(int argc, char **argv)
     sync(); /* Writing the new files out would slow the first samples. */
     for (size_t i = 0; i < LW_COUNT(questions); i++)
         measure(sites, &questions[i]);
-    puts(lw_json_dump_and_free(&arena, json_pack("{s:o, s:o}", "small", sites[0].figures, "large", sites[1].figures)));
+    puts(lw_json_dump_and_free(
+        &arena, json_pack("{s:o, s:o}", "small", sites[0].figures, "large", sites[1].figures)));
     for (size_t i = 0; i < SIZES; i++) {
         audit_store_close(sites[i].store);
         madeup_close(&sites[i].log);

@@ -1,6 +1,6 @@
 /* `audit export`, and reading what it writes. */
 #include "audit/rows.h"
-#include "cli/show/times.h"
+#include "base/times.h"
 #include "tests/unit/audit/sample.h"
 
 #define EXPORT(...) exported(LOOTWORKS("audit", "export", "--file", __VA_ARGS__))

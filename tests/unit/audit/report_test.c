@@ -145,6 +145,29 @@ TEST(totals_beyond_64_bits_are_exact)
     assert_contains(page, ">20,000,000,000,000,000,005 out</b>, net +7,670,116,110,564,327,416<");
 }
 
+TEST(the_json_has_the_figures_in_whole_units_and_keeps_realms_apart)
+{
+    struct sample sample = sample_new();
+    sample_append(&sample,
+                  "{'worker':'fragments','subject':'@ann','decidedAtMs':1772367600000,'movements':["
+                  "{'ledger':'fragments','realm':'sky','delta':2500,'reason':'import'},"
+                  "{'ledger':'fragments','realm':'land','delta':7000,'reason':'import'}]}");
+    const char *file = sample_file(sample), *page = scratch_path("figures.html");
+    const char *json = LOOTWORKS("report", "--file", file, "--out", page, "--json").out;
+    assert_contains(json, "{\"name\":\"coins\",\"in\":1000,\"out\":100,\"net\":900,");
+    assert_contains(json, "{\"reason\":\"enchant\",\"in\":0,\"out\":100,\"net\":-100}");
+    assert_contains(json, "{\"name\":\"fragments@sky\",\"in\":2.5,");
+    assert_contains(json, "{\"name\":\"fragments@land\",\"in\":7,");
+    assert_contains(json, "\"label\":\"challenge\",\"hits\":1,");
+    assert_contains(json, "\"boss\":\"king.yml\",\"fights\":1,\"won\":1,");
+    assert_contains(json, "\"group\":\"Miner\",\"picked\":1");
+    assert_contains(json, "\"open_cases\":1,\"cases\":[{\"id\":\"mailbox:" ANN ":5:1\"");
+    json = LOOTWORKS("report", "--file", file, "--out", page, "--json", "--realm", "sky").out;
+    assert_contains(json, "fragments@sky");
+    assert_null(strstr(json, "fragments@land"));
+    assert_null(strstr(json, "coins"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -155,6 +178,7 @@ int main(void)
         cmocka_unit_test(bars_widen_without_losing_or_moving_an_amount),
         cmocka_unit_test(the_largest_reasons_come_first_however_many_small_ones_came_before),
         cmocka_unit_test(totals_beyond_64_bits_are_exact),
+        cmocka_unit_test(the_json_has_the_figures_in_whole_units_and_keeps_realms_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

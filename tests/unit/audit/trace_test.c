@@ -114,6 +114,51 @@ TEST(a_history_is_in_order_of_time_and_shows_only_that_players_part)
     assert_null(strstr(HISTORY("Ann").out, BOB));
 }
 
+TEST(an_items_history_has_its_whole_story_and_no_other_good)
+{
+    struct sample sample = sample_new();
+    sample.lines[CHALLENGE_WON] = replaced(sample.lines[CHALLENGE_WON], "&6Ember", "Renamed");
+    sample.lines[SWORD_DEPOSITED] = replaced(
+        sample.lines[SWORD_DEPOSITED], "'goods':[",
+        "'goods':[{'xpPoints':7},{'item':{'material':'BOW','amount':1,'serial':'sword-10'}},");
+    const char *file = sample_file(sample);
+    static const char *const spellings[] = {"sword-1", "EMBER", " diamond sword"};
+    for (size_t i = 0; i < LW_COUNT(spellings); i++) {
+        assert_string_equal(lines_shown(HISTORY(ANN, "--json", "--item", spellings[i])),
+                            "1 2 3 8 10");
+        const char *text = HISTORY(ANN, "--item", spellings[i]).out;
+        assert_null(strstr(text, "BOW"));
+        assert_null(strstr(text, "XP points"));
+        assert_null(strstr(text, "delivery:" ANN ":2"));
+    }
+    assert_string_equal(lines_shown(HISTORY(ANN, "--json", "--item", "rod")), "5 6 8 11");
+}
+
+TEST(filters_choose_by_realm_actor_and_crate)
+{
+    struct sample sample = sample_new();
+    sample.lines[SWORD_STAKED] =
+        replaced(sample.lines[SWORD_STAKED], "'serverId'", "'realm':'Sky','serverId'");
+    sample.lines[COINS_GIVEN] =
+        replaced(sample.lines[COINS_GIVEN], "'reason'", "'realm':'sky','reason'");
+    sample_append(&sample, "{'worker':'crates','subject':'@ann','decidedAtMs':1772367600000,"
+                           "'movements':[{'ledger':'keys','id':'vote','delta':1}]}");
+    const char *file = sample_file(sample);
+    assert_string_equal(lines_shown(HISTORY(ANN, "--json", "--realm", "sky")), "0 1");
+    assert_string_equal(lines_shown(HISTORY(ANN, "--json", "--actor", "WebStore")), "0");
+    assert_string_equal(lines_shown(HISTORY(ANN, "--json", "--crate", "Vote")), "20");
+    assert_string_equal(lines_shown(HISTORY(ANN, "--json", "--crate", "vote", "--realm", "sky")),
+                        "");
+    assert_int_equal(HISTORY(ANN, "--actor", " ").status, 2);
+
+    struct captured run = LOOTWORKS("trace", "end-1", "--file", file, "--json", "--realm", "sky");
+    assert_string_equal(lines_shown(run), "1");
+    assert_contains(run.out, "was given and confirmed");
+    run = LOOTWORKS("audit", "export", "--file", file, "--realm", "sky", "--entry", "movement");
+    assert_int_equal(occurrences(run.out, "\n"), 2);
+    assert_contains(run.out, "\"realm\":\"sky\"");
+}
+
 TEST(fragments_are_shown_in_whole_units)
 {
     struct sample sample = sample_new();
@@ -139,6 +184,8 @@ int main(void)
         cmocka_unit_test(an_unknown_id_or_name_fails_and_says_what_to_do),
         cmocka_unit_test(a_pipe_is_refused_where_a_second_reading_would_find_it_empty),
         cmocka_unit_test(a_history_is_in_order_of_time_and_shows_only_that_players_part),
+        cmocka_unit_test(an_items_history_has_its_whole_story_and_no_other_good),
+        cmocka_unit_test(filters_choose_by_realm_actor_and_crate),
         cmocka_unit_test(fragments_are_shown_in_whole_units),
         cmocka_unit_test(an_items_name_can_neither_start_a_line_nor_steer_the_terminal),
     };

@@ -2,9 +2,9 @@
 #include "tools/audit/report/charts.h"
 
 #include "base/checked.h"
+#include "base/times.h"
+#include "base/words.h"
 #include "cli/show/page.h"
-#include "cli/show/times.h"
-#include "cli/show/words.h"
 
 enum {
     WIDTH = 480,

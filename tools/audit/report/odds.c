@@ -1,8 +1,8 @@
 /* The report's section on how often each outcome came up. */
 #include "audit/odds_json.h"
 #include "base/checked.h"
+#include "base/words.h"
 #include "cli/show/page.h"
-#include "cli/show/words.h"
 #include "tools/audit/report/charts.h"
 #include "tools/audit/report/sections.h"
 

@@ -1,8 +1,8 @@
 /* The report's sections on bosses, skills and cases. */
 #include "base/checked.h"
+#include "base/times.h"
+#include "base/words.h"
 #include "cli/show/page.h"
-#include "cli/show/times.h"
-#include "cli/show/words.h"
 #include "tools/audit/report/charts.h"
 #include "tools/audit/report/sections.h"
 

@@ -1,9 +1,9 @@
 /* The report's page. */
 #include <stdlib.h>
 
+#include "base/times.h"
+#include "base/words.h"
 #include "cli/show/page.h"
-#include "cli/show/times.h"
-#include "cli/show/words.h"
 #include "tools/audit/report/sections.h"
 
 static const struct {

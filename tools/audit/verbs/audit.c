@@ -1,6 +1,6 @@
 /* `audit export`. */
 #include "base/suggest.h"
-#include "cli/show/words.h"
+#include "base/words.h"
 #include "tools/audit/export.h"
 
 static bool choose_format(struct cli_call *call, struct export *export)

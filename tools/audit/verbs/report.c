@@ -1,8 +1,8 @@
 /* `report`: one page on a period of the audit log. */
 #include <errno.h>
 
+#include "base/words.h"
 #include "cli/audit.h"
-#include "cli/show/words.h"
 #include "tools/audit/report/sections.h"
 
 static bool read_earlier_cases(struct cli_call *call, const struct audit_query *period,

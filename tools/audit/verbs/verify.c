@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <sodium.h>
 
+#include "base/words.h"
 #include "cli/audit.h"
 #include "cli/show/grid.h"
-#include "cli/show/words.h"
 #include "settings/secrets.h"
 #include "tools/audit/verify/verifier.h"
 
