@@ -86,7 +86,9 @@ enum lw_client_kind {
 struct lw_client_command {
     enum lw_client_kind kind;
     const char *subject;
-    const void *body;   /* A member of any worker's command message. */
+    const void *body; /* A member of any worker's command message. */
+    /* Only for an AdminCommand, which every worker takes. A StartBooster finds its own. */
+    const struct lw_contract *worker;
     const Stake *stake; /* Only in a request about a player who is here. */
     const char *actor;
     const char *request_id; /* Optional: a shop's own. */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "client/state.h"
+#include "game/order.h"
 
 int lw_client_compare_keys(const void *a, const void *b)
 {
@@ -30,8 +31,7 @@ Header *lw_client_header(const struct lw_client *client, struct lw_arena *arena,
 struct lw_packed lw_client_pack(struct lw_arena *arena, Header *header, const Stake *stake,
                                 const void *body)
 {
-    const struct lw_contract *worker =
-        lw_contract_taking(((const ProtobufCMessage *)body)->descriptor);
+    const struct lw_contract *worker = lw_grant_contract(body);
     LW_ASSERT(worker != NULL);
     return (struct lw_packed){worker, lw_command_pack(arena, worker, header, stake, body)};
 }

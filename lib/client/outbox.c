@@ -4,6 +4,7 @@
 #include "client/state.h"
 #include "decision/input.h"
 #include "decision/wire.h"
+#include "game/order.h"
 #include "game/stake.h"
 
 enum {
@@ -13,8 +14,11 @@ enum {
 
 static const char *header_fault(const struct lw_client_command *command)
 {
-    if (command->body == NULL ||
-        lw_contract_taking(((const ProtobufCMessage *)command->body)->descriptor) == NULL)
+    if (command->body == NULL || lw_grant_contract(command->body) == NULL ||
+        (command->worker != NULL &&
+         (command->stake != NULL ||
+          lw_message_body_field(command->worker->command,
+                                ((const ProtobufCMessage *)command->body)->descriptor) == NULL)))
         return "The body is not a command of any worker.";
     if (command->subject == NULL || (!lw_subject_is_well_formed(command->subject) &&
                                      lw_topic_named_partition(lw_text_bytes(command->subject)) < 0))
@@ -119,7 +123,10 @@ static struct lw_client_entry *admit(struct lw_client *client, struct lw_arena *
         return refuse(error, "Too many commands wait for an answer. Is the cluster running?");
 
     Header *header = header_of(client, arena, command);
-    struct lw_packed packed = lw_client_pack(arena, header, stake, command->body);
+    const struct lw_contract *worker =
+        command->worker != NULL ? command->worker : lw_grant_contract(command->body);
+    struct lw_packed packed = {worker,
+                               lw_command_pack(arena, worker, header, stake, command->body)};
     if ((fault = wire_fault(arena, packed)) != NULL)
         return refuse(error, fault);
     const char *lane = lw_lane_of_request(arena, packed.worker, command->subject);

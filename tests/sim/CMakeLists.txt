@@ -56,3 +56,6 @@ broken_simulator(stock_returns workers/crates/advance.c "if (progress->n_claimed
                  "if (answer->won)" "if (0)")
 broken_simulator(cost_refunds workers/crates/advance.c "i < progress->n_charged" "i + 1 < progress->n_charged")
 broken_simulator(windows workers/crates/window.c "if (open.start_ms >= open.end_ms)" "if (0)")
+broken_simulator(the_wait_for_every_partition lib/decision/admin_dice.c
+                 "first_secret = periods->oldest_running;" "first_secret = periods->running;")
+broken_simulator(the_end_of_a_booster lib/decision/boost.c "decision->now_ms < booster->ends_at_ms &&" "")

@@ -29,7 +29,14 @@ static const struct lw_memory_file FILES[] = {
     {"crates/happy.yml",
      "rewardSlots: 10-11\ntimeoutSeconds: 5\nopenCost: {coins: 10}\n"
      "timeZone: America/Sao_Paulo\nweekly: Wed 21:00:05-21:00:25\nrewards:\n"
-     "  - {id: apple, item: APPLE, amount: 3}\n  - {id: purse, action: [{coins: 70}]}\n",
+     "  - {id: apple, item: APPLE, amount: 3}\n  - {id: purse, action: [{coins: 70}]}\n"
+     "  - {id: rush, action: [{booster: {target: fragments, multiplier: 2, duration: 3s}}]}\n"
+     "  - {id: luck, action: [{booster: {target: rare, multiplier: 3, duration: 2s, for: "
+     "realm}}]}\n",
+     0},
+    {"daily/login.yml",
+     "timeZone: America/Sao_Paulo\ndayStartsAt: '21:00:15'\nrewards:\n"
+     "  - {action: [{keys: launch}]}\n  - {day: 2, action: [{coins: 50}, {item: CAKE}]}\n",
      0},
 };
 static const struct lw_folder CONFIG = {.files = FILES, .file_count = LW_COUNT(FILES)};

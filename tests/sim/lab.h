@@ -88,6 +88,7 @@ struct lab_copy {
     struct sorted rows;
     struct sorted members;
     bool members_evicted;
+    struct lw_bytes progress; /* In the lab's arena. */
 };
 
 struct lab_worker {

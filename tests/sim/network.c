@@ -4,12 +4,15 @@
 #include "game/workers.h"
 #include "tests/sim/archive.h"
 #include "tests/sim/events.h"
+#include "tests/sim/fairness.h"
 #include "tests/sim/realms.h"
 #include "tests/sim/weather.h"
 #include "tools/audit/verify/verifier.h"
 
 enum {
     ROUNDS_PER_RESTOCK = 400,
+    ROUNDS_PER_ROTATION = 20,
+    BEFORE_MIDNIGHT_MS = (24 * 60 * 60 - 15) * 1000,
     ARCHIVE_AT_MS = 20 * 1000,
     ROUNDS_PER_REALM_ACT = 60,
     STORM_MAX_MS = 90 * 1000,
@@ -26,6 +29,7 @@ struct network {
     struct lab_weather weather;
     struct lab_realms realms; /* Its lab is NULL in a run with no realms.yml. */
     struct lab_events events;
+    struct lab_fairness fairness;
     struct lw_verifier *verifier;
     struct lw_arena scratch;
     int64_t audit_offsets[LAB_WORKERS][LAB_PARTITIONS];
@@ -67,6 +71,9 @@ static void each_round(void *context)
         lab_realms_act(&network->realms);
     if (network->stormy && network->events.lab != NULL && lab_random(lab, ROUNDS_PER_RESTOCK) == 0)
         lab_events_restock(&network->events);
+    if (network->stormy && lab_random(lab, ROUNDS_PER_ROTATION) == 0)
+        lab_fairness_act(&network->fairness);
+    lab_fairness_tend(&network->fairness);
     lab_servers_tend(&network->servers);
     read_audit_log(network);
     sim_world_step(network->weather.world, lab->now_ms);
@@ -172,9 +179,13 @@ static void play_until_settled(struct network *network, const char *archive_path
 
 void lab_play_network(struct lab *lab, const char *archive_path, struct lab_totals *totals)
 {
-    struct network network = {.lab = lab, .servers.lab = lab, .stormy = true};
+    struct network network = {.lab = lab, .servers.lab = lab, .fairness.lab = lab, .stormy = true};
+    /* The event crates go by the usual start. Half of the other runs cross midnight instead. */
+    bool has_events = lab_random(lab, 2) == 0;
+    if (!has_events && lab_random(lab, 2) == 0)
+        lab->began_ms = lab->now_ms += BEFORE_MIDNIGHT_MS;
     open_cluster(lab);
-    if (lab_random(lab, 2) == 0)
+    if (has_events)
         lab_events_open(&network.events, lab);
     open_world(&network);
     network.verifier = lw_verifier_open(
@@ -190,6 +201,8 @@ void lab_play_network(struct lab *lab, const char *archive_path, struct lab_tota
         play_until_settled(&network, NULL);
     }
     check(&network);
+    if (lab->problem == NULL)
+        lab_fairness_check(&network.fairness);
 
     struct sim_progress progress = sim_world_progress(network.weather.world);
     totals->commands += progress.commands;

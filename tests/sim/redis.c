@@ -1,5 +1,6 @@
 /* The runtime's seam to Redis, on a store that can be wiped, rolled back and partly evicted. */
 #include "base/checked.h"
+#include "decision/progress_record.h"
 #include "tests/sim/lab.h"
 
 void lab_copy_clear(struct lab_copy *copy)
@@ -13,7 +14,7 @@ static void overwrite(struct lab_copy *to, const struct lab_copy *from)
 {
     lab_copy_clear(to);
     *to = (struct lab_copy){from->mark, sorted_copy(&from->rows), sorted_copy(&from->members),
-                            from->members_evicted};
+                            from->members_evicted, from->progress};
 }
 
 void lab_redis_wipe(struct lab *lab)
@@ -57,8 +58,10 @@ static enum lw_io read_rows(struct lw_store *store, struct lw_arena *arena, int3
         return LW_IO_FAILED;
     *mark = copies[partition].mark;
     for (size_t i = 0; i < count; i++)
-        values[i] =
-            lw_arena_copy_bytes(arena, sorted_get(&copies[partition].rows, lw_text_bytes(keys[i])));
+        values[i] = lw_text_equal(keys[i], LW_PROGRESS_KEY)
+                        ? copies[partition].progress
+                        : lw_arena_copy_bytes(
+                              arena, sorted_get(&copies[partition].rows, lw_text_bytes(keys[i])));
     struct lab *lab = LAB_NODE_OF(store, store)->lab;
     lab->most_arena_bytes = LW_MAX(lab->most_arena_bytes, arena->used_bytes);
     return LW_IO_OK;
@@ -112,6 +115,9 @@ static enum lw_io write_all(struct lw_store *store, const struct lw_write *write
         for (size_t i = 0; i < write->change_count; i++)
             sorted_put(&copy->rows, lw_text_bytes(write->changes[i].key), write->changes[i].value);
         copy->mark = write->mark;
+        if (write->progress.data != NULL)
+            copy->progress =
+                lw_arena_copy_bytes(&LAB_NODE_OF(store, store)->lab->arena, write->progress);
     }
     return reach(store, "after writing to Redis", error) != NULL ? LW_IO_OK : LW_IO_FAILED;
 }

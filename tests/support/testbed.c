@@ -7,6 +7,7 @@
 #include "decision/engine.h"
 #include "files/loader.h"
 #include "game/contracts.h"
+#include "runtime/progress.h"
 #include "tests/support/books.h"
 #include "tests/support/sorted.h"
 
@@ -46,7 +47,9 @@ static bool read_rows(struct lw_source *source, int32_t partition, bool exact,
     (void)exact;
     struct started *started = (struct started *)source;
     for (size_t i = 0; i < count; i++) {
-        values[i] = sorted_get(&started->rows[partition], lw_text_bytes(keys[i]));
+        values[i] = lw_text_equal(keys[i], LW_PROGRESS_KEY)
+                        ? lw_progress_pack(started->answers, &started->shards[partition].progress)
+                        : sorted_get(&started->rows[partition], lw_text_bytes(keys[i]));
         if (values[i].data != NULL)
             values[i].data = lw_arena_copy(started->answers, values[i].data, values[i].size);
     }

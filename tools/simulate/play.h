@@ -50,7 +50,8 @@ typedef void sim_then(struct sim_world *world, void *state, const struct sim_ans
 
 struct sim_play {
     const struct lw_contract *worker;
-    unsigned weight; /* Its share of all actions. 10 is usual. */
+    const char *name; /* In place of `worker`, for a play that is about several. */
+    unsigned weight;  /* Its share of all actions. 10 is usual. */
     /* Returns the play's state, and asks what is configured. Play begins once all is answered. */
     void *(*start)(struct sim_world *world);
     /* Starts one thing for a player who is online. Others may be under way for that player. */
@@ -80,7 +81,8 @@ struct sim_stake {
 };
 
 struct sim_request {
-    const void *body; /* For any worker. It is copied, so make it in sim_scratch. */
+    const void *body;                 /* For any worker. It is copied, so make it in sim_scratch. */
+    const struct lw_contract *worker; /* Only for a body that several workers take. */
     enum sim_kind kind;
     struct sim_player *player;
     struct sim_server *server; /* By default the player's; with no player, the console. */

@@ -51,6 +51,7 @@ static void *start(struct sim_world *world)
 static bool pays_for(const struct swing *swing, const FragmentsEarned *earned, double units)
 {
     double due = swing->source->amount * units * (1 + swing->bonus_percent / PERCENT) * THOUSANDTHS;
+    due *= earned->booster_multiplier > 0 ? earned->booster_multiplier : 1;
     /* Half a thousandth for the rounding, and a little for amounts that count to six decimals. */
     return fabs((double)earned->thousandths - due) <= 0.5 + due * 1e-6 + units * 1e-2;
 }

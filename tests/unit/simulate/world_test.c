@@ -105,7 +105,7 @@ TEST(a_network_with_crashes_settles_with_nothing_lost_or_duplicated)
         assert_int_equal(report->progress.actions, 12 * 15);
         assert_true(report->staked > 0 && report->delivered > 0 && report->balances_compared > 0);
         assert_int_equal(report->progress.cases_opened, 0);
-        assert_int_equal(report->tally_count, LW_CONTRACT_COUNT);
+        assert_int_equal(report->tally_count, LW_CONTRACT_COUNT + 1); /* And the events. */
         for (size_t i = 0; i < report->tally_count; i++)
             assert_true(report->tallies[i].commands > 0);
         doubts += report->progress.doubts_settled;

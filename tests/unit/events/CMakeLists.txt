@@ -1,0 +1,1 @@
+lw_suites(unit lw_testbed lw_verify lw_workers)
