@@ -39,6 +39,24 @@ lw_verdict lw_ledger_set_debt_at(struct lw_decision *decision, const Balance *ba
 /* admin_balances.c */
 lw_rule lw_admin_import, lw_admin_revoke;
 void lw_admin_import_needs(struct lw_needs *needs);
+/* Adds a change to the reply, starting from the balance as it is. */
+lw_verdict lw_change_begin(struct lw_decision *decision, BalancesChanged *reply, const char *ledger,
+                           const char *id, BalanceChange **change);
+/* Moves the change's balance. It takes no more than there is, and notes the rest as a shortfall. */
+lw_verdict lw_change_move(struct lw_decision *decision, BalanceChange *change, int64_t delta,
+                          const char *reason);
+/* A NULL realm matches every realm. */
+bool lw_change_is_among(const BalancesChanged *changed, const char *ledger, const char *id,
+                        const char *realm);
+/* The index of the source's record of this balance. An empty record is added if there is none. */
+size_t lw_import_record(struct lw_decision *decision, ImportedBalances *imported,
+                        const BalanceChange *change, int64_t amount);
+
+/* admin_undo.c */
+enum {
+    LW_SEASON_UNDO_DAYS = 30
+};
+lw_rule lw_admin_undo, lw_admin_undo_season;
 
 /* admin_erase.c */
 lw_rule lw_admin_erase;

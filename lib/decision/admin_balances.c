@@ -23,9 +23,8 @@ static lw_verdict check_amount(struct lw_decision *decision, const Balance *bala
                            "The amount is %" PRId64 ", and cannot be negative.", balance->amount);
 }
 
-/* Starts the reply's next change, from the balance as it is. */
-static lw_verdict add_change(struct lw_decision *decision, BalancesChanged *reply,
-                             const char *ledger, const char *id, BalanceChange **change)
+lw_verdict lw_change_begin(struct lw_decision *decision, BalancesChanged *reply, const char *ledger,
+                           const char *id, BalanceChange **change)
 {
     const char *realm =
         lw_realm_resolve(decision->work, lw_worker_ledger(decision->worker, ledger), true);
@@ -41,9 +40,8 @@ static lw_verdict add_change(struct lw_decision *decision, BalancesChanged *repl
     return reply->n_changes <= LW_BALANCES_MAX ? REFUSAL_NONE : REFUSAL_TOO_LARGE;
 }
 
-/* Takes no more than there is. */
-static lw_verdict move(struct lw_decision *decision, BalanceChange *change, int64_t delta,
-                       const char *reason)
+lw_verdict lw_change_move(struct lw_decision *decision, BalanceChange *change, int64_t delta,
+                          const char *reason)
 {
     change->delta = LW_MAX(delta, -change->balance);
     change->shortfall = change->delta - delta;
@@ -58,9 +56,8 @@ static lw_verdict move(struct lw_decision *decision, BalanceChange *change, int6
     return REFUSAL_NONE;
 }
 
-/* A NULL realm matches every realm. */
-static bool has_change(const BalancesChanged *changed, const char *ledger, const char *id,
-                       const char *realm)
+bool lw_change_is_among(const BalancesChanged *changed, const char *ledger, const char *id,
+                        const char *realm)
 {
     for (size_t i = 0; i < changed->n_changes; i++)
         if (lw_text_equal(changed->changes[i]->id, id) &&
@@ -88,9 +85,8 @@ static int fit_of(struct lw_decision *decision, const Balance *record, const Bal
     return record->amount == amount ? 3 : lw_text_equal(record->realm, change->realm) ? 2 : 1;
 }
 
-/* Where the source's record of this balance is. One of nothing is added if there is none. */
-static size_t brought_before(struct lw_decision *decision, ImportedBalances *imported,
-                             const BalanceChange *change, int64_t amount)
+size_t lw_import_record(struct lw_decision *decision, ImportedBalances *imported,
+                        const BalanceChange *change, int64_t amount)
 {
     struct lw_arena *arena = decision->arena;
     size_t at = imported->n_balances;
@@ -143,7 +139,7 @@ static lw_verdict admit(struct lw_decision *decision, const Balance *given,
     const char *realm = lw_realm_resolve(decision->work, *ledger, true);
     if (realm == NULL)
         return REFUSAL_NO_REALM;
-    if (has_change(reply, given->ledger, *id, realm))
+    if (lw_change_is_among(reply, given->ledger, *id, realm))
         return lw_refuse(decision, REFUSAL_BAD_FIELD, "The %s balance '%.60s' is given twice.",
                          given->ledger, *id);
     return REFUSAL_NONE;
@@ -155,12 +151,12 @@ static lw_verdict bring(struct lw_decision *decision, ImportedBalances *imported
                         bool *anything_new)
 {
     const ImportBalances *import = LW_COMMAND(decision, ImportBalances);
-    size_t at = brought_before(decision, imported, change, amount);
+    size_t at = lw_import_record(decision, imported, change, amount);
     Balance *before = imported->balances[at];
     /* What waited for the player's name is held besides what the file listed by their UUID. */
     if (before->amount != 0 && decision->work->input->internal && !ledger->of_levels) {
         *anything_new = true;
-        return move(decision, change, amount, "import");
+        return lw_change_move(decision, change, amount, "import");
     }
     if (before->amount != 0 && is_other_file(import, imported->files[at], amount == before->amount))
         return REFUSAL_OTHER_FILE;
@@ -172,8 +168,9 @@ static lw_verdict bring(struct lw_decision *decision, ImportedBalances *imported
     }
     if (amount == before->amount)
         return REFUSAL_NONE;
-    LW_TRY(move(decision, change, amount - (ledger->of_levels ? change->balance : before->amount),
-                "import"));
+    LW_TRY(lw_change_move(decision, change,
+                          amount - (ledger->of_levels ? change->balance : before->amount),
+                          "import"));
     before->amount = amount;
     *anything_new = true;
     return REFUSAL_NONE;
@@ -200,7 +197,7 @@ lw_verdict lw_admin_import(struct lw_decision *decision)
         const char *id;
         BalanceChange *change;
         LW_TRY(admit(decision, given, reply, &ledger, &id));
-        LW_TRY(add_change(decision, reply, ledger->name, id, &change));
+        LW_TRY(lw_change_begin(decision, reply, ledger->name, id, &change));
         if (!reply->done_before)
             LW_TRY(bring(decision, imported, ledger, given->amount, change, &anything_new));
     }
@@ -225,8 +222,8 @@ static lw_verdict take_back(struct lw_decision *decision, const Balance *granted
     int64_t granted_at_ms = LW_COMMAND(decision, RevokeGrant)->granted_at_ms;
     decision->realm = lw_realm_follow(decision->work, ledger, granted->realm,
                                       granted_at_ms > 0 ? granted_at_ms : INT64_MAX);
-    LW_TRY(add_change(decision, reply, ledger->name, granted->id, &change));
-    LW_TRY(move(decision, change, -granted->amount, "revoke"));
+    LW_TRY(lw_change_begin(decision, reply, ledger->name, granted->id, &change));
+    LW_TRY(lw_change_move(decision, change, -granted->amount, "revoke"));
     if (ledger->of_levels)
         return REFUSAL_NONE;
     change->debt = lw_saturating_add(change->debt, change->shortfall);
@@ -253,7 +250,7 @@ lw_verdict lw_admin_revoke(struct lw_decision *decision)
     const Balance **due = NULL;
     size_t due_count = 0;
     for (size_t i = 0; i < revoke->n_granted; i++)
-        if (!has_change(earlier, revoke->granted[i]->ledger, revoke->granted[i]->id, NULL))
+        if (!lw_change_is_among(earlier, revoke->granted[i]->ledger, revoke->granted[i]->id, NULL))
             LW_APPEND(arena, due, due_count, revoke->granted[i]);
     if (due_count == 0) {
         earlier->done_before = true;

@@ -34,7 +34,7 @@ const Season *lw_season_overtaking(struct lw_work *work, const Balance *balance)
     const PartitionState *state = lw_partition_state(work);
     for (size_t i = state->n_seasons; i > 0; i--) {
         const Season *season = state->seasons[i - 1];
-        if (input->header->earned_at_ms < season->cutoff_ms &&
+        if (season->undone_at_ms == 0 && input->header->earned_at_ms < season->cutoff_ms &&
             season->cutoff_ms <= input->record.appended_at_ms &&
             lw_season_resets(season, balance->ledger, balance->id,
                              balance->realm[0] != '\0' ? balance->realm : work->decision.realm))

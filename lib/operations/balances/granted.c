@@ -4,8 +4,13 @@
  */
 #include "operations/balances/granted.h"
 
+#include <stdlib.h>
+
 #include "audit/event.h"
 #include "game/workers.h"
+#include "operations/balances/changed.h"
+
+#define IMPORT_ORDER_PREFIX "import:" /* Of a row that an import has for a name. */
 
 struct lead {
     struct granted_part part; /* What it is if nothing follows. */
@@ -16,7 +21,9 @@ struct search {
     struct lw_arena *arena;
     struct lw_call *call;
     const char *request_id;
+    bool any_change; /* Not only grants. */
     struct granted *granted;
+    const AuditEvent *first_root;
     struct lw_map roots;    /* By worker, subject and command: when the first was decided. */
     struct lw_map credited; /* By worker and subject: the index of its part. */
     struct lw_map leads;    /* For the next pass: by lead_key, a struct lead. */
@@ -49,20 +56,49 @@ static void follow_sent(struct search *search, const SentCommand *sent)
     add_lead(search, GRANTED_UNDER_WAY, sent->worker, sent->subject, sent->request_id);
 }
 
-/* A worker takes back each balance of an order once, so all its credits there go in one part. */
-static void add_credit(struct search *search, const AuditEvent *event, Movement *movement)
+static bool is_import(const AuditEvent *event)
+{
+    return lw_text_equal(event->command, "import_balances");
+}
+
+static const char *owner_of(struct lw_arena *arena, const AuditEvent *event)
+{
+    return lw_text_format(arena, "%s %s", event->worker, event->subject);
+}
+
+/* A worker takes back each balance of an order once, so all its movements there go in one part. */
+static struct granted_part *balances_part(struct search *search, const AuditEvent *event)
 {
     struct granted *granted = search->granted;
-    struct lw_map_entry *entry =
-        lw_map_enter(search->arena, &search->credited,
-                     lw_text_format(search->arena, "%s %s", event->worker, event->subject));
+    struct lw_arena *arena = search->arena;
+    struct lw_map_entry *entry = lw_map_enter(arena, &search->credited, owner_of(arena, event));
     if (entry->value == NULL) {
-        entry->value = lw_arena_copy(search->arena, &granted->count, sizeof granted->count);
-        LW_APPEND(search->arena, granted->parts, granted->count,
+        entry->value = lw_arena_copy(arena, &granted->count, sizeof granted->count);
+        LW_APPEND(arena, granted->parts, granted->count,
                   {GRANTED_BALANCES, event->worker, event->subject, .at_ms = event->decided_at_ms});
     }
-    struct granted_part *part = &granted->parts[*(const size_t *)entry->value];
+    return &granted->parts[*(const size_t *)entry->value];
+}
+
+static void add_credit(struct search *search, const AuditEvent *event, Movement *movement)
+{
+    struct granted_part *part = balances_part(search, event);
     LW_APPEND(search->arena, part->movements, part->movement_count, movement);
+}
+
+static void add_change(struct search *search, const AuditEvent *event)
+{
+    if (event->n_movements == 0 && event->n_debts == 0 && event_fact(event, "shortfall") == NULL)
+        return;
+    struct granted_part *part = balances_part(search, event);
+    if (part->undo == NULL)
+        part->undo = LW_NEW(search->arena, UndoChange);
+    changed_add_event(search->arena, part->undo, event);
+}
+
+static const char *order_of(const AuditEvent *event)
+{
+    return event->order_id[0] != '\0' ? event->order_id : event->request_id;
 }
 
 static void take(struct search *search, const AuditEvent *passing)
@@ -74,7 +110,9 @@ static void take(struct search *search, const AuditEvent *passing)
             add_lead(search, GRANTED_CASE, "mailbox", event->subject, event->case_ids[i]);
         return;
     }
-    for (size_t i = 0; i < event->n_movements; i++)
+    if (search->any_change)
+        add_change(search, event);
+    for (size_t i = 0; !search->any_change && i < event->n_movements; i++)
         if (event->movements[i]->delta > 0)
             add_credit(search, event, event->movements[i]);
     for (size_t i = 0; i < event->n_delivery_steps; i++) {
@@ -87,10 +125,11 @@ static void take(struct search *search, const AuditEvent *passing)
     for (size_t i = 0; i < event->n_sent; i++)
         follow_sent(search, event->sent[i]);
     if (lw_text_equal(event->outcome, "waiting"))
-        add_lead(search, GRANTED_WAITING, event->worker, event->subject, search->request_id);
+        add_lead(search, GRANTED_WAITING, event->worker, event->subject, order_of(event));
 }
 
-bool granted_is_grant(const AuditEvent *event)
+/* An admin command, which no worker lists itself, counts as a query. */
+static enum lw_command_kind kind_of(const AuditEvent *event)
 {
     const struct lw_worker *worker = lw_worker_named(event->worker);
     const ProtobufCFieldDescriptor *field =
@@ -99,7 +138,34 @@ bool granted_is_grant(const AuditEvent *event)
                        : NULL;
     const struct lw_command *command =
         field != NULL ? lw_worker_command(worker, field->descriptor) : NULL;
-    return command != NULL && command->kind == LW_GRANT;
+    return command != NULL ? command->kind : LW_QUERY;
+}
+
+bool granted_is_grant(const AuditEvent *event)
+{
+    return kind_of(event) == LW_GRANT;
+}
+
+/* A request that did nothing but move its subject's balances, such as a take. */
+static bool only_moved_balances(const AuditEvent *event)
+{
+    return kind_of(event) == LW_REQUEST && event->n_movements > 0 && event->n_flows == 0 &&
+           event->n_rolls == 0 && event->n_sent == 0 && event->n_delivery_steps == 0;
+}
+
+static void note_sender(struct search *search, const AuditEvent *event)
+{
+    static const int64_t action_ms = INT64_C(60) * 60 * 1000;
+    if (search->first_root == NULL) {
+        search->first_root = lw_message_clone(search->arena, event);
+        search->granted->is_one_action = true;
+    }
+    const AuditEvent *first = search->first_root;
+    bool imports = is_import(event) || lw_text_starts_with(event->order_id, IMPORT_ORDER_PREFIX);
+    search->granted->is_one_action &=
+        imports || (lw_text_equal(event->actor, first->actor) &&
+                    lw_text_equal(event->server_id, first->server_id) &&
+                    llabs(event->decided_at_ms - first->decided_at_ms) <= action_ms);
 }
 
 /* A receipt that names no lines could expire, so its id may since have been another order's. */
@@ -107,13 +173,13 @@ static bool take_root(struct search *search, const AuditEvent *event)
 {
     static const int64_t receipt_life_ms = INT64_C(14) * 24 * 60 * 60 * 1000;
     struct lw_arena *arena = search->arena;
-    if (lw_text_equal(event->command, "import_balances"))
+    if (is_import(event) && !search->any_change)
         return lw_fail(search->call, LW_FAIL_REFUSED,
-                       "The id %s is an import's. To take it back, import the same rows with the "
-                       "value 0, with --correct or its --source.",
+                       "The id %s is an import's. `lootworks undo` takes it back.",
                        search->request_id);
-    if (event->refusal != NULL || !granted_is_grant(event) ||
-        lw_text_equal(event->outcome, "taken_before"))
+    bool counts = granted_is_grant(event) ||
+                  (search->any_change && (is_import(event) || only_moved_balances(event)));
+    if (event->refusal != NULL || !counts || lw_text_equal(event->outcome, "taken_before"))
         return true;
     const char *key =
         lw_text_format(arena, "%s %s %s", event->worker, event->subject, event->command);
@@ -123,7 +189,8 @@ static bool take_root(struct search *search, const AuditEvent *event)
                        "The id %s was used for two grants to %s, weeks apart. Choose one with "
                        "--from or --to.",
                        search->request_id, event->subject);
-    int64_t at_ms = event->n_order_lines == 0 ? event->decided_at_ms : 0;
+    int64_t at_ms = event->n_order_lines == 0 && !is_import(event) ? event->decided_at_ms : 0;
+    note_sender(search, event);
     lw_map_put(arena, &search->roots, key, lw_arena_copy(arena, &at_ms, sizeof at_ms));
     search->granted->is_placed_order |= lw_text_equal(event->command, "place_order");
     take(search, event);
@@ -135,8 +202,9 @@ static bool is_root(const struct search *search, const AuditEvent *event)
 {
     if (event->origin[0] != '\0')
         return lw_text_equal(event->request_id, search->request_id);
-    return lw_text_equal(event->order_id[0] != '\0' ? event->order_id : event->request_id,
-                         search->request_id);
+    return lw_text_equal(order_of(event), search->request_id) ||
+           (search->any_change && lw_text_starts_with(event->order_id, IMPORT_ORDER_PREFIX) &&
+            lw_text_equal(event->request_id, search->request_id));
 }
 
 static bool find_roots(struct search *search, const struct audit_query *query)
@@ -149,9 +217,9 @@ static bool find_roots(struct search *search, const struct audit_query *query)
         return false;
     return search->roots.count > 0 ||
            lw_fail(search->call, LW_FAIL_NOT_FOUND,
-                   "The audit log has no applied grant with the request id '%s'. `lootworks "
+                   "The audit log has no applied %s with the request id '%s'. `lootworks "
                    "trace` shows what else had that id.",
-                   search->request_id);
+                   search->any_change ? "give, take, set or import" : "grant", search->request_id);
 }
 
 static bool reach(const struct lw_map *leads, struct audit_log *log, const AuditEvent *event,
@@ -210,16 +278,19 @@ static bool follow_leads(struct search *search, struct audit_query query)
     return lw_audit_close(search->call, &log);
 }
 
-bool granted_find(struct lw_call *call, struct audit_query query, const char *request_id,
-                  struct granted *granted)
+static bool find(struct lw_call *call, struct audit_query query, const char *request_id,
+                 bool any_change, struct granted *granted)
 {
     struct lw_arena *arena = call->arena;
     query.store = call->session->audit;
     *granted = (struct granted){0};
     if (*request_id == '\0')
         return lw_fail(call, LW_FAIL_BAD_INPUT, "The id is empty.");
-    struct search search = {
-        .arena = arena, .call = call, .request_id = request_id, .granted = granted};
+    struct search search = {.arena = arena,
+                            .call = call,
+                            .request_id = request_id,
+                            .any_change = any_change,
+                            .granted = granted};
     struct lw_map root = {0};
     lw_map_put(arena, &root, request_id, request_id);
     query.ids = &root;
@@ -227,4 +298,16 @@ bool granted_find(struct lw_call *call, struct audit_query query, const char *re
     while (ok && search.leads.count > 0)
         ok = follow_leads(&search, query);
     return ok;
+}
+
+bool granted_find(struct lw_call *call, struct audit_query query, const char *request_id,
+                  struct granted *granted)
+{
+    return find(call, query, request_id, false, granted);
+}
+
+bool granted_find_change(struct lw_call *call, struct audit_query query, const char *request_id,
+                         struct granted *granted)
+{
+    return find(call, query, request_id, true, granted);
 }

@@ -3,6 +3,7 @@
 
 #include "audit/log.h"
 #include "operations/call.h"
+#include "proto/admin.h"
 
 enum granted_kind {
     GRANTED_BALANCES,
@@ -21,19 +22,26 @@ struct granted_part {
     size_t good_count;
     Movement **movements; /* All credits. */
     size_t movement_count;
-    int64_t at_ms; /* Of the first credit. */
+    int64_t at_ms;    /* Of the first credit. */
+    UndoChange *undo; /* From granted_find_change, in place of the movements. */
 };
 
 /* In the call's arena. */
 struct granted {
     struct granted_part *parts;
     size_t count;
+    bool
+        is_one_action; /* It is an import, or one actor on one server sent it all within an hour. */
     bool is_placed_order; /* The mailbox has a record of it: see orders/order.h. */
 };
 
 /* An id that no grant had is an error. A grant that gave nothing has no parts. */
 bool granted_find(struct lw_call *call, struct audit_query query, const char *request_id,
                   struct granted *granted);
+
+/* The same for any give, take, set or import. Its balances are in each part's `undo`. */
+bool granted_find_change(struct lw_call *call, struct audit_query query, const char *request_id,
+                         struct granted *granted);
 
 bool granted_is_grant(const AuditEvent *event);
 

@@ -26,6 +26,13 @@ static const void *revoke_balances(struct lw_call *call, const char *id,
     return revoke;
 }
 
+static const void *undo_balances(struct lw_call *call, const char *id, UndoChange *undo)
+{
+    undo->change_id = LW_BORROW(id);
+    undo->reason = lw_call_reason(call);
+    return undo;
+}
+
 static const void *revoke_delivery(struct lw_call *call, const char *id,
                                    const struct granted_part *part)
 {
@@ -52,11 +59,12 @@ static const void *command_for(struct lw_call *call, const char *id,
 {
     switch (part->kind) {
     case GRANTED_BALANCES:
-        return revoke_balances(call, id, part);
+        return part->undo != NULL ? undo_balances(call, id, part->undo)
+                                  : revoke_balances(call, id, part);
     case GRANTED_DELIVERY:
         return revoke_delivery(call, id, part);
     case GRANTED_WAITING:
-        return cancel_waiting(call, id);
+        return cancel_waiting(call, part->id);
     case GRANTED_CASE:
         lw_fail(call, LW_FAIL_REFUSED,
                 "A worker refused it, so it is the case %s. Discard that case.", part->id);
@@ -93,6 +101,8 @@ static bool revoke_parts(struct lw_call *call, const char *id, struct granted gr
     for (size_t i = 0; i < count; i++) {
         if (requests[i].header == NULL)
             asked[i]->failure = unanswered;
+        else if (asked[i]->part.undo != NULL && lw_was_settled(&requests[i]))
+            asked[i]->result = LW_NEW(call->arena, BalancesChanged);
         else if (!lw_all_applied(call, &requests[i], 1))
             asked[i]->failure = call->failure;
         else
@@ -122,9 +132,18 @@ static bool choose_parts(struct lw_call *call, const struct lw_revoke_request *r
             granted->parts[kept++] = granted->parts[i];
     }
     granted->count = kept;
-    return kept > 0 || lw_fail(call, LW_FAIL_NOT_FOUND,
-                               "That request gave %s nothing that could be taken back.",
-                               player != NULL ? player : "anyone");
+    return kept > 0 ||
+           lw_fail(call, LW_FAIL_NOT_FOUND, "That request left nothing to take back from %s.",
+                   player != NULL ? player : "anyone");
+}
+
+static bool take_back(struct lw_call *call, const struct lw_revoke_request *request,
+                      struct granted granted, struct lw_revoked *revoked)
+{
+    return choose_parts(call, request, &granted) &&
+           (!granted.is_placed_order || request->player != NULL ||
+            lw_order_mark(call, request->id, ORDER_MARK_REFUNDED, false) != NULL) &&
+           revoke_parts(call, request->id, granted, revoked);
 }
 
 bool lw_revoke(struct lw_call *call, struct lw_revoke_request request, struct lw_revoked *revoked)
@@ -132,10 +151,17 @@ bool lw_revoke(struct lw_call *call, struct lw_revoke_request request, struct lw
     *revoked = (struct lw_revoked){0};
     struct granted granted;
     return granted_find(call, request.log, request.id, &granted) &&
-           choose_parts(call, &request, &granted) &&
-           (!granted.is_placed_order || request.player != NULL ||
-            lw_order_mark(call, request.id, ORDER_MARK_REFUNDED, false) != NULL) &&
-           revoke_parts(call, request.id, granted, revoked);
+           take_back(call, &request, granted, revoked);
+}
+
+bool lw_undo(struct lw_call *call, struct lw_revoke_request request, struct lw_revoked *undone)
+{
+    *undone = (struct lw_revoked){0};
+    struct granted granted;
+    if (!granted_find_change(call, request.log, request.id, &granted))
+        return false;
+    request.all |= granted.is_one_action;
+    return take_back(call, &request, granted, undone);
 }
 
 bool lw_revoke_waiting(struct lw_call *call, const char *name, const char *id,
@@ -143,7 +169,7 @@ bool lw_revoke_waiting(struct lw_call *call, const char *name, const char *id,
 {
     *revoked = (struct lw_revoked){0};
     struct granted_part part = {GRANTED_WAITING, "mailbox",
-                                .subject = lw_name_subject(call->arena, name)};
+                                .subject = lw_name_subject(call->arena, name), .id = id};
     if (part.subject == NULL)
         return lw_fail(call, LW_FAIL_BAD_INPUT,
                        "'%s' is no player's name, and only a grant to a name waits. Use "

@@ -1,4 +1,4 @@
-/* Takes back what an order gave. What is already spent becomes a debt. */
+/* Takes back what an order gave, or undoes any change. What is already spent becomes a debt. */
 #pragma once
 
 #include "operations/balances/granted.h"
@@ -29,6 +29,13 @@ struct lw_revoked {
  */
 bool lw_revoke(struct lw_call *call, struct lw_revoke_request request, struct lw_revoked *revoked);
 
-/* The same for an order that still waits for a name. It does not read the log. */
+/*
+ * The same for any give, take, set or import: each balance moves by the opposite of what the change
+ * did. A balance that a season has reset since is left alone. `all` is implied if the change was
+ * one action, such as an import or a compensation. A player who was erased since is left out.
+ */
+bool lw_undo(struct lw_call *call, struct lw_revoke_request request, struct lw_revoked *undone);
+
+/* lw_revoke for an order that still waits for a name. It does not read the log. */
 bool lw_revoke_waiting(struct lw_call *call, const char *name, const char *id,
                        struct lw_revoked *revoked);

@@ -60,7 +60,8 @@ static const Season *season_named(const PartitionState *state, const char *name)
     return NULL;
 }
 
-static bool await_sweep(struct lw_call *call, const char *worker, const char *name, uint64_t *swept)
+bool lw_season_await_sweep(struct lw_call *call, const char *worker, const char *name,
+                           uint64_t *swept)
 {
     struct lw_names subjects;
     if (!lw_partition_subjects(call, worker, &subjects))
@@ -88,19 +89,25 @@ static bool await_sweep(struct lw_call *call, const char *worker, const char *na
     return answers != NULL;
 }
 
+void lw_season_count(struct lw_season_loss *losses, size_t count, const char *ledger,
+                     const char *id, int64_t amount)
+{
+    for (struct lw_season_loss *loss = losses; loss < losses + count; loss++) {
+        if (amount == 0 || !lw_text_equal(loss->part->ledger, ledger) ||
+            (loss->part->id[0] != '\0' && !lw_text_equal(loss->part->id, id)))
+            continue;
+        loss->balances++;
+        loss->amount += amount;
+    }
+}
+
 static bool add_losses(void *context, const struct scan_row *row)
 {
     const struct lw_season_at_worker *at = context;
     const Head *head = scan_head(row);
     for (size_t i = 0; head != NULL && i < head->n_balances; i++) {
         const Balance *balance = head->balances[i];
-        for (struct lw_season_loss *loss = at->losses; loss < at->losses + at->loss_count; loss++) {
-            if (!lw_text_equal(loss->part->ledger, balance->ledger) ||
-                (loss->part->id[0] != '\0' && !lw_text_equal(loss->part->id, balance->id)))
-                continue;
-            loss->balances++;
-            loss->amount += balance->amount;
-        }
+        lw_season_count(at->losses, at->loss_count, balance->ledger, balance->id, balance->amount);
     }
     return true;
 }
@@ -116,7 +123,7 @@ static bool conclude(struct lw_call *call, const struct lw_request *request,
         return lw_fail(call, LW_FAIL_REFUSED, "The %s worker did not answer with the season.",
                        at->worker);
     if (!call->dry_run)
-        return await_sweep(call, at->worker, start->name, &at->swept);
+        return lw_season_await_sweep(call, at->worker, start->name, &at->swept);
     if (at->season->started_at_ms != 0)
         return true;
     for (size_t i = 0; i < at->season->n_resets; i++)

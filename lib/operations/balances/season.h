@@ -33,3 +33,11 @@ bool lw_season_start(struct lw_call *call, const char *name, struct lw_names res
 
 /* By worker, oldest first. */
 bool lw_seasons_list(struct lw_call *call, struct lw_seasons *seasons);
+
+/* Waits until the season has reached every player of that worker. */
+bool lw_season_await_sweep(struct lw_call *call, const char *worker, const char *name,
+                           uint64_t *swept);
+
+/* Adds a balance's amount to each of these resets that covers it. */
+void lw_season_count(struct lw_season_loss *losses, size_t count, const char *ledger,
+                     const char *id, int64_t amount);

@@ -42,43 +42,43 @@ struct lw_request *lw_ask_each(struct lw_call *call, const struct lw_map *player
     return ask_each(call, players, body, false);
 }
 
-static bool refuse(struct lw_call *call, const struct lw_request *request, const char *typed,
-                   const char *consequence)
+bool lw_grant_accepted(struct lw_call *call, const struct lw_request *grant, const char *player,
+                       bool is_check)
 {
-    const Refusal *refusal = request->header->refusal;
-    lw_fail(call, LW_FAIL_REFUSED, "Refused (%s) for %s, %s: %s", refusal->code, typed, consequence,
-            refusal->message);
-    call->failure.refusal = refusal;
+    const Refusal *refusal = grant->header->refusal;
+    /* A worker that knows no dry runs answers one with TOO_OLD. */
+    if (refusal == NULL || lw_was_settled(grant) || (is_check && lw_refused_as(grant, "TOO_OLD")))
+        return true;
+    lw_fail(call, LW_FAIL_REFUSED, "Refused (%s) for %s, %s: %s", refusal->code, player,
+            is_check ? "so nobody got anything" : "though others were paid", refusal->message);
+    call->failure.refusal = lw_message_clone(call->arena, refusal);
     return false;
+}
+
+static bool grant_each(struct lw_call *call, const struct lw_map *players, const void *body,
+                       bool is_check, size_t *paid_before)
+{
+    *paid_before = 0;
+    const struct lw_request *grants = ask_each(call, players, body, is_check);
+    for (size_t i = 0; grants != NULL && i < players->count; i++) {
+        *paid_before += grants[i].header->repeated ? 1 : 0;
+        if (!lw_grant_accepted(call, &grants[i], players->entries[i].value, is_check))
+            return false;
+    }
+    return grants != NULL;
 }
 
 bool lw_grant_check_each(struct lw_call *call, const struct lw_map *players, const void *body,
                          size_t *paid_before)
 {
-    *paid_before = 0;
-    const struct lw_request *checks = ask_each(call, players, body, true);
-    for (size_t i = 0; checks != NULL && i < players->count; i++) {
-        *paid_before += checks[i].header->repeated ? 1 : 0;
-        /* TOO_OLD comes from a worker that knows no dry runs. */
-        if (checks[i].header->refusal != NULL && !lw_was_settled(&checks[i]) &&
-            !lw_refused_as(&checks[i], "TOO_OLD"))
-            return refuse(call, &checks[i], players->entries[i].value, "so nobody got anything");
-    }
-    return checks != NULL;
+    return grant_each(call, players, body, true, paid_before);
 }
 
 bool lw_grant_to_each(struct lw_call *call, const struct lw_map *players, const void *body,
                       size_t *paid_before)
 {
-    if (!lw_grant_check_each(call, players, body, paid_before))
-        return false;
-    if (call->dry_run)
-        return true;
-    const struct lw_request *grants = lw_ask_each(call, players, body);
-    for (size_t i = 0; grants != NULL && i < players->count; i++)
-        if (grants[i].header->refusal != NULL && !lw_was_settled(&grants[i]))
-            return refuse(call, &grants[i], players->entries[i].value, "though others were paid");
-    return grants != NULL;
+    return grant_each(call, players, body, true, paid_before) &&
+           (call->dry_run || grant_each(call, players, body, false, paid_before));
 }
 
 bool lw_player_names(struct lw_call *call, struct lw_names players, const char ***names)

@@ -31,5 +31,9 @@ bool lw_grant_check_each(struct lw_call *call, const struct lw_map *players, con
 bool lw_grant_to_each(struct lw_call *call, const struct lw_map *players, const void *body,
                       size_t *paid_before);
 
+/* Fails, naming the player, if one of many grants was refused. A check is a dry run before all. */
+bool lw_grant_accepted(struct lw_call *call, const struct lw_request *grant, const char *player,
+                       bool is_check);
+
 /* The name of each player's latest join, or "". It is set even after a failure. */
 bool lw_player_names(struct lw_call *call, struct lw_names players, const char ***names);

@@ -74,7 +74,8 @@ static void check_debt(struct lw_verifier *verifier, const Movement *debt)
     if (lw_text_equal(event->command, "realm_move"))
         explained = true; /* check_realms compares what left with what arrived. */
     else if (debt->delta > 0)
-        explained = lw_text_equal(event->command, "revoke_grant");
+        explained = lw_text_equal(event->command, "revoke_grant") ||
+                    lw_text_equal(event->command, "undo_change");
     else if (lw_text_equal(debt->reason, "repaid"))
         explained = sum_for(event->debts, event->n_debts, debt, "repaid") ==
                     sum_for(event->movements, event->n_movements, debt, "debt");

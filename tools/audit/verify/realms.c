@@ -8,8 +8,9 @@
 /* These name their balances themselves, or use the realm of an earlier command. */
 static bool may_cross_realms(const AuditEvent *event, const Movement *movement)
 {
-    static const char *const COMMANDS[] = {"realm_move",    "import_balances", "revoke_grant",
-                                           "erase_subject", "reveal_opening",  "end_challenge"};
+    static const char *const COMMANDS[] = {"realm_move",   "import_balances", "revoke_grant",
+                                           "undo_change",  "erase_subject",   "reveal_opening",
+                                           "end_challenge"};
     for (size_t i = 0; i < LW_COUNT(COMMANDS); i++)
         if (lw_text_equal(event->command, COMMANDS[i]))
             return true;

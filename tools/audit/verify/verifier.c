@@ -138,9 +138,10 @@ static bool is_one_of(const char *command, const char *const *commands, size_t c
 static bool is_idempotent(const char *command)
 {
     static const char *const COMMANDS[] = {
-        "import_balances", "revoke_grant",         "start_season",   "erase_subject",
-        "revoke_delivery", "cancel_waiting_grant", "forget_damager", "close_order",
-        "change_realms",   "end_booster",          "end_dice_period"};
+        "import_balances", "revoke_grant",  "undo_change",     "undo_season",
+        "start_season",    "erase_subject", "revoke_delivery", "cancel_waiting_grant",
+        "forget_damager",  "close_order",   "change_realms",   "end_booster",
+        "end_dice_period"};
     return is_one_of(command, COMMANDS, LW_COUNT(COMMANDS));
 }
 

@@ -1,4 +1,4 @@
-/* `revoke`, and `grants`: those that wait for a name. */
+/* `revoke`, `undo`, and `grants`: those that wait for a name. */
 #include "operations/balances/revoke.h"
 
 #include "audit/event.h"
@@ -47,6 +47,46 @@ static void print_withdrawn(struct cli_call *call, const struct granted_part *pa
         cli_print(call, "  - %s\n", event_good_text(call->arena, part->goods[i]));
 }
 
+static void print_undone(struct cli_call *call, const char *player, const BalancesChanged *changed)
+{
+    struct lw_arena *arena = call->arena;
+    const char *lead = changed->done_before ? "Undone before"
+                       : call->op->dry_run  ? "Would undo"
+                                            : "Undone";
+    if (changed->n_changes == 0)
+        cli_print(call, "%s was erased since, so nothing of it is left.\n", player);
+    for (size_t i = 0; i < changed->n_changes; i++) {
+        const BalanceChange *change = changed->changes[i];
+        const char *name = event_balance_name(
+            arena, &(Movement){.ledger = change->ledger, .id = change->id, .realm = change->realm});
+        if (change->reset_by[0] != '\0')
+            cli_print(call, "Left alone for %s: %s, which the season '%s' has reset since.\n",
+                      player, name, change->reset_by);
+        else
+            cli_print(call, "%s for %s: %s%s %s, which leaves %s.\n", lead, player,
+                      change->delta > 0 ? "+" : "",
+                      event_amount_text(arena, change->ledger, change->delta), name,
+                      event_amount_text(arena, change->ledger, change->balance));
+        if (change->shortfall > 0)
+            cli_print(call, "  Another %s had been spent. The player's debt is %s.\n",
+                      event_amount_text(arena, change->ledger, change->shortfall),
+                      event_amount_text(arena, change->ledger, change->debt));
+    }
+}
+
+/* Protobuf's mapping makes 64-bit numbers strings, and scripts expect numbers. */
+static void put_numbers(json_t *json, const BalancesChanged *changed)
+{
+    for (size_t i = 0; i < changed->n_changes; i++) {
+        const BalanceChange *change = changed->changes[i];
+        json_object_update_new(json_array_get(json_object_get(json, "changes"), i),
+                               json_pack("{s:I, s:I, s:I, s:I}", "delta", (json_int_t)change->delta,
+                                         "balance", (json_int_t)change->balance, "shortfall",
+                                         (json_int_t)change->shortfall, "debt",
+                                         (json_int_t)change->debt));
+    }
+}
+
 static bool show_parts(struct cli_call *call, bool succeeded, const struct lw_revoked *revoked)
 {
     json_t *parts = json_array();
@@ -65,7 +105,11 @@ static bool show_parts(struct cli_call *call, bool succeeded, const struct lw_re
         if (part->kind == GRANTED_DELIVERY)
             json_object_set_new(json, "delivery_id", lw_json_string(part->id));
         json_array_append_new(parts, json);
-        if (part->kind == GRANTED_BALANCES)
+        if (part->undo != NULL)
+            put_numbers(json, each->result);
+        if (part->undo != NULL)
+            print_undone(call, part->subject, each->result);
+        else if (part->kind == GRANTED_BALANCES)
             print_changes(call, part->subject, each->result);
         else
             print_withdrawn(call, part, each->result);
@@ -73,13 +117,23 @@ static bool show_parts(struct cli_call *call, bool succeeded, const struct lw_re
     return succeeded;
 }
 
-static bool revoke_grant(struct cli_call *call)
+static bool take_back(struct cli_call *call, __typeof__(lw_revoke) *operation)
 {
     struct lw_revoke_request request = {cli_text(call, "REQUEST-ID"), cli_text(call, "--player"),
                                         .all = cli_has(call, "--all")};
     struct lw_revoked revoked;
     return cli_audit_query(call, &request.log) &&
-           show_parts(call, lw_revoke(call->op, request, &revoked), &revoked);
+           show_parts(call, operation(call->op, request, &revoked), &revoked);
+}
+
+static bool revoke_grant(struct cli_call *call)
+{
+    return take_back(call, lw_revoke);
+}
+
+static bool undo(struct cli_call *call)
+{
+    return take_back(call, lw_undo);
 }
 
 static const char *grant_text(struct lw_arena *arena, const GrantByName *grant)
@@ -144,6 +198,24 @@ CLI_TOPIC(revoke, "Support",
               .examples = {"revoke order-1842 --reason chargeback --from 90d --dry-run"},
               .reach = CLI_CHANGES,
               .run = revoke_grant,
+          },
+          {
+              .words = "undo",
+              .arguments = "REQUEST-ID",
+              .summary = "Undo a give, a take, a set, an import or a compensation, once",
+              .help = "Each balance moves by the opposite of what that change did, so whatever "
+                      "happened since stays. What is already spent becomes a debt. Deliveries that "
+                      "are still pending and grants that still wait for a name are withdrawn. "
+                      "--dry-run shows the outcome first. A repeat changes nothing more.",
+              .flags = {CLI_REQUIRED_REASON_FLAG,
+                        {"--player", "PLAYER", "only this player's part"},
+                        {"--all", NULL, "every player's, even if different senders used the id",
+                         .excludes = "--player"},
+                        AUDIT_TIME_FLAGS,
+                        AUDIT_FILE_FLAG},
+              .examples = {"undo cli-5f3a90c1d27be04a55e1 --reason wrong-player --dry-run"},
+              .reach = CLI_CHANGES,
+              .run = undo,
           },
           {
               .words = "grants list",

@@ -1,0 +1,71 @@
+/* Keeps up to twice the limit in memory, and drops the smaller half whenever that fills. */
+#include "operations/balances/top.h"
+
+#include <stdlib.h>
+
+#include "base/checked.h"
+#include "operations/state/scan.h"
+
+struct search {
+    struct lw_call *call;
+    const LedgerPart *part;
+    size_t limit;
+    struct lw_top *top;
+    int64_t least; /* No smaller amount can be among the top. */
+};
+
+static int by_amount(const void *a, const void *b)
+{
+    const struct lw_top_entry *first = a, *second = b;
+    if (first->amount != second->amount)
+        return first->amount > second->amount ? -1 : 1;
+    int order = strcmp(first->player, second->player);
+    return order != 0 ? order : strcmp(first->realm, second->realm);
+}
+
+static void keep_largest(struct search *search)
+{
+    struct lw_top *top = search->top;
+    qsort(top->entries, top->count, sizeof *top->entries, by_amount);
+    top->count = LW_MIN(top->count, search->limit);
+    if (top->count == search->limit)
+        search->least = top->entries[top->count - 1].amount;
+}
+
+static bool visit(void *context, const struct scan_row *row)
+{
+    struct search *search = context;
+    struct lw_call *call = search->call;
+    const Head *head = scan_head(row);
+    for (size_t i = 0; head != NULL && i < head->n_balances; i++) {
+        const Balance *balance = head->balances[i];
+        if (balance->amount < search->least ||
+            !lw_text_equal(balance->ledger, search->part->ledger) ||
+            !lw_text_equal_any_case(balance->id, search->part->id) ||
+            (call->realm != NULL && balance->realm[0] != '\0' &&
+             !lw_text_equal_any_case(balance->realm, call->realm)))
+            continue;
+        search->top->entries[search->top->count++] =
+            (struct lw_top_entry){lw_text_copy(call->arena, row->subject),
+                                  lw_text_copy(call->arena, balance->realm), balance->amount};
+        if (search->top->count == 2 * search->limit)
+            keep_largest(search);
+    }
+    return true;
+}
+
+bool lw_top(struct lw_call *call, const char *balance, size_t limit, struct lw_top *top)
+{
+    LW_ASSERT(limit > 0);
+    *top = (struct lw_top){LW_ALLOC(call->arena, struct lw_top_entry, 2 * limit), 0};
+    LedgerPart *part;
+    const struct lw_worker *worker;
+    if (!lw_ledger_part_parse(call, balance, &part, &worker))
+        return false;
+    struct search search = {call, part, limit, top, 0};
+    if (!scan_rows(call,
+                   &(struct scan){worker->contract->name, NULL, scan_wants_heads, visit, &search}))
+        return false;
+    keep_largest(&search);
+    return true;
+}

@@ -1,0 +1,21 @@
+/* The largest balances of any ledger. */
+#pragma once
+
+#include "operations/workers.h"
+
+struct lw_top_entry {
+    const char *player; /* A UUID. */
+    const char *realm;  /* "" in a ledger that all realms share. */
+    int64_t amount;
+};
+
+struct lw_top {
+    struct lw_top_entry *entries; /* The largest first. Equal ones are in order of UUID. */
+    size_t count;
+};
+
+/*
+ * The balance is "coins" or "keys:vote". With a realm in the call, other realms' balances are left
+ * out. It reads the state topic, so no worker need run, and its cost follows the number of players.
+ */
+bool lw_top(struct lw_call *call, const char *balance, size_t limit, struct lw_top *top);
