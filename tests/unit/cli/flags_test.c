@@ -87,9 +87,9 @@ static bool is_about_balances(const struct cli_verb *verb)
 
 static bool has_a_realm(const struct cli_verb *verb)
 {
-    return is_listed(
-               "|item give|coins give|crate open|boss spawn|boss hit|mailbox reissue|orders place|",
-               verb->words) ||
+    return is_listed("|compensate|season undo|coins top|item give|coins give|crate open|boss "
+                     "spawn|boss hit|mailbox reissue|orders place|",
+                     verb->words) ||
            filters_the_log(verb) ||
            is_listed("|audit outliers|boss list|cases resolve|", verb->words) ||
            is_about_balances(verb);
