@@ -79,13 +79,22 @@ static const char *read_day(const char *text, const char *const *formats, size_t
     return NULL;
 }
 
+char *lw_date_plain_text(struct lw_arena *arena, const char *text)
+{
+    static const struct lw_token SIGNS[] = {
+        {"\u00a0", " "}, {"\u202f", " "}, {"\u2009", " "}, {"\t", " "},    {"\u2011", "-"},
+        {"\u2013", "-"}, {"\u2014", "-"}, {"\u2212", "-"}, {"a.m.", "am"}, {"p.m.", "pm"},
+    };
+    return lw_text_trim(arena, lw_text_fill(arena, text, SIGNS, LW_COUNT(SIGNS)));
+}
+
 /* Blanks what carries no meaning: commas, brackets, and the "st" of "1st". */
 static char *tidied(struct lw_arena *arena, const char *text)
 {
     static const char *const ORDINALS[] = {"st", "nd", "rd", "th"};
-    char *copy = lw_text_copy(arena, text);
+    char *copy = lw_date_plain_text(arena, text);
     for (char *at = copy; *at != '\0'; at++) {
-        if (strchr(",[]()\t", *at) != NULL)
+        if (strchr(",[]()", *at) != NULL)
             *at = ' ';
         for (size_t i = 0; isdigit((unsigned char)*at) && i < LW_COUNT(ORDINALS); i++)
             if (after_word(at + 1, ORDINALS[i]) != NULL)

@@ -17,6 +17,9 @@ struct lw_date {
 const char *lw_date_parse(struct lw_arena *arena, const char *text, const struct lw_zone *zone,
                           struct lw_date *date);
 
+/* Turns the no-break spaces and long dashes of text from a web page into plain ones. */
+char *lw_date_plain_text(struct lw_arena *arena, const char *text);
+
 /*
  * Reads "18:00", "18:00:30", "6pm", "6:30 PM", "18h30", "noon" or "24:00" at the start of the text,
  * as milliseconds since midnight. Returns what follows it, or NULL if there is no time.

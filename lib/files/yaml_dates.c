@@ -33,7 +33,7 @@ int64_t lw_yaml_time_of_day(const struct lw_yaml *node, const char *path, int64_
     if (text[0] == '\0')
         return fallback_ms;
     int64_t ms;
-    const char *rest = lw_date_read_time(text, &ms);
+    const char *rest = lw_date_read_time(lw_date_plain_text(lw_yaml_arena(node), text), &ms);
     if (rest != NULL && rest[0] == '\0')
         return ms;
     lw_yaml_error(lw_yaml_at(node, path), "Write a time of day such as 18:00 or 6pm.");

@@ -35,8 +35,7 @@ static bool take_word(const char **text, const char *word)
 
 static bool take_dash(const char **text)
 {
-    return take_word(text, "-") || take_word(text, "\u2013") || take_word(text, "to") ||
-           take_word(text, "until");
+    return take_word(text, "-") || take_word(text, "to") || take_word(text, "until");
 }
 
 /* Monday is 0. "Tues" and "Saturdays" count too. */
@@ -141,7 +140,7 @@ static const char *entry_text(struct lw_arena *arena, const struct lw_yaml *entr
 
 static void read_entry(const struct lw_yaml *entry, struct spans *spans)
 {
-    const char *text = entry_text(spans->arena, entry);
+    const char *text = lw_date_plain_text(spans->arena, entry_text(spans->arena, entry));
     if (strlen(text) > ENTRY_MAX_BYTES ||
         (!read_long_span(text, spans) && !read_daily_spans(text, spans)))
         lw_yaml_error(entry, "Write weekly hours as 'Sat-Sun', 'Mon-Fri 18:00-20:00' or "

@@ -108,7 +108,7 @@ lw_verdict crates_claim_stock(struct lw_decision *decision)
     if (answer->won) {
         count->won++;
         count->last_won_ms = decision->now_ms;
-        count->last_opening_id = claim->opening_id;
+        count->last_opening = lw_order_hash(lw_text_bytes(claim->opening_id));
         /* The copy goes first, so that the winner's own partition has it before the answer. */
         store(decision, counts, claim->cooldown_ms > 0 || left_of(count, claim->limit) <= PLENTY);
     }
@@ -134,7 +134,7 @@ lw_verdict crates_return_stock(struct lw_decision *decision)
     for (size_t i = 0; i < returned->n_rewards; i++) {
         StockCount *count = count_of(decision->arena, counts, returned->rewards[i]);
         count->won = LW_MAX(count->won - 1, 0);
-        if (lw_text_equal(count->last_opening_id, returned->opening_id))
+        if (count->last_opening == lw_order_hash(lw_text_bytes(returned->opening_id)))
             count->last_won_ms = 0;
         lw_audit_fact(decision, "stock", "%s", count->reward);
     }
