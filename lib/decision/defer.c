@@ -13,6 +13,7 @@ void lw_defer(struct lw_decision *decision)
 {
     LW_ASSERT(decision->work->input != NULL && decision->work->input->kind == LW_REQUEST);
     decision->work->deferred = true;
+    decision->work->reply = NULL; /* Or a dry run would send what the rule had replied so far. */
 }
 
 bool lw_defer_add_listener(const struct lw_work *work, DeferredResult *deferred)

@@ -2,12 +2,11 @@
  * An opening that needs other subjects, for its cost or for limited stock:
  *
  *     reserve --> charge coins --> charge fragments --> reserved, until the reveal
- *     reveal ---> draw --> a limited reward? --> claim --> won: draw the next
- *                  |                                  \--> sold out: draw this one again
- *                  \--> all are drawn: pay
+ *     reveal ---> draw --> any limited rewards? --> claim them --> all are granted: pay
+ *                                                              \-> one is sold out: draw from there
  *
- * The opening waits in its row at each charge and claim, and the request's result is deferred. A
- * crate with stock draws only once the opening can no longer be cancelled. So nobody holds stock
+ * The opening waits in its row at each charge and claim, and the request's result is deferred. It
+ * draws only once it can no longer be cancelled. So nobody holds stock
  * during a show, or learns a draw without paying for it. An answer that arrives after its opening
  * has ended is undone, so an opening may end at any point.
  */
@@ -61,16 +60,21 @@ static bool charge(struct lw_decision *decision, const CrateOpening *opening,
     return true;
 }
 
-static void claim(struct lw_decision *decision, const CrateOpening *opening,
-                  const struct crate_reward *reward)
+static void claim(struct lw_decision *decision, const struct crate *crate,
+                  const CrateOpening *opening)
 {
     ClaimStock *claim = LW_NEW(decision->arena, ClaimStock);
     claim->crate = opening->crate;
-    claim->reward = LW_BORROW(reward->id);
     claim->player = LW_BORROW(decision->subject);
     claim->opening_id = opening->id;
-    claim->limit = reward->stock_limit;
-    claim->cooldown_ms = reward->stock_cooldown_ms;
+    for (size_t i = 0; i < opening->progress->n_claiming; i++) {
+        StockUnit *unit = LW_NEW(decision->arena, StockUnit);
+        unit->reward = opening->draws[opening->progress->claiming[i]]->prize->id;
+        const struct crate_reward *reward = lw_map_get(&crate->rewards_by_id, unit->reward);
+        unit->limit = reward->stock_limit;
+        unit->cooldown_ms = reward->stock_cooldown_ms;
+        LW_APPEND(decision->arena, claim->units, claim->n_units, unit);
+    }
     lw_send(decision, &lw_crates_contract, lw_stock_subject(decision->arena, opening->crate),
             claim);
 }
@@ -190,14 +194,14 @@ static lw_verdict advance(struct lw_decision *decision, CrateOpening *opening, b
     if (progress->revealing && opening->n_draws == crates_draws_due(opening))
         return finish(decision, NULL, opening, drawing.history);
     lw_verdict verdict = find_crate(decision, opening, &crate);
-    if (verdict == REFUSAL_NONE && (progress->revealing || !crate->has_stock))
+    if (verdict == REFUSAL_NONE && progress->revealing)
         verdict = crates_draw(decision, crate, crates_draws_due(opening), &drawing, opening);
     if (verdict != REFUSAL_NONE)
         return fail(decision, opening, verdict);
-    if (drawing.to_claim == NULL)
+    if (progress->n_claiming == 0)
         return finish(decision, crate, opening, drawing.history);
     lw_row_put(decision, crates_history_row(decision->arena, crate->id), drawing.history);
-    claim(decision, opening, drawing.to_claim);
+    claim(decision, crate, opening);
     return wait_for_answer(decision, opening);
 }
 
@@ -253,27 +257,25 @@ lw_verdict crates_stock_claimed(struct lw_decision *decision)
 {
     struct lw_arena *arena = decision->arena;
     const StockClaimed *answer = LW_COMMAND(decision, StockClaimed);
-    ClaimStock *claim = answer->claim;
     LW_TRY(lw_require_worker(decision));
-    if (claim == NULL)
-        return REFUSAL_BAD_FIELD;
-    CrateOpening *opening = waiting_opening(decision, claim->opening_id);
+    CrateOpening *opening = waiting_opening(decision, answer->opening_id);
     if (opening == NULL) {
         if (answer->won)
-            return_stock(decision, claim->crate, claim->opening_id, &claim->reward, 1);
+            return_stock(decision, answer->crate, answer->opening_id, answer->granted,
+                         answer->n_granted);
         return REFUSAL_NONE;
     }
     CrateProgress *progress = opening->progress;
-    if (!answer->won) {
-        lw_audit_fact(decision, "sold_out", "%s", claim->reward);
-        LW_APPEND_COPY(arena, progress->sold_out, progress->n_sold_out, claim->reward);
-        return advance(decision, opening, true);
+    for (size_t i = 0; i < answer->n_granted; i++)
+        LW_APPEND_COPY(arena, progress->claimed, progress->n_claimed, answer->granted[i]);
+    bool sold_out = answer->n_granted < progress->n_claiming;
+    if (sold_out) {
+        /* The later draws go too, since their pity and limits counted this one as won. */
+        opening->n_draws = LW_MIN(opening->n_draws, progress->claiming[answer->n_granted]);
+        LW_APPEND_COPY(arena, progress->sold_out, progress->n_sold_out, answer->sold_out);
+        lw_audit_fact(decision, "sold_out", "%s", answer->sold_out);
     }
-    LW_APPEND_COPY(arena, progress->claimed, progress->n_claimed, claim->reward);
-    const struct crate *crate;
-    lw_verdict verdict = find_crate(decision, opening, &crate);
-    if (verdict == REFUSAL_NONE)
-        verdict = crates_accept_claimed(decision, crate, claim->reward, opening);
-    return verdict == REFUSAL_NONE ? advance(decision, opening, false)
-                                   : fail(decision, opening, verdict);
+    progress->claiming = NULL;
+    progress->n_claiming = 0;
+    return advance(decision, opening, sold_out);
 }

@@ -2,8 +2,8 @@
  * Draws an opening's rewards. Every draw is kept in the player's history until a reveal uses it,
  * so quitting on a poor prize brings the same prize back. Only a season draws afresh.
  *
- * The opening's draws are always the first of the kept ones. Drawing stops at a reward with
- * network-wide stock, and goes on once the stock subject has answered.
+ * The opening's draws are always the first of the kept ones. If one of them is refused its
+ * network-wide stock, drawing starts again from there.
  */
 #include <inttypes.h>
 
@@ -197,6 +197,8 @@ lw_verdict crates_draw(struct lw_decision *decision, const struct crate *crate, 
     if (history->n_kept < first + drawing->redraws)
         return REFUSAL_OPENING_REFUNDED; /* Merging realms has replaced the history. */
     const struct crate_reward *replaced = drawing->redraws ? kept_reward(&drawer, first) : NULL;
+    if (drawing->redraws)
+        history->n_kept = first;
     find_luck(&drawer, opening, drawing->viewer);
     LW_TRY(require_enough(&drawer, opening, count));
     if (history->n_kept > first)
@@ -211,28 +213,13 @@ lw_verdict crates_draw(struct lw_decision *decision, const struct crate *crate, 
             LW_APPEND_COPY(arena, history->kept, history->n_kept,
                            roll(&drawer, i == first ? replaced : NULL));
         const struct crate_reward *reward = kept_reward(&drawer, i);
-        if (crate_reward_has_stock(reward)) {
-            drawing->to_claim = reward;
-            break;
-        }
+        if (crate_reward_has_stock(reward))
+            LW_APPEND(arena, opening->progress->claiming, opening->progress->n_claiming,
+                      (uint32_t)i);
         CrateDraw *draw = draw_of(arena, reward, history->kept[i]->guaranteed);
         drawer.luck.pity_misses = crate_misses_after(drawer.luck.pity_misses, draw);
         draws[opening->n_draws++] = draw;
     }
-    return REFUSAL_NONE;
-}
-
-lw_verdict crates_accept_claimed(struct lw_decision *decision, const struct crate *crate,
-                                 const char *id, CrateOpening *opening)
-{
-    const CrateHistory *history = crates_history(decision, crate->id);
-    const struct crate_reward *reward = lw_map_get(&crate->rewards_by_id, id);
-    size_t position = opening->n_draws;
-    if (reward == NULL || position >= history->n_kept ||
-        !lw_text_equal(history->kept[position]->reward, id))
-        return REFUSAL_OPENING_REFUNDED;
-    LW_APPEND_COPY(decision->arena, opening->draws, opening->n_draws,
-                   draw_of(decision->arena, reward, history->kept[position]->guaranteed));
     return REFUSAL_NONE;
 }
 

@@ -173,19 +173,18 @@ CrateStats *crates_stats(struct lw_decision *decision, const char *id);
 struct crate_drawing {
     CrateHistory *history;
     struct crate_viewer viewer;
-    bool redraws;                        /* The next kept draw has just been refused its stock. */
-    const struct crate_reward *to_claim; /* Set if drawing stopped at a reward with stock. */
+    bool redraws; /* The next kept draw has just been refused its stock. */
 };
 
-/* Fills the opening up to `count` draws, those that the history kept first, and keeps them all. */
+/*
+ * Fills the opening up to `count` draws, those that the history kept first, and keeps them all. The
+ * opening's progress lists those of the new draws that need a claim on the stock.
+ */
 lw_verdict crates_draw(struct lw_decision *decision, const struct crate *crate, uint32_t count,
                        struct crate_drawing *drawing, CrateOpening *opening);
 /* Refuses as crates_draw would for an opening with `progress`, and changes nothing. */
 lw_verdict crates_check_draws(struct lw_decision *decision, const struct crate *crate,
                               const CrateOpening *opening, struct crate_viewer viewer);
-/* Adds the draw at which crates_draw stopped, now that its stock is claimed. */
-lw_verdict crates_accept_claimed(struct lw_decision *decision, const struct crate *crate,
-                                 const char *id, CrateOpening *opening);
 CratePrize **crates_prizes(struct lw_arena *arena, const CrateOpening *opening);
 
 /* reveal.c */

@@ -91,6 +91,24 @@ lw_verdict crates_keep_stock_copy(struct lw_decision *decision)
     return REFUSAL_NONE;
 }
 
+/* Returns whether the unit is granted. Sets *urgent if the partitions should hear of it at once. */
+static bool grant(struct lw_decision *decision, StockCounts *counts, const StockUnit *claim,
+                  const char *opening_id, bool *urgent)
+{
+    StockCount *count = count_of(decision->arena, counts, claim->reward);
+    bool granted = (claim->limit == 0 || left_of(count, claim->limit) > 0) &&
+                   ready_at_ms(count, claim->cooldown_ms, decision->now_ms) == 0;
+    lw_audit_fact(decision, granted ? "granted" : "denied", "%" PRId64 " %" PRId64 " %s",
+                  claim->limit, claim->cooldown_ms, claim->reward);
+    if (!granted)
+        return false;
+    count->won++;
+    count->last_won_ms = decision->now_ms;
+    count->last_opening = lw_order_hash(lw_text_bytes(opening_id));
+    *urgent |= claim->cooldown_ms > 0 || left_of(count, claim->limit) <= PLENTY;
+    return true;
+}
+
 lw_verdict crates_claim_stock(struct lw_decision *decision)
 {
     const ClaimStock *claim = LW_COMMAND(decision, ClaimStock);
@@ -99,27 +117,25 @@ lw_verdict crates_claim_stock(struct lw_decision *decision)
     LW_TRY(own_counts(decision, claim->crate, &counts));
     if (!lw_player_is_id(claim->player))
         return REFUSAL_BAD_FIELD;
-
-    StockCount *count = count_of(decision->arena, counts, claim->reward);
-    StockClaimed *answer = LW_NEW(decision->arena, StockClaimed);
-    answer->claim = (ClaimStock *)claim;
-    answer->won = (claim->limit == 0 || left_of(count, claim->limit) > 0) &&
-                  ready_at_ms(count, claim->cooldown_ms, decision->now_ms) == 0;
-    if (answer->won) {
-        count->won++;
-        count->last_won_ms = decision->now_ms;
-        count->last_opening = lw_order_hash(lw_text_bytes(claim->opening_id));
-        /* The copy goes first, so that the winner's own partition has it before the answer. */
-        store(decision, counts, claim->cooldown_ms > 0 || left_of(count, claim->limit) <= PLENTY);
-    }
-    lw_send(decision, &lw_crates_contract, claim->player, answer);
-    lw_audit_outcome(decision, answer->won ? "stock_claimed" : "sold_out");
     lw_audit_fact(decision, "opening", "%s", claim->opening_id);
-    lw_audit_fact(decision, "stock", "%s", claim->reward);
-    lw_audit_fact(decision, "limit", "%" PRId64, claim->limit);
-    lw_audit_fact(decision, "won", "%" PRId64, count->won);
-    if (claim->cooldown_ms > 0)
-        lw_audit_fact(decision, "cooldown_ms", "%" PRId64, claim->cooldown_ms);
+
+    StockClaimed *answer = LW_NEW(decision->arena, StockClaimed);
+    answer->crate = claim->crate;
+    answer->opening_id = claim->opening_id;
+    bool urgent = false;
+    for (size_t i = 0; i < claim->n_units; i++) {
+        if (!grant(decision, counts, claim->units[i], claim->opening_id, &urgent)) {
+            answer->sold_out = claim->units[i]->reward;
+            break;
+        }
+        LW_APPEND(decision->arena, answer->granted, answer->n_granted, claim->units[i]->reward);
+    }
+    /* The copy goes first, so that the winner's own partition has it before the answer. */
+    answer->won = answer->n_granted > 0;
+    if (answer->won)
+        store(decision, counts, urgent);
+    lw_send(decision, &lw_crates_contract, claim->player, answer);
+    lw_audit_outcome(decision, answer->n_granted == claim->n_units ? "stock_claimed" : "sold_out");
     return REFUSAL_NONE;
 }
 

@@ -8,8 +8,9 @@
 #define OPENING "opening=crates:" ANN ":1:1"
 #define STOCK_EVENT(command, outcome, facts) \
     "crates|stock:vote|" command "|" outcome "|crate=vote|stock=crown|" OPENING facts
-#define CLAIM(facts) STOCK_EVENT("claim_stock", "stock_claimed", "|limit=1" facts)
-#define DENIAL STOCK_EVENT("claim_stock", "sold_out", "|limit=1")
+#define CLAIM(cooldown) \
+    STOCK_EVENT("claim_stock", "stock_claimed", "|granted=1 0" cooldown " crown")
+#define DENIAL STOCK_EVENT("claim_stock", "sold_out", "|denied=1 0 crown")
 #define RETURN STOCK_EVENT("return_stock", "stock_returned", "")
 #define RESTOCK STOCK_EVENT("restock_reward", "restocked", "|amount=1")
 #define ANNS(outcome, facts) "crates|" ANN "|reserve_opening|" outcome "|" OPENING facts
@@ -66,8 +67,7 @@ TEST(no_more_is_won_than_the_limit_and_the_restocks_allow)
     assert_string_equal(LOG(CLAIM(""), RETURN, CLAIM(""), RESTOCK, CLAIM(""), paid, paid), "");
     assert_contains(LOG(CLAIM(""), CLAIM(""), paid, paid), "is won 2 times, and its limit is 1");
     assert_contains(LOG(DENIAL), "called sold out while some are left");
-    assert_contains(LOG(RESTOCK, CLAIM("|cooldown_ms=9"), CLAIM("|cooldown_ms=9"), paid, paid),
-                    "during its cooldown");
+    assert_contains(LOG(RESTOCK, CLAIM("9"), CLAIM("9"), paid, paid), "during its cooldown");
 }
 
 TEST(each_claim_is_paid_or_returned_once_its_opening_is_over)

@@ -33,7 +33,7 @@ TEST(the_cost_is_taken_at_the_reservation_and_comes_back_with_any_refund)
     load_vote(bed, PRICED);
     fund(bed, 1000, 10000);
     give(bed, 2);
-    const char *first = reserve(bed, 2)->prizes[0]->id;
+    assert_true(reserve(bed, 2)->undrawn);
     assert_funds(bed, 800, 5000);
     quit(bed);
     assert_funds(bed, 1000, 10000);
@@ -42,11 +42,22 @@ TEST(the_cost_is_taken_at_the_reservation_and_comes_back_with_any_refund)
     assert_funds(bed, 1000, 10000);
 
     const OpeningReserved *reserved = reserve(bed, 1);
-    assert_string_equal(reserved->prizes[0]->id, first);
     assert_applied(ASK(bed, revealing(bed, reserved->opening_id)));
     assert_string_equal(facts(bed, "cost"), "coins 100 fragments 2500");
     assert_int_equal(open_now(bed, 1)->stats->keys, 0);
     assert_funds(bed, 800, 5000);
+}
+
+TEST(a_dry_run_takes_nothing_and_has_no_body)
+{
+    struct testbed *bed = *state;
+    load_vote(bed, PRICED);
+    fund(bed, 1000, 10000);
+    give(bed, 1);
+    struct answer answer = ASK(bed, reserving(bed, "vote", 1), .dry_run = true);
+    assert_applied(answer);
+    assert_null(lw_message_body(answer.envelope));
+    assert_funds(bed, 1000, 10000);
 }
 
 TEST(a_player_who_cannot_pay_all_pays_nothing_and_draws_nothing)
@@ -137,7 +148,7 @@ TEST(a_crate_may_take_no_key_if_something_else_limits_it)
 TEST(a_crate_that_breaks_before_its_draw_refunds_the_cost)
 {
     struct testbed *bed = *state;
-    load_vote(bed, "openCost: {coins: 100}\n" PLAIN_REWARDS "  - {id: crown, globalWinLimit: 1}");
+    load_vote(bed, "openCost: {coins: 100}\n" PLAIN_REWARDS);
     fund(bed, 100, 1);
     give(bed, 1);
     const char *id = reserve(bed, 1)->opening_id;
@@ -153,6 +164,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         BED_TEST(the_cost_is_taken_at_the_reservation_and_comes_back_with_any_refund),
+        BED_TEST(a_dry_run_takes_nothing_and_has_no_body),
         BED_TEST(a_player_who_cannot_pay_all_pays_nothing_and_draws_nothing),
         BED_TEST(a_charge_that_is_answered_after_a_cancellation_is_refunded),
         BED_TEST(an_open_reservation_carries_no_coins_over_a_season),

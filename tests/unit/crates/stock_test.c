@@ -106,6 +106,24 @@ TEST(a_redraw_stays_in_its_rarity_where_the_crate_keeps_rarity_odds)
     assert_in_range(gems, 160, 240); /* A redraw among all would give 100. */
 }
 
+TEST(pity_holds_when_a_draw_in_the_middle_is_sold_out)
+{
+    struct testbed *bed = *state;
+    load_vote(bed,
+              "pity: {after: 2, rarities: Rare}\n" ONLY(CROWN(
+                  "globalWinLimit: 2, rarity: Rare, weight: 1e9") "  - {id: bread, weight: 1e5}\n  "
+                                                                  "- {id: gem, rarity: Rare, "
+                                                                  "weight: 1e-6}"));
+    replace_rule(bed, LW_DESCRIPTOR(StockCounts), ignore);
+    open_as(bed, OTHER_PLAYER, 1);
+    open_as(bed, PLAYER, 7);
+    const char *won = "";
+    for (size_t i = 0; i < 7; i++)
+        won = lw_text_format(&bed->arena, "%s %s", won,
+                             NOTICE(bed, "a", OpeningRevealed)->prizes[i]->id);
+    assert_string_equal(won, " crown bread bread gem bread bread gem");
+}
+
 TEST(a_reservation_shows_no_draw_and_holds_no_stock)
 {
     struct testbed *bed = *state;
@@ -228,8 +246,10 @@ TEST(a_large_stock_is_copied_to_the_partitions_once_a_second)
 {
     struct testbed *bed = *state;
     load_vote(bed, ONLY(CROWN("globalWinLimit: 1000")));
-    open_as(bed, PLAYER, 20);
-    assert_int_equal(stock(bed)->left, 999);
+    open_as(bed, PLAYER, 15);
+    assert_int_equal(SENT(bed, "stock:vote", ClaimStock)->n_units, 15);
+    open_as(bed, PLAYER, 5);
+    assert_int_equal(stock(bed)->left, 985);
     testbed_advance(bed, 1000);
     assert_int_equal(stock(bed)->left, 980);
 }
@@ -263,6 +283,7 @@ int main(void)
         BED_TEST(exactly_the_limit_is_won_and_then_the_odds_leave_the_reward_out),
         BED_TEST(a_partition_that_has_not_heard_of_the_sell_out_draws_again),
         BED_TEST(a_redraw_stays_in_its_rarity_where_the_crate_keeps_rarity_odds),
+        BED_TEST(pity_holds_when_a_draw_in_the_middle_is_sold_out),
         BED_TEST(a_reservation_shows_no_draw_and_holds_no_stock),
         BED_TEST(a_reveal_gets_one_result_and_its_repeat_gets_the_same),
         BED_TEST(a_mass_opening_that_cannot_finish_returns_its_stock),

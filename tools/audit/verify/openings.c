@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "decision/order.h"
 #include "game/stock.h"
 #include "tools/audit/verify/checks.h"
 
@@ -15,7 +16,7 @@ struct stock {
     int64_t won;
     int64_t added;
     int64_t last_won_ms;
-    const char *last_opening;
+    uint64_t last_opening; /* A hash of its id. */
 };
 
 /* "" if the event has no such fact. */
@@ -66,23 +67,22 @@ static struct stock *stock_of(struct lw_verifier *verifier, const char *reward)
     struct stock *stock = lw_map_get(&verifier->stocks, key);
     if (stock == NULL) {
         stock = LW_ALLOC(&verifier->arena, struct stock, 1);
-        stock->last_opening = "";
         lw_map_put(&verifier->arena, &verifier->stocks, key, stock);
     }
     return stock;
 }
 
-static void check_claim(struct lw_verifier *verifier)
+/* The terms are the limit, the cooldown in milliseconds and the reward, with spaces between. */
+static void check_claim(struct lw_verifier *verifier, char *terms, bool granted)
 {
     const AuditEvent *event = verifier->event;
-    const char *reward = fact(event, "stock");
+    int64_t limit = strtoll(terms, &terms, 10), cooldown_ms = strtoll(terms, &terms, 10);
+    const char *reward = terms + (*terms == ' ');
     struct stock *stock = stock_of(verifier, reward);
-    int64_t limit = number(event, "limit"), cooldown_ms = number(event, "cooldown_ms");
     int64_t allowed = lw_saturating_add(limit, stock->added);
     bool sold_out = limit > 0 && stock->won >= allowed;
     bool cooling = cooldown_ms > 0 && stock->last_won_ms != 0 &&
                    event->decided_at_ms < lw_saturating_add(stock->last_won_ms, cooldown_ms);
-    bool granted = lw_text_equal(event->outcome, "stock_claimed");
     if (!history_is_whole(verifier->subject))
         verifier->claims_without_history++;
     else if (granted && sold_out)
@@ -96,16 +96,25 @@ static void check_claim(struct lw_verifier *verifier)
         return;
     stock->won++;
     stock->last_won_ms = event->decided_at_ms;
-    if (cooldown_ms > 0)
-        stock->last_opening = lw_text_copy(&verifier->arena, fact(event, "opening"));
+    stock->last_opening = lw_order_hash(lw_text_bytes(fact(event, "opening")));
     book_stock(verifier, reward, 1);
+}
+
+static void check_claims(struct lw_verifier *verifier)
+{
+    for (size_t i = 0; i < verifier->event->n_facts; i++) {
+        const Fact *unit = verifier->event->facts[i];
+        bool granted = lw_text_equal(unit->name, "granted");
+        if (granted || lw_text_equal(unit->name, "denied"))
+            check_claim(verifier, unit->value, granted);
+    }
 }
 
 static void note_return(struct lw_verifier *verifier, const char *reward)
 {
     struct stock *stock = stock_of(verifier, reward);
     stock->won--;
-    if (lw_text_equal(stock->last_opening, fact(verifier->event, "opening")))
+    if (stock->last_opening == lw_order_hash(lw_text_bytes(fact(verifier->event, "opening"))))
         stock->last_won_ms = 0;
     book_stock(verifier, reward, -1);
 }
@@ -180,7 +189,7 @@ void check_openings(struct lw_verifier *verifier)
     } else if (!lw_text_equal(event->worker, "crates")) {
         return;
     } else if (lw_text_equal(event->command, "claim_stock")) {
-        check_claim(verifier);
+        check_claims(verifier);
     } else if (lw_text_equal(outcome, "stock_returned")) {
         for (size_t i = 0; i < event->n_facts; i++)
             if (lw_text_equal(event->facts[i]->name, "stock"))
