@@ -22,6 +22,7 @@ public final class Command {
     final String requestId;
     final Offer offer;
     final String spelling;
+    final boolean dryRun;
 
     private Command(
             Kind kind,
@@ -30,7 +31,8 @@ public final class Command {
             Worker worker,
             String requestId,
             Offer offer,
-            String spelling) {
+            String spelling,
+            boolean dryRun) {
         this.kind = kind;
         this.subject = Objects.requireNonNull(subject, "subject");
         this.body = Objects.requireNonNull(body, "body");
@@ -38,11 +40,12 @@ public final class Command {
         this.requestId = requestId;
         this.offer = offer;
         this.spelling = spelling;
+        this.dryRun = dryRun;
     }
 
     /** Makes a command that is in the journal, and is resent until it is answered. */
     public static Command request(String subject, Message body) {
-        return new Command(Kind.REQUEST, subject, body, null, null, null, null);
+        return new Command(Kind.REQUEST, subject, body, null, null, null, null, false);
     }
 
     public static Command request(UUID player, Message body) {
@@ -51,35 +54,47 @@ public final class Command {
 
     /** Makes a command that is resent until the time-out, and that a restart forgets. */
     public static Command query(String subject, Message body) {
-        return new Command(Kind.QUERY, subject, body, null, null, null, null);
+        return new Command(Kind.QUERY, subject, body, null, null, null, null, false);
     }
 
     public static Command query(UUID player, Message body) {
         return query(player.toString(), body);
     }
 
+    /** Makes a query that is answered as this request would be, and changes nothing. */
+    static Command dryRun(String subject, Message body) {
+        return new Command(Kind.QUERY, subject, body, null, null, null, null, true);
+    }
+
     static Command event(String subject, Message body) {
-        return new Command(Kind.EVENT, subject, body, null, null, null, null);
+        return new Command(Kind.EVENT, subject, body, null, null, null, null, false);
     }
 
     /** Names the worker, which a command of admin.proto must, since every worker takes it. */
     public Command to(Worker chosen) {
-        return new Command(kind, subject, body, chosen, requestId, offer, spelling);
+        return new Command(kind, subject, body, chosen, requestId, offer, spelling, dryRun);
     }
 
     /** Sets the request id, so that a shop's retry pays once. Null lets the client choose. */
     public Command withId(String id) {
-        return new Command(kind, subject, body, worker, id, offer, spelling);
+        return new Command(kind, subject, body, worker, id, offer, spelling, dryRun);
     }
 
     public Command staking(Offer staked) {
         return new Command(
-                kind, subject, body, worker, requestId, Objects.requireNonNull(staked), spelling);
+                kind,
+                subject,
+                body,
+                worker,
+                requestId,
+                Objects.requireNonNull(staked),
+                spelling,
+                dryRun);
     }
 
     /** Gives the name that is the subject as it was typed, since letter case may matter. */
     Command spelt(String name) {
-        return new Command(kind, subject, body, worker, requestId, offer, name);
+        return new Command(kind, subject, body, worker, requestId, offer, name, dryRun);
     }
 
     Stake stake() {

@@ -3,20 +3,26 @@ package lootworks.client;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import lootworks.v1.CancelOpening;
+import lootworks.v1.ClaimDaily;
 import lootworks.v1.CrateList;
 import lootworks.v1.CrateMenu;
 import lootworks.v1.CrateOdds;
 import lootworks.v1.CratePlaceholders;
 import lootworks.v1.CratePreview;
 import lootworks.v1.CrateStats;
+import lootworks.v1.CrateStock;
+import lootworks.v1.DailyList;
+import lootworks.v1.DailyStatus;
 import lootworks.v1.GetCrateMenu;
 import lootworks.v1.GetCrateOdds;
 import lootworks.v1.GetCratePlaceholders;
 import lootworks.v1.GetCratePreview;
 import lootworks.v1.GetCrateStats;
+import lootworks.v1.GetCrateStock;
 import lootworks.v1.GiveKeys;
 import lootworks.v1.GiveKeysToMany;
 import lootworks.v1.ListCrates;
+import lootworks.v1.ListDailies;
 import lootworks.v1.OpeningRefunded;
 import lootworks.v1.OpeningReserved;
 import lootworks.v1.OpeningRevealed;
@@ -47,6 +53,13 @@ public final class Crates {
         return sender.send(Command.request(player, body), OpeningReserved.class);
     }
 
+    /** Reserves, with the money of an outside economy in place of the crate's cost in coins. */
+    public CompletableFuture<Reply<OpeningReserved>> reserve(
+            UUID player, ReserveOpening command, Offer money) {
+        ReserveOpening body = command.toBuilder().setRevealNow(false).build();
+        return sender.send(Command.request(player, body).staking(money), OpeningReserved.class);
+    }
+
     public CompletableFuture<Reply<OpeningRevealed>> reveal(UUID player, RevealOpening command) {
         return sender.send(Command.request(player, command), OpeningRevealed.class);
     }
@@ -55,6 +68,13 @@ public final class Crates {
     public CompletableFuture<Reply<OpeningRevealed>> open(UUID player, ReserveOpening command) {
         ReserveOpening body = command.toBuilder().setRevealNow(true).build();
         return sender.send(Command.request(player, body), OpeningRevealed.class);
+    }
+
+    /** Opens, with the money of an outside economy in place of the crate's cost in coins. */
+    public CompletableFuture<Reply<OpeningRevealed>> open(
+            UUID player, ReserveOpening command, Offer money) {
+        ReserveOpening body = command.toBuilder().setRevealNow(true).build();
+        return sender.send(Command.request(player, body).staking(money), OpeningRevealed.class);
     }
 
     public CompletableFuture<Reply<OpeningRefunded>> cancel(UUID player, CancelOpening command) {
@@ -103,6 +123,20 @@ public final class Crates {
 
     public CompletableFuture<Reply<Void>> pressButton(UUID player, PressCrateButton command) {
         return sender.send(Command.request(player, command), Void.class);
+    }
+
+    /** Says what is left of the rewards that are limited for the whole network. */
+    public CompletableFuture<Reply<CrateStock>> stock(GetCrateStock query) {
+        return sender.ask(query, CrateStock.class);
+    }
+
+    public CompletableFuture<Reply<DailyList>> dailies(UUID player) {
+        return sender.send(
+                Command.query(player, ListDailies.getDefaultInstance()), DailyList.class);
+    }
+
+    public CompletableFuture<Reply<DailyStatus>> claimDaily(UUID player, ClaimDaily command) {
+        return sender.send(Command.request(player, command), DailyStatus.class);
     }
 
     /** Refunds another server's openings. The client does so for its own as it starts. */

@@ -10,6 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import lootworks.v1.ReleaseServer;
 import lootworks.v1.ResultHeader;
 import lootworks.v1.SaveEvidence;
 import org.slf4j.Logger;
@@ -81,6 +82,10 @@ final class Engine implements Executor {
                         .toList();
         journal.write().forEach(outbox::advance);
         openings.restart(recovered);
+        // A crash leaves claims behind, and their players would count as online.
+        ReleaseServer release =
+                ReleaseServer.newBuilder().setCurrentVisits(intake.idPrefix()).build();
+        insist(intake.pack(Command.query("online", release), ""));
     }
 
     void start(Runnable wakeUp) {
@@ -200,6 +205,19 @@ final class Engine implements Executor {
         outbox.putInBackground(add(Command.Kind.QUERY, query, waiter));
     }
 
+    /** Sends a command of this run's own until it is answered. A restart forgets it. */
+    void insist(Packet packet) {
+        if (!transport.lacks(packet.worker())) {
+            acceptOwn(
+                    packet,
+                    reply -> {
+                        if (reply.code().equals(Failure.TIMED_OUT.name())) {
+                            insist(packet);
+                        }
+                    });
+        }
+    }
+
     /** Sends a request of the client's own, however full the queue is. */
     void sendOwn(Command request, Consumer<Reply<Message>> waiter) {
         outbox.add(Command.Kind.REQUEST, intake.pack(request, "")).waiters.add(waiter);
@@ -284,6 +302,9 @@ final class Engine implements Executor {
 
     private void take(Reply<Message> reply) {
         ResultHeader header = reply.header();
+        if (header.getRequestId().isEmpty() && isOfAnotherRealm(header)) {
+            return;
+        }
         cache.heard(reply);
         skillHolds.heard(reply);
         boolean followed = bossOrders.heard(reply) || fights.heard(reply);
@@ -292,6 +313,11 @@ final class Engine implements Executor {
         } else if (!followed && !takeFromMailbox(reply)) {
             game.about(header.getSubject(), plugin -> plugin.notice(reply));
         }
+    }
+
+    /** A notice of a balance goes to every server, also where the player has another one. */
+    private boolean isOfAnotherRealm(ResultHeader header) {
+        return !header.getRealm().isEmpty() && !header.getRealm().equalsIgnoreCase(options.realm);
     }
 
     private void answer(Reply<Message> reply) {

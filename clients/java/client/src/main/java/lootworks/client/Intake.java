@@ -47,6 +47,11 @@ final class Intake {
         return idPrefix + lastId.incrementAndGet();
     }
 
+    /** Returns how all ids of this run begin. */
+    String idPrefix() {
+        return idPrefix;
+    }
+
     /** Tells whether this run of the server made the id, and not an earlier one or a copy. */
     boolean made(String id) {
         return id.startsWith(idPrefix);
@@ -129,7 +134,11 @@ final class Intake {
 
     private Packet pack(Command command, String actor, long issuedAtMs) {
         Header.Builder header =
-                engine.options.header(command.subject).setActor(actor).setIssuedAtMs(issuedAtMs);
+                engine.options
+                        .header(command.subject)
+                        .setActor(actor)
+                        .setIssuedAtMs(issuedAtMs)
+                        .setDryRun(command.dryRun);
         if (command.requestId != null) {
             header.setRequestId(command.requestId);
         } else if (command.kind != Command.Kind.EVENT) {

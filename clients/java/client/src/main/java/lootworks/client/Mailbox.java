@@ -1,5 +1,6 @@
 package lootworks.client;
 
+import com.google.protobuf.Message;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -7,6 +8,7 @@ import lootworks.v1.Case;
 import lootworks.v1.CasePage;
 import lootworks.v1.Deposit;
 import lootworks.v1.Deposited;
+import lootworks.v1.GiveToOnline;
 import lootworks.v1.GrantByName;
 import lootworks.v1.ListCases;
 import lootworks.v1.ListMailbox;
@@ -14,6 +16,7 @@ import lootworks.v1.LookUpName;
 import lootworks.v1.MailboxPage;
 import lootworks.v1.NameGrant;
 import lootworks.v1.NameOwner;
+import lootworks.v1.OnlineGift;
 import lootworks.v1.OpenCase;
 import lootworks.v1.Reissue;
 import lootworks.v1.ResolveCase;
@@ -25,6 +28,8 @@ import lootworks.v1.ShowCase;
  */
 public final class Mailbox {
     private static final String PREFIX_SIGNS = ".*+-!~#^=?";
+
+    private static final String NOBODY = new UUID(0, 0).toString();
 
     private final Sender sender;
 
@@ -54,6 +59,25 @@ public final class Mailbox {
         return sender.send(
                 Command.request(subjectOf(name), command).withId(requestId).spelt(name),
                 NameGrant.class);
+    }
+
+    /**
+     * Gives to each player who is online now, once. The grant's own worker checks it first, so an
+     * unknown crate or item is refused and nobody gets a case.
+     */
+    public CompletableFuture<Reply<OnlineGift>> giveToOnline(
+            GiveToOnline command, String requestId) {
+        Command gift = Command.request("online", command).withId(requestId);
+        Message grant = Worker.bodyOf(command);
+        if (grant == null) {
+            return sender.send(gift, OnlineGift.class);
+        }
+        return sender.send(Command.dryRun(NOBODY, grant), OnlineGift.class)
+                .thenCompose(
+                        tried ->
+                                tried.applied()
+                                        ? sender.send(gift, OnlineGift.class)
+                                        : CompletableFuture.completedFuture(tried));
     }
 
     /** Puts value before an operator. The reply's header has the case's id. */

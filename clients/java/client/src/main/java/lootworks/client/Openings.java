@@ -30,14 +30,8 @@ final class Openings {
     private void refundAfter(List<Entry> earlier, Packet refund) {
         if (!earlier.stream().allMatch(entry -> entry.finished)) {
             engine.timers.after(Engine.IDLE_MS, () -> refundAfter(earlier, refund));
-        } else if (!engine.transport.lacks(Worker.CRATES)) {
-            engine.acceptOwn(
-                    refund,
-                    reply -> {
-                        if (reply.code().equals(Failure.TIMED_OUT.name())) {
-                            refundAfter(List.of(), refund);
-                        }
-                    });
+        } else {
+            engine.insist(refund);
         }
     }
 

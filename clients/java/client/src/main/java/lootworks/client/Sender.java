@@ -4,6 +4,8 @@ import com.google.protobuf.Message;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import lootworks.v1.DicePeriods;
+import lootworks.v1.GetDicePeriods;
 
 /**
  * Every command, by worker. A future completes on the executor of its subject, and always with a
@@ -74,6 +76,16 @@ public sealed class Sender permits Lootworks, Sender.ActingFor {
 
     public final Fragments fragments() {
         return new Fragments(this);
+    }
+
+    public final Boosters boosters() {
+        return new Boosters(this);
+    }
+
+    /** Asks a worker for the commitments to its dice, and the keys that it has revealed. */
+    public final CompletableFuture<Reply<DicePeriods>> dicePeriods(
+            Worker worker, GetDicePeriods query) {
+        return send(Command.query(anySubject(), query).to(worker), DicePeriods.class);
     }
 
     public final Skills skills() {

@@ -42,19 +42,20 @@ public enum Worker {
     static final int HEADER_FIELD = 1;
     static final int STAKE_FIELD = 2;
 
+    /** Holds an AdminCommand or an AdminResult, whose own body is the one that counts. */
+    private static final int ADMIN_FIELD = 999;
+
+    private static final Map<Descriptor, Map<Descriptor, FieldDescriptor>> BODY_FIELDS =
+            new ConcurrentHashMap<>();
     private static final Map<Descriptor, List<Worker>> TAKERS = new ConcurrentHashMap<>();
 
     final Message command;
     final Message result;
     private final String id = name().toLowerCase(Locale.ROOT);
-    private final Map<Descriptor, FieldDescriptor> bodyFields = new HashMap<>();
 
     Worker(Message command, Message result) {
         this.command = command;
         this.result = result;
-        for (FieldDescriptor field : bodies(command).getFields()) {
-            bodyFields.put(field.getMessageType(), field);
-        }
     }
 
     /** Returns the name that topics and the CLI use. */
@@ -74,7 +75,7 @@ public enum Worker {
     }
 
     boolean takes(Message body) {
-        return bodyFields.containsKey(body.getDescriptorForType());
+        return fieldOf(command.getDescriptorForType(), body) != null;
     }
 
     /** Builds the command message. An empty stake is left out. */
@@ -85,7 +86,38 @@ public enum Worker {
         if (stake.getSerializedSize() > 0) {
             envelope.setField(type.findFieldByNumber(STAKE_FIELD), stake);
         }
-        return envelope.setField(bodyFields.get(body.getDescriptorForType()), body).build();
+        return withBody(envelope, body).build();
+    }
+
+    /** Sets the body of a command or a result. */
+    static Message.Builder withBody(Message.Builder envelope, Message body) {
+        FieldDescriptor field = fieldOf(envelope.getDescriptorForType(), body);
+        if (field.getContainingType().equals(envelope.getDescriptorForType())) {
+            return envelope.setField(field, body);
+        }
+        FieldDescriptor admin = envelope.getDescriptorForType().findFieldByNumber(ADMIN_FIELD);
+        return envelope.setField(
+                admin, envelope.newBuilderForField(admin).setField(field, body).build());
+    }
+
+    /** Returns the envelope's field for such a body, or that of its admin message, or null. */
+    static FieldDescriptor fieldOf(Descriptor envelope, Message body) {
+        return BODY_FIELDS
+                .computeIfAbsent(envelope, Worker::bodyFields)
+                .get(body.getDescriptorForType());
+    }
+
+    /** A field of the envelope's own comes first, since every release reads it. */
+    private static Map<Descriptor, FieldDescriptor> bodyFields(Descriptor envelope) {
+        Map<Descriptor, FieldDescriptor> fields = new HashMap<>();
+        for (Descriptor type :
+                List.of(envelope, envelope.findFieldByNumber(ADMIN_FIELD).getMessageType())) {
+            type.getOneofs()
+                    .get(0)
+                    .getFields()
+                    .forEach(field -> fields.putIfAbsent(field.getMessageType(), field));
+        }
+        return fields;
     }
 
     static Object headerOf(Message envelope) {
@@ -95,7 +127,11 @@ public enum Worker {
     /** Returns null if the command or the result has no body that this client knows. */
     static Message bodyOf(Message envelope) {
         FieldDescriptor field = envelope.getOneofFieldDescriptor(bodies(envelope));
-        return field == null ? null : (Message) envelope.getField(field);
+        if (field == null) {
+            return null;
+        }
+        Message body = (Message) envelope.getField(field);
+        return field.getNumber() == ADMIN_FIELD ? bodyOf(body) : body;
     }
 
     static OneofDescriptor bodies(Message envelope) {

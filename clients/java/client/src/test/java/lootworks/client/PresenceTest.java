@@ -9,12 +9,14 @@ import java.util.List;
 import lootworks.v1.CancelOpening;
 import lootworks.v1.ClaimPlayer;
 import lootworks.v1.Deposit;
+import lootworks.v1.FragmentsBalance;
 import lootworks.v1.OpeningRefundCause;
 import lootworks.v1.OpeningReserved;
 import lootworks.v1.PlayerClaimEnded;
 import lootworks.v1.PlayerClaimed;
 import lootworks.v1.RefundServerOpenings;
 import lootworks.v1.ReleasePlayer;
+import lootworks.v1.ReleaseServer;
 import lootworks.v1.ReserveOpening;
 import org.junit.jupiter.api.Test;
 
@@ -46,6 +48,29 @@ class PresenceTest {
                 List.of("ClaimPlayer", "ClaimPlayer", "ReleasePlayer", "ReleasePlayer"), sent());
         assertEquals("", rig.bodies(ClaimPlayer.class).get(0).getName());
         assertTrue(rig.client.engine.isSettled());
+    }
+
+    @Test
+    void aStartReleasesTheClaimsOfEarlierRunsAndNotItsOwn() {
+        rig.withAlice().pass(60_000);
+        String visit = rig.bodies(ClaimPlayer.class).get(0).getVisit().getId();
+        assertTrue(visit.startsWith(rig.bodies(ReleaseServer.class).get(0).getCurrentVisits()));
+        assertTrue(rig.bodies(ReleaseServer.class).size() > 1);
+        rig.restart().settle();
+        assertFalse(visit.startsWith(rig.bodies(ReleaseServer.class).get(0).getCurrentVisits()));
+    }
+
+    @Test
+    void anotherRealmsBalanceIsNotShownHere() {
+        rig.withAlice();
+        for (String realm : List.of("", "skyblock")) {
+            rig.publish(
+                    Worker.FRAGMENTS,
+                    Rig.about(ALICE).setRealm(realm),
+                    FragmentsBalance.newBuilder().setThousandths(realm.length() + 1L).build());
+        }
+        rig.settle();
+        assertEquals(1L, rig.client.cache().fragmentThousandths(ALICE).orElseThrow());
     }
 
     @Test

@@ -143,8 +143,10 @@ class RequestTest {
     void theQueueIsBoundedAndEventsGetHalfOfIt() {
         rig.options.queueLimit(10);
         rig.kafkaIsAway = true;
-        rig.missing.add(Worker.CRATES);
+        // With these two missing, the client has no command of its own in the queue.
+        rig.missing.addAll(List.of(Worker.CRATES, Worker.MAILBOX));
         rig.restart();
+        rig.missing.remove(Worker.MAILBOX);
         assertEquals(
                 5,
                 IntStream.range(0, 20)

@@ -3,7 +3,6 @@ package lootworks.client;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import com.google.protobuf.ByteString;
-import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -155,10 +154,8 @@ final class Rig implements Game, Time, Transport, Storage {
     void publish(Worker worker, ResultHeader.Builder header, Message body) {
         Message.Builder result = worker.result.newBuilderForType();
         result.setField(result.getDescriptorForType().findFieldByName("header"), header.build());
-        for (FieldDescriptor field : Worker.bodies(worker.result).getFields()) {
-            if (body != null && field.getMessageType().equals(body.getDescriptorForType())) {
-                result.setField(field, body);
-            }
+        if (body != null) {
+            Worker.withBody(result, body);
         }
         publish(worker, result.build().toByteArray());
     }

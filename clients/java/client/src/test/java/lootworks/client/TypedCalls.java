@@ -9,6 +9,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
+import lootworks.v1.BoostTarget;
 import lootworks.v1.ResolveCase;
 import lootworks.v1.ShowCase;
 
@@ -27,6 +28,7 @@ final class TypedCalls {
                         sender.crates(),
                         sender.bosses(),
                         sender.fragments(),
+                        sender.boosters(),
                         sender.skills())) {
             for (Method method : api.getClass().getDeclaredMethods()) {
                 if (!Modifier.isPublic(method.getModifiers())
@@ -51,6 +53,8 @@ final class TypedCalls {
                         player,
                         String.class,
                         "t" + UUID.randomUUID().toString().substring(0, 8),
+                        BoostTarget.class,
+                        BoostTarget.BOOST_TARGET_COINS,
                         int.class,
                         1,
                         Offer.class,

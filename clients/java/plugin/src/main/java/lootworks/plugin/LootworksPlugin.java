@@ -21,6 +21,10 @@ import lootworks.plugin.enchanting.EnchantingSubsystem;
 import lootworks.plugin.fragments.Earnings;
 import lootworks.plugin.fragments.FragmentCommands;
 import lootworks.plugin.items.Items;
+import lootworks.plugin.live.BoosterBoard;
+import lootworks.plugin.live.BoosterCommands;
+import lootworks.plugin.live.Dailies;
+import lootworks.plugin.live.FairnessCommand;
 import lootworks.plugin.platform.CommandSource;
 import lootworks.plugin.platform.GamePlayer;
 import lootworks.plugin.platform.Platform;
@@ -28,6 +32,7 @@ import lootworks.plugin.workshop.Catalog;
 import lootworks.plugin.workshop.ItemEffects;
 import lootworks.plugin.workshop.Soulbind;
 import lootworks.plugin.workshop.WorkshopSubsystem;
+import net.kyori.adventure.text.Component;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -112,6 +117,9 @@ public final class LootworksPlugin {
         add(new WorkshopSubsystem(this, catalog));
         add(new EnchantingSubsystem(this, catalog, add(challenges)));
         new FragmentCommands(this).add();
+        new BoosterCommands(this, add(new BoosterBoard(this))).add();
+        add(new Dailies(this));
+        FairnessCommand.add(this);
         events =
                 new Events(
                         this,
@@ -218,6 +226,16 @@ public final class LootworksPlugin {
 
     public String serverId() {
         return config.text("server-id", "");
+    }
+
+    public String realm() {
+        return config.text("realm", "");
+    }
+
+    /** Sends a line to every player here, and to the console. */
+    public void broadcast(Component text) {
+        players().forEach(player -> player.send(text));
+        platform.console().send(text);
     }
 
     public Events events() {

@@ -60,7 +60,7 @@ final class MailboxCommand implements Subsystem {
                 messages,
                 plugin.cluster().mailbox().list(player.id(), ListMailbox.getDefaultInstance()),
                 page -> {
-                    String realm = plugin.config().text("realm", "");
+                    String realm = plugin.realm();
                     List<Delivery> owed =
                             page.getDeliveriesList().stream()
                                     .filter(delivery -> delivery.getCaseId().isEmpty())

@@ -13,6 +13,7 @@ command:
   console-only: "<red>Only the console can do that."
   bad-number: "<red><text> is not an amount that this command takes."
   ambiguous-number: "<red><text> can be read in two ways. Write thousands with no separator, or add a 0 to the decimals."
+  bad-target: "<red>A booster multiplies fragments, coins, scrap or rare, and not <text>."
   no-player: "<red>No player matches <text>."
 menu:
   waiting: "<yellow>One moment..."

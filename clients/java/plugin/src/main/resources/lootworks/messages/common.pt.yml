@@ -13,6 +13,7 @@ command:
   console-only: "<red>Só o console pode fazer isso."
   bad-number: "<red><text> não é uma quantidade que este comando aceite."
   ambiguous-number: "<red><text> pode ser lido de duas formas. Escreva milhares sem separador, ou acrescente um 0 aos decimais."
+  bad-target: "<red>Um booster multiplica fragments, coins, scrap ou rare, e não <text>."
   no-player: "<red>Nenhum jogador corresponde a <text>."
 menu:
   waiting: "<yellow>Um momento..."

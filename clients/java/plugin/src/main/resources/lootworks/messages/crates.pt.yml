@@ -4,6 +4,14 @@ keys:
   given: "<green>Chaves de <crate> dadas a <player>: <amount>. Total: <keys>."
   removed: "<green>Chaves de <crate> tiradas de <player>: <amount>. Restam <keys>."
   received: "<green>Você recebeu chaves de <crate>: <white><amount>"
+  given-to-all: "<green>Chaves de <crate> a caminho de todos que estão online: <amount> para cada."
+  closes: "<gray>  Fecha em <white><time>"
+  opens: "<gray>  Fechada. Abre em <white><time>"
+  closed: "<gray>  Fechada. Suas chaves ficam guardadas."
+stock:
+  line: "<gray><crate>, <reward>: restam <white><left></white> de <total>"
+  sold-out: "<gray><crate>, <reward>: <red>esgotado"
+  none: "<gray>Nenhuma recompensa é limitada."
 opening:
   pick-a-card: "<gold>Escolha uma carta."
   won: "<green>Você ganhou <white><reward></white>!"
@@ -11,6 +19,7 @@ opening:
   milestone: "<gold>Marco atingido: <openings> aberturas!"
   refunded: "<yellow>A abertura terminou antes da revelação, então não gastou chave."
   no-key: "<red><message>"
+  no-money: "<red>Você não tem dinheiro para abrir esta caixa."
   cooldown: "<red>Você pode abrir esta caixa de novo em <seconds> s."
 preview:
   reward: "<white><reward> <gray>x<amount>"
@@ -28,4 +37,8 @@ refusal:
   NOTHING_LEFT: "<red>Não restam recompensas suficientes para você nesta caixa."
   OPENING_LIMIT: "<red>Você já abriu esta caixa o máximo de vezes."
   NOT_ENOUGH: "<red>O jogador não tem tantas chaves."
+  NO_PERMISSION: "<red>Você não pode abrir esta caixa."
+  SOLD_OUT: "<red>Esta caixa está esgotada. Nada foi tirado de você."
+  CRATE_CLOSED: "<red>Esta caixa está fechada. Suas chaves ficam guardadas."
+  CANNOT_PAY: "<red>Você não pode pagar a abertura desta caixa."
   UNKNOWN_BUTTON: "<red>Este botão não existe mais."

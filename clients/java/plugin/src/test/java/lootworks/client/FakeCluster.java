@@ -2,7 +2,6 @@ package lootworks.client;
 
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
-import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -18,19 +17,24 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import lootworks.v1.BoosterList;
 import lootworks.v1.CancelOpening;
 import lootworks.v1.ClaimPlayer;
 import lootworks.v1.ConfirmDelivery;
+import lootworks.v1.DailyList;
 import lootworks.v1.Good;
 import lootworks.v1.Handover;
 import lootworks.v1.HandoverAnswer;
 import lootworks.v1.Header;
+import lootworks.v1.ListBoosters;
+import lootworks.v1.ListDailies;
 import lootworks.v1.OpeningRefunded;
 import lootworks.v1.PlayerClaimEnded;
 import lootworks.v1.PlayerClaimed;
 import lootworks.v1.RefundServerOpenings;
 import lootworks.v1.Refusal;
 import lootworks.v1.ReleasePlayer;
+import lootworks.v1.ReleaseServer;
 import lootworks.v1.ResultHeader;
 import lootworks.v1.Stake;
 
@@ -64,6 +68,9 @@ public final class FakeCluster {
         always(ReleasePlayer.class, release -> PlayerClaimEnded.getDefaultInstance());
         always(CancelOpening.class, cancel -> OpeningRefunded.getDefaultInstance());
         always(RefundServerOpenings.class, refund -> null);
+        always(ReleaseServer.class, release -> null);
+        always(ListBoosters.class, query -> BoosterList.getDefaultInstance());
+        always(ListDailies.class, query -> DailyList.getDefaultInstance());
         always(
                 ConfirmDelivery.class,
                 confirm ->
@@ -164,7 +171,7 @@ public final class FakeCluster {
         Message.Builder result = worker.result.newBuilderForType();
         result.setField(result.getDescriptorForType().findFieldByName("header"), header.build());
         if (body != null) {
-            result.setField(fieldOf(worker.result, body), body);
+            Worker.withBody(result, body);
         }
         results.add(new Transport.Result(worker, result.build().toByteString()));
     }
@@ -173,14 +180,11 @@ public final class FakeCluster {
         return ResultHeader.newBuilder()
                 .setSubject(command.header().getSubject())
                 .setRequestId(command.header().getRequestId())
-                .setCommand(fieldOf(command.worker().command, command.body()).getName());
-    }
-
-    private static FieldDescriptor fieldOf(Message envelope, Message body) {
-        return Worker.bodies(envelope).getFields().stream()
-                .filter(field -> field.getMessageType().equals(body.getDescriptorForType()))
-                .findFirst()
-                .orElseThrow();
+                .setCommand(
+                        Worker.fieldOf(
+                                        command.worker().command.getDescriptorForType(),
+                                        command.body())
+                                .getName());
     }
 
     private final class Wire implements Time, Transport, Storage {

@@ -64,7 +64,7 @@ public final class BossFights implements Subsystem {
         this.world = world;
         messages = plugin.messages("bosses");
         onlookers = new Onlookers(plugin);
-        ids = new EncounterIds(plugin.serverId(), plugin.config().text("realm", ""));
+        ids = new EncounterIds(plugin.serverId(), plugin.realm());
         catalog = new Catalog(this);
         orders = new HostOrders(plugin.platform(), world);
         // A file's spawn location may be anywhere on this server's map, and a boss may replace

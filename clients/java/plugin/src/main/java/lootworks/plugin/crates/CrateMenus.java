@@ -19,12 +19,19 @@ import lootworks.v1.PressCrateButton;
 final class CrateMenus {
     private final LootworksPlugin plugin;
     private final Messages messages;
+    private final Terms terms;
     private final Openings openings;
     private final Previews previews;
 
-    CrateMenus(LootworksPlugin plugin, Messages messages, Openings openings, Previews previews) {
+    CrateMenus(
+            LootworksPlugin plugin,
+            Messages messages,
+            Terms terms,
+            Openings openings,
+            Previews previews) {
         this.plugin = plugin;
         this.messages = messages;
+        this.terms = terms;
         this.openings = openings;
         this.previews = previews;
     }
@@ -36,7 +43,12 @@ final class CrateMenus {
 
     private void fetch(GamePlayer player, String crate, int page, BooleanSupplier stillWanted) {
         if (plugin.isReachable(player)) {
-            GetCrateMenu query = GetCrateMenu.newBuilder().setCrate(crate).setPage(page).build();
+            GetCrateMenu query =
+                    GetCrateMenu.newBuilder()
+                            .setCrate(crate)
+                            .setPage(page)
+                            .setPermissions(terms.permissions(player, crate))
+                            .build();
             plugin.onApplied(
                     player,
                     messages,

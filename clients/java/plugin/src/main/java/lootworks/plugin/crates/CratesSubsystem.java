@@ -1,21 +1,23 @@
 package lootworks.plugin.crates;
 
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import lootworks.client.Reply;
 import lootworks.plugin.Call;
 import lootworks.plugin.Commands;
+import lootworks.plugin.Durations;
 import lootworks.plugin.LootworksPlugin;
 import lootworks.plugin.Messages;
 import lootworks.plugin.Subsystem;
-import lootworks.plugin.Targets;
+import lootworks.plugin.Text;
+import lootworks.plugin.platform.CommandSource;
 import lootworks.plugin.platform.GamePlayer;
+import lootworks.v1.CrateAnnouncement;
 import lootworks.v1.CrateList;
 import lootworks.v1.CrateStats;
-import lootworks.v1.GiveKeys;
+import lootworks.v1.GetCrateStock;
 import lootworks.v1.OpeningRefunded;
-import lootworks.v1.RemoveKeys;
+import lootworks.v1.RewardStock;
 
 /** Crates: their commands and actions, and each player's show or preview. */
 public final class CratesSubsystem implements Subsystem {
@@ -24,6 +26,7 @@ public final class CratesSubsystem implements Subsystem {
 
     private final LootworksPlugin plugin;
     private final Messages messages;
+    private final Terms terms = new Terms();
     private final Openings openings;
     private final Previews previews;
     private final CrateMenus menus;
@@ -33,9 +36,10 @@ public final class CratesSubsystem implements Subsystem {
     public CratesSubsystem(LootworksPlugin plugin) {
         this.plugin = plugin;
         messages = plugin.messages("crates");
-        previews = new Previews(plugin, messages);
-        openings = new Openings(plugin, messages, previews);
-        menus = new CrateMenus(plugin, messages, openings, previews);
+        previews = new Previews(plugin, messages, terms);
+        openings = new Openings(plugin, messages, terms, previews);
+        menus = new CrateMenus(plugin, messages, terms, openings, previews);
+        KeyCommands keys = new KeyCommands(plugin, messages);
 
         add(
                         "menu [crate]",
@@ -46,8 +50,10 @@ public final class CratesSubsystem implements Subsystem {
                 .forEveryone();
         add("open <crate> [amount]", "open", this::open).forEveryone();
         add("keys", "menu", call -> showKeys(call.player())).forEveryone();
-        add("give <crate> [amount] [player]", "give", call -> changeKeys(call, true));
-        add("remove <crate> [amount] [player]", "remove", call -> changeKeys(call, false));
+        add("stock [crate]", "menu", this::showStock).forEveryone();
+        add("giveall <crate> [amount] [realm]", "give", keys::giveToAll);
+        add("give <crate> [amount] [player]", "give", call -> keys.change(call, true));
+        add("remove <crate> [amount] [player]", "remove", call -> keys.change(call, false));
         plugin.commands().alias("typewriter", "tw");
         plugin.commands().alias("crate", "tw crate");
         plugin.commands().alias("crates", "tw crate menu");
@@ -103,6 +109,8 @@ public final class CratesSubsystem implements Subsystem {
 
     @Override
     public void notice(Reply<?> notice) {
+        notice.find(CrateAnnouncement.class)
+                .ifPresent(win -> plugin.broadcast(Text.coloured(win.getMessage())));
         notice.find(OpeningRefunded.class)
                 .ifPresent(
                         refund ->
@@ -112,6 +120,7 @@ public final class CratesSubsystem implements Subsystem {
 
     private void remember(CrateList list) {
         ids = list.getCratesList().stream().map(CrateStats::getCrate).toList();
+        list.getCratesList().forEach(terms::learn);
         idsDueMs = plugin.platform().elapsedMs() + IDS_AGE_MS;
     }
 
@@ -127,45 +136,78 @@ public final class CratesSubsystem implements Subsystem {
     }
 
     private void showKeys(GamePlayer player) {
-        if (plugin.isReachable(player)) {
-            plugin.onApplied(
-                    player,
-                    messages,
-                    plugin.cluster().crates().list(player.id()),
-                    list -> {
-                        remember(list);
-                        list.getCratesList()
+        if (!plugin.isReachable(player)) {
+            return;
+        }
+        plugin.onAnswer(
+                player,
+                plugin.cluster().crates().list(player.id()),
+                reply -> {
+                    if (reply.applied()) {
+                        remember(reply.body());
+                        reply.body()
+                                .getCratesList()
                                 .forEach(
                                         stats ->
-                                                messages.send(
+                                                showCrate(
                                                         player,
-                                                        "keys.line",
-                                                        "crate",
-                                                        stats.getCrate(),
-                                                        "keys",
-                                                        stats.getKeys()));
-                    });
+                                                        stats,
+                                                        reply.header().getDecidedAtMs()));
+                    } else {
+                        messages.refuse(player, reply);
+                    }
+                });
+    }
+
+    private void showCrate(GamePlayer player, CrateStats stats, long nowMs) {
+        messages.send(player, "keys.line", "crate", stats.getCrate(), "keys", stats.getKeys());
+        long changeMs = stats.getClosed() ? stats.getOpensAtMs() : stats.getClosesAtMs();
+        if (changeMs != 0) {
+            messages.send(
+                    player,
+                    stats.getClosed() ? "keys.opens" : "keys.closes",
+                    "time",
+                    Durations.text(changeMs - nowMs));
+        } else if (stats.getClosed()) {
+            messages.send(player, "keys.closed");
         }
     }
 
-    /** The amount may be left out, so a second word that is not a number names the targets. */
-    private void changeKeys(Call call, boolean give) {
-        boolean hasAmount = call.has(2) || (call.has(1) && call.word(1).matches("[-+]?[0-9.,]+"));
-        long amount = hasAmount ? call.number(1, 1, Long.MAX_VALUE) : 1;
-        String crate = call.word(0);
-        var crates = plugin.cluster().actingFor(call.source().name()).crates();
-        plugin.targets().forEach(call, hasAmount ? 2 : 1, target ->
-            plugin.onApplied(call.source(), messages,
-                give ? crates.giveKeys(target.id(), GiveKeys.newBuilder().setCrate(crate).setAmount(amount).setReason("command").build(), null)
-                     : crates.removeKeys(target.id(), RemoveKeys.newBuilder().setCrate(crate).setAmount(amount).setReason("command").build(), null),
-                stats -> tellOfKeys(call, target, give, amount, stats)));
-    }
-
-    private void tellOfKeys(Call call, Targets.Target target, boolean given, long amount, CrateStats stats) {
-        Object[] values = {"amount", amount, "crate", stats.getCrate(), "player", target.name(), "keys", stats.getKeys()};
-        messages.send(call.source(), given ? "keys.given" : "keys.removed", values);
-        plugin.player(target.id())
-                .filter(player -> given && !player.equals(call.source()))
-                .ifPresent(player -> messages.send(player, "keys.received", values));
+    private void showStock(Call call) {
+        CommandSource source = call.source();
+        if (!plugin.isReachable(source)) {
+            return;
+        }
+        GetCrateStock query =
+                GetCrateStock.newBuilder().setCrate(call.has(0) ? call.word(0) : "").build();
+        plugin.onApplied(
+                source,
+                messages,
+                plugin.cluster().crates().stock(query),
+                stock -> {
+                    List<RewardStock> limited =
+                            stock.getRewardsList().stream()
+                                    .filter(reward -> reward.getLimit() > 0)
+                                    .toList();
+                    if (limited.isEmpty()) {
+                        messages.send(source, "stock.none");
+                    }
+                    for (RewardStock reward : limited) {
+                        messages.send(
+                                source,
+                                reward.getLeft() > 0 ? "stock.line" : "stock.sold-out",
+                                "crate",
+                                reward.getCrate(),
+                                "reward",
+                                Text.coloured(
+                                        reward.getName().isEmpty()
+                                                ? reward.getReward()
+                                                : reward.getName()),
+                                "left",
+                                reward.getLeft(),
+                                "total",
+                                reward.getLimit() + reward.getAdded());
+                    }
+                });
     }
 }

@@ -9,6 +9,8 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import lootworks.client.Crates;
+import lootworks.client.Offer;
 import lootworks.client.Reply;
 import lootworks.plugin.LootworksPlugin;
 import lootworks.plugin.Messages;
@@ -26,8 +28,12 @@ import lootworks.v1.RevealOpening;
 
 /** Starts each player's opening of a crate, one at a time, and tells the player what it gave. */
 final class Openings {
+    /** Above any balance, and exact as a double. */
+    private static final long MAX_MONEY = 1L << 53;
+
     private final LootworksPlugin plugin;
     private final Messages messages;
+    private final Terms terms;
     private final Previews previews;
     private final Set<UUID> busy = ConcurrentHashMap.newKeySet();
     private final Map<UUID, Show> shows = new ConcurrentHashMap<>();
@@ -35,9 +41,10 @@ final class Openings {
     /** Each player's last refusal for want of a key. */
     private final Map<UUID, Reply<?>> keyless = new ConcurrentHashMap<>();
 
-    Openings(LootworksPlugin plugin, Messages messages, Previews previews) {
+    Openings(LootworksPlugin plugin, Messages messages, Terms terms, Previews previews) {
         this.plugin = plugin;
         this.messages = messages;
+        this.terms = terms;
         this.previews = previews;
     }
 
@@ -82,7 +89,11 @@ final class Openings {
 
     /** Returns how many openings the player's keys pay for, within the crate's limit. */
     private static long affordable(CrateStats stats) {
-        long openings = stats.getKeys() / Math.max(1, stats.getKeysPerOpening());
+        // A crate that takes no key has a price, so "all" must not spend more than one opening's.
+        boolean keyless =
+                stats.getKeysPerOpening() == 0
+                        && (stats.getCostCoins() > 0 || stats.getCostFragmentThousandths() > 0);
+        long openings = keyless ? 1 : stats.getKeys() / Math.max(1, stats.getKeysPerOpening());
         return stats.getOpeningLimit() == 0
                 ? openings
                 : Math.min(openings, Math.max(0, stats.getOpeningLimit() - stats.getOpenings()));
@@ -131,29 +142,83 @@ final class Openings {
 
     private void reserve(GamePlayer player, String crate, int count) {
         keyless.remove(player.id());
+        if (terms.coins(crate) == 0 || plugin.platform().economy().isEmpty()) {
+            send(player, crate, count, 0);
+            return;
+        }
+        // Only the cluster knows whether another plugin's money stands in for its coins.
+        plugin.onAnswer(
+                player,
+                plugin.cluster().enchanting().coins(player.id()),
+                reply -> {
+                    if (!reply.applied()) {
+                        refuse(player, reply);
+                    } else if (reply.body().getOutsideEconomy()) {
+                        send(
+                                player,
+                                crate,
+                                count,
+                                (long) Math.min((double) terms.coins(crate) * count, MAX_MONEY));
+                    } else {
+                        send(player, crate, count, 0);
+                    }
+                });
+    }
+
+    private void send(GamePlayer player, String crate, int count, long money) {
         ReserveOpening command =
                 ReserveOpening.newBuilder()
                         .setCrate(crate)
                         .setCount(count)
                         .setPlayerName(Targets.safeName(player))
+                        .setPermissions(terms.permissions(player, crate))
                         .build();
+        Offer offer =
+                Offer.ofMoney(
+                        money,
+                        unused ->
+                                plugin.isHere(player)
+                                        && plugin.platform()
+                                                .economy()
+                                                .filter(economy -> economy.withdraw(player, money))
+                                                .isPresent());
+        Crates crates = plugin.cluster().crates();
         if (count > 1) {
             plugin.onAnswer(
                     player,
-                    plugin.cluster().crates().open(player.id(), command),
-                    reply -> revealed(player, reply));
+                    crates.open(player.id(), command, offer),
+                    reply -> {
+                        if (!retries(player, command, reply)) {
+                            revealed(player, reply);
+                        }
+                    });
             return;
         }
         plugin.onAnswer(
                 player,
-                plugin.cluster().crates().reserve(player.id(), command),
+                crates.reserve(player.id(), command, offer),
                 reply -> {
                     if (reply.applied()) {
                         play(player, reply);
-                    } else {
+                    } else if (!retries(player, command, reply)) {
                         refuse(player, reply);
                     }
                 });
+    }
+
+    /** Asks again if the refusal shows that a reload has changed the crate's terms. */
+    private boolean retries(GamePlayer player, ReserveOpening asked, Reply<?> reply) {
+        boolean changed =
+                !reply.applied() && reply.find(CrateStats.class).filter(terms::learn).isPresent();
+        boolean untested =
+                reply.code().equals("NO_PERMISSION")
+                        && !asked.getPermissions()
+                                .equals(terms.permissions(player, asked.getCrate()));
+        if (untested || (changed && reply.code().equals("CANNOT_PAY"))) {
+            reserve(player, asked.getCrate(), asked.getCount());
+            return true;
+        }
+        return false;
     }
 
     private void play(GamePlayer player, Reply<OpeningReserved> reply) {
@@ -227,6 +292,8 @@ final class Openings {
             // The sentence is the crate's own noKeyMessage.
             keyless.put(player.id(), reply);
             messages.send(player, "opening.no-key", "message", Text.coloured(reply.message()));
+        } else if (reply.code().equals("STAKE_NOT_TAKEN")) {
+            messages.send(player, "opening.no-money");
         } else if (reply.code().equals("ON_COOLDOWN")) {
             long waitMs =
                     reply.find(CrateStats.class).map(CrateStats::getReadyAtMs).orElse(0L)

@@ -24,11 +24,13 @@ final class Previews {
 
     private final LootworksPlugin plugin;
     private final Messages messages;
+    private final Terms terms;
     private final Map<UUID, Stage> stages = new ConcurrentHashMap<>();
 
-    Previews(LootworksPlugin plugin, Messages messages) {
+    Previews(LootworksPlugin plugin, Messages messages, Terms terms) {
         this.plugin = plugin;
         this.messages = messages;
+        this.terms = terms;
     }
 
     void show(GamePlayer player, String crate, int page) {
@@ -42,7 +44,11 @@ final class Previews {
     private void fetch(GamePlayer player, String crate, int page, Place origin) {
         if (plugin.isReachable(player)) {
             GetCratePreview query =
-                    GetCratePreview.newBuilder().setCrate(crate).setPage(page).build();
+                    GetCratePreview.newBuilder()
+                            .setCrate(crate)
+                            .setPage(page)
+                            .setPermissions(terms.permissions(player, crate))
+                            .build();
             plugin.onApplied(
                     player,
                     messages,

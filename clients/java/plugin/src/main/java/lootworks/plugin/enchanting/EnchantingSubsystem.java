@@ -18,7 +18,6 @@ import lootworks.v1.EnchantReport;
 import lootworks.v1.GiveCoins;
 import lootworks.v1.SetCoins;
 import lootworks.v1.TakeCoins;
-import net.kyori.adventure.text.Component;
 
 /** The enchanter's menu, its announcements and the commands for coins. */
 public final class EnchantingSubsystem implements Subsystem {
@@ -92,12 +91,7 @@ public final class EnchantingSubsystem implements Subsystem {
     @Override
     public void notice(Reply<?> notice) {
         notice.find(EnchantAnnouncement.class)
-                .ifPresent(
-                        announcement -> {
-                            Component text = Text.coloured(announcement.getText());
-                            plugin.players().forEach(player -> player.send(text));
-                            plugin.platform().console().send(text);
-                        });
+                .ifPresent(announcement -> plugin.broadcast(Text.coloured(announcement.getText())));
     }
 
     /** Tells a player how an attempt or a challenge came out. */
@@ -146,7 +140,12 @@ public final class EnchantingSubsystem implements Subsystem {
     private void change(Call call, long least, Change change) {
         long amount = call.number(1, least, Long.MAX_VALUE);
         var enchanting = plugin.cluster().actingFor(call.source().name()).enchanting();
-        plugin.targets().forEach(call, 0, target -> report(call, target, change.send(enchanting, target.id(), amount)));
+        plugin.targets()
+                .forEach(
+                        call,
+                        0,
+                        target ->
+                                report(call, target, change.send(enchanting, target.id(), amount)));
     }
 
     private void report(

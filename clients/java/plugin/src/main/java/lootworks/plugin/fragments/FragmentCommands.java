@@ -132,7 +132,11 @@ public final class FragmentCommands {
     private void change(Call call, Change change) {
         long amount = thousandths(call.word(1));
         var fragments = plugin.cluster().actingFor(call.source().name()).fragments();
-        plugin.targets().forEach(call, 0, target -> report(call, target, change.send(fragments, target, amount)));
+        plugin.targets()
+                .forEach(
+                        call,
+                        0,
+                        target -> report(call, target, change.send(fragments, target, amount)));
     }
 
     /**

@@ -144,7 +144,15 @@ public final class WorkshopSubsystem implements Subsystem {
                         .setLevel(level(call, 3))
                         .build();
         var workshop = plugin.cluster().actingFor(call.source().name()).workshop();
-        plugin.targets().forEach(call, 2, target -> report(call, target, workshop.giveItem(target.id(), command, null)));
+        plugin.targets()
+                .forEach(
+                        call,
+                        2,
+                        target ->
+                                report(
+                                        call,
+                                        target,
+                                        workshop.giveItem(target.id(), command, null)));
     }
 
     private void draw(Call call) {

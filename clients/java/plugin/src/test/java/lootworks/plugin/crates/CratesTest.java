@@ -26,6 +26,7 @@ import lootworks.v1.CrateList;
 import lootworks.v1.CrateMenu;
 import lootworks.v1.CrateMenuSlot;
 import lootworks.v1.CrateNpc;
+import lootworks.v1.CratePermissions;
 import lootworks.v1.CratePreview;
 import lootworks.v1.CratePrize;
 import lootworks.v1.CrateStats;
@@ -235,6 +236,7 @@ class CratesTest {
                         .setCount(count)
                         .setPlayerName("Alice")
                         .setRevealNow(true)
+                        .setPermissions(CratePermissions.getDefaultInstance())
                         .build(),
                 cluster.last(ReserveOpening.class).body());
         alice.assertTold("Secret wings 2 times");
