@@ -66,6 +66,11 @@ struct sim_play {
     void (*on_crash)(struct sim_world *world, void *state, struct sim_server *server);
 };
 
+static inline const char *sim_play_name(const struct sim_play *play)
+{
+    return play->name != NULL ? play->name : play->worker->name;
+}
+
 enum sim_kind {
     SIM_REQUEST,
     SIM_QUERY,

@@ -62,7 +62,7 @@ static void add_parts(struct sim_world *world)
     world->tallies = LW_ALLOC(&world->arena, struct sim_tally, world->part_count);
     for (size_t i = 0; i < world->part_count; i++) {
         world->parts[i] = (struct sim_part){.play = plays[i], .tally = &world->tallies[i]};
-        world->tallies[i].worker = plays[i]->name != NULL ? plays[i]->name : plays[i]->worker->name;
+        world->tallies[i].worker = sim_play_name(plays[i]);
     }
 }
 

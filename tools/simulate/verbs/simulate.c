@@ -20,7 +20,7 @@ static bool choose_plays(struct cli_call *call, struct sim_options *options)
     struct lw_map chosen = {0};
     for (size_t i = 0; i < count; i++) {
         const struct sim_play *const *play = sim_plays;
-        while (*play != NULL && !lw_text_equal((*play)->worker->name, names[i]))
+        while (*play != NULL && !lw_text_equal(sim_play_name(*play), names[i]))
             play++;
         if (*play == NULL)
             return cli_usage_error(call, "--workers: there is no worker '%s' to play.", names[i]);
