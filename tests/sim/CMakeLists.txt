@@ -51,9 +51,9 @@ broken_simulator(the_proof_of_a_save lib/client/saves.c "entry->change > changes
 broken_simulator(separate_balances lib/decision/realm.c "named = work->decision.realm;"
                  "named = split->into;")
 broken_simulator(the_sum_of_a_merge lib/decision/policy.c "ledger->of_levels ?" "ledger != NULL ?")
-broken_simulator(the_stock_limit workers/crates/stock.c "left_of(count, claim->limit) > 0) &&" "1) &&")
+broken_simulator(the_stock_limit workers/crates/stock.c "left_of(count, unit->limit) > 0) &&" "1) &&")
 broken_simulator(stock_returns workers/crates/advance.c "if (progress->n_claimed > 0)" "if (0)"
-                 "if (answer->won)" "if (0)")
+                 "if (answer->n_granted > 0)" "if (0)")
 broken_simulator(cost_refunds workers/crates/advance.c "i < progress->n_charged" "i + 1 < progress->n_charged")
 broken_simulator(windows workers/crates/window.c "if (open.start_ms >= open.end_ms)" "if (0)")
 broken_simulator(the_wait_for_every_partition lib/decision/admin_dice.c

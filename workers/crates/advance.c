@@ -260,7 +260,7 @@ lw_verdict crates_stock_claimed(struct lw_decision *decision)
     LW_TRY(lw_require_worker(decision));
     CrateOpening *opening = waiting_opening(decision, answer->opening_id);
     if (opening == NULL) {
-        if (answer->won)
+        if (answer->n_granted > 0)
             return_stock(decision, answer->crate, answer->opening_id, answer->granted,
                          answer->n_granted);
         return REFUSAL_NONE;

@@ -92,20 +92,20 @@ lw_verdict crates_keep_stock_copy(struct lw_decision *decision)
 }
 
 /* Returns whether the unit is granted. Sets *urgent if the partitions should hear of it at once. */
-static bool grant(struct lw_decision *decision, StockCounts *counts, const StockUnit *claim,
+static bool grant(struct lw_decision *decision, StockCounts *counts, const StockUnit *unit,
                   const char *opening_id, bool *urgent)
 {
-    StockCount *count = count_of(decision->arena, counts, claim->reward);
-    bool granted = (claim->limit == 0 || left_of(count, claim->limit) > 0) &&
-                   ready_at_ms(count, claim->cooldown_ms, decision->now_ms) == 0;
+    StockCount *count = count_of(decision->arena, counts, unit->reward);
+    bool granted = (unit->limit == 0 || left_of(count, unit->limit) > 0) &&
+                   ready_at_ms(count, unit->cooldown_ms, decision->now_ms) == 0;
     lw_audit_fact(decision, granted ? "granted" : "denied", "%" PRId64 " %" PRId64 " %s",
-                  claim->limit, claim->cooldown_ms, claim->reward);
+                  unit->limit, unit->cooldown_ms, unit->reward);
     if (!granted)
         return false;
     count->won++;
     count->last_won_ms = decision->now_ms;
     count->last_opening = lw_order_hash(lw_text_bytes(opening_id));
-    *urgent |= claim->cooldown_ms > 0 || left_of(count, claim->limit) <= PLENTY;
+    *urgent |= unit->cooldown_ms > 0 || left_of(count, unit->limit) <= PLENTY;
     return true;
 }
 
@@ -131,8 +131,7 @@ lw_verdict crates_claim_stock(struct lw_decision *decision)
         LW_APPEND(decision->arena, answer->granted, answer->n_granted, claim->units[i]->reward);
     }
     /* The copy goes first, so that the winner's own partition has it before the answer. */
-    answer->won = answer->n_granted > 0;
-    if (answer->won)
+    if (answer->n_granted > 0)
         store(decision, counts, urgent);
     lw_send(decision, &lw_crates_contract, claim->player, answer);
     lw_audit_outcome(decision, answer->n_granted == claim->n_units ? "stock_claimed" : "sold_out");
