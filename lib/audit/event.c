@@ -124,6 +124,16 @@ bool event_is_grant(const AuditEvent *event)
     return kind_of(event) == LW_GRANT;
 }
 
+bool event_is_adjustment(const AuditEvent *event)
+{
+    if (event->origin[0] != '\0')
+        return event->order_id[0] != '\0' || lw_text_equal(event->origin, "mailbox");
+    enum lw_command_kind kind = kind_of(event);
+    return kind == LW_GRANT ||
+           (lw_text_starts_with(event->command, "take_") && event->n_movements > 0) ||
+           (kind == LW_QUERY && !lw_text_starts_with(event->command, "wake:"));
+}
+
 bool event_only_moves_balances(const AuditEvent *event)
 {
     return kind_of(event) == LW_REQUEST && event->n_movements > 0 && event->n_flows == 0 &&

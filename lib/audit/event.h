@@ -27,6 +27,12 @@ bool event_involves_crate(const AuditEvent *event, const char *crate);
 /* Its command is one that shops and staff send, and that leaves a lasting receipt. */
 bool event_is_grant(const AuditEvent *event);
 
+/*
+ * Staff or a shop caused it, and not play: a give, a take, an import, a season's reset. The actor
+ * does not tell, since a game server may name the player there.
+ */
+bool event_is_adjustment(const AuditEvent *event);
+
 /* It is a request that did nothing but move its subject's balances, such as a take. */
 bool event_only_moves_balances(const AuditEvent *event);
 

@@ -85,15 +85,6 @@ static void add(const struct entry *entry, struct sum more)
     slot->value = lw_arena_copy(arena, &more, sizeof(more));
 }
 
-/* Staff or a shop caused it, and not play. */
-static bool is_from_outside(const AuditEvent *event)
-{
-    if (event->origin[0] != '\0')
-        return event->order_id[0] != '\0' || lw_text_equal(event->origin, "mailbox");
-    return event->actor[0] != '\0' || event_is_grant(event) ||
-           lw_text_equal(event->command, "import_balances");
-}
-
 /*
  * The reasons that staff and shops give are free text. They could name a player, and there is no
  * limit to their number, so such a movement counts under its command.
@@ -104,8 +95,9 @@ static const char *reason_of(const AuditEvent *event, const Movement *movement)
     bool is_word = strlen(reason) <= REASON_MAX_BYTES &&
                    lw_text_is_made_of(reason, "abcdefghijklmnopqrstuvwxyz0123456789_:.-") &&
                    strstr(reason, event->subject) == NULL;
-    return lw_text_equal(reason, "debt") || (is_word && !is_from_outside(event)) ? reason
-                                                                                 : event->command;
+    return lw_text_equal(reason, "debt") || (is_word && !event_is_adjustment(event))
+               ? reason
+               : event->command;
 }
 
 static void add_transfer(const struct entry *entry, struct sum sum, double amount)
@@ -143,7 +135,7 @@ static void add_movement(const struct entry *entry, const Movement *movement)
         add_transfer(entry, sum, -amount);
         return;
     }
-    bool is_given = is_from_outside(event) || lw_text_equal(movement->reason, "received");
+    bool is_given = event_is_adjustment(event) || lw_text_equal(movement->reason, "received");
     sum.table = EARNINGS;
     sum.first = is_given ? 0 : amount;
     sum.second = is_given ? amount : 0;

@@ -1,6 +1,7 @@
 /* Takes erased players and expired events out of the index. */
 #include "audit/index_write.h"
 #include "base/message.h"
+#include "game/name.h"
 
 /* An UPDATE could leave the old bytes in a page's unused space. A blob is written where it lies. */
 static void overwrite(struct index *index, int64_t event, int64_t mark)
@@ -47,10 +48,9 @@ static void erase_event(struct index *index, struct lw_arena *scratch, int64_t k
     overwrite(index, match.event, index_mark(event, is_subject));
 }
 
-void index_erase(struct index *index, const char *subject, int64_t at_ms)
+static void erase_key(struct index *index, int64_t key, int64_t at_ms)
 {
     struct lw_arena arena = {0}, scratch = {0};
-    int64_t key = index_key(index, INDEX_KEY_ID, subject);
     at_ms = LW_MAX(at_ms, index_erased_at_ms(index, key));
     SQL_RUN(&index->sql, "REPLACE INTO erased VALUES (?, ?)", SQL_INT(key), SQL_INT(at_ms));
     sql_execute(&index->sql, "UPDATE state SET must_scrub = must_scrub + 1");
@@ -64,6 +64,17 @@ void index_erase(struct index *index, const char *subject, int64_t at_ms)
         lw_arena_reset(&scratch);
     }
     lw_arena_deinit(&scratch);
+    lw_arena_deinit(&arena);
+}
+
+void index_erase(struct index *index, const char *subject, int64_t at_ms)
+{
+    erase_key(index, index_key(index, INDEX_KEY_ID, subject), at_ms);
+    /* A game server may give the player's name as the actor, even of a boss's event. */
+    struct lw_arena arena = {0};
+    const char *name = lw_name_of_subject(&arena, subject);
+    if (name != NULL)
+        erase_key(index, index_key(index, INDEX_KEY_ACTOR, name), at_ms);
     lw_arena_deinit(&arena);
 }
 

@@ -88,14 +88,14 @@ static void gather_keys(struct keys *keys, struct lw_bytes record, bool has_eras
 {
     const AuditEvent *event = keys->event;
     index_visit_people(keys->arena, event, record, add_id, keys);
+    if (event->actor[0] != '\0')
+        add_key(keys, INDEX_KEY_ACTOR, event->actor);
     drop_repeats(keys);
     for (size_t i = 0; has_erasures && i < keys->count; i++)
         if (index_erasure_covers(index_erased_at_ms(keys->index, keys->items[i]), event))
             LW_APPEND(keys->arena, keys->erased, keys->erased_count, keys->items[i]);
     event_visit_ids(event, add_id, keys);
     event_visit_crates(event, add_crate, keys);
-    if (event->actor[0] != '\0')
-        add_key(keys, INDEX_KEY_ACTOR, event->actor);
     const char *player, *name = event_recorded_name(event, &player);
     if (name != NULL && keys->erased_count == 0) {
         add_key(keys, INDEX_KEY_NAME_START, index_name_start(keys->arena, name));

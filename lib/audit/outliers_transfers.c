@@ -104,6 +104,7 @@ static void add_ring(struct outliers *outliers, const struct edge *start)
         json_array_append_new(others, view_person(view, players[i]));
 }
 
+/* Amounts below what a player earns on an average day are small change, and make no ring. */
 void outliers_find_rings(struct outliers *outliers)
 {
     struct view *view = outliers->view;
@@ -113,8 +114,11 @@ void outliers_find_rings(struct outliers *outliers)
     size_t count = 0;
     sqlite3_stmt *row =
         SQL_QUERY(view->sql,
-                  "SELECT currency, player, receiver, total(times), total(amount) FROM transfers "
-                  "WHERE" VIEW_DAYS "GROUP BY 1, 2, 3 ORDER BY 5 DESC LIMIT ?4",
+                  "WITH usual AS MATERIALIZED (SELECT currency, avg(played) AS daily FROM earnings"
+                  "                            WHERE" VIEW_DAYS "AND played > 0 GROUP BY 1)"
+                  " SELECT currency, player, receiver, total(times), total(amount) FROM transfers"
+                  " LEFT JOIN usual USING (currency) WHERE" VIEW_DAYS "GROUP BY 1, 2, 3"
+                  " HAVING total(amount) >= coalesce(daily, 0) ORDER BY 5 DESC LIMIT ?4",
                   VIEW_DAY_VALUES(&outliers->period), SQL_INT(EDGES_MAX));
     for (; count < EDGES_MAX && sql_next(view->sql, row); count++) {
         const char *currency = sql_text(arena, row, 0);

@@ -80,6 +80,16 @@ static const char *person(const struct telling *telling, const char *subject)
     return name != NULL ? name : subject;
 }
 
+/* Another player whose request sent the command, as its id says: "<worker>:<subject>:...". */
+static const char *sender_of(const struct telling *telling)
+{
+    size_t count;
+    char **parts = lw_text_split(telling->arena, telling->event->request_id, ':', &count);
+    bool is_other = telling->event->origin[0] != '\0' && count > 1 && lw_player_is_id(parts[1]) &&
+                    !lw_text_equal(parts[1], telling->event->subject);
+    return is_other ? person(telling, parts[1]) : "";
+}
+
 /* The values of every fact of that name, or one of the event's own fields. "" if there is none. */
 static const char *value_of(const struct telling *telling, const char *name)
 {
@@ -88,6 +98,11 @@ static const char *value_of(const struct telling *telling, const char *name)
         return event->server_id;
     if (lw_text_equal(name, "receiver"))
         return event->n_sent > 0 ? person(telling, event->sent[0]->subject) : "";
+    if (lw_text_equal(name, "sender"))
+        return sender_of(telling);
+    if (lw_text_equal(name, "earned_at"))
+        return event->origin[0] != '\0' && event->n_movements > 0 ? event->movements[0]->reason
+                                                                  : "";
     if (lw_text_equal(name, "outcome"))
         return spaced(telling->arena, event->outcome);
     struct list values = {0};
@@ -153,8 +168,12 @@ static void say_movement(struct telling *telling, const Movement *movement)
         movement->realm[0] != '\0' ? lw_text_format(arena, " in %s", movement->realm) : "";
     if (ledger != NULL && !ledger->currency) {
         /* Play's own leads already say what a count or a level became. */
-        if (event->actor[0] != '\0')
-            say(telling, "The %s %s%s went from %s to %s", movement->ledger, movement->id, realm,
+        if (event_is_adjustment(event))
+            say(telling, "%s%s went from %s to %s",
+                movement->id[0] != '\0'
+                    ? lw_text_format(arena, "%s (%s)", movement->id, movement->ledger)
+                    : movement->ledger,
+                realm,
                 event_amount_text(arena, movement->ledger,
                                   (lw_sum)movement->balance - movement->delta),
                 balance);
@@ -162,7 +181,7 @@ static void say_movement(struct telling *telling, const Movement *movement)
     }
     lw_sum delta = movement->delta;
     const char *amount = sentence_amount(arena, movement, delta < 0 ? -delta : delta);
-    const char *verb = event->actor[0] != '\0' || event_is_grant(event) ? "Lost" : "Spent";
+    const char *verb = event_is_adjustment(event) ? "Lost" : "Spent";
     if (lw_text_equal(movement->reason, "debt"))
         verb = "Repaid a debt with";
     else if (lw_text_equal(movement->reason, "sent"))
@@ -173,19 +192,27 @@ static void say_movement(struct telling *telling, const Movement *movement)
         say(telling, "%s %s%s, leaving %s", verb, amount, realm, balance);
 }
 
+/* A changed item is consumed and made again, which is not the same as using it up. */
+static bool is_made_again(const AuditEvent *event, const Good *good)
+{
+    const Item *item = lw_good_as_item(good);
+    for (size_t i = 0; item != NULL && i < event->n_flows; i++) {
+        const Item *made = lw_good_as_item(event->flows[i]->good);
+        if (event->flows[i]->kind == FLOW_KIND_CREATED && made != NULL &&
+            made->revision == item->revision + 1 && lw_text_equal(made->material, item->material) &&
+            (item->serial[0] == '\0' || lw_text_equal(made->serial, item->serial)))
+            return true;
+    }
+    return false;
+}
+
 static void say_flows(struct telling *telling, FlowKind kind, const char *lead)
 {
     const AuditEvent *event = telling->event;
     struct list goods = {0};
     for (size_t i = 0; i < event->n_flows; i++) {
         const Flow *flow = event->flows[i];
-        const Item *item = lw_good_as_item(flow->good);
-        /* A changed item is consumed and made again, which is not the same as using it up. */
-        Item next = item != NULL ? *item : (Item){0};
-        next.revision++;
-        bool is_changed = kind == FLOW_KIND_CONSUMED && item != NULL && item->serial[0] != '\0' &&
-                          event_moves_revision(event, FLOW_KIND_CREATED, &next);
-        if (flow->kind == kind && !is_changed)
+        if (flow->kind == kind && !(kind == FLOW_KIND_CONSUMED && is_made_again(event, flow->good)))
             list_add(&goods, event_good_text(telling->arena, flow->good));
     }
     if (goods.count > 0)
@@ -243,23 +270,38 @@ static void say_effects(struct telling *telling)
     say_flows(telling, FLOW_KIND_HELD, "The cluster now holds");
     say_flows(telling, FLOW_KIND_DELIVERED, "The mailbox was sent");
     say_flows(telling, FLOW_KIND_IMPOUNDED, "A case now holds");
-    for (int kind = DELIVERY_STEP_KIND_DEPOSITED; kind <= DELIVERY_STEP_KIND_MOVED; kind++)
+    unsigned said = 0;
+    for (size_t i = 0; i < event->n_delivery_steps; i++) {
+        unsigned kind = event->delivery_steps[i]->kind;
+        if (kind == 0 || kind > DELIVERY_STEP_KIND_MOVED || (said & 1U << kind) != 0)
+            continue;
+        said |= 1U << kind;
         say_steps(telling, (DeliveryStepKind)kind);
+    }
+}
+
+/* In play the actor is the player or their server, which goes without saying. */
+static bool has_notable_actor(const AuditEvent *event)
+{
+    bool is_by_staff =
+        event_is_adjustment(event) || event_fact(event, "reason") != NULL ||
+        (event->n_movements > 0 && lw_text_equal(event->movements[0]->reason, "admin"));
+    return event->actor[0] != '\0' && is_by_staff;
 }
 
 static void say_cause(struct telling *telling)
 {
     const AuditEvent *event = telling->event;
     const char *reason = event_fact(event, "reason");
-    if (reason == NULL && event->n_movements > 0 && event_is_grant(event))
+    if (reason == NULL && event->n_movements > 0 && event_is_adjustment(event))
         reason = event->movements[0]->reason;
     /* With no reason given, a worker records a word such as "take" or "grant". */
     bool is_given = reason != NULL && !lw_text_starts_with(event->command, reason) &&
                     !lw_text_equal(reason, "grant") && !lw_text_equal(reason, "admin");
     const char *why = is_given ? reason : NULL;
-    if (event->actor[0] != '\0' && why != NULL)
+    if (has_notable_actor(event) && why != NULL)
         say(telling, "By %s, with the reason \"%s\"", event->actor, why);
-    else if (event->actor[0] != '\0')
+    else if (has_notable_actor(event))
         say(telling, "By %s", event->actor);
     else if (why != NULL)
         say(telling, "The reason was \"%s\"", why);

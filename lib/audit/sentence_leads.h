@@ -3,8 +3,9 @@
 
 /*
  * The first row that fits the event is used. A row fits if its command and outcome are the event's
- * or NULL, and the event has each fact that its text names in braces. An event that no row fits is
- * described by its command's name, so a new command needs a row only to read better.
+ * or NULL, and the event has each fact that its text names in braces. Besides facts, braces can
+ * name server_id, outcome, sender, receiver and earned_at. An event that no row fits is described
+ * by its command's name, so a new command needs a row only to read better.
  */
 struct sentence_lead {
     const char *command;

@@ -81,7 +81,13 @@ const AuditEvent *snapshot_event(struct snapshot *snapshot, struct lw_arena *are
     if (record.state == INDEX_RECORD_GONE || snapshot->fetch_failed ||
         (omits_erased && record.state == INDEX_RECORD_ERASED))
         return NULL;
-    return fetch(snapshot, arena, &record);
+    const AuditEvent *fetched = fetch(snapshot, arena, &record);
+    if (fetched == NULL || !omits_erased)
+        return fetched;
+    /* Its own subject may have been erased after someone else's erasure removed the copy. */
+    int64_t erased_at_ms =
+        index_erased_at_ms(index, index_key(index, INDEX_KEY_ID, fetched->subject));
+    return index_erasure_covers(erased_at_ms, fetched) ? NULL : fetched;
 }
 
 size_t snapshot_keys(const struct snapshot *snapshot, struct lw_arena *arena,

@@ -41,7 +41,7 @@ static const char *trace_id(const AuditEvent *event)
 static const char *undo_id(const AuditEvent *event)
 {
     bool is_change = event_is_grant(event) || lw_text_equal(event->command, "import_balances") ||
-                     (event->actor[0] != '\0' && event_only_moves_balances(event));
+                     (event_is_adjustment(event) && event_only_moves_balances(event));
     bool has_effect =
         event->n_movements + event->n_flows + event->n_sent + event->n_delivery_steps > 0;
     if (!is_change || !has_effect || event->refusal != NULL)

@@ -149,7 +149,9 @@ static void compare_random_queries(uint64_t seed, size_t count)
     struct scan scan = scan_log();
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
-        struct reading reading = compare(scan, random_query(&seed, scan));
+        struct audit_query query = random_query(&seed, scan);
+        query.skips_refresh = i > 1; /* The log is not growing, and this is much quicker. */
+        struct reading reading = compare(scan, query);
         assert_false(reading.scanned);
         found += reading.count;
     }
@@ -446,6 +448,7 @@ TEST(an_erased_player_leaves_the_disk_and_queries_still_match_a_scan)
     struct scan scan = scan_log();
     assert_true(compare(scan, (struct audit_query){.player = player}).scanned);
     assert_false(compare(scan, (struct audit_query){.player = bed.log.players[18]}).scanned);
+    assert_true(compare(scan, (struct audit_query){.actor = "player17"}).scanned);
     assert_false(compare(scan, (struct audit_query){.crate = "vote"}).scanned);
     assert_false(is_on_disk(player));
 }

@@ -258,6 +258,8 @@ TEST(ordinary_play_makes_nobody_stand_out_and_each_oddity_says_why)
     stake(2, "returned-bow", FLOW_KIND_CONSUMED);
     madeup_transfer(made, 20, 21, 900000); /* A loan, and its repayment. */
     madeup_transfer(made, 21, 20, 900000);
+    for (size_t i = 0; i < 3; i++) /* Small change. */
+        madeup_transfer(made, 22 + i, 22 + (i + 1) % 3, 100);
     assert_string_equal(column(outliers(), "why"), "");
 
     stake(3, "copied-bow", FLOW_KIND_CONSUMED);
@@ -332,6 +334,12 @@ TEST(an_erased_player_is_in_no_view_until_they_play_again)
     const char *others =
         all_pages((struct audit_timeline_request){.query.player = made->players[16]}, "at");
 
+    /* The erasure of the name, which is also an actor, may reach the index first. */
+    AuditEvent *erasure = madeup_event(made, "mailbox", "name:player15", "erase_subject");
+    erasure->outcome = LW_BORROW("erased");
+    madeup_write(made, erasure);
+    madeup_play(made, 0);
+    require(audit_store_refresh(bed.store, &error));
     indexed_erase(&bed, 15);
     assert_string_equal(search("Player15", "kind"), "");
     assert_string_equal(search(player, "kind"), "");

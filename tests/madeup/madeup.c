@@ -134,6 +134,7 @@ static AuditEvent *request(struct madeup *log, const char *worker, size_t player
 {
     AuditEvent *event = madeup_event(log, worker, log->players[player], command);
     event->request_id = TEXT(log, "request-%" PRIu64, log->event_count);
+    event->actor = TEXT(log, "Player%zu", player);
     return event;
 }
 
@@ -204,6 +205,7 @@ void madeup_join(struct madeup *log, size_t player)
 void madeup_mine(struct madeup *log, size_t player, int64_t thousandths)
 {
     AuditEvent *event = madeup_event(log, "fragments", log->players[player], "block_broken");
+    event->actor = TEXT(log, "Player%zu", player);
     madeup_movement(log, event, "fragments", "", thousandths, "mining");
     madeup_write(log, event);
 }
@@ -274,6 +276,7 @@ static void kill_boss(struct madeup *log, size_t player)
     AuditEvent *event =
         madeup_event(log, "boss", TEXT(log, "fight-%" PRIu64, log->event_count), "hit");
     event->outcome = LW_BORROW("died");
+    event->actor = TEXT(log, "Player%zu", (player + BOSS_FIGHTERS) % log->player_count);
     madeup_fact(log, event, "boss", "king.yml");
     for (size_t i = 0; i < BOSS_FIGHTERS; i++)
         deliver(log, event, (player + i) % log->player_count, lw_good_xp(&log->arena, 30));

@@ -17,12 +17,15 @@ TEST(each_kind_of_event_says_what_happened_and_who_did_it)
         {"'worker':'crates','command':'remove_keys','actor':'mod',"
          "'movements':[{'ledger':'keys','id':'vote','realm':'sky','delta':-1,'reason':'remove'}]",
          "Lost 1 vote key in sky, leaving 0. By mod."},
-        {"'worker':'fragments','command':'block_broken',"
+        {"'worker':'fragments','command':'block_broken','actor':'Ann',"
          "'boost':{'target':'BOOST_TARGET_FRAGMENTS','multiplier':2},"
          "'movements':[{'ledger':'fragments','delta':500,'balance':500}]",
          "Broke a block. Got 0.5 fragments, making 0.5. A booster multiplied the reward by 2."},
         {"'worker':'fragments','command':'send_fragments','sent':[{'subject':'@bob'}]",
          "Sent fragments to Bob."},
+        {"'worker':'fragments','command':'give_fragments','origin':'fragments','requestId':'"
+         "fragments:@bob:3:1'",
+         "Was sent fragments by Bob."},
         {"'worker':'crates','command':'reveal_opening','outcome':'revealed','facts':["
          "{'name':'crate','value':'{reward}'},{'name':'reward','value':'a'},"
          "{'name':'reward','value':'b'},{'name':'reward','value':'c'}]",
@@ -33,7 +36,7 @@ TEST(each_kind_of_event_says_what_happened_and_who_did_it)
         {"'worker':'skills','command':'set_skill_level','actor':'mod',"
          "'facts':[{'name':'skill','value':'Haste'}],"
          "'movements':[{'ledger':'skill','id':'Haste','delta':2,'balance':3}]",
-         "The level of the skill Haste was set. The skill Haste went from 1 to 3. By mod."},
+         "A skill's level was set. Haste (skill) went from 1 to 3. By mod."},
         {"'worker':'pets','command':'feed_pet','outcome':'grew_up',"
          "'deliverySteps':[{'kind':99}]",
          "Feed pet: grew up."},

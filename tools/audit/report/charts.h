@@ -6,7 +6,8 @@
 
 #include "tools/audit/report/timeline.h"
 
-/* Sources rise from the axis and sinks hang from it, on one scale. `unit` of its amounts are 1. */
+/* Sources rise from the axis and sinks hang from it, on one scale. Amounts are divided by `unit`.
+ */
 void chart_flows(FILE *out, struct lw_arena *arena, const struct timeline *timeline,
                  const char *name, double unit);
 

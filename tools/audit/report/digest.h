@@ -1,4 +1,4 @@
-/* What a report says, summed from events in any order but each subject's own. */
+/* A report's figures. Events may come in any order, as long as each subject's are in order. */
 #pragma once
 
 #include "game/odds_tally.h"
@@ -53,7 +53,7 @@ struct digest {
 
 void digest_add(struct digest *digest, struct lw_arena *scratch, const AuditEvent *event);
 
-/* Apart, because a case may be open since before the period. */
+/* This is separate from digest_add, because a case may have been opened before the period. */
 void digest_add_cases(struct digest *digest, const AuditEvent *event);
 size_t digest_open_cases(const struct digest *digest);
 

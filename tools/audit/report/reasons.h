@@ -13,7 +13,7 @@ struct reasons {
     struct lw_arena arena;
     struct lw_map amounts; /* struct amounts, by reason. */
     struct amounts others;
-    bool overflowed; /* So a reason's early, small amounts may be among the others. */
+    bool overflowed; /* If set, a reason's early, small amounts may be in `others`. */
 };
 
 void reasons_add(struct reasons *reasons, const char *reason, int64_t delta);

@@ -25,7 +25,7 @@ struct timeline {
     struct lw_map series; /* By name. */
 };
 
-/* Makes room for that moment. */
+/* Extends the timeline to include that time. */
 void timeline_reach(struct timeline *timeline, int64_t at_ms);
 void timeline_add(struct lw_arena *arena, struct timeline *timeline, const char *name,
                   int64_t at_ms, int64_t delta);
