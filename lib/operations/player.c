@@ -6,18 +6,8 @@
 #include "proto/mailbox.h"
 
 enum {
-    UUID_DIGITS = 32,
     SHOWN_MAX_BYTES = 60,
 };
-
-/* Mojang's API writes UUIDs without dashes. */
-const char *lw_player_uuid(struct lw_arena *arena, const char *text)
-{
-    const char *id = lw_text_lower(arena, text);
-    if (strlen(id) == UUID_DIGITS && strspn(id, "0123456789abcdef") == UUID_DIGITS)
-        id = lw_text_format(arena, "%.8s-%.4s-%.4s-%.4s-%s", id, id + 8, id + 12, id + 16, id + 20);
-    return lw_player_is_id(id) ? id : NULL;
-}
 
 const char *lw_player_fault(struct lw_arena *arena, const char *text)
 {
@@ -28,14 +18,14 @@ const char *lw_player_fault(struct lw_arena *arena, const char *text)
                               "player, or use `lootworks online give`. For a player who is really "
                               "called that, give the UUID.",
                               shown);
-    if (lw_player_uuid(arena, text) == NULL && lw_player_name(arena, text) == NULL)
+    if (lw_player_parse_id(arena, text) == NULL && lw_player_name(arena, text) == NULL)
         return lw_text_format(arena, "'%s' is neither a player's UUID nor a player's name.", shown);
     return NULL;
 }
 
 bool lw_player_parse(struct lw_call *call, const char *text, const char **uuid, const char **name)
 {
-    *uuid = lw_player_uuid(call->arena, text);
+    *uuid = lw_player_parse_id(call->arena, text);
     *name = *uuid == NULL ? lw_name_subject(call->arena, text) : NULL;
     const char *fault = lw_player_fault(call->arena, text);
     return fault == NULL || lw_fail(call, LW_FAIL_BAD_INPUT, "%s", fault);

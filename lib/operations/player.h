@@ -1,10 +1,8 @@
 /* Turns what staff type for a player, a UUID or a name, into the subject that workers know. */
 #pragma once
 
+#include "game/player.h"
 #include "operations/ask.h"
-
-/* A UUID in any letter case, with or without dashes, as workers know it. NULL for other text. */
-const char *lw_player_uuid(struct lw_arena *arena, const char *text);
 
 /* NULL, or why the text is neither a UUID nor one player's name. */
 const char *lw_player_fault(struct lw_arena *arena, const char *text);

@@ -103,7 +103,7 @@ static bool read_recipient(struct lw_call *call, const struct tebex_config *conf
     if (!lw_field_text(call, user, "id", &id) ||
         !lw_field_text(call, json_is_object(user) ? user : owner, "username", &name))
         return false;
-    const char *uuid = config->by_name ? NULL : lw_player_uuid(call->arena, id);
+    const char *uuid = config->by_name ? NULL : lw_player_parse_id(call->arena, id);
     recipient->name = lw_player_name(call->arena, name) != NULL ? name : NULL;
     recipient->player = uuid != NULL ? uuid : name;
     return recipient->player[0] != '\0' ||

@@ -16,7 +16,7 @@ bool lw_daily_claim(struct lw_call *call, const char *player, const char *daily,
     if (list == NULL)
         return false;
     claim->daily = LW_BORROW(daily);
-    if (lw_player_uuid(call->arena, player) == NULL)
+    if (lw_player_parse_id(call->arena, player) == NULL)
         claim->player_name = LW_BORROW(player);
     for (size_t i = 0; i < list->n_dailies; i++)
         if (list->dailies[i]->permission[0] != '\0')

@@ -137,7 +137,7 @@ static bool take_row(struct import *import, struct csv *csv, struct sorter *by_n
     }
     if (entry.row.amount > 0)
         import->worker = entry.worker;
-    const char *uuid = lw_player_uuid(arena, entry.player);
+    const char *uuid = lw_player_parse_id(arena, entry.player);
     Balance *hashed = import_balance(arena, &entry);
     if (!entry.row.is_separate)
         hashed->realm = LW_BORROW("");

@@ -127,7 +127,7 @@ static bool was_settled_before(struct lw_call *call, struct lw_shop_order *order
 bool lw_order_place(struct lw_call *call, struct lw_shop_order *order)
 {
     PlaceOrder *place = order->place;
-    const char *uuid = lw_player_uuid(call->arena, order->player);
+    const char *uuid = lw_player_parse_id(call->arena, order->player);
     lw_call_request_id(call);
     place->by_name = uuid == NULL;
     if (place->by_name)

@@ -22,7 +22,7 @@ struct scan {
     const char *only_subject; /* Optional. Reads only the partition that has it. */
     /* Optional. Spares the sorting of rows that the visitor would skip. */
     bool (*wants)(void *context, const char *key);
-    /* Gets each row's latest value, by partition and then by key. False stops, and is reported. */
+    /* Gets each row's latest value, by partition and then by key. To stop, it fails the call. */
     bool (*visit)(void *context, const struct scan_row *row);
     void *context;
 };

@@ -18,7 +18,7 @@ static const char *const state_names[] = {
     [ENCOUNTER_STATE_OVER] = "over",
 };
 
-/* The result's body. NULL is reported. */
+/* Returns the result's body, or NULL if there is none to show. */
 static const void *ask(struct cli_call *call, const char *subject, const void *body)
 {
     struct lw_request request = {.worker = "boss", .subject = subject, .body = body};

@@ -1,9 +1,9 @@
 /* The `crate` verbs. */
 #include <inttypes.h>
 
+#include "base/times.h"
 #include "cli/ask.h"
 #include "cli/show/grid.h"
-#include "cli/show/times.h"
 #include "cli/show/words.h"
 #include "game/player.h"
 #include "operations/players/many.h"
@@ -52,7 +52,7 @@ static void put_stats(struct cli_call *call, const CrateStats *stats)
     cli_put(call, "stats", json);
 }
 
-/* Sends the body about PLAYER, and returns the result's. NULL is reported. */
+/* Sends the body about PLAYER, and returns the result's body. NULL if there is none to show. */
 static const void *ask_about_player(struct cli_call *call, const void *body)
 {
     struct lw_request request = {.body = body};

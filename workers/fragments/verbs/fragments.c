@@ -33,7 +33,7 @@ static const FragmentsBalance *print_balance(struct cli_call *call,
     return balance;
 }
 
-/* Prints the balance after the command. NULL is reported. */
+/* Prints the balance after the command. Returns NULL if there is none to show. */
 static const FragmentsBalance *ask(struct cli_call *call, const void *body)
 {
     struct lw_request request = {.worker = "fragments", .body = body};

@@ -8,7 +8,7 @@
 #include "cli/show/words.h"
 #include "workers/skills/explain.h"
 
-/* The request's `result` is NULL after a failure, which is reported. */
+/* The request's `result` is NULL if there is none to show. */
 static struct lw_request ask(struct cli_call *call, const void *body)
 {
     struct lw_request request = {.worker = "skills", .body = body};
