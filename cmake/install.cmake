@@ -2,7 +2,7 @@
 
 set(data ${CMAKE_INSTALL_DATADIR})
 
-install(TARGETS lootworks)
+install(TARGETS lootworks lootworks-desk)
 file(GLOB mains ${PROJECT_SOURCE_DIR}/workers/*/main.c)
 foreach(main IN LISTS mains)
   string(REGEX REPLACE ".*/([^/]+)/main\\.c" "\\1" worker ${main})
@@ -24,6 +24,7 @@ lw_install_output(lootworks.fish ${data}/fish/vendor_completions.d "completion f
 
 install(DIRECTORY config proto deploy/monitoring DESTINATION ${data}/lootworks
         PATTERN CMakeLists.txt EXCLUDE PATTERN *.cmake EXCLUDE)
+install(FILES tools/desk/openapi.yaml DESTINATION ${data}/lootworks)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(FILES deploy/systemd/lootworks@.service DESTINATION lib/systemd/system)
@@ -34,7 +35,7 @@ set(CPACK_PACKAGE_CONTACT "The Lootworks project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Worker cluster for a Minecraft network's valuable mechanics")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Seven workers on Kafka and Redis, and the lootworks command.")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Seven workers on Kafka and Redis, the desk, and the lootworks command.")
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, tzdata")

@@ -46,6 +46,15 @@ topics:
 #shutdown-timeout-ms: 15000
 #connect-timeout-ms: 10000
 
+desk:
+  #listen: 127.0.0.1:8470
+  #hosts: desk.example.com
+  #proxies: 10.0.0.0/8
+  #certificate-file: desk.pem
+  #key-file: desk.key
+  #tebex-secret-file: tebex-secret
+  #public-odds: off
+
 http:
   #listen: 127.0.0.1:0
 

@@ -2,6 +2,7 @@
 #   docker compose up --build --detach --scale crates=3
 #   docker compose run --rm cli status
 # Game servers on the host reach Kafka at 127.0.0.1:9092. CONFIG=/a/folder chooses the config.
+# The desk is at http://127.0.0.1:8470.
 #
 # No worker has a fixed name or a published port, so each of them scales.
 
@@ -9,7 +10,7 @@ x-lootworks: &lootworks
   image: lootworks
   read_only: true
   cap_drop: [ALL]
-  environment:
+  environment: &settings
     LOOTWORKS_BROKERS: kafka:19092
     LOOTWORKS_REDIS_ADDRESS: redis:6379
     LOOTWORKS_DICE_FILE: /var/lib/lootworks/dice
@@ -34,6 +35,18 @@ services:
   boss: {<<: *worker, command: lootworks-boss}
   fragments: {<<: *worker, command: lootworks-fragments}
   skills: {<<: *worker, command: lootworks-skills}
+
+  # Only the host's loopback reaches it, by way of Docker's own proxy.
+  desk:
+    <<: *worker
+    command: lootworks-desk
+    mem_limit: 1g
+    ports: ["127.0.0.1:8470:8470"]
+    tmpfs: [/tmp]
+    environment:
+      <<: *settings
+      LOOTWORKS_DESK_LISTEN: 0.0.0.0:8470
+      LOOTWORKS_DESK_PROXIES: 172.16.0.0/12,192.168.0.0/16
 
   cli:
     <<: *lootworks

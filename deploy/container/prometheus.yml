@@ -5,6 +5,6 @@ rule_files: [../monitoring/alerts.yml]
 scrape_configs:
   - job_name: lootworks
     dns_sd_configs:
-      - names: [mailbox, enchant, workshop, crates, boss, fragments, skills]
+      - names: [mailbox, enchant, workshop, crates, boss, fragments, skills, desk]
         type: A
         port: 9700

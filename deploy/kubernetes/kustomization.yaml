@@ -1,9 +1,11 @@
-# The seven workers, each scaled by KEDA on its own lag. Kafka, Redis and KEDA are yours to run.
+# The seven workers, each scaled by KEDA on its own lag, and the desk.
+# Kafka, Redis and KEDA are yours to run.
 # Set the image and the addresses here, then:
 #   kubectl create secret generic lootworks --from-file=dice
 #   kubectl apply -k deploy/kubernetes
 resources:
   - topics.yaml
+  - desk.yaml
   - mailbox
   - enchant
   - workshop

@@ -1,4 +1,4 @@
-# Scrapes the seven workers on this host, at the ports that the Debian package gives them.
+# Scrapes the seven workers and the desk on this host, at the ports that the Debian package gives them.
 global:
   scrape_interval: 15s
 rule_files: [alerts.yml]
@@ -13,3 +13,4 @@ scrape_configs:
           - 127.0.0.1:9705 # boss
           - 127.0.0.1:9706 # fragments
           - 127.0.0.1:9707 # skills
+          - 127.0.0.1:9708 # desk

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/decimal.h"
+#include "base/duration.h"
 #include "base/json.h"
 #include "base/suggest.h"
 #include "base/times.h"
@@ -132,16 +133,9 @@ bool lw_field_amount(struct lw_call *call, const json_t *object, const char *key
 
 bool lw_field_duration(struct lw_call *call, const json_t *object, const char *key, int64_t *ms)
 {
-    if (!lw_field_has(object, key))
-        return true;
-    /* A duration is written as an age is. */
-    const char *text = as_text(call->arena, json_object_get(object, key));
-    int64_t now_ms = lw_clock_wall_ms(), then_ms = now_ms;
-    if (strchr(text, '-') != NULL || !times_parse(text, now_ms, false, &then_ms) ||
-        then_ms >= now_ms)
-        return fail_value(call, object, key, "a duration such as \"90m\", \"12h\" or \"7d\"");
-    *ms = now_ms - then_ms;
-    return true;
+    return !lw_field_has(object, key) ||
+           (lw_duration_parse(as_text(call->arena, json_object_get(object, key)), ms) && *ms > 0) ||
+           fail_value(call, object, key, "a duration such as " LW_DURATION_FORMS);
 }
 
 bool lw_field_time(struct lw_call *call, const json_t *object, const char *key, bool ends,
@@ -182,17 +176,4 @@ json_t *lw_json_texts(struct lw_names texts)
     for (size_t i = 0; i < texts.count; i++)
         json_array_append_new(json, lw_json_string(texts.items[i]));
     return json;
-}
-
-const char *lw_duration_words(struct lw_arena *arena, int64_t ms)
-{
-    static const struct {
-        const char *name;
-        int64_t ms;
-    } units[] = {{"day", 86400000}, {"hour", 3600000}, {"minute", 60000}, {"second", 1000}};
-    size_t at = 0;
-    while (at + 1 < LW_COUNT(units) && ms % units[at].ms != 0)
-        at++;
-    return lw_text_format(arena, "%s %s%s", lw_decimal_format(arena, ms / units[at].ms, 1, true),
-                          units[at].name, ms == units[at].ms ? "" : "s");
 }

@@ -29,7 +29,7 @@ bool lw_field_bool(struct lw_call *call, const json_t *object, const char *key, 
 bool lw_field_amount(struct lw_call *call, const json_t *object, const char *key, int64_t unit,
                      int64_t min, int64_t max, int64_t *amount);
 
-/* "90m", "12h", "7d". */
+/* As lw_duration_parse. */
 bool lw_field_duration(struct lw_call *call, const json_t *object, const char *key, int64_t *ms);
 
 /* As times_parse. */
@@ -47,6 +47,3 @@ json_t *lw_json_text(const char *text);
 const char *lw_enum_word(struct lw_arena *arena, const ProtobufCEnumDescriptor *type, int value);
 
 json_t *lw_json_texts(struct lw_names texts);
-
-/* "90 minutes", "2 days": in the largest unit that is exact. */
-const char *lw_duration_words(struct lw_arena *arena, int64_t ms);

@@ -81,6 +81,16 @@ struct lw_settings {
     int64_t shutdown_timeout_ms;
     int64_t connect_timeout_ms; /* How long a one-off call waits for Kafka. */
 
+    struct lw_desk_settings {
+        const char *listen;
+        const char *hosts;   /* With commas between. */
+        const char *proxies; /* Likewise. */
+        const char *certificate_file;
+        const char *key_file;
+        const char *tebex_secret_file;
+        bool public_odds;
+    } desk;
+
     const char *http_listen; /* "host:port", or "off". */
     const char *log_level;
     const char *log_format;

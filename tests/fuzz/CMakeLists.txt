@@ -1,7 +1,4 @@
-lw_suites(fuzz sim_sim_shared lw_settings lw_crate_import)
-# Only these of the CLI, so that the fuzzer need not build it all.
-target_sources(fuzz_fuzz_shared PRIVATE ../../lib/operations/import/csv.c
-               ../../lib/operations/import/amount.c)
+lw_suites(fuzz sim_sim_shared lw_crate_import lw_desk_server)
 
 # tests/fuzz/run configures this, with Clang.
 if(LW_FUZZ)

@@ -26,3 +26,6 @@ void fuzz_state(const struct lw_worker *worker, struct lw_bytes input);
 void fuzz_journal(const struct lw_worker *worker, struct lw_bytes input);
 void fuzz_json(const struct lw_worker *worker, struct lw_bytes input);
 void fuzz_audit(const struct lw_worker *worker, struct lw_bytes input);
+void fuzz_desk_request(const struct lw_worker *worker, struct lw_bytes input);
+void fuzz_desk_order(const struct lw_worker *worker, struct lw_bytes input);
+void fuzz_tebex(const struct lw_worker *worker, struct lw_bytes input);

@@ -52,5 +52,8 @@ const struct fuzz_target fuzz_targets[] = {
     {"journal", fuzz_journal, NULL},
     {"audit", fuzz_audit, NULL},
     {"json", fuzz_json, NULL},
+    {"desk-request", fuzz_desk_request, NULL},
+    {"desk-order", fuzz_desk_order, NULL},
+    {"tebex", fuzz_tebex, NULL},
     LW_EACH_WORKER(COMMANDS){NULL, NULL, NULL},
 };

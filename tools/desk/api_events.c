@@ -1,7 +1,7 @@
 /* Boosters, crates and their stock, and the public odds. */
 #include "base/clock.h"
-#include "game/boosters.h"
 #include "operations/crate_stock.h"
+#include "operations/events/boosters.h"
 #include "operations/mailbox/realms.h"
 #include "operations/workers.h"
 #include "tools/desk/limiter.h"
@@ -26,6 +26,16 @@ static json_t *crate_json(struct lw_arena *arena, const CrateStats *crate, const
                      crate->paused, "closed", crate->closed, "opens_at",
                      lw_json_time(arena, crate->opens_at_ms), "closes_at",
                      lw_json_time(arena, crate->closes_at_ms), "stock", rewards);
+}
+
+static json_t *booster_json(struct lw_arena *arena, const Booster *booster)
+{
+    return json_pack("{ss ss sf so so so so so}", "id", booster->id, "booster",
+                     lw_boost_target_names[booster->target], "multiplier", booster->multiplier,
+                     "starts_at", lw_json_time(arena, booster->starts_at_ms), "ends_at",
+                     lw_json_time(arena, booster->ends_at_ms), "realm",
+                     lw_json_text(booster->realm), "crate", lw_json_text(booster->crate), "name",
+                     lw_json_text(booster->name));
 }
 
 /* What the forms suggest. A worker that is down suggests nothing. */
@@ -61,6 +71,14 @@ bool api_events(struct desk_request *request)
     for (size_t i = 0; i < crates->n_crates; i++)
         json_array_append_new(json_object_get(json, "crates"),
                               crate_json(call->arena, crates->crates[i], stock));
+    /* A network need not run every worker, so the others' boosters are still shown. */
+    struct lw_boosters boosters = {0};
+    call->timeout_ms = DESK_GLANCE_TIMEOUT_MS;
+    if (!lw_boosters_list(call, NULL, &boosters))
+        json_object_set_new(json, "problem", lw_json_string(call->failure.message));
+    for (size_t i = 0; i < boosters.count; i++)
+        json_array_append_new(json_object_get(json, "boosters"),
+                              booster_json(call->arena, boosters.items[i]));
     add_names(call, json);
     return desk_reply(request, 200, json);
 }
@@ -70,10 +88,12 @@ static json_t *odds_json(const CrateOdds *odds)
     json_t *rewards = json_array();
     for (size_t i = 0; i < odds->n_rewards; i++) {
         const CrateRewardOdds *each = odds->rewards[i];
-        json_array_append_new(rewards, json_pack("{ss ss sf}", "id", each->id, "name", each->id,
+        json_array_append_new(rewards, json_pack("{ss ss sf}", "id", each->id, "name",
+                                                 each->name[0] != '\0' ? each->name : each->id,
                                                  "chance", each->chance));
     }
-    return json_pack("{ss ss so}", "id", odds->crate, "name", odds->crate, "rewards", rewards);
+    return json_pack("{ss ss so}", "id", odds->crate, "name",
+                     odds->name[0] != '\0' ? odds->name : odds->crate, "rewards", rewards);
 }
 
 /* A crate that is broken or disabled has no odds, and is left out. */

@@ -1,5 +1,6 @@
 /* A player's page, and cases. */
 #include "audit/event.h"
+#include "audit/views.h"
 #include "game/player.h"
 #include "game/workers.h"
 #include "operations/mailbox/advice.h"
@@ -140,12 +141,16 @@ bool api_case(struct desk_request *request)
     const Case *open = lw_case_get(&request->call, request->parameter);
     if (open == NULL)
         return false;
-    json_t *evidence = json_array();
+    struct lw_error error;
+    json_t *trace = audit_view_trace(request->desk->session->audit, open->case_id, &error);
+    if (trace == NULL)
+        return lw_fail_unavailable(&request->call, &error);
     json_t *cases = cases_json(&request->call, &open, 1);
     desk_reply(request, 200,
-               json_pack("{sO so so}", "case", json_array_get(cases, 0), "goods",
+               json_pack("{sO so sO}", "case", json_array_get(cases, 0), "goods",
                          goods_json(request->arena, open->goods, open->n_goods), "evidence",
-                         evidence));
+                         json_object_get(trace, "events")));
+    json_decref(trace);
     json_decref(cases);
     return true;
 }

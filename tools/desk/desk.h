@@ -18,7 +18,6 @@
 #include "base/map.h"
 #include "operations/fields.h"
 #include "operations/tokens.h"
-#include "tools/desk/options.h"
 
 enum {
     DESK_BODY_MAX_BYTES = 256 * 1024,

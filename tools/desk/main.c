@@ -1,7 +1,7 @@
 /* The program `lootworks-desk`. */
-#include <stdlib.h>
 #include <unistd.h>
 
+#include "audit/store.h"
 #include "base/clock.h"
 #include "game/workers.h"
 #include "process/flags.h"
@@ -25,6 +25,7 @@
 
 enum {
     TURN_MS = 100,
+    INDEX_EVERY_MS = 1000,
     PROBE_EVERY_MS = 2000,
     PROBE_TIMEOUT_MS = 3000,
     PATIENCE_MS = 120 * 1000,
@@ -50,10 +51,28 @@ static void probe_mailbox(struct desk *desk)
     lw_arena_deinit(&arena);
 }
 
+/* Keeps the index fresh, so that no page has much of the log to read first. */
+static void *keep_index(void *store)
+{
+    for (int64_t next_ms = 0; !lw_signals_stop_asked(); lw_clock_sleep_ms(TURN_MS)) {
+        struct lw_error error;
+        if (lw_clock_left_ms(next_ms) > 0)
+            continue;
+        if (audit_store_refresh(store, &error))
+            lw_log_recovered("index", "The audit log's index is up to date again.");
+        else if (!lw_signals_stop_asked())
+            lw_log_outage("index", LW_LOG_WARNING, "Cannot index the audit log: %s", error.text);
+        next_ms = lw_clock_monotonic_ms() + INDEX_EVERY_MS;
+    }
+    return NULL;
+}
+
 static void serve_until_stopped(struct desk *desk, struct lw_http *probes)
 {
     int64_t probe_at_ms = 0;
+    pthread_t indexer;
     lw_signals_defer_stop();
+    LW_ASSERT(pthread_create(&indexer, NULL, keep_index, desk->session->audit) == 0);
     while (!lw_signals_stop_asked()) {
         if (lw_clock_left_ms(probe_at_ms) == 0) {
             probe_mailbox(desk);
@@ -63,6 +82,8 @@ static void serve_until_stopped(struct desk *desk, struct lw_http *probes)
         lw_clock_sleep_ms(TURN_MS);
     }
     lw_health_beat(desk->health, "Stopping.");
+    audit_store_interrupt(desk->session->audit);
+    pthread_join(indexer, NULL);
 }
 
 static bool read_settings(struct desk *desk, struct lw_arena *arena, struct lw_error *error)
@@ -77,18 +98,10 @@ static bool read_settings(struct desk *desk, struct lw_arena *arena, struct lw_e
     return desk->network != NULL;
 }
 
-static const char *variable(const char *name, const char *fallback)
-{
-    return getenv(name) != NULL ? getenv(name) : fallback;
-}
-
 static bool run(const struct lw_settings *settings, struct lw_arena *arena, struct lw_error *error)
 {
-    struct lw_desk_settings options = {
-        variable("LOOTWORKS_DESK_LISTEN", "127.0.0.1:8470"), "", "", "", "", "",
-        variable("LOOTWORKS_DESK_PUBLIC_ODDS", NULL) != NULL};
     struct desk desk = {
-        .settings = settings, .options = &options, .odds_lock = PTHREAD_MUTEX_INITIALIZER};
+        .settings = settings, .options = &settings->desk, .odds_lock = PTHREAD_MUTEX_INITIALIZER};
     struct lw_log_options log = lw_settings_log(settings, "lootworks-desk");
     lw_log_configure(&log);
     lw_signals_start(settings->shutdown_timeout_ms);

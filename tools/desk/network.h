@@ -5,7 +5,6 @@
 
 #include "base/error.h"
 #include "settings/settings.h"
-#include "tools/desk/options.h"
 
 /* Reads the settings into the arena. Returns NULL after setting the error. */
 struct desk_network *desk_network_new(struct lw_arena *arena,

@@ -264,7 +264,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /v1/economy/balances:
     get:
-      summary: The highest balances of each ranked ledger
+      summary: The highest balances of coins and of fragments
       x-roles: [analyst, admin]
       parameters: [{$ref: "#/components/parameters/realm"}]
       responses:
@@ -674,7 +674,7 @@ components:
               out: *number
               series: {type: array, items: {type: object, properties: {at: {type: string}, in: *number, out: *number}}}
               reasons: {type: array, items: {type: object, properties: {reason: {type: string}, in: *number, out: *number}}}
-              top_earners: {type: array, items: {type: object, properties: {player: {type: string}, name: *optional, earned: *number}}}
+              top_earners: {type: array, items: {type: object, properties: {player: {type: string}, name: *optional, earned: *number, by_play: *number}}}
         odds:
           type: array
           items:
@@ -715,12 +715,13 @@ components:
             properties:
               ledger: {type: string}
               problem: {type: [string, "null"], description: "Why it has no list, such as that it needs a realm."}
-              top: {type: array, items: {type: object, properties: {player: {type: string}, name: *optional, amount: *number}}}
+              top: {type: array, items: {type: object, properties: {player: {type: string}, name: *optional, realm: *optional, amount: *number}}}
 
     Events:
       type: object
       required: [boosters, crates, realms]
       properties:
+        problem: {type: string, description: Why some boosters may be missing.}
         realms: *texts
         skills: *texts
         items: {type: array, items: {type: string}, description: The first 256 custom items.}

@@ -135,11 +135,13 @@ lw_verdict crates_get_odds(struct lw_decision *decision)
 
     CrateOdds *odds = LW_REPLY(decision, CrateOdds);
     odds->crate = LW_BORROW(crate->id);
+    odds->name = LW_BORROW(crate->name);
     odds->guaranteed = next.guaranteed;
     odds->booster_multiplier = luck.boost != NULL ? luck.boost->multiplier : 0;
     for (size_t i = 0; i < crate->reward_count; i++) {
         CrateRewardOdds *reward = LW_NEW(arena, CrateRewardOdds);
         reward->id = LW_BORROW(crate->rewards[i].id);
+        reward->name = crate->rewards[i].draw->prize->name;
         reward->rarity = crate->rewards[i].draw->prize->rarity;
         reward->rare = crate->rewards[i].rare;
         reward->chance = next.chances[i];

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/decimal.h"
+#include "base/duration.h"
 #include "base/json.h"
 #include "game/boosters.h"
 #include "game/goods.h"
@@ -186,10 +187,10 @@ static bool read_booster(const struct line *line)
         return lw_fail(line->call, LW_FAIL_BAD_INPUT,
                        "'for' is player, network, or realm in an order that has a realm.");
     start->realm = LW_BORROW(for_realm ? realm : "");
-    int64_t duration_ms = start->duration_ms * line->quantity;
+    int64_t duration_ms = LW_MIN(start->duration_ms, AMOUNT_MAX) * line->quantity;
     start->duration_ms = 0;
     StartBooster *first = grant_for(line, start);
-    first->duration_ms = lw_saturating_add(first->duration_ms, duration_ms);
+    first->duration_ms += duration_ms;
     return true;
 }
 
@@ -408,7 +409,7 @@ const char *lw_booster_describe(struct lw_arena *arena, const StartBooster *star
     return lw_text_format(
         arena, "%s for %s%s",
         lw_booster_text(arena, start->target, start->multiplier, start->crate, start->realm),
-        lw_duration_words(arena, start->duration_ms), start->for_everyone ? ", for everyone" : "");
+        lw_duration_text(arena, start->duration_ms), start->for_everyone ? ", for everyone" : "");
 }
 
 static const char *describe_grant(struct lw_arena *arena, const GrantByName *grant)

@@ -2,10 +2,13 @@
 #include "audit/event.h"
 #include "base/clock.h"
 #include "base/json.h"
+#include "game/player.h"
 #include "operations/fields.h"
 #include "operations/orders/state.h"
+#include "operations/players/many.h"
 
 enum {
+    PARTS_SHOWN_MAX = 200,
     RETRY_MS = 100,
     PATIENCE_MS = 5000,
 };
@@ -15,55 +18,98 @@ static void add_sentence(struct lw_call *call, struct lw_names *sentences, const
     LW_APPEND(call->arena, sentences->items, sentences->count, sentence);
 }
 
-static void add_changes(struct lw_call *call, const char *verb, const struct lw_revoked_part *each,
-                        struct lw_names *sentences)
+const char *lw_player_called(const struct lw_call *call, const char *player)
+{
+    const char *uuid = lw_player_uuid(call->arena, player);
+    ListMailbox *list = LW_NEW(call->arena, ListMailbox);
+    list->limit = 1;
+    const MailboxPage *page = uuid != NULL ? lw_peek(call, uuid, list) : NULL;
+    return page != NULL && page->name[0] != '\0' ? page->name : player;
+}
+
+static const char *change_sentence(struct lw_call *call, const BalanceChange *change,
+                                   const char *whom)
 {
     struct lw_arena *arena = call->arena;
-    const BalancesChanged *changed = each->result;
-    for (size_t i = 0; i < changed->n_changes; i++) {
-        const BalanceChange *change = changed->changes[i];
-        const Movement named = {.ledger = change->ledger, .id = change->id, .realm = change->realm};
-        const char *spent =
-            change->shortfall == 0
-                ? ""
-                : lw_text_format(arena, " The other %s had been spent%s.",
-                                 event_amount_text(arena, change->ledger, change->shortfall),
-                                 change->debt > 0 ? ", which leaves a debt" : "");
+    const Movement named = {.ledger = change->ledger, .id = change->id, .realm = change->realm};
+    const char *what = event_balance_name(arena, &named);
+    if (change->delta > 0)
+        return lw_text_format(arena, "%s %s %s back to %s.", call->dry_run ? "Gives" : "Gave",
+                              event_amount_text(arena, change->ledger, change->delta), what, whom);
+    const char *spent =
+        change->shortfall == 0
+            ? ""
+            : lw_text_format(arena, " The other %s had been spent%s.",
+                             event_amount_text(arena, change->ledger, change->shortfall),
+                             change->debt > 0 ? ", which leaves a debt" : "");
+    return lw_text_format(arena, "%s back %s %s from %s.%s", call->dry_run ? "Takes" : "Took",
+                          event_amount_text(arena, change->ledger, -change->delta), what, whom,
+                          spent);
+}
+
+static void add_part(struct lw_call *call, const struct lw_revoked_part *each, const char *whom,
+                     struct lw_names *sentences)
+{
+    struct lw_arena *arena = call->arena;
+    const struct granted_part *part = &each->part;
+    const char *verb = call->dry_run ? "Takes" : "Took";
+    if (part->kind == GRANTED_BALANCES) {
+        const BalancesChanged *changed = each->result;
+        for (size_t i = 0; i < changed->n_changes; i++)
+            add_sentence(call, sentences,
+                         lw_text_format(arena, "%s%s", changed->done_before ? "Done before: " : "",
+                                        change_sentence(call, changed->changes[i], whom)));
+    } else if (part->kind == GRANTED_DELIVERY) {
+        for (size_t i = 0; i < part->good_count; i++) {
+            const char *good = event_good_text(arena, part->goods[i]);
+            add_sentence(
+                call, sentences,
+                ((const GrantWithdrawn *)each->result)->taken_back
+                    ? lw_text_format(arena, "%s back %s from the mailbox of %s.", verb, good, whom)
+                    : lw_text_format(arena, "%s already has %s. Take that back in the game.", whom,
+                                     good));
+        }
+    } else {
         add_sentence(call, sentences,
-                     lw_text_format(arena, "%s %s %s from %s.%s", verb,
-                                    event_amount_text(arena, change->ledger, -change->delta),
-                                    event_balance_name(arena, &named), each->part.subject, spent));
+                     part->kind == GRANTED_WAITING
+                         ? lw_text_format(arena, "%s back what waited for %s.", verb, part->subject)
+                         : lw_text_format(arena, "%s back the booster %s.", verb, part->id));
     }
 }
 
 struct lw_names lw_revoked_sentences(struct lw_call *call, const struct lw_revoked *revoked)
 {
-    struct lw_arena *arena = call->arena;
     struct lw_names sentences = {0};
-    const char *verb = call->dry_run ? "Takes back" : "Took back";
-    for (size_t i = 0; i < revoked->count; i++) {
-        const struct lw_revoked_part *each = &revoked->parts[i];
-        const struct granted_part *part = &each->part;
-        if (part->kind == GRANTED_BALANCES)
-            add_changes(call, verb, each, &sentences);
-        else if (part->kind != GRANTED_DELIVERY)
-            add_sentence(
-                call, &sentences,
-                lw_text_format(arena, "%s %s %s.", verb,
-                               part->kind == GRANTED_WAITING ? "what waited for" : "the booster",
-                               part->kind == GRANTED_WAITING ? part->subject : part->id));
-        for (size_t at = 0; at < part->good_count; at++) {
-            const char *good = event_good_text(arena, part->goods[at]);
-            add_sentence(call, &sentences,
-                         ((const GrantWithdrawn *)each->result)->taken_back
-                             ? lw_text_format(arena, "%s %s from the mailbox of %s.", verb, good,
-                                              part->subject)
-                             : lw_text_format(arena,
-                                              "%s already has %s. Take that back in the game.",
-                                              part->subject, good));
-        }
-    }
+    size_t count = LW_MIN(revoked->count, (size_t)PARTS_SHOWN_MAX);
+    struct lw_names players = {LW_ALLOC(call->arena, const char *, count), count};
+    for (size_t i = 0; i < count; i++)
+        players.items[i] = lw_player_is_id(revoked->parts[i].part.subject)
+                               ? revoked->parts[i].part.subject
+                               : LW_NOBODY;
+    struct lw_call aside = *call;
+    const char **names;
+    (void)lw_player_names(&aside, players, &names);
+    for (size_t i = 0; i < count; i++)
+        if (revoked->parts[i].result != NULL)
+            add_part(call, &revoked->parts[i],
+                     names[i][0] != '\0' ? names[i] : revoked->parts[i].part.subject, &sentences);
+    if (count < revoked->count)
+        add_sentence(
+            call, &sentences,
+            lw_text_format(call->arena, "There are %zu more parts.", revoked->count - count));
     return sentences;
+}
+
+/* An erased player has nothing left to take back, and must not keep a refund from ending. */
+static bool only_the_erased_are_left(const struct lw_revoked *revoked)
+{
+    for (size_t i = 0; i < revoked->count; i++) {
+        const Refusal *refusal = revoked->parts[i].failure.refusal;
+        if (revoked->parts[i].result == NULL &&
+            (refusal == NULL || !lw_text_equal(refusal->code, "ERASED")))
+            return false;
+    }
+    return revoked->count > 0;
 }
 
 /* A shop may have paid an id through Kafka or the CLI, but these are surely not a shop's. */
@@ -80,7 +126,7 @@ static bool take_back(struct lw_call *call, const OrderRecord *record, struct lw
     int64_t deadline_ms = lw_clock_monotonic_ms() + PATIENCE_MS;
     while (!lw_revoke(call, (struct lw_revoke_request){.id = record->id, .all = true}, revoked)) {
         bool unknown = call->failure.kind == LW_FAIL_NOT_FOUND;
-        if (unknown && record->n_parts == 0) {
+        if ((unknown && record->n_parts == 0) || only_the_erased_are_left(revoked)) {
             call->failure = (struct lw_failure){0};
             return true;
         }

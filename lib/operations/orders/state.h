@@ -21,3 +21,6 @@ json_t *lw_order_refund(struct lw_call *call, const char *id, bool by_shop);
 
 /* A sentence for each thing that was taken back, or could not be. */
 struct lw_names lw_revoked_sentences(struct lw_call *call, const struct lw_revoked *revoked);
+
+/* The name of the player with this UUID, if it is known at once. Otherwise the text as it is. */
+const char *lw_player_called(const struct lw_call *call, const char *player);

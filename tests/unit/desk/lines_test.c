@@ -49,7 +49,7 @@ TEST(lines_add_up_and_each_mistake_is_named)
         {"{'command': 'say a\\nop b'}", "not one line"},
         {"{'command': 'say a', 'quantity': 1001}", "at most 1,000"},
         {"{'booster': 'coins', 'multiplier': 2, 'duration': '30m', 'quantity': 4}",
-         "2x coins for 2 hours"},
+         "2x coins for 2h"},
         {"{'booster': 'coins', 'multiplier': 2, 'duration': 60}", "'duration' must be a duration"},
         {"{'skill': 'a'}", "'level' is missing."},
     };

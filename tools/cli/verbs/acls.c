@@ -63,12 +63,16 @@ static void allow_worker(struct grants *grants, const char *worker)
     allow(grants, "Write", "transactional-id", lw_text_format(grants->arena, "%s.", group));
 }
 
-static void allow_operator(struct grants *grants)
+/* The desk does all that an operator does, except create topics. */
+static void allow_operator(struct grants *grants, bool creates)
 {
-    allow_topics(grants, "Create Read Write DescribeConfigs", LW_TOPIC_COMMANDS);
+    const char *reading = creates ? "Create Read DescribeConfigs" : "Read DescribeConfigs";
+    allow_topics(grants,
+                 creates ? "Create Read Write DescribeConfigs" : "Read Write DescribeConfigs",
+                 LW_TOPIC_COMMANDS);
     for (enum lw_topic_kind kind = LW_TOPIC_RESULTS; kind <= LW_TOPIC_STATE; kind++)
-        allow_topics(grants, "Create Read DescribeConfigs", kind);
-    allow_topic(grants, "Create Read DescribeConfigs", "", LW_TOPIC_DEAD_LETTERS);
+        allow_topics(grants, reading, kind);
+    allow_topic(grants, reading, "", LW_TOPIC_DEAD_LETTERS);
     allow(grants, "DescribeConfigs", "cluster", "kafka-cluster");
     for (size_t i = 0; i < LW_CONTRACT_COUNT; i++)
         allow(grants, "Describe", "group",
@@ -82,8 +86,8 @@ static void allow_role(struct grants *grants, const char *role)
         allow_topics(grants, "Read", LW_TOPIC_RESULTS);
     } else if (lw_text_equal(role, "analyst")) {
         allow_topics(grants, "Read", LW_TOPIC_AUDIT);
-    } else if (lw_text_equal(role, "operator")) {
-        allow_operator(grants);
+    } else if (lw_text_equal(role, "operator") || lw_text_equal(role, "desk")) {
+        allow_operator(grants, lw_text_equal(role, "operator"));
     } else {
         allow_worker(grants, role);
     }
@@ -126,13 +130,13 @@ static void show_grant(struct cli_call *call, const char *principal, const struc
 static bool print_acls(struct cli_call *call)
 {
     const char *role = cli_text(call, "ROLE");
-    static const char *const people[] = {"server", "analyst", "operator"};
+    static const char *const people[] = {"server", "analyst", "operator", "desk"};
     bool known = lw_contract_named(role) != NULL;
     for (size_t i = 0; i < LW_COUNT(people); i++)
         known = known || lw_text_equal(role, people[i]);
     if (!known)
-        return cli_usage_error(call, "ROLE is server, analyst, operator or a worker, not '%s'.",
-                               role);
+        return cli_usage_error(
+            call, "ROLE is server, analyst, operator, desk or a worker, not '%s'.", role);
     const char *principal = cli_text(call, "--principal");
     if (principal == NULL)
         principal = lw_text_format(call->arena, "User:%s-%s", call->settings->prefix, role);
@@ -157,7 +161,7 @@ CLI_TOPIC(
         .arguments = "ROLE",
         .summary = "Print the least Kafka ACLs that a role needs, as a shell script",
         .help = "ROLE is a worker's name, server (a game server or a shop), analyst (who reads "
-                "the audit log) or operator (who runs this CLI).\n\n"
+                "the audit log), operator (who runs this CLI) or desk.\n\n"
                 "The script passes its own arguments on to kafka-acls.sh. With --json, each "
                 "ACL is an object, for other tools.",
         .flags = {{.name = "--principal",
