@@ -20,7 +20,7 @@ static void add_sentence(struct lw_call *call, struct lw_names *sentences, const
 
 const char *lw_player_called(const struct lw_call *call, const char *player)
 {
-    const char *uuid = lw_player_uuid(call->arena, player);
+    const char *uuid = lw_player_parse_id(call->arena, player);
     ListMailbox *list = LW_NEW(call->arena, ListMailbox);
     list->limit = 1;
     const MailboxPage *page = uuid != NULL ? lw_peek(call, uuid, list) : NULL;
