@@ -90,8 +90,15 @@ const struct lw_realms_file *lw_realms_file_load(struct lw_loader *loader)
 {
     struct lw_arena *arena = loader->arena;
     struct lw_realms_file *file = lw_map_get(&loader->shared, LW_REALMS_FILE);
-    if (file != NULL || !lw_loader_has(loader, LW_REALMS_FILE))
+    if (file != NULL)
         return file;
+    /* Ignoring this slip would merge the economies that the file was meant to keep apart. */
+    bool is_misnamed = !lw_loader_has(loader, LW_REALMS_FILE);
+    if (is_misnamed && !lw_loader_has(loader, "realm.yml"))
+        return NULL;
+    if (is_misnamed)
+        lw_report_error(loader->report, (struct lw_place){"realm.yml", 0},
+                        "Rename this file to " LW_REALMS_FILE ".");
     file = LW_ALLOC(arena, struct lw_realms_file, 1);
     lw_map_put(arena, &loader->shared, LW_REALMS_FILE, file);
     const struct lw_yaml *root = lw_loader_read(loader, LW_REALMS_FILE);

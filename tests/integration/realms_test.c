@@ -134,6 +134,26 @@ TEST(a_reload_moves_nothing_and_a_split_says_where_the_balances_go)
     assert_int_equal(json_array_size(json_at(CLI_JSON(0, "realms", "show"), "differences")), 0);
 }
 
+TEST(a_realms_season_takes_only_what_the_realm_has_for_itself)
+{
+    CLI(0, "coins", "give", "5", ANN, "--realm", "skyblock");
+    assert_string_equal(
+        code_of(CLI_JSON(1, "season", "start", "s2", "--realm", "skyblock", "--reset", "coins",
+                         "--reset", "fragments", "--reason", "wipe")),
+        "SHARED_LEDGER");
+    assert_string_equal(
+        code_of(CLI_JSON(1, "season", "start", "s2", "--reset", "coins", "--reason", "wipe")),
+        "NO_REALM");
+    json_t *preview = CLI_JSON(0, "season", "start", "s2", "--realm", "skyblock", "--reason",
+                               "wipe", "--dry-run");
+    assert_string_equal(text_at(preview, "workers.0.resets.0.amount"), "5");
+    assert_int_equal(coins_of(ANN, "skyblock"), 5);
+    CLI(0, "season", "start", "s2", "--realm", "skyblock", "--reason", "wipe");
+    assert_int_equal(coins_of(ANN, "skyblock"), 0);
+    assert_int_equal(coins_of(ANN, "survival"), 70);
+    assert_string_equal(fragments_of(ANN, "skyblock"), "10");
+}
+
 TEST(a_retired_realm_leaves_its_balances_to_another)
 {
     cluster_file(cluster, "realms.yml", "realms: [skyblock]\nseparate: [coins]\n");
@@ -161,6 +181,7 @@ int main(void)
         cmocka_unit_test(each_realms_file_is_imported_once_and_exported_with_its_realm),
         cmocka_unit_test(a_revocation_takes_from_the_realm_that_was_paid),
         cmocka_unit_test(a_reload_moves_nothing_and_a_split_says_where_the_balances_go),
+        cmocka_unit_test(a_realms_season_takes_only_what_the_realm_has_for_itself),
         cmocka_unit_test(a_retired_realm_leaves_its_balances_to_another),
         cmocka_unit_test(a_worker_does_not_start_with_a_broken_file),
     };

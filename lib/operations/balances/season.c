@@ -1,13 +1,10 @@
 /* Starts a season at every worker that has a ledger to reset, and lists past ones. */
 #include "operations/balances/season.h"
 
-#include "base/clock.h"
-#include "base/words.h"
+#include "decision/policy.h"
+#include "game/contracts.h"
+#include "operations/realms/policy.h"
 #include "operations/state/scan.h"
-
-enum {
-    POLL_MS = 100
-};
 
 /* One StartSeason for each worker that has a ledger to reset. */
 struct plan {
@@ -29,17 +26,79 @@ static StartSeason *command_for(struct lw_call *call, struct plan *plan, const c
     return start;
 }
 
+static void add_reset(struct lw_call *call, struct plan *plan, const struct lw_worker *worker,
+                      LedgerPart *part)
+{
+    StartSeason *start = command_for(call, plan, worker->contract->name);
+    LW_APPEND(call->arena, start->resets, start->n_resets, part);
+}
+
+/* Adds each ledger that realms.yml lists under the name. Returns false if there is none. */
+static bool add_separable(struct lw_call *call, struct plan *plan, const char *name)
+{
+    const struct lw_worker *worker;
+    if (lw_separable_find(call->session, name, &worker) == NULL)
+        return false;
+    for (size_t i = 0; i < worker->ledger_count; i++) {
+        if (!lw_text_equal_any_case(lw_ledger_separable(&worker->ledgers[i]), name))
+            continue;
+        LedgerPart *part = LW_NEW(call->arena, LedgerPart);
+        part->ledger = LW_BORROW(worker->ledgers[i].name);
+        add_reset(call, plan, worker, part);
+    }
+    return true;
+}
+
+static bool add_all_of_realm(struct lw_call *call, struct plan *plan)
+{
+    struct lw_realm_policy policy;
+    if (call->realm == NULL)
+        return lw_fail(call, LW_FAIL_BAD_INPUT,
+                       "Say what to reset: --reset LEDGER, or --realm REALM.");
+    if (!lw_realm_policy_read(call, &policy) ||
+        !lw_realm_policy_require(call, &policy, call->realm))
+        return false;
+    for (size_t i = 0; i < policy.ledger_count; i++)
+        if (policy.ledgers[i].separate)
+            add_separable(call, plan, policy.ledgers[i].name);
+    return plan->count > 0 ||
+           lw_fail(call, LW_FAIL_REFUSED,
+                   "All realms share every ledger, so '%s' has nothing of its own to reset.",
+                   call->realm);
+}
+
+static size_t payees_of(const struct lw_call *call, const char *name)
+{
+    const struct lw_worker *worker = lw_session_worker(call->session, name);
+    size_t count = 0;
+    while (worker->sends_to != NULL && worker->sends_to[count] != NULL)
+        count++;
+    return count;
+}
+
+/* Those that pay others reset first, so that no old key wins a prize for the new season. */
+static struct plan with_payers_first(const struct lw_call *call, const struct plan *plan)
+{
+    struct plan sorted = {.name = plan->name};
+    for (size_t payees = LW_CONTRACT_COUNT + 1; payees > 0; payees--)
+        for (size_t i = 0; i < plan->count; i++)
+            if (payees_of(call, plan->requests[i].worker) == payees - 1)
+                LW_APPEND(call->arena, sorted.requests, sorted.count, plan->requests[i]);
+    return sorted;
+}
+
 static bool make_plan(struct lw_call *call, struct lw_names resets, struct plan *plan)
 {
     for (size_t i = 0; i < resets.count; i++) {
         LedgerPart *part;
         const struct lw_worker *worker;
+        if (add_separable(call, plan, resets.items[i]))
+            continue;
         if (!lw_ledger_part_parse(call, resets.items[i], &part, &worker))
             return false;
-        StartSeason *start = command_for(call, plan, worker->contract->name);
-        LW_APPEND(call->arena, start->resets, start->n_resets, part);
+        add_reset(call, plan, worker, part);
     }
-    return true;
+    return resets.count > 0 || add_all_of_realm(call, plan);
 }
 
 static bool send_plan(struct lw_call *call, const struct plan *plan, bool dry_run)
@@ -52,41 +111,13 @@ static bool send_plan(struct lw_call *call, const struct plan *plan, bool dry_ru
     return true;
 }
 
-static const Season *season_named(const PartitionState *state, const char *name)
+static const Season *season_named(const PartitionState *state, const char *name, const char *realm)
 {
     for (size_t i = 0; i < state->n_seasons; i++)
-        if (lw_text_equal(state->seasons[i]->name, name))
+        if (lw_text_equal(state->seasons[i]->name, name) &&
+            lw_text_equal_any_case(state->seasons[i]->realm, realm != NULL ? realm : ""))
             return state->seasons[i];
     return NULL;
-}
-
-bool lw_season_await_sweep(struct lw_call *call, const char *worker, const char *name,
-                           uint64_t *swept)
-{
-    struct lw_names subjects;
-    if (!lw_partition_subjects(call, worker, &subjects))
-        return false;
-    struct lw_arena arena = {0};
-    const PartitionState **answers;
-    while ((answers = lw_partition_states(call, &arena, worker, subjects)) != NULL) {
-        size_t done = 0;
-        *swept = 0;
-        for (size_t i = 0; i < subjects.count; i++) {
-            const PartitionState *state = answers[i];
-            bool begun = season_named(state, name) != NULL;
-            done += begun && !state->sweeping;
-            *swept += begun ? state->swept : 0;
-        }
-        if (done == subjects.count)
-            break;
-        if (lw_progress_due(call))
-            lw_progress(call, "%s: %zu of %zu partitions are swept, with %s so far.", worker, done,
-                        subjects.count, words_count(&arena, *swept, "player"));
-        lw_arena_reset(&arena);
-        lw_clock_sleep_ms(POLL_MS);
-    }
-    lw_arena_deinit(&arena);
-    return answers != NULL;
 }
 
 void lw_season_count(struct lw_season_loss *losses, size_t count, const char *ledger,
@@ -107,6 +138,8 @@ static bool add_losses(void *context, const struct scan_row *row)
     const Head *head = scan_head(row);
     for (size_t i = 0; head != NULL && i < head->n_balances; i++) {
         const Balance *balance = head->balances[i];
+        if (!lw_season_resets(at->season, balance->ledger, balance->id, balance->realm))
+            continue;
         lw_season_count(at->losses, at->loss_count, balance->ledger, balance->id, balance->amount);
     }
     return true;
@@ -117,13 +150,13 @@ static bool conclude(struct lw_call *call, const struct lw_request *request,
                      struct lw_season_at_worker *at)
 {
     const StartSeason *start = request->body;
-    *at = (struct lw_season_at_worker){request->worker,
-                                       .season = season_named(request->result, start->name)};
+    *at = (struct lw_season_at_worker){
+        request->worker, .season = season_named(request->result, start->name, call->realm)};
     if (at->season == NULL)
         return lw_fail(call, LW_FAIL_REFUSED, "The %s worker did not answer with the season.",
                        at->worker);
     if (!call->dry_run)
-        return lw_season_await_sweep(call, at->worker, start->name, &at->swept);
+        return lw_await_sweep(call, at->worker, &at->swept);
     if (at->season->started_at_ms != 0)
         return true;
     for (size_t i = 0; i < at->season->n_resets; i++)
@@ -137,8 +170,10 @@ bool lw_season_start(struct lw_call *call, const char *name, struct lw_names res
     *started = (struct lw_seasons){0};
     struct plan plan = {.name = name};
     /* Every worker must agree before any begins. */
-    if (!make_plan(call, resets, &plan) || !send_plan(call, &plan, true) ||
-        (!call->dry_run && !send_plan(call, &plan, false)))
+    if (!make_plan(call, resets, &plan) || !send_plan(call, &plan, true))
+        return false;
+    plan = with_payers_first(call, &plan);
+    if (!call->dry_run && !send_plan(call, &plan, false))
         return false;
     for (size_t i = 0; i < plan.count; i++) {
         struct lw_season_at_worker at;

@@ -25,18 +25,15 @@ struct lw_seasons {
 };
 
 /*
- * Each reset is a ledger or one of its balances: "fragments", "keys:vote". The reset holds at once.
- * This then waits until every player's is in the audit log. Needs a reason.
+ * Each reset is a ledger or one of its balances: "fragments", "keys:vote". With the call's realm it
+ * resets only that realm, and with no resets all that the realm has for itself. The reset holds at
+ * once. This then waits until every player's is in the audit log. Needs a reason.
  */
 bool lw_season_start(struct lw_call *call, const char *name, struct lw_names resets,
                      struct lw_seasons *started);
 
 /* By worker, oldest first. */
 bool lw_seasons_list(struct lw_call *call, struct lw_seasons *seasons);
-
-/* Waits until the season has reached every player of that worker. */
-bool lw_season_await_sweep(struct lw_call *call, const char *worker, const char *name,
-                           uint64_t *swept);
 
 /* Adds a balance's amount to each of these resets that covers it. */
 void lw_season_count(struct lw_season_loss *losses, size_t count, const char *ledger,

@@ -107,7 +107,7 @@ static bool undo_at_worker(struct undoing *undoing)
 {
     struct lw_call *call = undoing->call;
     uint64_t swept;
-    if (!lw_season_await_sweep(call, undoing->worker, undoing->season->name, &swept))
+    if (!lw_await_sweep(call, undoing->worker, &swept))
         return false;
     struct audit_query query = {.store = call->session->audit,
                                 .from_ms =

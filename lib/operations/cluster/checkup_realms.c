@@ -5,12 +5,11 @@
 void checkup_realms(struct checkup *checkup)
 {
     struct lw_realm_policy policy;
-    if (!lw_realm_policy_peek(checkup->call, checkup->workers, &policy) || policy.realms.count == 0)
-        return;
+    bool is_whole = lw_realm_policy_peek(checkup->call, checkup->workers, &policy);
     struct lw_names differences = lw_realm_policy_differences(checkup->arena, &policy);
     for (size_t i = 0; i < differences.count; i++)
         checkup_report(checkup, CHECKUP_WARNING, "realms", NULL, "%s", differences.items[i]);
-    if (differences.count == 0)
+    if (differences.count == 0 && is_whole && policy.realms.count > 0)
         checkup_report(checkup, CHECKUP_FINE, "realms", NULL,
                        "The stored policy is what " LW_REALMS_FILE " says.");
 }

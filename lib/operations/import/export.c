@@ -85,12 +85,15 @@ static bool copy_out(struct lw_call *call, const struct export *export, FILE *ou
 }
 
 /* Only the workers know the realms of a network that keeps nothing separate. */
-static bool check_realm(struct lw_call *call, const struct export *export)
+static bool check_realm(struct lw_call *call, const struct export *export, struct lw_names workers)
 {
     struct lw_realm_policy policy;
-    return export->realm == NULL || export->realm_is_stored ||
-           (lw_realm_policy_read(call, &policy) &&
-            lw_realm_policy_require(call, &policy, export->realm));
+    if (export->realm == NULL || export->realm_is_stored)
+        return true;
+    if (!lw_realm_policy_peek(call, workers, &policy) && policy.ledger_count == 0 &&
+        !lw_realm_policy_read(call, &policy))
+        return false;
+    return lw_realm_policy_require(call, &policy, export->realm);
 }
 
 static bool write_players(struct lw_call *call, struct export *export, FILE *out)
@@ -108,7 +111,7 @@ static bool write_players(struct lw_call *call, struct export *export, FILE *out
         if (export->rows > rows_before)
             LW_APPEND(call->arena, with_rows.items, with_rows.count, scan.worker);
     }
-    if (!check_realm(call, export) || (out != NULL && !copy_out(call, export, out)))
+    if (!check_realm(call, export, workers) || (out != NULL && !copy_out(call, export, out)))
         return false;
     for (size_t i = 0; out != NULL && i < with_rows.count; i++)
         if (!exported_record(call, with_rows.items[i], export->rows_hash))

@@ -44,13 +44,12 @@ static bool ask_workers(struct lw_call *call, struct lw_names workers,
         requests[i] =
             (struct lw_request){workers.items[i], LW_FIRST_PARTITION,
                                 LW_NEW(call->arena, GetPartition), .realm = "", .fresh_id = true};
-    if (!lw_ask_all(call, requests, workers.count) ||
-        !lw_all_applied(call, requests, workers.count))
-        return false;
+    bool all_answered = lw_ask_all(call, requests, workers.count);
     for (size_t i = 0; i < workers.count; i++)
-        add_worker(call->arena, policy, lw_session_worker(call->session, requests[i].worker),
-                   requests[i].result);
-    return true;
+        if (requests[i].header != NULL && requests[i].header->refusal == NULL)
+            add_worker(call->arena, policy, lw_session_worker(call->session, requests[i].worker),
+                       requests[i].result);
+    return all_answered && lw_all_applied(call, requests, workers.count);
 }
 
 bool lw_realm_policy_of(struct lw_call *call, const char *worker, struct lw_realm_policy *policy)
@@ -61,6 +60,7 @@ bool lw_realm_policy_of(struct lw_call *call, const char *worker, struct lw_real
 bool lw_realm_policy_read(struct lw_call *call, struct lw_realm_policy *policy)
 {
     struct lw_names present, workers = {0};
+    *policy = (struct lw_realm_policy){0};
     if (!lw_workers_present(call, &present))
         return false;
     for (size_t i = 0; i < present.count; i++)

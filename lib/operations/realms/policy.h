@@ -20,13 +20,14 @@ struct lw_realm_policy {
     size_t ledger_count;
 };
 
-/* Asks every worker that has a ledger. */
+/* Asks every worker that has a ledger. After a failure, the policy has those that answered. */
 bool lw_realm_policy_read(struct lw_call *call, struct lw_realm_policy *policy);
 
 /* Asks only this worker. */
 bool lw_realm_policy_of(struct lw_call *call, const char *worker, struct lw_realm_policy *policy);
 
-/* Asks these workers and waits only briefly. Returns false, and fails no call, if one is silent. */
+/* Asks these workers and waits only briefly. It never fails the call, and returns whether all
+ * answered. */
 bool lw_realm_policy_peek(const struct lw_call *call, struct lw_names workers,
                           struct lw_realm_policy *policy);
 

@@ -81,7 +81,7 @@ static bool is_about_balances(const struct cli_verb *verb)
                      "fragments spend|fragments send|fragments show|fragments top|skills show|"
                      "skills select|skills deselect|skills set|skills clear-cooldowns|crate give|"
                      "crate remove|crate stats|crate list|crate odds|player show|debts list|"
-                     "debts forgive|import players|export players|",
+                     "debts forgive|season start|import players|export players|",
                      verb->words);
 }
 

@@ -198,6 +198,14 @@ TEST(what_would_be_paid_later_with_no_realm_is_refused_at_once)
     testbed_close(bed);
 }
 
+TEST(a_misnamed_file_is_an_error)
+{
+    bed = testbed_open();
+    testbed_file(bed, "realm.yml", SEPARATE_FRAGMENTS);
+    assert_int_equal(testbed_start(bed, &fragments_worker)->errors.count, 1);
+    testbed_close(bed);
+}
+
 TEST(a_slip_in_the_file_is_an_error_with_the_nearest_name)
 {
     static const char *const cases[][2] = {
@@ -229,6 +237,7 @@ int main(void)
         cmocka_unit_test(an_erasure_takes_every_realms_balance),
         cmocka_unit_test(a_source_pays_only_in_its_realms_and_each_realm_may_have_its_own_amount),
         cmocka_unit_test(what_would_be_paid_later_with_no_realm_is_refused_at_once),
+        cmocka_unit_test(a_misnamed_file_is_an_error),
         cmocka_unit_test(a_slip_in_the_file_is_an_error_with_the_nearest_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

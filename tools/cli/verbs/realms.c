@@ -31,7 +31,8 @@ static void put_policy(struct cli_call *call, const struct lw_realm_policy *poli
 static bool show(struct cli_call *call)
 {
     struct lw_realm_policy policy;
-    if (!lw_realm_policy_read(call->op, &policy))
+    bool is_whole = lw_realm_policy_read(call->op, &policy);
+    if (policy.ledger_count == 0 && !is_whole)
         return false;
     if (policy.realms.count == 0)
         cli_print(call,
@@ -43,7 +44,7 @@ static bool show(struct cli_call *call)
         GRID_ROW(&grid, policy.ledgers[i].name, policy.ledgers[i].separate ? "separate" : "shared");
     grid_print(call, &grid);
     put_policy(call, &policy);
-    return true;
+    return is_whole;
 }
 
 static void show_moves(struct cli_call *call, const struct lw_realms_changed *changed)

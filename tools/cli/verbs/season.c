@@ -45,6 +45,8 @@ static json_t *show_start(struct cli_call *call, const struct lw_season_at_worke
 static bool start(struct cli_call *call)
 {
     struct lw_seasons started;
+    if (cli_has(call, "--realm") && call->op->realm[0] == '\0')
+        return cli_usage_error(call, "--realm is empty. Leave it out to reset shared ledgers.");
     bool done =
         lw_season_start(call->op, cli_text(call, "NAME"), cli_list(call, "--reset"), &started);
     json_t *workers = json_array();
@@ -77,7 +79,8 @@ static json_t *list_season(struct grid *grid, const char *worker, const Season *
         resets[i] = lw_ledger_part_text(grid->arena, season->resets[i]);
     const char *name = lw_text_format(grid->arena, "%s%s", season->name,
                                       season->undone_at_ms != 0 ? " (undone)" : "");
-    GRID_ROW(grid, name, worker, cli_time(grid->arena, season->started_at_ms), season->actor,
+    GRID_ROW(grid, name, season->realm[0] != '\0' ? season->realm : "-", worker,
+             cli_time(grid->arena, season->started_at_ms), season->actor,
              lw_text_join(grid->arena, resets, season->n_resets, ", "));
     json_t *json = cli_json(season);
     json_object_set_new(json, "worker", json_string(worker));
@@ -89,7 +92,7 @@ static bool list(struct cli_call *call)
     struct lw_seasons found;
     if (!lw_seasons_list(call->op, &found))
         return false;
-    struct grid grid = GRID(call->arena, "Season", "Worker", "Started", "By", "Reset");
+    struct grid grid = GRID(call->arena, "Season", "Realm", "Worker", "Started", "By", "Reset");
     json_t *seasons = json_array();
     cli_put(call, "seasons", seasons);
     for (size_t i = 0; i < found.count; i++)
@@ -108,13 +111,19 @@ CLI_TOPIC(
         .words = "season start",
         .arguments = "NAME",
         .summary = "Set chosen ledgers to 0 for every player",
-        .help = "A ledger is coins, keys, openings, fragments, skill or group. With an id, "
+        .help = "A ledger is coins, keys, openings, fragments, skill or group; skills is the last "
+                "two. With an id, "
                 "as in keys:vote, only that crate, skill or group is reset. All else stays.\n\n"
+                "A ledger that realms keep separate is reset for one realm at a time. A realm's "
+                "season cannot reset a shared ledger.\n\n"
                 "The reset holds at once. The verb then waits until every player's is in "
                 "the audit log. A NAME that has started resets nothing more.",
-        .flags = {{"--reset", "LEDGER[:ID]", "what to reset", .required = true, .repeats = true},
+        .flags = {{"--reset", "LEDGER[:ID]", "what to reset", .repeats = true},
+                  {"--realm", "REALM",
+                   "reset only this realm; with no --reset, all that it keeps separate"},
                   CLI_REQUIRED_REASON_FLAG},
-        .examples = {"season start spring --reset fragments --reset keys:vote --reason wipe"},
+        .examples = {"season start spring --reset fragments --reset keys:vote --reason wipe",
+                     "season start s2 --realm skyblock --reset fragments --reason wipe"},
         .reach = CLI_CHANGES,
         .run = start,
     },
