@@ -122,15 +122,23 @@ static void take(struct search *search, const AuditEvent *passing)
                       {GRANTED_DELIVERY, event->worker, event->subject, step->delivery_id,
                        .goods = step->goods, .good_count = step->n_goods});
     }
-    for (size_t i = 0; i < event->n_sent; i++)
+    const Booster *booster = event->boosters != NULL ? event->boosters->changed : NULL;
+    if (booster != NULL)
+        LW_APPEND(
+            arena, search->granted->parts, search->granted->count,
+            {GRANTED_BOOSTER, event->worker, event->subject, booster->id, .booster = booster});
+    /* What a booster's start sends is only the partitions' copies of it. */
+    for (size_t i = 0; booster == NULL && i < event->n_sent; i++)
         follow_sent(search, event->sent[i]);
     if (lw_text_equal(event->outcome, "waiting"))
         add_lead(search, GRANTED_WAITING, event->worker, event->subject, order_of(event));
 }
 
-/* An admin command, which no worker lists itself, counts as a query. */
+/* Any other admin command, which no worker lists itself, counts as a query. */
 static enum lw_command_kind kind_of(const AuditEvent *event)
 {
+    if (lw_text_equal(event->command, "start_booster"))
+        return LW_GRANT;
     const struct lw_worker *worker = lw_worker_named(event->worker);
     const ProtobufCFieldDescriptor *field =
         worker != NULL ? protobuf_c_message_descriptor_get_field_by_name(worker->contract->command,
@@ -193,6 +201,7 @@ static bool take_root(struct search *search, const AuditEvent *event)
     note_sender(search, event);
     lw_map_put(arena, &search->roots, key, lw_arena_copy(arena, &at_ms, sizeof at_ms));
     search->granted->is_placed_order |= lw_text_equal(event->command, "place_order");
+    search->granted->is_gift |= lw_text_equal(event->command, "give_to_online");
     take(search, event);
     return true;
 }

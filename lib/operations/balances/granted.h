@@ -8,6 +8,7 @@
 enum granted_kind {
     GRANTED_BALANCES,
     GRANTED_DELIVERY,
+    GRANTED_BOOSTER,
     GRANTED_WAITING,   /* For a name that nobody has joined under. */
     GRANTED_CASE,      /* A worker refused it, and no operator has resolved that. */
     GRANTED_UNDER_WAY, /* A command that is sent and not yet decided. */
@@ -17,13 +18,14 @@ struct granted_part {
     enum granted_kind kind;
     const char *worker;
     const char *subject;
-    const char *id; /* Of the delivery, the case or the command. */
+    const char *id; /* Of the delivery, the booster, the case or the command. */
     Good **goods;   /* Of a delivery. */
     size_t good_count;
     Movement **movements; /* All credits. */
     size_t movement_count;
     int64_t at_ms;    /* Of the first credit. */
     UndoChange *undo; /* From granted_find_change, in place of the movements. */
+    const Booster *booster;
 };
 
 /* In the call's arena. */
@@ -32,6 +34,7 @@ struct granted {
     size_t count;
     bool
         is_one_action; /* It is an import, or one actor on one server sent it all within an hour. */
+    bool is_gift;      /* To everyone who was online. */
     bool is_placed_order; /* The mailbox has a record of it: see orders/order.h. */
 };
 

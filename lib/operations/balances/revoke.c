@@ -1,6 +1,7 @@
 /* Sends each part of an order its own command to take it back. */
 #include "operations/balances/revoke.h"
 
+#include "decision/boost.h"
 #include "game/name.h"
 #include "operations/orders/order.h"
 #include "operations/player.h"
@@ -53,6 +54,21 @@ static const void *cancel_waiting(struct lw_call *call, const char *id)
     return cancel;
 }
 
+static const void *end_booster(struct lw_call *call, const char *id)
+{
+    EndBooster *end = LW_NEW(call->arena, EndBooster);
+    end->booster_id = LW_BORROW(id);
+    end->reason = lw_call_reason(call);
+    return end;
+}
+
+static const GrantWithdrawn *booster_withdrawn(struct lw_arena *arena, const BoosterList *answer)
+{
+    GrantWithdrawn *withdrawn = LW_NEW(arena, GrantWithdrawn);
+    withdrawn->taken_back = answer->changed != NULL;
+    return withdrawn;
+}
+
 /* NULL, with the call's failure set, for a part that no command can take back. */
 static const void *command_for(struct lw_call *call, const char *id,
                                const struct granted_part *part)
@@ -63,6 +79,8 @@ static const void *command_for(struct lw_call *call, const char *id,
                                   : revoke_balances(call, id, part);
     case GRANTED_DELIVERY:
         return revoke_delivery(call, id, part);
+    case GRANTED_BOOSTER:
+        return end_booster(call, part->id);
     case GRANTED_WAITING:
         return cancel_waiting(call, part->id);
     case GRANTED_CASE:
@@ -105,6 +123,8 @@ static bool revoke_parts(struct lw_call *call, const char *id, struct granted gr
             asked[i]->result = LW_NEW(call->arena, BalancesChanged);
         else if (!lw_all_applied(call, &requests[i], 1))
             asked[i]->failure = call->failure;
+        else if (asked[i]->part.kind == GRANTED_BOOSTER)
+            asked[i]->result = booster_withdrawn(call->arena, requests[i].result);
         else
             asked[i]->result = requests[i].result;
     }
@@ -120,14 +140,19 @@ static bool choose_parts(struct lw_call *call, const struct lw_revoke_request *r
                            !lw_player_find_if_known(call, player, &uuid)))
         return false;
     size_t kept = 0;
+    const char *first = NULL;
     for (size_t i = 0; i < granted->count; i++) {
-        const char *subject = granted->parts[i].subject, *first = granted->parts[0].subject;
-        if (player == NULL && !request->all && !lw_text_equal(subject, first))
+        const char *subject = granted->parts[i].subject;
+        /* A booster for everyone is no other player's part, so it goes with whoever is chosen. */
+        bool is_shared = lw_text_equal(subject, LW_BOOSTERS_SUBJECT);
+        first = first == NULL && !is_shared ? subject : first;
+        if (player == NULL && !request->all && !granted->is_gift && !is_shared &&
+            !lw_text_equal(subject, first))
             return lw_fail(call, LW_FAIL_REFUSED,
                            "That id gave to several players, such as %s and %s. Add --player "
                            "or --all.",
                            first, subject);
-        if (player == NULL || (uuid != NULL && lw_text_equal(subject, uuid)) ||
+        if (player == NULL || is_shared || (uuid != NULL && lw_text_equal(subject, uuid)) ||
             (name != NULL && lw_text_equal(subject, name)))
             granted->parts[kept++] = granted->parts[i];
     }

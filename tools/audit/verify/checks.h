@@ -76,6 +76,7 @@ struct lw_verifier {
 
     uint64_t late_starts;
     const char *why_no_key;
+    uint64_t draws_narrowed;
     uint64_t earnings_not_sampled;
     uint64_t commands_without_sender;
     uint64_t steps_without_deposit;
@@ -119,6 +120,7 @@ uint64_t good_digest(struct lw_arena *scratch, const Good *good);
 void check_ledgers(struct lw_verifier *verifier);
 void check_realms(struct lw_verifier *verifier);
 void check_rolls(struct lw_verifier *verifier);
+void check_published_odds(struct lw_verifier *verifier, const Roll *roll);
 void check_goods(struct lw_verifier *verifier);
 void check_serials(struct lw_verifier *verifier);
 void check_openings(struct lw_verifier *verifier);

@@ -126,6 +126,7 @@ void check_rolls(struct lw_verifier *verifier)
             continue;
         }
         check_values(verifier, roll, key != NULL ? &dice : NULL);
+        check_published_odds(verifier, roll);
         lw_odds_add_roll(&verifier->arena, &verifier->scratch, &verifier->odds, event->worker,
                          roll);
         verifier->result.rolls += roll->n_values;

@@ -240,6 +240,8 @@ static void list_unchecked(struct lw_verifier *verifier)
     } rows[] = {
         {result->rolls - result->rolls_recomputed,
          lw_text_format(arena, "Rolls not recomputed, because %s", why_no_key)},
+        {verifier->draws_narrowed,
+         "Draws that left some rewards out, for a reason that published odds do not show"},
         {verifier->earnings_not_sampled,
          "Earnings outside the sample that is compared with the network's boosters"},
         {verifier->late_starts,

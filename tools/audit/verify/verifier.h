@@ -14,10 +14,22 @@ enum {
     LW_VIOLATIONS_LISTED_MAX = 1000
 };
 
+struct lw_published_reward {
+    const char *rarity;
+    double chance; /* For a new player, with no booster. */
+    bool rare;
+};
+
+struct lw_published_odds {
+    struct lw_map rewards; /* Of struct lw_published_reward, by id. */
+    bool keeps_rarity_odds;
+};
+
 struct lw_verify_options {
     /* Both are borrowed. With neither, rolls are not recomputed. */
     const struct lw_dice_keys *keys;
     const struct lw_published_dice *published;
+    struct lw_map published_odds; /* Of struct lw_published_odds, by crate. Borrowed. */
     bool rolls_only;    /* The events may be any selection, so only their rolls are checked. */
     bool start_expired; /* A subject's first event need not be its number 1. */
     bool settled;       /* No command is on its way between workers, so one not applied is lost. */
@@ -40,6 +52,7 @@ struct lw_verification {
     uint64_t movements;
     uint64_t rolls;
     uint64_t rolls_recomputed;
+    uint64_t draws_at_published_odds;
     uint64_t boosted;
     uint64_t daily_claims;
     uint64_t gifts;

@@ -5,6 +5,7 @@
 #include "cli/ask.h"
 #include "cli/audit.h"
 #include "cli/show/grid.h"
+#include "game/boosters.h"
 #include "game/name.h"
 #include "operations/mailbox/deliveries.h"
 
@@ -39,6 +40,11 @@ static void print_withdrawn(struct cli_call *call, const struct granted_part *pa
     const char *verb = tense(call, withdrawn->done_before);
     if (part->kind == GRANTED_WAITING)
         cli_print(call, "%s: the grant that waited for %s.\n", verb, part->subject);
+    else if (part->kind == GRANTED_BOOSTER)
+        cli_print(call, "%s: the booster %s (%s).\n", withdrawn->taken_back ? verb : "Over already",
+                  lw_booster_text(call->arena, part->booster->target, part->booster->multiplier,
+                                  part->booster->crate, part->booster->realm),
+                  part->id);
     else if (withdrawn->taken_back)
         cli_print(call, "%s: %s, while it was pending.\n", verb, part->id);
     else
@@ -104,6 +110,8 @@ static bool show_parts(struct cli_call *call, bool succeeded, const struct lw_re
         json_object_set_new(json, "subject", lw_json_string(part->subject));
         if (part->kind == GRANTED_DELIVERY)
             json_object_set_new(json, "delivery_id", lw_json_string(part->id));
+        if (part->kind == GRANTED_BOOSTER)
+            json_object_set_new(json, "booster_id", lw_json_string(part->id));
         json_array_append_new(parts, json);
         if (part->undo != NULL)
             put_numbers(json, each->result);
