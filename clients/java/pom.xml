@@ -19,6 +19,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <repository.root>${maven.multiModuleProjectDirectory}/../..</repository.root>
     <adventure.version>4.26.1</adventure.version>
+    <jackson.version>2.19.4</jackson.version>
     <junit.version>5.14.4</junit.version>
     <kafka.version>4.1.2</kafka.version>
     <protobuf.version>4.33.5</protobuf.version>

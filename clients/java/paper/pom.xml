@@ -134,6 +134,7 @@
                   <include>com.google.protobuf:protobuf-java</include>
                   <include>org.apache.kafka:kafka-clients</include>
                   <include>org.yaml:snakeyaml</include>
+                  <include>com.fasterxml.jackson.core:*</include>
                   <include>*:lz4-java</include>
                 </includes>
               </artifactSet>
@@ -145,6 +146,10 @@
                 <relocation>
                   <pattern>com.google.protobuf</pattern>
                   <shadedPattern>lootworks.shaded.protobuf</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>lootworks.shaded.jackson</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>net.jpountz</pattern>
@@ -162,6 +167,7 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
+                    <exclude>module-info.class</exclude>
                     <exclude>**/*.proto</exclude>
                     <exclude>common/message/**</exclude>
                     <exclude>net/jpountz/util/*/**/*lz4-java.*</exclude>

@@ -42,6 +42,7 @@
                   <include>lootworks:*</include>
                   <include>com.google.protobuf:protobuf-java</include>
                   <include>org.apache.kafka:kafka-clients</include>
+                  <include>com.fasterxml.jackson.core:*</include>
                   <include>*:lz4-java</include>
                 </includes>
               </artifactSet>
@@ -55,6 +56,10 @@
                   <shadedPattern>lootworks.shaded.protobuf</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>lootworks.shaded.jackson</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>net.jpountz</pattern>
                   <shadedPattern>lootworks.shaded.lz4</shadedPattern>
                 </relocation>
@@ -65,6 +70,8 @@
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>module-info.class</exclude>
                     <exclude>**/*.proto</exclude>
                     <exclude>common/message/**</exclude>
                     <!-- Native code cannot be relocated, so LZ4 runs as plain Java. -->

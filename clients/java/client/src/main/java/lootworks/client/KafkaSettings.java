@@ -57,10 +57,12 @@ final class KafkaSettings {
     final Map<String, Object> admin;
 
     KafkaSettings(Options options) {
-        producer = layer(options, PRODUCER_DEFAULTS, PRODUCER_FIXED);
-        consumer = layer(options, CONSUMER_DEFAULTS, CONSUMER_FIXED);
-        admin = layer(options, ADMIN_DEFAULTS, Map.of());
-        for (String name : options.kafka.keySet()) {
+        Map<String, String> given = KafkaSecurity.resolve(options.kafka);
+        given.replaceAll(KafkaSettings::relocate);
+        producer = layer(options, given, PRODUCER_DEFAULTS, PRODUCER_FIXED);
+        consumer = layer(options, given, CONSUMER_DEFAULTS, CONSUMER_FIXED);
+        admin = layer(options, given, ADMIN_DEFAULTS, Map.of());
+        for (String name : given.keySet()) {
             if (!ProducerConfig.configNames().contains(name)
                     && !ConsumerConfig.configNames().contains(name)) {
                 LoggerFactory.getLogger(KafkaSettings.class)
@@ -74,6 +76,12 @@ final class KafkaSettings {
         return PRODUCER_FIXED.containsKey(name)
                 || CONSUMER_FIXED.containsKey(name)
                 || Set.of("bootstrap.servers", "group.id", "transactional.id").contains(name);
+    }
+
+    /** Lets a login module keep the name that Kafka's manual gives it, in a relocated jar too. */
+    private static String relocate(String name, String value) {
+        boolean namesClasses = name.equals("sasl.jaas.config") || !KafkaSecurity.isSecret(name);
+        return namesClasses ? value.replace(KAFKA_AS_DOCUMENTED, KAFKA_AS_LOADED) : value;
     }
 
     /** Kafka loads classes by name through the thread's loader, which is not a plugin's own. */
@@ -92,16 +100,15 @@ final class KafkaSettings {
     }
 
     private static Map<String, Object> layer(
-            Options options, Map<String, Object> defaults, Map<String, Object> fixed) {
+            Options options,
+            Map<String, String> given,
+            Map<String, Object> defaults,
+            Map<String, Object> fixed) {
         Map<String, Object> settings = new HashMap<>(defaults);
         settings.put("bootstrap.servers", options.brokers);
         settings.put("client.id", "lootworks-" + options.serverId.replaceAll("[^\\w.-]", "_"));
         settings.put("enable.metrics.push", "false");
-        // So that a login module keeps the name that Kafka's manual gives it, in a relocated jar
-        // too.
-        options.kafka.forEach(
-                (name, value) ->
-                        settings.put(name, value.replace(KAFKA_AS_DOCUMENTED, KAFKA_AS_LOADED)));
+        settings.putAll(given);
         settings.putAll(fixed);
         return settings;
     }

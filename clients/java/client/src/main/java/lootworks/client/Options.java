@@ -81,7 +81,10 @@ public final class Options {
         return this;
     }
 
-    /** Passes a setting, such as one for TLS or SASL, to Kafka's producer and consumer. */
+    /**
+     * Passes a setting, such as one for TLS or SASL, to Kafka's producer and consumer. To read a
+     * secret one from a file, add {@code .file} to its name.
+     */
     public Options kafka(String name, String value) {
         require(
                 !KafkaSettings.isFixed(name),
