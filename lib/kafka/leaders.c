@@ -12,6 +12,7 @@ enum {
     FIRST_TRY_MS = 125,
     WITNESS_WAIT_MS = 4000,
     RETRY_MS = 100,
+    TRIES_PER_BROKER = 5,
 };
 
 struct inquiry {
@@ -104,9 +105,15 @@ static void adopt(struct lw_leaders *leaders, rd_kafka_t *witness)
     leaders->owns_kafka = true;
 }
 
-/* A broker that answers gives the next view, so one that dissents is tested in its turn. */
-static bool bears_out(struct inquiry *inquiry, const rd_kafka_metadata_t *view,
-                      const rd_kafka_metadata_broker_t *broker)
+enum testimony {
+    AGREES,
+    DOES_NOT_AGREE, /* Or does not answer. */
+    FROM_ANOTHER,   /* A new handle soon learns of every broker, and may then ask any of them. */
+};
+
+/* The broker that answers gives the next view, so one that disagrees is tested in its turn. */
+static enum testimony ask_broker(struct inquiry *inquiry, const rd_kafka_metadata_t *view,
+                                 const rd_kafka_metadata_broker_t *broker)
 {
     rd_kafka_t *witness = lw_admin_open_at(inquiry->settings, address_of(inquiry, broker),
                                            "lootworks-leaders", inquiry->error);
@@ -114,16 +121,29 @@ static bool bears_out(struct inquiry *inquiry, const rd_kafka_metadata_t *view,
     if (own == NULL) {
         if (witness != NULL)
             rd_kafka_destroy(witness);
-        return false;
+        return DOES_NOT_AGREE;
     }
+    enum testimony testimony = FROM_ANOTHER;
     /* A broker from the bootstrap list has no id yet. */
-    bool itself = own->orig_broker_id == broker->id || own->orig_broker_id < 0 ||
-                  lw_error_set(inquiry->error, "Kafka at %s: broker %d does not answer.",
-                               inquiry->settings->brokers, broker->id);
-    bool agrees = itself && views_agree(inquiry, view, own);
+    if (own->orig_broker_id == broker->id || own->orig_broker_id < 0)
+        testimony = views_agree(inquiry, view, own) ? AGREES : DOES_NOT_AGREE;
+    else
+        lw_error_set(inquiry->error, "Kafka at %s: broker %d does not answer.",
+                     inquiry->settings->brokers, broker->id);
     rd_kafka_metadata_destroy(own);
     adopt(inquiry->leaders, witness);
-    return agrees;
+    return testimony;
+}
+
+static bool bears_out(struct inquiry *inquiry, const rd_kafka_metadata_t *view,
+                      const rd_kafka_metadata_broker_t *broker)
+{
+    enum testimony testimony;
+    int tries = 0;
+    do
+        testimony = ask_broker(inquiry, view, broker);
+    while (testimony == FROM_ANOTHER && ++tries < TRIES_PER_BROKER);
+    return testimony == AGREES;
 }
 
 static bool confirm_once(struct inquiry *inquiry)
