@@ -99,7 +99,8 @@ static void grant_every_role(void)
 {
     /* The simulator plays game servers, and keeps its books from the audit log. */
     const char *script =
-        "tests/integration/secured grant server=simulator analyst=simulator crates=CN=client";
+        "tests/integration/secured grant server=simulator analyst=simulator crates=CN=client "
+        "operator=CN=server";
     for (size_t i = 0; i < LW_CONTRACT_COUNT + LW_COUNT(people); i++)
         script = FORMAT("%s %s=%s", script, role_at(i), role_at(i));
     run_expect(SHELL(cluster, script), 0);
@@ -256,6 +257,48 @@ TEST(a_worker_takes_its_token_from_a_file_and_notices_when_it_is_replaced)
     assert_null(strstr(child_log(worker), TOKEN_START));
 }
 
+/* The desk is ready only once the mailbox has answered it. */
+static void assert_desk_serves(const char *token)
+{
+    int port = harness_free_port();
+    cluster_set(cluster, "LOOTWORKS_DESK_LISTEN", FORMAT("127.0.0.1:%d", port));
+    struct child *desk = SPAWN(cluster, "lootworks-desk");
+    desk->port = port;
+    child_await_ready(desk);
+    static const char GET[] =
+        "import http.client, sys\n"
+        "desk = http.client.HTTPConnection('127.0.0.1', int(sys.argv[1]))\n"
+        "desk.request('GET', sys.argv[2], headers={'Authorization': 'Bearer ' + sys.argv[3]})\n"
+        "answer = desk.getresponse()\n"
+        "print(answer.status, answer.read())\n";
+    static const char *const paths[] = {("/v1/players/" PLAYER), "/v1/cases", "/v1/health"};
+    for (size_t i = 0; i < LW_COUNT(paths); i++) {
+        const char *answer = "";
+        EVENTUALLY(lw_text_starts_with(
+            answer = RUN(cluster, "python3", "-c", GET, FORMAT("%d", port), paths[i], token).out,
+            "200 "));
+        assert_null(strcasestr(answer, "authorization failed"));
+        assert_null(strstr(answer, SECRET));
+    }
+    child_stop(desk);
+    assert_null(strcasestr(child_log(desk), "authorization failed"));
+}
+
+static void assert_desk_serves_as_an_operator(void)
+{
+    sign_in("operator");
+    const char *made = run_expect(
+        RUN(cluster, "lootworks", "desk", "token", "add", "root", "--role", "admin", "--json"), 0);
+    const char *token = json_string_value(json_object_get(cluster_json(cluster, made), "token"));
+    assert_desk_serves(token);
+    sign_in_with_oauth("operator");
+    assert_desk_serves(token);
+    connect_to(mutual, "");
+    cluster_set(cluster, "LOOTWORKS_RDKAFKA_SSL_CERTIFICATE_LOCATION", file("server.pem"));
+    cluster_set(cluster, "LOOTWORKS_RDKAFKA_SSL_KEY_LOCATION", file("server.pem"));
+    assert_desk_serves(token);
+}
+
 TEST(a_whole_network_plays_with_each_role_s_own_rights)
 {
     struct child *workers[LW_CONTRACT_COUNT];
@@ -275,6 +318,7 @@ TEST(a_whole_network_plays_with_each_role_s_own_rights)
     run_expect(RUN(cluster, "lootworks", "doctor"), 0);
     run_expect(RUN(cluster, "lootworks", "status"), 0);
     run_expect(RUN(cluster, "lootworks", "reload"), 0);
+    assert_desk_serves_as_an_operator();
     for (size_t i = 0; i < LW_CONTRACT_COUNT; i++) {
         child_stop(workers[i]);
         assert_null(strcasestr(child_log(workers[i]), "authoriz"));
