@@ -25,6 +25,8 @@ lw_install_output(lootworks.fish ${data}/fish/vendor_completions.d "completion f
 install(DIRECTORY config proto deploy/monitoring DESTINATION ${data}/lootworks
         PATTERN CMakeLists.txt EXCLUDE PATTERN *.cmake EXCLUDE)
 install(FILES tools/desk/openapi.yaml DESTINATION ${data}/lootworks)
+install(DIRECTORY deploy/kafka deploy/lib DESTINATION ${data}/lootworks/deploy)
+install(PROGRAMS deploy/demo deploy/local DESTINATION ${data}/lootworks/deploy)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(FILES deploy/systemd/lootworks@.service DESTINATION lib/systemd/system)

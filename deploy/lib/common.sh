@@ -7,6 +7,12 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 cache=${LW_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/lootworks}
 cores=$(getconf _NPROCESSORS_ONLN)
 
+# Prints the folder of the installed programs if these scripts were installed with them, and nothing
+# in a checkout.
+installed_bin() {
+    [[ -f $root/CMakeLists.txt ]] || realpath -- "$root/../../bin"
+}
+
 say() {
     printf '%s\n' "$*" >&2
 }
