@@ -12,6 +12,9 @@
  * may. They are also the only place in the file that has a UUID, a name or an id as text. Their
  * rows are only ever appended, so SQLite never moves them, and an erasure overwrites them in place.
  *
+ * SQLite notices damage only to a page's structure. So each copy has a checksum, and each posting
+ * and source a seal: a short hash of its columns.
+ *
  * Postings are grouped in epochs of consecutive events. Adding events touches only the latest
  * epoch however large the file is, and expiry drops whole epochs.
  */
@@ -77,6 +80,8 @@ int64_t index_key(const struct index *index, enum index_key_kind kind, const cha
 /* Always odd. */
 int64_t index_checksum(const struct index *index, int64_t offset, struct lw_bytes record);
 
+int64_t index_seal(const struct index *index, const int64_t *columns, size_t count);
+
 /* Searching the bytes finds a player in any field, even one that a later release adds. */
 void index_visit_uuids(struct lw_bytes record, event_visitor *visit, void *context);
 
@@ -107,6 +112,9 @@ struct index_range {
 };
 
 #define INDEX_ALL ((struct index_range){INT64_MIN, {INT64_MAX, INT64_MAX}, 0})
+
+/* The oldest event that has a row, or next_event if there is none. */
+int64_t index_first_event(struct index *index);
 
 /* The postings of any of the keys, newest first and with no event twice. */
 struct index_matches index_find(struct index *index, struct lw_arena *arena, const int64_t *keys,

@@ -24,11 +24,11 @@ static const char tables[] =
     "CREATE TABLE state (salt BLOB, next_event INTEGER, must_scrub INTEGER);"
     "CREATE TABLE sources (id INTEGER PRIMARY KEY, topic TEXT, partition INTEGER,"
     "    first_offset INTEGER, next_offset INTEGER, last_offset INTEGER, last_checksum INTEGER,"
-    "    first_at_ms INTEGER, swept_event INTEGER);"
+    "    first_at_ms INTEGER, swept_event INTEGER, seal INTEGER);"
     "CREATE TABLE events (id INTEGER PRIMARY KEY, source INTEGER, offset INTEGER, at_ms INTEGER,"
     "    copy BLOB);"
     "CREATE TABLE postings (epoch INTEGER, key INTEGER, at_ms INTEGER, event INTEGER,"
-    "    PRIMARY KEY (epoch, key, at_ms, event)) WITHOUT ROWID;"
+    "    seal INTEGER, PRIMARY KEY (epoch, key, at_ms, event)) WITHOUT ROWID;"
     "CREATE TABLE rejects (source INTEGER, offset INTEGER, at_ms INTEGER, message TEXT);"
     "CREATE TABLE erased (key INTEGER PRIMARY KEY, at_ms INTEGER);"
     "CREATE TABLE flows (hour INTEGER, realm TEXT, currency TEXT, reason TEXT, source REAL,"
@@ -193,12 +193,16 @@ void index_begin(struct index *index, bool writes)
 {
     struct sql *sql = &index->sql;
     sql_execute(sql, writes ? "BEGIN IMMEDIATE" : "BEGIN");
-    sqlite3_stmt *row = sql_query(sql, "SELECT salt, next_event FROM state", NULL);
+    sqlite3_stmt *row = sql_query(
+        sql, "SELECT salt, next_event, (SELECT max(id) + 1 FROM events) FROM state", NULL);
     if (!sql_next(sql, row) || sqlite3_column_bytes(row, 0) != INDEX_SALT_BYTES) {
         sql_check(sql, SQLITE_CORRUPT);
         return;
     }
     memcpy(index->salt, sqlite3_column_blob(row, 0), INDEX_SALT_BYTES);
     index->next_event = sqlite3_column_int64(row, 1);
+    if (sqlite3_column_type(row, 2) != SQLITE_NULL &&
+        sqlite3_column_int64(row, 2) != index->next_event)
+        sql_check(sql, SQLITE_CORRUPT);
     sqlite3_reset(row);
 }

@@ -6,6 +6,7 @@
 #include "game/player.h"
 
 enum {
+    SEAL_MASK = 0x7fffff, /* SQLite stores it in three bytes. */
     UUID_BYTES = 36,
     UUID_FIRST_DASH = 8,
     CASELESS_MAX_BYTES = 1024,
@@ -31,6 +32,12 @@ int64_t index_key(const struct index *index, enum index_key_kind kind, const cha
 int64_t index_checksum(const struct index *index, int64_t offset, struct lw_bytes record)
 {
     return (int64_t)((hash_of(index, record) + 2 * (uint64_t)offset) | 1U);
+}
+
+int64_t index_seal(const struct index *index, const int64_t *columns, size_t count)
+{
+    struct lw_bytes bytes = {(const uint8_t *)columns, count * sizeof(*columns)};
+    return (int64_t)(hash_of(index, bytes) & SEAL_MASK);
 }
 
 void index_visit_uuids(struct lw_bytes record, event_visitor *visit, void *context)

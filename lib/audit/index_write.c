@@ -9,27 +9,39 @@ struct index_posting {
     int64_t event;
 };
 
+static int64_t seal_of(const struct index *index, const struct index_source *source)
+{
+    const int64_t columns[] = {source->id,          source->first_offset, source->next_offset,
+                               source->last_offset, source->first_at_ms,  source->swept_event};
+    return index_seal(index, columns, LW_COUNT(columns));
+}
+
 struct index_sources index_sources_load(struct index *index, struct lw_arena *arena)
 {
     struct index_sources sources = {0};
     sqlite3_stmt *row = sql_query(&index->sql, "SELECT * FROM sources ORDER BY id", NULL);
-    while (sql_next(&index->sql, row))
-        LW_APPEND(arena, sources.items, sources.count,
-                  {sqlite3_column_int64(row, 0), sql_text(arena, row, 1),
-                   sqlite3_column_int(row, 2), sqlite3_column_int64(row, 3),
-                   sqlite3_column_int64(row, 4), sqlite3_column_int64(row, 5),
-                   sqlite3_column_int64(row, 6), sqlite3_column_int64(row, 7),
-                   sqlite3_column_int64(row, 8)});
+    while (sql_next(&index->sql, row)) {
+        struct index_source source = {sqlite3_column_int64(row, 0), sql_text(arena, row, 1),
+                                      sqlite3_column_int(row, 2),   sqlite3_column_int64(row, 3),
+                                      sqlite3_column_int64(row, 4), sqlite3_column_int64(row, 5),
+                                      sqlite3_column_int64(row, 6), sqlite3_column_int64(row, 7),
+                                      sqlite3_column_int64(row, 8)};
+        if (sqlite3_column_int64(row, 9) != seal_of(index, &source) ||
+            source.id != (int64_t)sources.count)
+            sql_check(&index->sql, SQLITE_CORRUPT);
+        LW_APPEND(arena, sources.items, sources.count, source);
+    }
     return sources;
 }
 
 void index_source_save(struct index *index, const struct index_source *source)
 {
-    SQL_RUN(&index->sql, "REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    SQL_RUN(&index->sql, "REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             SQL_INT(source->id), SQL_TEXT(source->topic), SQL_INT(source->partition),
             SQL_INT(source->first_offset), SQL_INT(source->next_offset),
             SQL_INT(source->last_offset), SQL_INT(source->last_checksum),
-            SQL_INT(source->first_at_ms), SQL_INT(source->swept_event));
+            SQL_INT(source->first_at_ms), SQL_INT(source->swept_event),
+            SQL_INT(seal_of(index, source)));
 }
 
 /* The keys of the event that is being added. */
@@ -163,9 +175,11 @@ void index_batch_flush(struct index_batch *batch)
         qsort(batch->postings, batch->posting_count, sizeof(*batch->postings), in_table_order);
     for (size_t i = 0; i < batch->posting_count; i++) {
         const struct index_posting *posting = &batch->postings[i];
-        SQL_RUN(&index->sql, "INSERT INTO postings VALUES (?, ?, ?, ?)",
-                SQL_INT(posting->event >> INDEX_EPOCH_BITS), SQL_INT(posting->key),
-                SQL_INT(posting->at_ms), SQL_INT(posting->event));
+        const int64_t row[] = {posting->event >> INDEX_EPOCH_BITS, posting->key, posting->at_ms,
+                               posting->event};
+        SQL_RUN(&index->sql, "INSERT INTO postings VALUES (?, ?, ?, ?, ?)", SQL_INT(row[0]),
+                SQL_INT(row[1]), SQL_INT(row[2]), SQL_INT(row[3]),
+                SQL_INT(index_seal(index, row, LW_COUNT(row))));
     }
     if (batch->event_count > 0)
         SQL_RUN(&index->sql, "UPDATE state SET next_event = ?", SQL_INT(index->next_event));

@@ -292,11 +292,13 @@ static bool has_notable_actor(const AuditEvent *event)
 static void say_cause(struct telling *telling)
 {
     const AuditEvent *event = telling->event;
-    const char *reason = event_fact(event, "reason");
-    if (reason == NULL && event->n_movements > 0 && event_is_adjustment(event))
-        reason = event->movements[0]->reason;
+    const char *reason =
+        event->n_movements > 0 && event_is_adjustment(event) ? event->movements[0]->reason : "";
+    const char *fact = event_fact(event, "reason");
+    if (fact != NULL)
+        reason = fact;
     /* With no reason given, a worker records a word such as "take" or "grant". */
-    bool is_given = reason != NULL && !lw_text_starts_with(event->command, reason) &&
+    bool is_given = !lw_text_starts_with(event->command, reason) &&
                     !lw_text_equal(reason, "grant") && !lw_text_equal(reason, "admin");
     const char *why = is_given ? reason : NULL;
     if (has_notable_actor(event) && why != NULL)

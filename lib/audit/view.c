@@ -140,8 +140,7 @@ struct view_period view_period(struct view *view, const struct audit_period *per
 static json_t *describe_index(struct view *view, const void *path)
 {
     struct sql *sql = view->sql;
-    int64_t first = sql_first_integer(sql, sql_query(sql, "SELECT min(id) FROM events", NULL),
-                                      view->index->next_event);
+    int64_t first = index_first_event(view->index);
     int64_t bytes = sql_first_integer(
         sql,
         sql_query(sql, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",

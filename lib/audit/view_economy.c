@@ -199,7 +199,7 @@ static json_t *build(struct view *view, const void *request)
     return json_pack("{s:o, s:o, s:I, s:o, s:o}", "from",
                      view_time(view, economy.period.first_hour * INDEX_HOUR_MS), "to",
                      view_time(view, (economy.period.last_hour + 1) * INDEX_HOUR_MS), "bucket_ms",
-                     (json_int_t)(economy.bucket_hours * INDEX_HOUR_MS), "currencies", currencies,
+                     (json_int_t)economy.bucket_hours * INDEX_HOUR_MS, "currencies", currencies,
                      "odds", odds_of(view, &economy.period));
 }
 

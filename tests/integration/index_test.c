@@ -312,6 +312,14 @@ static off_t find_in(const char *path, const char *text)
     return at;
 }
 
+static void change_file(const char *path, const char *statement)
+{
+    sqlite3 *db;
+    require(sqlite3_open(path, &db) == SQLITE_OK);
+    require(sqlite3_exec(db, statement, NULL, NULL, NULL) == SQLITE_OK && sqlite3_changes(db) > 0);
+    require(sqlite3_close(db) == SQLITE_OK);
+}
+
 TEST(a_damaged_file_is_rebuilt)
 {
     const char *expected = CLI(0, "trace", "sword-99", "--audit-index", "off");
@@ -335,6 +343,25 @@ TEST(a_damaged_file_is_rebuilt)
     compare_random_queries(6, 20);
     require(unlink(path) == 0); /* Under a server that has it open. */
     compare_random_queries(7, 20);
+}
+
+TEST(damage_that_sqlite_cannot_see_is_noticed_too)
+{
+    static const char *const damages[] = {
+        "UPDATE postings SET key = key + 1",
+        "UPDATE postings SET at_ms = at_ms + 1, event = event + 100000",
+        "UPDATE sources SET first_offset = first_offset + 100000",
+        "UPDATE events SET source = 99",
+        "UPDATE events SET offset = -offset - 1",
+        "UPDATE state SET next_event = -5",
+        "UPDATE state SET salt = randomblob(16)",
+    };
+    const char *expected = CLI(0, "trace", "sword-9", "--audit-index", "off");
+    const char *path = text_at(CLI_JSON(0, "audit", "index"), "file");
+    for (size_t i = 0; i < LW_COUNT(damages); i++) {
+        change_file(path, damages[i]);
+        assert_string_equal(CLI(0, "trace", "sword-9"), expected);
+    }
 }
 
 static bool is_on_disk(const char *text)
@@ -404,13 +431,11 @@ TEST(another_clusters_file_is_never_believed)
      */
     struct run run = RUN(other.cluster, "lootworks", "audit", "index", "--json");
     const char *others = text_at(cluster_json(cluster, run_expect(run, 0)), "file");
-    sqlite3 *db;
-    require(sqlite3_open(others, &db) == SQLITE_OK);
     const char *rename_topics =
         lw_text_format(bed.arena, "UPDATE sources SET topic = replace(topic, '%s', '%s')",
                        other.cluster->settings.prefix, cluster->settings.prefix);
-    require(sqlite3_exec(db, rename_topics, NULL, NULL, NULL) == SQLITE_OK);
-    require(sqlite3_close(db) == SQLITE_OK && rename(others, path) == 0);
+    change_file(others, rename_topics);
+    require(rename(others, path) == 0);
     indexed_close(&other);
     madeup_play(&bed.log, 6000);
     SAME_AS_A_SCAN("player", "history", "Player6");
@@ -467,6 +492,7 @@ int main(void)
         ON_A_NEW_LOG(processes_and_threads_build_it_at_once_while_others_are_killed),
         ON_A_NEW_LOG(a_kill_in_the_middle_of_a_transaction_loses_nothing),
         ON_A_NEW_LOG(a_damaged_file_is_rebuilt),
+        ON_A_NEW_LOG(damage_that_sqlite_cannot_see_is_noticed_too),
         ON_A_NEW_LOG(what_retention_deletes_leaves_the_index_too),
         ON_A_NEW_LOG(a_topic_that_was_made_again_is_noticed_whether_it_is_shorter_or_longer),
         ON_A_NEW_LOG(a_record_that_is_no_event_is_reported_as_a_scan_reports_it),
