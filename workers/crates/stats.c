@@ -6,7 +6,8 @@
 
 const char *crates_history_row(struct lw_arena *arena, const char *id)
 {
-    return lw_text_format(arena, HISTORY_ROW "/%s", id);
+    /* Every opening needs this seven times, and printf would be 4% of its cost. */
+    return lw_text_join(arena, (const char *const[]){HISTORY_ROW, id}, 2, "/");
 }
 
 CrateHistory *crates_history(struct lw_decision *decision, const char *id)

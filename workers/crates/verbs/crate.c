@@ -214,6 +214,7 @@ static bool open_crate(struct cli_call *call)
     if (revealed == NULL)
         return false;
     put_stats(call, revealed->stats);
+    cli_put(call, "opening_id", json_string(revealed->opening_id));
     for (size_t i = 0; i < revealed->n_prizes; i++)
         print_prize(call, revealed->prizes[i]);
     for (size_t i = 0; i < revealed->n_milestones; i++)
