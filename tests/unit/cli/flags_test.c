@@ -92,7 +92,9 @@ static bool has_a_realm(const struct cli_verb *verb)
                      verb->words) ||
            filters_the_log(verb) ||
            is_listed("|audit outliers|boss list|cases resolve|", verb->words) ||
-           is_about_balances(verb);
+           is_about_balances(verb) || lw_text_starts_with(verb->words, "online give") ||
+           is_listed("|booster start|booster list|online list|daily show|daily claim|",
+                     verb->words);
 }
 
 TEST(only_a_verb_about_deliveries_or_balances_takes_a_realm)
