@@ -2,7 +2,13 @@
 # the first and stops after the last.
 
 add_subdirectory(harness)
+add_subdirectory(desk)
 lw_suites(integration lw_harness lw_madeup)
+file(GLOB desk_suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} desk_*_test.c)
+foreach(suite IN LISTS desk_suites)
+  cmake_path(GET suite STEM stem)
+  target_link_libraries(integration_${stem} PRIVATE lw_desk_harness)
+endforeach()
 
 set(broker ${CMAKE_CURRENT_SOURCE_DIR}/broker)
 add_test(NAME broker/up COMMAND ${broker} up ${PROJECT_BINARY_DIR})

@@ -1,14 +1,21 @@
 /* Each kind of change that staff can make, on top of its operation. */
 #include "audit/event.h"
+#include "base/clock.h"
 #include "base/decimal.h"
-#include "game/boosters.h"
+#include "base/times.h"
 #include "game/goods.h"
 #include "game/workers.h"
+#include "operations/balances/compensate.h"
+#include "operations/events/boosters.h"
 #include "operations/mailbox/cases.h"
 #include "operations/orders/state.h"
-#include "operations/player.h"
+#include "operations/players/many.h"
 #include "operations/workers.h"
 #include "tools/desk/actions.h"
+
+enum {
+    PLAYERS_SHOWN_MAX = 20
+};
 
 static void count_goods(struct action *action, const Deposit *deposit)
 {
@@ -70,8 +77,9 @@ static bool give(struct action *action)
     action->bad_line = order.bad_line;
     if (!placed)
         return false;
-    action->summary = lw_text_format(call->arena, "Give %s %s%s.", order.player,
-                                     lw_order_describe(call->arena, order.place), in_realm(call));
+    action->summary =
+        lw_text_format(call->arena, "Give %s %s%s.", lw_player_called(call, order.player),
+                       lw_order_describe(call->arena, order.place), in_realm(call));
     for (size_t i = 0; i < order.place->n_grants; i++)
         count_grant(action, order.place->grants[i]);
     if (order.repeated || order.refunded)
@@ -129,12 +137,142 @@ static bool take(struct action *action)
     struct lw_request request = {.body = take_body(call, ledger, crate, amount)};
     if (request.body == NULL || !lw_ask_about(call, player, &request))
         return false;
-    action->summary =
-        lw_text_format(call->arena, "Take %s %s%s%s from %s%s.",
-                       lw_decimal_format(call->arena, amount, lw_ledger_unit(ledger), true), crate,
-                       crate[0] != '\0' ? " " : "", ledger, player, in_realm(call));
+    action->summary = lw_text_format(
+        call->arena, "Take %s %s%s%s from %s%s.",
+        lw_decimal_format(call->arena, amount, lw_ledger_unit(ledger), true), crate,
+        crate[0] != '\0' ? " " : "", ledger, lw_player_called(call, player), in_realm(call));
     describe_balance_left(action, request.result);
     action_cost(action, lw_limit_unit_named(ledger)->name, amount);
+    return true;
+}
+
+/* Support may take back a gift of its own without approval. */
+static bool is_own_gift(struct lw_call call, const char *id)
+{
+    const OrderRecord *record = lw_order_get(&call, id);
+    bool own = record != NULL && record->by_staff && record->n_parts > 0;
+    for (size_t i = 0; own && i < record->n_parts; i++)
+        own = lw_text_equal(record->parts[i]->actor, call.actor);
+    return own;
+}
+
+static bool undo(struct action *action)
+{
+    struct lw_call *call = action->call;
+    struct lw_revoke_request request = {0};
+    struct lw_revoked undone;
+    if (!action_text(action, "target", &request.id) ||
+        !lw_field_text(call, action->fields, "player", &request.player))
+        return false;
+    if (request.id[0] == '\0')
+        return lw_fail(call, LW_FAIL_BAD_INPUT, "'target' is empty.");
+    /* An order is one purchase, whoever it gave to. */
+    struct lw_call aside = *call;
+    request.all = request.player == NULL && lw_order_get(&aside, request.id) != NULL;
+    if (!lw_undo(call, request, &undone))
+        return false;
+    action->details = lw_revoked_sentences(call, &undone);
+    action->summary = lw_text_format(call->arena, "Undo %s. %s%s", request.id,
+                                     action->details.count > 0 ? action->details.items[0] : "",
+                                     action->details.count > 1 ? " There is more to it." : "");
+    action_cost(action, "undos", !is_own_gift(*call, request.id));
+    return true;
+}
+
+/* An approval may come days later, and must reach the players that the preview showed. */
+static bool read_fixed_time(struct action *action, const char *key, bool ends, int64_t *ms)
+{
+    const char *text;
+    if (!action_text(action, key, &text) ||
+        !lw_field_time(action->call, action->fields, key, ends, ms))
+        return false;
+    return (strchr(text, '-') != NULL && *ms <= lw_clock_wall_ms()) ||
+           lw_fail(action->call, LW_FAIL_BAD_INPUT,
+                   "'%s' must be a date or a time in the past, such as 2027-03-01T18:30.", key);
+}
+
+static void describe_compensated(struct action *action, const struct lw_compensated *result)
+{
+    const struct audit_participants *players = &result->players;
+    const char *shown[PLAYERS_SHOWN_MAX], **names;
+    size_t count = LW_MIN(players->count, LW_COUNT(shown));
+    for (size_t i = 0; i < count; i++)
+        shown[i] = players->items[i].player;
+    struct lw_call aside = *action->call;
+    (void)lw_player_names(&aside, (struct lw_names){shown, count}, &names);
+    for (size_t i = 0; i < count; i++)
+        shown[i] = names[i][0] != '\0' ? names[i] : shown[i];
+    if (count > 0)
+        action_detail(action, "The players are %s%s.",
+                      lw_text_join(aside.arena, shown, count, ", "),
+                      count < players->count ? " and others" : "");
+    if (result->paid_before > 0)
+        action_detail(action, "This id had paid %zu of them before.", result->paid_before);
+}
+
+static bool compensate(struct action *action)
+{
+    struct lw_call *call = action->call;
+    struct lw_compensation request = {0};
+    struct audit_query *who = &request.who;
+    struct lw_shop_order gift = {0};
+    struct lw_compensated result;
+    bool read = read_fixed_time(action, "from", false, &who->from_ms) &&
+                read_fixed_time(action, "to", true, &who->to_ms) &&
+                lw_field_text(call, action->fields, "crate", &who->crate) &&
+                lw_field_text(call, action->fields, "server", &who->server) &&
+                lw_field_text(call, action->fields, "realm", &who->realm) &&
+                lw_order_read_lines(call, json_object_get(action->fields, "lines"), true, &gift);
+    action->bad_line = gift.bad_line;
+    request.gift = gift.place;
+    if (!read || !lw_compensate(call, request, &result))
+        return false;
+    action->summary = lw_text_format(
+        call->arena, "Give %s to each of the %zu players who %s%s%s from %s to %s.",
+        lw_order_describe(call->arena, gift.place), result.players.count,
+        who->crate != NULL ? "opened " : "played", who->crate != NULL ? who->crate : "",
+        in_realm(call), times_format(call->arena, "%F %R", who->from_ms),
+        times_format(call->arena, "%F %R UTC", who->to_ms));
+    describe_compensated(action, &result);
+    action_cost(action, "compensations", 1);
+    return true;
+}
+
+static bool start_booster(struct action *action)
+{
+    struct lw_call *call = action->call;
+    StartBooster *start = LW_NEW(call->arena, StartBooster);
+    const char *player = NULL;
+    struct lw_request request = {0};
+    start->realm = LW_BORROW(call->realm != NULL ? call->realm : "");
+    if (!lw_booster_read(call, action->fields, start) ||
+        !lw_field_time(call, action->fields, "starts", false, &start->starts_at_ms) ||
+        !lw_field_text(call, action->fields, "player", &player) ||
+        !lw_booster_start(call, player, start, &request))
+        return false;
+    action->summary =
+        lw_text_format(call->arena, "Start %s, for %s.", lw_booster_describe(call->arena, start),
+                       player != NULL ? lw_player_called(call, player) : "everyone");
+    const BoosterList *list = request.result;
+    if (list != NULL && list->changed != NULL)
+        action_detail(action, "It runs from %s to %s.",
+                      times_format(call->arena, "%F %R", list->changed->starts_at_ms),
+                      times_format(call->arena, "%F %R UTC", list->changed->ends_at_ms));
+    return true;
+}
+
+static bool end_booster(struct action *action)
+{
+    const char *id;
+    const Booster *ended;
+    if (!action_text(action, "of", &id) || !lw_booster_end(action->call, id, &ended))
+        return false;
+    struct lw_arena *arena = action->call->arena;
+    action->summary = ended == NULL
+                          ? "No such booster is running, so nothing changes."
+                          : lw_text_format(arena, "End the booster of %s.",
+                                           lw_booster_text(arena, ended->target, ended->multiplier,
+                                                           ended->crate, ended->realm));
     return true;
 }
 
@@ -198,6 +336,14 @@ static bool resume_crate(struct action *action)
 
 /* Each is named as the last part of its route's path. */
 const struct action_kind action_kinds[] = {
-    {"give", give},         {"take", take},           {"resolve", resolve},
-    {"pause", pause_crate}, {"resume", resume_crate}, {NULL, NULL},
+    {"give", give},
+    {"take", take},
+    {"undo", undo},
+    {"compensations", compensate},
+    {"boosters", start_booster},
+    {"end", end_booster},
+    {"resolve", resolve},
+    {"pause", pause_crate},
+    {"resume", resume_crate},
+    {NULL, NULL},
 };

@@ -13,6 +13,7 @@ enum {
 };
 
 #define CHANGE "id reason preview"
+#define PERIOD "from to realm"
 
 // clang-format off
 const struct desk_route desk_routes[] = {
@@ -26,10 +27,19 @@ const struct desk_route desk_routes[] = {
     {"DELETE", "/v1/session",                STAFF,    api_sign_out,     "",       0},
 
     {"GET",    "/v1/players/{player}",       STAFF,    api_player,       "", 0},
+    {"GET",    "/v1/players/{player}/timeline", STAFF, api_timeline,
+     PERIOD " worker actor crate item cursor limit", 0},
+    {"GET",    "/v1/search",                 STAFF,    api_search,       "q", 0},
+    {"GET",    "/v1/trace",                  STAFF,    api_trace,        "id", 0},
+
     {"POST",   "/v1/give",                   HELPERS,  api_action,
      CHANGE " player realm lines", 0},
     {"POST",   "/v1/take",                   HELPERS,  api_action,
      CHANGE " player realm ledger crate amount", 0},
+    {"POST",   "/v1/undo",                   HELPERS,  api_action,
+     CHANGE " target player", 0},
+    {"POST",   "/v1/compensations",          HELPERS,  api_action,
+     CHANGE " " PERIOD " crate server lines", 0},
 
     {"GET",    "/v1/cases",                  HELPERS,  api_cases,        "cursor", 0},
     {"GET",    "/v1/cases/{id}",             HELPERS,  api_case,         "", 0},
@@ -39,7 +49,16 @@ const struct desk_route desk_routes[] = {
     {"POST",   "/v1/approvals/{id}/approve", HELPERS,  api_approve,      "note", 0},
     {"POST",   "/v1/approvals/{id}/reject",  HELPERS,  api_reject,       "note", 0},
 
+    {"GET",    "/v1/economy",                ANALYSTS, api_economy,      PERIOD, 0},
+    {"GET",    "/v1/economy/outliers",       ANALYSTS, api_outliers,     PERIOD, 0},
+    {"GET",    "/v1/economy/balances",       ANALYSTS, api_balances,     "realm", 0},
+    {"GET",    "/v1/exports/audit.csv",      ANALYSTS, api_export,
+     PERIOD " worker actor crate player", 0},
+
     {"GET",    "/v1/events",                 STAFF,    api_events,       "", 0},
+    {"POST",   "/v1/boosters",               LW_ADMIN, api_action,
+     CHANGE " booster multiplier duration starts player realm crate name", 0},
+    {"POST",   "/v1/boosters/{id}/end",      LW_ADMIN, api_action,       CHANGE, 0},
     {"POST",   "/v1/crates/{id}/pause",      LW_ADMIN, api_action,       CHANGE, 0},
     {"POST",   "/v1/crates/{id}/resume",     LW_ADMIN, api_action,       CHANGE, 0},
 

@@ -41,5 +41,7 @@ desk_handler api_tebex;                                          /* api_tebex.c 
 desk_handler api_player, api_cases, api_case;                    /* api_players.c */
 desk_handler api_action, api_approvals, api_approve, api_reject; /* api_actions.c */
 desk_handler api_events, api_odds;                               /* api_events.c */
-desk_handler api_health;                                         /* api_health.c */
-desk_handler api_ready, api_openapi, api_file;                   /* api_files.c */
+desk_handler api_search, api_trace, api_timeline, api_economy, api_outliers, api_balances,
+    api_export;                                /* api_audit.c */
+desk_handler api_health;                       /* api_health.c */
+desk_handler api_ready, api_openapi, api_file; /* api_files.c */

@@ -124,6 +124,17 @@ static bool was_settled_before(struct lw_call *call, struct lw_shop_order *order
     return true;
 }
 
+/* A repeat gets the first result, which knows nothing of a later refund. */
+static bool learn_of_refund(struct lw_call *call, struct lw_shop_order *order)
+{
+    const OrderRecord *record = lw_order_get(call, call->request_id);
+    if (record == NULL && call->failure.kind != LW_FAIL_NOT_FOUND)
+        return false;
+    call->failure = (struct lw_failure){0};
+    order->refunded = record != NULL && record->refunded_at_ms != 0;
+    return true;
+}
+
 bool lw_order_place(struct lw_call *call, struct lw_shop_order *order)
 {
     PlaceOrder *place = order->place;
@@ -134,9 +145,10 @@ bool lw_order_place(struct lw_call *call, struct lw_shop_order *order)
         place->name = LW_BORROW(order->player);
     else
         place->player = LW_BORROW(uuid);
-    if (!find_player(call, order) || !check_lines(call, order))
-        return was_settled_before(call, order);
-    return send_order(call, order, false);
+    bool placed = find_player(call, order) && check_lines(call, order)
+                      ? send_order(call, order, false)
+                      : was_settled_before(call, order);
+    return placed && (!order->repeated || learn_of_refund(call, order));
 }
 
 static const OrderRecord *ask_about_order(struct lw_call *call, const char *id, const void *body)

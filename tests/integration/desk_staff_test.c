@@ -1,0 +1,244 @@
+/* The work of support, analysts and admins, through two desks. */
+#include "base/json.h"
+#include "base/times.h"
+#include "game/goods.h"
+#include "proto/mailbox.h"
+#include "tests/integration/desk/client.h"
+
+#define AT(json, path) web_at(cluster, (json), (path))
+#define TEXT(...) lw_text_format(&cluster->arena, __VA_ARGS__)
+#define NEW(Type) LW_NEW(&cluster->arena, Type)
+#define DAY_MS INT64_C(86400000)
+
+static struct cluster *cluster;
+static struct web *desk, *other_desk;
+static const char *admin, *analyst;
+
+static int start(void **state)
+{
+    (void)state;
+    cluster = cluster_open("desk-staff");
+    cluster_file(cluster, "crates/vote.yml",
+                 "name: Vote crate\nrewardSlots: 10,11\nrewards: [{id: a, item: BREAD, "
+                 "globalWinLimit: 7}, {id: b, item: APPLE}]\n");
+    START(cluster, "mailbox", "crates", "enchant", "fragments", "workshop", "skills", "boss");
+    desk = web_start(cluster);
+    cluster_set(cluster, "LOOTWORKS_DESK_PUBLIC_ODDS", "on");
+    other_desk = web_start(cluster);
+    admin = web_token(cluster, "ada", "admin");
+    analyst = web_token(cluster, "ann", "analyst");
+    return 0;
+}
+
+static int stop(void **state)
+{
+    (void)state;
+    cluster_verify(cluster);
+    cluster_close(cluster);
+    return 0;
+}
+
+static const char *join(size_t number, const char *name)
+{
+    ClaimPlayer *claim = NEW(ClaimPlayer);
+    claim->name = LW_BORROW(name);
+    const char *player = cluster_player(cluster, number);
+    assert_applied(CALL(cluster, claim, .subject = player));
+    assert_applied(CALL(cluster, NEW(ReleasePlayer), .subject = player));
+    EVENTUALLY(SEND(desk, TEXT("GET /v1/players/%s", name), admin).status == 200);
+    return player;
+}
+
+static void await_keys(const char *player, int64_t keys)
+{
+    EVENTUALLY(web_balance(cluster, "crates", player, "keys") == keys);
+}
+
+static const char *gift(const char *id, const char *player, int keys, const char *more)
+{
+    return TEXT("{'id': '%s', 'player': '%s', 'reason': 'ticket 7', "
+                "'lines': [{'keys': 'vote', 'amount': %d}]%s}",
+                id, player, keys, more);
+}
+
+/* The change may take a moment to reach the audit log, in which an undo finds it. */
+static json_t *undo(long status, const char *token, const char *id, const char *target)
+{
+    const char *body = TEXT("{'id': '%s', 'target': '%s', 'reason': 'mistake'", id, target);
+    EVENTUALLY(SEND(desk, "POST /v1/undo", token, TEXT("%s, 'preview': true}", body)).status ==
+               200);
+    return EXPECT(status, desk, "POST /v1/undo", token, TEXT("%s}", body));
+}
+
+TEST(support_acts_within_one_daily_limit_at_both_desks_and_a_second_person_allows_more)
+{
+    /* The limits start again at midnight. */
+    EVENTUALLY(DAY_MS - lw_clock_wall_ms() % DAY_MS > PATIENCE_MS / 2);
+    const char *player = join(1, "Steve"), *sam = web_token(cluster, "sam", "support");
+    json_t *preview =
+        EXPECT(200, desk, "POST /v1/give", sam, gift("a", player, 6, ", 'preview': true"));
+    assert_string_equal(AT(preview, "summary"), "Give Steve 6 vote keys.");
+    assert_string_equal(AT(preview, "needs_approval"), "false");
+    assert_string_equal(AT(EXPECT(200, desk, "GET /v1/approvals", sam), "used.keys"), "(absent)");
+    EXPECT(400, desk, "POST /v1/give", sam, "{'player': 'Steve', 'lines': [{'coins': 1}]}");
+    EXPECT(400, desk, "POST /v1/give", sam, gift("a", player, 6, ", 'actor': 'ada'"));
+
+    assert_string_equal(
+        AT(EXPECT(200, desk, "POST /v1/give", sam, gift("a", player, 6, "")), "state"), "done");
+    EXPECT(200, other_desk, "POST /v1/give", sam, gift("a", player, 6, ""));
+    json_t *waits = EXPECT(202, other_desk, "POST /v1/give", sam, gift("b", player, 5, ""));
+    assert_contains(AT(waits, "note"), "daily limit of keys is 10");
+    EXPECT(202, desk, "POST /v1/give", sam, gift("c", player, 50, ""));
+    await_keys(player, 6);
+
+    assert_string_equal(AT(EXPECT(200, desk, "GET /v1/approvals", admin), "approvals.0.id"),
+                        "staff-b");
+    EXPECT(403, desk, "POST /v1/approvals/staff-b/approve", sam);
+    EXPECT(200, desk, "POST /v1/approvals/staff-b/approve", admin);
+    EXPECT(200, other_desk, "POST /v1/approvals/staff-b/approve", admin);
+    EXPECT(200, desk, "POST /v1/approvals/staff-c/reject", admin, "{'note': 'too many'}");
+    EXPECT(409, desk, "POST /v1/approvals/staff-c/approve", admin);
+    await_keys(player, 11);
+    size_t count;
+    AuditEvent **events = cluster_audit(cluster, "crates", &count);
+    assert_string_equal(events[count - 1]->actor, "sam");
+    assert_contains(lw_json_format(&cluster->arena, events[count - 1], 0),
+                    "ticket 7 (approved by ada)");
+
+    assert_string_equal(AT(undo(200, sam, "d", "staff-a"), "details.0"),
+                        "Took back 6 keys/vote from Steve.");
+    EXPECT(200, desk, "POST /v1/give", admin, gift("e", "Steve", 1, ""));
+    undo(202, sam, "f", "staff-e");
+    const char *shop = web_token(cluster, "web", "shop");
+    EXPECT(404, desk, "GET /v1/orders/staff-e", shop);
+    EXPECT(404, desk, "POST /v1/orders/staff-e/refund", shop);
+    await_keys(player, 6);
+}
+
+TEST(a_take_can_be_retried_and_undone_and_the_player_page_shows_it)
+{
+    const char *player = join(2, "Alex"), *tom = web_token(cluster, "tom", "support");
+    EXPECT(200, desk, "POST /v1/give", admin,
+           "{'player': 'Alex', 'reason': '=1+1', 'lines': [{'coins': 100}, {'fragments': 1.5}, "
+           "{'material': 'bread', 'name': '=HYPERLINK(1)'}]}");
+    EVENTUALLY(web_balance(cluster, "enchant", player, "coins") == 100);
+    const char *take =
+        "{'id': 't', 'player': 'Alex', 'ledger': 'coins', 'amount': 100, 'reason': 'x'}";
+    assert_string_equal(AT(EXPECT(200, desk, "POST /v1/take", tom, take), "details.0"),
+                        "That leaves 0.");
+    assert_string_equal(AT(EXPECT(200, other_desk, "POST /v1/take", tom, take), "state"), "done");
+    EXPECT(422, desk, "POST /v1/take", tom,
+           "{'player': 'Alex', 'ledger': 'coins', 'amount': 1, 'reason': 'x'}");
+    assert_string_equal(AT(undo(200, admin, "u", "staff-t"), "details.0"),
+                        "Gave 100 coins back to Alex.");
+
+    json_t *page;
+    EVENTUALLY((page = EXPECT(200, desk, "GET /v1/players/alex", analyst),
+                json_array_size(json_object_get(page, "holdings")) == 2 &&
+                    json_array_size(json_object_get(page, "deliveries")) == 1));
+    assert_string_equal(AT(page, "holdings.0.amount"), "100");
+    assert_string_equal(AT(page, "holdings.1.amount"), "1.5");
+    assert_contains(AT(page, "deliveries.0.goods.0"), "BREAD");
+    EXPECT(404, desk, "GET /v1/players/Nobody", analyst);
+
+    assert_string_equal(AT(EXPECT(200, desk, "GET /v1/search?q=Ale", tom), "hits.0.player"),
+                        player);
+    assert_string_equal(
+        AT(EXPECT(200, desk, "GET /v1/players/Alex/timeline?actor=tom&worker=enchant&to=", tom),
+           "events.0.request_id"),
+        "staff-t");
+    EXPECT(400, desk, "GET /v1/players/Alex/timeline?from=yesterdayish", tom);
+    assert_string_equal(AT(EXPECT(200, desk, "GET /v1/trace?id=staff-t", tom), "id"), "staff-t");
+    assert_contains(AT(EXPECT(200, desk, "GET /v1/economy", analyst), "currencies"), "coins");
+    EXPECT(200, desk, "GET /v1/economy/outliers?from=1d", analyst);
+    assert_string_equal(
+        AT(EXPECT(200, desk, "GET /v1/economy/balances", analyst), "ledgers.0.top.0.name"), "Alex");
+    const char *csv = SEND(desk, "GET /v1/exports/audit.csv?player=Alex", analyst).body;
+    assert_contains(csv, "'=1+1");
+    assert_null(strstr(csv, ",="));
+}
+
+TEST(a_compensation_pays_those_who_opened_and_is_undone_as_one)
+{
+    const char *opened = join(3, "Opener"), *idle = join(4, "Idler");
+    const char *from = times_iso(&cluster->arena, lw_clock_wall_ms() - 1000);
+    run_expect(RUN(cluster, "lootworks", "crate", "give", "vote", "1", opened, idle), 0);
+    run_expect(RUN(cluster, "lootworks", "crate", "open", "vote", opened), 0);
+    const char *body =
+        TEXT("{'id': 'sorry', 'reason': 'lag', 'crate': 'vote', 'from': '%s', 'to': '%s', "
+             "'lines': [{'keys': 'vote', 'amount': 2}]",
+             from, times_iso(&cluster->arena, lw_clock_wall_ms()));
+    EVENTUALLY(
+        strstr(SEND(desk, "POST /v1/compensations", admin, TEXT("%s, 'preview': true}", body)).body,
+               "The players are Opener.") != NULL);
+    await_keys(opened, 0);
+    EXPECT(202, desk, "POST /v1/compensations", web_token(cluster, "sue", "support"),
+           TEXT("%s}", body));
+    EXPECT(200, desk, "POST /v1/approvals/staff-sorry/approve", admin);
+    await_keys(opened, 2);
+    undo(200, admin, "not-sorry", "staff-sorry");
+    await_keys(opened, 0);
+    await_keys(idle, 1);
+}
+
+TEST(a_case_comes_with_evidence_and_a_suggestion)
+{
+    const char *player = join(5, "Unlucky");
+    OpenCase *open = NEW(OpenCase);
+    open->cause = NEW(Refusal);
+    open->cause->code = "FROM_THE_FUTURE";
+    LW_APPEND(&cluster->arena, open->goods, open->n_goods, lw_good_xp(&cluster->arena, 30));
+    const char *id = CALL(cluster, open, .subject = player).header->case_id;
+    EVENTUALLY(
+        lw_text_equal(AT(EXPECT(200, desk, "GET /v1/cases", admin), "cases.0.name"), "Unlucky"));
+    json_t *shown;
+    EVENTUALLY((shown = EXPECT(200, desk, TEXT("GET /v1/cases/%s", id), admin),
+                json_array_size(json_object_get(shown, "evidence")) > 0));
+    assert_string_equal(AT(shown, "case.suggestion.resolution"), "pay");
+
+    const char *cy = web_token(cluster, "cy", "support");
+    for (int i = 0; i < 2; i++)
+        EXPECT(200, desk, TEXT("POST /v1/cases/%s/resolve", id), cy,
+               "{'id': 'r', 'resolution': 'pay', 'reason': 'clock'}");
+    EXPECT(404, desk, TEXT("GET /v1/cases/%s", id), admin);
+    assert_int_equal(json_array_size(json_object_get(
+                         EXPECT(200, desk, "GET /v1/players/Unlucky", cy), "deliveries")),
+                     1);
+}
+
+TEST(an_admin_runs_events_and_sees_health_and_the_odds_are_public_only_if_switched_on)
+{
+    EXPECT(200, desk, "POST /v1/boosters", admin,
+           "{'booster': 'fragments', 'multiplier': 2, 'duration': '2d', 'reason': 'weekend'}");
+    EXPECT(200, desk, "POST /v1/crates/vote/pause", admin, "{'reason': 'bug'}");
+    json_t *events;
+    EVENTUALLY((events = EXPECT(200, desk, "GET /v1/events", analyst),
+                lw_text_equal(AT(events, "boosters.0.booster"), "fragments")));
+    assert_string_equal(AT(events, "crates.0.paused"), "true");
+    assert_string_equal(AT(events, "crates.0.stock.0.limit"), "7");
+    EXPECT(200, desk, TEXT("POST /v1/boosters/%s/end", AT(events, "boosters.0.id")), admin,
+           "{'reason': 'over'}");
+    EXPECT(200, desk, "POST /v1/crates/vote/resume", admin, "{'reason': 'fixed'}");
+    EVENTUALLY(lw_text_equal(AT(EXPECT(200, desk, "GET /v1/events", analyst), "boosters"), "[]"));
+
+    EVENTUALLY(
+        lw_text_equal(AT(EXPECT(200, desk, "GET /v1/health", analyst), "workers.0.ready"), "1"));
+    EXPECT(404, desk, "GET /v1/odds");
+    json_t *odds = EXPECT(200, other_desk, "GET /v1/odds");
+    assert_string_equal(AT(odds, "crates.0.name"), "Vote crate");
+    assert_string_equal(AT(odds, "crates.0.rewards.0.chance"), "0.5");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(
+            support_acts_within_one_daily_limit_at_both_desks_and_a_second_person_allows_more),
+        cmocka_unit_test(a_take_can_be_retried_and_undone_and_the_player_page_shows_it),
+        cmocka_unit_test(a_compensation_pays_those_who_opened_and_is_undone_as_one),
+        cmocka_unit_test(a_case_comes_with_evidence_and_a_suggestion),
+        cmocka_unit_test(
+            an_admin_runs_events_and_sees_health_and_the_odds_are_public_only_if_switched_on),
+    };
+    return cmocka_run_group_tests(tests, start, stop);
+}
