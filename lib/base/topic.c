@@ -52,7 +52,16 @@ int32_t lw_topic_partition(struct lw_bytes key, int32_t partition_count)
 
 char *lw_topic_partition_key(struct lw_arena *arena, int32_t partition)
 {
-    return lw_text_format(arena, "$p%d", partition);
+    /* Each read of a partition's row needs this, so it avoids printf. */
+    char text[sizeof "$p4294967295"] = {0};
+    char *start = text + sizeof text - 1;
+    uint32_t rest = (uint32_t)partition;
+    do
+        *--start = (char)('0' + rest % 10);
+    while ((rest /= 10) > 0);
+    *--start = 'p';
+    *--start = '$';
+    return lw_text_copy(arena, start);
 }
 
 int32_t lw_topic_named_partition(struct lw_bytes key)

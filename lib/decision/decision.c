@@ -20,7 +20,9 @@ const void *lw_command_body(const ProtobufCMessage *body, const ProtobufCMessage
 /* Java refuses a whole message for one bad string, and "%.40s" can cut a character in two. */
 LW_PRINTF(2, 0) static char *sentence(struct lw_arena *arena, const char *format, va_list arguments)
 {
-    char *text = lw_text_vformat(arena, format, arguments);
+    /* Most facts are a plain text, which printf takes ten times as long to copy. */
+    char *text = lw_text_equal(format, "%s") ? lw_text_copy(arena, va_arg(arguments, const char *))
+                                             : lw_text_vformat(arena, format, arguments);
     if (!lw_text_is_utf8(lw_text_bytes(text)))
         for (char *at = text; *at != '\0'; at++)
             if ((unsigned char)*at >= 0x80)
