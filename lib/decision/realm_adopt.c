@@ -27,20 +27,23 @@ struct survey {
     const char *separable;
 };
 
-/* The value of a row, which is empty if the row is absent. */
-static bool look(const struct survey *survey, int32_t partition, const char *key,
-                 struct lw_bytes *value)
+/* Reads the rows in one request. A row that is absent has an empty value. */
+static bool look(const struct survey *survey, int32_t partition, const char *const *keys,
+                 size_t count, struct lw_bytes *values)
 {
     struct lw_table *table = survey->table;
-    const Row *row = NULL;
-    struct lw_bytes stored = {0};
-    if (partition == table->partition)
-        row = lw_table_get(table, key);
-    else if (!table->source->read(table->source, partition, false, &key, 1, &stored))
+    bool is_own = partition == table->partition;
+    if (is_own)
+        lw_table_load(table, keys, count);
+    else if (count > 0 &&
+             !table->source->read(table->source, partition, false, keys, count, values))
         return false;
-    if (stored.data != NULL)
-        row = LW_UNPACK(table->arena, Row, stored);
-    *value = row != NULL ? lw_message_bytes(row->value) : (struct lw_bytes){0};
+    for (size_t i = 0; i < count; i++) {
+        const Row *row = is_own                   ? lw_table_get(table, keys[i])
+                         : values[i].data != NULL ? LW_UNPACK(table->arena, Row, values[i])
+                                                  : NULL;
+        values[i] = row != NULL ? lw_message_bytes(row->value) : (struct lw_bytes){0};
+    }
     return true;
 }
 
@@ -65,14 +68,17 @@ static enum finding look_at_heads(const struct survey *survey, int32_t partition
         return FOUND_NO_ANSWER;
     if (found.count == SURVEY_MAX_ROWS)
         return FOUND_BALANCES;
+    const char **keys = LW_ALLOC(table->arena, const char *, found.count);
+    size_t count = 0;
     for (size_t i = 0; i < found.count; i++) {
-        const char *key = lw_index_parse(table->arena, found.items[i]).key;
-        struct lw_bytes value;
-        if (!lw_table_key_is_head(key))
-            continue;
-        if (!look(survey, partition, key, &value))
-            return FOUND_NO_ANSWER;
-        const Head *head = LW_UNPACK(table->arena, Head, value);
+        keys[count] = lw_index_parse(table->arena, found.items[i]).key;
+        count += lw_table_key_is_head(keys[count]);
+    }
+    struct lw_bytes *values = LW_ALLOC(table->arena, struct lw_bytes, count);
+    if (!look(survey, partition, keys, count, values))
+        return FOUND_NO_ANSWER;
+    for (size_t i = 0; i < count; i++) {
+        const Head *head = LW_UNPACK(table->arena, Head, values[i]);
         if (head == NULL || has_any(survey, head->balances, head->n_balances) ||
             has_any(survey, head->debts, head->n_debts))
             return FOUND_BALANCES;
@@ -85,8 +91,9 @@ static bool look_at_state(const struct survey *survey, int32_t partition,
 {
     struct lw_arena *arena = survey->table->arena;
     const char *subject = lw_topic_partition_key(arena, partition);
-    struct lw_bytes value;
-    if (!look(survey, partition, lw_table_key(arena, subject, LW_PARTITION_ROW_NAME), &value))
+    const char *key = lw_table_key(arena, subject, LW_PARTITION_ROW_NAME);
+    struct lw_bytes value = {0};
+    if (!look(survey, partition, &key, 1, &value))
         return false;
     *state = LW_UNPACK(arena, PartitionState, value);
     return true;
