@@ -235,7 +235,10 @@ void lw_ledger_rank(struct lw_work *work, Row *head_row)
             const Balance *balance = work->head->balances[i];
             if (balance->id[0] == '\0' && lw_balance_part_is(balance->ledger, ledger->name))
                 add_score(work->decision.arena, head_row,
-                          lw_season_index(work, ledger->name, balance->realm), balance->amount);
+                          work->seasons + work->realm_changes > 0
+                              ? lw_season_index(work, ledger->name, balance->realm)
+                              : ledger->name,
+                          balance->amount);
         }
     }
     /* One score for all, so that a repayment moves nobody between two pages of a listing. */

@@ -72,12 +72,12 @@ void *lw_partition_row_get(struct lw_decision *decision, const char *name,
 void lw_row_put(struct lw_decision *decision, const char *name, const void *message)
 {
     LW_ASSERT(kind_of(decision, name)->type == ((const ProtobufCMessage *)message)->descriptor);
-    const char *key = key_of(decision, name, true);
-    Row *row = lw_table_draft(table_of(decision), key);
+    struct lw_slot *slot = lw_table_slot(table_of(decision), key_of(decision, name, true));
+    Row *row = lw_slot_draft(table_of(decision), slot);
     row->value = lw_message_field(lw_message_pack(decision->arena, message));
     decision->work->too_large |=
         row->value.len > LW_OUTPUT_MAX_BYTES || strlen(name) > LW_ROW_NAME_MAX_BYTES;
-    lw_table_put(table_of(decision), key, row);
+    lw_slot_put(table_of(decision), slot, row);
 }
 
 void lw_row_delete(struct lw_decision *decision, const char *name)
