@@ -35,8 +35,8 @@ static void add_worker(struct lw_arena *arena, struct lw_realm_policy *policy,
     }
 }
 
-static bool ask_workers(struct lw_call *call, struct lw_names workers,
-                        struct lw_realm_policy *policy)
+bool lw_realm_policy_of_all(struct lw_call *call, struct lw_names workers,
+                            struct lw_realm_policy *policy)
 {
     *policy = (struct lw_realm_policy){0};
     struct lw_request *requests = LW_ALLOC(call->arena, struct lw_request, workers.count);
@@ -54,7 +54,7 @@ static bool ask_workers(struct lw_call *call, struct lw_names workers,
 
 bool lw_realm_policy_of(struct lw_call *call, const char *worker, struct lw_realm_policy *policy)
 {
-    return ask_workers(call, (struct lw_names){&worker, 1}, policy);
+    return lw_realm_policy_of_all(call, (struct lw_names){&worker, 1}, policy);
 }
 
 bool lw_realm_policy_read(struct lw_call *call, struct lw_realm_policy *policy)
@@ -66,7 +66,7 @@ bool lw_realm_policy_read(struct lw_call *call, struct lw_realm_policy *policy)
     for (size_t i = 0; i < present.count; i++)
         if (lw_session_worker(call->session, present.items[i])->ledger_count > 0)
             LW_APPEND(call->arena, workers.items, workers.count, present.items[i]);
-    return ask_workers(call, workers, policy);
+    return lw_realm_policy_of_all(call, workers, policy);
 }
 
 bool lw_realm_policy_peek(const struct lw_call *call, struct lw_names workers,
@@ -74,7 +74,7 @@ bool lw_realm_policy_peek(const struct lw_call *call, struct lw_names workers,
 {
     struct lw_call aside = {
         .session = call->session, .arena = call->arena, .timeout_ms = LW_PEEK_TIMEOUT_MS};
-    return ask_workers(&aside, workers, policy);
+    return lw_realm_policy_of_all(&aside, workers, policy);
 }
 
 const struct lw_ledger_policy *lw_realm_policy_for(const struct lw_realm_policy *policy,

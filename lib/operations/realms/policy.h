@@ -23,6 +23,10 @@ struct lw_realm_policy {
 /* Asks every worker that has a ledger. After a failure, the policy has those that answered. */
 bool lw_realm_policy_read(struct lw_call *call, struct lw_realm_policy *policy);
 
+/* The same for these workers. */
+bool lw_realm_policy_of_all(struct lw_call *call, struct lw_names workers,
+                            struct lw_realm_policy *policy);
+
 /* Asks only this worker. */
 bool lw_realm_policy_of(struct lw_call *call, const char *worker, struct lw_realm_policy *policy);
 

@@ -46,8 +46,8 @@ static void note_realms(struct cli_call *call, const struct lw_reloaded *reloade
             LW_APPEND(call->arena, workers.items, workers.count, worker);
     }
     struct lw_realm_policy policy;
-    if (!lw_realm_policy_peek(call->op, workers, &policy))
-        return;
+    struct lw_call aside = *call->op; /* The reload has succeeded, whatever this finds. */
+    (void)lw_realm_policy_of_all(&aside, workers, &policy);
     struct lw_names differences = lw_realm_policy_differences(call->arena, &policy);
     for (size_t i = 0; i < differences.count; i++)
         cli_note(call, "%s", differences.items[i]);
