@@ -1,4 +1,4 @@
-/* Questions to the brokers that read no record: a topic's layout, and its partitions' offsets. */
+/* Requests for metadata, such as a topic's layout and its partitions' offsets. */
 #pragma once
 
 #include "base/map.h"
@@ -30,7 +30,7 @@ struct lw_topic_layout {
     bool led;           /* Every partition has a leader. */
 };
 
-/* Takes any handle. A missing topic is no failure. */
+/* Works on any handle. For a missing topic it succeeds, and reports 0 partitions. */
 bool lw_admin_layout(rd_kafka_t *kafka, const struct lw_settings *settings, const char *topic,
                      struct lw_topic_layout *layout, struct lw_error *error);
 
@@ -53,7 +53,7 @@ bool lw_admin_offsets_within(rd_kafka_t *kafka, const struct lw_settings *settin
                              rd_kafka_topic_partition_list_t *list, int64_t wait_ms,
                              struct lw_error *error);
 
-/* A partition that has ever had a record, or -1. */
+/* Sets *partition to one that has ever had a record, or to -1 if none has. */
 bool lw_admin_find_used(rd_kafka_t *kafka, const struct lw_settings *settings, const char *topic,
                         int32_t *partition, struct lw_error *error);
 

@@ -1,4 +1,4 @@
-/* Membership of a worker's consumer group. It decides who owns what, and reads no record. */
+/* Membership of a worker's consumer group. It is assigned partitions, and reads no record. */
 #pragma once
 
 #include "kafka/conf.h"

@@ -13,7 +13,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "kafka/admin.h"
-#include "kafka/errand.h"
+#include "kafka/timed_call.h"
 #include "kafka/tuning.h"
 
 enum {
@@ -234,7 +234,7 @@ static bool send_offsets(struct lw_producer *producer,
     struct offsets_call *call = lw_calloc(1, sizeof *call);
     *call =
         (struct offsets_call){producer->handle, offsets, copy_fence(fence), (int)timeout_ms, NULL};
-    if (!lw_errand_run(call_with_offsets, end_late_call, call, timeout_ms + OFFSETS_GRACE_MS)) {
+    if (!lw_timed_call_run(call_with_offsets, end_late_call, call, timeout_ms + OFFSETS_GRACE_MS)) {
         producer->handle = NULL;
         lw_kafka_fail(error, producer->settings, RD_KAFKA_RESP_ERR__TIMED_OUT, ACTION);
         return false;

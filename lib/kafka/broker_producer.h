@@ -5,11 +5,11 @@
 #include "runtime/seams.h"
 
 enum {
-    /* Beside each of the group's offsets stands the state partition's lineage, in hex. */
+    /* Each committed offset carries the state partition's lineage as its metadata, in hex. */
     LW_LINEAGE_DIGITS = 16
 };
 
-/* Set the first three. */
+/* The caller sets the first three fields, and zeroes the rest. */
 struct lw_producer {
     const struct lw_settings *settings;
     const char *worker;
@@ -21,7 +21,7 @@ struct lw_producer {
 /* Does nothing if it is ready. It may need several calls while Kafka is slow. */
 bool lw_producer_start(struct lw_producer *producer, struct lw_error *error);
 
-/* Takes librdkafka's logs and errors, without waiting. */
+/* Runs librdkafka's pending callbacks, without waiting. */
 void lw_producer_serve(struct lw_producer *producer);
 
 /* On failure the outcome is unknown, and the producer must be started again. */

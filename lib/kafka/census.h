@@ -16,7 +16,7 @@ struct lw_census {
     size_t member_count;
 };
 
-/* All take a handle from lw_admin_open. What they give lives in the arena. */
+/* `kafka` is a handle from lw_admin_open. The results live in the arena. */
 
 bool lw_census_take(struct lw_arena *arena, rd_kafka_t *kafka, const struct lw_settings *settings,
                     const char *worker, struct lw_census *group, struct lw_error *error);

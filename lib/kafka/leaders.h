@@ -8,7 +8,7 @@
 #include "kafka/admin.h"
 
 enum {
-    /* Kafka takes 9 s by default to strike a dead broker off its list. */
+    /* Kafka takes 9 s by default to drop a dead broker from its metadata. */
     LW_LEADERS_PATIENCE_MS = 15000
 };
 
@@ -19,7 +19,7 @@ struct lw_leaders {
     bool owns_kafka;
 };
 
-/* For the listed partitions. Where each has one replica, the result borrows `admin`. */
+/* Confirms the listed partitions' leaders. If each has one replica, the result borrows `admin`. */
 bool lw_leaders_confirm(struct lw_leaders *leaders, rd_kafka_t *admin,
                         const struct lw_settings *settings,
                         const rd_kafka_topic_partition_list_t *list, int64_t wait_ms,
@@ -30,6 +30,6 @@ void lw_leaders_close(struct lw_leaders *leaders);
 bool lw_leaders_offsets(rd_kafka_t *admin, const struct lw_settings *settings,
                         rd_kafka_topic_partition_list_t *list, struct lw_error *error);
 
-/* Like lw_admin_find_used, but only confirmed leaders are believed that the topic is unused. */
+/* Like lw_admin_find_used, but it confirms the leaders before it reports a topic as unused. */
 bool lw_leaders_find_used(rd_kafka_t *admin, const struct lw_settings *settings, const char *topic,
                           int32_t *partition, struct lw_error *error);

@@ -20,7 +20,7 @@ enum lw_reader_partitions {
     LW_PARTITIONS_OF_KEY, /* The one that holds the source's `key`. Other keys there come too. */
 };
 
-/* With only a topic, this is all of it from the start. No two sources may share a partition. */
+/* With only `topic` set, it is the whole topic. No two sources may share a partition. */
 struct lw_reader_source {
     const char *topic;
     enum lw_reader_partitions partitions;
@@ -29,9 +29,9 @@ struct lw_reader_source {
     enum lw_reader_from from;
     int64_t at;
     /* With LW_FROM_OFFSET, the timestamp of the record just before `at`, or 0 if it is unknown.
-     * It tells a topic that was made again, however long that is. */
+     * It shows whether the topic was deleted and created again, even if the new one is longer. */
     int64_t previous_ms;
-    /* Failing that, when `at` was reached. A topic whose first record is later is refused. */
+    /* If that is unknown, the time when `at` was reached. A topic that starts later is refused. */
     int64_t read_at_ms;
     /* A topic that was made again is read from its start, and a missing one is waited for.
      * Otherwise the reader fails. A broker that only reports an old end never moves it. */
@@ -99,5 +99,5 @@ void lw_reader_pass_markers(struct lw_reader *reader);
 /* One for each partition that is read. Borrowed until the reader is closed, and kept current. */
 const struct lw_reader_position *lw_reader_positions(const struct lw_reader *reader, size_t *count);
 
-/* Takes NULL. */
+/* NULL is allowed. */
 void lw_reader_close(struct lw_reader *reader);

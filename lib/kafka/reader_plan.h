@@ -3,7 +3,7 @@
 
 #include "kafka/reader.h"
 
-/* Set the first three. It all lives in the arena. */
+/* The caller sets the first three fields. The rest lives in the arena. */
 struct lw_reader_plan {
     struct lw_arena *arena;
     const struct lw_settings *settings;

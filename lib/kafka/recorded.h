@@ -4,7 +4,7 @@
 #include "kafka/admin.h"
 #include "runtime/seams.h"
 
-/* The last committed one of each partition, up to ends that are confirmed. NULL on failure. */
+/* Each partition's last committed progress record, from confirmed leaders. NULL on failure. */
 struct lw_last_progress *lw_recorded_progress(struct lw_arena *arena, rd_kafka_t *kafka,
                                               const struct lw_settings *settings,
                                               const char *state_topic, int32_t partitions,

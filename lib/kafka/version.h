@@ -1,4 +1,4 @@
-/* Which release of Kafka the brokers are. Kafka never says, so it is told from their requests. */
+/* Infers the brokers' Kafka release from the request versions that they support. */
 #pragma once
 
 #include "base/error.h"

@@ -41,18 +41,18 @@ struct lw_writer_record {
 struct lw_writer *lw_writer_open(const struct lw_settings *settings,
                                  const struct lw_writer_options *options, struct lw_error *error);
 
-/* Optional: fails at once if the topic is missing, and spares its first record up to a second. */
+/* Optional: looks the topic up now, and fails at once if it is missing. */
 bool lw_writer_prepare(struct lw_writer *writer, const char *topic, struct lw_error *error);
 
 /* Queues the record. It waits only while the queue is full. False means no report will come. */
 bool lw_writer_send(struct lw_writer *writer, const struct lw_writer_record *record,
                     struct lw_error *error);
 
-/* Hands out the reports that are ready, waiting up to timeout_ms for the first. */
+/* Calls on_report for the reports that are ready, waiting up to timeout_ms for the first. */
 void lw_writer_poll(struct lw_writer *writer, int timeout_ms);
 
 /* Waits for every report. False if any record since the last flush failed. */
 bool lw_writer_flush(struct lw_writer *writer, struct lw_error *error);
 
-/* Drops what was not flushed, with no reports. Takes NULL. */
+/* Drops what was not flushed, with no reports. NULL is allowed. */
 void lw_writer_close(struct lw_writer *writer);

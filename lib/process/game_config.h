@@ -23,8 +23,8 @@ struct lw_game_config *lw_game_config_reload(const struct lw_worker *worker, con
                                              const struct lw_game_config *current,
                                              struct lw_error *error);
 
-/* Its findings and its version. */
+/* Logs the config's findings and its version. */
 void lw_game_config_log(struct lw_game_config *loaded, const char *folder);
 
-/* Takes NULL. */
+/* NULL is allowed. */
 void lw_game_config_free(struct lw_game_config *config);

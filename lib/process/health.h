@@ -1,4 +1,4 @@
-/* How the loop stands, as it last told the threads that speak for it. Thread-safe. */
+/* Whether the main loop is alive and ready, for other threads to report. Thread-safe. */
 #pragma once
 
 #include <stdint.h>
@@ -15,7 +15,7 @@ struct lw_health;
 
 __attribute__((returns_nonnull)) struct lw_health *lw_health_new(int64_t patience_ms);
 
-/* Takes NULL. */
+/* NULL is allowed. */
 void lw_health_free(struct lw_health *health);
 
 /* The loop is alive, and ready unless there is a reason. The reason is copied. */

@@ -1,4 +1,4 @@
-/* /healthz, /readyz and /metrics, served from another thread with what the loop last told it. */
+/* /healthz, /readyz and /metrics, served from another thread with the main loop's latest data. */
 #pragma once
 
 #include "process/health.h"
@@ -15,8 +15,8 @@ struct lw_http *lw_http_start(const char *listen, const char *worker, struct lw_
 /* Where it listens, with the port that it got. Empty if it is off. */
 const char *lw_http_address(const struct lw_http *http);
 
-/* Takes the page, which came from malloc. */
+/* Replaces the metrics page. It takes ownership of `page`, which came from malloc. */
 void lw_http_set_metrics(struct lw_http *http, char *page);
 
-/* Takes NULL. */
+/* NULL is allowed. */
 void lw_http_stop(struct lw_http *http);

@@ -13,7 +13,7 @@ struct lw_metrics_source {
     int64_t started_at_ms;
 };
 
-/* Every metric but the next. The caller frees the page. */
+/* Every metric except lootworks_ready. The caller frees the page. */
 __attribute__((returns_nonnull)) char *lw_metrics_page(const struct lw_metrics_source *source);
 
 /* The lines of lootworks_ready. */

@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "kafka/admin.h"
 #include "kafka/broker.h"
-#include "kafka/errand.h"
+#include "kafka/timed_call.h"
 #include "kafka/topics.h"
 #include "process/flags.h"
 #include "process/http.h"
@@ -260,7 +260,7 @@ int lw_process_main(const struct lw_worker *worker, int argc, char **argv)
     }
     finish(&p);
     /* A producer that is stuck still uses the libraries that `exit` would take down. */
-    if (lw_errand_strays() > 0)
+    if (lw_timed_calls_abandoned() > 0)
         _exit(status);
     return status;
 }

@@ -19,7 +19,7 @@ struct lw_config_state {
 __attribute__((returns_nonnull)) struct lw_reloader *lw_reloader_new(const struct lw_worker *worker,
                                                                      const char *folder);
 
-/* Takes NULL. */
+/* NULL is allowed. */
 void lw_reloader_free(struct lw_reloader *reloader);
 
 /*
@@ -28,9 +28,9 @@ void lw_reloader_free(struct lw_reloader *reloader);
  */
 const struct lw_game_config *lw_reloader_take(struct lw_reloader *reloader);
 
-/* The next four are for one other thread. */
+/* Only one thread, and not the loop's, may call the next four functions. */
 
-/* Reads the folder, and holds what it found in place of any that it held, unless it is refused. */
+/* Reads the folder. Unless the new config is refused, it is held until it is applied or dropped. */
 struct lw_reload_reply lw_reloader_read(struct lw_reloader *reloader, struct lw_arena *arena);
 
 /* Once this returns, the loop's next take has the config that was held. */

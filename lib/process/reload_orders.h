@@ -4,7 +4,7 @@
 
 #include "process/reload.h"
 
-/* Borrows the first three. Zero the rest, and deinit the arena at the end. */
+/* The first three fields are borrowed. Zero the rest, and deinit the arena at the end. */
 struct lw_reload_orders {
     struct lw_reloader *reloader;
     const struct lw_fleet *fleet;
@@ -17,7 +17,7 @@ struct lw_reload_orders {
     int64_t give_up_ms;
 };
 
-/* Each is false if Redis failed. */
+/* Each function returns false if Redis failed. */
 
 /* Follows the verdict if it has come, and answers the next order. */
 bool lw_reload_orders_take(struct lw_reload_orders *orders, struct lw_error *error);

@@ -11,7 +11,7 @@
 void lw_signals_start(int64_t shutdown_timeout_ms);
 void lw_signals_defer_stop(void);
 
-/* What runs, on the signals' thread, before that thread ends the process. NULL is nothing. */
+/* Sets a function that the signals' thread calls before it ends the process, or NULL for none. */
 void lw_signals_set_farewell(void (*farewell)(void *context), void *context);
 
 /* Starts the same time-out for a process that stops by itself, with the status to exit with. */

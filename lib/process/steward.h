@@ -26,5 +26,5 @@ lw_steward_start(const struct lw_steward_options *options);
 /* How many commands the loop has decided in all. */
 void lw_steward_count(struct lw_steward *steward, uint64_t commands);
 
-/* Withdraws the card. Takes NULL. */
+/* Withdraws the card. NULL is allowed. */
 void lw_steward_stop(struct lw_steward *steward);

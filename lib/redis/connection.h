@@ -15,7 +15,7 @@ struct lw_redis;
 /* Borrows the settings' strings until it is closed. It connects on first use. */
 __attribute__((returns_nonnull)) struct lw_redis *lw_redis_open(struct lw_redis_settings settings);
 
-/* Takes NULL. */
+/* NULL is allowed. */
 void lw_redis_close(struct lw_redis *redis);
 
 /*

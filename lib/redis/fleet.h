@@ -1,9 +1,9 @@
 /*
- * Where a worker's processes say how they stand, and are asked to reload. It all expires and
- * no value rests on it, so it lives in the worker's Redis alone:
+ * The status of a worker's processes, and the requests that make them reload. All of it expires,
+ * and no balance depends on it, so it lives only in the worker's Redis:
  *
  *     <prefix>:<worker>:fleet                       the instances' names
- *     <prefix>:<worker>:fleet:card:<instance>       what that one last said of itself
+ *     <prefix>:<worker>:fleet:card:<instance>       that instance's latest status
  *     <prefix>:<worker>:fleet:orders:<instance>     reloads that it has yet to take
  *     <prefix>:<worker>:fleet:reply:<instance>:<id> what it found in its folder, or applied
  *     <prefix>:<worker>:fleet:verdict:<id>          whether all are to apply what they found

@@ -18,6 +18,7 @@ char *lw_secret_read(struct lw_arena *arena, const char *path, struct lw_error *
 bool lw_secret_dice_keys(const struct lw_settings *settings, struct lw_dice_keys *keys,
                          struct lw_error *error);
 
-/* For those who roll: the same, with `current` set from `dice.current` or to the only key. */
+/* For programs that roll dice: the same, with `current` set from `dice.current` or to the only key.
+ */
 bool lw_secret_dice_current(const struct lw_settings *settings, struct lw_dice_keys *keys,
                             struct lw_error *error);

@@ -8,7 +8,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "kafka/broker_producer.h"
-#include "kafka/errand.h"
+#include "kafka/timed_call.h"
 #include "tests/support/test.h"
 
 enum role {
@@ -78,7 +78,7 @@ static void outlast_an_outage_of(enum role broker)
     assert_null(producer.handle);
     await_commit(&producer);
     lw_producer_stop(&producer);
-    for (int64_t give_up_ms = lw_clock_monotonic_ms() + PATIENCE_MS; lw_errand_strays() > 0;
+    for (int64_t give_up_ms = lw_clock_monotonic_ms() + PATIENCE_MS; lw_timed_calls_abandoned() > 0;
          lw_clock_sleep_ms(10))
         assert_true(lw_clock_left_ms(give_up_ms) > 0);
     lw_settings_deinit(&settings);

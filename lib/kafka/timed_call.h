@@ -8,8 +8,8 @@
  * True if `call` returned within the wait. Otherwise the context is no longer the caller's: once
  * `call` does return, its thread gives the context to `clean_up`.
  */
-bool lw_errand_run(void (*call)(void *context), void (*clean_up)(void *context), void *context,
-                   int64_t wait_ms);
+bool lw_timed_call_run(void (*call)(void *context), void (*clean_up)(void *context), void *context,
+                       int64_t wait_ms);
 
-/* How many were left behind and have not cleaned up yet. */
-int lw_errand_strays(void);
+/* How many calls were left behind and have not cleaned up yet. */
+int lw_timed_calls_abandoned(void);
