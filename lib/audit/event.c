@@ -107,8 +107,10 @@ bool event_is_source_or_sink(const AuditEvent *event, const Movement *movement)
 }
 
 /* An admin command, which no worker lists itself, counts as a query. */
-static enum lw_command_kind kind_of(const AuditEvent *event)
+enum lw_command_kind event_command_kind(const AuditEvent *event)
 {
+    if (lw_text_equal(event->command, "start_booster"))
+        return LW_GRANT;
     const struct lw_worker *worker = lw_worker_named(event->worker);
     const ProtobufCFieldDescriptor *field =
         worker != NULL ? protobuf_c_message_descriptor_get_field_by_name(worker->contract->command,
@@ -121,14 +123,14 @@ static enum lw_command_kind kind_of(const AuditEvent *event)
 
 bool event_is_grant(const AuditEvent *event)
 {
-    return kind_of(event) == LW_GRANT;
+    return event_command_kind(event) == LW_GRANT;
 }
 
 bool event_is_adjustment(const AuditEvent *event)
 {
     if (event->origin[0] != '\0')
         return event->order_id[0] != '\0' || lw_text_equal(event->origin, "mailbox");
-    enum lw_command_kind kind = kind_of(event);
+    enum lw_command_kind kind = event_command_kind(event);
     return kind == LW_GRANT ||
            (lw_text_starts_with(event->command, "take_") && event->n_movements > 0) ||
            (kind == LW_QUERY && !lw_text_starts_with(event->command, "wake:"));
@@ -136,8 +138,9 @@ bool event_is_adjustment(const AuditEvent *event)
 
 bool event_only_moves_balances(const AuditEvent *event)
 {
-    return kind_of(event) == LW_REQUEST && event->n_movements > 0 && event->n_flows == 0 &&
-           event->n_rolls == 0 && event->n_sent == 0 && event->n_delivery_steps == 0;
+    return event_command_kind(event) == LW_REQUEST && event->n_movements > 0 &&
+           event->n_flows == 0 && event->n_rolls == 0 && event->n_sent == 0 &&
+           event->n_delivery_steps == 0;
 }
 
 bool event_fact_is_link(const AuditEvent *event, const Fact *fact)

@@ -4,6 +4,7 @@
 #include "base/checked.h"
 #include "base/map.h"
 #include "base/text.h"
+#include "decision/worker.h"
 #include "proto/audit.h"
 
 /* The value of the fact of that name, or NULL. */
@@ -26,6 +27,9 @@ bool event_involves_crate(const AuditEvent *event, const char *crate);
 
 /* Its command is one that shops and staff send, and that leaves a lasting receipt. */
 bool event_is_grant(const AuditEvent *event);
+
+/* An unknown command counts as a query, and so does any admin command but a booster's start. */
+enum lw_command_kind event_command_kind(const AuditEvent *event);
 
 /*
  * Staff or a shop caused it, and not play: a give, a take, an import, a season's reset. The actor

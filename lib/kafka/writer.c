@@ -3,16 +3,19 @@
 
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "kafka/admin.h"
 
 enum {
     POLL_MS = 100,
+    HASTEN_TRIES = 50,
 };
 
 struct lw_writer {
     const struct lw_settings *settings;
     struct lw_writer_options options;
     rd_kafka_t *kafka;
+    bool reached_broker;
     bool failed; /* Since the last flush. */
     struct lw_error first_failure;
 };
@@ -75,10 +78,32 @@ struct lw_writer *lw_writer_open(const struct lw_settings *settings,
     return NULL;
 }
 
+/*
+ * librdkafka asks for the producer's id when metadata arrives while a real broker is connected, and
+ * otherwise only every half second. The first metadata comes over the bootstrap connection, so this
+ * asks again until a real broker answers.
+ */
+static void hasten_producer_id(struct lw_writer *writer)
+{
+    for (int tries = 0; !writer->reached_broker && tries < HASTEN_TRIES; tries++) {
+        const struct rd_kafka_metadata *metadata;
+        if (rd_kafka_metadata(writer->kafka, 0, NULL, &metadata, POLL_MS) !=
+            RD_KAFKA_RESP_ERR_NO_ERROR)
+            return;
+        writer->reached_broker = metadata->orig_broker_id >= 0;
+        rd_kafka_metadata_destroy(metadata);
+        if (!writer->reached_broker)
+            lw_clock_sleep_ms(2);
+    }
+}
+
 bool lw_writer_prepare(struct lw_writer *writer, const char *topic, struct lw_error *error)
 {
     struct lw_topic_layout layout;
-    return lw_admin_require(writer->kafka, writer->settings, topic, &layout, error);
+    if (!lw_admin_require(writer->kafka, writer->settings, topic, &layout, error))
+        return false;
+    hasten_producer_id(writer);
+    return true;
 }
 
 static rd_kafka_resp_err_t produce(struct lw_writer *writer, const struct lw_writer_record *record)

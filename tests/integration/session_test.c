@@ -10,7 +10,7 @@
 
 enum {
     THREADS = 16,
-    GROWTH_MAX_BYTES = 1024 * 1024,
+    GROWTH_MAX_BYTES = 4 * 1024 * 1024,
 };
 
 static struct cluster *cluster;

@@ -171,7 +171,8 @@ static void those_who_opened_a_crate_are_compensated_as_one(void)
     assert_int_equal(coins(OTHER_PLAYER), 5);
     assert_int_equal(keys(THIRD), 1);
 
-    UNDO("sorry");
+    CLI(0, "revoke", "sorry", "--reason", "too generous");
+    assert_true(json_is_true(json_at(UNDO("sorry"), "parts.0.done_before")));
     assert_int_equal(keys(PLAYER), 3);
     assert_int_equal(keys(OTHER_PLAYER) + coins(OTHER_PLAYER), 0);
 }

@@ -3,9 +3,9 @@
 
 #include <inttypes.h>
 
+#include "audit/event.h"
 #include "decision/ledger.h"
 #include "game/player.h"
-#include "operations/balances/granted.h"
 
 enum {
     KEY_MAX_BYTES = 256 /* A subject has at most 100. */
@@ -94,7 +94,7 @@ static void note_order(struct lw_arena *arena, struct aftermath_subject *known,
     const char *order = event->order_id[0] != '\0' ? event->order_id
                         : event->origin[0] == '\0' ? event->request_id
                                                    : "";
-    if (order[0] == '\0' || event->refusal != NULL || !granted_is_grant(event))
+    if (order[0] == '\0' || event->refusal != NULL || !event_is_grant(event))
         return;
     CloseOrder *close = LW_NEW(arena, CloseOrder);
     close->order_id = lw_text_copy(arena, order);

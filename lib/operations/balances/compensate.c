@@ -3,6 +3,7 @@
 
 #include "base/checked.h"
 #include "base/words.h"
+#include "operations/balances/granted.h"
 #include "operations/players/many.h"
 
 enum {
@@ -15,8 +16,7 @@ static bool is_command(const Good *good)
            good->kind_case != GOOD__KIND_MONEY;
 }
 
-/* The mailbox fills a command's placeholders and starts boosters only for an order of one player.
- */
+/* Commands and boosters need an order of their own, which has one player. */
 static bool check_gift(struct lw_call *call, const PlaceOrder *gift)
 {
     bool plain = gift->n_grants > 0;
@@ -37,6 +37,8 @@ static bool send_batch(struct lw_call *call, const PlaceOrder *gift,
                        struct audit_participants batch, bool dry_run, size_t *paid_before)
 {
     struct lw_arena arena = {0};
+    const char *order_id = lw_call_request_id(call);
+    const char *request_id = lw_text_format(&arena, GRANTED_COMPENSATION_PREFIX "%s", order_id);
     size_t count = batch.count * gift->n_grants;
     struct lw_request *requests = LW_ALLOC(&arena, struct lw_request, count);
     for (size_t i = 0; i < count; i++) {
@@ -45,7 +47,8 @@ static bool send_batch(struct lw_call *call, const PlaceOrder *gift,
             (struct lw_request){.subject = player->player,
                                 .body = lw_message_body(gift->grants[i % gift->n_grants]),
                                 .realm = call->realm != NULL ? call->realm : player->realm,
-                                .request_id = lw_call_request_id(call),
+                                .request_id = request_id,
+                                .order_id = order_id,
                                 .dry_run = dry_run};
     }
     bool ok = lw_ask_all_in(call, &arena, requests, count);

@@ -75,7 +75,8 @@ static struct granted_part *balances_part(struct search *search, const AuditEven
     if (entry->value == NULL) {
         entry->value = lw_arena_copy(arena, &granted->count, sizeof granted->count);
         LW_APPEND(arena, granted->parts, granted->count,
-                  {GRANTED_BALANCES, event->worker, event->subject, .at_ms = event->decided_at_ms});
+                  {GRANTED_BALANCES, lw_text_copy(arena, event->worker),
+                   lw_text_copy(arena, event->subject), .at_ms = event->decided_at_ms});
     }
     return &granted->parts[*(const size_t *)entry->value];
 }
@@ -104,7 +105,10 @@ static const char *order_of(const AuditEvent *event)
 static void take(struct search *search, const AuditEvent *passing)
 {
     struct lw_arena *arena = search->arena;
-    const AuditEvent *event = lw_message_clone(arena, passing);
+    /* An import has an event for each of a million players, so these are not kept whole. */
+    bool only_balances = search->any_change && passing->n_movements > 0 && passing->n_sent == 0 &&
+                         passing->n_delivery_steps == 0 && passing->refusal == NULL;
+    const AuditEvent *event = only_balances ? passing : lw_message_clone(arena, passing);
     if (event->refusal != NULL) {
         for (size_t i = 0; i < event->n_case_ids; i++)
             add_lead(search, GRANTED_CASE, "mailbox", event->subject, event->case_ids[i]);
@@ -134,31 +138,12 @@ static void take(struct search *search, const AuditEvent *passing)
         add_lead(search, GRANTED_WAITING, event->worker, event->subject, order_of(event));
 }
 
-/* Any other admin command, which no worker lists itself, counts as a query. */
-static enum lw_command_kind kind_of(const AuditEvent *event)
-{
-    if (lw_text_equal(event->command, "start_booster"))
-        return LW_GRANT;
-    const struct lw_worker *worker = lw_worker_named(event->worker);
-    const ProtobufCFieldDescriptor *field =
-        worker != NULL ? protobuf_c_message_descriptor_get_field_by_name(worker->contract->command,
-                                                                         event->command)
-                       : NULL;
-    const struct lw_command *command =
-        field != NULL ? lw_worker_command(worker, field->descriptor) : NULL;
-    return command != NULL ? command->kind : LW_QUERY;
-}
-
-bool granted_is_grant(const AuditEvent *event)
-{
-    return kind_of(event) == LW_GRANT;
-}
-
 /* A request that did nothing but move its subject's balances, such as a take. */
 static bool only_moved_balances(const AuditEvent *event)
 {
-    return kind_of(event) == LW_REQUEST && event->n_movements > 0 && event->n_flows == 0 &&
-           event->n_rolls == 0 && event->n_sent == 0 && event->n_delivery_steps == 0;
+    return event_command_kind(event) == LW_REQUEST && event->n_movements > 0 &&
+           event->n_flows == 0 && event->n_rolls == 0 && event->n_sent == 0 &&
+           event->n_delivery_steps == 0;
 }
 
 static void note_sender(struct search *search, const AuditEvent *event)
@@ -185,7 +170,7 @@ static bool take_root(struct search *search, const AuditEvent *event)
         return lw_fail(search->call, LW_FAIL_REFUSED,
                        "The id %s is an import's. `lootworks undo` takes it back.",
                        search->request_id);
-    bool counts = granted_is_grant(event) ||
+    bool counts = event_is_grant(event) ||
                   (search->any_change && (is_import(event) || only_moved_balances(event)));
     if (event->refusal != NULL || !counts || lw_text_equal(event->outcome, "taken_before"))
         return true;
@@ -201,7 +186,8 @@ static bool take_root(struct search *search, const AuditEvent *event)
     note_sender(search, event);
     lw_map_put(arena, &search->roots, key, lw_arena_copy(arena, &at_ms, sizeof at_ms));
     search->granted->is_placed_order |= lw_text_equal(event->command, "place_order");
-    search->granted->is_gift |= lw_text_equal(event->command, "give_to_online");
+    search->granted->is_gift |= lw_text_equal(event->command, "give_to_online") ||
+                                lw_text_starts_with(event->request_id, GRANTED_COMPENSATION_PREFIX);
     take(search, event);
     return true;
 }

@@ -5,6 +5,9 @@
 #include "operations/call.h"
 #include "proto/admin.h"
 
+/* A compensation's grants have this before their order's id as their request id. */
+#define GRANTED_COMPENSATION_PREFIX "compensation:"
+
 enum granted_kind {
     GRANTED_BALANCES,
     GRANTED_DELIVERY,
@@ -34,7 +37,7 @@ struct granted {
     size_t count;
     bool
         is_one_action; /* It is an import, or one actor on one server sent it all within an hour. */
-    bool is_gift;      /* To everyone who was online. */
+    bool is_gift;      /* A compensation, or a gift to everyone who was online. */
     bool is_placed_order; /* The mailbox has a record of it: see orders/order.h. */
 };
 
@@ -45,8 +48,6 @@ bool granted_find(struct lw_call *call, struct audit_query query, const char *re
 /* The same for any give, take, set or import. Its balances are in each part's `undo`. */
 bool granted_find_change(struct lw_call *call, struct audit_query query, const char *request_id,
                          struct granted *granted);
-
-bool granted_is_grant(const AuditEvent *event);
 
 /* If a name passed on the event's sent command of that number: the order's id. Else NULL. */
 const char *granted_order_of_sent(const AuditEvent *event, size_t number);

@@ -1,6 +1,7 @@
 /* Reads the log twice: first for the grants that were passed on, then for all that were paid. */
 #include "operations/balances/old_orders.h"
 
+#include "audit/event.h"
 #include "operations/balances/granted.h"
 #include "operations/workers.h"
 
@@ -34,7 +35,7 @@ static bool note_passed_on(struct walk *walk, const AuditEvent *event)
 /* NULL unless the event is a grant that may have left no lasting receipt under its order's id. */
 static const char *unremembered_order(const struct walk *walk, const AuditEvent *event)
 {
-    if (event->order_id[0] != '\0' || !granted_is_grant(event))
+    if (event->order_id[0] != '\0' || !event_is_grant(event))
         return NULL;
     if (event->origin[0] != '\0')
         return lw_map_get(&walk->passed_on, event->request_id);

@@ -1,12 +1,17 @@
 /* Sends each part of an order its own command to take it back. */
 #include "operations/balances/revoke.h"
 
+#include "base/checked.h"
 #include "decision/boost.h"
 #include "game/name.h"
 #include "operations/orders/order.h"
 #include "operations/player.h"
 #include "operations/workers.h"
 #include "proto/mailbox.h"
+
+enum {
+    BATCH_MAX_PARTS = 1000
+};
 
 static const void *revoke_balances(struct lw_call *call, const char *id,
                                    const struct granted_part *part)
@@ -94,17 +99,29 @@ static const void *command_for(struct lw_call *call, const char *id,
     }
 }
 
-static bool revoke_parts(struct lw_call *call, const char *id, struct granted granted,
-                         struct lw_revoked *revoked)
+static void take_answer(struct lw_call *call, const struct lw_request *request,
+                        struct lw_revoked_part *each)
 {
-    struct lw_request *requests = LW_ALLOC(call->arena, struct lw_request, granted.count);
-    struct lw_revoked_part **asked = LW_ALLOC(call->arena, struct lw_revoked_part *, granted.count);
-    *revoked = (struct lw_revoked){LW_ALLOC(call->arena, struct lw_revoked_part, granted.count),
-                                   granted.count};
+    if (each->part.undo != NULL && lw_was_settled(request))
+        each->result = LW_NEW(call->arena, BalancesChanged);
+    else if (!lw_all_applied(call, request, 1))
+        each->failure = call->failure;
+    else if (each->part.kind == GRANTED_BOOSTER)
+        each->result =
+            booster_withdrawn(call->arena, lw_message_clone(call->arena, request->result));
+    else
+        each->result = lw_message_clone(call->arena, request->result);
+}
+
+/* Returns whether every worker answered. */
+static bool revoke_batch(struct lw_call *call, const char *id, struct lw_revoked_part *parts,
+                         size_t size)
+{
+    struct lw_arena scratch = {0};
+    struct lw_request *requests = LW_ALLOC(&scratch, struct lw_request, size);
+    struct lw_revoked_part **asked = LW_ALLOC(&scratch, struct lw_revoked_part *, size);
     size_t count = 0;
-    for (size_t i = 0; i < granted.count; i++) {
-        struct lw_revoked_part *each = &revoked->parts[i];
-        each->part = granted.parts[i];
+    for (struct lw_revoked_part *each = parts; each < parts + size; each++) {
         const void *body = command_for(call, id, &each->part);
         if (body == NULL) {
             each->failure = call->failure;
@@ -114,19 +131,32 @@ static bool revoke_parts(struct lw_call *call, const char *id, struct granted gr
         requests[count++] = (struct lw_request){each->part.worker, each->part.subject, body,
                                                 .request_id = lw_call_request_id(call)};
     }
-    (void)lw_ask_all(call, requests, count);
+    bool answered = lw_ask_all_in(call, &scratch, requests, count);
     struct lw_failure unanswered = call->failure;
     for (size_t i = 0; i < count; i++) {
         if (requests[i].header == NULL)
             asked[i]->failure = unanswered;
-        else if (asked[i]->part.undo != NULL && lw_was_settled(&requests[i]))
-            asked[i]->result = LW_NEW(call->arena, BalancesChanged);
-        else if (!lw_all_applied(call, &requests[i], 1))
-            asked[i]->failure = call->failure;
-        else if (asked[i]->part.kind == GRANTED_BOOSTER)
-            asked[i]->result = booster_withdrawn(call->arena, requests[i].result);
         else
-            asked[i]->result = requests[i].result;
+            take_answer(call, &requests[i], asked[i]);
+    }
+    lw_arena_deinit(&scratch);
+    return answered;
+}
+
+/* It stops at the first batch that goes unanswered, and leaves the later parts out of the result.
+ */
+static bool revoke_parts(struct lw_call *call, const char *id, struct granted granted,
+                         struct lw_revoked *revoked)
+{
+    *revoked = (struct lw_revoked){LW_ALLOC(call->arena, struct lw_revoked_part, granted.count), 0};
+    for (size_t i = 0; i < granted.count; i++)
+        revoked->parts[i].part = granted.parts[i];
+    for (bool answered = true; answered && revoked->count < granted.count;) {
+        size_t size = LW_MIN(granted.count - revoked->count, (size_t)BATCH_MAX_PARTS);
+        answered = revoke_batch(call, id, revoked->parts + revoked->count, size);
+        revoked->count += size;
+        if (lw_progress_due(call))
+            lw_progress(call, "Reached %zu of %zu parts.", revoked->count, granted.count);
     }
     return call->failure.kind == LW_FAIL_NONE;
 }

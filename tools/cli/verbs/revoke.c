@@ -9,6 +9,10 @@
 #include "game/name.h"
 #include "operations/mailbox/deliveries.h"
 
+enum {
+    PRINTED_MAX_PARTS = 100
+};
+
 static const char *tense(struct cli_call *call, bool done_before)
 {
     if (done_before)
@@ -93,35 +97,53 @@ static void put_numbers(json_t *json, const BalancesChanged *changed)
     }
 }
 
+static json_t *part_json(const struct lw_revoked_part *each)
+{
+    const struct granted_part *part = &each->part;
+    json_t *json = cli_json(each->result);
+    json_object_set_new(json, "worker", json_string(part->worker));
+    json_object_set_new(json, "subject", lw_json_string(part->subject));
+    if (part->kind == GRANTED_DELIVERY)
+        json_object_set_new(json, "delivery_id", lw_json_string(part->id));
+    if (part->kind == GRANTED_BOOSTER)
+        json_object_set_new(json, "booster_id", lw_json_string(part->id));
+    if (part->undo != NULL)
+        put_numbers(json, each->result);
+    return json;
+}
+
+static void print_part(struct cli_call *call, const struct lw_revoked_part *each)
+{
+    if (each->part.undo != NULL)
+        print_undone(call, each->part.subject, each->result);
+    else if (each->part.kind == GRANTED_BALANCES)
+        print_changes(call, each->part.subject, each->result);
+    else
+        print_withdrawn(call, &each->part, each->result);
+}
+
 static bool show_parts(struct cli_call *call, bool succeeded, const struct lw_revoked *revoked)
 {
     json_t *parts = json_array();
     cli_put(call, "parts", parts);
+    const char *last_failure = NULL;
+    size_t done = 0;
     for (const struct lw_revoked_part *each = revoked->parts;
          each < revoked->parts + revoked->count; each++) {
-        const struct granted_part *part = &each->part;
-        if (each->result == NULL) {
-            if (each->failure.message != call->op->failure.message)
-                cli_fail(call, "%s", each->failure.message);
-            continue;
-        }
-        json_t *json = cli_json(each->result);
-        json_object_set_new(json, "worker", json_string(part->worker));
-        json_object_set_new(json, "subject", lw_json_string(part->subject));
-        if (part->kind == GRANTED_DELIVERY)
-            json_object_set_new(json, "delivery_id", lw_json_string(part->id));
-        if (part->kind == GRANTED_BOOSTER)
-            json_object_set_new(json, "booster_id", lw_json_string(part->id));
-        json_array_append_new(parts, json);
-        if (part->undo != NULL)
-            put_numbers(json, each->result);
-        if (part->undo != NULL)
-            print_undone(call, part->subject, each->result);
-        else if (part->kind == GRANTED_BALANCES)
-            print_changes(call, part->subject, each->result);
-        else
-            print_withdrawn(call, part, each->result);
+        const char *failure = each->failure.message;
+        /* The frame prints the call's own failure, and many parts may share one. */
+        if (failure != NULL && failure != call->op->failure.message && failure != last_failure)
+            cli_fail(call, "%s", failure);
+        if (failure != NULL)
+            last_failure = failure;
+        else if (call->wants_json)
+            json_array_append_new(parts, part_json(each));
+        else if (done++ < PRINTED_MAX_PARTS)
+            print_part(call, each);
     }
+    if (done > PRINTED_MAX_PARTS)
+        cli_print(call, "These are the first %d of %zu parts. --json lists them all.\n",
+                  PRINTED_MAX_PARTS, done);
     return succeeded;
 }
 
