@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #include "audit/event.h"
-#include "game/workers.h"
 #include "operations/balances/changed.h"
 
 #define IMPORT_ORDER_PREFIX "import:" /* Of a row that an import has for a name. */
@@ -138,14 +137,6 @@ static void take(struct search *search, const AuditEvent *passing)
         add_lead(search, GRANTED_WAITING, event->worker, event->subject, order_of(event));
 }
 
-/* A request that did nothing but move its subject's balances, such as a take. */
-static bool only_moved_balances(const AuditEvent *event)
-{
-    return event_command_kind(event) == LW_REQUEST && event->n_movements > 0 &&
-           event->n_flows == 0 && event->n_rolls == 0 && event->n_sent == 0 &&
-           event->n_delivery_steps == 0;
-}
-
 static void note_sender(struct search *search, const AuditEvent *event)
 {
     static const int64_t action_ms = INT64_C(60) * 60 * 1000;
@@ -171,7 +162,7 @@ static bool take_root(struct search *search, const AuditEvent *event)
                        "The id %s is an import's. `lootworks undo` takes it back.",
                        search->request_id);
     bool counts = event_is_grant(event) ||
-                  (search->any_change && (is_import(event) || only_moved_balances(event)));
+                  (search->any_change && (is_import(event) || event_only_moves_balances(event)));
     if (event->refusal != NULL || !counts || lw_text_equal(event->outcome, "taken_before"))
         return true;
     const char *key =
