@@ -8,13 +8,15 @@
 #define AS_JSON "Content-Type: application/json"
 
 static struct cluster *cluster;
+static struct child *mailbox;
 static struct web *desk, *other_desk;
 
 static int start(void **state)
 {
     (void)state;
     cluster = cluster_open("desk-access");
-    START(cluster, "mailbox", "crates", "enchant", "fragments");
+    mailbox = cluster_start(cluster, "mailbox");
+    START(cluster, "crates", "enchant", "fragments");
     desk = web_start(cluster);
     cluster_set(cluster, "LOOTWORKS_DESK_HOSTS", "desk.example.com");
     cluster_set(cluster, "LOOTWORKS_DESK_PROXIES", "127.0.0.1");
@@ -234,6 +236,22 @@ TEST(requests_past_a_limit_or_for_another_host_are_refused)
                                          "status=\"421\"}") == 1);
 }
 
+/* The mailbox is frozen until more requests have come than a stranger may send at once. */
+TEST(a_burst_with_a_token_that_is_new_to_the_desk_is_not_taken_for_guessing)
+{
+    struct web *fresh = web_start(cluster);
+    const char *header = TEXT("Authorization: Bearer %s", web_token(cluster, "burst", "shop"));
+    child_signal(mailbox, SIGSTOP);
+    struct child *curl = SPAWN(cluster, "curl", "--verbose", "--noproxy", "*", "--parallel",
+                               "--parallel-immediate", "--parallel-max", "150", "--header", header,
+                               TEXT("%s/v1/orders/[1-150]", fresh->url));
+    child_await_log(curl, "GET /v1/orders/150 ");
+    child_signal(mailbox, SIGCONT);
+    const char *answers = run_expect(child_wait(curl), 0);
+    assert_contains(answers, "\"error\"");
+    assert_null(strstr(answers, "TOO_MANY_REQUESTS"));
+}
+
 TEST(with_tls_it_speaks_nothing_else)
 {
     run_expect(RUN(cluster, "tests/integration/certificates", cluster->folder, "password"), 0);
@@ -259,6 +277,7 @@ int main(void)
         cmocka_unit_test(
             once_a_revocation_returns_no_desk_takes_the_token_and_its_secret_was_never_stored),
         cmocka_unit_test(requests_past_a_limit_or_for_another_host_are_refused),
+        cmocka_unit_test(a_burst_with_a_token_that_is_new_to_the_desk_is_not_taken_for_guessing),
         cmocka_unit_test(with_tls_it_speaks_nothing_else),
     };
     return cmocka_run_group_tests(tests, start, stop);

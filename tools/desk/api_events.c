@@ -19,8 +19,8 @@ static json_t *crate_json(struct lw_arena *arena, const CrateStats *crate, const
         const RewardStock *each = stock->rewards[i];
         if (lw_text_equal(each->crate, crate->crate) && each->limit > 0)
             json_array_append_new(rewards, json_pack("{ss sI sI}", "reward", each->reward, "limit",
-                                                     (json_int_t)(each->limit + each->added),
-                                                     "left", (json_int_t)each->left));
+                                                     (json_int_t)each->limit + each->added, "left",
+                                                     (json_int_t)each->left));
     }
     return json_pack("{ss ss sb sb so so so}", "id", crate->crate, "name", crate->crate, "paused",
                      crate->paused, "closed", crate->closed, "opens_at",

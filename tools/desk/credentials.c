@@ -9,6 +9,7 @@
 #include <sodium.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/queue.h>
 
 #include "base/clock.h"
 #include "tools/desk/limiter.h"
@@ -29,16 +30,27 @@ struct lease {
     bool renewing;
 };
 
+/* A request that is asking the mailbox about a secret that this desk does not know. */
+struct first_use {
+    LIST_ENTRY(first_use) in_list;
+    const char *hash;
+    uint64_t number; /* From 1. */
+};
+
 struct desk_credentials {
     pthread_mutex_t lock;
     struct lw_arena arena;
     struct lw_map leases; /* By the secret's hash. Only what was once valid is here. */
+    LIST_HEAD(, first_use) first_uses;
+    uint64_t first_use_count;
+    pthread_cond_t first_use_ended;
 };
 
 struct desk_credentials *desk_credentials_new(void)
 {
     struct desk_credentials *credentials = lw_calloc(1, sizeof *credentials);
     pthread_mutex_init(&credentials->lock, NULL);
+    pthread_cond_init(&credentials->first_use_ended, NULL);
     return credentials;
 }
 
@@ -54,6 +66,7 @@ static void forget_all(struct desk_credentials *credentials)
 void desk_credentials_free(struct desk_credentials *credentials)
 {
     forget_all(credentials);
+    pthread_cond_destroy(&credentials->first_use_ended);
     pthread_mutex_destroy(&credentials->lock);
     free(credentials);
 }
@@ -136,17 +149,67 @@ static bool ask_mailbox(struct desk_request *request, const char *hash, struct r
     return may_do_without;
 }
 
+static bool is_under_way(const struct desk_credentials *credentials, uint64_t number)
+{
+    const struct first_use *use = LIST_FIRST(&credentials->first_uses);
+    while (use != NULL && use->number != number)
+        use = LIST_NEXT(use, in_list);
+    return use != NULL;
+}
+
+/*
+ * A desk that has just started may get hundreds of a shop's requests at once. One asks about the
+ * token, and the others wait here for its answer, so that they do not count as strangers' guesses.
+ */
+static void await_first_use(struct desk_credentials *credentials, const char *hash)
+{
+    pthread_mutex_lock(&credentials->lock);
+    /* It waits only for the oldest, so that later requests cannot keep it waiting. */
+    const struct first_use *awaited = NULL;
+    for (const struct first_use *use = LIST_FIRST(&credentials->first_uses); use != NULL;
+         use = LIST_NEXT(use, in_list))
+        if (lw_text_equal(use->hash, hash))
+            awaited = use;
+    for (uint64_t number = awaited != NULL ? awaited->number : 0;
+         is_under_way(credentials, number);)
+        pthread_cond_wait(&credentials->first_use_ended, &credentials->lock);
+    pthread_mutex_unlock(&credentials->lock);
+}
+
+static bool ask_first_time(struct desk_request *request, const char *hash)
+{
+    struct desk_credentials *credentials = request->desk->credentials;
+    if (!desk_limit(request, DESK_RATE_STRANGERS, request->client))
+        return false;
+    struct first_use *use = LW_ALLOC(request->arena, struct first_use, 1);
+    use->hash = hash;
+    pthread_mutex_lock(&credentials->lock);
+    use->number = ++credentials->first_use_count;
+    LIST_INSERT_HEAD(&credentials->first_uses, use, in_list);
+    pthread_mutex_unlock(&credentials->lock);
+    bool known = ask_mailbox(request, hash, (struct recalled){0}, lw_clock_monotonic_ms());
+    pthread_mutex_lock(&credentials->lock);
+    LIST_REMOVE(use, in_list);
+    pthread_cond_broadcast(&credentials->first_use_ended);
+    pthread_mutex_unlock(&credentials->lock);
+    return known;
+}
+
 bool desk_identify_by(struct desk_request *request, const char *secret)
 {
     const char *hash = lw_secret_hash(request->arena, secret);
-    int64_t now_ms = lw_clock_monotonic_ms();
-    struct recalled recalled = recall(request, hash, now_ms);
-    if (recalled.token == NULL && !desk_limit(request, DESK_RATE_STRANGERS, request->client))
-        return false;
+    struct recalled recalled = recall(request, hash, lw_clock_monotonic_ms());
+    if (recalled.token == NULL) {
+        await_first_use(request->desk->credentials, hash);
+        recalled = recall(request, hash, lw_clock_monotonic_ms());
+    }
     if (!recalled.must_ask)
         request->caller = recalled.token;
-    else if (!ask_mailbox(request, hash, recalled, now_ms))
+    else if (recalled.token == NULL
+                 ? !ask_first_time(request, hash)
+                 : !ask_mailbox(request, hash, recalled, lw_clock_monotonic_ms()))
         return false;
+    LW_ASSERT(request->caller != NULL);
     request->call.actor = request->caller->name;
     return true;
 }

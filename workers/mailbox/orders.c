@@ -21,19 +21,24 @@ void order_needs(struct lw_needs *needs)
     lw_row_want(needs, ORDER_ROW);
 }
 
-/* Gets the order's row, or a new record if it has none. */
-static lw_verdict open_record(struct lw_decision *decision, const char *id, OrderRecord **record)
+static lw_verdict check_id(struct lw_decision *decision, const char *id)
 {
-    if (id[0] == '\0' || !lw_text_is_label(id, LW_HEADER_TEXT_MAX_BYTES) ||
-        !lw_text_equal(decision->subject, lw_order_subject(decision->arena, id)))
-        return lw_refuse(decision, REFUSAL_BAD_SUBJECT,
-                         "The subject must be \"order:\" and the hash of the order's id.");
-    *record = LW_ROW(decision, OrderRecord, ORDER_ROW);
-    if (*record == NULL) {
-        *record = LW_NEW(decision->arena, OrderRecord);
-        (*record)->id = LW_BORROW(id);
+    if (id[0] != '\0' && lw_text_is_label(id, LW_HEADER_TEXT_MAX_BYTES) &&
+        lw_text_equal(decision->subject, lw_order_subject(decision->arena, id)))
+        return REFUSAL_NONE;
+    return lw_refuse(decision, REFUSAL_BAD_SUBJECT,
+                     "The subject must be \"order:\" and the hash of the order's id.");
+}
+
+/* The order's row, or a new record if it has none. */
+static OrderRecord *record_of(struct lw_decision *decision, const char *id)
+{
+    OrderRecord *record = LW_ROW(decision, OrderRecord, ORDER_ROW);
+    if (record == NULL) {
+        record = LW_NEW(decision->arena, OrderRecord);
+        record->id = LW_BORROW(id);
     }
-    return REFUSAL_NONE;
+    return record;
 }
 
 static lw_verdict check_order(struct lw_decision *decision, const PlaceOrder *order)
@@ -128,8 +133,8 @@ static lw_verdict send_grant(struct lw_decision *decision, const PlaceOrder *ord
 lw_verdict place_order_decide(struct lw_decision *decision)
 {
     const PlaceOrder *order = LW_COMMAND(decision, PlaceOrder);
-    OrderRecord *record = NULL;
-    LW_TRY(open_record(decision, lw_order_of(decision->header).id, &record));
+    LW_TRY(check_id(decision, lw_order_of(decision->header).id));
+    OrderRecord *record = record_of(decision, lw_order_of(decision->header).id);
     LW_TRY(check_order(decision, order));
     if (record->n_parts > 0 && record->by_staff != order->by_staff)
         return REFUSAL_ID_REUSED;
@@ -173,8 +178,8 @@ lw_verdict get_order_decide(struct lw_decision *decision)
 lw_verdict mark_order_decide(struct lw_decision *decision)
 {
     const MarkOrder *mark = LW_COMMAND(decision, MarkOrder);
-    OrderRecord *record = NULL;
-    LW_TRY(open_record(decision, mark->order_id, &record));
+    LW_TRY(check_id(decision, mark->order_id));
+    OrderRecord *record = record_of(decision, mark->order_id);
     if (mark->mark == ORDER_MARK_UNSPECIFIED)
         return lw_refuse(decision, REFUSAL_BAD_FIELD, "The command does not say what happened.");
     if (mark->by_shop && record->by_staff)

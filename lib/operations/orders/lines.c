@@ -314,6 +314,16 @@ static const struct line_kind {
     {"money", "", read_xp_or_money},
 };
 
+/* An amount that a shop failed to fill in must not become the default of 1. */
+static bool check_counts(const struct line *line)
+{
+    static const char *const counts[] = {"amount", "level", "quantity"};
+    for (size_t i = 0; i < LW_COUNT(counts); i++)
+        if (json_is_null(json_object_get(line->json, counts[i])))
+            return lw_fail(line->call, LW_FAIL_BAD_INPUT, "'%s' has no value.", counts[i]);
+    return true;
+}
+
 static bool read_line(struct line *line)
 {
     const struct line_kind *kind = NULL;
@@ -343,7 +353,7 @@ static bool read_line(struct line *line)
                lw_text_format(line->arena, "%s quantity%s", kind->key, kind->other_keys)) &&
            lw_field_amount(line->call, line->json, "quantity", 1, 1, QUANTITY_MAX,
                            &line->quantity) &&
-           kind->read(line);
+           check_counts(line) && kind->read(line);
 }
 
 bool lw_order_blame(struct lw_call *call, struct lw_shop_order *order, size_t line)
@@ -381,8 +391,10 @@ bool lw_order_read(struct lw_call *call, const json_t *json, struct lw_shop_orde
         !lw_field_text(call, json, "realm", &call->realm) ||
         !lw_field_text(call, json, "reason", &call->reason) ||
         !lw_field_text(call, json, "name", &name) || !lw_field_require(call, json, "player") ||
-        !lw_field_text(call, json, "player", &order->player) ||
-        !lw_player_parse(call, order->player, &uuid, &subject))
+        !lw_field_text(call, json, "player", &order->player))
+        return false;
+    order->player = lw_text_trim(call->arena, order->player);
+    if (!lw_player_parse(call, order->player, &uuid, &subject))
         return false;
     if (call->request_id == NULL)
         return lw_fail(call, LW_FAIL_BAD_INPUT, "'id' is missing. It is what makes a retry safe.");

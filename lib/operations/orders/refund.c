@@ -120,7 +120,7 @@ static bool is_made_by_lootworks(const struct lw_call *call, const char *id)
                NULL;
 }
 
-/* It waits a little for lines that are still on their way to their workers, or to a player. */
+/* It waits a little for lines that are still on their way to their workers. */
 static bool take_back(struct lw_call *call, const OrderRecord *record, struct lw_revoked *revoked)
 {
     int64_t deadline_ms = lw_clock_monotonic_ms() + PATIENCE_MS;

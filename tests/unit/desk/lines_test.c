@@ -17,8 +17,8 @@ static const char *read_lines(const char *lines)
 {
     struct lw_call call = {.arena = &arena};
     struct lw_shop_order order;
-    json_t *json =
-        parse(&call, lw_text_format(&arena, "{'id': 1, 'player': 'Notch', 'lines': [%s]}", lines));
+    json_t *json = parse(
+        &call, lw_text_format(&arena, "{'id': 1, 'player': ' Notch ', 'lines': [%s]}", lines));
     bool ok = json != NULL && lw_order_read(&call, json, &order);
     json_decref(json);
     return ok ? lw_order_describe(&arena, order.place) : call.failure.message;
@@ -38,6 +38,7 @@ TEST(lines_add_up_and_each_mistake_is_named)
          "Line 2: There is no field 'amout' here; did"},
         {"{'coins': 1, 'keys': 'vote'}", "Line 1: A line is an object with exactly one"},
         {"3", "Line 1: A line is an object"},
+        {"{'keys': 'vote', 'amount': null}", "Line 1: 'amount' has no value."},
         {"{'coins': 0}", "'coins' must be a whole number from 1"},
         {"{'coins': 1.5}", "'coins' must be a whole number"},
         {"{'coins': '1.000'}", "'coins' must be a whole number"},
