@@ -212,7 +212,7 @@ TEST(a_player_checks_their_rolls_from_public_data_alone)
                     "could not be checked");
 
     assert_applied(CALL(cluster, LW_NEW(&cluster->arena, CancelOpening), .subject = player(60)));
-    EVENTUALLY(count_at(CLI_JSON(0, "fairness", "show"), "held_back") == 0);
+    EVENTUALLY(count_at(CLI_JSON(0, "fairness", "show", "--worker", "crates"), "held_back") == 0);
     const char *after = save("after.json", CLI(0, "fairness", "show", "--json"));
     json_t *checked = verify_rolls(0, events, before, after, odds);
     assert_int_equal(number_at(checked, "rolls_recomputed"), 21);

@@ -88,7 +88,7 @@ static void read_daily(const struct crate_reader *reader, const struct lw_yaml *
     if (lw_yaml_error_count(root) == 0)
         daily->state = enabled ? CRATE_READY : CRATE_DISABLED;
     if (daily->state == CRATE_READY)
-        lw_report_count(reader->loader->report, "daily rewards", daily->id);
+        lw_report_count(reader->loader->report, "dailies", daily->id);
 }
 
 void dailies_load(const struct crate_reader *reader, struct lw_map *dailies)

@@ -6,6 +6,7 @@
 #include "base/checked.h"
 #include "base/clock.h"
 #include "base/dice_period.h"
+#include "base/map.h"
 #include "game/contracts.h"
 
 enum {
@@ -28,14 +29,25 @@ struct dealers {
     size_t count;
 };
 
-static struct dealers dealers_of(struct lw_call *call)
+/* The mailbox never rolls. */
+static bool find_dealers(struct lw_call *call, struct lw_names named, struct dealers *dealers)
 {
-    struct dealers dealers = {0};
-    for (const struct lw_worker *const *worker = call->session->workers; *worker != NULL; worker++)
-        if ((*worker)->contract != &lw_mailbox_contract)
-            LW_APPEND(call->arena, dealers.items, dealers.count,
-                      {.worker = (*worker)->contract->name});
-    return dealers;
+    struct lw_map wanted = {0};
+    for (size_t i = 0; i < named.count; i++) {
+        const struct lw_worker *worker = lw_session_worker(call->session, named.items[i]);
+        if (worker == NULL || worker->contract == &lw_mailbox_contract)
+            return lw_fail(call, LW_FAIL_BAD_INPUT, "'%s' is not a worker that rolls dice.",
+                           named.items[i]);
+        lw_map_put(call->arena, &wanted, worker->contract->name, worker);
+    }
+    for (const struct lw_worker *const *worker = call->session->workers; *worker != NULL;
+         worker++) {
+        const struct lw_contract *contract = (*worker)->contract;
+        if (named.count > 0 ? lw_map_get(&wanted, contract->name) != NULL
+                            : contract != &lw_mailbox_contract)
+            LW_APPEND(call->arena, dealers->items, dealers->count, {.worker = contract->name});
+    }
+    return true;
 }
 
 static const DicePeriods *query(struct lw_call *call, const char *worker, uint32_t first_day,
@@ -142,7 +154,6 @@ static bool add_periods(struct lw_call *call, const struct dealer *dealer, uint3
 static bool collect(struct lw_call *call, struct dealers dealers, uint32_t first_day,
                     struct lw_fairness *fairness)
 {
-    *fairness = (struct lw_fairness){0};
     bool all = true;
     for (size_t i = 0; i < dealers.count; i++)
         if (dealers.items[i].state != NULL)
@@ -152,16 +163,23 @@ static bool collect(struct lw_call *call, struct dealers dealers, uint32_t first
     return all;
 }
 
-bool lw_fairness_read(struct lw_call *call, uint32_t first_day, struct lw_fairness *fairness)
+bool lw_fairness_read(struct lw_call *call, struct lw_names workers, uint32_t first_day,
+                      struct lw_fairness *fairness)
 {
-    struct dealers dealers = dealers_of(call);
+    *fairness = (struct lw_fairness){0};
+    struct dealers dealers = {0};
+    if (!find_dealers(call, workers, &dealers))
+        return false;
     bool all = advance(call, dealers);
     return collect(call, dealers, first_day, fairness) && all;
 }
 
-bool lw_fairness_rotate(struct lw_call *call, struct lw_fairness *fairness)
+bool lw_fairness_rotate(struct lw_call *call, struct lw_names workers, struct lw_fairness *fairness)
 {
-    struct dealers dealers = dealers_of(call), answering = {0};
+    *fairness = (struct lw_fairness){0};
+    struct dealers dealers = {0}, answering = {0};
+    if (!find_dealers(call, workers, &dealers))
+        return false;
     bool all = advance(call, dealers);
     for (size_t i = 0; i < dealers.count; i++) {
         struct dealer *dealer = &dealers.items[i];

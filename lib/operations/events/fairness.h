@@ -11,10 +11,14 @@ struct lw_fairness {
 };
 
 /*
- * Every worker's periods from that day (in days since 1970; 0 is yesterday) to tomorrow. If a
- * worker does not answer, it fails, and still lists the other workers' periods.
+ * Those workers' periods, or every worker's if the list is empty, from that day to tomorrow. The
+ * day counts from 1970, and 0 is yesterday. If a worker does not answer, it fails, and still lists
+ * the other workers' periods.
  */
-bool lw_fairness_read(struct lw_call *call, uint32_t first_day, struct lw_fairness *fairness);
+bool lw_fairness_read(struct lw_call *call, struct lw_names workers, uint32_t first_day,
+                      struct lw_fairness *fairness);
 
-/* Ends the running period at every worker, so that its key can be revealed. Then reads as above. */
-bool lw_fairness_rotate(struct lw_call *call, struct lw_fairness *fairness);
+/* Ends the running period at those workers, so that its key can be revealed. Then reads as above.
+ */
+bool lw_fairness_rotate(struct lw_call *call, struct lw_names workers,
+                        struct lw_fairness *fairness);

@@ -1,4 +1,5 @@
 /* Dice periods: what is published when, and what it lets anyone check. */
+#include "decision/admin.h"
 #include "tests/unit/events/party.h"
 
 #define TODAY 1 /* Its place in an answer, after yesterday. */
@@ -122,6 +123,16 @@ TEST(clocks_that_were_ahead_never_bring_a_revealed_key_back)
     assert_contains(party_event("reserve_opening")->dice_key_id, "/2026-01-11/0");
 }
 
+TEST(a_partition_from_a_backup_or_an_older_release_skips_the_keys_of_today)
+{
+    uint32_t today = lw_dice_period_at(bed->now_ms);
+    Progress fresh = {.now_ms = bed->now_ms}, inherited = fresh;
+    lw_dice_period_advance(&fresh, 0);
+    lw_dice_period_advance(&inherited, bed->now_ms - 1);
+    assert_int_equal(fresh.dice_period, today);
+    assert_int_equal(inherited.dice_period, today + LW_DICE_PARTS);
+}
+
 TEST(a_forged_key_commitment_or_roll_is_noticed)
 {
     assert_applied(open_crate("vote", 1, true));
@@ -152,6 +163,7 @@ int main(void)
         TABLE_TEST(a_revealed_part_confirms_its_own_rolls_and_none_of_the_next),
         TABLE_TEST(an_open_opening_holds_its_key_back_and_a_refund_still_does_not_reroll),
         TABLE_TEST(clocks_that_were_ahead_never_bring_a_revealed_key_back),
+        TABLE_TEST(a_partition_from_a_backup_or_an_older_release_skips_the_keys_of_today),
         TABLE_TEST(a_forged_key_commitment_or_roll_is_noticed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

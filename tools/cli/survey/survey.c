@@ -84,7 +84,8 @@ void survey_check_folder(const struct survey *survey)
     if (file != NULL)
         check_settings(survey, file);
     else if (survey->defaulted.count == subsystems(survey->arena).count &&
-             lw_folder_find(survey->arena, &folder, LW_REALMS_FILE) == NULL)
+             lw_folder_find(survey->arena, &folder, LW_REALMS_FILE) == NULL &&
+             lw_folder_find(survey->arena, &folder, "daily") == NULL)
         lw_report_warn(survey->report, (struct lw_place){survey->folder, 0},
                        "This folder holds nothing that Lootworks reads, so only the defaults "
                        "were checked. Name the folder that holds one of these: %s.",

@@ -54,16 +54,21 @@ static bool show(struct cli_call *call)
     if (cli_has(call, "--from") && (first_day > today + 1 || first_day + DAYS_BACK_MAX < today))
         return cli_usage_error(call, "--from must be between ten years ago and tomorrow.");
     struct lw_fairness fairness;
-    bool whole = lw_fairness_read(call->op, first_day, &fairness);
+    bool whole = lw_fairness_read(call->op, cli_list(call, "--worker"), first_day, &fairness);
     return show_periods(call, &fairness, whole);
 }
 
 static bool rotate(struct cli_call *call)
 {
     struct lw_fairness fairness;
-    bool whole = lw_fairness_rotate(call->op, &fairness);
+    bool whole = lw_fairness_rotate(call->op, cli_list(call, "--worker"), &fairness);
     return show_periods(call, &fairness, whole);
 }
+
+#define WORKER_FLAG                                             \
+    {                                                           \
+        "--worker", "NAME", "only this worker", .repeats = true \
+    }
 
 CLI_TOPIC(
     fairness, "Audit",
@@ -74,7 +79,7 @@ CLI_TOPIC(
                 "it commits each worker to today's and tomorrow's keys, and reveals "
                 "yesterday's. With that file, `lootworks verify --fairness` checks any roll "
                 "without the secret.",
-        .flags = {{"--from", "TIME", "start at this day (default: yesterday)"}},
+        .flags = {{"--from", "TIME", "start at this day (default: yesterday)"}, WORKER_FLAG},
         .examples = {"fairness show", "fairness show --from 30d --json"},
         .reach = CLI_ASKS,
         .run = show,
@@ -85,6 +90,7 @@ CLI_TOPIC(
         .help = "Periods end by themselves at midnight UTC. Use this to let players check an "
                 "event's rolls at once. The day's commitment covers the next key too. It "
                 "prints what `fairness show` prints.",
+        .flags = {WORKER_FLAG},
         .examples = {"fairness rotate --json"},
         .reach = CLI_CHANGES,
         .run = rotate,
