@@ -107,6 +107,7 @@ static void open_world(struct network *network)
     options.actions = (uint32_t)(180 / options.players);
     options.pause_ms = 30000 / options.actions;
     options.crates_may_go = true;
+    options.is_alone = true;
     options.lease_ms = ONE_OF(lab, 5000, 20000);
     options.keeps_no_evidence = lab_random(lab, 5) == 0;
     options.has_outside_goods = !options.keeps_no_evidence && lab_random(lab, 4) == 0;

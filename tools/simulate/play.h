@@ -120,6 +120,9 @@ bool sim_chance(struct sim_world *world, double chance);
 /* An id that no other run has: for an encounter or an item's serial. In sim_arena. */
 const char *sim_fresh_id(struct sim_world *world, const char *kind);
 
+/* Whether a play may do what reaches players outside this run, such as a gift to everyone. */
+bool sim_is_alone(const struct sim_world *world);
+
 /* No more actions will start, so finish what is under way. */
 bool sim_is_ending(const struct sim_world *world);
 

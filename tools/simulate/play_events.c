@@ -116,7 +116,8 @@ static void start_booster(struct sim_world *world, struct calendar *calendar,
         booster->realm = LW_BORROW(sim_server_realm(player->server));
     if (booster->target == BOOST_TARGET_RARE && calendar->crate != NULL && sim_chance(world, 0.3))
         booster->crate = LW_BORROW(calendar->crate);
-    bool is_shared = calendar->shared_boosters < SHARED_BOOSTERS_MAX && sim_chance(world, 0.5);
+    bool is_shared = sim_is_alone(world) && calendar->shared_boosters < SHARED_BOOSTERS_MAX &&
+                     sim_chance(world, 0.5);
     calendar->shared_boosters += is_shared;
     place(world, is_shared ? LW_BOOSTERS_SUBJECT : player->id, booster, on_booster);
 }
@@ -203,7 +204,8 @@ static void act(struct sim_world *world, void *state, struct sim_player *player)
     struct calendar *calendar = state;
     if (sim_chance(world, 0.8))
         start_booster(world, calendar, player);
-    if (sim_now_ms(world) >= calendar->next_gift_ms && sim_chance(world, 0.5))
+    if (sim_is_alone(world) && sim_now_ms(world) >= calendar->next_gift_ms &&
+        sim_chance(world, 0.5))
         give_to_online(world, calendar, player);
     SIM_SEND(world, LW_NEW(sim_scratch(world), ListDailies), .kind = SIM_QUERY, .player = player,
              .then = on_dailies);

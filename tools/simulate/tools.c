@@ -52,6 +52,11 @@ bool sim_is_ours(const struct sim_world *world, const char *subject)
     return strstr(subject, world->run_tag) != NULL;
 }
 
+bool sim_is_alone(const struct sim_world *world)
+{
+    return world->options.is_alone;
+}
+
 bool sim_is_ending(const struct sim_world *world)
 {
     return world->progress.phase >= SIM_SETTLING;

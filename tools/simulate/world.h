@@ -47,6 +47,7 @@ struct sim_options {
     int64_t lease_ms; /* 0 is the mailbox's default. */
     const struct sim_play *const *plays; /* Then NULL. By default sim_plays. */
     bool crates_may_go;     /* A reload may remove a crate whose keys an open reward is to pay. */
+    bool is_alone;          /* Nobody else plays on this cluster, so events may be for everyone. */
     bool keeps_no_evidence; /* As a game that reports its saves by word, so crashes make cases. */
     bool has_outside_goods; /* No crash undoes money, a console command or a trigger. */
     bool saves_go_wrong;    /* Some fail without a word, and some loaded players are rolled back. */

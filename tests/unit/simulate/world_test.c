@@ -179,6 +179,12 @@ TEST(a_unit_that_is_lost_or_duplicated_is_counted)
     for (size_t i = 0; i < LW_COUNT(rows); i++) {
         struct run run = {.forge_event = rows[i].forge};
         play(&run, 1, 0);
+        /* Not every run has an event of the kind that is forged. */
+        for (uint64_t seed = 2; run.forge_event != NULL && seed <= 10; seed++) {
+            end(&run);
+            run = (struct run){.forge_event = rows[i].forge};
+            play(&run, seed, 0);
+        }
         assert_null(run.forge_event);
         assert_int_equal(run.report.lost, rows[i].lost);
         assert_int_equal(run.report.duplicated, rows[i].duplicated);

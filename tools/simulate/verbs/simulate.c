@@ -70,7 +70,9 @@ static bool read_size(struct cli_call *call, struct sim_options *options)
 static bool simulate(struct cli_call *call)
 {
     struct network_run run = {
-        .options = {.run = randombytes_random(), .pause_ms = 1000},
+        .options = {.run = randombytes_random(),
+                    .pause_ms = 1000,
+                    .is_alone = cli_has(call, "--alone")},
         .journals = cli_text(call, "--journals"),
         .traces = cli_has(call, "--trace"),
     };
@@ -106,6 +108,8 @@ CLI_TOPIC(
                   {"--realms", "N", "groups of servers; by default those in realms.yml, or 1"},
                   {"--crashes", "N", "crash a server back to its last saves so many times"},
                   {"--workers", "LIST", "play only these, parted by commas"},
+                  {"--alone", NULL,
+                   "nobody else plays here, so also run boosters and gifts for everyone"},
                   {"--seed", "N", "for the players' choices, not for the cluster's dice"},
                   {"--lease", "SECONDS", "for each delivery; 30 by default"},
                   {"--timeout", "SECONDS",
