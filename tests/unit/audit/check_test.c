@@ -20,7 +20,10 @@ TEST(the_shipped_config_has_no_finding)
     assert_contains(run.out, "\"warnings\":[],\"errors\":[]");
     /* Every count is above 0 but the first: a new network has no realms. */
     assert_contains(run.out, "\"realms\":0,");
-    assert_null(strstr(strstr(run.out, "\"items\":"), ":0,"));
+    /* It ships no daily reward, and some of everything else. */
+    const char *zero = strstr(strstr(run.out, "\"items\":"), ":0,");
+    assert_ptr_equal(zero, strstr(run.out, "\"dailies\":0,") + strlen("\"dailies\""));
+    assert_null(strstr(zero + 1, ":0,"));
 }
 
 TEST(one_run_reports_every_workers_errors_each_once_and_counts_the_rest)
