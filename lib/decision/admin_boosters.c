@@ -211,7 +211,7 @@ lw_verdict lw_admin_end_booster(struct lw_decision *decision)
 lw_verdict lw_admin_set_boosters(struct lw_decision *decision)
 {
     const SetBoosters *set = LW_COMMAND(decision, SetBoosters);
-    if (!decision->work->input->internal)
+    if (decision->work->input->seal.size == 0)
         return lw_refuse(decision, REFUSAL_BAD_HEADER,
                          "Only a worker sends this command. Use StartBooster or EndBooster.");
     PartitionState state = *lw_partition_state(decision->work);

@@ -73,7 +73,8 @@ Boost *lw_boost_find(struct lw_decision *decision, const char *crate)
     Boost *boost = LW_NEW(decision->arena, Boost);
     int64_t millionths = LW_BOOST_ONE;
     for (size_t i = 0; i < search.count; i++) {
-        int64_t percent = llround(search.found[i]->multiplier * PERCENT);
+        int64_t percent = llround(
+            fmin(fmax(search.found[i]->multiplier, 1), LW_BOOSTER_MULTIPLIER_MAX) * PERCENT);
         millionths = LW_MIN((millionths * percent + PERCENT / 2) / PERCENT,
                             (int64_t)LW_BOOSTER_MULTIPLIER_MAX * LW_BOOST_ONE);
         LW_APPEND(decision->arena, boost->booster_ids, boost->n_booster_ids, search.found[i]->id);

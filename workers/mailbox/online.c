@@ -34,7 +34,7 @@ static lw_verdict require_worker(const struct lw_decision *decision)
     return decision->header->origin[0] != '\0' ? REFUSAL_NONE : REFUSAL_WORKERS_ONLY;
 }
 
-static lw_verdict check_gift(struct lw_decision *decision, const GiveToOnline *give)
+static lw_verdict check_grant(struct lw_decision *decision, const GiveToOnline *give)
 {
     int64_t amount = 0;
     switch (give->grant_case) {
@@ -56,14 +56,15 @@ static lw_verdict check_gift(struct lw_decision *decision, const GiveToOnline *g
     if (lw_message_size(give) > GIFT_MAX_BYTES)
         return lw_refuse(decision, REFUSAL_TOO_LARGE, "A gift is at most %d bytes.",
                          GIFT_MAX_BYTES);
-    return amount > 0 ? lw_realm_check(decision, give->realm) : REFUSAL_BAD_AMOUNT;
+    return amount > 0 ? REFUSAL_NONE : REFUSAL_BAD_AMOUNT;
 }
 
 lw_verdict give_to_online_decide(struct lw_decision *decision)
 {
     const GiveToOnline *give = LW_COMMAND(decision, GiveToOnline);
     LW_TRY(require_subject(decision));
-    LW_TRY(check_gift(decision, give));
+    LW_TRY(check_grant(decision, give));
+    LW_TRY(lw_realm_check(decision, give->realm));
     struct lw_order order = lw_order_of(decision->header);
     VisitOnline *visit = LW_NEW(decision->arena, VisitOnline);
     visit->give = lw_message_clone(decision->arena, give);
@@ -139,6 +140,10 @@ lw_verdict visit_online_decide(struct lw_decision *decision)
 {
     LW_TRY(require_worker(decision));
     VisitOnline *visit = lw_message_clone(decision->arena, LW_COMMAND(decision, VisitOnline));
+    if (visit->give != NULL)
+        LW_TRY(check_grant(decision, visit->give));
+    else if (visit->release == NULL)
+        return REFUSAL_BAD_FIELD;
     struct lw_page page =
         lw_index_read(decision, ONLINE_INDEX, LW_THIS_PARTITION, visit->after, LW_PAGE_MAX_ROWS);
     for (size_t i = 0; i < page.count; i++)

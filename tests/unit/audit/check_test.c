@@ -18,9 +18,8 @@ TEST(the_shipped_config_has_no_finding)
     struct captured run = LOOTWORKS("check", "config", "--json");
     assert_int_equal(run.status, 0);
     assert_contains(run.out, "\"warnings\":[],\"errors\":[]");
-    /* Every count is above 0 but the first: a new network has no realms. */
+    /* Every count is above 0 but two: a new network has no realms and no daily reward. */
     assert_contains(run.out, "\"realms\":0,");
-    /* It ships no daily reward, and some of everything else. */
     const char *zero = strstr(strstr(run.out, "\"items\":"), ":0,");
     assert_ptr_equal(zero, strstr(run.out, "\"dailies\":0,") + strlen("\"dailies\""));
     assert_null(strstr(zero + 1, ":0,"));

@@ -1,6 +1,7 @@
 /* A daily reward is claimed at most once a day, and a claim adds at most one day to its streak. */
 #include <stdlib.h>
 
+#include "base/checked.h"
 #include "base/times.h"
 #include "base/zone.h"
 #include "tools/audit/verify/checks.h"
@@ -27,7 +28,7 @@ static void check_claim(struct lw_verifier *verifier, const char *daily, uint64_
         violate(verifier, "daily", "The claim of '%s' is not for the day on which it was made.",
                 daily);
     /* Time goes back when wrong clocks are mended, and such a claim no longer counts. */
-    else if (now_ms < last->day_ends_ms && now_ms > last->at_ms - LW_DAY_MS)
+    else if (now_ms < last->day_ends_ms && now_ms > lw_saturating_add(last->at_ms, -LW_DAY_MS))
         violate(verifier, "daily", "'%s' is claimed again on the day of event %" PRIu64 ".", daily,
                 last->sequence);
     else if (streak == 0 || (is_known && streak > last->streak + 1))
