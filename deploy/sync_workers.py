@@ -29,8 +29,8 @@ def lists(names: list[str]) -> Iterator[tuple[str, str, str]]:
         )
 
     yield "deploy/lib/workers.sh", r"(?<=all_workers=\().*(?=\))", " ".join(names)
-    yield "deploy/debian/postinst", r"(?<=for worker in ).*(?=; do)", " ".join(names)
-    yield "deploy/container/prometheus.yml", r"(?<=names: \[).*(?=\])", ", ".join(names)
+    yield "deploy/debian/postinst", r"(?<=for worker in ).*(?= desk; do)", " ".join(names)
+    yield "deploy/container/prometheus.yml", r"(?<=names: \[).*(?=, desk\])", ", ".join(names)
     for script in ("tests/bench/network.py", "tests/chaos/stack.py"):
         yield script, r"(?<=\nWORKERS = \()[^)]*", ", ".join(f'"{name}"' for name in names)
     yield (
@@ -40,7 +40,7 @@ def lists(names: list[str]) -> Iterator[tuple[str, str, str]]:
     )
     yield (
         "deploy/kubernetes/kustomization.yaml",
-        r"(?<=  - topics.yaml\n)(  - \w+\n)+",
+        r"(?<=  - desk.yaml\n)(  - \w+\n)+",
         each("  - NAME"),
     )
     yield (
