@@ -45,7 +45,7 @@ def lists(names: list[str]) -> Iterator[tuple[str, str, str]]:
     )
     yield (
         "deploy/monitoring/prometheus.yml",
-        r"( +- 127.0.0.1:\d+ # \w+\n)+",
+        r"( +- 127.0.0.1:\d+ # (?!desk)\w+\n)+",
         each("          - 127.0.0.1:PORT # NAME"),
     )
     yield (

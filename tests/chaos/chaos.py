@@ -110,7 +110,7 @@ class Run:
 
     def start_network(self) -> Process:
         seed = self.random.randrange(2**31)
-        flags = ("--seed", seed, "--timeout", SETTLE_S, "--json", *LOAD)
+        flags = ("--seed", seed, "--timeout", SETTLE_S, "--json", "--alone", *LOAD)
         network = self.stack.add(
             f"simulate-{seed}", [self.stack.binaries / "lootworks", "simulate", *flags]
         )
