@@ -1,7 +1,8 @@
 /*
- * A game server's side of the cluster: requests, stakes, deliveries, and the journal that carries
- * them over a crash. One thread uses it, and calls lw_client_poll every tick. It reads no clock,
- * disk or network but through seams.h. docs/client.md says what the game must do.
+ * A game server's client for the cluster: it sends requests and stakes, gives deliveries, and keeps
+ * a journal so that they survive a crash. Use it from one thread, and call lw_client_poll every
+ * tick. It reaches the clock, the disk and the network only through the interfaces in seams.h.
+ * docs/client.md says what the game must do.
  */
 #pragma once
 
@@ -11,7 +12,7 @@
 enum {
     LW_CLIENT_SERVER_ID_MAX_BYTES = 100,
     LW_CLIENT_REQUEST_ID_MAX_BYTES = 160,
-    LW_CLIENT_COMMAND_MAX_BYTES = 250 * 1024, /* Leaves room to put its stake in a case. */
+    LW_CLIENT_COMMAND_MAX_BYTES = 250 * 1024, /* Leaves room for a case to hold its stake. */
     LW_CLIENT_OPEN_MAX = 65536,               /* Commands that are not finished. */
     LW_CLIENT_OPEN_MAX_BYTES = 256 * 1024 * 1024,
 };
@@ -31,12 +32,16 @@ struct lw_client_result {
     void *tag;                  /* The command's. NULL if it was made before a restart. */
 };
 
-/* The first three are called from lw_client_poll alone. They may call the client, but not poll or
- * close it. */
+/*
+ * The game's callbacks. The first three are called only from lw_client_poll. They may call the
+ * client, but must not poll or close it.
+ */
 struct lw_client_game {
     void *context;
-    /* Gives the goods in order. No stack is too large. False if it cannot, which makes the delivery
-     * a case. */
+    /*
+     * Gives the goods in order. No item exceeds its maximum stack size. Return false if they cannot
+     * be given, which makes the delivery a case.
+     */
     bool (*give)(void *context, const char *player, const Handover *handover);
     /* A stake or a confirmation waits for this player's next save. Optional. */
     void (*save_wanted)(void *context, const char *player);
@@ -48,8 +53,9 @@ struct lw_client_game {
      */
     void (*store_evidence)(void *context, const char *player, struct lw_bytes evidence);
     /*
-     * Optional. Whether a crash before the player's next save undoes all that this money, console
-     * command or trigger does, so that it can safely move again. By default it does not.
+     * Optional. Returns true if this money, console command or trigger takes effect only in the
+     * player's saved data. A crash before the next save then undoes it, so it can safely be given
+     * or taken again. The default is false.
      */
     bool (*saved_with_player)(void *context, const Good *good);
 };
@@ -64,10 +70,13 @@ struct lw_client_options {
     struct lw_client_storage storage;
 };
 
-/* Reads the journal, and takes up what it holds. The seams' contexts must outlive the client. */
+/*
+ * Reads the journal, and resumes its unfinished work. The contexts of the clock, transport and
+ * storage must outlive the client.
+ */
 struct lw_client *lw_client_open(const struct lw_client_options *options, struct lw_error *error);
 
-/* Writes and sends nothing, so it is the same as a crash. Takes NULL. */
+/* Writes and sends nothing, so closing is equivalent to a crash. NULL is allowed. */
 void lw_client_close(struct lw_client *client);
 
 /*
@@ -87,21 +96,28 @@ struct lw_client_command {
     enum lw_client_kind kind;
     const char *subject;
     const void *body; /* A member of any worker's command message. */
-    /* Only for an AdminCommand, which every worker takes. A StartBooster finds its own. */
+    /*
+     * Needed only for an AdminCommand, which every worker takes. For a StartBooster the client
+     * works out the worker itself.
+     */
     const struct lw_contract *worker;
     const Stake *stake; /* Only in a request about a player who is here. */
     const char *actor;
     const char *request_id; /* Optional: a shop's own. */
-    /* Otherwise it waits for the answers to earlier ones for that worker and subject. */
+    /*
+     * If false, the command waits until earlier ones for the same worker and subject are answered.
+     */
     bool unordered;
     bool silent; /* An event that wants no result. */
     void *tag;
 };
 
 /*
- * Queues the command. Returns its request id, "" for an event, which is valid until the next call;
- * or NULL if it is malformed or there is no room. Take a stake from the player only once this has
- * accepted it, in the same tick. It is sent after the player's next save, and never refunded here.
+ * Queues the command. Returns its request id ("" for an event), which is valid until the next call.
+ * Returns NULL if the command is malformed or the queue is full.
+ *
+ * Take a stake from the player only after this call has succeeded, and in the same tick. A command
+ * with a stake is sent after the player's next save. The client never refunds a stake itself.
  */
 const char *lw_client_send(struct lw_client *client, const struct lw_client_command *command,
                            struct lw_error *error);
@@ -113,23 +129,32 @@ const char *lw_client_send(struct lw_client *client, const struct lw_client_comm
 bool lw_client_join_with(struct lw_client *client, const char *player, const char *name,
                          struct lw_bytes evidence, struct lw_error *error);
 
-/* False until the first save of a player who came with no evidence. No stake is taken before. */
+/*
+ * A player who joined with no evidence is not ready until their first save. No stake is accepted
+ * before that.
+ */
 bool lw_client_is_ready(const struct lw_client *client, const char *player);
 
 /* A join in a game that keeps no evidence. What a crash leaves in doubt then becomes a case. */
 bool lw_client_join(struct lw_client *client, const char *player, const char *name,
                     struct lw_error *error);
 
-/* Nothing more is given. What waits for a save goes on waiting, so report the last one too. */
+/*
+ * Stops giving deliveries to the player. Stakes and confirmations that wait for a save keep
+ * waiting, so report the player's final save too.
+ */
 void lw_client_quit(struct lw_client *client, const char *player);
 
 /*
- * Call it in the tick in which a player's data is captured, before every save of it. It writes the
- * journal first, and if that fails the save must not go ahead. The mark is for lw_client_saved.
+ * Call it before every save of a player, in the tick in which their data is captured. It writes the
+ * journal first, and if that fails the save must not go ahead. *mark is for lw_client_saved.
  */
 bool lw_client_saving(struct lw_client *client, uint64_t *mark, struct lw_error *error);
 
-/* Proves a save by the evidence that was read back from it, and never from the live player. */
+/*
+ * Reports a completed save. Pass the evidence as read back from the saved data, never the live
+ * player's.
+ */
 void lw_client_prove(struct lw_client *client, const char *player, struct lw_bytes evidence);
 
 /* Reports, for a player who has no evidence, that the save with this mark is on the disk. */

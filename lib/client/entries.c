@@ -1,4 +1,4 @@
-/* The commands that are not finished, in order and by lane. */
+/* The unfinished commands, in order and grouped by lane (struct lw_lane in state.h). */
 #include <inttypes.h>
 #include <search.h>
 #include <sodium.h>

@@ -1,4 +1,7 @@
-/* What a player's save holds of hand-overs and stakes, and the answers that it gives. */
+/*
+ * The evidence in a player's save: records hand-overs and stakes in it, and answers the mailbox's
+ * questions from it.
+ */
 #include <stdlib.h>
 
 #include "base/checked.h"

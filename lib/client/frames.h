@@ -12,11 +12,12 @@ enum {
 /* A whole file that holds this one frame. */
 struct lw_bytes lw_frames_begin(struct lw_arena *arena, const JournalFrame *frame);
 
-/* What to append for one more. */
+/* The bytes to append to the file for one more frame. */
 struct lw_bytes lw_frames_next(struct lw_arena *arena, const JournalFrame *frame);
 
 /*
- * Folds a file into the one frame that says the same, leaving out a torn last one. An empty file
- * gives an empty frame. NULL if it is no journal, is of another version, or is damaged.
+ * Merges all of a file's frames into one equivalent frame, ignoring a partly written last frame. An
+ * empty file gives an empty frame. NULL if the file is not a journal, is of another version, or is
+ * damaged.
  */
 JournalFrame *lw_frames_fold(struct lw_arena *arena, struct lw_bytes file, struct lw_error *error);

@@ -1,4 +1,4 @@
-/* When the journal is written, and what a start takes from it. */
+/* Decides when to write the journal, and loads it at start-up. */
 #include <inttypes.h>
 
 #include "base/checked.h"

@@ -1,6 +1,7 @@
 /*
- * Claims. They have no ids and are not in the journal: the client tells the mailbox again whenever
- * its last word differs from who is here, so a lost, late or repeated claim mends itself.
+ * Claims on players. They have no request ids and are not in the journal. The client resends a
+ * claim or a release whenever the mailbox's last answer disagrees with who is on this server, which
+ * corrects any claim that was lost, late or repeated.
  */
 #include <search.h>
 #include <stdlib.h>

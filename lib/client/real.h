@@ -1,4 +1,4 @@
-/* The seams of a real game server: the machine's clock, a file, and Kafka. */
+/* The real implementations of seams.h: the machine's clock, a file, and Kafka. */
 #pragma once
 
 #include "client/seams.h"
@@ -15,7 +15,9 @@ void lw_client_file_close(struct lw_client_file *file); /* Takes NULL. */
 
 struct lw_client_kafka;
 
-/* Borrows the settings, and serves one client, whose opening connects it. Never NULL. */
+/*
+ * Borrows the settings. It serves one client, and connects when that client is opened. Never NULL.
+ */
 struct lw_client_kafka *lw_client_kafka_open(const struct lw_settings *settings);
 struct lw_client_transport lw_client_kafka_transport(struct lw_client_kafka *kafka);
 /* Drops what Kafka does not have yet. Takes NULL. */

@@ -1,4 +1,7 @@
-/* Goods that have moved wait for a save of their player. Without one they end in doubt. */
+/*
+ * Once goods are given or taken, their entry waits for a save of the player. If no save comes, the
+ * goods are reported as in doubt.
+ */
 #include <stdlib.h>
 
 #include "client/state.h"

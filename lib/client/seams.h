@@ -19,8 +19,9 @@ struct lw_client_position {
 };
 
 /*
- * A committed result. Borrowed until the next call on the transport. One with a negative offset and
- * no bytes says that some of that worker's results are lost, as when its topic is made again.
+ * A committed result, borrowed until the next call on the transport. A record with a negative
+ * offset and no bytes means that some of that worker's results were lost, as when its topic is
+ * recreated.
  */
 struct lw_client_record {
     const struct lw_contract *worker;

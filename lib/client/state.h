@@ -46,15 +46,15 @@ struct lw_client_entry {
     struct lw_packed once_saved; /* Takes the command's place after the save. */
     struct lw_bytes handover;    /* Owned, while it is to be given. */
     char *visit_id;              /* Of the visit in which its goods move, or NULL. */
-    uint64_t change;             /* A save covers it if it counts this many changes. */
-    int64_t gives_up_ms;         /* When it stops waiting for a save, or 0 while the visit lasts. */
+    uint64_t change; /* A save includes this entry if the save's change count is at least this. */
+    int64_t gives_up_ms; /* When it stops waiting for a save, or 0 while the visit lasts. */
     struct lw_retry retry;
     void *tag;
     bool unordered;
     bool is_own; /* The client sent it for itself, so the game does not get its result. */
     bool needs_proof;
     bool unwritten;
-    bool is_case; /* The last record of a stake, so a refusal does not finish it. */
+    bool is_case; /* It is the only record of a stake, so a refusal does not finish it. */
 };
 
 /* The entries for one worker and subject, or for one hand-over, oldest first. */
@@ -105,7 +105,8 @@ struct lw_client {
     struct lw_arena scratch;   /* Only a poll resets it, and never under a callback. */
     struct lw_arena admitting; /* Lasts for one lw_client_send. */
     int64_t run;
-    const char *id_prefix; /* Of this run's requests and visits, and of no other's. */
+    /* Starts the ids of this run's requests and visits. Unique to the run. */
+    const char *id_prefix;
     uint64_t last_id;
     bool has_claimed;
     int64_t wall_ms;
@@ -154,13 +155,19 @@ void lw_entry_finish(struct lw_client *client, struct lw_client_entry *entry);
 
 /* saves.c */
 
-/* The entry's goods have moved, in the visit that lasts now or that ended as they moved. */
+/*
+ * Makes the entry wait for a save. Call it once its goods have been given or taken, in the current
+ * visit or in one that ended at that moment.
+ */
 void lw_save_await(struct lw_client *client, struct lw_client_entry *entry,
                    struct lw_packed once_saved);
-/* What is unsaved gets no further save once a player is loaded again, and one more after a quit. */
+/*
+ * After a quit, the player's unsaved entries wait for one more save. After a new load of the
+ * player's data (`by_a_load`), no later save counts for them.
+ */
 void lw_save_visit_ended(struct lw_client *client, const char *player, bool by_a_load);
 void lw_save_tend(struct lw_client *client);
-/* The places of the goods whose effect is not in the player's save. */
+/* The indexes of the goods whose effect is not stored in the player's save. */
 uint32_t *lw_save_outside(const struct lw_client *client, struct lw_arena *arena,
                           Good *const *goods, size_t good_count, size_t *count);
 
@@ -172,10 +179,13 @@ void lw_stay_begin(struct lw_client *client, struct lw_presence *presence,
 void lw_stay_clear(struct lw_stay *stay); /* All but its id. */
 Visit *lw_stay_visit(struct lw_arena *arena, const struct lw_stay *stay);
 void lw_stay_store(struct lw_client *client, const struct lw_presence *presence);
-/* An unfinished mark says that a part of the goods may have moved. A mark replaces its namesake. */
+/*
+ * Records a hand-over or a stake in the evidence, replacing any SaveMark with the same id.
+ * `unfinished` means that only some of the goods may have moved.
+ */
 void lw_stay_mark(struct lw_client *client, struct lw_presence *presence, const char *id,
                   bool is_stake, bool unfinished);
-/* The cluster has answered, so nobody will ask about this entry's mark. */
+/* Drops the entry's SaveMark: the cluster has answered, so the mailbox will not ask about it. */
 void lw_stay_forget(struct lw_client *client, const struct lw_client_entry *entry);
 void lw_stay_forget_earlier_handovers(struct lw_stay *stay);
 void lw_stay_asked(struct lw_client *client, const char *player, const CheckSave *check);
@@ -189,7 +199,10 @@ void lw_outbox_send_due(struct lw_client *client);
 /* journal.c */
 
 bool lw_journal_load(struct lw_client *client, struct lw_error *error);
-/* Writes what must be on the disk before anything more happens, and now and then the rest. */
+/*
+ * Writes urgent changes at once, since nothing is given or sent before they are on the disk. Other
+ * changes are written periodically.
+ */
 bool lw_journal_write(struct lw_client *client, struct lw_error *error);
 
 /* deliveries.c */
@@ -205,16 +218,22 @@ void lw_delivery_give_all(struct lw_client *client);
 /* NULL unless the player is here, in that visit. An empty id stands for any. */
 struct lw_presence *lw_presence_in(const struct lw_client *client, const char *player,
                                    const char *visit_id);
-/* False for a result that is older than one heard in this visit, and so was read twice. */
+/*
+ * Notes a result's sequence number. False if this visit has already seen a later one, which means
+ * that the result is being read a second time.
+ */
 bool lw_presence_hear(struct lw_client *client, const char *player, uint64_t sequence);
-/* Whether this run made the visit. A claim that named none gets notices that name none. */
+/*
+ * Whether this run of the client began the visit. Also true for an empty id, which is what notices
+ * carry if the claim named no visit.
+ */
 bool lw_presence_is_ours(const struct lw_client *client, const char *visit_id);
-/* The mailbox says that a visit of this run has the claim, or has not. */
+/* Records the mailbox's answer on whether a visit of this run has the claim. */
 void lw_presence_heard(struct lw_client *client, const char *player, const char *visit_id,
                        bool claimed);
 void lw_presence_claimed(struct lw_client *client, const char *player,
                          const PlayerClaimed *claimed);
-/* A claim makes the mailbox repeat what it has asked, in case a notice was lost. */
+/* Resends every claim. The mailbox then repeats its notices, in case one was lost. */
 void lw_presence_claim_all_again(struct lw_client *client);
 void lw_presence_send_due(struct lw_client *client);
 void lw_presence_clear(struct lw_client *client);

@@ -43,9 +43,10 @@ rd_kafka_topic_partition_list_t *lw_admin_partitions(const char *topic, int32_t 
                                                      int64_t offset);
 
 /*
- * Each entry's offset is a time in ms, RD_KAFKA_OFFSET_BEGINNING or RD_KAFKA_OFFSET_END, and
- * becomes the offset there. A time after the last record becomes RD_KAFKA_OFFSET_END. The answer
- * may be an old one, from a broker that no longer leads: kafka/leaders.h rules that out.
+ * Looks up offsets in place. On input, each entry's offset is a time in ms,
+ * RD_KAFKA_OFFSET_BEGINNING or RD_KAFKA_OFFSET_END. A time after the last record gives
+ * RD_KAFKA_OFFSET_END. The answer may be stale, from a broker that is no longer the leader: use
+ * kafka/leaders.h to rule that out.
  */
 bool lw_admin_offsets(rd_kafka_t *kafka, const struct lw_settings *settings,
                       rd_kafka_topic_partition_list_t *list, struct lw_error *error);

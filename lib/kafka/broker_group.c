@@ -1,6 +1,7 @@
 /*
- * The member is given partitions and assigns itself none. Another handle reads them, from offsets
- * of our choosing, which keeps clear of librdkafka's faults around pause, resume and seek.
+ * The group member only receives partition assignments, and never fetches. Another handle reads
+ * those partitions from offsets that we choose, which avoids librdkafka's bugs around pause, resume
+ * and seek.
  */
 #include "kafka/broker_group.h"
 

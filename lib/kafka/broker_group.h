@@ -9,9 +9,9 @@ struct lw_group {
     int32_t partition_count;
     bool *owned;
     struct lw_assignment assignment;
-    /* What fences a transaction. NULL while there is no assignment. */
+    /* The group metadata that fences a transaction. NULL while there is no assignment. */
     rd_kafka_consumer_group_metadata_t *metadata;
-    bool outgrown; /* It was given a partition past the count. */
+    bool outgrown; /* It was assigned a partition beyond the expected partition count. */
 };
 
 /* The struct must not move afterwards. Close it even if this fails. */

@@ -1,6 +1,6 @@
 /*
- * A producer is never reused after an error. Its successor has the same transactional id, so Kafka
- * ends what it left open and refuses whatever of it is still in the network.
+ * A producer is never reused after an error. Its replacement has the same transactional id, so
+ * Kafka ends the old producer's open transaction and rejects its requests that are still in flight.
  */
 #include "kafka/broker_producer.h"
 

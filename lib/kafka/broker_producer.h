@@ -32,8 +32,9 @@ bool lw_producer_commit(struct lw_producer *producer,
 void lw_producer_stop(struct lw_producer *producer);
 
 /*
- * A group's coordinator that was frozen can acknowledge a transaction's end and then lose it. That
- * transaction's offsets stay pending until its producer ends another in the group. This aborts one.
+ * A group coordinator that was frozen can acknowledge a transaction's end and then lose it. That
+ * transaction's offsets stay pending until the same producer ends another transaction in the group.
+ * This function begins and aborts a transaction to free them.
  */
 void lw_producer_end_dangling(struct lw_producer *producer,
                               const rd_kafka_consumer_group_metadata_t *fence, int32_t partition);

@@ -19,11 +19,14 @@ _Static_assert(RD_KAFKA_VERSION >= 0x020a00ff, "Lootworks needs librdkafka 2.10 
 rd_kafka_conf_t *lw_kafka_conf_new(const struct lw_settings *settings, rd_kafka_type_t type,
                                    const char *client_id, struct lw_error *error);
 
-/* For our own keys and values, which librdkafka must accept. It overrides the pass-through. */
+/*
+ * Sets a property that we require, overriding the user's pass-through settings. librdkafka must
+ * accept the name and the value.
+ */
 void lw_kafka_conf_set(rd_kafka_conf_t *conf, const char *name, const char *value);
 void lw_kafka_conf_set_number(rd_kafka_conf_t *conf, const char *name, int64_t value);
 
-/* Our choice for a tuning key: it yields to the pass-through. */
+/* Sets our default for a tuning property, unless the user's pass-through settings have it. */
 void lw_kafka_conf_prefer(rd_kafka_conf_t *conf, const struct lw_settings *settings,
                           const char *name, const char *value);
 

@@ -1,4 +1,7 @@
-/* librdkafka cannot address a broker, so each is asked through a handle that knows no other. */
+/*
+ * librdkafka cannot send a request to a chosen broker, so each broker is asked through a handle
+ * that has only its address.
+ */
 #include "kafka/leaders.h"
 
 #include <stdlib.h>

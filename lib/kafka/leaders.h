@@ -1,7 +1,7 @@
 /*
- * A broker that has lost the controller goes on saying that it leads its partitions, and reports
- * their old ends. Its successor is one of the other replicas, which know better. So a leader is
- * believed only once every replica that is said to be alive names the same one.
+ * A broker that is cut off from the controller still claims to lead its partitions, and reports
+ * stale end offsets. The new leader is one of the other replicas, and they have current metadata.
+ * So a leader is trusted only once every replica that is listed as alive names the same one.
  */
 #pragma once
 

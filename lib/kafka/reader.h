@@ -9,7 +9,7 @@ struct lw_reader;
 
 enum lw_reader_from {
     LW_FROM_START,
-    LW_FROM_END,    /* Exactly what is appended after lw_reader_open returns is sure to come. */
+    LW_FROM_END,    /* Every record appended after lw_reader_open returns will be read. */
     LW_FROM_TIME,   /* `at` is in ms since 1970. */
     LW_FROM_OFFSET, /* `at` is an offset. If retention has taken it, reading starts later. */
 };
@@ -31,10 +31,15 @@ struct lw_reader_source {
     /* With LW_FROM_OFFSET, the timestamp of the record just before `at`, or 0 if it is unknown.
      * It shows whether the topic was deleted and created again, even if the new one is longer. */
     int64_t previous_ms;
-    /* If that is unknown, the time when `at` was reached. A topic that starts later is refused. */
+    /*
+     * If `previous_ms` is unknown, the time when `at` was reached. A topic whose first record is
+     * later than this is refused.
+     */
     int64_t read_at_ms;
-    /* A topic that was made again is read from its start, and a missing one is waited for.
-     * Otherwise the reader fails. A broker that only reports an old end never moves it. */
+    /*
+     * If set, a recreated topic is read from its start, and a missing one is waited for. Otherwise
+     * the reader fails in both cases. A stale end offset from a broker never moves the position.
+     */
     bool survives_recreation;
 };
 
@@ -55,17 +60,17 @@ struct lw_reader_position {
     const char *topic;
     int32_t partition;
     int64_t first_offset;    /* The log's oldest at opening: above 0, retention has taken some. */
-    int64_t next_offset;     /* Where LW_FROM_OFFSET would go on. */
+    int64_t next_offset;     /* To resume with LW_FROM_OFFSET, pass this as `at`. */
     int64_t end_offset;      /* The end mark: the high watermark at opening. */
-    int64_t previous_ms;     /* What LW_FROM_OFFSET would need beside `next_offset`. */
-    uint32_t recreations;    /* How often the log was found to be another. */
+    int64_t previous_ms;     /* To resume, pass this as the source's `previous_ms`. */
+    uint32_t recreations;    /* How often the topic was found to have been recreated. */
     int32_t partition_count; /* Of the whole topic, at opening. */
 };
 
 enum lw_reader_status {
     LW_READER_RECORD,
     LW_READER_IDLE,   /* Nothing in time, or the last end mark was just reached. */
-    LW_READER_FAILED, /* Such as a deleted topic or a refusal. Outages are only ever idle. */
+    LW_READER_FAILED, /* Such as a deleted topic or a refusal. An outage gives LW_READER_IDLE. */
 };
 
 /*

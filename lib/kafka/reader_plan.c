@@ -1,4 +1,7 @@
-/* A position goes down only on proof that its log is not the one that it was taken in. */
+/*
+ * A position moves backwards only on proof that the log was recreated or truncated since it was
+ * taken.
+ */
 #include "kafka/reader_plan.h"
 
 #include <inttypes.h>

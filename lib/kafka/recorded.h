@@ -11,9 +11,11 @@ struct lw_last_progress *lw_recorded_progress(struct lw_arena *arena, rd_kafka_t
                                               struct lw_error *error);
 
 /*
- * An instance that is given only added partitions finds no record there to stop it, and would serve
- * their players as new. So where some partitions are empty, this asks those that are not.
- * Otherwise, or if no transaction has committed there, *recorded is `partitions`.
+ * Sets *recorded to the partition count that the state topic's progress records were written with.
+ *
+ * If partitions were added, an instance that owns only new ones would find no progress record, and
+ * would treat their players as new. So when some partitions are empty, this reads the count from
+ * the others. If none is empty, or no transaction has committed, *recorded is `partitions`.
  */
 bool lw_recorded_partitions(rd_kafka_t *kafka, const struct lw_settings *settings,
                             const char *state_topic, int32_t partitions, int32_t *recorded,

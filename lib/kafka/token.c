@@ -1,4 +1,4 @@
-/* The token is opaque to us. The broker tells librdkafka when to sign in again. */
+/* The token is opaque to us. The broker tells librdkafka when to authenticate again. */
 #include "kafka/token.h"
 
 #include "base/clock.h"

@@ -21,7 +21,10 @@ void lw_topic_rules_judge(struct lw_arena *arena, const struct lw_settings *sett
                           enum lw_topic_kind kind, const struct lw_map *config,
                           struct lw_topic_status *topic);
 
-/* Lists what rests on the provider. `own` has the keys of `config` that the topic itself sets. */
+/*
+ * Lists the settings that a guarantee depends on and that the topic leaves to the provider's
+ * defaults. `own` has the keys of `config` that the topic itself sets.
+ */
 void lw_topic_rules_reliances(struct lw_arena *arena, const struct lw_settings *settings,
                               enum lw_topic_kind kind, const struct lw_map *config,
                               const struct lw_map *own, struct lw_topic_status *topic);

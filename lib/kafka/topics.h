@@ -16,7 +16,10 @@ enum lw_topic_health {
     LW_TOPIC_UNSAFE,  /* It would lose data, so no worker may start on it. */
 };
 
-/* A setting that the topic lacks, so that a promise holds only as long as the provider keeps it. */
+/*
+ * A setting that the topic does not set itself, so a guarantee holds only while the provider keeps
+ * its default.
+ */
 struct lw_topic_reliance {
     const char *key;
     const char *value;   /* The brokers' default. NULL if they do not report one. */

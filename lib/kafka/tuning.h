@@ -1,4 +1,7 @@
-/* How a worker tunes librdkafka. The pass-through overrides each, and no promise rests on any. */
+/*
+ * A worker's librdkafka tuning. The user's pass-through settings override each value, and no
+ * guarantee depends on any of them.
+ */
 #pragma once
 
 #include "kafka/conf.h"

@@ -18,7 +18,9 @@ struct lw_game_config {
 __attribute__((returns_nonnull)) struct lw_game_config *
 lw_game_config_load(const struct lw_worker *worker, const char *folder);
 
-/* The folder as it is now, or NULL if it is gone or has an error that `current` does not. */
+/*
+ * Loads the folder again. NULL if the folder is gone, or has an error that `current` does not have.
+ */
 struct lw_game_config *lw_game_config_reload(const struct lw_worker *worker, const char *folder,
                                              const struct lw_game_config *current,
                                              struct lw_error *error);

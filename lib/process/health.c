@@ -1,4 +1,4 @@
-/* The loop's last beat, behind a lock. */
+/* The main loop's latest heartbeat, protected by a lock. */
 #include "process/health.h"
 
 #include <pthread.h>

@@ -18,7 +18,10 @@ __attribute__((returns_nonnull)) struct lw_health *lw_health_new(int64_t patienc
 /* NULL is allowed. */
 void lw_health_free(struct lw_health *health);
 
-/* The loop is alive, and ready unless there is a reason. The reason is copied. */
+/*
+ * Records a heartbeat. `not_ready` is NULL if the worker is ready, or else the reason, which is
+ * copied.
+ */
 void lw_health_beat(struct lw_health *health, const char *not_ready);
 
 /* The reason is empty if it is ready. */

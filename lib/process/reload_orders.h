@@ -28,5 +28,5 @@ bool lw_reload_orders_report(struct lw_reload_orders *orders, struct lw_error *e
 /* Whether an order waits for its verdict. A SIGHUP must wait for that too. */
 bool lw_reload_orders_pending(const struct lw_reload_orders *orders);
 
-/* Reloads this instance alone. */
+/* Handles SIGHUP: reloads this instance only. */
 void lw_reload_orders_hang_up(struct lw_reload_orders *orders);

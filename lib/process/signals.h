@@ -5,8 +5,8 @@
 #include <stdint.h>
 
 /*
- * Call it before any other thread starts. A stop ends the process at once until
- * lw_signals_defer_stop, and after that only if the process outlives the time-out.
+ * Call it before any other thread starts. Until lw_signals_defer_stop is called, SIGTERM or SIGINT
+ * ends the process at once. After that, the process has the time-out in which to shut down.
  */
 void lw_signals_start(int64_t shutdown_timeout_ms);
 void lw_signals_defer_stop(void);
@@ -14,7 +14,10 @@ void lw_signals_defer_stop(void);
 /* Sets a function that the signals' thread calls before it ends the process, or NULL for none. */
 void lw_signals_set_farewell(void (*farewell)(void *context), void *context);
 
-/* Starts the same time-out for a process that stops by itself, with the status to exit with. */
+/*
+ * Starts the same shutdown and time-out as SIGTERM, for a process that has decided to stop with
+ * this exit status.
+ */
 void lw_signals_give_up(int status);
 
 bool lw_signals_stop_asked(void);

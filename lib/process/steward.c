@@ -1,4 +1,4 @@
-/* Takes SIGHUPs and reload orders, and renews this instance's card. */
+/* Handles SIGHUPs and reload orders, and refreshes this instance's status record in Redis. */
 #include "process/steward.h"
 
 #include <pthread.h>

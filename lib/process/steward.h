@@ -1,6 +1,7 @@
 /*
- * The thread that does what must not hold up the loop: it reloads the config, on SIGHUP and for
- * `lootworks reload`, and keeps the card that `lootworks status` shows.
+ * A background thread for work that must not block the main loop. It reloads the config, on SIGHUP
+ * and for `lootworks reload`, and refreshes the status record ("card") that `lootworks status`
+ * shows.
  */
 #pragma once
 
@@ -26,5 +27,5 @@ lw_steward_start(const struct lw_steward_options *options);
 /* How many commands the loop has decided in all. */
 void lw_steward_count(struct lw_steward *steward, uint64_t commands);
 
-/* Withdraws the card. NULL is allowed. */
+/* Stops the thread, and deletes the status record. NULL is allowed. */
 void lw_steward_stop(struct lw_steward *steward);

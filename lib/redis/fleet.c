@@ -1,4 +1,4 @@
-/* Instances' cards, reload orders and their replies, as JSON in Redis. */
+/* Instances' status records ("cards"), reload orders and their replies, as JSON in Redis. */
 #include "redis/fleet.h"
 
 #include "base/json.h"

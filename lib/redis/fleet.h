@@ -38,8 +38,8 @@ struct lw_card {
     const char *dice_check; /* Tells two secrets apart. */
     const char *http;
     const char *not_ready; /* Empty if it is ready. */
-    double rate;           /* Commands a second, of late. */
-    int64_t clock_ms;      /* Its wall clock. A reader gets it moved on by the card's age. */
+    double rate;           /* Commands a second, recently. */
+    int64_t clock_ms;      /* Its wall clock. When the card is read, the card's age is added. */
 };
 
 struct lw_reload_order {
@@ -62,7 +62,10 @@ struct lw_reload_reply {
     bool applied;
 };
 
-/* Eight hex digits, which give away no more of the secret than a roll in the audit log does. */
+/*
+ * A fingerprint of the dice secret, in eight hex digits. It reveals no more of the secret than a
+ * roll in the audit log does.
+ */
 const char *lw_fleet_dice_check(struct lw_arena *arena, const struct lw_dice_key *key);
 
 /* Each function returns false if Redis failed. An instance calls these: */
@@ -82,7 +85,10 @@ bool lw_fleet_read_verdict(const struct lw_fleet *fleet, const char *id,
 /* Maps the name of each live instance to its struct lw_card. */
 bool lw_fleet_cards(const struct lw_fleet *fleet, struct lw_map *cards, struct lw_error *error);
 
-/* An order that is not taken within a card's life is dropped, so none strikes much later. */
+/*
+ * Queues a reload order. It expires after as long as a card does, so that an instance cannot act on
+ * it much later.
+ */
 bool lw_fleet_order(const struct lw_fleet *fleet, const char *instance,
                     const struct lw_reload_order *order, struct lw_error *error);
 bool lw_fleet_read_reply(const struct lw_fleet *fleet, const char *instance, const char *id,

@@ -4,8 +4,8 @@
  *     <prefix>:{<worker>:<partition>}:rows    a hash of its rows, "$mark" and "$progress"
  *     <prefix>:{<worker>:<partition>}:index   a sorted set of its index members, and of "$"
  *
- * Eviction takes a key whole, so rows cannot go and leave their mark, and "$" shows that the index
- * has not gone. A write is WATCH and MULTI, since a script that fails half-way is not undone.
+ * Redis evicts whole keys, so the mark cannot outlive the rows. The member "$" shows that the index
+ * still exists. A write uses WATCH and MULTI, since a script that fails half-way is not undone.
  *
  * One server takes all of a batch's partitions in one transaction. A cluster allows a transaction
  * only one hash tag, and a WATCH belongs to its connection. So there each partition has a

@@ -1,7 +1,7 @@
 /*
- * Entries are written round a ring, and the newest overwrite the oldest. A table of small buckets
- * points into it, by positions that only grow, so a pointer that the ring has passed is known to be
- * dead. Nothing is allocated or freed per row.
+ * Entries are written to a ring buffer, where the newest overwrite the oldest. A hash table of
+ * small buckets refers to entries by position. Positions only grow, so one that the ring has
+ * overwritten is recognisably stale. Nothing is allocated or freed per row.
  */
 #include "runtime/cache.h"
 

@@ -1,4 +1,4 @@
-/* Each clock is held as its distance from the monotonic one, which never jumps. */
+/* Each clock is stored as its offset from the monotonic clock, which never jumps. */
 #include "runtime/clock.h"
 
 #include <stdlib.h>

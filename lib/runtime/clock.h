@@ -9,11 +9,11 @@
 
 /* A zeroed struct has read no clock yet. */
 struct lw_clock_watch {
-    int64_t origin_ms; /* The wall clock less the monotonic one, as far as it is believed. */
-    int64_t claimed_origin_ms; /* The same, as it has been since `claimed_at_ms`. */
+    int64_t origin_ms;         /* The trusted offset of the wall clock from the monotonic clock. */
+    int64_t claimed_origin_ms; /* The offset as measured, stable since `claimed_at_ms`. */
     int64_t claimed_at_ms;
 
-    int64_t broker_origin_ms; /* The most that the broker's clock is past the monotonic one. */
+    int64_t broker_origin_ms; /* An upper bound on the broker's offset from the monotonic clock. */
     int64_t broker_read_at_ms;
     enum {
         LW_SENDERS_UNHEARD,

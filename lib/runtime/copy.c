@@ -1,4 +1,7 @@
-/* Reads and writes the copy in Redis, and trusts it only while it has the mark that we left. */
+/*
+ * Reads and writes a partition's copy in Redis. The copy is trusted only while it has the mark that
+ * this process last wrote.
+ */
 #include "base/checked.h"
 #include "runtime/instance.h"
 

@@ -1,11 +1,12 @@
 /*
- * Tells the command, result and audit topics from ones that were made again under their names.
+ * Detects that a command, result or audit topic was deleted and recreated under the same name.
  *
- * A progress record dates each: it has a time that the topic's first record is no later than. So if
- * Kafka says that the first record after that time is at offset 0, this is another topic, however
- * long it is. A broker that reports an old end cannot say that, since its log begins as the true
- * one does. Asking needs no right to read the topic, and puts nothing in it. Only a new date needs
- * the true leader, since a stale one may lack the record that would refute it.
+ * A progress record "dates" each of these topics: it stores a time that is no earlier than the
+ * topic's first record. If Kafka says that the first record after that time is at offset 0, the
+ * topic has been recreated, whatever its length. A stale leader cannot cause a false alarm, because
+ * its log starts with the same records as the real leader's. The query needs no read permission on
+ * the topic and writes nothing to it. Only setting a new date needs the real leader, because a
+ * stale one may lack a record that would show the date to be wrong.
  */
 #include "base/checked.h"
 #include "base/log.h"

@@ -18,16 +18,16 @@ struct lw_partition {
     enum lw_phase phase;
     struct lw_shard shard;
     struct lw_mark mark; /* The last that Redis acknowledged. */
-    int64_t read_offset; /* Nothing below it is left to read in the topic that it follows. */
+    int64_t read_offset; /* The next offset to read in the topic that it is following. */
 
     /* What this step has read, in the arena of inputs. */
     struct lw_record *records;
     size_t record_count;
     bool out_of_range;
 
-    /* Once Kafka has failed to give it its next record. */
-    const char *held_up;  /* Why, until it has got past that. */
-    int64_t reread_at_us; /* Or 0. Until then, all that arrives is dropped. */
+    /* Set once Kafka has failed to deliver the partition's next record. */
+    const char *held_up;  /* The reason, until reading has passed that record. */
+    int64_t reread_at_us; /* When to read again, or 0. Records that arrive sooner are dropped. */
 
     /* What is known of its state partition. */
     int64_t state_end;
@@ -47,13 +47,18 @@ struct lw_partition {
     bool tick_sent;
     int64_t next_tick_us;
     int64_t committed_us;
-    int64_t rest_us;    /* How long after that it writes again, so that Kafka compacts. */
-    int64_t proven_end; /* Of a command partition that is shorter than was read, or -1. */
+    /*
+     * An idle partition rewrites its progress record this long after `committed_us`, so that Kafka
+     * compacts.
+     */
+    int64_t rest_us;
+    /* The command partition's real end, if a tick showed it to be below what was read. Else -1. */
+    int64_t proven_end;
     int64_t commands_trusted_until_us;
 };
 
 struct lw_runtime {
-    struct lw_source source; /* First, so that its functions find the rest. */
+    struct lw_source source; /* First, so that its callbacks can cast it to the runtime. */
     struct lw_runtime_options options;
     struct lw_partition *partitions;
     struct lw_assignment assignment;
@@ -63,8 +68,8 @@ struct lw_runtime {
     struct lw_arena work;   /* For one transaction, or one write of a restore. */
     struct lw_batch batch;
     int64_t batch_began_us;
-    unsigned batch_halvings; /* Of a batch's limit in bytes, while Kafka is slow. */
-    bool commit_timed_out;   /* And none has succeeded since. */
+    unsigned batch_halvings; /* How often the batch's byte limit is halved, while Kafka is slow. */
+    bool commit_timed_out;   /* A commit timed out, and none has succeeded since. */
 
     enum lw_io io; /* The first failure in this step, which `error` explains. */
     struct lw_error error;
@@ -76,10 +81,11 @@ struct lw_runtime {
     int64_t next_trim_us;
 
     struct lw_clock_watch clock;
-    int64_t leap_ms;       /* As it stood when the batch began. */
+    int64_t leap_ms;       /* The result of lw_clock_watch_leap when the batch began. */
     int64_t next_round_us; /* Of identity checks. */
     int64_t next_dating_us;
-    bool to_date[LW_TOPIC_AUDIT + 1]; /* By kind of topic: it may have records and no date. */
+    /* By kind of topic: it may have records but no date yet. See identity.c. */
+    bool to_date[LW_TOPIC_AUDIT + 1];
 
     struct lw_stats stats;
     struct lw_arena lasting;
@@ -137,7 +143,9 @@ bool lw_restore_apply(struct lw_runtime *runtime, struct lw_partition *partition
 bool lw_witness_allow_wipe(struct lw_runtime *runtime, const struct lw_partition *partition,
                            struct lw_bounds state);
 bool lw_witness_allow_serving(struct lw_runtime *runtime, const struct lw_partition *partition);
-/* Before the first progress record of an instance whose partitions have none. */
+/*
+ * Call it before an instance writes its first progress record, if none of its partitions has one.
+ */
 bool lw_witness_allow_start(struct lw_runtime *runtime, int32_t partition);
 
 /* identity.c */

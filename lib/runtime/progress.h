@@ -12,8 +12,10 @@ static inline struct lw_bytes lw_progress_pack(struct lw_arena *arena, const Pro
     return lw_message_pack(arena, row);
 }
 
-/* The value of a command that says an operator has seen the topics that were made again. Its key is
- * a tick's. */
+/*
+ * The value of the command with which an operator accepts recreated topics. It has the same key as
+ * a tick.
+ */
 #define LW_ACCEPT_VALUE "accept"
 
 /* The command, result and audit topics, which come first among the kinds. */

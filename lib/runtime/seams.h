@@ -1,4 +1,4 @@
-/* All that the runtime asks of Kafka and of Redis. */
+/* The interfaces ("seams") through which the runtime uses Kafka and Redis. */
 #pragma once
 
 #include "base/error.h"
@@ -26,7 +26,7 @@ enum lw_event_kind {
     LW_EVENT_RECORD,
     LW_EVENT_END,          /* All that is committed below the offset has been read. */
     LW_EVENT_OUT_OF_RANGE, /* The log lacks the offset to read next. */
-    LW_EVENT_DAMAGED,      /* Records could not be read, and what follows may be from past them. */
+    LW_EVENT_DAMAGED,      /* Some records were unreadable. Later events may skip them. */
 };
 
 struct lw_event {
@@ -44,7 +44,8 @@ struct lw_bounds {
 struct lw_position {
     int32_t partition;
     int64_t input_offset;
-    uint64_t lineage;  /* Of the state partition. It is kept with the group's offset. */
+    /* The state partition's identity (see state.proto). It is stored with the group's offset. */
+    uint64_t lineage;
     int64_t state_end; /* Past the last state record or marker that the worker knows of. */
 
     /* Set by the commit. */
@@ -55,9 +56,9 @@ struct lw_position {
 };
 
 /*
- * A transaction commits only if its state records follow the ones that the worker has read, with at
- * most a marker between. Only a true leader takes a write, so this holds whatever end a broker
- * has reported, and whatever became of the topic since.
+ * A transaction commits only if its state records directly follow the ones that the worker has
+ * read, with at most a transaction marker between. Only the real leader accepts a write, so this
+ * check holds even if a broker reported a stale end offset, or the topic has since been recreated.
  */
 static inline bool lw_position_follows(const struct lw_position *position, struct lw_error *error)
 {
@@ -93,7 +94,10 @@ struct lw_last_progress {
     int64_t offset;
 };
 
-/* Topics are the worker's own. Arrays go by partition. Any end may be a stale leader's. */
+/*
+ * Kafka, for one worker's topics. Arrays are indexed by partition. Any end offset may come from a
+ * stale leader.
+ */
 struct lw_broker {
     /* Serves the group, without waiting. */
     enum lw_io (*assignment)(struct lw_broker *broker, struct lw_assignment *assignment,
@@ -111,11 +115,15 @@ struct lw_broker {
     /* No two may name one partition. */
     enum lw_io (*probe)(struct lw_broker *broker, struct lw_probe *probes, size_t count,
                         int64_t wait_ms, struct lw_error *error);
-    /* A partition that has ever had a record, or -1. Unless it must confirm that, it gives up soon.
+    /*
+     * Finds a partition that has ever had a record, or -1. Without `confirm`, it gives up quickly.
      */
     enum lw_io (*find_used)(struct lw_broker *broker, enum lw_topic_kind topic, bool confirm,
                             int32_t *partition, struct lw_error *error);
-    /* Of a state partition, or of any. It is slow, and never takes a stale leader's word. */
+    /*
+     * The last progress record of a state partition, or of any with LW_ANY_PARTITION. It is slow,
+     * and never trusts a stale leader.
+     */
     enum lw_io (*last_progress)(struct lw_broker *broker, struct lw_arena *arena, int32_t partition,
                                 struct lw_last_progress *last, struct lw_error *error);
     /* Deletes the commands that are below these offsets and past their retention. -1 is none. */
@@ -138,12 +146,15 @@ struct lw_broker {
 
 /* ---- Redis ---- */
 
-/* How far a partition's copy in Redis has come. Zeroed, it says that there is none. */
+/*
+ * How far into the state topic a partition's copy in Redis has come. A zeroed mark means that there
+ * is no copy.
+ */
 struct lw_mark {
     uint64_t owner;   /* Random for each write of a restore, so that no earlier mark matches. */
     uint64_t lineage; /* Of the state partition. */
     int64_t offset;   /* Of the last progress record that the copy includes, or -1. */
-    int64_t at_ms;    /* When the copy was last known to lack nothing. */
+    int64_t at_ms;    /* When the copy was last known to be up to date. */
     bool whole;       /* It is not in the middle of a rebuild. */
 };
 
@@ -164,7 +175,7 @@ struct lw_write {
     struct lw_bytes progress; /* The record at the mark, or NULL data to keep the last one. */
 };
 
-/* A read gives the mark that went with what it read. Answers are in the arena. */
+/* Redis. Each read also returns the mark that was stored at the time. Answers are in the arena. */
 struct lw_store {
     enum lw_io (*read)(struct lw_store *store, struct lw_arena *arena, int32_t partition,
                        const char *const *keys, size_t count, struct lw_bytes *values,

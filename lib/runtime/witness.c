@@ -1,7 +1,8 @@
 /*
- * A state partition that looks new or short may be one that was deleted, or the old end that a
- * broker reports while it is cut off. Serving from it would give wrong balances, and rebuilding
- * Redis from it would destroy the last copy. So whatever knows of more state makes the worker wait.
+ * A state partition that looks new or short may have been deleted, or a broker that is cut off may
+ * be reporting a stale end offset. Serving from it would give wrong balances, and rebuilding Redis
+ * from it would destroy the last copy. So the worker waits if any other source shows more state:
+ * Redis's mark, the group's offset, this process's memory, or existing results and audit events.
  */
 #include "base/text.h"
 #include "runtime/instance.h"

@@ -1,6 +1,7 @@
 /*
- * How far an export has come, in FILE.position. The export is on disk up to `size` before this is
- * replaced, so cutting the file there and reading on from the offsets repeats and skips nothing.
+ * An export's progress, stored in FILE.position. The export is on disk up to `size` before the
+ * checkpoint is replaced. So truncating the export to `size` and reading on from the offsets
+ * neither repeats nor skips an event.
  */
 #pragma once
 

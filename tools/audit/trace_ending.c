@@ -1,4 +1,4 @@
-/* Prints the answer that a trace comes to. */
+/* Prints a trace's conclusion: where its deliveries, cases and item are now. */
 #include <stdlib.h>
 
 #include "audit/standing.h"

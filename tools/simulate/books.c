@@ -1,4 +1,6 @@
-/* What the audit log says about this run. Its partitions come in any order, so nothing assumes one.
+/*
+ * Tallies what the audit log says about this run. Its partitions may be read in any order, so
+ * nothing here depends on their order.
  */
 #include <inttypes.h>
 

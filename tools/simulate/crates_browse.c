@@ -1,4 +1,4 @@
-/* Players click through the menus, which must be fit to draw as they come. */
+/* Players click through the menus, and check that each can be drawn exactly as it arrives. */
 #include "tools/simulate/crates_browse.h"
 
 #include <math.h>

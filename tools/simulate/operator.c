@@ -1,6 +1,6 @@
 /*
- * The support desk. It reads each case, looks at the player's save, and resolves it by that. It
- * also notices an order that is paid twice.
+ * Simulated support staff. They read each case and resolve it by what the player's save holds. This
+ * file also detects an order that is paid twice.
  */
 #include "base/checked.h"
 #include "game/goods.h"

@@ -38,7 +38,7 @@ struct sim_answer {
     void *context;        /* The request's. */
 };
 
-/* Any request can be refused in this way while a clock is wrong. */
+/* Whether the request was refused because some clock is wrong, which can happen to any request. */
 static inline bool sim_blames_a_clock(const struct sim_answer *answer)
 {
     return lw_text_equal(answer->refusal, "TOO_OLD") ||

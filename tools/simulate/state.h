@@ -1,4 +1,4 @@
-/* What the frame's files share. Plays see only play.h. */
+/* State that the simulator's core files share. Plays see only play.h. */
 #pragma once
 
 #include <sys/queue.h>
@@ -7,7 +7,10 @@
 #include "client/memory.h"
 #include "tools/simulate/world.h"
 
-/* What a save holds of one good. `found` goes with it, since a crash undoes that too. */
+/*
+ * The amounts of one good in a save. `found` is saved too, since a crash also undoes what was found
+ * in the game.
+ */
 struct sim_amounts {
     int64_t held;
     int64_t found;
@@ -42,7 +45,7 @@ struct sim_change {
 };
 
 struct sim_person {
-    struct sim_player player; /* First, so that a play's pointer leads here. */
+    struct sim_player player; /* First, so that a play's pointer can be cast to this struct. */
     struct sim_server *host;  /* Has the player's data: from the join until the last save lands. */
     struct sim_inventory *inventories; /* By realm. */
     uint32_t actions_left;
@@ -91,7 +94,7 @@ struct sim_balance {
     const char *worker, *subject, *ledger, *id, *realm;
     int64_t value;
     bool asking;
-    bool checked; /* Against its worker, since it last moved. */
+    bool checked; /* Compared with its worker's figure since it last changed. */
 };
 
 struct sim_books {
@@ -124,7 +127,7 @@ struct sim_world {
     struct sim_part *parts;
     struct sim_tally *tallies;
     size_t part_count;
-    struct sim_part *current; /* Whose code is running. NULL for the frame's own. */
+    struct sim_part *current; /* The play that is running. NULL in the simulator's core. */
     TAILQ_HEAD(, sim_timer) timers;
 
     struct sim_books books;

@@ -1,4 +1,4 @@
-/* Learns the catalog, and puts its items in players' hands. */
+/* Fetches the workshop's catalog, and gives its items to simulated players. */
 #include "tools/simulate/workshop_shelves.h"
 
 enum {

@@ -1,4 +1,4 @@
-/* The world's making, its tick, and the phases of a run. */
+/* Creates the simulated world, runs its ticks, and moves a run through its phases. */
 #include <inttypes.h>
 #include <stdlib.h>
 

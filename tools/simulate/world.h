@@ -36,7 +36,7 @@ struct sim_host {
 
 struct sim_options {
     uint64_t seed;
-    uint32_t run; /* Part of every id, so that runs on one cluster do not meet. */
+    uint32_t run; /* Part of every id, so that runs on one cluster do not collide. */
     size_t servers;
     size_t players;
     size_t realms;                  /* At most one for each server. */
@@ -46,11 +46,12 @@ struct sim_options {
     uint32_t crashes; /* Of servers, spread over the run, besides those of sim_world_crash. */
     int64_t lease_ms; /* 0 is the mailbox's default. */
     const struct sim_play *const *plays; /* Then NULL. By default sim_plays. */
-    bool crates_may_go;     /* A reload may remove a crate whose keys an open reward is to pay. */
+    /* A reload may remove a crate while a pending reward still owes keys for it. */
+    bool crates_may_go;
     bool is_alone;          /* Nobody else plays on this cluster, so events may be for everyone. */
-    bool keeps_no_evidence; /* As a game that reports its saves by word, so crashes make cases. */
+    bool keeps_no_evidence; /* Use lw_client_saved and no evidence, so crashes open cases. */
     bool has_outside_goods; /* No crash undoes money, a console command or a trigger. */
-    bool saves_go_wrong;    /* Some fail without a word, and some loaded players are rolled back. */
+    bool saves_go_wrong;    /* Some saves fail silently, and some loaded players are rolled back. */
     bool shares_a_server_id; /* The first two servers have one id. */
     struct sim_host host;
 };

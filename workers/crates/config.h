@@ -42,7 +42,7 @@ struct crate_reward {
     int64_t stock_cooldown_ms; /* From anybody's win of it until the next. */
 };
 
-/* Whether a win needs the consent of the crate's stock subject. */
+/* Whether a win must first be granted by the subject that counts the crate's stock. See stock.c. */
 static inline bool crate_reward_has_stock(const struct crate_reward *reward)
 {
     return reward->stock_limit > 0 || reward->stock_cooldown_ms > 0;
@@ -67,7 +67,7 @@ struct crate {
     CrateMilestone **milestones; /* In rising order. */
     size_t milestone_count;
     bool milestones_repeat; /* They start again after the last. */
-    bool keeps_rarity_odds; /* A barred reward's chance stays within its rarity. */
+    bool keeps_rarity_odds; /* An unavailable reward's chance goes to others of its rarity. */
 
     struct crate_gate gate;
     struct lw_texts permission_nodes; /* Of the crate's gate and its rewards', each once. */

@@ -1,5 +1,5 @@
 /*
- * How a crate file says that its crate looks. The loader settles every clash over a slot, so that
+ * A crate's appearance, as its file defines it. The loader resolves every conflict over a slot, so
  * drawing a page can never fail.
  */
 #pragma once
@@ -100,6 +100,9 @@ struct crate_preview {
     CrateHologram *hologram; /* The same. Its lines still have their tokens. */
 };
 
-/* Where the item at that position goes, in rows of that many, centred as a block and row by row. */
+/*
+ * The offset of item `position` of `count`, in a grid of `columns`. The grid is centred, and so is
+ * each row.
+ */
 CrateOffset *crate_grid_offset(struct lw_arena *arena, const struct crate_preview *preview,
                                uint32_t position, uint32_t count, uint32_t columns);

@@ -1,9 +1,9 @@
 /*
- * Draws an opening's rewards. Every draw is kept in the player's history until a reveal uses it,
- * so quitting on a poor prize brings the same prize back. Only a season draws afresh.
+ * Draws an opening's rewards. Every draw is kept in the player's history until a reveal uses it, so
+ * quitting on a poor prize brings the same prize back. Only a season's reset discards kept draws.
  *
- * The opening's draws are always the first of the kept ones. If one of them is refused its
- * network-wide stock, drawing starts again from there.
+ * An opening always uses the oldest kept draws first. If one of them is refused its network-wide
+ * stock, drawing starts again from that position.
  */
 #include <inttypes.h>
 

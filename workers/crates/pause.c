@@ -1,6 +1,7 @@
 /*
- * Pausing one crate. Each partition keeps its own list, in the log with its players' commands, so
- * that every opening is clearly before or after a pause, and a new owner of the partition knows it.
+ * Pausing one crate. Each partition keeps its own list of paused crates. A pause goes through the
+ * same log as its players' commands, so every opening is clearly before or after it, and a new
+ * owner of the partition knows of it.
  */
 #include "workers/crates/rules.h"
 

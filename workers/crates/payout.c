@@ -1,4 +1,6 @@
-/* Pays rewards, milestones and buttons: goods by mail, coins and fragments through their workers.
+/*
+ * Pays rewards, milestones and buttons: goods through the mailbox, coins and fragments through
+ * their workers.
  */
 #include <inttypes.h>
 

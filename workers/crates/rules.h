@@ -64,7 +64,7 @@ static inline uint32_t crates_draws_due(const CrateOpening *opening)
     return crates_times_opened(opening) * LW_MAX(opening->rewards_per_opening, 1U);
 }
 
-/* Whom rewards' gates judge, and at what time. */
+/* The player and the time that a reward's permissions and window are checked against. */
 struct crate_viewer {
     const CratePermissions *permissions; /* NULL if the server sent none. */
     int64_t at_ms;
@@ -88,7 +88,10 @@ bool crates_is_paused(struct lw_decision *decision, const char *id);
 void crates_adjusted(struct lw_decision *decision);
 void crates_merge_histories(struct lw_arena *arena, void *into, const void *from);
 
-/* reserve.c. Copies the milestones that `count` more openings reach from the player's own. */
+/*
+ * reserve.c. Copies into the opening the milestones that the player reaches with `count` more
+ * openings.
+ */
 void crates_copy_milestones(struct lw_decision *decision, const struct crate *crate, size_t count,
                             CrateOpening *opening);
 
@@ -128,7 +131,10 @@ lw_verdict crates_check_gate(struct lw_decision *decision, const struct crate *c
 /* Records a window's terms, if it has any, so that `verify` can check that it was open. */
 void crates_audit_window(struct lw_decision *decision, const struct crate_window *window,
                          int64_t at_ms, const char *kind, const char *id);
-/* Leaves out the player's own win limit and cooldown. The stock may be NULL. */
+/*
+ * Why the reward cannot be won now, ignoring the player's own win limit and cooldown. The stock may
+ * be NULL.
+ */
 CrateRewardBar crates_bar_of(const struct crate_reward *reward, const RewardStock *stock,
                              struct crate_viewer viewer);
 /* Lowers what can be won to what windows, permissions and stock allow. */
@@ -153,7 +159,10 @@ lw_verdict crates_ready(struct lw_decision *decision, const char *id, const stru
 lw_verdict crates_held(struct lw_decision *decision, const char *written, const char **id);
 /* A booster may name any crate that has a file. */
 lw_verdict crates_admit_booster(struct lw_decision *decision, const char *id);
-/* For both ledgers: an imported balance is of a crate that has a file, under its id. */
+/*
+ * Checks an imported balance of keys or openings: its crate must have a file. Sets *id to that
+ * crate's id.
+ */
 lw_verdict crates_admit(struct lw_decision *decision, const char **id, int64_t amount);
 /* The action is the last part of the node: "open". */
 lw_verdict crates_permit(struct lw_decision *decision, const CrateSender *sender,

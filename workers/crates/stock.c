@@ -1,8 +1,8 @@
 /*
- * Network-wide stock. One subject for each crate counts the wins, so its partition decides every
- * claim in one order. It sends a copy of the counts to every partition. Menus read that copy, and
- * draws use it to leave out what is sold out. A stale copy can cost a claim that fails, but only
- * the stock subject can grant one.
+ * Network-wide stock. One subject for each crate counts the wins, so its partition decides all
+ * claims in one order. That subject sends a copy of the counts to every partition. Menus read the
+ * copy, and draws use it to leave out what is sold out. A stale copy can at worst lead to a claim
+ * that fails, because only the stock subject can grant one.
  */
 #include "game/stock.h"
 

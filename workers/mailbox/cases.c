@@ -1,4 +1,4 @@
-/* Cases: value whose fate nobody can tell, until an operator says. */
+/* Cases: value that may or may not have been paid or taken, kept until an operator decides. */
 #include "decision/realm.h"
 #include "game/contracts.h"
 #include "game/player.h"

@@ -1,7 +1,8 @@
 /*
- * Settles doubts from the player's save. A hand-over or a stake belongs to one visit. A server that
- * still has the player in another visit after it was asked has loaded all that the first will ever
- * save, so its answer is final. That needs no clock, and no order among claims.
+ * Settles hand-overs and stakes that are in doubt, from the player's save. Each belongs to one
+ * visit. If a server is asked while it has the player in a different visit, it has already loaded
+ * everything that the first visit will ever save, so its answer is final. This needs no clock and
+ * no ordering of claims.
  */
 #include <inttypes.h>
 

@@ -1,6 +1,7 @@
 /*
- * Grants to a name. The name's receipt makes sure that an order reaches one player, whoever has the
- * name later. That player's receipt makes sure that it pays once, whatever other route it took.
+ * Grants addressed to a player's name. The receipt under the name ensures that an order reaches
+ * only one player, even if the name changes owner. The receipt under that player ensures that it is
+ * paid once, even if it also arrives by another route.
  */
 #include <inttypes.h>
 

@@ -7,8 +7,8 @@
 #define GIFT_ROW "gift"
 
 enum {
-    GIFT_MAX_BYTES = 2048, /* A step sends a thousand copies. */
-    LISTED_MAX = 250,      /* Each row of another partition's costs a read from Redis. */
+    GIFT_MAX_BYTES = 2048, /* Small, since one decision sends a thousand copies. */
+    LISTED_MAX = 250,      /* Each row from another partition costs a read from Redis. */
 };
 
 lw_rule give_to_online_decide, get_online_gift_decide, release_server_decide, list_online_decide;

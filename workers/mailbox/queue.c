@@ -1,6 +1,7 @@
 /*
- * Pending deliveries. Each has a place in the queue of its realm, as that was spelled. A server is
- * owed every queue whose realm is its own in any letter case, and the queue that has no realm.
+ * Pending deliveries. Each is queued under its realm's name, exactly as that was spelled. A server
+ * gets the deliveries of every queue whose name matches its realm in any letter case, and of the
+ * queue for no realm.
  */
 #include <stdlib.h>
 

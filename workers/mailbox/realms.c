@@ -1,4 +1,7 @@
-/* Which realms there are, what waits in them, and moving a delivery out of one that never comes. */
+/*
+ * Lists the known realms and the deliveries that wait in them, and moves a delivery out of a realm
+ * that its player never joins.
+ */
 #include <inttypes.h>
 
 #include "base/map.h"

@@ -1,4 +1,7 @@
-/* Dead letters that an operator sends again. The mark and the command share one transaction. */
+/*
+ * Dead letters that an operator sends again. The row that records the replay and the resent command
+ * are written in one transaction.
+ */
 #include "decision/input.h"
 #include "decision/wire.h"
 #include "game/contracts.h"

@@ -56,7 +56,7 @@ enum {
 /* "delivery/<number>", or NULL if the id cannot be one of that subject's. */
 const char *delivery_row(struct lw_arena *arena, const char *subject, const char *delivery_id);
 Delivery *delivery_get(struct lw_decision *decision, const char *delivery_id); /* Or NULL. */
-/* Of its latest hand-over. They name no visit if the claim named none. */
+/* The terms of the delivery's latest hand-over. They have no visit if the claim had none. */
 HandoverTerms *delivery_terms(struct lw_decision *decision, Delivery *delivery);
 const char *delivery_put(struct lw_decision *decision, const Delivery *delivery);
 DeliveryStep *delivery_audit(struct lw_decision *decision, const Delivery *delivery,
@@ -74,9 +74,9 @@ lw_rule deposit_decide, list_mailbox_decide;
 bool queue_serves(const char *realm, const Delivery *delivery);
 void queue_add(struct lw_decision *decision, Delivery *delivery);
 void queue_remove(struct lw_decision *decision, const Delivery *delivery);
-/* The first STEP_MAX_ROWS places that a server of that realm is owed, oldest first. */
+/* The first STEP_MAX_ROWS queue entries that a server of that realm may deliver, oldest first. */
 struct lw_page queue_front(struct lw_decision *decision, const char *realm);
-/* From a place in the index of pending deliveries. */
+/* Describes the delivery at one entry of the index of pending deliveries. */
 PendingDelivery *queue_describe(struct lw_arena *arena, const struct lw_entry *place);
 
 /* realms.c */
@@ -88,7 +88,7 @@ lw_rule list_realms_decide, list_pending_decide, move_delivery_decide;
 /* window.c */
 
 PlayerClaimRow *window_get(struct lw_decision *decision, const char *realm); /* Never NULL. */
-/* A copy of the list of rows that ends with this one, and has it once. */
+/* Returns a copy of the list with `row` moved or added to its end. */
 char **window_with(struct lw_arena *arena, char **rows, size_t *count, const char *row);
 void window_want(struct lw_needs *needs);
 void window_enter(struct lw_decision *decision, const char *realm, const char *row, bool unstarted);
@@ -109,7 +109,7 @@ void claim_offer_again(struct lw_decision *decision, Delivery *delivery);
 void claim_discard(struct lw_decision *decision, Delivery *delivery);
 /* Ends the claim if that server has it, and tells the server. */
 void claim_revoke(struct lw_decision *decision, const char *server);
-/* Has the claim's wake-up look at this row of the window, if the player is in that realm. */
+/* If the player is claimed in that realm, schedules this row of the window for evidence_review. */
 void claim_review(struct lw_decision *decision, const char *realm, const char *row);
 void claim_needs(struct lw_needs *needs);
 void join_needs(struct lw_needs *needs);
@@ -136,9 +136,12 @@ lw_rule start_decide, confirm_decide, release_decide, doubt_decide, lease_wake;
 
 const char *visit_id(const Visit *visit); /* "" for NULL. */
 bool visit_keeps_evidence(const Visit *visit);
-/* From now on no save settles this hand-over. */
+/* Stops the player's save from being used to settle this hand-over. */
 void evidence_distrust(struct lw_decision *decision, Delivery *delivery);
-/* Looks at one step's worth of what earlier visits left in the window, and asks the save. */
+/*
+ * Reviews a limited number of the window's rows from earlier visits, and sends the server a
+ * CheckSave about them.
+ */
 void evidence_review(struct lw_decision *decision, PlayerClaimRow *claim);
 lw_rule report_save_decide;
 
@@ -157,7 +160,10 @@ lw_rule open_case_decide, list_cases_decide, show_case_decide, resolve_case_deci
 
 /* support.c */
 
-/* Around an operator's change: who and why first, and last what undoes a dry run. */
+/*
+ * Call these around an operator's change. The first requires an actor and a reason. The second
+ * refuses a dry run, which undoes the change.
+ */
 lw_verdict support_begin(struct lw_decision *decision, const char *reason);
 lw_verdict support_end(struct lw_decision *decision, bool dry_run);
 lw_rule reissue_decide, record_reload_decide;

@@ -1,6 +1,7 @@
 /*
- * A player's window in one realm: the deliveries that servers hold, and the doubts that wait for a
- * save. It limits what a silent server can put in doubt, and tells a new visit what to ask about.
+ * A player's "window" in one realm lists the deliveries that servers hold, and the hand-overs and
+ * stakes in doubt that wait for a save. Its size limits how much an unresponsive server can leave
+ * in doubt, and its rows are what the next visit is asked about.
  */
 #include "workers/mailbox/rules.h"
 

@@ -1,4 +1,4 @@
-/* Keeps the largest reasons, in whatever order they come. */
+/* Totals amounts by reason, keeping the largest totals in whatever order the events arrive. */
 #include "tools/audit/report/reasons.h"
 
 #include "tools/audit/report/sections.h"

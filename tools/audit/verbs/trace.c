@@ -1,4 +1,4 @@
-/* `player history` and `trace`: where did it go? */
+/* `player history` and `trace`: follow a player's or an id's events through the audit log. */
 #include "audit/trace.h"
 #include "audit/history.h"
 #include "cli/audit.h"

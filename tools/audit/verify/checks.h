@@ -9,8 +9,9 @@
 #include "tools/audit/verify/verifier.h"
 
 /*
- * Something open, on the heap until it ends: a delivery, a held good, or one half of a command
- * between workers. They mostly end in the order they began, so a search ends near a list's head.
+ * Something unfinished, kept on the heap until it ends: a delivery, a held good, or a command
+ * between workers of which only the sending or only the applying has been seen. These mostly end in
+ * the order they began, so a search usually stops near the head of the list.
  */
 struct open_item {
     TAILQ_ENTRY(open_item) link;
@@ -86,7 +87,7 @@ struct lw_verifier {
     uint64_t windows_without_zone;
 };
 
-/* At the event being checked, or at another. */
+/* Reports a violation at the event being checked. The second form names another event. */
 void violate(struct lw_verifier *verifier, const char *kind, const char *format, ...)
     LW_PRINTF(3, 4);
 void violate_at(struct lw_verifier *verifier, const struct subject *subject, uint64_t sequence,
@@ -114,7 +115,10 @@ struct open_item *open_item_find(const struct open_list *list, const char *id);
 void open_item_remove(struct open_list *list, struct open_item *item);
 void open_list_clear(struct open_list *list);
 
-/* Adds up like the goods themselves: two stacks of 2 and 3 have the digest of one of 5. */
+/*
+ * A hash that is additive in the amount: the digests of stacks of 2 and 3 add up to the digest of a
+ * stack of 5.
+ */
 uint64_t good_digest(struct lw_arena *scratch, const Good *good);
 
 void check_ledgers(struct lw_verifier *verifier);

@@ -1,6 +1,7 @@
 /*
- * Every command that a worker sends is applied once, and a deposit holds what was delivered. The
- * two halves are in different topics, so either may be read first and waits for the other.
+ * Checks that every command that a worker sends is applied once, and that a deposit holds what was
+ * delivered. The sender's event and the receiver's are in different topics, so either may be read
+ * first, and is kept until the other is read.
  */
 #include <stdlib.h>
 

@@ -1,4 +1,7 @@
-/* What comes into a decision goes out of it, and only what was held is taken out of a hold. */
+/*
+ * Checks that the goods that enter a decision equal those that leave it, and that only goods that
+ * were held are taken out of a hold.
+ */
 #include "game/goods.h"
 #include "base/message.h"
 #include "tools/audit/verify/checks.h"

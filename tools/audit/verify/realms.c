@@ -1,6 +1,7 @@
 /*
- * Realms keep their value. A command moves only the balances of its own realm, a subject never
- * holds a ledger both shared and by realm, and a split or a merge puts down what it picks up.
+ * Checks that value stays in its realm. A command changes only the balances of its own realm, a
+ * subject never has both a shared and a per-realm balance in one ledger, and a split or a merge
+ * credits what it debits.
  */
 #include "base/checked.h"
 #include "tools/audit/verify/checks.h"

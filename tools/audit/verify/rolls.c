@@ -1,4 +1,7 @@
-/* No roll is skipped, each value is the dice's, each pick is its value's, and the odds hold. */
+/*
+ * Checks that no roll is skipped, that each value matches the dice, that each outcome follows from
+ * its value, and that the outcomes fit the odds.
+ */
 #include <math.h>
 
 #include "tools/audit/verify/checks.h"

@@ -14,7 +14,7 @@ struct seen {
 
 bool seen_has(const struct seen *seen, const char *id, int64_t now_ms);
 
-/* What no longer counts is dropped as the set grows, so its size follows what still does. */
+/* Expired entries are dropped as the set grows, so its size follows the number of live entries. */
 void seen_add(struct seen *seen, const char *id, int64_t now_ms, int64_t until_ms);
 
 void seen_clear(struct seen *seen);

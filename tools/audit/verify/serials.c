@@ -1,6 +1,7 @@
 /*
  * A revision of an item that the cluster has consumed, or is holding, cannot be staked again. If it
- * is, a copy was made elsewhere in the network. One that came back unchanged can.
+ * is, the item was duplicated elsewhere in the network. An item that was returned unchanged may be
+ * staked again.
  *
  * The two stakes may be in different partitions, and be read in either order. So each revision's
  * moves are gathered, and judged at the end in order of time.

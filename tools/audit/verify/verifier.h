@@ -32,7 +32,8 @@ struct lw_verify_options {
     struct lw_map published_odds; /* Of struct lw_published_odds, by crate. Borrowed. */
     bool rolls_only;    /* The events may be any selection, so only their rolls are checked. */
     bool start_expired; /* A subject's first event need not be its number 1. */
-    bool settled;       /* No command is on its way between workers, so one not applied is lost. */
+    /* No command is in flight between workers, so one that was not applied is lost. */
+    bool settled;
     bool clocks_jumped; /* Times say nothing of the order of events in different partitions. */
 };
 

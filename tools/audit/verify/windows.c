@@ -4,7 +4,8 @@
  *     <judged at> <opens at> <closes at> <zone> <start-end,... or -> <what it is for>
  *
  * Times are milliseconds since 1970, with 0 for none, and a judged time of 0 is the event's own.
- * Spans are seconds since Monday 00:00. The rules turn spans into UTC. This goes the other way.
+ * Spans are seconds since Monday 00:00. The rules convert spans to UTC, whereas this check
+ * converts the judged time to local time.
  */
 #include <stdlib.h>
 

@@ -6,7 +6,9 @@
 #define CARRY_CONSOLE_MARK "[console]" /* Before a command of ExcellentCrates 4, in any case. */
 #define CARRY_WEIGHT_MAX 1e12
 
-/* An error that says why the crate is written disabled. The format is a sentence with no full stop.
+/*
+ * Disables the imported crate, and reports an error that says why. The format is a sentence with no
+ * full stop.
  */
 void carry_switch_off(struct importer *importer, const struct lw_yaml *node,
                       struct imported_crate *crate, const char *format, ...) LW_PRINTF(4, 5);
@@ -84,11 +86,17 @@ bool carry_skin(struct importer *importer, Item *item, const char *skin);
 void carry_item(struct importer *importer, const struct lw_yaml *node, const Item *item,
                 const char *cause, struct imported_crate *crate, struct imported_reward *reward);
 
-/* carry_commands.c. Each list may be NULL. The second follows the reading of all rewards. */
+/*
+ * carry_commands.c. Each list may be NULL. Call the second function after all rewards have been
+ * read.
+ */
 void carry_commands(struct importer *importer, const struct lw_yaml *list,
                     struct imported_crate *crate, struct imported_reward *reward);
 void carry_opening_commands(struct importer *importer, const struct lw_yaml *list,
                             struct imported_crate *crate);
 
-/* With the plugins' tokens for keys and openings as ours, and without lines that state a chance. */
+/*
+ * Reads lore, converting the plugins' tokens for keys and openings to ours, and dropping lines that
+ * state a chance.
+ */
 struct lw_texts carry_lore(struct importer *importer, const struct lw_yaml *node, const char *path);

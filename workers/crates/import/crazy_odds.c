@@ -1,4 +1,7 @@
-/* Where nothing passes the plugin rolls again, so each draw ends by scaling the chances to 1. */
+/*
+ * If no entry passes its roll, CrazyCrates rolls again. So each function ends by scaling the
+ * chances to add up to 1.
+ */
 #include "workers/crates/import/crazy_odds.h"
 
 #include <string.h>

@@ -33,5 +33,8 @@ void excellent_set_global_limit(struct importer *importer, const struct lw_yaml 
 /* Has the crate need the plugin's own permission node. */
 void excellent_require_permission(struct importer *importer, struct imported_crate *crate);
 
-/* A cooldown that ends at midnight, in seconds. It never comes round sooner than the plugin's. */
+/*
+ * The length in seconds that replaces a cooldown which ends at midnight: 24 hours, so that it never
+ * ends sooner than the plugin's.
+ */
 int64_t excellent_daily_cooldown(struct importer *importer, const struct lw_yaml *node);

@@ -26,7 +26,10 @@ struct imported_reward {
     struct lw_texts lore;
     struct imported_action *actions;
     size_t action_count;
-    size_t opening_action_count; /* The last so many are the opening's, which no milestone pays. */
+    /*
+     * This many actions at the end belong to the opening itself, so a milestone does not pay them.
+     */
+    size_t opening_action_count;
     int64_t win_limit;
     int64_t cooldown_seconds;
     int64_t global_win_limit;
@@ -65,7 +68,10 @@ struct imported_crate {
     size_t reward_count;
     struct imported_milestone *milestones;
     size_t milestone_count;
-    /* What was not carried and changes what it pays or costs. With any, the crate is disabled. */
+    /*
+     * Settings that could not be imported and that change what the crate pays or costs. If there
+     * are any, the crate is disabled.
+     */
     struct lw_texts faults;
     const char *text; /* Our file. */
 };
