@@ -19,7 +19,10 @@ bool event_concerns(const AuditEvent *event, const char *player);
 /* It was asked for in that realm, or it moves a balance or a delivery of that realm. */
 bool event_is_in_realm(const AuditEvent *event, const char *realm);
 
-/* For an event in that realm: the balance is not another realm's. A NULL realm takes all. */
+/*
+ * For an event in that realm: true unless the movement's balance belongs to another realm. A NULL
+ * realm matches every movement.
+ */
 bool event_movement_is_in_realm(const Movement *movement, const char *realm);
 
 /* It opens that crate, or changes anything that belongs to it, such as keys. */
@@ -32,8 +35,8 @@ bool event_is_grant(const AuditEvent *event);
 enum lw_command_kind event_command_kind(const AuditEvent *event);
 
 /*
- * Staff or a shop caused it, and not play: a give, a take, an import, a season's reset. The actor
- * does not tell, since a game server may name the player there.
+ * Whether staff or a shop caused the event, rather than gameplay: a give, a take, an import, a
+ * season's reset. The actor field cannot show this, since a game server may put the player there.
  */
 bool event_is_adjustment(const AuditEvent *event);
 

@@ -29,7 +29,7 @@ enum {
     INDEX_EPOCH_BITS = 20,
     /* Each copy starts with its checksum, which is odd, or with one of the two marks. */
     INDEX_CHECKSUM_BYTES = 8,
-    INDEX_MARK_MENTION = 0, /* The event mentions someone who was erased, but is another's. */
+    INDEX_MARK_MENTION = 0, /* Someone else's event that mentions an erased player. */
     INDEX_MARK_ERASED = 2,
     INDEX_NAME_START_LETTERS = 3,
 };

@@ -11,7 +11,10 @@ struct index_source {
     int32_t partition;
     int64_t first_offset; /* Kafka no longer has what is below it. */
     int64_t next_offset;
-    /* The last record indexed, or -1. Reading it again proves that the log is still the same. */
+    /*
+     * The offset of the last record indexed, or -1. Reading that record again proves that the topic
+     * has not been recreated.
+     */
     int64_t last_offset;
     int64_t last_checksum;
     int64_t first_at_ms; /* Of its oldest event that has not expired, or 0. */

@@ -1,4 +1,4 @@
-/* Keeps the index level with the audit topics. One thread uses it at a time. */
+/* Keeps the index up to date with the audit topics. One thread uses it at a time. */
 #pragma once
 
 #include <stdatomic.h>

@@ -43,7 +43,7 @@ bool snapshot_close(struct snapshot *snapshot, struct lw_error *error);
 const struct lw_settings *store_settings(const struct audit_store *store);
 bool store_has_index(const struct audit_store *store);
 
-/* Where the file is, and the salt that it had when it was last level with the log. */
+/* The index file's path, and the salt that it had when it was last up to date with the log. */
 struct store_file {
     char path[PATH_MAX];
     uint8_t salt[INDEX_SALT_BYTES];

@@ -8,7 +8,10 @@
 
 enum {
     AUDIT_PROGRESS_EVERY_EVENTS = 1000000,
-    /* Kafka finds records by its own timestamps, which another clock wrote than the event's. */
+    /*
+     * Kafka finds records by its own timestamps, which come from a different clock than the event's
+     * time.
+     */
     AUDIT_CLOCK_SLACK_MS = 60 * 60 * 1000,
 };
 

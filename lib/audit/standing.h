@@ -1,4 +1,4 @@
-/* The answer that a trace comes to: where each of its deliveries, cases and items stands. */
+/* A trace's conclusion: the current state of each of its deliveries, cases and items. */
 #pragma once
 
 #include <jansson.h>

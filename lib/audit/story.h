@@ -21,6 +21,6 @@ void story_sort(struct story *story);
 
 void story_deinit(struct story *story);
 
-/* A shallow copy of the event, without what goes to other subjects than these. */
+/* A shallow copy of the event, keeping only the parts that concern these subjects. */
 AuditEvent *story_narrow(struct lw_arena *arena, const AuditEvent *event,
                          const struct lw_map *subjects);

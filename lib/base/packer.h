@@ -14,7 +14,7 @@ enum {
     PREFIX_MAX_BYTES = 16
 };
 
-/* Copying these into each field's code would multiply the build's time, for little. */
+/* Not inlined: a copy in each field's code would multiply the build time, for little gain. */
 #define LW_SHARED __attribute__((noinline, unused)) static
 
 /* Each function takes the start of what is written so far, and returns the new one, or NULL. */
@@ -211,7 +211,7 @@ static inline uint8_t *put_field(const uint8_t *floor, uint8_t *at, const Protob
     if ((field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) != 0) {
         if (*(const uint32_t *)quantifier != field->id)
             return at;
-        /* Whether an empty one is written depends on where it points. */
+        /* Whether protobuf-c writes an empty string depends on the string's address. */
         if (field->type == PROTOBUF_C_TYPE_STRING && is_zero(field->type, member))
             return NULL;
         return put_value(floor, at, field, member);

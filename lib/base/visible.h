@@ -1,7 +1,8 @@
 /*
- * Text from players, servers and files, made safe to show. A character that would end the line,
- * steer a terminal, turn the text round or not be seen is written as JSON would escape it: \n,
- * \u202e. A byte that is not UTF-8 is written \xff. All other text, in any script, is unchanged.
+ * Makes text from players, servers and files safe to show. A character that would end the line,
+ * control a terminal, reverse the text's direction or be invisible is written as JSON would escape
+ * it: \n, \u202e. A byte that is not UTF-8 is written \xff. All other text, in any script, is
+ * unchanged.
  */
 #pragma once
 

@@ -21,7 +21,7 @@ struct cli_call {
     bool wants_json;
     json_t *json; /* The object that --json prints when the verb returns, even after a failure. */
     int status;
-    bool ended; /* A step has said all that there is to say, so the verb's false is no failure. */
+    bool ended; /* The verb ended early with its output complete, so false is not a failure. */
 
     struct lw_map values; /* By the name of an argument or a flag: struct lw_names. */
     const struct cli_table *table;

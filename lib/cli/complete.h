@@ -1,4 +1,7 @@
-/* Completion. A shell's script only passes the line here, so it never falls behind the table. */
+/*
+ * Shell completion. The shell's script only passes the command line to this code, so it always
+ * matches the table of verbs.
+ */
 #pragma once
 
 #include "cli/call.h"

@@ -35,7 +35,7 @@ enum {
 
 struct cli_call;
 
-/* How far a verb goes. It takes the shared flags (cli/flags.c) that have an effect there. */
+/* What a verb accesses or changes. This decides which shared flags (cli/flags.c) it takes. */
 enum cli_reach {
     CLI_OFFLINE,      /* Reads only its arguments. */
     CLI_READS_CONFIG, /* Reads the config folder: --config. */
@@ -65,7 +65,7 @@ struct cli_flag {
     {                                                                              \
         "--realm", "REALM", .help = "whose balances, if realms keep them separate" \
     }
-/* For a verb whose reach does not give it the shared one. */
+/* For a verb whose cli_reach does not give it the shared flag. */
 #define CLI_DRY_RUN_FLAG                                                            \
     {                                                                               \
         "--dry-run", NULL, "check it and say what would happen, but change nothing" \
@@ -81,7 +81,7 @@ struct cli_verb {
     enum cli_reach reach;
     /* Optional. The ledger that its CLI_REALM_FLAG is about, as realms.yml names it: "skills". */
     const char *ledger;
-    /* Optional. How the flags of the further settings that it reads begin: "--topics-". */
+    /* Optional. The flag prefixes of any further settings that the verb reads: "--topics-". */
     const char *settings[CLI_SETTINGS_MAX];
     bool streams; /* It writes its own output to call->out, whatever --json says. */
     /* False ends with the status that a cli_ function set, or else with 1. */

@@ -9,8 +9,9 @@
 #define LW_DEBTORS_INDEX "$debtors"
 #define LW_DRAWS_INDEX "$draws" /* Rows with a pending draw, oldest dice period first. */
 /*
- * An erased row that recorded a payment leaves a mark, so that the payment is not made again. The
- * mark has no content, and its name is a hash of the row's. No import's source starts with "#".
+ * An erased row that recorded a payment leaves a marker row, so that the payment is not made again.
+ * The marker has no content, and its name is a hash of the erased row's name. No import's source
+ * starts with "#".
  */
 #define LW_ERASED_MARK_PREFIX "$import/#"
 
@@ -26,7 +27,7 @@ lw_verdict lw_admin_begin_change(struct lw_decision *decision, const char *reaso
 lw_verdict lw_admin_ledger(struct lw_decision *decision, const char *name,
                            const struct lw_ledger **ledger);
 
-/* Tells the worker, if the decision has moved a balance or a realm's rows. */
+/* Calls the worker's `adjusted` hook, if the decision has moved a balance or a realm's rows. */
 void lw_admin_adjusted(struct lw_decision *decision);
 
 /* ledger.c. These set the balance or the debt with that ledger, id and realm, whatever the policy.
@@ -99,7 +100,10 @@ lw_rule lw_admin_get_partition, lw_admin_set_pause;
 lw_rule lw_admin_start_season;
 /* A ranked ledger's index in a realm. Each reset starts a new one, so that it is empty at once. */
 const char *lw_season_index(struct lw_work *work, const char *ledger, const char *realm);
-/* The season that started while this payout was on its way and resets its balance, or NULL. */
+/*
+ * The season that started while this payout was in flight between workers and that resets its
+ * balance, or NULL.
+ */
 const Season *lw_season_overtaking(struct lw_work *work, const Balance *balance);
 
 /* catch_up.c */

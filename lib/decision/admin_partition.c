@@ -1,4 +1,4 @@
-/* The row that holds for a whole partition, and the pause in it. */
+/* The row with a whole partition's state, and pausing, which is stored in it. */
 #include "decision/admin.h"
 
 static void note_format(struct lw_shard *shard, const PartitionState *state)

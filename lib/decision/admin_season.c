@@ -1,6 +1,7 @@
 /*
- * A season starts as one entry in its partition's row, so it takes effect at one point however many
- * subjects there are. Each subject is reset when it is next looked at, and a sweep looks at all.
+ * A season starts as one entry in its partition's row, so it takes effect atomically however many
+ * subjects there are. Each subject is reset when it is next loaded, and a background sweep loads
+ * them all.
  */
 #include "base/checked.h"
 #include "decision/admin.h"

@@ -1,6 +1,6 @@
 /*
- * Undoes a change of balances by applying its opposite, so what happened since stays. It shares its
- * record with revocations, so an order is taken back once by either.
+ * Undoes a change of balances by applying its opposite, so later changes are kept. Undos and
+ * revocations share one record, so an order is taken back only once by either.
  */
 #include "base/checked.h"
 #include "decision/admin.h"

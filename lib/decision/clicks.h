@@ -1,10 +1,10 @@
 /*
- * Free clicks: requests that a player can repeat for nothing. Private to lib/decision.
+ * Free clicks: requests that cost the player nothing to repeat. Private to lib/decision.
  *
  * A click is a refused request with no stake, or a command marked `free_click` that moved no value.
- * Its receipt lasts a minute. Then all that remains is one row for the subject, which says for each
- * server and command how late the expired clicks were issued. A request that is no later may be a
- * copy of one, so it is refused as too old.
+ * Its receipt lasts a minute. After that, one row for the subject records the latest issue time of
+ * the expired clicks, for each server and command. A request issued at or before that time may be a
+ * copy of one of them, so it is refused as too old.
  */
 #pragma once
 
@@ -15,7 +15,7 @@
 /* Returns the click to record in the receipt, or NULL if the request was not a free click. */
 Click *lw_click_of(const struct lw_work *work);
 
-/* The same for a request that is taken to be one. */
+/* The same, without checking that the request is a free click. */
 Click *lw_click_new(const struct lw_work *work);
 
 bool lw_click_may_be_forgotten(struct lw_work *work);

@@ -34,7 +34,10 @@ struct lw_decision {
     const Stake *stake;           /* NULL if there is none. See game/stake.h. */
     const ProtobufCMessage *body; /* NULL in a wake-up. */
     int64_t now_ms;
-    /* Count leases and time-outs from this, so that a backlog does not expire them at birth. */
+    /*
+     * Count leases and time-outs from this time, so that they have not already expired when a
+     * backlog delays the decision.
+     */
     int64_t published_ms;
     AuditEvent *audit; /* Being written. Its sequence is this decision's. */
 
@@ -84,7 +87,10 @@ struct lw_order lw_order_of(const Header *header);
 void lw_send_order(struct lw_decision *decision, const struct lw_contract *to, const char *subject,
                    const void *body, struct lw_order order);
 
-/* For a rule that only forwards a grant: a repeat of its lines matches whatever their amounts. */
+/*
+ * For a rule that only forwards a grant: the receipt omits the lines' amounts, so a repeat matches
+ * it even if its amounts differ.
+ */
 void lw_leave_terms_open(struct lw_decision *decision);
 
 /* lw_send to each partition of this worker, for a command of LW_SUBJECT_PARTITION. */

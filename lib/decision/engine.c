@@ -1,9 +1,9 @@
 /*
- * The way of one record:
+ * How a record is handled:
  *
  *     tick ----------------------------> wake-ups
  *     not a command that can be refused -> dead letter
- *     a worker's, by its own word only -> dead letter
+ *     claims an origin, no valid seal --> dead letter
  *     decided before ------------------> its first result again
  *     may have been decided before ----> refusal; a stake becomes a case
  *     else ----------------------------> its rule; on a refusal the stake goes back

@@ -45,7 +45,9 @@ struct lw_batch {
     size_t outcome_count;
 };
 
-/* What a partition has yet to take from realms.yml. Each mask has a bit for each of lw_separable.
+/*
+ * The changes in realms.yml that a partition has yet to apply. Each mask has a bit for each of
+ * lw_separable.
  */
 struct lw_adoption {
     uint64_t file_hash; /* Of the file that this was worked out for. */

@@ -7,11 +7,11 @@
 #include "base/arena.h"
 
 struct lw_line {
-    const char *what; /* The same for every way to write it: "keys:vote". */
-    uint64_t terms;   /* How much, or a hash of that. The same line on other terms is refused. */
+    const char *what; /* The line's canonical name: "keys:vote". */
+    uint64_t terms;   /* The amount, or a hash of it. The same line with other terms is refused. */
 };
 
-/* No two are the same `what`. */
+/* Each line has a different `what`. */
 struct lw_lines {
     struct lw_line *items;
     size_t count;

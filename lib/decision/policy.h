@@ -52,7 +52,10 @@ bool lw_season_resets(const Season *season, const char *ledger, const char *id, 
  */
 const char *lw_realm_resolve(struct lw_work *work, const struct lw_ledger *ledger, bool to_change);
 
-/* Where a balance is today that was in this realm at that time. */
+/*
+ * The realm that now holds a balance which was in `realm` at `since_ms`, following later splits and
+ * merges.
+ */
 const char *lw_realm_follow(struct lw_work *work, const struct lw_ledger *ledger, const char *realm,
                             int64_t since_ms);
 

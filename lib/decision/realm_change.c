@@ -1,7 +1,7 @@
 /*
  * Splitting a ledger, merging one, and retiring a realm. Like a season, a change is one entry in
- * the partition's row. Each subject's balances move when it is next looked at, and a sweep looks at
- * all.
+ * the partition's row. Each subject's balances move when it is next loaded, and a background sweep
+ * loads them all.
  */
 #include "decision/admin.h"
 

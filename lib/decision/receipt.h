@@ -1,12 +1,13 @@
 /*
  * Receipts make a repeat harmless. Private to lib/decision.
  *
- * An id has one row. An order's row has a receipt for each request that brought new lines or was
- * refused, and those that paid are kept for ever.
+ * Each request id has one row. An order's row has a receipt for each request that brought new lines
+ * or was refused, and those that paid are kept for ever.
  *
- * A request that cannot be judged leaves none, since its id may be another's. If it has a stake, it
- * leaves a doubt instead: a receipt under its id and its fingerprint that never expires, so that it
- * opens one case however often it is resent.
+ * If the worker cannot tell whether a request is a repeat, it writes no receipt, since the id may
+ * belong to another request. If that request has a stake, it writes a "doubt" instead: a receipt
+ * under the id and the fingerprint that never expires, so that the request opens only one case
+ * however often it is resent.
  */
 #pragma once
 

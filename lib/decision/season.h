@@ -1,6 +1,7 @@
 /*
- * For what a rule keeps or sends outside the balances, such as a draw or a transfer. The rule notes
- * the season with it, and asks later whether that season's balances are gone.
+ * Seasons, for value that a rule keeps or sends outside the balances, such as a draw or a transfer.
+ * The rule stores the season's number with the value, and asks later whether a newer season has
+ * reset that balance.
  */
 #pragma once
 

@@ -1,4 +1,7 @@
-/* The engine asserts all this when it reads a row. Checked at restore, it is a message instead. */
+/*
+ * These are the conditions that the engine asserts when it reads a row. Checking them during a
+ * restore gives an error message instead of an abort.
+ */
 #include "decision/stored.h"
 
 #include "decision/receipt.h"

@@ -1,4 +1,7 @@
-/* One partition's rows as a batch sees them: what is stored, under the batch's own changes. */
+/*
+ * One partition's rows as a batch sees them: the stored rows, overlaid with the batch's own
+ * changes.
+ */
 #pragma once
 
 #include <setjmp.h>

@@ -1,4 +1,7 @@
-/* Reads a custom item. The plugin runs with a bad field, so all but a bad consumable only warn. */
+/*
+ * Reads a custom item. EliteMobs tolerates a bad field, so every fault is only a warning, except in
+ * a consumable.
+ */
 #include "elitemobs/item_file.h"
 
 #include "base/checked.h"

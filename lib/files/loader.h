@@ -1,9 +1,10 @@
 /*
- * What a worker's `const void *load(struct lw_loader *)` reads its config through.
+ * The interface through which a worker's `const void *load(struct lw_loader *)` reads its config.
  *
  * A path starts with its subsystem: "EliteMobs/customitems", "yRankup/fragments.yml", "crates",
- * "skills.yml". If the user's folder has that subsystem, every path in it is theirs; if not, ours.
- * So a server's plugins/ folder is a config folder. So is its EliteMobs, yRankup or crates folder.
+ * "skills.yml". If the user's folder has that subsystem, all of its paths are read from there, and
+ * otherwise from the built-in defaults. So a server's plugins/ folder works as a config folder, and
+ * so does its EliteMobs, yRankup or crates folder.
  */
 #pragma once
 

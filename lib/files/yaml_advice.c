@@ -1,4 +1,4 @@
-/* libyaml names what its scanner saw. This says what the author probably did. */
+/* Turns libyaml's errors, which say what its scanner saw, into the author's likely mistake. */
 #include "files/yaml_internal.h"
 
 #define NO_BREAK_SPACE "\xC2\xA0"

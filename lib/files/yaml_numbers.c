@@ -1,4 +1,4 @@
-/* The getters for numbers. A spelling that has two meanings is never settled in silence. */
+/* The getters for numbers. An ambiguous spelling is always reported. */
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>

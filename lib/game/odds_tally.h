@@ -42,7 +42,7 @@ struct lw_odds_sample *lw_odds_samples(struct lw_arena *arena, const Roll *roll,
 void lw_odds_add_roll(struct lw_arena *arena, struct lw_arena *scratch, struct lw_odds_table *table,
                       const char *worker, const Roll *roll);
 
-/* How far from the expected count fair dice stray with no more than that chance. */
+/* The margin around the expected count that fair dice exceed with at most that chance. */
 double lw_odds_margin(const struct lw_odds_tally *tally, double chance);
 
 /* Fair dice would do this less than once in a billion logs. */

@@ -1,4 +1,4 @@
-/* The custody of goods: their flows in the audit event, and their way to the mailbox. */
+/* Records a decision's flows of goods in the audit event, and sends deliveries to the mailbox. */
 #include "game/settlement.h"
 
 #include "decision/input.h"

@@ -1,4 +1,4 @@
-/* A rule's moves with the stake and with what it holds. */
+/* The functions with which a rule consumes, holds and releases a stake, and delivers goods. */
 #include "game/stake.h"
 
 #include "game/settlement.h"

@@ -12,7 +12,9 @@
 /* Parses an object of limited depth, without duplicate keys. The caller owns it. */
 json_t *lw_fields_parse(struct lw_call *call, struct lw_bytes text);
 
-/* Fails unless it is an object, and `known`, which spaces separate, lists each of its keys. */
+/*
+ * Fails unless the value is an object and each of its keys is in the space-separated list `known`.
+ */
 bool lw_fields_known(struct lw_call *call, const json_t *object, const char *known);
 
 bool lw_field_has(const json_t *object, const char *key);

@@ -7,7 +7,9 @@
 #include "operations/ask.h"
 
 enum {
-    /* A desk trusts the mailbox's word on a token for this long, counted from when it asked. */
+    /*
+     * A desk caches the mailbox's answer about a token for this long, counted from when it asked.
+     */
     LW_TOKEN_LEASE_MS = 1000
 };
 

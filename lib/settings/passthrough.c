@@ -1,4 +1,7 @@
-/* Keeps librdkafka's secrets in files, and the properties that our promises rest on as they are. */
+/*
+ * Makes sure that librdkafka's secrets come from files, and that users cannot change the properties
+ * that our guarantees depend on.
+ */
 #include "settings/passthrough.h"
 
 #include "base/text.h"

@@ -1,7 +1,7 @@
 /*
- * The mailbox says whose a secret is, and its word is trusted for LW_TOKEN_LEASE_MS. Whoever
- * revokes a token waits that long, so the token is then refused by every desk. Halfway through a
- * lease one request renews it, and the others do not wait.
+ * The mailbox says which token a secret belongs to, and the desk caches that answer for
+ * LW_TOKEN_LEASE_MS. Revoking a token waits that long, so every desk then refuses it. Halfway
+ * through a lease one request renews it, and other requests do not wait for that.
  */
 #include "tools/desk/credentials.h"
 

@@ -18,5 +18,8 @@ bool desk_identify_by(struct desk_request *request, const char *secret);
 /* Makes this desk ask the mailbox again about that secret. */
 void desk_credentials_forget(struct desk_request *request, const char *secret);
 
-/* It follows from the cookie, which no other site can read, so any desk can check it. */
+/*
+ * The token is derived from the session cookie, which no other site can read, so any desk can check
+ * it.
+ */
 const char *desk_csrf_token(struct lw_arena *arena, const char *cookie);

@@ -4,9 +4,10 @@
 #include "tools/desk/desk.h"
 
 enum desk_rate {
-    DESK_RATE_ORDERS,    /* For each token. */
-    DESK_RATE_STAFF,     /* For each token. */
-    DESK_RATE_STRANGERS, /* For each address: what asks the cluster before the sender is known. */
+    DESK_RATE_ORDERS, /* For each token. */
+    DESK_RATE_STAFF,  /* For each token. */
+    /* For each address: requests that query the cluster before the sender is authenticated. */
+    DESK_RATE_STRANGERS,
     DESK_RATE_COUNT,
 };
 

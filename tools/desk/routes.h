@@ -7,7 +7,9 @@
 enum {
     DESK_FOR_SHOPS = 1 << 0, /* It has the higher rate limit. */
     DESK_RAW_BODY = 1 << 1,  /* The handler parses the body, once it has checked its signature. */
-    /* It still answers a caller whom the mailbox has confirmed before, while the mailbox is down.
+    /*
+     * While the mailbox is down, the route still answers a caller whom the mailbox confirmed
+     * earlier.
      */
     DESK_IN_OUTAGE = 1 << 2,
 };

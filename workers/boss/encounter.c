@@ -1,4 +1,4 @@
-/* Opening an encounter, and telling its servers what became of it. */
+/* Loads an encounter for a rule, and tells its servers what changed. */
 #include "workers/boss/encounter.h"
 
 #include <inttypes.h>

@@ -54,7 +54,7 @@ void encounter_note(struct encounter *encounter, EncounterChange change);
 /* Stores the encounter, answers the sender, and tells the other servers of any change. */
 void encounter_publish(struct encounter *encounter);
 
-/* Tells one server of the change. Those that the encounter has need no call. */
+/* Tells one more server of the change. The encounter's own servers are told without this call. */
 void encounter_tell(const struct encounter *encounter, const char *server);
 
 lw_verdict encounter_check_location(struct lw_decision *decision, const BossLocation *location);
@@ -82,7 +82,7 @@ void encounter_respawn(struct encounter *encounter);
 /* Adds the server, or renews its lease. It becomes the host if there is none. */
 lw_verdict encounter_admit(struct encounter *encounter, const char *server);
 
-/* Refuses a sender from a realm that the boss is not limited to. */
+/* Refuses a sender whose realm is not one of those that the boss is limited to. */
 lw_verdict encounter_check_realm(const struct encounter *encounter);
 /* encounter_admit for the sender, whose command says whether it takes orders. */
 lw_verdict encounter_admit_sender(struct encounter *encounter, bool takes_orders);
@@ -111,7 +111,10 @@ bool place_yield(struct encounter *encounter);
 /* Gives the boss that phase's body, and orders its spawn routine but for the blocks. */
 void phase_enter(struct encounter *encounter, uint32_t number, const EncounterPhaseRow *phase);
 
-/* To the next phase: now, or once the host reports the destination. No player's hit is NULL. */
+/*
+ * Switches to the next phase: now, or once the host reports the destination. `hit` is NULL if no
+ * player dealt it.
+ */
 void phase_switch(struct encounter *encounter, EncounterDamagerRow *hit);
 
 /* From a later phase to phase 1, where it spawned. It is no defeat, so no blocks change. */

@@ -1,4 +1,7 @@
-/* Loot: every entry rolls for every damager. Special loot and class loot need a share. */
+/*
+ * Loot: every entry rolls for every damager. Special loot and class loot need a minimum share of
+ * the damage.
+ */
 #include "workers/boss/payday.h"
 
 #include "decision/roll.h"

@@ -1,10 +1,11 @@
 /*
- * A regional boss's cooldown belongs to its place: its realm, its file and the block at which it
- * spawns. Encounters are in any partition, so each lists itself in an index that is named for its
- * place, and a spawn reads that index everywhere.
+ * A regional boss's cooldown belongs to its "place": its realm, its file and the block at which it
+ * spawns. An encounter may be in any partition, so each adds itself to an index that is named for
+ * its place, and a spawn reads that index in all partitions.
  *
- * That read may be a moment behind, so two spawns at once can both succeed. The later one yields
- * when it next looks, which is at the latest before its death would pay.
+ * That read may be a moment behind, so two simultaneous spawns can both succeed. The later
+ * encounter ends itself when it next checks the index, at the latest just before its death would
+ * pay loot.
  */
 #include <math.h>
 

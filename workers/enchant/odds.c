@@ -1,4 +1,7 @@
-/* The plugin's formulas, in its order of operations: exact decimals would give other odds. */
+/*
+ * EliteMobs' formulas, in its order of floating-point operations. Exact decimals would give
+ * different odds.
+ */
 #include "workers/enchant/odds.h"
 
 #include "base/assert.h"

@@ -1,7 +1,7 @@
 /*
- * Which of the items that a server lists a skill may copy. A player can put things of their own
- * among a mob's drops or on a hook, so only what the source's loot table can drop counts, and only
- * as much of it.
+ * Decides which of the items that a server lists a skill may copy. A player can add their own items
+ * to a mob's drops or to a fishing hook, so a skill copies only what the source's loot table can
+ * drop, and no more than it can drop.
  */
 #include "base/checked.h"
 #include "game/goods.h"

@@ -1,6 +1,6 @@
 /*
- * Audit events and dead letters that were read before the capture began all belong to its cut.
- * Of those that come later, the cut's rows and offsets tell which do.
+ * Audit events and dead letters that were read before the capture began all belong in the backup.
+ * For later ones, the rows and offsets at the cut (see cut.h) decide whether they do.
  */
 #include "operations/backup/backup.h"
 

@@ -1,4 +1,7 @@
-/* Undoing a decision undoes what it sent, so the search repeats until nothing more moves. */
+/*
+ * Moving one partition's cut back excludes the commands that it sent, which may move others back.
+ * So the search repeats until nothing changes.
+ */
 #include "operations/backup/cut.h"
 
 static void find_limits(struct cut *cut)

@@ -1,10 +1,11 @@
 /*
- * Chooses one progress record in each state partition, such that no partition has decided a command
- * that its sender sends only after its own chosen record. It does no I/O.
+ * Chooses a consistent cut: one progress record ("step") in each state partition, such that no
+ * partition has decided a command that was sent after the sender's own chosen step. It does no I/O.
  *
- * Such a cut exists for every instant: the transactions that had committed by then. So if all
- * transactions up to each partition's first step committed before any step after the chosen ones
- * was written, going back from the chosen steps ends at the first ones at the latest.
+ * Such a cut exists for every instant: the transactions that had committed by then. So the backward
+ * search from the chosen steps stops at the first steps at the latest, provided that every
+ * transaction up to each partition's first step committed before any step after the chosen ones was
+ * written.
  */
 #pragma once
 

@@ -1,7 +1,7 @@
 /*
- * A subject's rows go where its key now leads. A partition's own subject, "$p<n>", has two sorts of
- * row: its counters and receipts, which stay with that subject, and rows that hold for all players,
- * such as seasons and pauses, which every new partition gets.
+ * A subject's rows go to the partition that its key hashes to under the new count. A partition's
+ * own subject, "$p<n>", has two kinds of row. Its counters and receipts stay with that subject.
+ * Rows that apply to all players, such as seasons and pauses, are copied to every new partition.
  */
 #include "operations/backup/layout.h"
 

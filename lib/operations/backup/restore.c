@@ -1,6 +1,6 @@
 /*
- * A restore writes only where each partition holds the start of what it would write, so it never
- * mixes with another cluster's records, and goes on from where an earlier run was cut short.
+ * A restore writes only if each partition's existing records are a prefix of what it would write.
+ * So it never mixes with another cluster's records, and it resumes an interrupted run.
  */
 #include <errno.h>
 #include <inttypes.h>

@@ -14,7 +14,7 @@ struct lw_season_loss {
 struct lw_season_at_worker {
     const char *worker;
     const Season *season; /* It has a start time only if it had started before this call. */
-    uint64_t swept;       /* The players whom the sweep reset, and no command of their own. */
+    uint64_t swept; /* Players reset by the background sweep, and not by a command of their own. */
     struct lw_season_loss *losses; /* Only in a dry run. */
     size_t loss_count;
 };

@@ -1,5 +1,4 @@
-/* Tells each partition of a worker that its topics are as they should be, and waits until it knows.
- */
+/* Tells each partition of a worker to accept its recreated topics, and waits until it has. */
 #include "operations/cluster/accept.h"
 
 #include "base/clock.h"

@@ -25,7 +25,10 @@ struct checkup {
 void checkup_report(struct checkup *checkup, enum checkup_level level, const char *check,
                     const char *mend, const char *format, ...) LW_PRINTF(5, 6);
 
-/* Reports a clock that is that far ahead of this machine's, unless it is close. True if it is. */
+/*
+ * Reports a clock that is `ahead_ms` ahead of this machine's, unless the difference is small.
+ * Returns true if it is small.
+ */
 bool checkup_clock(struct checkup *checkup, const char *whose, int64_t ahead_ms);
 
 /* In this order, since each uses what the earlier ones found. */

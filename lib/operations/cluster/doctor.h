@@ -29,6 +29,9 @@ struct lw_doctor_report {
     size_t counts[CHECKUP_FAULT + 1]; /* By level. */
 };
 
-/* Trouble in the cluster is a finding, and no failure. It takes a few tenths of a second. */
+/*
+ * A problem in the cluster is reported as a finding, and does not fail the call. It takes a few
+ * tenths of a second.
+ */
 bool lw_doctor(struct lw_call *call, struct lw_doctor_request request,
                struct lw_doctor_report *report);

@@ -1,6 +1,6 @@
 /*
- * A worker's instances. Kafka knows who holds partitions, and Redis has what each says of itself.
- * Either alone would miss one that is cut off from it.
+ * A worker's instances. Kafka knows which hold partitions, and Redis has each one's status record
+ * ("card"). Either source alone would miss an instance that is cut off from it.
  */
 #pragma once
 

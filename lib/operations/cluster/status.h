@@ -30,5 +30,8 @@ struct lw_status {
     struct lw_names problems; /* Sentences. None means that all is well. */
 };
 
-/* With no names, every worker. An outage is one of the problems, and no failure. */
+/*
+ * With no names, it reports on every worker. An outage is listed in `problems`, and does not fail
+ * the call.
+ */
 bool lw_status(struct lw_call *call, struct lw_names workers, struct lw_status *status);

@@ -1,4 +1,4 @@
-/* Asks what a worker asks in runtime/identity.c and runtime/witness.c, whether or not one runs. */
+/* Runs the checks of runtime/identity.c and runtime/witness.c, even if no worker is running. */
 #include "operations/cluster/topic_history.h"
 
 #include "base/checked.h"

@@ -1,23 +1,23 @@
-/* Whether a worker's topics are still the ones that its progress records speak of. */
+/* Whether a worker's topics have been recreated since its progress records were written. */
 #pragma once
 
 #include "kafka/recorded.h"
 
 enum history_fate {
     HISTORY_SAME,
-    HISTORY_UNNOTICED, /* Made again, and the worker has not come upon that. */
+    HISTORY_UNNOTICED, /* Recreated, and the worker has not detected it yet. */
     HISTORY_NOTICED,   /* Made again. The worker has gone on, and no operator has accepted it. */
 };
 
 struct history {
     const char *worker;
     const char *topics[LW_TOPIC_STATE + 1];
-    enum history_fate fates[LW_TOPIC_STATE + 1]; /* A state topic is never more than unnoticed. */
+    enum history_fate fates[LW_TOPIC_STATE + 1]; /* A state topic is never HISTORY_NOTICED. */
     struct lw_last_progress *partitions;
     int32_t partition_count;
 };
 
-/* It takes no stale broker's word. What it gives lives in the arena. */
+/* It never trusts a stale leader. The result lives in the arena. */
 bool history_read(struct lw_arena *arena, rd_kafka_t *kafka, const struct lw_settings *settings,
                   const char *worker, struct history *history, struct lw_error *error);
 

@@ -1,4 +1,4 @@
-/* An export is on record as an import of nothing, whose receipt lasts for ever. */
+/* An export is recorded as an empty import, whose receipt lasts for ever. */
 #include "operations/import/exported.h"
 
 #include <inttypes.h>

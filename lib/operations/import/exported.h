@@ -1,6 +1,6 @@
 /*
- * A cluster knows its own exports by their rows, in any order, format or file. Importing one would
- * add every balance to itself.
+ * A cluster recognises its own exports by a hash of their rows, whatever the order, format or file
+ * name. Importing one would double every balance.
  */
 #pragma once
 

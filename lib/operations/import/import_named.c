@@ -1,6 +1,7 @@
 /*
- * Rows by name. Each is a line of an order that is named after the source and the name. So a later
- * run finds what became of it: that it waited for the first join, or whose the name was then.
+ * Rows that give a player's name. Each is a line of an order whose id comes from the source and the
+ * name. A later run can therefore find out whether the row waited for the player's first join, or
+ * which player had the name then.
  */
 #include "game/name.h"
 #include "game/player.h"

@@ -35,7 +35,7 @@ struct import {
 
     /* Of the latest pass, like the result's totals. */
     uint64_t rows_adding;
-    uint64_t rows_doubling;  /* Of those, the ones that add just what the player has. */
+    uint64_t rows_doubling;  /* Of those, the ones whose amount equals the player's balance. */
     uint64_t rows_kept;      /* Whose amount an earlier run of the source brought. */
     uint64_t rows_corrected; /* For which an earlier run brought another amount. */
     uint64_t rows_new;       /* With an amount, where no earlier run brought any. */

@@ -1,4 +1,6 @@
-/* The log has an item whole in two places: where it was staked, and where it was deposited. */
+/*
+ * The log has an item's full data in two places: where it was staked, and where it was deposited.
+ */
 #include "operations/mailbox/recorded.h"
 
 #include "audit/event.h"

@@ -4,7 +4,10 @@
 #include "operations/balances/revoke.h"
 #include "operations/orders/order.h"
 
-/* If the audit log lacks a new order, its event is still on its way. An old one's has expired. */
+/*
+ * Whether the order is recent. If the audit log lacks a recent order, its event has not arrived
+ * yet. If it lacks an old one, the event has expired.
+ */
 bool lw_order_is_new(const OrderRecord *record);
 
 /* {"id", "state": "accepted|waiting|refunded", "repeated"}, for an order that has been placed. */

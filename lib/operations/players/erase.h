@@ -4,7 +4,7 @@
 #include "operations/call.h"
 
 struct lw_erased {
-    /* One is NULL: the player's UUID, or else the subject of a name that nobody has. */
+    /* Exactly one is set: the player's UUID, or the subject of a name that no player has. */
     const char *player;
     const char *name;
     uint64_t rows, balances, debts, deliveries, waiting_grants, earlier_marks;

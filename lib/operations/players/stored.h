@@ -27,7 +27,7 @@ struct mentioning_subject {
 };
 
 struct lw_stored {
-    /* One is NULL: the player's UUID, or else the subject of a name that nobody has. */
+    /* Exactly one is set: the player's UUID, or the subject of a name that no player has. */
     const char *player;
     const char *name;
 

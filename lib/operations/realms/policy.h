@@ -46,6 +46,6 @@ bool lw_realm_policy_require(struct lw_call *call, const struct lw_realm_policy 
 /* Fails the call as a worker would refuse the realm, with that sentence. Returns false. */
 bool lw_fail_unknown_realm(struct lw_call *call, const char *message);
 
-/* One sentence for each difference from realms.yml, with the verb that ends it. */
+/* One sentence for each difference from realms.yml, naming the CLI verb that resolves it. */
 struct lw_names lw_realm_policy_differences(struct lw_arena *arena,
                                             const struct lw_realm_policy *policy);
