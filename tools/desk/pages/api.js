@@ -25,6 +25,14 @@ export function outcomeUnknown(error) {
 }
 
 /**
+ * Whether the desk refused the caller before it looked at the request.
+ * @param {unknown} error
+ */
+export function turnedAway(error) {
+  return error instanceof ApiError && [401, 403, 429].includes(error.status);
+}
+
+/**
  * The fields that have a value, as "?a=1&b=2" or "".
  * @param {Record<string, string | null | undefined>} fields
  */

@@ -1,9 +1,9 @@
 // The three steps of every change: a form with a reason, the server's preview, and the outcome.
 /** @import { Child } from './dom.js' */
 /** @import { Values } from './forms.js' */
-import { outcomeUnknown } from './api.js';
+import { outcomeUnknown, turnedAway } from './api.js';
 import { button, el, fill } from './dom.js';
-import { closeButton, field, form, input, modal } from './forms.js';
+import { closeButton, field, form, input, isBusy, modal } from './forms.js';
 import { refreshAfterChange } from './loading.js';
 import { me, post } from './session.js';
 import { bullets, code, meta, muted, notice, traceLink } from './widgets.js';
@@ -17,16 +17,22 @@ import { bullets, code, meta, muted, notice, traceLink } from './widgets.js';
  */
 
 /**
- * Remembers the id of a change from when it is sent until its outcome is known. Whoever enters
- * the same change meanwhile, even after a reload, sends the same id and so cannot pay twice.
+ * A change that has been previewed.
+ * @typedef {{id: string, reason: string, preview: Api['Action']}} Draft
+ */
+
+/**
+ * Keeps a change from when it is sent until its outcome is known. Whoever enters the same change
+ * meanwhile, even after a reload, sends the same id and so cannot pay twice.
  * @param {string} endpoint
  * @param {object} body
  */
 function unanswered(endpoint, body) {
   const key = `unanswered ${me().name} ${endpoint} ${JSON.stringify(body)}`;
   return {
-    id: sessionStorage.getItem(key),
-    remember: (/** @type {string} */ id) => sessionStorage.setItem(key, id),
+    /** @returns {Draft | null} */
+    read: () => JSON.parse(sessionStorage.getItem(key) ?? 'null'),
+    keep: (/** @type {Draft} */ draft) => sessionStorage.setItem(key, JSON.stringify(draft)),
     forget: () => sessionStorage.removeItem(key),
   };
 }
@@ -34,6 +40,11 @@ function unanswered(endpoint, body) {
 /** @param {Api['Action']} action */
 export function describeAction(action) {
   return [el('p', { class: 'lead' }, action.summary), bullets(action.details)];
+}
+
+/** @param {Draft} draft */
+function describeDraft({ preview, reason }) {
+  return [...describeAction(preview), muted(`Reason: ${reason}`)];
 }
 
 /** @type {Record<string, [import('./widgets.js').Tone, string]>} */
@@ -82,62 +93,63 @@ export function showOutcome(holder, action, leave) {
  */
 export function changeSteps(change, leave, cancel) {
   const holder = el('div');
-  /** @type {string} One id for all tries, until the server has said what became of it. */
-  let id = crypto.randomUUID();
-  let mayBeMade = false;
 
   /**
    * @param {object} body
-   * @param {string | undefined} reason
+   * @param {Draft} draft
    */
-  async function confirm(body, reason) {
+  async function confirm(body, draft) {
     const record = unanswered(change.endpoint, body);
-    record.remember(id);
+    const isRetry = record.read() !== null;
+    record.keep(draft);
     try {
-      const action = await post(change.endpoint, { ...body, id, reason });
+      const action = await post(change.endpoint, { ...body, id: draft.id, reason: draft.reason });
       record.forget();
       showOutcome(holder, action, leave);
     } catch (error) {
-      mayBeMade ||= outcomeUnknown(error);
-      if (!mayBeMade) {
-        record.forget();
-        // The server keeps a refusal under its id, so a mended change needs a new one.
-        id = crypto.randomUUID();
-      }
-      if (!outcomeUnknown(error)) throw error;
-      const why = error instanceof Error ? error.message : '';
-      throw new Error(`${why} Press ${change.verb} again: the change is made only once.`);
+      if (!outcomeUnknown(error) && !(isRetry && turnedAway(error))) record.forget();
+      if (isRetry || !outcomeUnknown(error)) throw error;
+      showRetry(body, draft);
     }
   }
 
+  /**
+   * There is no way back to the fields, since an edited change would be a second one.
+   * @param {object} body
+   * @param {Draft} draft
+   */
+  function showRetry(body, draft) {
+    const warning = 'This was sent and got no answer. Send it again: it is made only once.';
+    const content = [notice('warn', warning), ...describeDraft(draft)];
+    const retry = form('Send again', content, () => confirm(body, draft), leave);
+    showStep(holder, retry);
+  }
+
   /** @param {Values} values */
-  async function preview({ reason, ...values }) {
+  async function showPreview({ reason, ...values }) {
     if (!reason) throw new Error('Give a reason.');
     const body = change.body?.(values) ?? values;
-    const earlier = unanswered(change.endpoint, body).id;
-    if (earlier) [id, mayBeMade] = [earlier, true];
-    const action = await post(change.endpoint, { ...body, id, reason, preview: true });
+    const earlier = unanswered(change.endpoint, body).read();
+    if (earlier) return showRetry(body, earlier);
+    const id = crypto.randomUUID();
+    const preview = await post(change.endpoint, { ...body, id, reason, preview: true });
+    const draft = { id, reason, preview };
     const content = [
-      earlier
-        ? notice('warn', 'You sent this before and got no answer. It will be made only once.')
-        : notice('info', 'This is a preview. Nothing has changed yet.'),
-      ...describeAction(action),
-      muted(`Reason: ${reason}`),
-      action.needs_approval &&
+      notice('info', 'This is a preview. Nothing has changed yet.'),
+      ...describeDraft(draft),
+      preview.needs_approval &&
         notice('warn', 'This is above your limits, so it will wait for a second person.'),
     ];
-    const back = button('Back', () => showStep(holder, editor));
-    const verb = action.needs_approval ? 'Ask for approval' : change.verb;
-    showStep(
-      holder,
-      form(verb, content, () => confirm(body, reason), back),
-    );
+    const back = button('Back', () => isBusy(confirmation) || showStep(holder, editor));
+    const verb = preview.needs_approval ? 'Ask for approval' : change.verb;
+    const confirmation = form(verb, content, () => confirm(body, draft), back);
+    showStep(holder, confirmation);
   }
 
   const reason = field('Reason', input('reason', { required: true, autocapitalize: 'sentences' }), {
     hint: 'It goes into the audit log, with your name.',
   });
-  const editor = form('Preview', [change.fields, reason].flat(), preview, cancel);
+  const editor = form('Preview', [change.fields, reason].flat(), showPreview, cancel);
   fill(holder, editor);
   return holder;
 }
@@ -147,6 +159,8 @@ export function changeSteps(change, leave, cancel) {
  * @param {Change} change
  */
 export function openChange(title, change) {
+  // A double click on a button that first reads something would open two.
+  if (document.querySelector('dialog')) return;
   modal(title, changeSteps(change, closeButton('Close'), closeButton('Cancel')));
 }
 

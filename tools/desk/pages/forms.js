@@ -108,6 +108,11 @@ export function form(verb, content, onSubmit, otherButtons) {
   return element;
 }
 
+/** @param {HTMLFormElement} element */
+export function isBusy(element) {
+  return element.querySelector('[aria-disabled]') !== null;
+}
+
 /**
  * Opens a dialog, which is removed when it closes.
  * @param {string} title

@@ -67,8 +67,8 @@ const kinds = {
   },
   item: {
     label: 'Custom item',
-    fields: () => [
-      nameField('Item', 'item'),
+    fields: ({ items }) => [
+      nameField('Item', 'item', items),
       amount(),
       numberField('Level', 'level', { min: 0, value: 1 }),
     ],
@@ -84,7 +84,7 @@ const kinds = {
   },
   skill: {
     label: 'Skill level',
-    fields: () => [nameField('Skill', 'skill'), numberField('Level', 'level')],
+    fields: ({ skills }) => [nameField('Skill', 'skill', skills), numberField('Level', 'level')],
   },
   booster: { label: 'Booster', fields: boosterFields },
   xp: { label: 'XP', fields: () => [numberField('Amount', 'xp')] },

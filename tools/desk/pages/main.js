@@ -59,6 +59,7 @@ function drawPage() {
 
 function showPage() {
   for (const dialog of document.querySelectorAll('dialog')) dialog.close();
+  document.title = 'Lootworks desk';
   try {
     fill(main, drawPage());
   } catch (error) {

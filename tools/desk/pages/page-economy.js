@@ -57,6 +57,7 @@ function currencyDetails(currency) {
     [
       { title: 'Player', cell: ui.playerLink },
       { title: 'Earned', numeric: true, cell: ({ earned }) => number(earned) },
+      { title: 'By play', numeric: true, cell: ({ by_play }) => number(by_play) },
     ],
     'Nobody earned any.',
   );
@@ -149,6 +150,7 @@ function drawBalances({ ledgers }) {
       top ?? [],
       [
         { title: 'Player', cell: ui.playerLink },
+        top?.some(({ realm }) => realm) && { title: 'Realm', cell: ({ realm }) => realm },
         { title: 'Balance', numeric: true, cell: ({ amount }) => number(amount) },
       ],
       problem ?? 'Nobody has any.',

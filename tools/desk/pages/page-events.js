@@ -84,7 +84,7 @@ function crateEntry(crate) {
     crate.paused && ui.stateBadge('paused'),
     crate.closed && ui.stateBadge('closed'),
     !crate.paused && !crate.closed && ui.stateBadge('open'),
-    ui.code(crate.id),
+    name !== crate.id && ui.code(crate.id),
     crate.opens_at && `opens ${moment(crate.opens_at)}`,
     crate.closes_at && `closes ${moment(crate.closes_at)}`,
   );
@@ -101,6 +101,7 @@ function draw(events) {
   const start = button('Start a booster', () => openStartBooster(events), { class: 'primary' });
   const boosters = ui.entries(events.boosters.map(boosterEntry), 'No booster is running.');
   return [
+    events.problem && ui.notice('warn', `Some boosters may be missing. ${events.problem}`),
     ui.card('Boosters', boosters, may('runEvents') && start),
     ui.card('Crates', ui.entries(events.crates.map(crateEntry), 'The config has no crates.')),
   ];

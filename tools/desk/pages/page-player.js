@@ -10,7 +10,7 @@ import { loaded, paged } from './loading.js';
 import { caseEntry } from './page-case.js';
 import { keepFilters } from './routes.js';
 import { get, may } from './session.js';
-import { timeline, undoTarget } from './timeline.js';
+import { timeline } from './timeline.js';
 import * as ui from './widgets.js';
 
 /** @typedef {Api['Player']} Player */
@@ -51,7 +51,7 @@ function openGive(player, known) {
   openChange(`Give to ${player.name ?? player.player}`, {
     verb: 'Give',
     endpoint: 'give',
-    fields: [lines.element, realmField(known.realms, 'None', player.online?.realm)],
+    fields: [lines.element, realmField(known.realms, 'Wherever the player is', player.online?.realm)],
     body: (values) => ({ player: player.player, ...lines.body(values, ['realm']) }),
   });
 }
@@ -82,9 +82,9 @@ function openTake(player, balances) {
 
 /**
  * @param {Player} player
- * @param {Api['Events']} known
+ * @param {Promise<Api['Events']>} choices
  */
-function head(player, known) {
+function head(player, choices) {
   const { online } = player;
   const balances = player.holdings.filter((it) => takeable.includes(it.ledger) && it.amount > 0);
   const presence = online
@@ -94,7 +94,7 @@ function head(player, known) {
     player.name ?? 'A player with no known name',
     ui.meta(presence, ui.code(player.player)),
     may('support') && [
-      button('Give', () => openGive(player, known), { class: 'primary' }),
+      button('Give', async () => openGive(player, await choices), { class: 'primary' }),
       balances.length > 0 && button('Take', () => openTake(player, balances)),
     ],
   );
@@ -128,13 +128,13 @@ function deliveryEntry(delivery) {
 
 /**
  * @param {Player} player
- * @param {Api['Events']} known
+ * @param {Promise<Api['Events']>} choices
  */
-function standing(player, known) {
+function standing(player, choices) {
   const { holdings, debts, deliveries, cases } = player;
   const waiting = ui.entries(deliveries.map(deliveryEntry), 'Nothing waits for this player.');
   return [
-    head(player, known),
+    head(player, choices),
     ...player.problems.map((problem) => ui.notice('warn', problem)),
     ui.card('Holdings', holdings.length > 0 ? balancesByRealm(holdings) : ui.empty('Nothing yet.')),
     debts.length > 0 &&
@@ -160,7 +160,7 @@ function history(player, filters) {
   const read = (cursor) => get(path`players/${player}/timeline`, { ...query, cursor });
   /** @param {Api['Event']} event */
   function undo(event) {
-    const target = may('support') && undoTarget(event);
+    const target = may('support') && event.undo;
     return target && undoButton(target, event.sentence, player);
   }
   return paged(
@@ -175,13 +175,11 @@ function history(player, filters) {
 }
 
 /**
- * @param {string} player
  * @param {Api['Events']} known
  * @param {Values} filters
+ * @param {(filters: Values) => void} apply
  */
-function timelineCard(player, known, filters) {
-  const results = el('div', {}, history(player, filters));
-  const { worker, realm, crate, item, actor, from, to } = filters;
+function filterForm(known, { worker, realm, crate, item, actor, from, to }, apply) {
   const fields = fieldRow(
     field('About', select('worker', topics, worker)),
     realmField(known.realms, 'All', realm),
@@ -193,35 +191,40 @@ function timelineCard(player, known, filters) {
     field('From', input('from', { type: 'datetime-local', value: from })),
     field('To', input('to', { type: 'datetime-local', value: to })),
   );
-  /** @param {Values} values */
-  function apply(values) {
-    keepFilters(values);
-    fill(results, history(player, values));
-  }
   const clear = button('Clear', () => {
     for (const control of fields.querySelectorAll('input')) control.value = '';
     for (const control of fields.querySelectorAll('select')) control.value = '';
     apply({});
   });
-  const filtered = Object.keys(filters).length > 0;
-  return ui.card(
-    'Timeline',
-    [ui.disclosure('Filters', form('Filter', fields, apply, clear), filtered), results],
-    ui.meta(`Times are in ${zone}`),
-  );
+  return form('Filter', fields, apply, clear);
+}
+
+/**
+ * @param {string} player
+ * @param {Promise<Api['Events']>} choices
+ * @param {Values} filters
+ */
+function timelineCard(player, choices, filters) {
+  const results = el('div', {}, history(player, filters));
+  /** @param {Values} values */
+  function apply(values) {
+    keepFilters(values);
+    fill(results, history(player, values));
+  }
+  const controls = ui.disclosure('Filters', null, Object.keys(filters).length > 0);
+  choices.then((known) => controls.append(filterForm(known, filters, apply)));
+  return ui.card('Timeline', [controls, results], ui.meta(`Times are in ${zone}`));
 }
 
 /** @param {Route} route */
 export function playerPage({ id, query }) {
   const choices = readChoices();
-  /** @returns {Promise<[Player, Api['Events']]>} */
-  const read = () => Promise.all([get(path`players/${id}`), choices]);
+  const filters = Object.fromEntries(query);
   const below = el('div');
-  /** @param {[Player, Api['Events']]} answers */
-  function draw([player, known]) {
-    if (!below.firstChild)
-      fill(below, timelineCard(player.player, known, Object.fromEntries(query)));
-    return standing(player, known);
+  /** @param {Player} player */
+  function draw(player) {
+    if (!below.firstChild) fill(below, timelineCard(player.player, choices, filters));
+    return standing(player, choices);
   }
-  return [loaded(read, draw, { live: true }), below];
+  return [loaded(() => get(path`players/${id}`), draw, { live: true }), below];
 }

@@ -5,7 +5,7 @@ import { count, number, time } from './format.js';
 import { describeLine } from './lines.js';
 import { loaded } from './loading.js';
 import { get, may } from './session.js';
-import { timeline, undoTarget } from './timeline.js';
+import { timeline } from './timeline.js';
 import * as ui from './widgets.js';
 
 /** @type {Record<Api['Order']['state'], string>} */
@@ -70,7 +70,7 @@ export function traceCards({ events, total = 0, deliveries, cases, items }) {
 
 /** @param {Api['Trace']} trace */
 function drawTrace(trace) {
-  const undoable = may('support') && trace.events.some((event) => undoTarget(event) === trace.id);
+  const undoable = may('support') && trace.events.some((event) => event.undo === trace.id);
   const undo = undoable && undoButton(trace.id, `Everything that ${trace.id} changed.`);
   return [ui.pageHead('Trace', ui.meta(ui.code(trace.id)), undo), ...traceCards(trace)];
 }

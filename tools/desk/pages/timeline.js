@@ -47,12 +47,3 @@ export function timeline(events, ifEmpty, actionFor) {
   }
   return element;
 }
-
-/**
- * The id by which an event's change can be undone, if it is a change by staff or by a shop.
- * @param {Api['Event']} event
- */
-export function undoTarget(event) {
-  const undoable = /^(give|take|remove|set|import|deposit|place_order)/.test(event.command ?? '');
-  return undoable && event.actor && !event.refusal ? (event.order_id ?? event.request_id) : null;
-}
