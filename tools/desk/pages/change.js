@@ -160,7 +160,7 @@ export function changeSteps(change, leave, cancel) {
  */
 export function openChange(title, change) {
   // A double click on a button that first reads something would open two.
-  if (document.querySelector('dialog')) return;
+  if (document.querySelector('dialog[open]')) return;
   modal(title, changeSteps(change, closeButton('Close'), closeButton('Cancel')));
 }
 
@@ -170,7 +170,8 @@ export function openChange(title, change) {
  * @param {string} [player] Undoes only this player's part.
  */
 export function undoButton(target, what, player) {
-  const change = { verb: 'Undo', endpoint: 'undo', fields: muted(what) };
+  const scope = player && muted('This also undoes whatever else the player got under the same id.');
+  const change = { verb: 'Undo', endpoint: 'undo', fields: [el('p', {}, what), scope] };
   return button('Undo', () => openChange('Undo', { ...change, body: () => ({ target, player }) }), {
     'aria-label': `Undo: ${what}`,
   });

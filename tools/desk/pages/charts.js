@@ -48,9 +48,9 @@ export function flowChart(name, series) {
     const hint = `${moment(point.at)}: ${number(point.in)} in, ${number(point.out)} out`;
     return svg('g', {}, svg('title', {}, hint), pair);
   });
-  const labels = ['start', 'middle', 'end'].map((anchor, index) => {
-    const point = series[Math.floor(((series.length - 1) * index) / 2)];
-    const position = { x: across(index / 2), y: base + 18, 'text-anchor': anchor };
+  const labels = ['start', 'end'].map((anchor, index) => {
+    const point = series.at(-index);
+    const position = { x: across(index), y: base + 18, 'text-anchor': anchor };
     return point && svg('text', position, hour(point.at));
   });
   const label = `Sources and sinks of ${name} over time`;

@@ -25,7 +25,12 @@ function timeFormat(options) {
 export const day = timeFormat({ dateStyle: 'full' });
 export const clock = timeFormat({ timeStyle: 'medium' });
 export const moment = timeFormat({ dateStyle: 'medium', timeStyle: 'short' });
-export const hour = timeFormat({ month: 'short', day: 'numeric', hour: 'numeric' });
+export const hour = timeFormat({
+  month: 'short',
+  day: 'numeric',
+  hour: 'numeric',
+  minute: '2-digit',
+});
 
 /**
  * @param {string | null | undefined} at

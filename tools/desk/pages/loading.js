@@ -28,13 +28,17 @@ function labelOf(control) {
 }
 
 /**
- * Like fill(), but the keyboard's focus stays on the same control, or else in the element.
+ * Like fill(), but what the user has unfolded stays so, and the focus stays on the same control.
  * @param {HTMLElement} element
  * @param {Child} content
  */
 function redraw(element, content) {
   const focused = element.contains(document.activeElement) && document.activeElement;
+  const opened = [...element.querySelectorAll('details[open] > summary')].map(labelOf);
   fill(element, content);
+  for (const summary of element.querySelectorAll('summary')) {
+    if (opened.includes(labelOf(summary))) summary.parentElement?.setAttribute('open', '');
+  }
   if (!focused) return;
   /** @type {NodeListOf<HTMLElement>} */
   const controls = element.querySelectorAll('a, button, summary');
@@ -58,9 +62,10 @@ export function loaded(read, draw, { live = false } = {}) {
   let shown = '';
   let reading = false;
 
-  // A redraw would end a selection, and remove the button to which a dialog returns the focus.
+  // A redraw would end a click or a selection, and remove the button to which a dialog returns the focus.
   const inUse = () =>
-    document.querySelector('dialog') ||
+    document.querySelector('dialog[open]') ||
+    element.matches(':active') ||
     (getSelection()?.type === 'Range' && element.contains(getSelection()?.anchorNode ?? null));
 
   async function load() {

@@ -42,13 +42,16 @@ async function healthTiles() {
 
 export function overviewPage() {
   const groups = [...(may('support') ? [queueTiles] : []), eventTiles, healthTiles];
+  // The health checks are too much work to repeat for every tab that is left open here.
   return [
     pageHead(
       `Hello, ${me().name}`,
       muted('Search for a player, an order, a request, a case or an item’s serial.'),
     ),
     ...groups.map((read) =>
-      loaded(read, (rows) => tiles(rows.map(([a = '', b = '', href]) => tile(a, b, href)))),
+      loaded(read, (rows) => tiles(rows.map(([a = '', b = '', href]) => tile(a, b, href))), {
+        live: read !== healthTiles,
+      }),
     ),
   ];
 }

@@ -51,7 +51,10 @@ function openGive(player, known) {
   openChange(`Give to ${player.name ?? player.player}`, {
     verb: 'Give',
     endpoint: 'give',
-    fields: [lines.element, realmField(known.realms, 'Wherever the player is', player.online?.realm)],
+    fields: [
+      lines.element,
+      realmField(known.realms, 'Wherever the player is', player.online?.realm),
+    ],
     body: (values) => ({ player: player.player, ...lines.body(values, ['realm']) }),
   });
 }
@@ -103,7 +106,7 @@ function head(player, choices) {
 /** @param {Balance[]} balances */
 function balancesByRealm(balances) {
   const realms = [...new Set(balances.map(({ realm }) => realm ?? ''))].sort();
-  return realms.map((realm) => {
+  const groups = realms.map((realm) => {
     const own = balances.filter((balance) => (balance.realm ?? '') === realm);
     const title = realm ? `In ${realm}` : 'In all realms';
     return el(
@@ -113,6 +116,7 @@ function balancesByRealm(balances) {
       ui.tiles(own.map((balance) => ui.tile(balanceName(balance), number(balance.amount)))),
     );
   });
+  return el('div', { class: 'realms' }, groups);
 }
 
 /** @param {Player['deliveries'][number]} delivery */
@@ -120,7 +124,7 @@ function deliveryEntry(delivery) {
   const facts = ui.meta(
     time(delivery.since),
     delivery.realm && `for ${delivery.realm}`,
-    delivery.reason,
+    delivery.reason && words(delivery.reason),
     ui.traceLink(delivery.id, 'Trace'),
   );
   return ui.entry([el('p', {}, delivery.goods.join(', ')), facts], ui.stateBadge(delivery.state));
@@ -140,7 +144,7 @@ function standing(player, choices) {
     debts.length > 0 &&
       ui.card('Debts', [
         ui.muted('Whatever one of these balances gains pays its debt first.'),
-        ...balancesByRealm(debts),
+        balancesByRealm(debts),
       ]),
     cases.length > 0 && ui.card('Open cases', ui.entries(cases.map(caseEntry), '')),
     ui.card(

@@ -12,7 +12,7 @@ import { badge, empty, link, meta, traceLink } from './widgets.js';
 function eventItem(event, action) {
   const facts = meta(
     event.refusal && badge('Refused', 'warn'),
-    event.actor && `by ${event.actor}`,
+    event.actor && !event.sentence.includes(event.actor) && `by ${event.actor}`,
     event.realm && `in ${event.realm}`,
     event.server && `on ${event.server}`,
     event.order_id && link(path`#/orders/${event.order_id}`, 'Order'),
