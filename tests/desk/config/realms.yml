@@ -1,0 +1,2 @@
+realms: [survival, skyblock]
+separate: [fragments]
