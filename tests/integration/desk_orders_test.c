@@ -154,6 +154,25 @@ TEST(an_order_waits_for_its_name_and_a_purchase_never_lowers_a_skill)
     assert_int_equal(keys_of(player), 1);
     assert_int_equal(web_balance(cluster, "skills", player, "skill"), 3);
     assert_int_equal(mailbox_of(player)->n_deliveries, 1);
+
+    EXPECT(200, desk, "POST /v1/orders/lower/refund", shop);
+    assert_int_equal(web_balance(cluster, "skills", player, "skill"), 3);
+}
+
+TEST(a_shop_cannot_refund_a_gift_from_staff_by_placing_an_order_under_its_id)
+{
+    const char *player = cluster_player(cluster, 5), *other = cluster_player(cluster, 6);
+    run_expect(
+        RUN(cluster, "lootworks", "crate", "give", "vote", "4", player, "--request-id", "cli-1"),
+        0);
+    place(201, "cli-1", other, "{'keys': 'vote'}");
+    place(201, "cli-2", other, "{'keys': 'vote'}");
+    await_state("cli-1", "paid");
+    EVENTUALLY(keys_of(player) == 4);
+    EXPECT(422, desk, "POST /v1/orders/cli-1/refund", shop);
+    EXPECT(200, desk, "POST /v1/orders/cli-2/refund", shop);
+    EVENTUALLY(keys_of(other) == 1);
+    assert_int_equal(keys_of(player), 4);
 }
 
 TEST(revoke_in_the_cli_closes_an_order_and_an_erasure_reaches_it)
@@ -243,6 +262,24 @@ TEST(tebex_payments_and_renewals_pay_once_each)
     assert_int_equal(keys_of(friend), 0);
 }
 
+TEST(a_chargeback_reaches_a_realm_that_has_left_the_packages_file)
+{
+    const char *buyer = cluster_player(cluster, 13);
+    assert_applied(
+        CALL(cluster, LW_NEW(&cluster->arena, ClaimPlayer), .subject = buyer, .realm = "Sky"));
+    EVENTUALLY(
+        REPLY(CALL(cluster, LW_NEW(&cluster->arena, ListRealms), .subject = "realms"), RealmList)
+            ->n_realms == 1);
+    cluster_file(cluster, "tebex.yml", "packages: {104: {realm: sky, lines: [keys: vote]}}");
+    const char *basket = payment("tbx-8", buyer, "{'id': 104}, {'id': 104, 'username': 'buyer'}");
+    webhook(200, "payment.completed", basket);
+    await_state("tbx-8@sky", "paid");
+    assert_int_equal(keys_of(buyer), 2);
+    cluster_file(cluster, "tebex.yml", PACKAGES);
+    webhook(200, "payment.dispute.lost", basket);
+    EVENTUALLY(keys_of(buyer) == 0);
+}
+
 TEST(tebex_refunds_and_disputes_may_come_in_any_order)
 {
     const char *buyer = cluster_player(cluster, 12);
@@ -278,10 +315,12 @@ int main(void)
         cmocka_unit_test(every_kind_of_line_is_paid_once_and_a_refund_takes_it_back),
         cmocka_unit_test(one_bad_line_pays_nothing_and_is_named),
         cmocka_unit_test(an_order_waits_for_its_name_and_a_purchase_never_lowers_a_skill),
+        cmocka_unit_test(a_shop_cannot_refund_a_gift_from_staff_by_placing_an_order_under_its_id),
         cmocka_unit_test(revoke_in_the_cli_closes_an_order_and_an_erasure_reaches_it),
         cmocka_unit_test(the_manual_takes_a_shop_to_its_first_paid_order),
         cmocka_unit_test(tebex_payments_and_renewals_pay_once_each),
         cmocka_unit_test(tebex_refunds_and_disputes_may_come_in_any_order),
+        cmocka_unit_test(a_chargeback_reaches_a_realm_that_has_left_the_packages_file),
     };
     return cmocka_run_group_tests(tests, start, stop);
 }

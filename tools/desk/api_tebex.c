@@ -2,6 +2,7 @@
  * Tebex's webhooks. A payment is an order under its transaction's id, so it is paid once however
  * many webhooks mention it. Any answer but 2xx makes Tebex try again.
  */
+#include "operations/mailbox/realms.h"
 #include "operations/orders/state.h"
 #include "tools/desk/limiter.h"
 #include "tools/desk/routes.h"
@@ -30,7 +31,10 @@ static bool load_config(struct webhook *hook)
 static bool find_order(struct lw_call *call, const char *id, const OrderRecord **record)
 {
     *record = lw_order_get(call, id);
-    return *record != NULL || call->failure.kind == LW_FAIL_NOT_FOUND;
+    if (*record == NULL && call->failure.kind != LW_FAIL_NOT_FOUND)
+        return false;
+    call->failure = (struct lw_failure){0};
+    return true;
 }
 
 static bool has_player(const OrderRecord *record, const char *player)
@@ -77,13 +81,31 @@ static bool refund(struct lw_call *call, const char *id)
     return refunded != NULL;
 }
 
+/* A chargeback may come months later, when the file no longer has a package of that realm. */
+static bool refund_in_other_realms(struct webhook *hook, const char *id)
+{
+    struct lw_call *call = hook->call;
+    const RealmList *known = lw_realms_known(call);
+    if (known == NULL)
+        return lw_fail(call, LW_FAIL_UNAVAILABLE, "The mailbox did not list the realms.");
+    for (size_t i = 0; i < known->n_realms; i++) {
+        const char *realm = lw_text_caseless(call->arena, known->realms[i]);
+        const char *order_id = tebex_order_id(call->arena, id, realm);
+        const OrderRecord *record;
+        if (realm[0] != '\0' && lw_map_get(&hook->config->realms, realm) == NULL &&
+            (!find_order(call, order_id, &record) || (record != NULL && !refund(call, order_id))))
+            return false;
+    }
+    return true;
+}
+
 static bool take_back(struct webhook *hook, const char *id)
 {
     bool ok = refund(hook->call, id);
     for (size_t i = 0; ok && i < hook->config->realms.count; i++)
         ok = refund(hook->call,
                     tebex_order_id(hook->call->arena, id, hook->config->realms.entries[i].key));
-    return ok;
+    return ok && refund_in_other_realms(hook, id);
 }
 
 static bool mark(struct webhook *hook, OrderMark what, const OrderRecord **record)

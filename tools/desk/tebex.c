@@ -91,13 +91,29 @@ struct recipient {
     const char *name; /* NULL if it is not known. */
 };
 
-/* A product has a username of its own if it is a gift. That is {"id", "username"}, or a name. */
+/* A username is {"id", "username"}, or a name. NULL if it has no name. */
+static const char *name_of(const json_t *owner)
+{
+    const json_t *user = json_object_get(owner, "username");
+    return json_string_value(json_is_object(user) ? json_object_get(user, "username") : user);
+}
+
+/* A product may name the buyer by name alone, and still belongs in the buyer's one order. */
+static const json_t *owner_of(const json_t *payment, const json_t *product)
+{
+    const json_t *customer = json_object_get(payment, "customer");
+    const char *buyer = name_of(customer), *named = name_of(product);
+    bool is_buyer =
+        buyer != NULL && named != NULL && buyer[0] != '\0' && lw_text_equal_any_case(buyer, named);
+    return lw_field_has(product, "username") && !is_buyer ? product : customer;
+}
+
+/* A product has a username of its own if it is a gift. */
 static bool read_recipient(struct lw_call *call, const struct tebex_config *config,
                            const json_t *payment, const json_t *product,
                            struct recipient *recipient)
 {
-    const json_t *owner =
-        lw_field_has(product, "username") ? product : json_object_get(payment, "customer");
+    const json_t *owner = owner_of(payment, product);
     const json_t *user = json_object_get(owner, "username");
     const char *id = "", *name = "";
     if (!lw_field_text(call, user, "id", &id) ||

@@ -176,7 +176,9 @@ static bool take_root(struct search *search, const AuditEvent *event)
     int64_t at_ms = event->n_order_lines == 0 && !is_import(event) ? event->decided_at_ms : 0;
     note_sender(search, event);
     lw_map_put(arena, &search->roots, key, lw_arena_copy(arena, &at_ms, sizeof at_ms));
-    search->granted->is_placed_order |= lw_text_equal(event->command, "place_order");
+    bool is_placed = lw_text_equal(event->command, "place_order");
+    search->granted->is_placed_order |= is_placed;
+    search->granted->has_other_changes |= !is_placed;
     search->granted->is_gift |= lw_text_equal(event->command, "give_to_online") ||
                                 lw_text_starts_with(event->request_id, GRANTED_COMPENSATION_PREFIX);
     take(search, event);

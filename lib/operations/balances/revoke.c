@@ -148,7 +148,7 @@ static bool revoke_batch(struct lw_call *call, const char *id, struct lw_revoked
 static bool revoke_parts(struct lw_call *call, const char *id, struct granted granted,
                          struct lw_revoked *revoked)
 {
-    *revoked = (struct lw_revoked){LW_ALLOC(call->arena, struct lw_revoked_part, granted.count), 0};
+    revoked->parts = LW_ALLOC(call->arena, struct lw_revoked_part, granted.count);
     for (size_t i = 0; i < granted.count; i++)
         revoked->parts[i].part = granted.parts[i];
     for (bool answered = true; answered && revoked->count < granted.count;) {
@@ -195,6 +195,8 @@ static bool choose_parts(struct lw_call *call, const struct lw_revoke_request *r
 static bool take_back(struct lw_call *call, const struct lw_revoke_request *request,
                       struct granted granted, struct lw_revoked *revoked)
 {
+    revoked->was_found = true;
+    revoked->has_other_changes = granted.has_other_changes;
     return choose_parts(call, request, &granted) &&
            (!granted.is_placed_order || request->player != NULL ||
             lw_order_mark(call, request->id, ORDER_MARK_REFUNDED, false) != NULL) &&

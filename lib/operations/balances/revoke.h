@@ -21,6 +21,8 @@ struct lw_revoked_part {
 struct lw_revoked {
     struct lw_revoked_part *parts;
     size_t count;
+    bool was_found;         /* The log has the id, even if it left nothing to take back. */
+    bool has_other_changes; /* As in struct granted. */
 };
 
 /*

@@ -120,13 +120,28 @@ static bool is_made_by_lootworks(const struct lw_call *call, const char *id)
                NULL;
 }
 
+/* An order under the id of a change by staff must not let a shop take that change back. */
+static bool check_id_is_not_shared(struct lw_call *call, const char *id)
+{
+    struct granted granted;
+    if (!granted_find(call, (struct audit_query){0}, id, &granted) &&
+        call->failure.kind != LW_FAIL_NOT_FOUND)
+        return false;
+    call->failure = (struct lw_failure){0};
+    return !granted.has_other_changes ||
+           lw_fail(call, LW_FAIL_REFUSED,
+                   "The order is closed, but staff have used its id too, so only they can take it "
+                   "back.");
+}
+
 /* It waits a little for lines that are still on their way to their workers. */
 static bool take_back(struct lw_call *call, const OrderRecord *record, struct lw_revoked *revoked)
 {
     int64_t deadline_ms = lw_clock_monotonic_ms() + PATIENCE_MS;
     while (!lw_revoke(call, (struct lw_revoke_request){.id = record->id, .all = true}, revoked)) {
         bool unknown = call->failure.kind == LW_FAIL_NOT_FOUND;
-        if ((unknown && record->n_parts == 0) || only_the_erased_are_left(revoked)) {
+        bool gave_nothing = unknown && (record->n_parts == 0 || revoked->was_found);
+        if (gave_nothing || only_the_erased_are_left(revoked)) {
             call->failure = (struct lw_failure){0};
             return true;
         }
@@ -150,7 +165,10 @@ json_t *lw_order_refund(struct lw_call *call, const char *id, bool by_shop)
     struct lw_revoked revoked = {0};
     if (record == NULL)
         return NULL;
-    bool is_ours = record->n_parts > 0 || !by_shop || !is_made_by_lootworks(call, id);
+    bool may_be_from_staff = by_shop && is_made_by_lootworks(call, id);
+    bool is_ours = record->n_parts > 0 || !may_be_from_staff;
+    if (is_ours && may_be_from_staff && !check_id_is_not_shared(call, id))
+        return NULL;
     if (is_ours && !take_back(call, record, &revoked))
         return NULL;
     struct lw_names details = lw_revoked_sentences(call, &revoked);
