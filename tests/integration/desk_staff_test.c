@@ -181,6 +181,63 @@ TEST(a_compensation_pays_those_who_opened_and_is_undone_as_one)
     await_keys(idle, 1);
 }
 
+TEST(support_cannot_undo_an_admins_change_by_making_a_gift_under_its_id)
+{
+    const char *cheat = join(6, "Cheat"), *other = join(7, "Other");
+    const char *eve = web_token(cluster, "eve", "support");
+    EXPECT(200, desk, "POST /v1/give", admin, gift("rich", cheat, 500, ""));
+    await_keys(cheat, 500);
+    EXPECT(200, desk, "POST /v1/take", admin,
+           "{'id': 'fine', 'player': 'Cheat', 'ledger': 'keys', 'crate': 'vote', 'amount': 500, "
+           "'reason': 'duped'}");
+    EXPECT(200, desk, "POST /v1/give", eve, gift("fine", other, 1, ""));
+    await_keys(other, 1);
+    await_keys(cheat, 0);
+    undo(202, eve, "pardon", "staff-fine");
+    EXPECT(200, desk, "POST /v1/approvals/staff-pardon/reject", admin);
+}
+
+TEST(an_approved_take_that_the_log_has_is_not_made_again)
+{
+    const char *player = join(8, "Late");
+    EXPECT(200, desk, "POST /v1/give", admin, gift("plenty", player, 50, ""));
+    await_keys(player, 50);
+    EXPECT(202, desk, "POST /v1/take", web_token(cluster, "liz", "support"),
+           "{'id': 'late', 'player': 'Late', 'ledger': 'keys', 'crate': 'vote', 'amount': 20, "
+           "'reason': 'x'}");
+    /* This stands for a desk that made the take and was killed before it could say so. */
+    RemoveKeys *take = NEW(RemoveKeys);
+    take->crate = "vote";
+    take->amount = 20;
+    assert_applied(
+        CALL(cluster, take, .subject = player, .request_id = "staff-late", .actor = "liz"));
+    await_keys(player, 30);
+    assert_contains(
+        AT(EXPECT(200, desk, "POST /v1/approvals/staff-late/approve", admin), "details.0"),
+        "taken before");
+    await_keys(player, 30);
+}
+
+TEST(an_approver_sees_the_lines_that_the_summary_leaves_out)
+{
+    const char *kim = web_token(cluster, "kim", "support"), *padding = "";
+    for (int i = 0; i < 60; i++)
+        padding = TEXT("%s{'material': 'polished_blackstone'}, ", padding);
+    const struct lw_token cases[] = {
+        {TEXT("%s{'command': 'op Steve'}", padding), "op Steve"},
+        {"{'material': 'bow', 'amount': 6, 'enchantments': {'power': 255}}", "power"},
+    };
+    for (size_t i = 0; i < LW_COUNT(cases); i++) {
+        const char *body = TEXT("{'player': 'Steve', 'reason': 'x', 'lines': [%s]}", cases[i].name);
+        const char *id = AT(EXPECT(202, desk, "POST /v1/give", kim, body), "id");
+        const char *queue;
+        EVENTUALLY((queue = AT(EXPECT(200, desk, "GET /v1/approvals", admin), "approvals"),
+                    strstr(queue, id) != NULL));
+        assert_contains(queue, cases[i].value);
+        EXPECT(200, desk, TEXT("POST /v1/approvals/%s/reject", id), admin);
+    }
+}
+
 TEST(a_case_comes_with_evidence_and_a_suggestion)
 {
     const char *player = join(5, "Unlucky");
@@ -236,6 +293,9 @@ int main(void)
             support_acts_within_one_daily_limit_at_both_desks_and_a_second_person_allows_more),
         cmocka_unit_test(a_take_can_be_retried_and_undone_and_the_player_page_shows_it),
         cmocka_unit_test(a_compensation_pays_those_who_opened_and_is_undone_as_one),
+        cmocka_unit_test(support_cannot_undo_an_admins_change_by_making_a_gift_under_its_id),
+        cmocka_unit_test(an_approved_take_that_the_log_has_is_not_made_again),
+        cmocka_unit_test(an_approver_sees_the_lines_that_the_summary_leaves_out),
         cmocka_unit_test(a_case_comes_with_evidence_and_a_suggestion),
         cmocka_unit_test(
             an_admin_runs_events_and_sees_health_and_the_odds_are_public_only_if_switched_on),

@@ -14,7 +14,8 @@
 #include "tools/desk/actions.h"
 
 enum {
-    PLAYERS_SHOWN_MAX = 20
+    PLAYERS_SHOWN_MAX = 20,
+    CLOCK_SLACK_MS = 60 * 60 * 1000,
 };
 
 static void count_goods(struct action *action, const Deposit *deposit)
@@ -123,9 +124,30 @@ static void describe_balance_left(struct action *action, const void *result)
                   lw_decimal_format(action->call->arena, left, unit, true));
 }
 
+/* A take's receipt lasts a day, and an action that was cut short may be finished weeks later. */
+static bool find_earlier_take(struct action *action, bool *found)
+{
+    struct lw_call *call = action->call;
+    struct audit_query query = {.actor = call->actor,
+                                .from_ms = action->requested_at_ms - CLOCK_SLACK_MS};
+    struct granted granted;
+    *found = granted_find_change(call, query, call->request_id, &granted);
+    if (!*found && call->failure.kind != LW_FAIL_NOT_FOUND)
+        return false;
+    call->failure = (struct lw_failure){0};
+    return true;
+}
+
 static bool take(struct action *action)
 {
     struct lw_call *call = action->call;
+    bool was_made = false;
+    if (action->requested_at_ms != 0 && !find_earlier_take(action, &was_made))
+        return false;
+    if (was_made) {
+        action_detail(action, "This was taken before, so nothing more is taken.");
+        return true;
+    }
     const char *player, *ledger, *crate = "";
     int64_t amount = 0;
     if (!action_text(action, "player", &player) || !action_text(action, "ledger", &ledger) ||
@@ -146,7 +168,7 @@ static bool take(struct action *action)
     return true;
 }
 
-/* Support may take back a gift of its own without approval. */
+/* Support may take back a gift of its own without approval, if nothing else has the same id. */
 static bool is_own_gift(struct lw_call call, const char *id)
 {
     const OrderRecord *record = lw_order_get(&call, id);
@@ -175,7 +197,7 @@ static bool undo(struct action *action)
     action->summary = lw_text_format(call->arena, "Undo %s. %s%s", request.id,
                                      action->details.count > 0 ? action->details.items[0] : "",
                                      action->details.count > 1 ? " There is more to it." : "");
-    action_cost(action, "undos", !is_own_gift(*call, request.id));
+    action_cost(action, "undos", undone.has_other_changes || !is_own_gift(*call, request.id));
     return true;
 }
 

@@ -9,7 +9,8 @@
 /* One run of a change, dry or real. The call has its id, actor, reason and realm. */
 struct action {
     struct lw_call *call;
-    const json_t *fields; /* The body, with the path's parameter as "of". */
+    const json_t *fields;    /* The body, with the path's parameter as "of". */
+    int64_t requested_at_ms; /* When the mailbox recorded the action, or 0 if it has not. */
     size_t bad_line;
 
     /* The change fills these in. */

@@ -52,7 +52,8 @@ static bool run(struct desk_request *request, const StaffAction *record, bool dr
     while (kind->name != NULL && !lw_text_equal(kind->name, record->kind))
         kind++;
     json_t *fields = lw_fields_parse(call, lw_text_bytes(record->request));
-    *action = (struct action){.call = call, .fields = fields, .summary = ""};
+    *action = (struct action){
+        .call = call, .fields = fields, .requested_at_ms = record->requested_at_ms, .summary = ""};
     bool ok = fields != NULL && lw_field_text(call, fields, "reason", &call->reason) &&
               lw_field_text(call, fields, "realm", &call->realm);
     if (record->decided_by[0] != '\0')
@@ -201,6 +202,24 @@ bool api_action(struct desk_request *request)
                    : carry_out(request, record, "");
 }
 
+/* An approver must see all that is given. A summary omits an item's extras, and may be cut off. */
+static struct lw_names lines_beyond_summary(struct lw_arena *arena, const StaffAction *record)
+{
+    struct lw_names details = {0};
+    bool is_long = strlen(record->summary) > SUMMARY_MAX_BYTES / 2;
+    json_t *fields = json_loads(record->request, 0, NULL);
+    const json_t *lines = json_object_get(fields, "lines");
+    for (size_t i = 0; i < json_array_size(lines); i++) {
+        const json_t *line = json_array_get(lines, i);
+        if (is_long || lw_field_has(line, "name") || lw_field_has(line, "lore") ||
+            lw_field_has(line, "enchantments"))
+            LW_APPEND(arena, details.items, details.count,
+                      lw_text_format(arena, "Line %zu: %s", i + 1, lw_json_dump(arena, line)));
+    }
+    json_decref(fields);
+    return details;
+}
+
 bool api_approvals(struct desk_request *request)
 {
     const char *cursor = "";
@@ -213,8 +232,9 @@ bool api_approvals(struct desk_request *request)
         return false;
     json_t *approvals = json_array();
     for (size_t i = 0; i < page->n_actions; i++)
-        json_array_append_new(
-            approvals, action_json(request->arena, page->actions[i], NULL, (struct lw_names){0}));
+        json_array_append_new(approvals,
+                              action_json(request->arena, page->actions[i], NULL,
+                                          lines_beyond_summary(request->arena, page->actions[i])));
     const DeskToken *caller = request->caller;
     return desk_reply(request, 200,
                       json_pack("{so so so so}", "approvals", approvals, "next",
