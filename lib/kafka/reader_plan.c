@@ -155,7 +155,7 @@ static enum lw_reader_replan place(const struct lw_reader_plan *plan, struct lw_
     /* A log that has only lost its tail holds what was read already. */
     int64_t next_offset = same || begins_later ? log.first : log.end;
     lw_log(LW_LOG_WARNING, "Partition %d of %s %s offset %" PRId64 ". Reading on from %" PRId64 ".",
-           at->partition, at->topic, same ? "no longer has" : "is another log than the one read to",
+           at->partition, at->topic, same ? "no longer has" : "was made again after it was read to",
            at->next_offset, next_offset);
     at->first_offset = log.first;
     at->next_offset = next_offset;

@@ -37,7 +37,8 @@ bool lw_gap_cross(struct lw_runtime *runtime, struct lw_partition *partition)
 {
     /* The topic is the same, and has lost its tail. What it holds may have been decided already. */
     if (partition->proven_end >= 0)
-        skip_to(runtime, partition, partition->proven_end, "Kafka has lost all from offset");
+        skip_to(runtime, partition, partition->proven_end,
+                "Kafka has lost every record from offset");
     /* A gap waits for the next step if records came before it, since it starts the reading anew. */
     if (!partition->out_of_range || partition->record_count > 0)
         return true;

@@ -61,7 +61,7 @@ bool lw_witness_allow_wipe(struct lw_runtime *runtime, const struct lw_partition
                                                       &last, &runtime->error)))
         return false;
     if (last.progress == NULL || last.offset >= state.high)
-        return wait_for_rows(runtime, partition->number, "Redis has more of it");
+        return wait_for_rows(runtime, partition->number, "Redis holds newer state than the topic");
     return is_whole(runtime, partition->number, last.progress) &&
            agrees_with_group(runtime, partition, last.progress);
 }
@@ -93,7 +93,8 @@ bool lw_witness_allow_serving(struct lw_runtime *runtime, const struct lw_partit
     if (progress != NULL)
         return true;
     if (partition->had_progress)
-        return wait_for_rows(runtime, partition->number, "this process has seen more of it");
+        return wait_for_rows(runtime, partition->number,
+                             "this process has read state that is now missing");
     /* One partition may never have been used. The last of them to be restored asks for all. */
     LW_EACH_PARTITION (runtime, other)
         if (other != partition && other->phase != LW_NOT_OWNED &&

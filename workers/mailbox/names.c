@@ -24,7 +24,7 @@ void name_join(struct lw_decision *decision, const char *name)
     const char *subject = lw_name_subject(decision->arena, name);
     if (subject == NULL) {
         if (*name != '\0')
-            lw_audit_fact(decision, "name", "not recorded: it is no player's name");
+            lw_audit_fact(decision, "name", "not recorded: it is not a player's name");
         return;
     }
     const PlayerNameRow *earlier = LW_ROW(decision, PlayerNameRow, NAME_ROW);

@@ -78,7 +78,8 @@ lw_verdict replay_decide(struct lw_decision *decision)
     const Header *header = worker != NULL ? header_of(decision->arena, worker, command) : NULL;
     if (header == NULL)
         return lw_refuse(decision, REFUSAL_BAD_FIELD,
-                         "This is no worker's command about a player or an encounter.");
+                         "This cannot be replayed: its worker is unknown, or it has no valid "
+                         "header and subject.");
 
     if (header->origin[0] != '\0')
         command = as_a_senders(decision->arena, worker, command);

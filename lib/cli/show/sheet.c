@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-#include "cli/show/words.h"
+#include "base/words.h"
+#include "game/colours.h"
 
 const char *sheet_cell_text(struct lw_arena *arena, const struct lw_sheet_cell *cell)
 {
@@ -18,7 +19,7 @@ const char *sheet_cell_text(struct lw_arena *arena, const struct lw_sheet_cell *
     case LW_CELL_NUMBER:
         return words_number(arena, cell->number);
     default:
-        return words_plain(arena, cell->text);
+        return lw_without_colours(arena, cell->text);
     }
 }
 
@@ -42,7 +43,7 @@ struct grid sheet_grid(struct lw_arena *arena, const struct lw_sheet_table *tabl
     }
     for (size_t r = 0; r < table->rows.count; r++) {
         const struct lw_sheet_row *row = table->rows.entries[r].value;
-        grid_cell(&grid, words_plain(arena, row->label));
+        grid_cell(&grid, lw_without_colours(arena, row->label));
         for (size_t i = 0; i < columns->count; i++)
             grid_cell(&grid,
                       sheet_cell_text(arena, lw_map_get(&row->cells, columns->entries[i].key)));
@@ -77,13 +78,13 @@ static json_t *table_json(const struct lw_sheet_table *table)
 static void print_table(struct cli_call *call, const struct lw_sheet_table *table)
 {
     const struct lw_sheet_heading *heading = &table->heading;
-    const char *title = words_plain(call->arena, heading->title);
+    const char *title = lw_without_colours(call->arena, heading->title);
     cli_print(call, "%s: %s", heading->section, title);
     if (!lw_text_equal_any_case(title, heading->id))
         cli_print(call, " (%s)", heading->id);
     cli_print(call, "\n");
     for (size_t i = 0; i < table->note_count; i++)
-        cli_print(call, "  %s\n", words_plain(call->arena, table->notes[i]));
+        cli_print(call, "  %s\n", lw_without_colours(call->arena, table->notes[i]));
     if (table->note_count > 0 && table->rows.count > 0)
         cli_print(call, "\n");
     struct grid grid = sheet_grid(call->arena, table);

@@ -3,8 +3,8 @@
 
 #include <inttypes.h>
 
+#include "base/words.h"
 #include "cli/show/grid.h"
-#include "cli/show/words.h"
 
 enum {
     MS_PER_SECOND = 1000

@@ -229,7 +229,7 @@ bool lw_revoke_waiting(struct lw_call *call, const char *name, const char *id,
                                 .subject = lw_name_subject(call->arena, name), .id = id};
     if (part.subject == NULL)
         return lw_fail(call, LW_FAIL_BAD_INPUT,
-                       "'%s' is no player's name, and only a grant to a name waits. Use "
+                       "'%s' is not a player's name, and only a grant to a name waits. Use "
                        "`lootworks revoke`.",
                        name);
     return revoke_parts(call, id, (struct granted){.parts = &part, .count = 1}, revoked);

@@ -1,5 +1,6 @@
 /* `check` and `explain`, on folders on disk. */
-#include "cli/show/words.h"
+#include "base/words.h"
+#include "game/colours.h"
 #include "tests/unit/audit/sample.h"
 
 /* A config folder with one crate of two rewards. */
@@ -90,9 +91,10 @@ TEST(rounding_never_makes_a_chance_look_impossible_or_certain)
 
 TEST(only_colour_codes_are_dropped_from_a_name)
 {
-    assert_string_equal(words_plain(&arena, "&6&lA §cB &#ffaa00C <gradient:red:blue>D</gradient>"),
-                        "A B C D");
-    assert_string_equal(words_plain(&arena, "<Admin> salt & pepper <3 &"),
+    assert_string_equal(
+        lw_without_colours(&arena, "&6&lA §cB &#ffaa00C <gradient:red:blue>D</gradient>"),
+        "A B C D");
+    assert_string_equal(lw_without_colours(&arena, "<Admin> salt & pepper <3 &"),
                         "<Admin> salt & pepper <3 &");
 }
 

@@ -355,7 +355,7 @@ TEST(verify_notices_a_wrong_product_and_a_boosted_grant)
     give->thousandths = 1;
     SAY(give);
     party_event("give_fragments")->boost = boost;
-    party_expect_violation("'give_fragments', which is no earning");
+    party_expect_violation("'give_fragments', which boosters do not apply to");
 }
 
 int main(void)

@@ -229,7 +229,7 @@ void check_boosts(struct lw_verifier *verifier)
     const char *crate = earned_from(event);
     const Boost *boost = event->boost;
     if (boost != NULL && crate == NULL)
-        violate(verifier, "booster", "A booster multiplied '%s', which is no earning.",
+        violate(verifier, "booster", "A booster multiplied '%s', which boosters do not apply to.",
                 event->command);
     else if (boost != NULL && boost->target != BOOST_TARGET_RARE)
         check_amount(verifier, boost);

@@ -1,7 +1,8 @@
 /* What differs between two sheets, cell by cell. */
 #include <math.h>
 
-#include "cli/show/words.h"
+#include "base/words.h"
+#include "game/colours.h"
 #include "tools/cli/survey/survey.h"
 
 /* Adding the same weights in another order moves a chance by less than this part of it. */
@@ -50,7 +51,7 @@ static void add_change(struct comparison *comparison, const char *column,
     const char *old = before != NULL ? sheet_cell_text(arena, before) : "(none)";
     const char *new = after != NULL ? sheet_cell_text(arena, after) : "(none)";
     bool look_alike = before != NULL && after != NULL && lw_text_equal(old, new);
-    grid_cell(&comparison->grid, words_plain(arena, comparison->row_label));
+    grid_cell(&comparison->grid, lw_without_colours(arena, comparison->row_label));
     grid_cell(&comparison->grid, column);
     grid_cell(&comparison->grid, look_alike ? exact_text(arena, before) : old);
     grid_cell(&comparison->grid, look_alike ? exact_text(arena, after) : new);

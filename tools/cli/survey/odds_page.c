@@ -1,6 +1,7 @@
 /* The page of chances and prices that a network publishes for its players. */
+#include "base/words.h"
 #include "cli/show/page.h"
-#include "cli/show/words.h"
+#include "game/colours.h"
 #include "tools/cli/survey/survey.h"
 
 enum {
@@ -11,9 +12,9 @@ static void write_table(struct lw_arena *arena, FILE *out, const struct lw_sheet
 {
     struct grid grid = sheet_grid(arena, table);
     page_write(out, "<div class=\"card\">\n<h3>%s</h3>\n",
-               words_plain(arena, table->heading.title));
+               lw_without_colours(arena, table->heading.title));
     for (size_t i = 0; i < table->note_count; i++)
-        page_write(out, "<p>%s</p>\n", words_plain(arena, table->notes[i]));
+        page_write(out, "<p>%s</p>\n", lw_without_colours(arena, table->notes[i]));
     bool folded = table->rows.count > UNFOLDED_ROWS_MAX;
     if (folded)
         page_write(out, "<details><summary>Show all %d rows</summary>\n", (int)table->rows.count);

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/words.h"
 #include "cli/show/findings.h"
-#include "cli/show/words.h"
 #include "game/workers.h"
 #include "tools/cli/survey/survey.h"
 

@@ -92,7 +92,7 @@ static bool show(struct cli_call *call)
     if (command != NULL)
         cli_print(call, "%s\n", lw_json_format(call->arena, command, 0));
     else
-        cli_print(call, "Its %s are no command. --json has them in base64.\n",
+        cli_print(call, "Its %s are not a command. --json has them in base64.\n",
                   words_count(call->arena, dead->value.len, "byte"));
     return answered;
 }

@@ -1,5 +1,5 @@
 /* `explain`: the whole config. Its forms for one crate, boss and so on are with those verbs. */
-#include "cli/show/words.h"
+#include "base/words.h"
 #include "tools/cli/survey/survey.h"
 
 static bool explain(struct cli_call *call)

@@ -1,9 +1,9 @@
 /* `player show`: what every worker holds about one player. */
 #include "base/checked.h"
+#include "base/words.h"
 #include "cli/show/debts.h"
 #include "cli/show/grid.h"
 #include "cli/show/skills.h"
-#include "cli/show/words.h"
 #include "operations/players/overview.h"
 #include "proto/crates.h"
 #include "proto/enchant.h"

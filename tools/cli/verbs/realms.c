@@ -1,7 +1,7 @@
 /* `realms`: which ledgers each realm keeps for itself, and changes to that. */
 #include "base/decimal.h"
+#include "base/words.h"
 #include "cli/show/grid.h"
-#include "cli/show/words.h"
 #include "game/workers.h"
 #include "operations/realms/change.h"
 #include "operations/realms/policy.h"

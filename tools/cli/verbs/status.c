@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/words.h"
 #include "cli/show/grid.h"
-#include "cli/show/words.h"
 #include "operations/cluster/status.h"
 
 #define CLEAR_SCREEN "\033[H\033[2J"

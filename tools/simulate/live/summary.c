@@ -1,7 +1,8 @@
 /* What a simulated run did and found, for people and as JSON. */
 #include <inttypes.h>
 
-#include "cli/show/words.h"
+#include "base/words.h"
+#include "game/colours.h"
 #include "tools/simulate/live/network.h"
 
 enum {
@@ -47,7 +48,7 @@ static void print_names(struct listing *listing, const char *title, const struct
 {
     struct lw_arena *arena = listing->call->arena;
     for (size_t i = 0; i < names->count && i < NAMES_MAX; i++) {
-        const char *name = words_plain(arena, names->entries[i].key);
+        const char *name = lw_without_colours(arena, names->entries[i].key);
         list(listing, i == 0 ? lw_text_format(arena, "%s: %s", title, name) : name);
     }
     if (names->count > NAMES_MAX)

@@ -4,9 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/words.h"
 #include "cli/ask.h"
 #include "cli/show/grid.h"
-#include "cli/show/words.h"
 #include "workers/boss/config.h"
 
 #define ANY_SUBJECT "cli"

@@ -75,10 +75,11 @@ const struct lw_yaml *carry_list(const struct lw_yaml *node)
     if (node == NULL || node->kind == LW_YAML_LIST)
         return lw_yaml_list(node, "");
     if (carry_is_in_use(node, ""))
-        lw_yaml_warn(node,
-                     "The plugin ignores '%s', since it is no list, and so does the import. Start "
-                     "each line with a dash.",
-                     node->key);
+        lw_yaml_warn(
+            node,
+            "The plugin ignores '%s', because it is not a list, and so does the import. Start "
+            "each line with a dash.",
+            node->key);
     return NULL;
 }
 

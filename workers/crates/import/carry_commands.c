@@ -176,7 +176,7 @@ void carry_commands(struct importer *importer, const struct lw_yaml *list,
         if (!import_has_room(importer, entry))
             return;
         if (entry->kind != LW_YAML_SCALAR)
-            lw_yaml_warn(entry, "The plugin skips this entry, since it is no line of text, and so "
+            lw_yaml_warn(entry, "The plugin skips this entry, because it is not text, and so "
                                 "does the import. Check its dashes and quotes.");
         else if (strlen(entry->text) > CRATE_TEXT_MAX_BYTES)
             carry_switch_off(importer, entry, crate,

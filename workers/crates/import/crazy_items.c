@@ -44,8 +44,8 @@ static bool read_scalar(struct reader *reader, const struct lw_yaml *node, const
         return carry_skin(importer, item, value);
     if (lw_text_equal(key, "item") || lw_text_equal(key, "material")) {
         if (!carry_type(importer, item, value))
-            reader->cause = lw_text_format(importer->arena,
-                                           "'%s' is no item that has a plain name today", value);
+            reader->cause = lw_text_format(
+                importer->arena, "'%s' is not an item with a name in today's game", value);
     } else if (lw_text_equal(key, "data")) {
         read_data(reader, value);
     } else if (lw_text_equal(key, "amount")) {
@@ -162,7 +162,7 @@ Item *crazy_read_display(struct importer *importer, const struct lw_yaml *prize)
     if (item == NULL) {
         if (written[0] != '\0')
             lw_yaml_warn(lw_yaml_at(prize, "DisplayItem"),
-                         "'%s' is no item that has a plain name today, so it is not shown.",
+                         "'%s' is not an item with a name in today's game, so it is not shown.",
                          written);
         return NULL;
     }

@@ -85,7 +85,7 @@ struct stack stack_from_bukkit(struct importer *importer, const struct lw_yaml *
                                       lw_yaml_word(node, "damage", "0"));
     Item *item = lw_item_new(arena, NULL, lw_yaml_u32(node, "amount", 1, 1, LW_ITEM_MAX_AMOUNT));
     if (!carry_type(importer, item, type))
-        return stack_lost("its type is no item that has a plain name today");
+        return stack_lost("its type is not an item with a name in today's game");
     LW_YAML_EACH (entry, lw_yaml_map(node, "meta"))
         if (!read_meta(importer, entry, item))
             return stack_lost(lw_text_format(arena, "its '%s' has no counterpart here",

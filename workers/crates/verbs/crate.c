@@ -2,9 +2,10 @@
 #include <inttypes.h>
 
 #include "base/times.h"
+#include "base/words.h"
 #include "cli/ask.h"
 #include "cli/show/grid.h"
-#include "cli/show/words.h"
+#include "game/colours.h"
 #include "game/player.h"
 #include "operations/players/many.h"
 #include "operations/workers.h"
@@ -182,9 +183,9 @@ static bool remove_keys(struct cli_call *call)
 static void print_prize(struct cli_call *call, const CratePrize *prize)
 {
     cli_print(call, "Won %s",
-              prize->name[0] != '\0' ? words_plain(call->arena, prize->name) : prize->id);
+              prize->name[0] != '\0' ? lw_without_colours(call->arena, prize->name) : prize->id);
     if (prize->rarity[0] != '\0')
-        cli_print(call, " (%s)", words_plain(call->arena, prize->rarity));
+        cli_print(call, " (%s)", lw_without_colours(call->arena, prize->rarity));
     cli_print(call, "%s.\n", prize->guaranteed ? ", guaranteed by pity" : "");
 }
 
@@ -349,7 +350,7 @@ static bool show_odds(struct cli_call *call)
             json_object_set_new(json_array_get(json_object_get(call->json, "rewards"), i), "stock",
                                 stock_json(odds->rewards[i]->stock));
         grid_cell(&grid, odds->rewards[i]->id);
-        grid_cell(&grid, words_plain(call->arena, odds->rewards[i]->rarity));
+        grid_cell(&grid, lw_without_colours(call->arena, odds->rewards[i]->rarity));
         grid_cell(&grid, words_chance(call->arena, odds->rewards[i]->chance));
         grid_cell(&grid, words_chance(call->arena, odds->rewards[i]->long_run_chance));
         if (has_limits)

@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 
 #include "base/draft.h"
+#include "base/words.h"
 #include "cli/show/findings.h"
-#include "cli/show/words.h"
 #include "workers/crates/import/import.h"
 
 /* So that the result is a config folder, whether --out names one or its folder of crates. */

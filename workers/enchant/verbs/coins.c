@@ -1,9 +1,10 @@
 /* `coins`: a player's balance at the enchant worker. */
 #include "workers/enchant/coins.h"
+#include "base/words.h"
 #include "cli/ask.h"
 #include "cli/realms.h"
 #include "cli/show/grid.h"
-#include "cli/show/words.h"
+#include "game/colours.h"
 #include "operations/balances/top.h"
 #include "operations/players/many.h"
 #include "proto/enchant.h"
@@ -40,7 +41,7 @@ static bool print_balance(struct cli_call *call, const CoinBalance *balance)
                   player, coins);
     else
         cli_print(call, "%s %s %s %s.\n", player, cli_have(call), coins,
-                  words_plain(call->arena, balance->currency_name));
+                  lw_without_colours(call->arena, balance->currency_name));
     return true;
 }
 

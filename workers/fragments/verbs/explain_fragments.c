@@ -1,8 +1,8 @@
 /* `explain fragments`: what one block or mob pays, and why. */
 #include <inttypes.h>
 
+#include "base/words.h"
 #include "cli/call.h"
-#include "cli/show/words.h"
 #include "workers/fragments/offer.h"
 
 static bool read_offer(struct cli_call *call, const struct fragments_config *config,

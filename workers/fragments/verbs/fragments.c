@@ -1,9 +1,9 @@
 /* `fragments`: balances and the leaderboard. */
 #include <inttypes.h>
 
+#include "base/words.h"
 #include "cli/ask.h"
 #include "cli/show/grid.h"
-#include "cli/show/words.h"
 #include "operations/players/many.h"
 #include "workers/fragments/offer.h"
 

@@ -1,9 +1,9 @@
 /* `cases`: value whose fate nobody can tell. */
 #include "operations/mailbox/cases.h"
 #include "audit/event.h"
+#include "base/words.h"
 #include "cli/ask.h"
 #include "cli/show/grid.h"
-#include "cli/show/words.h"
 #include "game/contracts.h"
 
 #define RESOLUTION "pay|received|discard"

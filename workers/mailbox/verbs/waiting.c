@@ -1,9 +1,9 @@
 /* `mailbox waiting` and `mailbox move`: deliveries that do not arrive. */
 #include "base/clock.h"
 #include "base/times.h"
+#include "base/words.h"
 #include "cli/realms.h"
 #include "cli/show/grid.h"
-#include "cli/show/words.h"
 #include "operations/mailbox/deliveries.h"
 
 enum {

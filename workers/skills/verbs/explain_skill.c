@@ -1,7 +1,7 @@
 /* `explain skill`: one skill's price and effect at each level. */
+#include "base/words.h"
 #include "cli/call.h"
 #include "cli/show/sheet.h"
-#include "cli/show/words.h"
 #include "workers/skills/explain.h"
 
 static bool explain(struct cli_call *call)

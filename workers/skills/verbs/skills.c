@@ -3,9 +3,10 @@
 
 #include <inttypes.h>
 
+#include "base/words.h"
 #include "cli/ask.h"
 #include "cli/show/grid.h"
-#include "cli/show/words.h"
+#include "game/colours.h"
 #include "workers/skills/explain.h"
 
 /* The request's `result` is NULL if there is none to show. */
@@ -101,8 +102,8 @@ static bool list(struct cli_call *call)
         grid_cell(&grid, skill->group->name);
         grid_cell(&grid, skill->name);
         grid_cell(&grid, words_integer(call->arena, skill->max_level));
-        grid_cell(&grid,
-                  words_plain(call->arena, skill_describe(call->arena, skill, skill->max_level)));
+        grid_cell(&grid, lw_without_colours(call->arena,
+                                            skill_describe(call->arena, skill, skill->max_level)));
         json_array_append_new(skills, json_pack("{ss ss sI}", "skill", skill->name, "group",
                                                 skill->group->name, "max_level",
                                                 (json_int_t)skill->max_level));
