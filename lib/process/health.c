@@ -50,6 +50,6 @@ enum lw_condition lw_health_read(struct lw_health *health, struct lw_error *reas
     pthread_mutex_unlock(&health->lock);
     if (silent_ms <= health->patience_ms)
         return reason->text[0] == '\0' ? LW_READY : LW_NOT_READY;
-    lw_error_set(reason, "The loop has not turned for %d s.", (int)(silent_ms / 1000));
+    lw_error_set(reason, "The main loop has not run for %d s.", (int)(silent_ms / 1000));
     return LW_STUCK;
 }
