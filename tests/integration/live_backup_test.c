@@ -124,17 +124,45 @@ static void play_on(struct cluster *cluster)
     assert_applied(cluster_answer(cluster, order(cluster, "apple", item(cluster, "APPLE"))));
 }
 
+/* Its one reward can be won seven times. */
+static void add_limited_crate(struct cluster *cluster)
+{
+    cluster_file(cluster, "crates/launch.yml",
+                 "rewardSlots: 10-16\n"
+                 "rewards: [{id: crown, item: GOLDEN_HELMET, weight: 1, globalWinLimit: 7}]\n");
+}
+
+static void win_a_crown(struct cluster *cluster)
+{
+    const char *player = cluster_player(cluster, 50);
+    assert_applied(CALL(cluster, give_keys(cluster, "launch", 1), .subject = player));
+    assert_applied(CALL(cluster, reserve_opening(cluster, "launch", true), .subject = player));
+}
+
+static int64_t crowns_left(struct cluster *cluster)
+{
+    GetCrateStock *get = LW_NEW(&cluster->arena, GetCrateStock);
+    get->crate = "launch";
+    return REPLY(CALL(cluster, get, .subject = "stock:launch"), CrateStock)->rewards[0]->left;
+}
+
 TEST(what_was_paid_after_the_backup_is_neither_lost_nor_paid_again)
 {
     struct cluster *old = load_cluster("reconcile-old"), *cluster = old;
+    add_limited_crate(cluster);
     START(cluster, "mailbox", "crates");
     assert_applied(CALL(cluster, give_keys(cluster, CRATE, 3)));
     assert_applied(CALL(cluster, item(cluster, "BREAD")));
+    win_a_crown(cluster);
     const char *path = path_in(old, "backup");
     CLI(0, "state", "backup", path);
+    CLI(0, "crate", "restock", "launch", "crown", "1", "--reason", "more");
+    for (int i = 0; i < 3; i++)
+        win_a_crown(cluster);
     play_on(cluster);
 
     cluster = restored_from(old, "reconcile-new", path);
+    add_limited_crate(cluster);
     START(cluster, "mailbox", "crates");
     const char *from = old->settings.prefix;
     assert_contains(CLI_ERROR("state", "reconcile", path, "--from", from), "is running");
@@ -158,10 +186,13 @@ TEST(what_was_paid_after_the_backup_is_neither_lost_nor_paid_again)
                          owed(cluster, PLAYER, "TORCH"),
                      0);
     assert_contains(CLI(0, "cases", "list"), "RESTORED");
+    assert_int_equal(crowns_left(cluster), 4);
 
     /* A second run, once the player is back, leaves what they have gained since. */
     assert_applied(CALL(cluster, reserve_opening(cluster, CRATE, true)));
+    win_a_crown(cluster);
     CLI(0, "state", "reconcile", path, "--from", from);
+    assert_int_equal(crowns_left(cluster), 3);
     assert_int_equal(crate_stats(cluster, CRATE, PLAYER)->keys, 6);
     assert_int_equal(owed(cluster, PLAYER, "DIAMOND") + owed(cluster, PLAYER, "APPLE"), 2);
     cluster_verify(cluster);

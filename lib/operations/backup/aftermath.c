@@ -6,6 +6,7 @@
 #include "audit/event.h"
 #include "decision/ledger.h"
 #include "game/player.h"
+#include "operations/backup/stock.h"
 
 enum {
     KEY_MAX_BYTES = 256 /* A subject has at most 100. */
@@ -46,6 +47,7 @@ bool aftermath_start(struct aftermath *aftermath, struct archive *archive)
 {
     archive_begin_reading(archive);
     for (const BackupEntry *entry; (entry = archive_next(archive)) != NULL;) {
+        stock_note_entry(aftermath->arena, &aftermath->stocks, entry);
         const uint8_t *slash =
             entry->key.len > 0 ? memchr(entry->key.data, '/', entry->key.len) : NULL;
         if (entry->topic != BACKUP_TOPIC_STATE || slash == NULL ||
@@ -168,4 +170,5 @@ void aftermath_add(struct aftermath *aftermath, const AuditEvent *event)
     if (lw_player_is_id(event->subject))
         note_player(aftermath, known, event);
     note_commands(aftermath, event);
+    stock_note_event(arena, &aftermath->stocks, event);
 }

@@ -27,6 +27,7 @@ struct aftermath {
     struct lw_map subjects; /* By "<worker>/<subject>". */
     struct lw_map players;  /* By UUID, for each with later events: a map of deliveries by id. */
     struct lw_map commands; /* By request id: the SentCommand, or NULL once it is decided. */
+    struct lw_map stocks;   /* See operations/backup/stock.h. */
     uint64_t events;
     const char *gap; /* Set if the log lacks an event. */
 };

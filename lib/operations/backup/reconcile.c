@@ -12,6 +12,7 @@
 #include "kafka/admin.h"
 #include "operations/backup/aftermath.h"
 #include "operations/backup/backup.h"
+#include "operations/backup/stock.h"
 #include "operations/mailbox/cases.h"
 #include "operations/mailbox/deliveries.h"
 #include "operations/state/scan.h"
@@ -307,5 +308,6 @@ bool lw_reconcile(struct lw_call *call, const char *path, const char *old_prefix
     call->request_id = run.id;
     call->used_request_id = true;
     list_undecided(&run);
-    return await_rest(&run) && settle_balances(&run) && settle_mailboxes(&run);
+    return await_rest(&run) && settle_balances(&run) && settle_mailboxes(&run) &&
+           stock_settle(call, &run.aftermath.stocks, run.id);
 }

@@ -132,11 +132,12 @@ CLI_TOPIC(
         .words = "state reconcile",
         .arguments = "FILE",
         .summary = "After a restore, apply what the old audit log records since the backup",
-        .help = "It sets balances and debts to the old log's last ones, keeps its orders from "
-                "paying again, withdraws the deliveries that players received, and carries over "
-                "those that still waited.\n\n"
-                "The restored workers must run. The old ones, the game servers and the shops must "
-                "not. Running it again changes nothing.",
+        .help =
+            "It sets balances, debts and stock to the old log's last ones, keeps its orders from "
+            "paying again, withdraws the deliveries that players received, and carries over "
+            "those that still waited.\n\n"
+            "The restored workers must run. The old ones, the game servers and the shops must "
+            "not. Running it again changes nothing.",
         .flags = {{"--from", "PREFIX", "the prefix that the backup was taken from",
                    .required = true}},
         .examples = {"state reconcile lootworks.backup --from lootworks --prefix lootworks2"},
