@@ -172,9 +172,12 @@ lw_verdict daily_claim(struct lw_decision *decision)
     uint32_t streak = streak_now(&standing) + 1;
     const CratePayout **payouts = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < daily->reward_count; i++)
-        if (is_paid_on(daily, &daily->rewards[i], streak))
-            LW_APPEND(arena, payouts, count, daily->rewards[i].payout);
+    for (size_t i = 0; i < daily->reward_count; i++) {
+        if (!is_paid_on(daily, &daily->rewards[i], streak))
+            continue;
+        LW_TRY(crates_require_realm_for(decision, daily->rewards[i].payout));
+        LW_APPEND(arena, payouts, count, daily->rewards[i].payout);
+    }
     LW_TRY(crates_pay(decision, payouts, count, claim->player_name,
                       lw_text_format(arena, "daily:%s", daily->id), false));
 

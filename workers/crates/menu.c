@@ -174,10 +174,7 @@ lw_verdict crates_press_button(struct lw_decision *decision)
         return REFUSAL_UNKNOWN_BUTTON;
     if (crate != NULL)
         LW_TRY(lw_realm_limit_check(decision, crate->realms, "This crate"));
-    if (action->coins > 0)
-        LW_TRY(lw_realm_require_for(decision, "coins"));
-    if (action->fragment_thousandths > 0)
-        LW_TRY(lw_realm_require_for(decision, "fragments"));
+    LW_TRY(crates_require_realm_for(decision, action));
     if (crate != NULL)
         lw_audit_fact(decision, "crate", "%s", crate->id);
     lw_audit_fact(decision, "button", "%s", press->button);

@@ -4,6 +4,7 @@
  */
 #include <inttypes.h>
 
+#include "decision/realm.h"
 #include "decision/roll.h"
 #include "game/boosters.h"
 #include "game/contracts.h"
@@ -95,6 +96,15 @@ static void send_booster(struct lw_decision *decision, const CrateBooster *prize
     if (prize->in_this_realm)
         start->realm = LW_BORROW(decision->realm);
     lw_send(decision, lw_booster_contract(start->target), decision->subject, start);
+}
+
+lw_verdict crates_require_realm_for(struct lw_decision *decision, const CratePayout *payout)
+{
+    if (payout->coins > 0)
+        LW_TRY(lw_realm_require_for(decision, "coins"));
+    if (payout->fragment_thousandths > 0)
+        LW_TRY(lw_realm_require_for(decision, "fragments"));
+    return REFUSAL_NONE;
 }
 
 /* The config's limits on amounts and on actions keep these sums far from overflow. */

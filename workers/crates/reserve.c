@@ -177,6 +177,9 @@ lw_verdict crates_reserve(struct lw_decision *decision)
         return lw_refuse(decision, REFUSAL_BAD_STAKE,
                          "Only money can be staked, and only for a crate that costs coins.");
     LW_TRY(lw_realm_limit_check(decision, crate->realms, "This crate"));
+    /* Checked now, since the step that changes these may come after the cost has been taken. */
+    LW_TRY(lw_realm_require_for(decision, KEYS_LEDGER));
+    LW_TRY(lw_realm_require_for(decision, OPENINGS_LEDGER));
     if (crate->moves_coins)
         LW_TRY(lw_realm_require_for(decision, "coins"));
     if (crate->moves_fragments)

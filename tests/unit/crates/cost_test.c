@@ -160,6 +160,29 @@ TEST(a_crate_that_breaks_before_its_draw_refunds_the_cost)
     assert_int_equal(stats(bed)->keys, 1);
 }
 
+static void open_with_no_realm(struct testbed *bed, const char *realms)
+{
+    testbed_file(bed, "realms.yml", realms);
+    load_vote(bed, PRICED "keysPerOpening: 0\n");
+    fund(bed, 100, 2500);
+    ReserveOpening *open = reserving(bed, "vote", 1);
+    open->reveal_now = true;
+    assert_refused(ASK(bed, open), "NO_REALM");
+    assert_funds(bed, 100, 2500);
+    assert_applied(ASK(bed, open, .realm = "skyblock"));
+    assert_funds(bed, 0, 0);
+}
+
+TEST(an_opening_with_no_realm_costs_nothing_if_keys_are_separate)
+{
+    open_with_no_realm(*state, "realms: [survival, skyblock]\nseparate: [keys]");
+}
+
+TEST(an_opening_with_no_realm_costs_nothing_if_openings_are_separate)
+{
+    open_with_no_realm(*state, "realms: [survival, skyblock]\nseparate: [openings]");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -171,6 +194,8 @@ int main(void)
         BED_TEST(staked_money_pays_in_place_of_coins),
         BED_TEST(a_crate_may_take_no_key_if_something_else_limits_it),
         BED_TEST(a_crate_that_breaks_before_its_draw_refunds_the_cost),
+        BED_TEST(an_opening_with_no_realm_costs_nothing_if_keys_are_separate),
+        BED_TEST(an_opening_with_no_realm_costs_nothing_if_openings_are_separate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -143,6 +143,17 @@ TEST(a_claim_that_is_refused_is_not_used_up)
     assert_refused(SAY(vip, .realm = "skyblock"), "DAILY_CLOSED");
 }
 
+TEST(a_claim_with_no_realm_is_refused_if_it_pays_a_separate_currency)
+{
+    party_file("realms.yml", "realms: [survival, skyblock]\nseparate: [coins, fragments]");
+    configure("rewards: [{action: [{fragments: 2}]}]");
+    assert_refused(claim_on("a", NULL), "NO_REALM");
+    configure("rewards: [{action: [{coins: 10}]}]");
+    assert_refused(claim_on("a", NULL), "NO_REALM");
+    assert_applied(claim_on("a", "skyblock"));
+    assert_int_equal(testbed_balance(bed, PLAYER, "coins@skyblock", ""), 10);
+}
+
 TEST(a_daily_reward_is_a_gift_that_no_booster_multiplies)
 {
     configure("rewards: [{action: [{coins: 10}]}]");
@@ -185,6 +196,7 @@ int main(void)
         PARTY_TEST(a_missed_day_ends_the_streak_unless_the_file_is_kinder),
         PARTY_TEST(neither_another_zone_nor_a_set_streak_allows_a_second_claim),
         PARTY_TEST(a_claim_that_is_refused_is_not_used_up),
+        PARTY_TEST(a_claim_with_no_realm_is_refused_if_it_pays_a_separate_currency),
         PARTY_TEST(a_daily_reward_is_a_gift_that_no_booster_multiplies),
         PARTY_TEST(a_file_with_an_error_is_named_and_pays_nothing),
         PARTY_TEST(verify_notices_a_second_claim_in_a_day),
