@@ -23,7 +23,11 @@ static void join(const char *player, char *name)
 /* The first line is the command, and the others are its output. */
 static void run_step(char *const *lines, size_t count)
 {
-    struct run run = SHELL(cluster, lines[0] + strlen("$ "));
+    const char *command = lines[0] + strlen("$ ");
+    /* A leaderboard is read from Redis, which a worker writes only after it has answered. */
+    if (count > 1 && strstr(command, " top ") != NULL)
+        EVENTUALLY(strstr(SHELL(cluster, command).out, lines[1]) != NULL);
+    struct run run = SHELL(cluster, command);
     bool is_refused = count > 1 && lw_text_starts_with(lines[1], "Refused");
     const char *printed =
         lw_text_format(&cluster->arena, "%s%s", run_expect(run, is_refused ? 1 : 0), run.err);
