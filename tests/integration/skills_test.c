@@ -112,16 +112,21 @@ TEST(player_show_gathers_what_every_worker_holds)
 
     json_int_t coins = 0;
     json_int_t thousandths = 0;
-    json_t *parts_json[3];
+    json_t *parts_json[4];
     assert_int_equal(
         json_unpack(cluster_json(cluster, LOOTWORKS(0, "player", "show", player, "--json")),
-                    "{sI s{sI} so so so}", "coins", &coins, "fragments", "thousandths",
+                    "{sI s{sI} so so so so}", "coins", &coins, "fragments", "thousandths",
                     &thousandths, "crates", &parts_json[0], "skills", &parts_json[1], "mailbox",
-                    &parts_json[2]),
+                    &parts_json[2], "balances", &parts_json[3]),
         0);
     assert_int_equal(coins, 1234);
     assert_int_equal(thousandths, 7500);
     assert_int_equal(json_array_size(json_object_get(parts_json[1], "skills")), 35);
+    /* Coins, fragments and keys. The skill's level is a balance too, but no currency. */
+    json_int_t total = 0;
+    for (size_t i = 0; i < json_array_size(parts_json[3]); i++)
+        total += json_integer_value(json_object_get(json_array_get(parts_json[3], i), "amount"));
+    assert_int_equal(total, 1234 + 7500 + 9);
 }
 
 TEST(player_show_names_each_worker_that_is_down_and_shows_those_that_it_asks_after_them)

@@ -1,9 +1,11 @@
 /* `player show`: what every worker holds about one player. */
+#include "audit/event.h"
 #include "base/checked.h"
 #include "base/words.h"
 #include "cli/show/debts.h"
 #include "cli/show/grid.h"
 #include "cli/show/skills.h"
+#include "game/contracts.h"
 #include "operations/players/overview.h"
 #include "proto/crates.h"
 #include "proto/enchant.h"
@@ -153,6 +155,37 @@ static void show_parts(struct cli_call *call, const struct lw_request *parts)
     show_skills(call, &parts[PART_SKILLS]);
 }
 
+static bool has_own_part(const char *ledger)
+{
+    return lw_text_equal(ledger, "coins") || lw_text_equal(ledger, "fragments") ||
+           lw_text_equal(ledger, "keys");
+}
+
+/* The JSON lists every currency in the worker's table. The text adds those not printed above. */
+static void show_currencies(struct cli_call *call, const struct lw_request *request, json_t *all)
+{
+    const struct lw_worker *worker = lw_session_worker(call->op->session, request->worker);
+    const BalanceList *list = request->result;
+    const char *realm = call->op->realm;
+    for (size_t i = 0; list != NULL && i < list->n_balances; i++) {
+        const Balance *balance = list->balances[i];
+        const struct lw_ledger *ledger = lw_worker_ledger(worker, balance->ledger);
+        if (ledger == NULL || !ledger->currency ||
+            (realm != NULL && balance->realm[0] != '\0' &&
+             !lw_text_equal_any_case(balance->realm, realm)))
+            continue;
+        const char *text = event_amount_text(call->arena, ledger->name, balance->amount);
+        json_array_append_new(all, json_pack("{s:s, s:o, s:o, s:I, s:s}", "ledger", ledger->name,
+                                             "id", lw_json_string(balance->id), "realm",
+                                             lw_json_string(balance->realm), "amount",
+                                             (json_int_t)balance->amount, "text", text));
+        const Movement named = {
+            .ledger = balance->ledger, .id = balance->id, .realm = balance->realm};
+        if (!has_own_part(ledger->name))
+            cli_print(call, "Balance: %s %s\n", text, event_balance_name(call->arena, &named));
+    }
+}
+
 static void show_realms(struct cli_call *call, const struct lw_overview *overview)
 {
     if (overview->realm_count == 0)
@@ -171,15 +204,20 @@ static void show_realms(struct cli_call *call, const struct lw_overview *overvie
 static bool show(struct cli_call *call)
 {
     struct lw_arena *arena = call->arena;
-    struct lw_request parts[PART_COUNT] = {
+    struct lw_request parts[PART_COUNT + LW_CONTRACT_COUNT] = {
         [PART_COINS] = {.body = LW_NEW(arena, GetCoins)},
         [PART_CHALLENGE] = {.body = LW_NEW(arena, GetChallenge)},
         [PART_FRAGMENTS] = {.body = LW_NEW(arena, GetFragments)},
         [PART_CRATES] = {.body = LW_NEW(arena, ListCrates)},
         [PART_SKILLS] = {.body = LW_NEW(arena, GetSkillProgress)},
     };
-    struct lw_overview_request request = {cli_text(call, "PLAYER"), parts, PART_COUNT,
-                                          call->wants_json};
+    size_t count = PART_COUNT;
+    for (const struct lw_worker *const *worker = call->op->session->workers; *worker != NULL;
+         worker++)
+        if (lw_worker_has_currency(*worker))
+            parts[count++] =
+                (struct lw_request){(*worker)->contract->name, .body = LW_NEW(arena, ListBalances)};
+    struct lw_overview_request request = {cli_text(call, "PLAYER"), parts, count, call->wants_json};
     struct lw_overview overview;
     if (!lw_player_overview(call->op, request, &overview))
         return false;
@@ -188,6 +226,10 @@ static bool show(struct cli_call *call)
     cli_put(call, "player", json_string(overview.player));
     print_heading(call, overview.player, overview.mailbox);
     show_parts(call, parts);
+    json_t *balances = json_array();
+    cli_put(call, "balances", balances);
+    for (size_t i = PART_COUNT; i < count; i++)
+        show_currencies(call, &parts[i], balances);
     cli_show_debts(call, "debts", "Debt of", &overview.debts);
     if (overview.mailbox != NULL) {
         put(call, "mailbox", overview.mailbox);
