@@ -32,7 +32,7 @@ TEST(a_loop_that_falls_silent_is_stuck_whatever_it_said_last)
     health = lw_health_new(-1);
     lw_health_beat(health, NULL);
     assert_int_equal(lw_health_read(health, &reason), LW_STUCK);
-    assert_contains(reason.text, "has not turned");
+    assert_contains(reason.text, "has not run");
     lw_health_free(health);
 }
 
