@@ -15,6 +15,7 @@ import java.util.UUID;
 import java.util.concurrent.Executor;
 import lootworks.v1.Handover;
 import lootworks.v1.Item;
+import lootworks.v1.ReleaseServer;
 
 /** A server on the Java client that obeys the verbs of tests/java/scenario.c as its servers do. */
 final class ScenarioServer implements Game, Time, Transport {
@@ -211,6 +212,10 @@ final class ScenarioServer implements Game, Time, Transport {
 
     @Override
     public boolean send(Packet packet) {
+        // With the C client the game sends this itself, so it is no part of the comparison.
+        if (packet.body() instanceof ReleaseServer) {
+            return true;
+        }
         sent++;
         if (!losesCommands) {
             String hex = HexFormat.of().formatHex(packet.envelope().toByteArray());
