@@ -147,7 +147,7 @@ public final class Earnings implements Subsystem {
     }
 
     private synchronized void showAll() {
-        for (GamePlayer player : unshown.keySet()) {
+        for (GamePlayer player : List.copyOf(unshown.keySet())) {
             show(player, unshown.remove(player));
         }
     }
