@@ -90,7 +90,7 @@ class MenusTest extends OnPaper {
     @Test
     void commandsFollowPermissionsAndComplete() {
         assertEquals(
-                List.of("keys", "menu", "open", "preview"),
+                List.of("keys", "menu", "open", "preview", "stock"),
                 rig.server.getCommandMap().tabComplete(alice, "tw crate "));
         assertFalse(rig.server.getCommandMap().getCommand("lootworks").testPermissionSilent(alice));
         alice.addAttachment(rig.plugin, "typewriter.crate.open", false);
