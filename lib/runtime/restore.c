@@ -324,6 +324,17 @@ static bool apply_some(struct lw_runtime *runtime, struct lw_partition *partitio
     return lw_copy_write(runtime, &write, 1) && (!at_end || finish(runtime, partition));
 }
 
+/*
+ * A catch-up starts at the mark's progress record. If compaction has removed that, it may have
+ * removed later tombstones too. The mark's age does not rule this out, because Kafka times
+ * tombstones by the broker's clock, which may have jumped.
+ */
+static bool compaction_passed_mark(const struct lw_partition *partition)
+{
+    return partition->mark.whole && !partition->has_progress && partition->record_count > 0 &&
+           partition->records[0].offset != partition->mark.offset;
+}
+
 bool lw_restore_apply(struct lw_runtime *runtime, struct lw_partition *partition)
 {
     bool at_end = partition->read_offset >= partition->state_end;
@@ -345,6 +356,14 @@ bool lw_restore_apply(struct lw_runtime *runtime, struct lw_partition *partition
         lw_error_set(&runtime->error, "Another instance has written partition %d's state",
                      partition->number);
         return lw_runtime_ok(runtime, LW_IO_FAILED);
+    }
+    if (compaction_passed_mark(partition)) {
+        lw_log(LW_LOG_INFO,
+               "Partition %d of the state topic no longer has the record that Redis last copied.",
+               partition->number);
+        partition->must_rebuild = true;
+        lw_partition_enter(runtime, partition, LW_TO_RESTORE, 0);
+        return true;
     }
     size_t next = 0;
     do {

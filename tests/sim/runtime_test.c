@@ -101,6 +101,25 @@ TEST(a_copy_from_before_tombstones_expired_is_rebuilt)
     scene_close(&scene);
 }
 
+/* As when the broker's clock jumps ahead: the copy is recent by the worker's clock. */
+TEST(a_recent_copy_is_rebuilt_if_tombstones_expired_early)
+{
+    struct scene scene = scene_with_keys();
+    scene_reserve(&scene, false);
+    scene_settle(&scene);
+    lab_redis_snapshot(scene.lab);
+    lab_run(scene.lab, 70000);
+    lab_node_stop(&scene.crates->nodes[0]);
+    for (size_t i = 0; i < LAB_PARTITIONS; i++)
+        lab_log_compact(&scene.crates->logs[LW_TOPIC_STATE][i], &scene.lab->arena, INT64_MAX);
+    lab_redis_roll_back(scene.lab);
+    lab_node_start(&scene.crates->nodes[0]);
+    lab_run(scene.lab, 10000);
+    assert_int_equal(scene_stats(&scene)->rebuilds, LAB_PARTITIONS);
+    assert_int_equal(scene_open_reservations(&scene), 0);
+    scene_close(&scene);
+}
+
 static void restore_some_rows(struct scene *scene)
 {
     for (uint64_t rows = scene_stats(scene)->restored_rows;
@@ -390,6 +409,7 @@ int main(void)
         cmocka_unit_test(a_stale_redis_is_caught_up_and_not_rebuilt),
         cmocka_unit_test(an_evicted_index_is_rebuilt_and_its_wake_ups_still_come),
         cmocka_unit_test(a_copy_from_before_tombstones_expired_is_rebuilt),
+        cmocka_unit_test(a_recent_copy_is_rebuilt_if_tombstones_expired_early),
         cmocka_unit_test(a_roll_back_in_the_middle_of_a_rebuild_is_noticed),
         cmocka_unit_test(a_copy_of_another_state_topic_is_not_trusted),
         cmocka_unit_test(expired_group_offsets_replay_nothing),
