@@ -10,7 +10,11 @@
 
 enum {
     ANSWER_MS = 1000,
-    TRIES_MAX = 120,
+    /*
+     * An abandoned opening keeps its key secret until it times out. A worker whose clock was just
+     * corrected takes five minutes to trust it, and the time-out waits for that.
+     */
+    TRIES_MAX = 5 * 60 + 120,
 };
 
 static void send_to(struct lab_fairness *fairness, size_t worker, const char *subject,
