@@ -3,7 +3,10 @@ package lootworks.minestom;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import lootworks.plugin.platform.BlockPos;
 import lootworks.plugin.platform.CommandSource;
 import lootworks.plugin.platform.GameItem;
@@ -24,9 +27,14 @@ import net.minestom.server.entity.Entity;
 import net.minestom.server.entity.Player;
 import net.minestom.server.instance.Chunk;
 import net.minestom.server.instance.block.Block;
+import net.minestom.server.utils.entity.EntityFinder;
 
 /** What the plugin needs from this server. */
 final class MinestomPlatform implements Platform {
+    private static final Pattern FILTER = Pattern.compile("(\\w+)\\s*=\\s*(!?)([^,\\]]*)");
+    private static final Set<String> MINESTOMS_FILTERS =
+            Set.of("type", "gamemode", "limit", "sort", "level", "distance");
+
     private final Server server;
     private final CommandManager commands = MinecraftServer.getCommandManager();
 
@@ -87,13 +95,21 @@ final class MinestomPlatform implements Platform {
     public List<UUID> select(CommandSource source, String selector) {
         CommandSender sender = ((MinestomSource) source).sender();
         try {
-            return ArgumentType.Entity("players")
-                    .onlyPlayers(true)
-                    .parse(sender, selector)
-                    .find(sender)
-                    .stream()
-                    .map(Entity::getUuid)
-                    .toList();
+            EntityFinder finder =
+                    ArgumentType.Entity("players").onlyPlayers(true).parse(sender, selector);
+            // Minestom ignores the filters that it lacks, and would select everyone.
+            for (Matcher filter = FILTER.matcher(selector); filter.find(); ) {
+                if (filter.group(1).equals("name")) {
+                    finder.setName(
+                            filter.group(3),
+                            filter.group(2).isEmpty()
+                                    ? EntityFinder.ToggleableType.INCLUDE
+                                    : EntityFinder.ToggleableType.EXCLUDE);
+                } else if (!MINESTOMS_FILTERS.contains(filter.group(1))) {
+                    throw new IllegalArgumentException(selector);
+                }
+            }
+            return finder.find(sender).stream().map(Entity::getUuid).toList();
         } catch (ArgumentSyntaxException wrong) {
             throw new IllegalArgumentException(selector, wrong);
         }
