@@ -52,6 +52,15 @@ async function wardens(network: Network): Promise<string[]> {
     .map(({ id }) => id);
 }
 
+/** Both servers may spawn it in the same instant. The later boss then yields to the earlier. */
+function sharedWarden(network: Network, other: string): Promise<string> {
+  return until('one warden with both servers', async () => {
+    const [only, ...rivals] = await wardens(network);
+    const alone = only !== undefined && only !== other && rivals.length === 0;
+    return alone && (await show(network, only)).servers?.length === 2 && only;
+  });
+}
+
 export const scenarios: Scenario[] = [
   {
     name: 'one boss is fought from both servers through three phases, and pays both players',
@@ -101,25 +110,23 @@ export const scenarios: Scenario[] = [
         champion(network, 'a', hall),
         champion(network, 'b', hall),
       ]);
-      // Both servers may spawn it in the same instant. The later boss then yields to the earlier.
-      const [id, encounter] = await until('one warden with both servers', async () => {
-        const [only, ...rivals] = await wardens(network);
-        const found = only !== undefined && rivals.length === 0 && (await show(network, only));
-        return found && found.servers?.length === 2 && ([only, found] as const);
-      });
+      // A warden may be left from before these servers started, and they do not save their blocks.
+      const first = await sharedWarden(network, '');
+      await bo.console(`boss remove ${first}`);
+      const id = await sharedWarden(network, first);
       const here = await ana.until('one body', () => onlyBody(ana, /Tide Warden/));
       await bo.until('one body', () => onlyBody(bo, /Tide Warden/));
-      const host = encounter.status.host === ana.server.id ? ana : bo;
-      const gate = () => host.bot.blockAt(hall.offset(0, 0, 6))?.name;
-      await host.until('the bars', () => gate() === 'iron_bars');
+      // Blocks go to whichever server is the host at that moment.
+      const gate = (player: Player) => player.bot.blockAt(hall.offset(0, 0, 6))?.name;
+      await until('the bars', () => [ana, bo].some((player) => gate(player) === 'iron_bars'));
 
       await strikeDown(ana, here);
       await goTo(bo, new Vec3(122.5, 22, -64.5));
       const deep = await bo.entity(/Warden of the Deep/);
       assert.ok(deep.position.y < 24, `${deep.position}`);
-      await host.until('the water', () => gate() === 'water');
+      const host = (await show(network, id)).status.host === ana.server.id ? ana : bo;
+      await host.until('the water', () => gate(host) === 'water');
 
-      // Removing it for good frees the hall, so that this can be played again on the same cluster.
       await bo.console(`boss remove ${id}`);
       await bo.until('the body to go', () => !deep.isValid);
     },

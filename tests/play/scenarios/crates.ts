@@ -175,14 +175,18 @@ export const scenarios: Scenario[] = [
       await player.console('permit @s staff');
       player.command('tw crate give vote');
       await player.hears(/That makes 1\.$/);
+      const bystander = await network.join();
+      player.command('tw crate give vote 4 @a[tag=winner]');
+      await player.hears(/^No player matches/);
       player.command(`tw crate give vote 4 @a[name=${player.name}]`);
       await player.hears(/That makes 5\.$/);
+      assert.equal(await keysOf(bystander, 'vote'), 0);
       player.command('tw crate remove vote 2');
       await player.hears(/That leaves 3\.$/);
       assert.deepEqual(await player.complete('/tw crate give v'), ['/tw crate give vote']);
       assert.deepEqual(
         await player.complete('/tw crate open '),
-        ['daily', 'relic', 'vote'].map((id) => `/tw crate open ${id}`),
+        ['daily', 'launch', 'relic', 'vote'].map((id) => `/tw crate open ${id}`),
       );
     },
   },
