@@ -7,8 +7,8 @@
 #include "base/checked.h"
 #include "game/stock.h"
 #include "operations/ask.h"
+#include "operations/crate_stock.h"
 #include "proto/admin.h"
-#include "proto/crates.h"
 
 #define SUBJECT_PREFIX "stock:"
 
@@ -82,7 +82,8 @@ static bool settle_reward(struct lw_call *call, const char *subject, const Rewar
     restock->reward = now->reward;
     restock->amount = LW_MAX(lw_saturating_add(now->limit, -*gone), 0) - now->left;
     return restock->amount == 0 ||
-           lw_ask(call, &(struct lw_request){"crates", subject, restock, .fresh_id = true});
+           lw_ask(call,
+                  &(struct lw_request){.subject = subject, .body = restock, .fresh_id = true});
 }
 
 /* An empty RestoreBalances marks the crate as done, so a later run leaves new wins alone. */
@@ -92,8 +93,10 @@ static bool settle_crate(struct lw_call *call, const char *crate, const struct c
     const char *subject = lw_stock_subject(call->arena, crate);
     GetCrateStock *get = LW_NEW(call->arena, GetCrateStock);
     get->crate = LW_BORROW(crate);
-    struct lw_request query = {"crates", subject, get, .fresh_id = true};
-    struct lw_request mark = {"crates", subject, LW_NEW(call->arena, RestoreBalances),
+    const char *worker =
+        lw_session_worker_taking(call->session, get->base.descriptor)->contract->name;
+    struct lw_request query = {worker, subject, get, .fresh_id = true};
+    struct lw_request mark = {worker, subject, LW_NEW(call->arena, RestoreBalances),
                               .request_id = id, .dry_run = true};
     if (!lw_ask(call, &mark) || !lw_ask_all(call, &query, 1))
         return false;
