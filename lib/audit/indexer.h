@@ -36,6 +36,7 @@ struct indexer {
     uint8_t reader_salt[INDEX_SALT_BYTES];
     int64_t reader_opened_ms;
     int64_t reader_used_ms;
+    uint64_t topic_ids; /* Their sum, at the last run. */
 };
 
 /* Connects if need be, and sets `path`. */

@@ -40,6 +40,41 @@ static bool ask_offsets(struct run *run, int64_t which, bool confirms)
     return found;
 }
 
+/* A sum of the topics' ids, which changes when one is made again. 0 if Kafka does not say. */
+static uint64_t sum_topic_ids(struct run *run)
+{
+    const char **names = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < run->count; i++)
+        if (run->partitions[i].number == 0)
+            LW_APPEND(&run->arena, names, count, run->partitions[i].topic);
+    rd_kafka_TopicCollection_t *topics = rd_kafka_TopicCollection_of_topic_names(names, count);
+    struct lw_admin_request request;
+    struct lw_error ignored;
+    lw_admin_begin(&request, run->indexer->admin, run->indexer->settings);
+    rd_kafka_DescribeTopics(run->indexer->admin, topics, request.options, request.queue);
+    uint64_t sum = 0;
+    if (lw_admin_wait(&request, run->indexer->settings, "describe the audit topics", &ignored)) {
+        const rd_kafka_TopicDescription_t **described = rd_kafka_DescribeTopics_result_topics(
+            rd_kafka_event_DescribeTopics_result(request.answer), &count);
+        for (size_t i = 0; i < count; i++)
+            sum += (uint64_t)rd_kafka_Uuid_least_significant_bits(
+                rd_kafka_TopicDescription_topic_id(described[i]));
+    }
+    lw_admin_end(&request);
+    rd_kafka_TopicCollection_destroy(topics);
+    return sum;
+}
+
+/* An open reader would go on in a new topic. One that opens checks the last record it indexed. */
+static void drop_reader_of_old_topics(struct run *run)
+{
+    uint64_t sum = sum_topic_ids(run);
+    if (sum == 0 || sum != run->indexer->topic_ids)
+        indexer_close_reader(run->indexer);
+    run->indexer->topic_ids = sum;
+}
+
 static bool is_shorter(const struct run *run, struct index_sources sources)
 {
     for (size_t i = 0; i < sources.count; i++)
@@ -71,6 +106,7 @@ enum step indexer_survey(struct run *run, struct index_sources sources)
     if (!ask_offsets(run, RD_KAFKA_OFFSET_BEGINNING, false) ||
         !ask_offsets(run, RD_KAFKA_OFFSET_END, false))
         return STEP_FAILED;
+    drop_reader_of_old_topics(run);
     /* A broker that was cut off reports old ends, so only confirmed leaders can void the index. */
     if (is_shorter(run, sources) && !ask_offsets(run, RD_KAFKA_OFFSET_END, true))
         return STEP_FAILED;
