@@ -17,16 +17,24 @@ if(LW_TESTS)
 endif()
 find_program(LW_PROTOC protoc REQUIRED)
 
-# lw_pinned_library(TARGET NAME ARCHIVE...): makes TARGET the static build of NAME's pinned release,
-# and installs its licence with the programs that contain it.
+# lw_pinned_library(TARGET NAME ARCHIVES NAME... NEEDS LIBRARY...): makes TARGET the static build of
+# NAME's pinned release, and installs its licence with the programs that contain it. Each archive
+# depends on the next one and on NEEDS, so CMake links them in the order that GNU ld requires.
 function(lw_pinned_library target name)
+  cmake_parse_arguments(PARSE_ARGV 2 pinned "" "" "ARCHIVES;NEEDS")
   set(script ${PROJECT_SOURCE_DIR}/deploy/library)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
   execute_process(COMMAND ${script} ${name} OUTPUT_VARIABLE prefix OUTPUT_STRIP_TRAILING_WHITESPACE
                   COMMAND_ERROR_IS_FATAL ANY)
-  list(TRANSFORM ARGN PREPEND ${prefix}/lib/)
   target_include_directories(${target} INTERFACE ${prefix}/include)
-  target_link_libraries(${target} INTERFACE ${ARGN})
+  set(user ${target})
+  foreach(archive IN LISTS pinned_ARCHIVES)
+    add_library(pinned::${archive} STATIC IMPORTED)
+    set_target_properties(pinned::${archive} PROPERTIES IMPORTED_LOCATION ${prefix}/lib/lib${archive}.a)
+    target_link_libraries(${user} INTERFACE pinned::${archive})
+    set(user pinned::${archive})
+  endforeach()
+  target_link_libraries(${user} INTERFACE ${pinned_NEEDS})
   install(FILES ${prefix}/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME LICENSE.${name})
 endfunction()
 include(GNUInstallDirs)
@@ -48,9 +56,9 @@ elseif(system_rdkafka_FOUND AND NOT LW_PINNED_LIBRDKAFKA)
   target_link_libraries(lw::rdkafka INTERFACE PkgConfig::system_rdkafka)
 else()
   pkg_check_modules(rdkafka_needs REQUIRED IMPORTED_TARGET libcurl libsasl2 libzstd)
-  lw_pinned_library(lw::rdkafka librdkafka librdkafka.a)
-  target_link_libraries(lw::rdkafka INTERFACE PkgConfig::rdkafka_needs PkgConfig::openssl
-                        PkgConfig::zlib Threads::Threads m ${CMAKE_DL_LIBS})
+  lw_pinned_library(lw::rdkafka librdkafka ARCHIVES rdkafka
+                    NEEDS PkgConfig::rdkafka_needs PkgConfig::openssl PkgConfig::zlib
+                          Threads::Threads m ${CMAKE_DL_LIBS})
 endif()
 
 pkg_check_modules(system_hiredis QUIET IMPORTED_TARGET hiredis>=1.1 hiredis_ssl)
@@ -58,6 +66,6 @@ add_library(lw::hiredis INTERFACE IMPORTED)
 if(system_hiredis_FOUND)
   target_link_libraries(lw::hiredis INTERFACE PkgConfig::system_hiredis)
 else()
-  lw_pinned_library(lw::hiredis hiredis libhiredis_ssl.a libhiredis.a)
+  lw_pinned_library(lw::hiredis hiredis ARCHIVES hiredis_ssl hiredis NEEDS PkgConfig::openssl)
 endif()
 target_link_libraries(lw::hiredis INTERFACE PkgConfig::openssl)
