@@ -2,6 +2,7 @@
 # `lootworks config show` prints each value with its source. The values below are the defaults.
 # A relative path starts at this folder.
 
+#config-source: auto
 #prefix: lootworks
 #brokers: [127.0.0.1:9092]
 

@@ -14,6 +14,8 @@ char *lw_topic_name(struct lw_arena *arena, const char *prefix, const char *work
     static const char *const SUFFIXES[] = {"commands", "results", "audit", "state"};
     if (kind == LW_TOPIC_DEAD_LETTERS)
         return lw_text_format(arena, "%s.dead-letters", prefix);
+    if (kind == LW_TOPIC_CONFIG)
+        return lw_text_format(arena, "%s.config", prefix);
     return lw_text_format(arena, "%s.%s.%s", prefix, worker, SUFFIXES[kind]);
 }
 

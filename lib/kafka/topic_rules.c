@@ -74,6 +74,9 @@ static void add_log_rules(struct rules *rules, const struct lw_settings *setting
             (struct rule){"message.timestamp.type", "LogAppendTime", .breach = LW_TOPIC_UNSAFE,
                           .harm = "a sender's clock would move a worker's time",
                           .promise = "no sender's clock moves a worker's time"});
+    } else if (kind == LW_TOPIC_CONFIG) {
+        add(rules, (struct rule){"retention.ms", "-1", .breach = LW_TOPIC_UNSAFE,
+                                 .harm = "the config in force would expire", .promise = KEPT});
     } else {
         add(rules, (struct rule){"retention.ms", NULL, days * DAY_MS, LW_TOPIC_RISKY,
                                  "records go sooner than the settings say", .promise = KEPT});
@@ -115,6 +118,8 @@ int32_t lw_topic_rules_partitions(const struct lw_settings *settings, enum lw_to
 {
     if (kind == LW_TOPIC_DEAD_LETTERS)
         return 1;
+    if (kind == LW_TOPIC_CONFIG)
+        return 2;
     if (kind == LW_TOPIC_COMMANDS || kind == LW_TOPIC_STATE)
         return (int32_t)settings->partitions;
     int64_t given =

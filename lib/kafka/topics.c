@@ -23,14 +23,16 @@ struct survey {
     struct lw_error *error;
     int32_t replicas; /* Of a new topic. */
     bool all_led;
-    struct lw_map configs[LW_TOPIC_DEAD_LETTERS + 1]; /* Of a new topic, by its kind. */
+    bool of_config;                             /* It surveys the config topic alone. */
+    struct lw_map configs[LW_TOPIC_CONFIG + 1]; /* Of a new topic, by its kind. */
     size_t on_trial; /* The topic that the policy is being asked about. */
 };
 
-static enum lw_topic_kind kind_at(const struct lw_topics *topics, size_t index)
+static enum lw_topic_kind kind_at(const struct survey *s, size_t index)
 {
-    return index + 1 == topics->count ? LW_TOPIC_DEAD_LETTERS
-                                      : (enum lw_topic_kind)(index % TOPICS_PER_WORKER);
+    if (index + 1 < s->out->count)
+        return (enum lw_topic_kind)(index % TOPICS_PER_WORKER);
+    return s->of_config ? LW_TOPIC_CONFIG : LW_TOPIC_DEAD_LETTERS;
 }
 
 static struct lw_topic_status *topic_named(struct lw_topics *topics, const char *name)
@@ -73,7 +75,7 @@ static bool judge_resource(struct survey *s, const rd_kafka_ConfigResource_t *re
         if (rd_kafka_ConfigEntry_source(entries[i]) == RD_KAFKA_CONFIG_SOURCE_DYNAMIC_TOPIC_CONFIG)
             lw_map_put(s->arena, &own, key, key);
     }
-    enum lw_topic_kind kind = kind_at(s->out, (size_t)(topic - s->out->topics));
+    enum lw_topic_kind kind = kind_at(s, (size_t)(topic - s->out->topics));
     lw_topic_rules_judge(s->arena, s->settings, kind, &config, topic);
     lw_topic_rules_reliances(s->arena, s->settings, kind, &config, &own, topic);
     if (kind == LW_TOPIC_STATE)
@@ -144,7 +146,7 @@ static bool judge(struct survey *s)
 /* A command topic and its state topic must agree, whichever of them exists. */
 static int32_t partitions_for(const struct survey *s, size_t index)
 {
-    enum lw_topic_kind kind = kind_at(s->out, index);
+    enum lw_topic_kind kind = kind_at(s, index);
     int32_t partner = 0;
     if (kind == LW_TOPIC_COMMANDS)
         partner = s->out->topics[index + LW_TOPIC_STATE].partitions;
@@ -247,17 +249,16 @@ static enum lw_policy_answer request_missing(struct survey *s)
     size_t count = 0;
     for (size_t i = 0; i < s->out->count; i++)
         if (is_missing(s, i))
-            LW_APPEND(s->arena, missing, count,
-                      describe_new(s, i, &s->configs[kind_at(s->out, i)]));
+            LW_APPEND(s->arena, missing, count, describe_new(s, i, &s->configs[kind_at(s, i)]));
     return request_topics(s, missing, count, false);
 }
 
 /* The first missing topic of each kind stands for the rest. */
 static bool fit_policy(struct survey *s)
 {
-    bool fitted[LW_TOPIC_DEAD_LETTERS + 1] = {0};
+    bool fitted[LW_TOPIC_CONFIG + 1] = {0};
     for (size_t i = 0; i < s->out->count; i++) {
-        enum lw_topic_kind kind = kind_at(s->out, i);
+        enum lw_topic_kind kind = kind_at(s, i);
         if (!is_missing(s, i) || fitted[kind])
             continue;
         fitted[kind] = true;
@@ -277,7 +278,7 @@ static bool create_missing(struct survey *s)
         return true;
     if (!await_brokers(s))
         return false;
-    for (enum lw_topic_kind kind = LW_TOPIC_COMMANDS; kind <= LW_TOPIC_DEAD_LETTERS; kind++)
+    for (enum lw_topic_kind kind = LW_TOPIC_COMMANDS; kind <= LW_TOPIC_CONFIG; kind++)
         s->configs[kind] = lw_topic_rules_config(s->arena, s->settings, kind, s->replicas);
     enum lw_policy_answer answer = request_missing(s);
     if (answer == LW_POLICY_REFUSES && fit_policy(s))
@@ -328,7 +329,7 @@ static bool run_survey(struct survey *s, const char *const *workers, size_t work
     out->worst = out->topics;
     for (size_t i = 0; i < out->count; i++) {
         const char *worker = i + 1 < out->count ? workers[i / TOPICS_PER_WORKER] : "";
-        out->topics[i].name = lw_topic_name(s->arena, s->settings->prefix, worker, kind_at(out, i));
+        out->topics[i].name = lw_topic_name(s->arena, s->settings->prefix, worker, kind_at(s, i));
     }
     s->kafka = lw_admin_open(s->settings, "lootworks-topics", s->error);
     if (s->kafka == NULL)
@@ -353,4 +354,12 @@ bool lw_topics_create(struct lw_arena *arena, const struct lw_settings *settings
 {
     struct survey s = {.arena = arena, .settings = settings, .out = out, .error = error};
     return run_survey(&s, workers, worker_count, true);
+}
+
+bool lw_topics_config(struct lw_arena *arena, const struct lw_settings *settings, bool create,
+                      struct lw_topics *out, struct lw_error *error)
+{
+    struct survey s = {
+        .arena = arena, .settings = settings, .out = out, .error = error, .of_config = true};
+    return run_survey(&s, NULL, 0, create);
 }

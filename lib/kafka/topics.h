@@ -45,7 +45,7 @@ struct lw_topics {
     const struct lw_topic_status *worst;
 };
 
-/* Both functions return false if Kafka did not answer or refused. `out` lives in the arena. */
+/* These functions return false if Kafka did not answer or refused. `out` lives in the arena. */
 
 bool lw_topics_check(struct lw_arena *arena, const struct lw_settings *settings,
                      const char *const *workers, size_t worker_count, struct lw_topics *out,
@@ -58,3 +58,8 @@ bool lw_topics_check(struct lw_arena *arena, const struct lw_settings *settings,
 bool lw_topics_create(struct lw_arena *arena, const struct lw_settings *settings,
                       const char *const *workers, size_t worker_count, struct lw_topics *out,
                       struct lw_error *error);
+
+/* Checks the config topic, and with `create` makes it first. Only `config push` needs that topic.
+ */
+bool lw_topics_config(struct lw_arena *arena, const struct lw_settings *settings, bool create,
+                      struct lw_topics *out, struct lw_error *error);

@@ -20,6 +20,11 @@ static const char *key_of(const struct lw_fleet *fleet, const char *kind, const 
     return lw_text_format(fleet->arena, "%s:%s:%s", names_key(fleet), kind, instance);
 }
 
+static const char *pushed_key(const struct lw_fleet *fleet)
+{
+    return lw_text_format(fleet->arena, "%s:pushed", names_key(fleet));
+}
+
 static const char *reply_key(const struct lw_fleet *fleet, const char *instance, const char *id)
 {
     return lw_text_format(fleet->arena, "%s:%s", key_of(fleet, "reply", instance), id);
@@ -70,6 +75,11 @@ bool lw_fleet_show(const struct lw_fleet *fleet, const struct lw_card *card, str
                   "dice_check", card->dice_check, "http", lw_json_string(card->http), "not_ready",
                   lw_json_string(card->not_ready), "rate", card->rate, "clock_ms",
                   (json_int_t)card->clock_ms);
+    if (card->config_source != NULL) {
+        json_object_set_new(json, "config_source", lw_json_string(card->config_source));
+        json_object_set_new(json, "config_change", lw_json_string(card->config_change));
+        json_object_set_new(json, "config_trouble", lw_json_string(card->config_trouble));
+    }
     const char *life = digits(fleet, LW_FLEET_CARD_LIFE_MS);
     return succeeded(LW_REDIS_CALL(fleet->redis, error, "SET",
                                    key_of(fleet, "card", card->instance),
@@ -92,8 +102,16 @@ bool lw_fleet_take_order(const struct lw_fleet *fleet, const char *instance,
     bool ok = fetch(fleet, "LPOP", key_of(fleet, "orders", instance), &json, error);
     *order = (struct lw_reload_order){0};
     if (json != NULL)
-        *order = (struct lw_reload_order){text_of(fleet, json, "id"), text_of(fleet, json, "actor"),
-                                          json_integer_value(json_object_get(json, "hold_ms"))};
+        *order = (struct lw_reload_order){
+            .id = text_of(fleet, json, "id"),
+            .actor = text_of(fleet, json, "actor"),
+            .hold_ms = json_integer_value(json_object_get(json, "hold_ms")),
+            .version = json_is_string(json_object_get(json, "version"))
+                           ? text_of(fleet, json, "version")
+                           : NULL,
+            .files_offset = json_integer_value(json_object_get(json, "files_offset")),
+            .error_count = json_integer_value(json_object_get(json, "error_count")),
+        };
     json_decref(json);
     return ok;
 }
@@ -107,6 +125,26 @@ bool lw_fleet_reply(const struct lw_fleet *fleet, const char *instance, const ch
     return succeeded(LW_REDIS_CALL(fleet->redis, error, "SET", reply_key(fleet, instance, id),
                                    lw_json_dump_and_free(fleet->arena, json), "PX",
                                    digits(fleet, REPLY_LIFE_MS)));
+}
+
+bool lw_fleet_read_pushed(const struct lw_fleet *fleet, const char **change_id,
+                          struct lw_error *error)
+{
+    json_t *json;
+    bool ok = fetch(fleet, "GET", pushed_key(fleet), &json, error);
+    *change_id = text_of(fleet, json, "change");
+    json_decref(json);
+    return ok;
+}
+
+bool lw_fleet_write_pushed(const struct lw_fleet *fleet, const char *change_id,
+                           struct lw_error *error)
+{
+    if (*change_id == '\0')
+        return succeeded(LW_REDIS_CALL(fleet->redis, error, "DEL", pushed_key(fleet)));
+    json_t *json = json_pack("{s:o}", "change", lw_json_string(change_id));
+    return succeeded(LW_REDIS_CALL(fleet->redis, error, "SET", pushed_key(fleet),
+                                   lw_json_dump_and_free(fleet->arena, json)));
 }
 
 static bool read_card(const struct lw_fleet *fleet, const char *instance, struct lw_map *cards,
@@ -125,6 +163,9 @@ static bool read_card(const struct lw_fleet *fleet, const char *instance, struct
             .instance = lw_text_copy(fleet->arena, instance),
             .version = text_of(fleet, json, "version"),
             .config_version = text_of(fleet, json, "config_version"),
+            .config_source = text_of(fleet, json, "config_source"),
+            .config_change = text_of(fleet, json, "config_change"),
+            .config_trouble = text_of(fleet, json, "config_trouble"),
             .dice_id = text_of(fleet, json, "dice_id"),
             .dice_check = text_of(fleet, json, "dice_check"),
             .http = text_of(fleet, json, "http"),
@@ -155,8 +196,10 @@ bool lw_fleet_order(const struct lw_fleet *fleet, const char *instance,
     const char *key = key_of(fleet, "orders", instance);
     /* "dry_run" says that the order alone changes nothing. Only its verdict does. */
     json_t *json =
-        json_pack("{s:s, s:o, s:b, s:I}", "id", order->id, "actor", lw_json_string(order->actor),
-                  "dry_run", true, "hold_ms", (json_int_t)order->hold_ms);
+        json_pack("{s:s, s:o, s:b, s:I, s:s*, s:I, s:I}", "id", order->id, "actor",
+                  lw_json_string(order->actor), "dry_run", true, "hold_ms",
+                  (json_int_t)order->hold_ms, "version", order->version, "files_offset",
+                  (json_int_t)order->files_offset, "error_count", (json_int_t)order->error_count);
     return succeeded(LW_REDIS_CALL(fleet->redis, error, "RPUSH", key,
                                    lw_json_dump_and_free(fleet->arena, json))) &&
            succeeded(LW_REDIS_CALL(fleet->redis, error, "PEXPIRE", key,

@@ -1,15 +1,17 @@
 /*
- * The status of a worker's processes, and the requests that make them reload. All of it expires,
- * and no balance depends on it, so it lives only in the worker's Redis:
+ * The status of a worker's processes, and the requests that make them reload. No balance depends
+ * on it, so it lives only in the worker's Redis. All keys but the last expire.
  *
  *     <prefix>:<worker>:fleet                       the instances' names
  *     <prefix>:<worker>:fleet:card:<instance>       that instance's latest status
  *     <prefix>:<worker>:fleet:orders:<instance>     reloads that it has yet to take
  *     <prefix>:<worker>:fleet:reply:<instance>:<id> what it found in its folder, or applied
  *     <prefix>:<worker>:fleet:verdict:<id>          whether all are to apply what they found
+ *     <prefix>:<worker>:fleet:pushed                the id of the pushed config change in force
  *
  * A reload has two steps. Each instance reads its folder and holds the result. If all agree, one
- * write of the verdict switches them all, even if whoever asked is gone by then.
+ * write of the verdict switches them all, even if whoever asked is gone by then. A config push
+ * has the same first step, but its decision is a record in Kafka: see kafka/config_log.h.
  */
 #pragma once
 
@@ -34,6 +36,9 @@ struct lw_card {
     const char *instance;
     const char *version;
     const char *config_version;
+    const char *config_source;  /* Its setting. Empty in a release that cannot follow pushes. */
+    const char *config_change;  /* The id of the last pushed change that it applied, or empty. */
+    const char *config_trouble; /* Why it cannot follow the config topic, or empty. */
     const char *dice_id;
     const char *dice_check; /* Tells two secrets apart. */
     const char *http;
@@ -46,6 +51,10 @@ struct lw_reload_order {
     const char *id; /* NULL if there is no order. */
     const char *actor;
     int64_t hold_ms; /* How long to wait for the verdict. With 0 it only reads the folder. */
+    /* Only for `config push` and `config rollback`: these fields of the ConfigChange. */
+    const char *version; /* NULL for a reload. */
+    int64_t files_offset;
+    int64_t error_count;
 };
 
 enum lw_reload_verdict {
@@ -79,6 +88,15 @@ bool lw_fleet_reply(const struct lw_fleet *fleet, const char *instance, const ch
                     const struct lw_reload_reply *reply, struct lw_error *error);
 bool lw_fleet_read_verdict(const struct lw_fleet *fleet, const char *id,
                            enum lw_reload_verdict *verdict, struct lw_error *error);
+
+/*
+ * The key "pushed" tells instances to look at the config topic now. It is also the evidence that an
+ * empty config topic has lost its records. An empty id stands for no key.
+ */
+bool lw_fleet_read_pushed(const struct lw_fleet *fleet, const char **change_id,
+                          struct lw_error *error);
+bool lw_fleet_write_pushed(const struct lw_fleet *fleet, const char *change_id,
+                           struct lw_error *error);
 
 /* An operator's tools call these: */
 

@@ -37,7 +37,8 @@ struct lw_kafka_property {
 struct lw_settings {
     struct lw_arena arena;
 
-    const char *config; /* The config folder. Empty means the built-in defaults alone. */
+    const char *config;        /* The config folder. Empty means the built-in defaults alone. */
+    const char *config_source; /* "auto", "pushed" or "folder". */
     const char *prefix;
     const char *instance; /* Unique among a worker's live processes. */
 

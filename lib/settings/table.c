@@ -13,6 +13,8 @@ enum {
 const struct lw_setting lw_setting_table[] = {
     {"config", LW_SETTING_PATH, FIELD(config), "DIR", "",
      "The config folder; /etc/lootworks if that exists, else the built-in one", 0, 0},
+    {"config-source", LW_SETTING_CHOICE, FIELD(config_source), "auto|pushed|folder", "auto",
+     "Where the game's config comes from; auto is the pushed version if there is one", 0, 0},
     {"prefix", LW_SETTING_NAME, FIELD(prefix), "NAME", "lootworks",
      "Starts every topic, consumer group and Redis key", 0, 0},
     {"instance", LW_SETTING_NAME, FIELD(instance), "NAME", "",

@@ -161,7 +161,14 @@ TEST(doctor_names_a_wrong_clock_an_old_version_an_open_dice_file_and_a_replica)
     cluster_topics(cluster, "crates");
     struct lw_fleet fleet = {&cluster->arena, lw_redis_open(cluster->settings.redis),
                              cluster->settings.prefix, "crates"};
-    struct lw_card card = {"far", "0.0.1", "v", "9", "", "", "", 0, lw_clock_wall_ms() + 3600000};
+    struct lw_card card = {.instance = "far",
+                           .version = "0.0.1",
+                           .config_version = "v",
+                           .dice_id = "9",
+                           .dice_check = "",
+                           .http = "",
+                           .not_ready = "",
+                           .clock_ms = lw_clock_wall_ms() + 3600000};
     struct lw_error error;
     const char *findings = "";
     EVENTUALLY(lw_fleet_show(&fleet, &card, &error) &&

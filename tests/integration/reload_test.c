@@ -255,7 +255,8 @@ TEST(an_instance_applies_the_files_that_it_checked_even_if_it_stalls_before_the_
     struct lw_error error;
     struct lw_reload_reply reply;
     cluster_file(cluster, CRATE_FILE, CRATE_OF("checked"));
-    struct lw_reload_order order = {"first", "friday", 4 * (int64_t)PATIENCE_MS};
+    struct lw_reload_order order = {
+        .id = "first", .actor = "friday", .hold_ms = 4 * (int64_t)PATIENCE_MS};
     EVENTUALLY(lw_fleet_order(&fleet, worker->name, &order, &error) &&
                lw_fleet_read_reply(&fleet, worker->name, order.id, &reply, &error) && reply.held);
     REDIS(cluster, "DEL",

@@ -244,8 +244,9 @@ bool lw_reload_workers(struct lw_call *call, struct lw_names workers, struct lw_
     int64_t timeout_ms = call->timeout_ms > 0 ? call->timeout_ms : LW_CALL_TIMEOUT_DEFAULT_MS;
     struct reload reload = {
         .call = call,
-        .order = {lw_fresh_id(call->session, call->arena), call->actor != NULL ? call->actor : "",
-                  call->dry_run ? 0 : timeout_ms + HOLD_MARGIN_MS},
+        .order = {.id = lw_fresh_id(call->session, call->arena),
+                  .actor = call->actor != NULL ? call->actor : "",
+                  .hold_ms = call->dry_run ? 0 : timeout_ms + HOLD_MARGIN_MS},
         .dry_run = call->dry_run,
     };
     if (!lw_workers_chosen(call, workers, &workers) || (reload.kafka = lw_call_kafka(call)) == NULL)

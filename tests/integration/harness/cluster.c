@@ -204,14 +204,15 @@ static void delete_topics(struct cluster *cluster)
     rd_kafka_t *admin = is_needed ? lw_admin_open(&cluster->settings, "tests", &error) : NULL;
     if (admin == NULL)
         return;
-    size_t count = cluster->worker_count * LW_TOPIC_DEAD_LETTERS + 1;
+    size_t count = cluster->worker_count * LW_TOPIC_DEAD_LETTERS + 2;
     rd_kafka_DeleteTopic_t **topics = LW_ALLOC(&cluster->arena, rd_kafka_DeleteTopic_t *, count);
     for (size_t i = 0; i < count; i++) {
-        bool is_last = i + 1 == count;
+        bool is_shared = i + 2 >= count;
+        enum lw_topic_kind shared = i + 1 == count ? LW_TOPIC_CONFIG : LW_TOPIC_DEAD_LETTERS;
         topics[i] = rd_kafka_DeleteTopic_new(
             lw_topic_name(&cluster->arena, cluster->settings.prefix,
-                          cluster->workers[is_last ? 0 : i / LW_TOPIC_DEAD_LETTERS],
-                          is_last ? LW_TOPIC_DEAD_LETTERS : i % LW_TOPIC_DEAD_LETTERS));
+                          cluster->workers[is_shared ? 0 : i / LW_TOPIC_DEAD_LETTERS],
+                          is_shared ? shared : i % LW_TOPIC_DEAD_LETTERS));
     }
     struct lw_admin_request request;
     lw_admin_begin(&request, admin, &cluster->settings);

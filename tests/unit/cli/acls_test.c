@@ -1,4 +1,5 @@
 /* `topics acls`, without a broker. */
+#include "base/json.h"
 #include "base/text.h"
 #include "game/workers.h"
 #include "tests/support/test.h"
@@ -24,6 +25,32 @@ TEST(a_worker_may_write_commands_to_exactly_those_that_its_table_lists)
     lw_arena_deinit(&arena);
 }
 
+/* The role's operations on the config topic. */
+static const char *on_config(struct lw_arena *arena, const char *role)
+{
+    json_t *report = json_loads(LOOTWORKS("topics", "acls", role, "--json").out, 0, NULL);
+    const json_t *acls = json_object_get(report, "acls");
+    const char *operations = "";
+    for (size_t i = 0; i < json_array_size(acls); i++) {
+        const json_t *acl = json_array_get(acls, i);
+        if (lw_text_equal(json_string_value(json_object_get(acl, "name")), "lootworks.config"))
+            operations = lw_text_format(arena, "%s %s", operations,
+                                        json_string_value(json_object_get(acl, "operation")));
+    }
+    json_decref(report);
+    return operations;
+}
+
+TEST(only_the_operator_may_push_config)
+{
+    struct lw_arena arena = {0};
+    assert_string_equal(on_config(&arena, "operator"), " Create Read Write DescribeConfigs");
+    assert_string_equal(on_config(&arena, "desk"), " Read DescribeConfigs");
+    assert_string_equal(on_config(&arena, "crates"), " Read");
+    assert_string_equal(on_config(&arena, "server"), "");
+    lw_arena_deinit(&arena);
+}
+
 TEST(a_principal_stays_one_word_of_the_script)
 {
     assert_contains(
@@ -38,6 +65,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_worker_may_write_commands_to_exactly_those_that_its_table_lists),
+        cmocka_unit_test(only_the_operator_may_push_config),
         cmocka_unit_test(a_principal_stays_one_word_of_the_script),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,6 +5,7 @@
 
 #include "decision/realms_file.h"
 #include "game/workers.h"
+#include "operations/orders/tebex_config.h"
 
 #define SETTINGS_FILE "lootworks.yml"
 
@@ -80,11 +81,16 @@ static const char *worker_folders(struct lw_arena *arena)
 void survey_check_folder(const struct survey *survey)
 {
     const struct lw_folder folder = {.root = survey->folder};
+    struct lw_loader desk;
+    lw_loader_init(&desk, survey->arena, &folder);
+    desk.report = survey->report;
+    tebex_config_load(&desk);
     const char *file = lw_folder_find(survey->arena, &folder, SETTINGS_FILE);
     if (file != NULL)
         check_settings(survey, file);
     else if (survey->defaulted.count == subsystems(survey->arena).count &&
              lw_folder_find(survey->arena, &folder, LW_REALMS_FILE) == NULL &&
+             !lw_loader_has(&desk, TEBEX_FILE) &&
              lw_folder_find(survey->arena, &folder, "daily") == NULL)
         lw_report_warn(survey->report, (struct lw_place){survey->folder, 0},
                        "This folder holds nothing that Lootworks reads, so only the defaults "

@@ -13,7 +13,8 @@ struct survey {
 
 struct survey survey_folder(struct lw_arena *arena, const char *folder);
 
-/* Adds what no worker reports: a bad lootworks.yml, and a folder that holds no config at all. */
+/* Adds what no worker reports: errors in lootworks.yml and tebex.yml, and a folder with no config.
+ */
 void survey_check_folder(const struct survey *survey);
 
 /* Every worker's chances and prices. */

@@ -54,6 +54,7 @@ static void allow_worker(struct grants *grants, const char *worker)
     allow_topic(grants, "Write DescribeConfigs", worker, LW_TOPIC_RESULTS);
     allow_topic(grants, "Write DescribeConfigs", worker, LW_TOPIC_AUDIT);
     allow_topic(grants, "Write DescribeConfigs", worker, LW_TOPIC_DEAD_LETTERS);
+    allow_topic(grants, "Read", worker, LW_TOPIC_CONFIG);
     const struct lw_worker *sender = lw_worker_named(worker);
     for (size_t i = 0; i < LW_CONTRACT_COUNT; i++)
         if (lw_contracts[i] != sender->contract && lw_worker_sends_to(sender, lw_contracts[i]))
@@ -63,7 +64,7 @@ static void allow_worker(struct grants *grants, const char *worker)
     allow(grants, "Write", "transactional-id", lw_text_format(grants->arena, "%s.", group));
 }
 
-/* The desk does all that an operator does, except create topics. */
+/* The desk does all that an operator does, except create topics and push config. */
 static void allow_operator(struct grants *grants, bool creates)
 {
     const char *reading = creates ? "Create Read DescribeConfigs" : "Read DescribeConfigs";
@@ -73,6 +74,8 @@ static void allow_operator(struct grants *grants, bool creates)
     for (enum lw_topic_kind kind = LW_TOPIC_RESULTS; kind <= LW_TOPIC_STATE; kind++)
         allow_topics(grants, reading, kind);
     allow_topic(grants, reading, "", LW_TOPIC_DEAD_LETTERS);
+    allow_topic(grants, creates ? "Create Read Write DescribeConfigs" : reading, "",
+                LW_TOPIC_CONFIG);
     allow(grants, "DescribeConfigs", "cluster", "kafka-cluster");
     for (size_t i = 0; i < LW_CONTRACT_COUNT; i++)
         allow(grants, "Describe", "group",

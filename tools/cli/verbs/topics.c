@@ -22,6 +22,17 @@ static json_t *show_topic(struct cli_call *call, const struct lw_topic_status *t
                      "health", health_names[topic->health], "problem", topic->problem);
 }
 
+/* Workers start without the config topic, so it is listed only if it exists. */
+static void show_config_topic(struct cli_call *call, bool create, json_t *list)
+{
+    struct lw_topics topics;
+    struct lw_error error;
+    if (!lw_topics_config(call->arena, call->settings, create, &topics, &error))
+        cli_note(call, "%s Only `config push` needs this topic.", error.text);
+    else if (topics.worst->health != LW_TOPIC_MISSING)
+        json_array_append_new(list, show_topic(call, topics.worst));
+}
+
 static bool visit(struct cli_call *call, __typeof__(lw_topics_check) *action)
 {
     struct lw_names workers;
@@ -37,6 +48,7 @@ static bool visit(struct cli_call *call, __typeof__(lw_topics_check) *action)
     cli_print(call, "%-36s %10s %8s  %s\n", "Topic", "Partitions", "Replicas", "Health");
     for (size_t i = 0; i < topics.count; i++)
         json_array_append_new(list, show_topic(call, &topics.topics[i]));
+    show_config_topic(call, action == lw_topics_create, list);
     if (topics.worst->health > LW_TOPIC_RISKY)
         return cli_fail(call, "No worker starts while %s is %s.", topics.worst->name,
                         health_names[topics.worst->health]);

@@ -1,6 +1,8 @@
-/* tebex.yml: which lines each of the shop's packages gives. */
+/* Reads tebex.yml, and checks each package's lines as an order's. */
+#include "operations/orders/tebex_config.h"
+
 #include "base/json.h"
-#include "tools/desk/tebex.h"
+#include "operations/orders/order.h"
 
 /* Every scalar becomes text, which an order accepts for a number too. */
 static json_t *json_of(const struct lw_yaml *node)
