@@ -2,6 +2,7 @@
  * How a record is handled:
  *
  *     tick ----------------------------> wake-ups
+ *     its subject has moved -----------> its new partition
  *     not a command that can be refused -> dead letter
  *     claims an origin, no valid seal --> dead letter
  *     decided before ------------------> its first result again
@@ -12,6 +13,7 @@
 
 #include "base/checked.h"
 #include "decision/admin.h"
+#include "decision/growth.h"
 #include "decision/receipt.h"
 #include "decision/seal.h"
 
@@ -185,6 +187,8 @@ static void decide(const struct lw_engine *engine, struct lw_batch *batch, struc
         lw_wake_due(engine, batch, shard);
         return;
     }
+    if (lw_growth_forward(engine, batch, &shard->progress, input))
+        return;
     const char *forgery =
         input->internal && !input->dead ? lw_seal_fault(engine, &shard->progress, input) : NULL;
     if (forgery != NULL) {

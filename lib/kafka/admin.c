@@ -264,6 +264,50 @@ bool lw_admin_delete_records(rd_kafka_t *kafka, const struct lw_settings *settin
     return ok;
 }
 
+static bool add_partitions(rd_kafka_t *kafka, const struct lw_settings *settings, const char *topic,
+                           int32_t count, struct lw_error *error)
+{
+    rd_kafka_NewPartitions_t *more =
+        rd_kafka_NewPartitions_new(topic, (size_t)count, error->text, sizeof error->text);
+    if (more == NULL)
+        return false;
+    struct lw_admin_request request;
+    lw_admin_begin(&request, kafka, settings);
+    rd_kafka_CreatePartitions(kafka, &more, 1, request.options, request.queue);
+    bool ok = lw_admin_wait(&request, settings, "add partitions", error);
+    if (ok) {
+        size_t one;
+        rd_kafka_resp_err_t code =
+            rd_kafka_topic_result_error(rd_kafka_CreatePartitions_result_topics(
+                rd_kafka_event_CreatePartitions_result(request.answer), &one)[0]);
+        ok = code == RD_KAFKA_RESP_ERR_NO_ERROR ||
+             lw_kafka_fail(error, settings, code, "add partitions to %s", topic);
+    }
+    lw_admin_end(&request);
+    rd_kafka_NewPartitions_destroy(more);
+    return ok;
+}
+
+bool lw_admin_grow(rd_kafka_t *kafka, const struct lw_settings *settings, const char *topic,
+                   int32_t count, struct lw_error *error)
+{
+    static const int64_t POLL_MS = 20;
+    struct lw_topic_layout layout;
+    if (!lw_admin_require(kafka, settings, topic, &layout, error) ||
+        (layout.partitions < count && !add_partitions(kafka, settings, topic, count, error)))
+        return false;
+    int64_t deadline_ms = lw_clock_monotonic_ms() + 3 * settings->connect_timeout_ms;
+    while (lw_admin_require(kafka, settings, topic, &layout, error)) {
+        if (layout.partitions >= count && layout.led)
+            return true;
+        if (lw_clock_left_ms(deadline_ms) == 0)
+            return lw_kafka_fail(error, settings, RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE,
+                                 "use the new partitions of %s yet", topic);
+        lw_clock_sleep_ms(POLL_MS);
+    }
+    return false;
+}
+
 void lw_admin_begin(struct lw_admin_request *request, rd_kafka_t *kafka,
                     const struct lw_settings *settings)
 {

@@ -62,6 +62,10 @@ bool lw_admin_find_used(rd_kafka_t *kafka, const struct lw_settings *settings, c
 bool lw_admin_delete_records(rd_kafka_t *kafka, const struct lw_settings *settings,
                              const rd_kafka_topic_partition_list_t *below, struct lw_error *error);
 
+/* Grows the topic to `count` partitions, unless it has them, and waits until each has a leader. */
+bool lw_admin_grow(rd_kafka_t *kafka, const struct lw_settings *settings, const char *topic,
+                   int32_t count, struct lw_error *error);
+
 /* One admin request in flight. A zeroed struct is safe to end. */
 struct lw_admin_request {
     rd_kafka_AdminOptions_t *options;

@@ -3,12 +3,14 @@
 
 #include <stdlib.h>
 
+#include "base/checked.h"
 #include "base/clock.h"
 #include "kafka/admin.h"
 
 enum {
     POLL_MS = 100,
     HASTEN_TRIES = 50,
+    TRANSACTION_TIMEOUT_MS = 5 * 60 * 1000,
 };
 
 struct lw_writer {
@@ -54,14 +56,41 @@ static rd_kafka_t *open_producer(struct lw_writer *writer, struct lw_error *erro
     if (conf == NULL)
         return NULL;
     int64_t timeout_ms = writer->options.delivery_timeout_ms;
-    lw_kafka_conf_set_number(conf, "message.timeout.ms",
-                             timeout_ms > 0 ? timeout_ms : settings->connect_timeout_ms);
+    timeout_ms = timeout_ms > 0 ? timeout_ms : settings->connect_timeout_ms;
+    lw_kafka_conf_set_number(conf, "message.timeout.ms", timeout_ms);
+    if (writer->options.transactional_id != NULL) {
+        lw_kafka_conf_set(conf, "transactional.id", writer->options.transactional_id);
+        lw_kafka_conf_set_number(conf, "transaction.timeout.ms",
+                                 LW_MAX(timeout_ms, (int64_t)TRANSACTION_TIMEOUT_MS));
+    }
     lw_kafka_conf_prefer(conf, settings, "linger.ms", "1");
     /* Otherwise the producer's id is only asked for half a second after the start. */
     lw_kafka_conf_prefer(conf, settings, "enable.sparse.connections", "false");
     rd_kafka_conf_set_dr_msg_cb(conf, on_delivery);
     rd_kafka_conf_set_opaque(conf, writer);
     return lw_kafka_open(RD_KAFKA_PRODUCER, conf, error);
+}
+
+/* Takes the failure, which may be NULL. If there is none, it begins the next transaction. */
+static bool begin_after(struct lw_writer *writer, rd_kafka_error_t *failure, const char *action,
+                        struct lw_error *error)
+{
+    if (failure == NULL)
+        failure = rd_kafka_begin_transaction(writer->kafka);
+    if (failure == NULL)
+        return true;
+    lw_kafka_fail(error, writer->settings, rd_kafka_error_code(failure), "%s as %s", action,
+                  writer->options.transactional_id);
+    rd_kafka_error_destroy(failure);
+    return false;
+}
+
+static bool start_transactions(struct lw_writer *writer, struct lw_error *error)
+{
+    /* A new cluster first has to create its transaction log. */
+    int wait_ms = (int)(3 * writer->settings->connect_timeout_ms);
+    return begin_after(writer, rd_kafka_init_transactions(writer->kafka, wait_ms),
+                       "start a transaction", error);
 }
 
 struct lw_writer *lw_writer_open(const struct lw_settings *settings,
@@ -72,7 +101,8 @@ struct lw_writer *lw_writer_open(const struct lw_settings *settings,
     writer->options = *options;
     writer->options.client_id = lw_strdup(options->client_id ? options->client_id : "lootworks");
     writer->kafka = open_producer(writer, error);
-    if (writer->kafka != NULL)
+    if (writer->kafka != NULL &&
+        (options->transactional_id == NULL || start_transactions(writer, error)))
         return writer;
     lw_writer_close(writer);
     return NULL;
@@ -139,7 +169,7 @@ bool lw_writer_send(struct lw_writer *writer, const struct lw_writer_record *rec
     while ((code = produce(writer, record)) == RD_KAFKA_RESP_ERR__QUEUE_FULL &&
            rd_kafka_outq_len(writer->kafka) > 0)
         lw_writer_poll(writer, POLL_MS);
-    if (code == RD_KAFKA_RESP_ERR__FATAL) {
+    if (code == RD_KAFKA_RESP_ERR__FATAL && writer->options.transactional_id == NULL) {
         if (!replace_producer(writer, error))
             return false;
         code = produce(writer, record);
@@ -162,6 +192,13 @@ bool lw_writer_flush(struct lw_writer *writer, struct lw_error *error)
     *error = writer->first_failure;
     writer->failed = false;
     return false;
+}
+
+bool lw_writer_commit(struct lw_writer *writer, struct lw_error *error)
+{
+    return lw_writer_flush(writer, error) &&
+           begin_after(writer, rd_kafka_commit_transaction(writer->kafka, -1),
+                       "commit a transaction", error);
 }
 
 void lw_writer_close(struct lw_writer *writer)

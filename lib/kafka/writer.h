@@ -1,4 +1,4 @@
-/* Appends records outside any transaction: in order, once each, partitioned as Java does. */
+/* Appends records: in order, once each, partitioned as Java does. */
 #pragma once
 
 #include "base/arena.h"
@@ -24,6 +24,11 @@ struct lw_writer_options {
     /* Optional. Called once for each accepted record, from inside send, poll and flush. */
     void (*on_report)(void *context, const struct lw_writer_report *report);
     void *context;
+    /*
+     * Optional. With it, records count only from lw_writer_commit. Opening then waits for a broker,
+     * and aborts the open transaction of any earlier writer with this id. It is borrowed.
+     */
+    const char *transactional_id;
 };
 
 /* The writer copies all of it. */
@@ -53,6 +58,9 @@ void lw_writer_poll(struct lw_writer *writer, int timeout_ms);
 
 /* Waits for every report. False if any record since the last flush failed. */
 bool lw_writer_flush(struct lw_writer *writer, struct lw_error *error);
+
+/* Commits all that was sent since the last commit. After a failure, close the writer. */
+bool lw_writer_commit(struct lw_writer *writer, struct lw_error *error);
 
 /* Drops what was not flushed, with no reports. NULL is allowed. */
 void lw_writer_close(struct lw_writer *writer);

@@ -235,13 +235,6 @@ static bool take_progress(struct lw_runtime *runtime, struct lw_partition *parti
     if (progress == NULL || progress->input_offset < 0 || progress->now_ms < 0 ||
         progress->now_ms > INT64_MAX / 2)
         return stop_at(runtime, record, NOT_OURS);
-    if (progress->partition_count != runtime->options.partition_count)
-        return stop_at(runtime, record,
-                       lw_text_format(&runtime->work,
-                                      "was written when the topics had %d partitions, and they now "
-                                      "have %d. Move the state with `lootworks state backup` and "
-                                      "`lootworks state restore`.",
-                                      progress->partition_count, runtime->options.partition_count));
     partition->must_rebuild |= mark->whole && progress->lineage != mark->lineage;
     partition->has_progress = partition->had_progress = true;
     next->progress = record->value;

@@ -44,8 +44,21 @@ static bool is_whole(struct lw_runtime *runtime, int32_t partition, const Progre
         return wait_for_rows(runtime, partition, "it ends in the middle of a restore");
     lw_error_set(&runtime->error,
                  "Partition %d of the state topic is only partly restored. Run `lootworks state "
-                 "restore`, or `state mend`, again.",
+                 "restore`, `state mend` or `topics grow` again, whichever was interrupted.",
                  partition);
+    return lw_runtime_ok(runtime, LW_IO_FATAL);
+}
+
+/* Only the last progress record counts, since the topics may have grown after earlier ones. */
+static bool has_our_count(struct lw_runtime *runtime, int32_t partition, const Progress *progress)
+{
+    if (progress == NULL || progress->partition_count == runtime->options.partition_count)
+        return true;
+    lw_error_set(&runtime->error,
+                 "Partition %d of the state topic was written when the topics had %d partitions, "
+                 "and they now have %d. See \"Changing the partition count\" in the operations "
+                 "manual.",
+                 partition, progress->partition_count, runtime->options.partition_count);
     return lw_runtime_ok(runtime, LW_IO_FATAL);
 }
 
@@ -88,6 +101,7 @@ bool lw_witness_allow_serving(struct lw_runtime *runtime, const struct lw_partit
 {
     const Progress *progress = partition->has_progress ? &partition->shard.progress : NULL;
     if (!is_whole(runtime, partition->number, progress) ||
+        !has_our_count(runtime, partition->number, progress) ||
         !agrees_with_group(runtime, partition, progress))
         return false;
     if (progress != NULL)
