@@ -1,83 +1,119 @@
-"""The benchmark, on a broker that tests/bench/run has started."""
+"""Runs the benchmark's parts on a broker that tests/bench/run has started."""
 
 import argparse
 import json
 import os
+import re
 import sys
 import time
-from collections.abc import Callable, Collection
+import traceback
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 
-import chart
 import report
-from network import BUILDS, PARTITIONS, Json, Servers
-from parts import FULL, PARTS, QUICK, Bench
-from process import Trouble
+from agreement import DiceChanged
+from network import PARTITIONS, ROOT, Json, Site
+from part_clients import miners, queries, receipts
+from part_growth import growth
+from part_latency import latency
+from part_race import blocks, grants
+from part_recovery import rebuild, takeover
+from part_workers import boss, crates, idle, mix
+from samples import Samples
+from session import CHECK, FULL, QUICK, Session, Size
+
+Part = Callable[[Session], None]
+
+# Those that write gigabytes come last, so that the disk is quiet for the latencies.
+DEFAULT_PARTS = (idle, miners, receipts, latency, queries, rebuild, growth, blocks)
+PARTS = {part.__name__: part for part in (*DEFAULT_PARTS, takeover, grants, crates, boss, mix)}
+EXIT_FAILED, EXIT_MISSED = 1, 3
 
 
-def list_of(known: Collection[str]) -> Callable[[str], list[str]]:
-    def parse(text: str) -> list[str]:
-        for name in text.split(","):
-            if name not in known:
-                raise argparse.ArgumentTypeError(f"'{name}' is not one of {', '.join(known)}")
-        return list(dict.fromkeys(text.split(",")))
+def parts_named(text: str) -> list[Part]:
+    names = list(PARTS) if text == "all" else text.split(",")
+    for name in names:
+        if name not in PARTS:
+            raise argparse.ArgumentTypeError(f"'{name}' is not one of {', '.join(PARTS)}")
+    return [PARTS[name] for name in dict.fromkeys(names)]
 
-    return parse
+
+def build_folder(text: str) -> Path:
+    if not Path(text, "bin/lootworks").is_file():
+        raise argparse.ArgumentTypeError(f"{text} is not a build folder: it has no bin/lootworks")
+    return Path(text).resolve()
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="tests/bench/run", usage="see --help", allow_abbrev=False)
-    parser.add_argument("--quick", action="store_true")
-    parser.add_argument("--json", action="store_true")
-    parser.add_argument("--only", type=list_of(PARTS), default=list(PARTS))
-    parser.add_argument("--librdkafka", type=list_of(BUILDS), default=["system"])
-    parser.add_argument("--chart", type=Path)
-    parser.add_argument("--list-builds", action="store_true")
+    sizes = parser.add_mutually_exclusive_group()
+    sizes.add_argument("--quick", dest="size", action="store_const", const=QUICK, default=FULL)
+    sizes.add_argument("--check", dest="size", action="store_const", const=CHECK)
+    forms = parser.add_mutually_exclusive_group()
+    forms.add_argument("--json", dest="form", action="store_const", const=json.dumps)
+    forms.add_argument("--markdown", dest="form", action="store_const", const=report.as_markdown)
+    parser.add_argument("--only", type=parts_named, default=DEFAULT_PARTS)
+    parser.add_argument("--build", type=build_folder, default=ROOT / "build")
+    # tests/bench/run adds these once it has a broker. Without them, only the flags are checked.
     parser.add_argument("--brokers")
     parser.add_argument("--broker-pid", type=int)
     parser.add_argument("--folder", type=Path)
-    arguments = parser.parse_args()
-    if arguments.chart is not None and not arguments.chart.parent.is_dir():
-        parser.error(f"--chart: there is no folder {arguments.chart.parent}")
-    return arguments
+    return parser.parse_args()
+
+
+def run_part(part: Part, site: Site, size: Size) -> Samples:
+    os.sync()  # Otherwise the last part's writes would reach the disk during this one.
+    try:
+        with ExitStack() as stack:
+            session = Session(site, size, stack)
+            part(session)
+            return session.samples
+    except DiceChanged as change:
+        print(f"{change} Starting the part again.", file=sys.stderr)
+        return run_part(part, site, size)
+
+
+def machine() -> Json:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return {
+        "cores": os.cpu_count(),
+        "cpu": model.group(1) if model else os.uname().machine,
+        "load_before": round(os.getloadavg()[0], 2),
+    }
 
 
 def measure(arguments: argparse.Namespace) -> Json:
-    size = QUICK if arguments.quick else FULL
-    began, load = time.monotonic(), os.getloadavg()[0]
-    servers = Servers(
-        arguments.folder, arguments.brokers, arguments.broker_pid, arguments.librdkafka[-1]
-    )
-    bench = Bench(servers, arguments.librdkafka, size)
-    try:
-        for name in arguments.only:
-            print(f"== {name}, at {time.monotonic() - began:.0f} s", file=sys.stderr)
-            PARTS[name](bench)
-    finally:
-        servers.redis.kill()
-    return report.summarise(bench.samples, bench.builds) | {
-        "same_records_as_streams": bench.compared,
-        "size": asdict(size) | {"partitions": int(PARTITIONS)},
-        "machine": {"cores": os.cpu_count(), "load_before": round(load, 2)},
-        "seconds": round(time.monotonic() - began),
-    }
+    """It saves the summary after each part, so that an interrupted run keeps its figures."""
+    site = Site(arguments.folder, arguments.brokers, arguments.broker_pid, arguments.build)
+    conditions = {"size": asdict(arguments.size) | {"partitions": PARTITIONS}, "machine": machine()}
+    began = time.monotonic()
+    finished: dict[str, Samples] = {}
+    failed: dict[str, str] = {}
+    for part in arguments.only:
+        print(f"== {part.__name__}, at {time.monotonic() - began:.0f} s", file=sys.stderr)
+        try:
+            finished[part.__name__] = run_part(part, site, arguments.size)
+        except Exception as failure:
+            traceback.print_exc()
+            failed[part.__name__] = str(failure)
+        seconds = round(time.monotonic() - began)
+        summary = report.summarise(finished, failed) | conditions | {"seconds": seconds}
+        (ROOT / "build/bench.json").write_text(json.dumps(summary) + "\n")
+        (ROOT / "build/bench.md").write_text(report.as_markdown(summary) + "\n")
+    return summary
 
 
 def main() -> int:
     arguments = parse_arguments()
-    if arguments.list_builds:
-        print(*arguments.librdkafka)
+    if arguments.brokers is None:
         return 0
-    try:
-        summary = measure(arguments)
-    except Trouble as trouble:
-        print(f"error: {trouble}", file=sys.stderr)
-        return 1
-    print(json.dumps(summary) if arguments.json else report.as_text(summary))
-    if arguments.chart is not None:
-        arguments.chart.write_text(chart.draw(summary))
-    return 0
+    summary = measure(arguments)
+    print((arguments.form or report.as_text)(summary))
+    if summary["failed"]:
+        return EXIT_FAILED
+    return EXIT_MISSED if summary["missed"] and arguments.size is not CHECK else 0
 
 
 if __name__ == "__main__":

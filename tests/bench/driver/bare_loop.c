@@ -1,9 +1,10 @@
 /*
- * bare-loop result-bytes= audit-bytes= state-bytes= states-per-mille=
+ * bare-loop like= states-per-mille= compression=
  *
  * The limit: librdkafka's exactly-once loop with a worker's tuning and batch size. For each block
- * break it writes a result, an audit event and a state record, as many and as large as the worker
- * does. It decodes nothing, decides nothing and has no Redis. It runs until it is killed.
+ * break it writes a result, an audit event and a state record, as many as the worker does. They are
+ * copies of what a worker wrote under the prefix `like`, so they compress as the worker's do. It
+ * decodes nothing, decides nothing and has no Redis. It runs until it is killed.
  */
 #include <stdlib.h>
 
@@ -11,12 +12,18 @@
 #include "tests/bench/driver/driver.h"
 
 enum {
-    FILLER_BYTES = 4096
+    /* Far more than lz4's window of 64 kB holds, so that it never sees a copy repeat. */
+    COPIES = 8192
+};
+
+struct copy {
+    struct lw_bytes key, value;
 };
 
 struct output {
     rd_kafka_topic_t *topic;
-    size_t size;
+    struct copy *copies;
+    size_t written;
 };
 
 struct loop {
@@ -25,8 +32,6 @@ struct loop {
     struct output result, audit, state;
     int64_t states_per_mille;
     int64_t states_owed;
-    char servers[SERVERS][16];
-    uint64_t count;
 };
 
 /* Without a callback, a commit polls for its records' fate, and takes ten times as long. */
@@ -62,6 +67,7 @@ static rd_kafka_t *open_handle(struct driver *driver, rd_kafka_type_t type)
     } else {
         lw_kafka_conf_set(conf, "transactional.id", id);
         lw_kafka_tune_producer(conf, settings);
+        lw_kafka_conf_set(conf, "compression.type", option(driver, "compression"));
         rd_kafka_conf_set_dr_msg_cb(conf, on_delivery);
     }
     rd_kafka_t *kafka = lw_kafka_open(type, conf, &driver->error);
@@ -70,30 +76,41 @@ static rd_kafka_t *open_handle(struct driver *driver, rd_kafka_type_t type)
 }
 
 static struct output open_output(struct driver *driver, rd_kafka_t *producer,
-                                 enum lw_topic_kind kind, const char *size_option)
+                                 enum lw_topic_kind kind)
 {
-    const char *name = topic(driver, &lw_fragments_contract, kind);
-    struct output output = {rd_kafka_topic_new(producer, name, NULL),
-                            (size_t)number(driver, size_option)};
-    LW_ASSERT(output.topic != NULL && output.size <= FILLER_BYTES);
+    const struct lw_contract *worker = &lw_fragments_contract;
+    struct output output = {
+        .topic = rd_kafka_topic_new(producer, topic(driver, worker, kind), NULL),
+        .copies = LW_ALLOC(&driver->arena, struct copy, COPIES),
+    };
+    LW_ASSERT(output.topic != NULL);
+    const char *model = lw_topic_name(&driver->arena, option(driver, "like"), worker->name, kind);
+    struct scan scan = scan_open(driver, model);
+    for (size_t i = 0; i < COPIES; i++) {
+        if (!scan_next(&scan))
+            fail("%s has fewer than %d records to copy", model, COPIES);
+        output.copies[i] = (struct copy){lw_arena_copy_bytes(&driver->arena, scan.record.key),
+                                         lw_arena_copy_bytes(&driver->arena, scan.record.value)};
+    }
+    lw_reader_close(scan.reader);
     return output;
 }
 
-static void put(struct output output, int32_t partition, const void *key, size_t key_size)
+static void put(struct output *output, int32_t partition)
 {
-    static char filler[FILLER_BYTES];
-    if (rd_kafka_produce(output.topic, partition, 0, filler, output.size, key, key_size, NULL) != 0)
+    const struct copy *copy = &output->copies[output->written++ % COPIES];
+    if (rd_kafka_produce(output->topic, partition, 0, (void *)copy->value.data, copy->value.size,
+                         copy->key.data, copy->key.size, NULL) != 0)
         fail("cannot write a record: %s", rd_kafka_err2str(rd_kafka_last_error()));
 }
 
 static void answer(struct loop *loop, const rd_kafka_message_t *command)
 {
-    const char *server = loop->servers[loop->count++ % SERVERS];
-    put(loop->result, RD_KAFKA_PARTITION_UA, server, strlen(server));
-    put(loop->audit, RD_KAFKA_PARTITION_UA, command->key, command->key_len);
+    put(&loop->result, RD_KAFKA_PARTITION_UA);
+    put(&loop->audit, RD_KAFKA_PARTITION_UA);
     for (loop->states_owed += loop->states_per_mille; loop->states_owed >= 1000;
          loop->states_owed -= 1000)
-        put(loop->state, command->partition, command->key, command->key_len);
+        put(&loop->state, command->partition);
 }
 
 static void transact(struct loop *loop, rd_kafka_message_t **batch, size_t count,
@@ -122,11 +139,9 @@ void run_bare_loop(struct driver *driver)
         .producer = open_handle(driver, RD_KAFKA_PRODUCER),
         .states_per_mille = number(driver, "states-per-mille"),
     };
-    loop.result = open_output(driver, loop.producer, LW_TOPIC_RESULTS, "result-bytes");
-    loop.audit = open_output(driver, loop.producer, LW_TOPIC_AUDIT, "audit-bytes");
-    loop.state = open_output(driver, loop.producer, LW_TOPIC_STATE, "state-bytes");
-    for (int i = 0; i < SERVERS; i++)
-        (void)snprintf(loop.servers[i], sizeof loop.servers[i], "server-%d", i);
+    loop.result = open_output(driver, loop.producer, LW_TOPIC_RESULTS);
+    loop.audit = open_output(driver, loop.producer, LW_TOPIC_AUDIT);
+    loop.state = open_output(driver, loop.producer, LW_TOPIC_STATE);
     require_kafka(rd_kafka_init_transactions(loop.producer, STUCK_MS));
 
     rd_kafka_topic_partition_list_t *offsets =

@@ -80,6 +80,19 @@ struct results results_open(struct driver *driver, const struct lw_contract *con
 /* The worker's own envelope, in the scratch arena, or NULL if none came. A refusal is a failure. */
 const ResultEnvelope *results_next(struct results *results, int wait_ms);
 
+/* scan.c: reads all that a topic holds now. */
+struct scan {
+    struct driver *driver;
+    struct lw_reader *reader;
+    struct lw_reader_record record;
+};
+
+struct scan scan_open(struct driver *driver, const char *topic_name);
+/* Resets the scratch arena. Returns false at the topic's end. */
+bool scan_next(struct scan *scan);
+/* Sums of these compare sets of records, whatever their order. */
+uint64_t salted_hash(struct lw_bytes bytes, uint64_t salt);
+
 /* meter.c: the time, and the CPU time of the processes in the option `pids`. */
 struct meter {
     int64_t began_us;
@@ -95,6 +108,7 @@ void latencies_print(int64_t *latencies_us, size_t count);
 
 /* The jobs, one file each. */
 void run_backlog(struct driver *driver);
+void run_balances(struct driver *driver);
 void run_bare_loop(struct driver *driver);
 void run_digest(struct driver *driver);
 void run_openings(struct driver *driver);

@@ -8,8 +8,9 @@ static const struct {
     const char *name;
     void (*run)(struct driver *driver);
 } JOBS[] = {
-    {"backlog", run_backlog},   {"bare-loop", run_bare_loop}, {"digest", run_digest},
-    {"openings", run_openings}, {"paced", run_paced},         {"probe", run_probe},
+    {"backlog", run_backlog}, {"balances", run_balances}, {"bare-loop", run_bare_loop},
+    {"digest", run_digest},   {"openings", run_openings}, {"paced", run_paced},
+    {"probe", run_probe},
 };
 
 void fail(const char *format, ...)

@@ -1,10 +1,13 @@
 /*
- * paced workload= players= first= rate= seconds= pids=
+ * paced workload= players= first= rate= seconds= pids= stop=
  *
  * An open loop: command n is due at n / rate, whatever has been answered. Its latency runs from
  * then until its result is read, so a stall of the sender counts too. The first second is left
- * out, since the driver's own connections are still opening.
+ * out, since the driver's own connections are still opening. Then the process `stop` gets a
+ * SIGTERM, unless that is 0, so that the latencies include a takeover.
  */
+#include <signal.h>
+
 #include "tests/bench/driver/driver.h"
 
 /* A player's results come in the order of the commands, so each has a queue of those unanswered. */
@@ -48,6 +51,7 @@ void run_paced(struct driver *driver)
     const struct workload *workload = workload_named(option(driver, "workload"));
     int64_t players = number(driver, "players");
     int64_t first = number(driver, "first");
+    pid_t leaver = (pid_t)number(driver, "stop");
     struct run run = {.rate = number(driver, "rate")};
     size_t left_out = (size_t)run.rate;
     size_t count = left_out + (size_t)(run.rate * number(driver, "seconds"));
@@ -62,8 +66,11 @@ void run_paced(struct driver *driver)
     struct meter meter = meter_start(driver);
     run.began_us = meter.began_us;
     for (size_t sent = 0, answered = 0; answered < count;) {
-        for (; sent < count && due_us(&run, sent) <= lw_clock_monotonic_us(); sent++)
+        for (; sent < count && due_us(&run, sent) <= lw_clock_monotonic_us(); sent++) {
+            if (sent == left_out && leaver != 0 && kill(leaver, SIGTERM) != 0)
+                fail("cannot stop the process %d", (int)leaver);
             note_sent(&run, sender_play(sender, workload, first + (int64_t)sent, players), sent);
+        }
         const ResultEnvelope *result = results_next(&results, 1);
         if (result == NULL)
             continue;

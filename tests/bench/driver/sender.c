@@ -1,4 +1,4 @@
-/* A producer with the batch size and the linger that Java's has by default. */
+/* A producer like a game server's: Java's default batch size and linger, and lz4. */
 #include "tests/bench/driver/driver.h"
 
 static void on_delivery(rd_kafka_t *kafka, const rd_kafka_message_t *message, void *opaque)
@@ -21,6 +21,7 @@ struct sender *sender_open(struct driver *driver, bool transactional)
     require(driver, conf != NULL);
     lw_kafka_conf_set(conf, "batch.size", "16384");
     lw_kafka_conf_set(conf, "linger.ms", "5");
+    lw_kafka_conf_set(conf, "compression.type", "lz4");
     lw_kafka_conf_set(conf, "enable.sparse.connections", "false");
     if (transactional) {
         lw_kafka_conf_set(conf, "transactional.id",

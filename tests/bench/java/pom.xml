@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The jars of the benchmark's Kafka Streams peer. The script `build` compiles it. -->
+<!-- The jars of the benchmark's Java programs. The script `build` compiles them. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>lootworks</groupId>
