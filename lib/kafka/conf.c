@@ -128,6 +128,9 @@ rd_kafka_conf_t *lw_kafka_conf_new(const struct lw_settings *settings, rd_kafka_
     lw_kafka_conf_set(conf, "topic.metadata.refresh.interval.ms", "3000");
     lw_kafka_conf_set(conf, "metadata.max.age.ms", "900000");
     lw_kafka_conf_set(conf, "security.protocol", implied_protocol(settings));
+    /* zstd is smaller, but the shaded Java jars cannot read it. */
+    if (type == RD_KAFKA_PRODUCER)
+        lw_kafka_conf_set(conf, "compression.type", "lz4");
     if (!pass_through(conf, settings, error)) {
         rd_kafka_conf_destroy(conf);
         return NULL;

@@ -155,6 +155,27 @@ TEST(what_librdkafka_would_refuse_is_found_before_anything_connects)
     }
 }
 
+static const char *producers_codec(void)
+{
+    struct lw_error error;
+    rd_kafka_conf_t *conf = lw_kafka_conf_new(&settings, RD_KAFKA_PRODUCER, NULL, &error);
+    size_t size = 16;
+    char *codec = LW_ALLOC(&arena, char, size);
+    require(rd_kafka_conf_get(conf, "compression.codec", codec, &size) == RD_KAFKA_CONF_OK);
+    rd_kafka_conf_destroy(conf);
+    return codec;
+}
+
+TEST(producers_compress_with_lz4_unless_a_setting_says_otherwise)
+{
+    static struct lw_kafka_property none = {"compression.type", "none"};
+    settings.kafka_properties = &none;
+    settings.kafka_property_count = 1;
+    assert_string_equal(producers_codec(), "none");
+    settings.kafka_property_count = 0;
+    assert_string_equal(producers_codec(), "lz4");
+}
+
 TEST(results_and_audit_get_a_quarter_of_the_partitions_unless_they_are_set)
 {
     static const struct {
@@ -206,6 +227,7 @@ int main(void)
         cmocka_unit_test(a_broker_that_cannot_fence_a_worker_is_told_by_its_requests),
         cmocka_unit_test(a_key_lands_where_java_puts_it),
         cmocka_unit_test(what_librdkafka_would_refuse_is_found_before_anything_connects),
+        cmocka_unit_test(producers_compress_with_lz4_unless_a_setting_says_otherwise),
         cmocka_unit_test(results_and_audit_get_a_quarter_of_the_partitions_unless_they_are_set),
         cmocka_unit_test(a_cluster_that_is_still_starting_gets_three_replicas_all_the_same),
     };

@@ -15,6 +15,8 @@ import org.slf4j.LoggerFactory;
 final class KafkaSettings {
     private static final Map<String, Object> PRODUCER_DEFAULTS =
             Map.of(
+                    "compression.type",
+                    "lz4",
                     "linger.ms",
                     "0",
                     "buffer.memory",
