@@ -85,6 +85,29 @@ Boost *lw_boost_find(struct lw_decision *decision, const char *crate)
     return boost;
 }
 
+static int64_t next_change_ms(Booster *const *boosters, size_t count, int64_t now_ms)
+{
+    int64_t next_ms = INT64_MAX;
+    for (size_t i = 0; i < count; i++) {
+        const Booster *booster = boosters[i];
+        int64_t at_ms =
+            booster->starts_at_ms > now_ms ? booster->starts_at_ms : booster->ends_at_ms;
+        if (at_ms > now_ms)
+            next_ms = LW_MIN(next_ms, at_ms);
+    }
+    return next_ms;
+}
+
+int64_t lw_boost_changes_in_ms(struct lw_decision *decision)
+{
+    const Head *head = decision->work->head;
+    const PartitionState *state = lw_partition_state(decision->work);
+    int64_t own_ms = next_change_ms(head->boosters, head->n_boosters, decision->now_ms);
+    int64_t shared_ms = next_change_ms(state->boosters, state->n_boosters, decision->now_ms);
+    int64_t next_ms = LW_MIN(own_ms, shared_ms);
+    return next_ms == INT64_MAX ? 0 : next_ms - decision->now_ms;
+}
+
 uint32_t lw_boost_millionths(const Boost *boost)
 {
     return boost != NULL ? (uint32_t)lround(boost->multiplier * LW_BOOST_ONE) : LW_BOOST_ONE;

@@ -30,6 +30,9 @@ lw_verdict lw_booster_check(struct lw_decision *decision, const StartBooster *st
 /* The boosters in force for the subject in the decision's realm, or NULL. `crate` may be "". */
 Boost *lw_boost_find(struct lw_decision *decision, const char *crate);
 
+/* How long until one of the subject's or the network's boosters starts or ends. 0 if none will. */
+int64_t lw_boost_changes_in_ms(struct lw_decision *decision);
+
 /* The multiplier in millionths, for exact arithmetic. LW_BOOST_ONE for NULL. */
 uint32_t lw_boost_millionths(const Boost *boost);
 

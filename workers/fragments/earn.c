@@ -83,6 +83,7 @@ static lw_verdict earn(struct lw_decision *decision, struct offer *offer)
         offer->outcome = FRAGMENTS_OUTCOME_UNLISTED;
     FragmentsEarned *earned = LW_REPLY(decision, FragmentsEarned);
     earned->balance_thousandths = lw_ledger_balance(decision, FRAGMENTS_LEDGER, "");
+    earned->boost_changes_in_ms = lw_boost_changes_in_ms(decision);
     if (offer->outcome == FRAGMENTS_OUTCOME_PAID)
         return pay(decision, offer, earned->balance_thousandths, earned);
     earned->outcome = offer->outcome;

@@ -46,6 +46,27 @@ TEST(twenty_doubled_with_a_tenth_more_is_44_until_the_booster_ends_by_itself)
     assert_int_equal(listed(PLAYER)->n_boosters, 0);
 }
 
+static int64_t told_change_ms(void)
+{
+    BlockBroken *broken = NEW(BlockBroken);
+    broken->material = "DIRT";
+    return REPLY(SAY(broken), FragmentsEarned)->boost_changes_in_ms;
+}
+
+TEST(a_miners_server_is_told_when_the_next_booster_starts_or_ends)
+{
+    assert_int_equal(told_change_ms(), 0);
+    run_booster(PLAYER, fragments_times(2, HOUR));
+    StartBooster *planned = fragments_times(3, HOUR);
+    planned->starts_at_ms = bed->now_ms + 3 * HOUR;
+    run_booster(NETWORK, planned);
+    assert_int_equal(told_change_ms(), HOUR);
+    party_wait(HOUR);
+    assert_int_equal(told_change_ms(), 2 * HOUR);
+    party_wait(3 * HOUR);
+    assert_int_equal(told_change_ms(), 0);
+}
+
 TEST(an_earning_is_rounded_once_after_the_booster)
 {
     run_booster(PLAYER, fragments_times(4, HOUR));
@@ -362,6 +383,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         PARTY_TEST(twenty_doubled_with_a_tenth_more_is_44_until_the_booster_ends_by_itself),
+        PARTY_TEST(a_miners_server_is_told_when_the_next_booster_starts_or_ends),
         PARTY_TEST(an_earning_is_rounded_once_after_the_booster),
         PARTY_TEST(boosters_of_the_network_a_realm_and_a_player_multiply_up_to_a_hundred),
         PARTY_TEST(an_equal_booster_waits_its_turn_and_moves_up_when_the_first_is_ended),

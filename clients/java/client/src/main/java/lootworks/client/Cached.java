@@ -59,6 +59,9 @@ final class Cached<T> {
             value = offered.get();
             sequence = header.getSequence();
             configVersion = header.getConfigVersion();
+            if (!header.getRepeated()) {
+                askAtMs = time.elapsedMs() + maxAgeMs;
+            }
         }
     }
 

@@ -65,7 +65,7 @@ final class Engine implements Executor {
         timers = new Timers(time);
         journal = new Journal(storage, time, options.serverId);
         outbox = new Outbox(journal, transport, timers, time, capacity);
-        batches = new Batches(outbox, time);
+        batches = new Batches(outbox, timers, time, options.blockWindowMs);
         claims = new Claims(options, transport, time);
         exchanges = new Exchanges(game, this, timers, options.leaseMs);
         intake = new Intake(this, journal.run());
@@ -111,6 +111,9 @@ final class Engine implements Executor {
         runTasks();
         receive();
         timers.runDue();
+        if (intake.isClosed()) {
+            batches.flush();
+        }
         batches.flushIfDue();
         exchanges.askForSaves();
         for (Entry entry : journal.writeIfDue()) {
@@ -174,6 +177,7 @@ final class Engine implements Executor {
     }
 
     void quit(UUID player) {
+        batches.blocks.flush(player.toString());
         claims.quit(player);
         exchanges.quit(player);
         visits.quit(player);
@@ -236,7 +240,7 @@ final class Engine implements Executor {
     }
 
     private Entry add(Command.Kind kind, Packet packet, Consumer<Reply<Message>> waiter) {
-        batches.flush(packet);
+        batches.flushBefore(kind, packet);
         Entry entry = outbox.add(kind, packet);
         entry.waiters.add(waiter);
         timers.after(options.timeoutMs, () -> overdue(entry, packet));
@@ -306,6 +310,7 @@ final class Engine implements Executor {
             return;
         }
         cache.heard(reply);
+        batches.blocks.heard(reply);
         skillHolds.heard(reply);
         boolean followed = bossOrders.heard(reply) || fights.heard(reply);
         if (!header.getRequestId().isEmpty()) {

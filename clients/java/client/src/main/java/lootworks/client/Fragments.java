@@ -27,7 +27,7 @@ public final class Fragments {
         this.sender = sender;
     }
 
-    /** Reports a block, with this tick's equal ones. Returns false if it was dropped. */
+    /** Reports a block. See {@link Options#blockWindow}. Returns false if it was dropped. */
     public boolean blockBroken(UUID player, BlockBroken event) {
         return sender.report(player.toString(), event);
     }

@@ -124,6 +124,10 @@ final class Intake {
         return droppedEvents.get();
     }
 
+    boolean isClosed() {
+        return closed;
+    }
+
     void close() {
         closed = true;
     }

@@ -123,9 +123,12 @@ public final class Lootworks extends Sender {
         engine.execute(() -> engine.quit(player));
     }
 
-    /** Sends this tick's world events now. Without it they wait for up to 75 ms. */
+    /**
+     * Sends this tick's world events now. Without it they wait for up to 75 ms. The blocks of a
+     * player who keeps mining wait for {@link Options#blockWindow}.
+     */
     public void endOfTick() {
-        engine.execute(engine.batches::flush);
+        engine.execute(engine.batches::endOfTick);
     }
 
     /** Returns what can be read within a tick. */
@@ -150,7 +153,6 @@ public final class Lootworks extends Sender {
         engine.challenges.stop();
         engine.game.players().forEach(this::release);
         engine.fights.leaveAll();
-        endOfTick();
         engine.intake.close();
         return pump.stop(patience);
     }

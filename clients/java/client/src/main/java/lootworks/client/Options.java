@@ -20,6 +20,7 @@ public final class Options {
     long leaseMs = DEFAULT_LEASE.toMillis();
     long timeoutMs = 10_000;
     long cacheAgeMs = 5_000;
+    long blockWindowMs = 3_000;
     int queueLimit = 65_536;
 
     /**
@@ -74,6 +75,19 @@ public final class Options {
         return this;
     }
 
+    /**
+     * Sets how long the blocks of a player who keeps mining are counted before they are sent. A
+     * longer window saves Kafka's disk, and a crash of the server loses up to one window's blocks.
+     */
+    public Options blockWindow(Duration value) {
+        require(
+                value.compareTo(Duration.ofMillis(50)) >= 0
+                        && value.compareTo(Duration.ofSeconds(10)) <= 0,
+                "A block window is from 50 ms to 10 seconds.");
+        blockWindowMs = value.toMillis();
+        return this;
+    }
+
     /** Sets how many commands may wait. World events are dropped from half of it on. */
     public Options queueLimit(int value) {
         require(value >= 2, "The queue's limit is at least 2.");
@@ -101,6 +115,7 @@ public final class Options {
         copy.leaseMs = leaseMs;
         copy.timeoutMs = timeoutMs;
         copy.cacheAgeMs = cacheAgeMs;
+        copy.blockWindowMs = blockWindowMs;
         copy.queueLimit = queueLimit;
         return copy;
     }

@@ -136,7 +136,17 @@ public final class Earnings implements Subsystem {
                 .ifPresent(
                         earned ->
                                 plugin.subjectOf(notice)
-                                        .ifPresent(player -> unshown.put(player, earned)));
+                                        .ifPresent(
+                                                player ->
+                                                        unshown.merge(
+                                                                player, earned, Earnings::sum)));
+    }
+
+    /** Each material of a window has a result of its own, and the player sees their total. */
+    private static FragmentsEarned sum(FragmentsEarned earlier, FragmentsEarned later) {
+        return later.toBuilder()
+                .setThousandths(earlier.getThousandths() + later.getThousandths())
+                .build();
     }
 
     /** Shows this tick's earnings. Parsing a message costs more than all else about a block. */
