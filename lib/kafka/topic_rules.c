@@ -7,9 +7,9 @@
 #include "base/checked.h"
 #include "base/text.h"
 
-#define PARTED                                                                                 \
-    "so players would be parted from their rows. See \"Changing the partition count\" in the " \
-    "operations manual."
+#define PARTED                                                                               \
+    "so commands would miss their players' rows. Run `lootworks topics grow` to finish the " \
+    "change, or see \"Changing the partition count\" in the operations manual."
 
 enum {
     DAY_MS = 24 * 60 * 60 * 1000,

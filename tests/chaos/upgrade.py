@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -57,6 +58,7 @@ class Upgrade:
             "LOOTWORKS_TOPICS_PARTITIONS": "2",
         }
         self.instances: list[tuple[str, Process]] = []
+        self.upgraded: list[Process] = []
         self.stopped_at_new_rows = 0
 
     def call(self, *arguments: object, check: bool = True) -> str:
@@ -109,7 +111,7 @@ class Upgrade:
     def replace(self, worker: str, old: Process) -> None:
         """As the manual says: start the new one, wait until it is ready, then stop the old one."""
         name = old.name.replace("-old-", "-new-")
-        self.start_instance(self.new, worker, name)
+        self.upgraded.append(self.start_instance(self.new, worker, name))
         self.await_ready(worker, name)
         old.send(signal.SIGTERM)
         status = old.wait(PATIENCE_S)
@@ -120,6 +122,25 @@ class Upgrade:
             raise Trouble(f"{old.name} ended with status {status}: see {old.log}")
         self.await_ready(worker, name)
         say(f"{name} has replaced {old.name}")
+
+    def grow(self) -> int:
+        """Doubles the partitions as the manual says. Returns the pause in seconds."""
+        began = time.monotonic()
+        for instance in self.upgraded:
+            instance.send(signal.SIGTERM)
+        if any(instance.wait(PATIENCE_S) != 0 for instance in self.upgraded):
+            raise Trouble("An instance did not stop cleanly before the growth.")
+        answer = self.cli(self.new, "topics", "grow", 4, check=False)
+        say(f"topics grow, after {time.monotonic() - began:.1f} s: {answer}")
+        for instance in self.upgraded:
+            instance.start()
+        for worker in WORKERS:
+            self.await_ready(worker, f"{worker}-new-1", f"{worker}-new-2")
+        if "has not reached every partition" in answer.get("error", ""):
+            return self.grow()
+        if "error" in answer:
+            raise Trouble(answer["error"])
+        return round(time.monotonic() - began)
 
     @staticmethod
     def await_every_success(server: Process) -> None:
@@ -200,6 +221,8 @@ class Upgrade:
         for worker, old in self.instances:
             self.replace(worker, old)
         self.await_every_success(server)
+        growth_pause_s = self.grow()
+        self.await_every_success(server)
 
         server.type("stop")
         if server.wait(PATIENCE_S) != 0 or "Exception" in server.log.read_text():
@@ -214,6 +237,7 @@ class Upgrade:
         return {
             "instances": len(self.instances),
             "stopped_at_new_rows": self.stopped_at_new_rows,
+            "growth_pause_s": growth_pause_s,
             "commands": commands,
             "java_deliveries_and_stakes": self.compare_saves(),
             "audit_events": self.cli(self.new, "verify")["events"],

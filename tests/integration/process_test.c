@@ -205,8 +205,8 @@ TEST(added_partitions_are_refused_even_once_both_topics_have_them)
     child_stop(worker);
 
     cluster_add_partition(cluster, topic(cluster, LW_TOPIC_COMMANDS));
-    assert_ends(child_wait(cluster_spawn(cluster, "crates")), 78, "parted from their rows");
-    assert_doctor_finds(cluster, "parted from their rows");
+    assert_ends(child_wait(cluster_spawn(cluster, "crates")), 78, "miss their players' rows");
+    assert_doctor_finds(cluster, "miss their players' rows");
     cluster_add_partition(cluster, topic(cluster, LW_TOPIC_STATE));
     /* Before it joins, since it might be given only the partition that has no record. */
     struct run refused = child_wait(cluster_spawn(cluster, "crates"));

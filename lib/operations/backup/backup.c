@@ -41,6 +41,14 @@ bool backup_require_stopped(struct lw_call *call, rd_kafka_t *kafka, const char 
                    worker, group.members[0].instance);
 }
 
+bool backup_require_all_stopped(struct lw_call *call, rd_kafka_t *kafka)
+{
+    for (size_t i = 0; i < LW_CONTRACT_COUNT; i++)
+        if (!backup_require_stopped(call, kafka, lw_contracts[i]->name))
+            return false;
+    return true;
+}
+
 static BackupEntry *new_entry(struct backup *backup, BackupTopic topic, const char *worker,
                               const struct lw_reader_record *record)
 {

@@ -46,5 +46,6 @@ struct lw_mended {
  */
 bool lw_mend_state(struct lw_call *call, const char *worker, bool force, struct lw_mended *mended);
 
-/* For restoring and mending. Fails if an instance of that worker is in its consumer group. */
+/* These fail if an instance of that worker, or of any, is in its consumer group. */
 bool backup_require_stopped(struct lw_call *call, struct rd_kafka_s *kafka, const char *worker);
+bool backup_require_all_stopped(struct lw_call *call, struct rd_kafka_s *kafka);

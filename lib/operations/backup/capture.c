@@ -15,6 +15,7 @@
 
 #include <inttypes.h>
 
+#include "decision/growth.h"
 #include "operations/link.h"
 #include "operations/state/scan.h"
 #include "runtime/progress.h"
@@ -73,7 +74,7 @@ static size_t place_of_source(const struct capture *capture, const struct cursor
 }
 
 /* Returns false, and leaves `step` alone, for any record but a progress record. */
-static bool read_step(struct reading *reading, const struct lw_reader_record *record,
+static bool read_step(struct reading *reading, size_t worker, const struct lw_reader_record *record,
                       struct cut_step *step)
 {
     lw_arena_reset(&reading->scratch);
@@ -81,10 +82,13 @@ static bool read_step(struct reading *reading, const struct lw_reader_record *re
         memcmp(record->key.data, LW_PROGRESS_KEY, record->key.size) != 0)
         return false;
     const Progress *progress = lw_progress_unpack(&reading->scratch, record->value);
-    if (progress != NULL)
-        *step = (struct cut_step){record->offset, progress->input_offset, progress->stream,
-                                  progress->position};
-    return progress != NULL;
+    if (progress == NULL)
+        return false;
+    *step = (struct cut_step){record->offset, progress->input_offset, progress->stream,
+                              progress->position};
+    if (progress->first_partition_count > 0)
+        reading->capture->workers[worker].first_partition_count = progress->first_partition_count;
+    return true;
 }
 
 static void sort_row(struct reading *reading, size_t worker, const struct lw_reader_record *record)
@@ -97,7 +101,7 @@ static void sort_row(struct reading *reading, size_t worker, const struct lw_rea
 static bool take_row(void *context, size_t worker, const struct lw_reader_record *record)
 {
     struct reading *reading = context;
-    read_step(reading, record,
+    read_step(reading, worker, record,
               &reading->seen[place_of(reading->capture, worker, record->partition)].latest);
     sort_row(reading, worker, record);
     reading->count++;
@@ -118,7 +122,7 @@ static bool hold_row(void *context, size_t worker, const struct lw_reader_record
 {
     struct reading *reading = context;
     size_t place = place_of(reading->capture, worker, record->partition);
-    if (read_step(reading, record, &reading->seen[place].latest))
+    if (read_step(reading, worker, record, &reading->seen[place].latest))
         add_step(reading, place, reading->seen[place].latest);
     struct held held = {worker, record->partition, record->offset, record->key.size};
     size_t size = sizeof held + record->key.size + record->value.size;
@@ -163,7 +167,7 @@ static bool take_late_step(void *context, size_t worker, const struct lw_reader_
     struct reading *reading = context;
     size_t place = place_of(reading->capture, worker, record->partition);
     struct cut_step step;
-    if (read_step(reading, record, &step))
+    if (read_step(reading, worker, record, &step))
         add_step(reading, place, step);
     if (record->offset == reading->seen[place].witness)
         reading->seen[place].witness = -1;
@@ -352,6 +356,12 @@ int64_t capture_input_offset(const struct capture *capture, size_t worker, int32
 bool capture_has_command(const struct capture *capture, struct lw_arena *scratch, size_t worker,
                          const struct lw_reader_record *record)
 {
+    /* After a growth, a moved subject's command counts once it is in the new partition. */
+    Progress counts = {.partition_count = capture->workers[worker].partition_count,
+                       .first_partition_count = capture->workers[worker].first_partition_count};
+    if (lw_growth_moved(&counts,
+                        &(struct lw_record){.partition = record->partition, .key = record->key}))
+        return false;
     size_t place = place_of(capture, worker, record->partition);
     const Header *header = worker_header(capture, scratch, worker, record->value);
     if (header == NULL)

@@ -11,6 +11,7 @@ struct capture_worker {
     struct sorter *rows; /* For scan_sorted. */
     size_t first;        /* Its partition 0, among the cut's partitions. */
     int32_t partition_count;
+    int32_t first_partition_count; /* As in its progress records. */
 };
 
 struct capture {

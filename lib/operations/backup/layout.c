@@ -25,8 +25,7 @@ static const char *key_of(struct lw_arena *arena, const BackupEntry *entry)
     return lw_arena_copy(arena, entry->key.data, entry->key.len);
 }
 
-/* The row's name if it holds for a whole partition, or else NULL. */
-static const char *shared_name(const char *key)
+const char *layout_shared_name(const char *key)
 {
     const char *slash = strchr(key, '/');
     if (key[0] != '$' || slash == NULL || slash[1] == '\0' ||
@@ -72,7 +71,7 @@ static bool survey_row(struct layout *layout, struct layout_worker *worker,
         layout->counts.of[BACKUP_TOPIC_STATE]--;
         return progress != NULL;
     }
-    const char *name = shared_name(key);
+    const char *name = layout_shared_name(key);
     if (name != NULL && lw_text_equal(name, LW_PARTITION_ROW_NAME)) {
         PartitionState *state =
             LW_UNPACK(layout->arena, PartitionState, lw_message_bytes(row->value));
@@ -207,7 +206,7 @@ static bool put_entry(const struct layout *layout, const BackupEntry *entry,
     if (entry->topic == BACKUP_TOPIC_STATE) {
         const char *key = key_of(scratch, entry);
         if (lw_text_equal(key, LW_PROGRESS_KEY) ||
-            (layout_moves(worker) && shared_name(key) != NULL))
+            (layout_moves(worker) && layout_shared_name(key) != NULL))
             return true;
         routed.size = strcspn(key, "/");
     }

@@ -42,6 +42,9 @@ typedef bool layout_sink(void *context, const struct layout_record *record);
 /* Reads the whole file. False leaves the archive's `fault`. */
 bool layout_survey(struct layout *layout, struct archive *archive);
 
+/* The row's name if it applies to a whole partition, such as its seasons. Otherwise NULL. */
+const char *layout_shared_name(const char *key);
+
 /* Whether the worker's rows move to other partitions. */
 bool layout_moves(const struct layout_worker *worker);
 

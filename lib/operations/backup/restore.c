@@ -121,14 +121,6 @@ static bool add_worker(struct restore *restore, struct layout_worker *worker)
     return true;
 }
 
-static bool require_stopped(struct restore *restore)
-{
-    for (size_t i = 0; i < LW_CONTRACT_COUNT; i++)
-        if (!backup_require_stopped(restore->call, restore->kafka, lw_contracts[i]->name))
-            return false;
-    return true;
-}
-
 static bool add_targets(struct restore *restore)
 {
     struct layout *layout = &restore->layout;
@@ -177,7 +169,7 @@ static bool lay_out(struct restore *restore)
 {
     const struct layout *layout = &restore->layout;
     return layout_open(layout, take, restore) && flush(restore) &&
-           (restore->writer == NULL || require_stopped(restore)) &&
+           (restore->writer == NULL || backup_require_all_stopped(restore->call, restore->kafka)) &&
            layout_fill(layout, restore->archive, take, restore) && flush(restore) &&
            layout_close(layout, take, restore) && flush(restore);
 }
@@ -265,7 +257,8 @@ static bool restore_from(struct lw_call *call, struct archive *archive,
                               .layout.arena = call->arena};
     if (restore.kafka == NULL)
         return false;
-    bool ok = layout_survey(&restore.layout, archive) && require_stopped(&restore) &&
+    bool ok = layout_survey(&restore.layout, archive) &&
+              backup_require_all_stopped(call, restore.kafka) &&
               (call->dry_run || create_topics(&restore)) && compare(&restore) &&
               (call->dry_run || write_all(&restore));
     *restored = (struct lw_restored){restore.layout, restore.written};

@@ -1,6 +1,8 @@
-/* `topics create`, `topics check` and `topics accept`. */
+/* `topics create`, `topics check`, `topics grow` and `topics accept`. */
 #include "kafka/topics.h"
+#include "base/words.h"
 #include "cli/call.h"
+#include "operations/backup/grow.h"
 #include "operations/cluster/accept.h"
 #include "operations/workers.h"
 
@@ -65,6 +67,41 @@ static bool check(struct cli_call *call)
     return visit(call, lw_topics_check);
 }
 
+static bool grow(struct cli_call *call)
+{
+    static const int64_t PARTITIONS_MAX = 1024;
+    int64_t count = 0;
+    struct lw_names workers = cli_list(call, "WORKER");
+    cli_put(call, "dry_run", json_boolean(call->op->dry_run));
+    if (!cli_integer(call, "COUNT", 1, PARTITIONS_MAX, &count) ||
+        !(workers.count > 0 ? lw_workers_chosen(call->op, workers, &workers)
+                            : lw_workers_present(call->op, &workers)))
+        return false;
+    const struct lw_grown *all = lw_grow(call->op, workers, (int32_t)count);
+    if (all == NULL)
+        return false;
+    json_t *list = json_array();
+    cli_put(call, "workers", list);
+    for (const struct lw_grown *one = all; one < all + workers.count; one++) {
+        json_array_append_new(list, json_pack("{s:s, s:i, s:i, s:I, s:I}", "worker", one->worker,
+                                              "before", one->before, "partitions", (int)count,
+                                              "rows", (json_int_t)one->rows, "commands",
+                                              (json_int_t)one->commands));
+        if (one->before == count)
+            cli_print(call, "%s has %d partitions already.\n", one->worker, one->before);
+        else if (call->op->dry_run)
+            cli_print(call, "%s would grow from %d partitions to %d.\n", one->worker, one->before,
+                      (int)count);
+        else
+            cli_print(call, "%s grew from %d partitions to %d. Moved %s and %s.\n", one->worker,
+                      one->before, (int)count, words_count(call->arena, one->rows, "row"),
+                      words_count(call->arena, one->commands, "waiting command"));
+    }
+    if (!call->op->dry_run)
+        cli_print(call, "Start the workers now.\n");
+    return true;
+}
+
 static bool accept_topics(struct cli_call *call)
 {
     struct lw_names accepted;
@@ -101,6 +138,20 @@ CLI_TOPIC(topics, "Cluster",
               .reach = CLI_LIVE,
               .settings = {"--topics-"},
               .run = check,
+          },
+          {
+              .words = "topics grow",
+              .arguments = "COUNT [WORKER...]",
+              .summary = "Add partitions, and move the players' rows to match",
+              .help = "COUNT must be a multiple of the present count. Stop every worker first, "
+                      "even if you name only some, and start them afterwards. Game servers, shops "
+                      "and the desk stay up, and their commands wait in Kafka.\n\n"
+                      "If it is interrupted, run it again. A worker that is half grown does not "
+                      "start. --dry-run works while the workers run.",
+              .flags = {CLI_DRY_RUN_FLAG},
+              .examples = {"topics grow 8", "topics grow 12 crates mailbox"},
+              .reach = CLI_LIVE,
+              .run = grow,
           },
           {
               .words = "topics accept",
