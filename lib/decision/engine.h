@@ -67,6 +67,7 @@ struct lw_period_key {
 struct lw_shard {
     Progress progress;
     int64_t next_wake_ms; /* No wake-up is earlier. INT64_MAX if there is none. */
+    bool heads_pending;   /* After a rebuild: the index does not have every head yet. */
     struct lw_table table;
     struct lw_period_key period_key;
     struct lw_adoption adoption;

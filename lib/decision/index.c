@@ -124,6 +124,11 @@ struct lw_range lw_range_of_rows(struct lw_arena *arena, const char *prefix, con
     return range;
 }
 
+bool lw_range_is_of_all_rows(struct lw_range range)
+{
+    return lw_index_compare(range.before, lw_text_bytes("r\xff")) == 0;
+}
+
 struct lw_range lw_range_of_wake_ups(size_t limit)
 {
     return (struct lw_range){lw_text_bytes("w"), lw_text_bytes("x"), limit};

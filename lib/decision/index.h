@@ -42,6 +42,8 @@ bool lw_range_has(struct lw_range range, struct lw_bytes member);
 /* The rows whose keys start with the prefix, after a key or "". */
 struct lw_range lw_range_of_rows(struct lw_arena *arena, const char *prefix, const char *after,
                                  size_t limit);
+/* Whether it lists the rows of every subject, as lw_range_of_rows does with an empty prefix. */
+bool lw_range_is_of_all_rows(struct lw_range range);
 struct lw_range lw_range_of_wake_ups(size_t limit);
 
 /* A named index, from its start or after an entry. */

@@ -82,7 +82,9 @@ static struct lw_members range_everywhere(struct lw_shard *shard, struct lw_rang
     struct lw_members all = {0};
     for (int32_t partition = 0; partition < shard->progress.partition_count; partition++) {
         struct lw_members found = {0};
-        if (partition == table->partition)
+        if (partition == table->partition && shard->heads_pending)
+            page->partial = true;
+        else if (partition == table->partition)
             found = lw_table_range(table, range);
         else if (!table->source->range(table->source, partition, false, range, &found))
             page->partial = true;

@@ -70,7 +70,8 @@ struct lw_page lw_rows_list(struct lw_decision *decision, const char *prefix, co
                             size_t limit);
 
 enum lw_scope {
-    LW_THIS_PARTITION, /* Exact. */
+    LW_THIS_PARTITION, /* Exact. Not for the leaderboards and the debtors, whose entries are heads.
+                        */
     LW_ALL_PARTITIONS, /* May be a moment behind: for showing, never for deciding. */
 };
 

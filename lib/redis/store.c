@@ -7,9 +7,8 @@
  * Redis evicts whole keys, so the mark cannot outlive the rows. The member "$" shows that the index
  * still exists. A write uses WATCH and MULTI, since a script that fails half-way is not undone.
  *
- * One server takes all of a batch's partitions in one transaction. A cluster allows a transaction
- * only one hash tag, and a WATCH belongs to its connection. So there each partition has a
- * connection of its own, and all of them work at once: a write takes two round trips either way.
+ * One server takes all of a batch's partitions in one transaction. On a cluster each partition has
+ * a transaction of its own, and all of them run at once: a write takes two round trips either way.
  */
 #include "redis/store.h"
 
@@ -18,7 +17,7 @@
 
 #include "base/checked.h"
 #include "base/text.h"
-#include "redis/connection.h"
+#include "redis/pipelines.h"
 #include "runtime/progress.h"
 #include "runtime/seams.h"
 
@@ -26,147 +25,31 @@
 #define SENTINEL "$"
 
 enum {
-    /* ElastiCache Serverless refuses a command of more than 3,999 words. */
-    COMMAND_MAX_WORDS = 3998,
-    HEAD_WORDS = 2, /* A command's name and its key. */
-};
-
-struct pipeline {
-    struct lw_redis *redis;
-    size_t unread_replies;
+    FIELDS_BESIDE_ROWS = 2 /* The mark and the progress record. */
 };
 
 struct store {
     struct lw_store seam; /* First, so that its functions find the rest. */
-    struct lw_redis_settings settings;
-    char *prefix;
-    char *worker;
-    char *cluster_id;
-    bool bound; /* The Kafka cluster's id has been checked since the last failure. */
-
-    struct lw_arena lasting;
-    struct pipeline common;
-    struct pipeline *by_partition; /* Used in place of the common one on a cluster. */
-    size_t pipeline_count;
-    bool sharded;
-    struct pipeline *current;
-
-    struct lw_arena scratch; /* For one call. */
-    struct lw_bytes *words;  /* The command being built. */
-    size_t word_count;
+    struct lw_pipelines pipes;
+    const char *prefix;
+    const char *cluster_id;
+    /* The Kafka cluster's id was checked on the connections that followed this many resets. */
+    uint64_t bound_after_resets;
+    bool has_sent; /* The replies to a write are still unread. */
 };
-
-static const char *key_of(struct store *store, int32_t partition, const char *which)
-{
-    return lw_text_format(&store->scratch, "%s:{%s:%d}:%s", store->prefix, store->worker, partition,
-                          which);
-}
-
-/* Commands and replies are this partition's from now on. */
-static void turn_to(struct store *store, int32_t partition)
-{
-    while (store->sharded && store->pipeline_count <= (size_t)partition)
-        LW_APPEND(&store->lasting, store->by_partition, store->pipeline_count,
-                  {.redis = lw_redis_open(store->settings)});
-    store->current = store->sharded ? &store->by_partition[partition] : &store->common;
-    if (store->current->unread_replies == 0)
-        lw_redis_route(store->current->redis, store->sharded ? key_of(store, partition, "") : "");
-}
-
-/* Drops every connection, so that no WATCH and no unread reply is left for the next call. */
-static void reset(struct store *store)
-{
-    store->bound = false;
-    lw_redis_disconnect(store->common.redis);
-    store->common.unread_replies = 0;
-    for (size_t i = 0; i < store->pipeline_count; i++) {
-        lw_redis_disconnect(store->by_partition[i].redis);
-        store->by_partition[i].unread_replies = 0;
-    }
-}
 
 static bool conflict(struct store *store, struct lw_error *error)
 {
     lw_error_set(error, "Redis at %s was emptied or rolled back, or another instance has written",
-                 lw_redis_address(store->current->redis));
-    reset(store);
+                 lw_redis_address(store->pipes.current->redis));
+    lw_pipelines_reset(&store->pipes);
     return false;
-}
-
-static void add(struct store *store, struct lw_bytes word)
-{
-    LW_APPEND(&store->scratch, store->words, store->word_count, word);
-}
-
-static void add_text(struct store *store, const char *word)
-{
-    add(store, lw_text_bytes(word));
-}
-
-static void start(struct store *store, const char *command, int32_t partition, const char *which)
-{
-    add_text(store, command);
-    add_text(store, key_of(store, partition, which));
-}
-
-static void queue(struct store *store)
-{
-    lw_redis_append(store->current->redis, store->words, store->word_count);
-    store->current->unread_replies++;
-    store->words = NULL;
-    store->word_count = 0;
-}
-
-/* If the command has no room for two more words, queues it and starts another on the same key. */
-static void make_room(struct store *store)
-{
-    if (store->word_count + 2 <= COMMAND_MAX_WORDS)
-        return;
-    const struct lw_bytes *head = store->words;
-    queue(store);
-    for (size_t i = 0; i < HEAD_WORDS; i++)
-        add(store, head[i]);
-}
-
-static void queue_word(struct store *store, const char *command)
-{
-    add_text(store, command);
-    queue(store);
-}
-
-/* Leaves out a command that has only its key. */
-static void queue_unless_empty(struct store *store)
-{
-    if (store->word_count > HEAD_WORDS)
-        queue(store);
-    store->words = NULL;
-    store->word_count = 0;
-}
-
-static redisReply *next_reply(struct store *store, struct lw_error *error)
-{
-    redisReply *reply = lw_redis_reply(store->current->redis, error);
-    if (reply != NULL)
-        store->current->unread_replies--;
-    else
-        reset(store);
-    return reply;
-}
-
-static redisReply *last_reply(struct store *store, struct lw_error *error)
-{
-    redisReply *reply = next_reply(store, error);
-    while (reply != NULL && store->current->unread_replies > 0) {
-        freeReplyObject(reply);
-        reply = next_reply(store, error);
-    }
-    return reply;
 }
 
 static enum lw_io bind_to_cluster(struct store *store, struct lw_error *error)
 {
-    struct lw_redis *redis = store->common.redis;
-    const char *key = lw_text_format(&store->scratch, "%s:cluster", store->prefix);
+    struct lw_redis *redis = store->pipes.common.redis;
+    const char *key = lw_text_format(&store->pipes.scratch, "%s:cluster", store->prefix);
     redisReply *reply = LW_REDIS_CALL(redis, error, "SETNX", key, store->cluster_id);
     if (reply == NULL)
         return LW_IO_FAILED;
@@ -174,31 +57,73 @@ static enum lw_io bind_to_cluster(struct store *store, struct lw_error *error)
     reply = LW_REDIS_CALL(redis, error, "GET", key);
     if (reply == NULL)
         return LW_IO_FAILED;
-    store->bound =
-        reply->type != REDIS_REPLY_STRING || lw_text_equal(reply->str, store->cluster_id);
-    if (!store->bound)
+    bool bound = reply->type != REDIS_REPLY_STRING || lw_text_equal(reply->str, store->cluster_id);
+    if (!bound)
         lw_error_set(error,
                      "Redis at %s belongs to another Kafka cluster (%.64s, and ours is %s). Use "
                      "another Redis or another prefix, or delete its keys '%s:*' if that cluster "
                      "is gone.",
                      lw_redis_address(redis), reply->str, store->cluster_id, store->prefix);
     freeReplyObject(reply);
-    store->sharded = lw_redis_is_sharded(redis);
-    if (store->sharded)
+    store->pipes.sharded = lw_redis_is_sharded(redis);
+    if (store->pipes.sharded)
         lw_redis_disconnect(redis);
-    return store->bound ? LW_IO_OK : LW_IO_FATAL;
+    if (bound)
+        store->bound_after_resets = store->pipes.resets;
+    return bound ? LW_IO_OK : LW_IO_FATAL;
 }
 
-static enum lw_io enter(struct store *store, struct lw_error *error)
+static bool check_transaction(struct store *store, struct lw_error *error)
 {
-    lw_arena_reset(&store->scratch);
-    return store->bound ? LW_IO_OK : bind_to_cluster(store, error);
+    redisReply *reply = lw_pipelines_last_reply(&store->pipes, error);
+    if (reply == NULL)
+        return false;
+    /* Only a key of the wrong type fails inside EXEC, and a restore then finds no mark. */
+    bool written = reply->type == REDIS_REPLY_ARRAY;
+    for (size_t i = 0; written && i < reply->elements; i++)
+        written = reply->element[i]->type != REDIS_REPLY_ERROR;
+    freeReplyObject(reply);
+    return written || conflict(store, error);
 }
 
+/* Waits for the transactions of the last write, unless that was done already. */
+static bool confirm(struct store *store, struct lw_error *error)
+{
+    struct lw_pipelines *pipes = &store->pipes;
+    bool confirmed = true;
+    for (size_t i = 0; store->has_sent && confirmed && i <= pipes->count; i++) {
+        pipes->current = i < pipes->count ? &pipes->by_partition[i] : &pipes->common;
+        confirmed = pipes->current->unread_replies == 0 || check_transaction(store, error);
+    }
+    store->has_sent = false;
+    return confirmed;
+}
+
+/* Every call starts here. */
+static enum lw_io enter(struct store *store, int32_t partition, struct lw_error *error)
+{
+    lw_arena_reset(&store->pipes.scratch);
+    if (!confirm(store, error))
+        return LW_IO_FAILED;
+    enum lw_io io =
+        store->bound_after_resets == store->pipes.resets ? LW_IO_OK : bind_to_cluster(store, error);
+    if (io == LW_IO_OK)
+        lw_pipelines_turn_to(&store->pipes, partition);
+    return io;
+}
+
+/*
+ * Release 0.1.0 knows the states "whole" and "part", and rebuilds from any other. That is what it
+ * must do, since it cannot finish an index or resume a rebuild.
+ */
 static const char *format_mark(struct lw_arena *arena, struct lw_mark mark)
 {
+    const char *state = mark.heads_pending ? "heads-pending" : "whole";
+    if (!mark.whole)
+        state =
+            lw_text_format(arena, "part %" PRId64 " %" PRIx64, mark.last_offset, mark.last_digest);
     return lw_text_format(arena, "%" PRIx64 " %" PRIx64 " %" PRId64 " %" PRId64 " %s", mark.owner,
-                          mark.lineage, mark.offset, mark.at_ms, mark.whole ? "whole" : "part");
+                          mark.lineage, mark.offset, mark.at_ms, state);
 }
 
 /* A mark that does not parse counts as missing, so the partition is rebuilt. */
@@ -212,8 +137,15 @@ static struct lw_mark parse_mark(const redisReply *reply)
     mark.lineage = strtoull(at, &at, 16);
     mark.offset = strtoll(at, &at, 10);
     mark.at_ms = strtoll(at, &at, 10);
-    mark.whole = lw_text_equal(at, " whole");
-    return mark.whole || lw_text_equal(at, " part") ? mark : (struct lw_mark){0};
+    mark.heads_pending = lw_text_equal(at, " heads-pending");
+    mark.whole = mark.heads_pending || lw_text_equal(at, " whole");
+    if (mark.whole)
+        return mark;
+    if (!lw_text_starts_with(at, " part"))
+        return (struct lw_mark){0};
+    mark.last_offset = strtoll(at + strlen(" part"), &at, 10);
+    mark.last_digest = strtoull(at, &at, 16);
+    return mark;
 }
 
 static struct lw_bytes bytes_of(struct lw_arena *arena, const redisReply *reply)
@@ -229,21 +161,20 @@ static enum lw_io read_rows(struct lw_store *seam, struct lw_arena *arena, int32
                             struct lw_mark *mark, struct lw_error *error)
 {
     struct store *store = (struct store *)seam;
-    enum lw_io io = enter(store, error);
+    enum lw_io io = enter(store, partition, error);
     if (io != LW_IO_OK)
         return io;
     /* Each command reads the mark too, which shows that nothing was written between them. */
-    const size_t most = COMMAND_MAX_WORDS - HEAD_WORDS - 1;
-    turn_to(store, partition);
+    const size_t most = LW_COMMAND_MAX_WORDS - LW_COMMAND_HEAD_WORDS - 1;
     for (size_t first = 0; first == 0 || first < count; first += most) {
-        start(store, "HMGET", partition, "rows");
-        add_text(store, MARK_FIELD);
+        lw_command_start(&store->pipes, "HMGET", partition, "rows");
+        lw_command_add_text(&store->pipes, MARK_FIELD);
         for (size_t i = first; i < count && i < first + most; i++)
-            add_text(store, keys[i]);
-        queue(store);
+            lw_command_add_text(&store->pipes, keys[i]);
+        lw_command_queue(&store->pipes);
     }
     for (size_t first = 0; first == 0 || first < count; first += most) {
-        redisReply *reply = next_reply(store, error);
+        redisReply *reply = lw_pipelines_next_reply(&store->pipes, error);
         if (reply == NULL)
             return LW_IO_FAILED;
         struct lw_mark found = {0};
@@ -261,22 +192,22 @@ static enum lw_io read_rows(struct lw_store *seam, struct lw_arena *arena, int32
     return LW_IO_OK;
 }
 
-static void add_range(struct store *store, struct lw_range range)
+static void add_range(struct lw_pipelines *pipes, struct lw_range range)
 {
     const struct lw_bytes ends[] = {range.after, range.before};
     for (size_t i = 0; i < LW_COUNT(ends); i++) {
-        uint8_t *exclusive = LW_ALLOC(&store->scratch, uint8_t, ends[i].size + 1);
+        uint8_t *exclusive = LW_ALLOC(&pipes->scratch, uint8_t, ends[i].size + 1);
         exclusive[0] = '(';
         memcpy(exclusive + 1, ends[i].data, ends[i].size);
-        add(store, (struct lw_bytes){exclusive, ends[i].size + 1});
+        lw_command_add(pipes, (struct lw_bytes){exclusive, ends[i].size + 1});
     }
 }
 
-static void queue_mark(struct store *store, int32_t partition)
+static void queue_mark(struct lw_pipelines *pipes, int32_t partition)
 {
-    start(store, "HGET", partition, "rows");
-    add_text(store, MARK_FIELD);
-    queue(store);
+    lw_command_start(pipes, "HGET", partition, "rows");
+    lw_command_add_text(pipes, MARK_FIELD);
+    lw_command_queue(pipes);
 }
 
 static enum lw_io read_range(struct lw_store *seam, struct lw_arena *arena, int32_t partition,
@@ -284,23 +215,22 @@ static enum lw_io read_range(struct lw_store *seam, struct lw_arena *arena, int3
                              struct lw_mark *mark, struct lw_error *error)
 {
     struct store *store = (struct store *)seam;
-    enum lw_io io = enter(store, error);
+    enum lw_io io = enter(store, partition, error);
     if (io != LW_IO_OK)
         return io;
-    turn_to(store, partition);
-    queue_word(store, "MULTI");
-    queue_mark(store, partition);
-    start(store, "ZSCORE", partition, "index");
-    add_text(store, SENTINEL);
-    queue(store);
-    start(store, "ZRANGEBYLEX", partition, "index");
-    add_range(store, range);
-    add_text(store, "LIMIT");
-    add_text(store, "0");
-    add_text(store, lw_text_format(&store->scratch, "%zu", range.limit));
-    queue(store);
-    queue_word(store, "EXEC");
-    redisReply *reply = last_reply(store, error);
+    lw_command_queue_word(&store->pipes, "MULTI");
+    queue_mark(&store->pipes, partition);
+    lw_command_start(&store->pipes, "ZSCORE", partition, "index");
+    lw_command_add_text(&store->pipes, SENTINEL);
+    lw_command_queue(&store->pipes);
+    lw_command_start(&store->pipes, "ZRANGEBYLEX", partition, "index");
+    add_range(&store->pipes, range);
+    lw_command_add_text(&store->pipes, "LIMIT");
+    lw_command_add_text(&store->pipes, "0");
+    lw_command_add_text(&store->pipes, lw_text_format(&store->pipes.scratch, "%zu", range.limit));
+    lw_command_queue(&store->pipes);
+    lw_command_queue_word(&store->pipes, "EXEC");
+    redisReply *reply = lw_pipelines_last_reply(&store->pipes, error);
     if (reply == NULL)
         return LW_IO_FAILED;
 
@@ -322,14 +252,13 @@ static enum lw_io count_range(struct lw_store *seam, int32_t partition, struct l
                               int64_t *count, struct lw_error *error)
 {
     struct store *store = (struct store *)seam;
-    enum lw_io io = enter(store, error);
+    enum lw_io io = enter(store, partition, error);
     if (io != LW_IO_OK)
         return io;
-    turn_to(store, partition);
-    start(store, "ZLEXCOUNT", partition, "index");
-    add_range(store, range);
-    queue(store);
-    redisReply *reply = last_reply(store, error);
+    lw_command_start(&store->pipes, "ZLEXCOUNT", partition, "index");
+    add_range(&store->pipes, range);
+    lw_command_queue(&store->pipes);
+    redisReply *reply = lw_pipelines_last_reply(&store->pipes, error);
     if (reply == NULL)
         return LW_IO_FAILED;
     *count = reply->integer;
@@ -337,30 +266,88 @@ static enum lw_io count_range(struct lw_store *seam, int32_t partition, struct l
     return LW_IO_OK;
 }
 
+static enum lw_io count_rows(struct lw_store *seam, int32_t partition, int64_t *count,
+                             struct lw_error *error)
+{
+    struct store *store = (struct store *)seam;
+    enum lw_io io = enter(store, partition, error);
+    if (io != LW_IO_OK)
+        return io;
+    lw_command_start(&store->pipes, "HLEN", partition, "rows");
+    lw_command_queue(&store->pipes);
+    redisReply *reply = lw_pipelines_last_reply(&store->pipes, error);
+    if (reply == NULL)
+        return LW_IO_FAILED;
+    *count = reply->integer - FIELDS_BESIDE_ROWS;
+    freeReplyObject(reply);
+    return LW_IO_OK;
+}
+
+static enum lw_io scan_rows(struct lw_store *seam, struct lw_arena *arena, int32_t partition,
+                            struct lw_scan *scan, struct lw_error *error)
+{
+    struct store *store = (struct store *)seam;
+    enum lw_io io = enter(store, partition, error);
+    if (io != LW_IO_OK)
+        return io;
+    /* A cursor means nothing to a server that has restarted, or to its replica. */
+    if (scan->connection != store->pipes.resets)
+        scan->cursor = 0;
+    scan->connection = store->pipes.resets;
+    lw_command_start(&store->pipes, "HSCAN", partition, "rows");
+    lw_command_add_text(&store->pipes,
+                        lw_text_format(&store->pipes.scratch, "%" PRIu64, scan->cursor));
+    lw_command_add_text(&store->pipes, "MATCH");
+    lw_command_add_text(&store->pipes, scan->heads_only ? "*/" : "*");
+    lw_command_add_text(&store->pipes, "COUNT");
+    lw_command_add_text(&store->pipes,
+                        lw_text_format(&store->pipes.scratch, "%zu", scan->page_rows));
+    lw_command_queue(&store->pipes);
+    redisReply *reply = lw_pipelines_last_reply(&store->pipes, error);
+    if (reply == NULL)
+        return LW_IO_FAILED;
+    bool sound =
+        (reply->type == REDIS_REPLY_ARRAY && reply->elements == 2) || conflict(store, error);
+    scan->rows = NULL;
+    scan->row_count = 0;
+    for (size_t i = 0; sound && i + 1 < reply->element[1]->elements; i += 2) {
+        redisReply *const *pair = &reply->element[1]->element[i];
+        if (!lw_text_equal(pair[0]->str, MARK_FIELD) &&
+            !lw_text_equal(pair[0]->str, LW_PROGRESS_KEY))
+            LW_APPEND(arena, scan->rows, scan->row_count,
+                      {lw_text_copy(arena, pair[0]->str), bytes_of(arena, pair[1])});
+    }
+    scan->cursor = sound ? strtoull(reply->element[0]->str, NULL, 10) : 0;
+    scan->done = sound && scan->cursor == 0;
+    freeReplyObject(reply);
+    return sound ? LW_IO_OK : LW_IO_FAILED;
+}
+
 static bool ask_for_marks(struct store *store, const struct lw_write *writes, size_t count,
                           struct lw_error *error)
 {
     (void)error;
-    add_text(store, "WATCH");
+    lw_command_add_text(&store->pipes, "WATCH");
     for (size_t i = 0; i < count; i++)
-        add_text(store, key_of(store, writes[i].partition, "rows"));
-    queue(store);
+        lw_command_add_text(&store->pipes,
+                            lw_pipelines_key(&store->pipes, writes[i].partition, "rows"));
+    lw_command_queue(&store->pipes);
     for (size_t i = 0; i < count; i++)
         if (!writes[i].clear)
-            queue_mark(store, writes[i].partition);
-    lw_redis_send(store->current->redis);
+            queue_mark(&store->pipes, writes[i].partition);
+    lw_redis_send(store->pipes.current->redis);
     return true;
 }
 
 static bool check_marks(struct store *store, const struct lw_write *writes, size_t count,
                         struct lw_error *error)
 {
-    redisReply *reply = next_reply(store, error);
+    redisReply *reply = lw_pipelines_next_reply(&store->pipes, error);
     for (size_t i = 0; i < count && reply != NULL; i++) {
         if (writes[i].clear)
             continue;
         freeReplyObject(reply);
-        reply = next_reply(store, error);
+        reply = lw_pipelines_next_reply(&store->pipes, error);
         if (reply != NULL && !lw_mark_equal(parse_mark(reply), writes[i].expected)) {
             freeReplyObject(reply);
             return conflict(store, error);
@@ -372,156 +359,106 @@ static bool check_marks(struct store *store, const struct lw_write *writes, size
     return true;
 }
 
-static void queue_members(struct store *store, const struct lw_write *write)
+static void queue_members(struct lw_pipelines *pipes, const struct lw_write *write)
 {
-    start(store, "ZREM", write->partition, "index");
+    lw_command_start(pipes, "ZREM", write->partition, "index");
     for (size_t i = 0; i < write->lost.count; i++) {
-        make_room(store);
-        add(store, write->lost.items[i]);
+        lw_command_make_room(pipes);
+        lw_command_add(pipes, write->lost.items[i]);
     }
-    queue_unless_empty(store);
-    start(store, "ZADD", write->partition, "index");
+    lw_command_queue_unless_empty(pipes);
+    lw_command_start(pipes, "ZADD", write->partition, "index");
     for (size_t i = 0; i < write->gained.count + write->clear; i++) {
-        make_room(store);
-        add_text(store, "0");
-        add(store, i < write->gained.count ? write->gained.items[i] : lw_text_bytes(SENTINEL));
+        lw_command_make_room(pipes);
+        lw_command_add_text(pipes, "0");
+        lw_command_add(pipes,
+                       i < write->gained.count ? write->gained.items[i] : lw_text_bytes(SENTINEL));
     }
-    queue_unless_empty(store);
+    lw_command_queue_unless_empty(pipes);
 }
 
-static void add_field(struct store *store, const char *name, struct lw_bytes value)
+static void add_field(struct lw_pipelines *pipes, const char *name, struct lw_bytes value)
 {
-    make_room(store);
-    add_text(store, name);
-    add(store, value);
+    lw_command_make_room(pipes);
+    lw_command_add_text(pipes, name);
+    lw_command_add(pipes, value);
 }
 
-static void queue_write(struct store *store, const struct lw_write *write)
+static void queue_write(struct lw_pipelines *pipes, const struct lw_write *write)
 {
     if (write->clear) {
-        start(store, "UNLINK", write->partition, "rows");
-        add_text(store, key_of(store, write->partition, "index"));
-        queue(store);
+        lw_command_start(pipes, "UNLINK", write->partition, "rows");
+        lw_command_add_text(pipes, lw_pipelines_key(pipes, write->partition, "index"));
+        lw_command_queue(pipes);
     }
-    queue_members(store, write);
-    start(store, "HDEL", write->partition, "rows");
+    queue_members(pipes, write);
+    lw_command_start(pipes, "HDEL", write->partition, "rows");
     for (size_t i = 0; i < write->change_count; i++) {
         if (write->changes[i].value.data == NULL) {
-            make_room(store);
-            add_text(store, write->changes[i].key);
+            lw_command_make_room(pipes);
+            lw_command_add_text(pipes, write->changes[i].key);
         }
     }
-    queue_unless_empty(store);
-    start(store, "HSET", write->partition, "rows");
+    lw_command_queue_unless_empty(pipes);
+    lw_command_start(pipes, "HSET", write->partition, "rows");
     for (size_t i = 0; i < write->change_count; i++)
         if (write->changes[i].value.data != NULL)
-            add_field(store, write->changes[i].key, write->changes[i].value);
+            add_field(pipes, write->changes[i].key, write->changes[i].value);
     if (write->progress.data != NULL)
-        add_field(store, LW_PROGRESS_KEY, write->progress);
-    add_field(store, MARK_FIELD, lw_text_bytes(format_mark(&store->scratch, write->mark)));
-    queue(store);
+        add_field(pipes, LW_PROGRESS_KEY, write->progress);
+    add_field(pipes, MARK_FIELD, lw_text_bytes(format_mark(&pipes->scratch, write->mark)));
+    lw_command_queue(pipes);
 }
 
 static bool send_transaction(struct store *store, const struct lw_write *writes, size_t count,
                              struct lw_error *error)
 {
     (void)error;
-    queue_word(store, "MULTI");
+    lw_command_queue_word(&store->pipes, "MULTI");
     for (size_t i = 0; i < count; i++)
-        queue_write(store, &writes[i]);
-    queue_word(store, "EXEC");
-    lw_redis_send(store->current->redis);
+        queue_write(&store->pipes, &writes[i]);
+    lw_command_queue_word(&store->pipes, "EXEC");
+    lw_redis_send(store->pipes.current->redis);
+    store->has_sent = true;
     return true;
 }
 
-static bool check_transaction(struct store *store, const struct lw_write *writes, size_t count,
-                              struct lw_error *error)
-{
-    (void)writes;
-    (void)count;
-    redisReply *reply = last_reply(store, error);
-    if (reply == NULL)
-        return false;
-    /* Only a key of the wrong type fails inside EXEC, and a restore then finds no mark. */
-    bool written = reply->type == REDIS_REPLY_ARRAY;
-    for (size_t i = 0; written && i < reply->elements; i++)
-        written = reply->element[i]->type != REDIS_REPLY_ERROR;
-    freeReplyObject(reply);
-    return written || conflict(store, error);
-}
-
 /* Every transaction takes one step before any takes the next. */
-static enum lw_io write_all(struct lw_store *seam, const struct lw_write *writes, size_t count,
-                            struct lw_error *error)
+static enum lw_io send_all(struct lw_store *seam, const struct lw_write *writes, size_t count,
+                           struct lw_error *error)
 {
     static bool (*const STEPS[])(struct store *, const struct lw_write *, size_t,
-                                 struct lw_error *) = {ask_for_marks, check_marks, send_transaction,
-                                                       check_transaction};
+                                 struct lw_error *) = {ask_for_marks, check_marks,
+                                                       send_transaction};
     struct store *store = (struct store *)seam;
-    enum lw_io io = enter(store, error);
-    size_t each = store->sharded ? 1 : count;
+    enum lw_io io = count > 0 ? enter(store, writes[0].partition, error) : LW_IO_OK;
+    size_t each = store->pipes.sharded ? 1 : count;
     for (size_t step = 0; step < LW_COUNT(STEPS); step++) {
         for (size_t first = 0; first < count && io == LW_IO_OK; first += each) {
-            turn_to(store, writes[first].partition);
+            lw_pipelines_turn_to(&store->pipes, writes[first].partition);
             io = STEPS[step](store, &writes[first], each, error) ? LW_IO_OK : LW_IO_FAILED;
         }
     }
     return io;
 }
 
-static bool read_whole_mark(struct lw_store *seam, int32_t partition, struct lw_mark *mark,
+static enum lw_io write_all(struct lw_store *seam, const struct lw_write *writes, size_t count,
                             struct lw_error *error)
 {
-    return read_rows(seam, NULL, partition, NULL, 0, NULL, mark, error) == LW_IO_OK &&
-           (mark->whole || conflict((struct store *)seam, error));
-}
-
-bool lw_store_each_row(struct lw_store *seam, int32_t partition,
-                       bool (*visit)(void *context, struct lw_bytes key, struct lw_bytes value),
-                       void *context, struct lw_error *error)
-{
-    struct store *store = (struct store *)seam;
-    struct lw_mark before, after;
-    bool ok = read_whole_mark(seam, partition, &before, error);
-    for (uint64_t cursor = 0; ok;) {
-        lw_arena_reset(&store->scratch);
-        turn_to(store, partition);
-        start(store, "HSCAN", partition, "rows");
-        add_text(store, lw_text_format(&store->scratch, "%" PRIu64, cursor));
-        add_text(store, "COUNT");
-        add_text(store, "1000");
-        queue(store);
-        redisReply *reply = last_reply(store, error);
-        if (reply == NULL)
-            return false;
-        ok = (reply->type == REDIS_REPLY_ARRAY && reply->elements == 2) || conflict(store, error);
-        for (size_t i = 0; ok && i + 1 < reply->element[1]->elements; i += 2) {
-            redisReply *const *pair = &reply->element[1]->element[i];
-            if (!lw_text_equal(pair[0]->str, MARK_FIELD) &&
-                !lw_text_equal(pair[0]->str, LW_PROGRESS_KEY))
-                ok = visit(context, bytes_of(&store->scratch, pair[0]),
-                           bytes_of(&store->scratch, pair[1]));
-        }
-        cursor = ok ? strtoull(reply->element[0]->str, NULL, 10) : 0;
-        freeReplyObject(reply);
-        if (cursor == 0)
-            break;
-    }
-    return ok && read_whole_mark(seam, partition, &after, error) &&
-           (lw_mark_equal(before, after) || conflict(store, error));
+    enum lw_io io = send_all(seam, writes, count, error);
+    return io == LW_IO_OK && !confirm((struct store *)seam, error) ? LW_IO_FAILED : io;
 }
 
 struct lw_store *lw_store_open(const struct lw_settings *settings, const char *worker,
                                const char *cluster_id)
 {
     struct store *store = lw_calloc(1, sizeof(*store));
-    store->seam = (struct lw_store){read_rows, read_range, count_range, write_all};
-    store->settings = lw_settings_redis(settings, worker);
-    store->common.redis = lw_redis_open(store->settings);
-    store->current = &store->common;
-    store->prefix = lw_strdup(settings->prefix);
-    store->worker = lw_strdup(worker);
-    store->cluster_id = lw_strdup(cluster_id);
+    store->seam = (struct lw_store){read_rows, read_range, count_range, write_all,
+                                    send_all,  count_rows, scan_rows};
+    lw_pipelines_init(&store->pipes, settings, worker);
+    store->prefix = lw_text_copy(&store->pipes.lasting, settings->prefix);
+    store->cluster_id = lw_text_copy(&store->pipes.lasting, cluster_id);
+    store->bound_after_resets = UINT64_MAX;
     return &store->seam;
 }
 
@@ -530,13 +467,6 @@ void lw_store_close(struct lw_store *seam)
     struct store *store = (struct store *)seam;
     if (store == NULL)
         return;
-    lw_redis_close(store->common.redis);
-    for (size_t i = 0; i < store->pipeline_count; i++)
-        lw_redis_close(store->by_partition[i].redis);
-    lw_arena_deinit(&store->lasting);
-    lw_arena_deinit(&store->scratch);
-    free(store->prefix);
-    free(store->worker);
-    free(store->cluster_id);
+    lw_pipelines_deinit(&store->pipes);
     free(store);
 }

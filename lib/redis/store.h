@@ -17,6 +17,6 @@ void lw_store_close(struct lw_store *seam);
  * Visits each row of a partition that nobody is writing, and may repeat one. It fails if `visit`
  * does, or if the copy has changed by the end.
  */
-bool lw_store_each_row(struct lw_store *seam, int32_t partition,
+bool lw_store_each_row(struct lw_store *store, int32_t partition,
                        bool (*visit)(void *context, struct lw_bytes key, struct lw_bytes value),
                        void *context, struct lw_error *error);

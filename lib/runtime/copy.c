@@ -85,7 +85,8 @@ static bool read_range(struct lw_source *source, int32_t partition, bool exact,
     struct lw_mark found = {0};
     enum lw_io io =
         store->range(store, &runtime->work, partition, range, members, &found, &runtime->error);
-    return accept(runtime, io, partition, exact, found);
+    return accept(runtime, io, partition, exact, found) &&
+           (!found.heads_pending || lw_head_index_allows(runtime, partition, exact, range));
 }
 
 const struct lw_source lw_copy_source = {read_rows, read_range};
@@ -111,6 +112,8 @@ struct lw_write lw_copy_changes(struct lw_partition *partition)
             continue;
         struct lw_change *change = &write.changes[write.change_count++];
         change->key = slot->key;
+        if (partition->phase == LW_SERVING)
+            partition->shard.progress.row_count += (slot->after != NULL) - (slot->before != NULL);
         if (slot->after != NULL)
             change->value = lw_message_pack(table->arena, slot->after);
         lw_index_diff(table->arena, slot->key, slot->before, slot->after, &write.gained,

@@ -39,6 +39,14 @@ struct lw_partition {
     int64_t first_input_offset; /* For a partition that has no progress record. */
     int64_t advanced_us;
     bool must_rebuild;
+    bool from_mark;  /* It goes on from Redis's copy, and not from the start of the topic. */
+    bool mark_found; /* The record at the mark has been read, and is the expected one. */
+    bool replayed;   /* Redis has every row. */
+    bool recounting; /* It is rebuilt because Redis had too many rows. */
+
+    /* While the mark says `heads_pending`. */
+    struct lw_scan head_scan;
+    bool heads_first; /* A command needs the heads' index, so serving waits for it. */
 
     /* While it serves. */
     bool in_batch;
@@ -138,6 +146,23 @@ void lw_partition_hold_up(struct lw_runtime *runtime, struct lw_partition *parti
                           const char *reason);
 bool lw_restore_begin(struct lw_runtime *runtime);
 bool lw_restore_apply(struct lw_runtime *runtime, struct lw_partition *partition);
+
+/* replay.c */
+/* Writes the step's state records to Redis. It may set `must_rebuild` or `replayed`. */
+bool lw_replay(struct lw_runtime *runtime, struct lw_partition *partition);
+/* The partition's mark with a new owner, so that no earlier write's mark matches it. */
+struct lw_mark lw_replay_next_mark(const struct lw_runtime *runtime,
+                                   const struct lw_partition *partition);
+
+/* head_index.c */
+/* Adds one page of the partition's heads to its index, if any are missing. */
+bool lw_head_index_extend(struct lw_runtime *runtime, struct lw_partition *partition);
+/* The partition whose index should be extended in this step, or NULL. */
+struct lw_partition *lw_head_index_due(const struct lw_runtime *runtime);
+/* Whether an index that lacks heads can answer this read. If an exact one cannot, the step fails.
+ */
+bool lw_head_index_allows(struct lw_runtime *runtime, int32_t partition, bool exact,
+                          struct lw_range range);
 
 /* witness.c: each fails if there is evidence of more state than the state topic shows. */
 bool lw_witness_allow_wipe(struct lw_runtime *runtime, const struct lw_partition *partition,

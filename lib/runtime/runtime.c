@@ -89,7 +89,7 @@ static bool follow_the_group(struct lw_runtime *runtime)
 
 static int64_t patience_ms(const struct lw_runtime *runtime, int64_t most_ms)
 {
-    int64_t us = most_ms * 1000;
+    int64_t us = lw_head_index_due(runtime) != NULL ? 0 : most_ms * 1000;
     LW_EACH_PARTITION (runtime, partition) {
         int64_t own_us = us;
         if (partition->phase == LW_TO_RESTORE)
@@ -199,7 +199,8 @@ static bool work(struct lw_runtime *runtime, int64_t wait_ms)
         if (partition->phase == LW_RESTORING && !lw_restore_apply(runtime, partition))
             return false;
     }
-    return tend(runtime);
+    struct lw_partition *unindexed = lw_head_index_due(runtime);
+    return (unindexed == NULL || lw_head_index_extend(runtime, unindexed)) && tend(runtime);
 }
 
 static void back_off(struct lw_runtime *runtime)

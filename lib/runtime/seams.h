@@ -151,11 +151,15 @@ struct lw_broker {
  * is no copy.
  */
 struct lw_mark {
-    uint64_t owner;   /* Random for each write of a restore, so that no earlier mark matches. */
-    uint64_t lineage; /* Of the state partition. */
-    int64_t offset;   /* Of the last progress record that the copy includes, or -1. */
-    int64_t at_ms;    /* When the copy was last known to be up to date. */
-    bool whole;       /* It is not in the middle of a rebuild. */
+    uint64_t owner;     /* Random for each write of a restore, so that no earlier mark matches. */
+    uint64_t lineage;   /* Of the state partition. */
+    int64_t offset;     /* Of the last progress record that the copy includes, or -1. */
+    int64_t at_ms;      /* When the copy was last known to be up to date. */
+    bool whole;         /* It is not in the middle of a rebuild. */
+    bool heads_pending; /* It is whole, but the index lacks some heads. See head_index.c. */
+    /* In the middle of a rebuild: the last record applied, and a hash of it, or 0 for none. */
+    int64_t last_offset;
+    uint64_t last_digest;
 };
 
 struct lw_change {
@@ -175,6 +179,24 @@ struct lw_write {
     struct lw_bytes progress; /* The record at the mark, or NULL data to keep the last one. */
 };
 
+/*
+ * A walk through a partition's rows, a page at a time. It returns each row that exists from its
+ * start to its end at least once.
+ */
+struct lw_scan {
+    size_t page_rows; /* About how many rows to look at for each page. */
+    bool heads_only;  /* A hint: other rows may be returned too. */
+
+    /* The store's own, and zero at the start. */
+    uint64_t cursor;
+    uint64_t connection;
+
+    /* The last page. */
+    struct lw_change *rows;
+    size_t row_count;
+    bool done;
+};
+
 /* Redis. Each read also returns the mark that was stored at the time. Answers are in the arena. */
 struct lw_store {
     enum lw_io (*read)(struct lw_store *store, struct lw_arena *arena, int32_t partition,
@@ -192,10 +214,23 @@ struct lw_store {
      */
     enum lw_io (*write)(struct lw_store *store, const struct lw_write *writes, size_t count,
                         struct lw_error *error);
+    /*
+     * Like `write`, but it does not wait for Redis to apply the changes. If Redis does not, the
+     * next call fails or finds the old mark.
+     */
+    enum lw_io (*send)(struct lw_store *store, const struct lw_write *writes, size_t count,
+                       struct lw_error *error);
+    /* For a partition that has a mark and a progress record. */
+    enum lw_io (*count_rows)(struct lw_store *store, int32_t partition, int64_t *count,
+                             struct lw_error *error);
+    /* Reads the next page. It does not check the mark. */
+    enum lw_io (*scan)(struct lw_store *store, struct lw_arena *arena, int32_t partition,
+                       struct lw_scan *scan, struct lw_error *error);
 };
 
 static inline bool lw_mark_equal(struct lw_mark a, struct lw_mark b)
 {
     return a.owner == b.owner && a.lineage == b.lineage && a.offset == b.offset &&
-           a.at_ms == b.at_ms && a.whole == b.whole;
+           a.at_ms == b.at_ms && a.whole == b.whole && a.heads_pending == b.heads_pending &&
+           a.last_offset == b.last_offset && a.last_digest == b.last_digest;
 }

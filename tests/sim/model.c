@@ -22,7 +22,8 @@ bool lab_is_quiet(const struct lab *lab)
             int64_t input = worker->committed[i].offset;
             int64_t copied = worker->copies[i].mark.offset + 1;
             quiet = lab_log_next(&worker->logs[LW_TOPIC_COMMANDS][i], &input) == NULL &&
-                    worker->copies[i].mark.whole && !worker->copies[i].members_evicted &&
+                    worker->copies[i].mark.whole && !worker->copies[i].mark.heads_pending &&
+                    !worker->copies[i].members_evicted &&
                     lab_log_next(&worker->logs[LW_TOPIC_STATE][i], &copied) == NULL;
         }
     }

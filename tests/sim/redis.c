@@ -122,4 +122,49 @@ static enum lw_io write_all(struct lw_store *store, const struct lw_write *write
     return reach(store, "after writing to Redis", error) != NULL ? LW_IO_OK : LW_IO_FAILED;
 }
 
-const struct lw_store lab_store = {read_rows, read_range, count_range, write_all};
+/* The caller is never told of a failure, which is the worst that the real store may do. */
+static enum lw_io send_all(struct lw_store *store, const struct lw_write *writes, size_t count,
+                           struct lw_error *error)
+{
+    (void)write_all(store, writes, count, error);
+    return LW_IO_OK;
+}
+
+static enum lw_io count_rows(struct lw_store *store, int32_t partition, int64_t *count,
+                             struct lw_error *error)
+{
+    const struct lab_copy *copies = reach(store, "before counting rows", error);
+    if (copies == NULL)
+        return LW_IO_FAILED;
+    *count = (int64_t)copies[partition].rows.count;
+    return LW_IO_OK;
+}
+
+/* As in Redis, the cursor walks the buckets of a hash table, so rows come in no useful order. */
+static enum lw_io scan_rows(struct lw_store *store, struct lw_arena *arena, int32_t partition,
+                            struct lw_scan *scan, struct lw_error *error)
+{
+    const struct lab_copy *copies = reach(store, "before scanning rows", error);
+    if (copies == NULL)
+        return LW_IO_FAILED;
+    const struct sorted *rows = &copies[partition].rows;
+    uint64_t end = scan->cursor + 1 + UINT8_MAX * scan->page_rows / LW_MAX(rows->count, (size_t)1);
+    scan->rows = NULL;
+    scan->row_count = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        const struct sorted_entry *row = &rows->entries[i];
+        uint8_t bucket = 0;
+        for (size_t at = 0; at < row->key.size; at++)
+            bucket = (uint8_t)(bucket * 31 + row->key.data[at]);
+        if (bucket >= scan->cursor && bucket < end)
+            LW_APPEND(arena, scan->rows, scan->row_count,
+                      {lw_text_copy(arena, (const char *)row->key.data),
+                       lw_arena_copy_bytes(arena, row->value)});
+    }
+    scan->done = end > UINT8_MAX;
+    scan->cursor = scan->done ? 0 : end;
+    return LW_IO_OK;
+}
+
+const struct lw_store lab_store = {read_rows, read_range, count_range, write_all,
+                                   send_all,  count_rows, scan_rows};
