@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import Any
 
 WORKER, SUBJECT, KEY_ID, ROLLS = 1, 2, 14, 15
-FIRST_COUNTER, PICKS, CHANCES, SIDES = 2, 4, 5, 7
+FIRST_COUNTER, PICKS, CHANCES, SIDES, TABLE_DRAW = 2, 4, 5, 7, 8
+OUTCOMES, OUTCOME_CHANCE, OUTCOME_START = 5, 3, 4
 WORD = 0xFFFFFFFF
 COLUMNS = [(0, 4, 8, 12), (1, 5, 9, 13), (2, 6, 10, 14), (3, 7, 11, 15)]
 DIAGONALS = [(0, 5, 10, 15), (1, 6, 11, 12), (2, 7, 8, 13), (3, 4, 9, 14)]
@@ -60,8 +61,8 @@ def fields(message: bytes) -> dict[int, list[Any]]:
     found: dict[int, list[Any]] = {}
     data = io.BytesIO(message)
     for tag in (numbers := varints(data)):
-        number = next(numbers)
-        found.setdefault(tag >> 3, []).append(data.read(number) if tag & 7 == 2 else number)
+        value = struct.unpack("<d", data.read(8))[0] if tag & 7 == 1 else next(numbers)
+        found.setdefault(tag >> 3, []).append(data.read(value) if tag & 7 == 2 else value)
     return found
 
 
@@ -74,6 +75,15 @@ def outcome(roll: dict[int, list[Any]], value: float) -> int:
     return next((i for i in possible if sums[i] > value), possible[-1])
 
 
+def is_in_range(roll: dict[int, list[Any]], position: int, value: float) -> bool:
+    """A roll on a long table gives the range of values that picks each of its outcomes."""
+    if TABLE_DRAW not in roll:
+        return True
+    picked = fields(fields(roll[TABLE_DRAW][0])[OUTCOMES][position])
+    start = picked.get(OUTCOME_START, [0.0])[0]
+    return bool(start <= value < start + picked[OUTCOME_CHANCE][0])
+
+
 def check(event: dict[int, list[Any]], keys: dict[tuple[str, str], bytes]) -> int:
     """Returns how many rolls the event has, or exits if one is not right."""
     count = 0
@@ -84,9 +94,11 @@ def check(event: dict[int, list[Any]], keys: dict[tuple[str, str], bytes]) -> in
         name = f"{worker}\0{subject}".encode()
         key = hashlib.blake2b(name, key=keys[worker, key_id], digest_size=32).digest()
         picks = varints(io.BytesIO(roll[PICKS][0]))
-        for counter, pick in enumerate(picks, roll.get(FIRST_COUNTER, [0])[0]):
+        for position, pick in enumerate(picks):
+            counter = roll.get(FIRST_COUNTER, [0])[0] + position
             word = struct.unpack("<8Q", chacha20_block(key, counter // 8))[counter % 8]
-            if outcome(roll, (word >> 11) / 2**53) != pick:
+            value = (word >> 11) / 2**53
+            if outcome(roll, value) != pick or not is_in_range(roll, position, value):
                 sys.exit(f"Roll {counter} of {subject} at the {worker} worker is wrong.")
             count += 1
     return count

@@ -211,8 +211,13 @@ void figures_add(struct figures *figures, struct index *index, struct lw_arena *
     for (size_t i = 0; i < event->n_movements; i++)
         if (event_is_source_or_sink(event, event->movements[i]))
             add_movement(&entry, event->movements[i]);
-    for (size_t i = 0; i < event->n_rolls; i++)
-        add_roll(&entry, event->rolls[i]);
+    index_tables_save(index, &figures->tables, scratch, event);
+    index_tables_load(index, &figures->tables, scratch, event);
+    for (size_t i = 0; i < event->n_rolls; i++) {
+        const Roll *roll = lw_known_tables_expand(&figures->tables, scratch, event->rolls[i]);
+        if (roll != NULL)
+            add_roll(&entry, roll);
+    }
     /* A request that is resent after its receipt expired brings its old stake again, into a case.
      */
     bool is_resent = event->refusal != NULL && event->n_case_ids > 0;
@@ -249,6 +254,7 @@ void figures_flush(struct figures *figures, struct index *index)
     }
     for (size_t i = 0; i < figures->odds.count; i++)
         flush_odds(&index->sql, figures->odds.entries[i].value);
+    lw_known_tables_deinit(&figures->tables);
     lw_arena_deinit(&figures->arena);
     *figures = (struct figures){0};
 }
@@ -269,6 +275,7 @@ void figures_expire(struct index *index, int64_t oldest_ms)
     static const char *const deletes[] = {
         "DELETE FROM flows WHERE hour < ? * 24",
         "DELETE FROM odds WHERE day < ?",
+        "DELETE FROM odds_tables WHERE at_ms / 86400000 + 1 < ?",
         "DELETE FROM earnings WHERE day < ?",
         "DELETE FROM luck WHERE day < ?",
         "DELETE FROM transfers WHERE day < ?",

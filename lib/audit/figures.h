@@ -8,6 +8,7 @@ struct figures {
     struct lw_arena arena;
     struct lw_map sums; /* By table and primary key. */
     struct lw_map odds; /* By day and realm. */
+    struct lw_known_tables tables;
 };
 
 /* `id` is the event's number in the index. With `of_player` unset, only totals count it. */

@@ -108,6 +108,8 @@ bool audit_index_next(struct audit_log *log, const AuditEvent **event)
         return false;
     *event = snapshot_event(&matches->snapshot, &log->arena,
                             matches->found.items[matches->next++].event, log->query.omits_erased);
+    if (*event != NULL)
+        index_tables_load(&matches->snapshot.index, &log->tables, &log->arena, *event);
     return true;
 }
 

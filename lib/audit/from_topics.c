@@ -118,6 +118,7 @@ void audit_topics_open(struct audit_log *log)
         return;
     }
     log->source_workers = plan.workers;
+    log->looked_back = LW_ALLOC(&log->lasting, bool, plan.count);
     size_t count;
     const struct lw_reader_position *positions = lw_reader_positions(log->reader, &count);
     for (size_t i = 0; i < count && !log->failed; i++)
@@ -143,6 +144,45 @@ const AuditEvent *audit_record_decode(struct lw_arena *arena, const char *worker
     return NULL;
 }
 
+static bool lacks_a_table(const struct audit_log *log, const AuditEvent *event)
+{
+    for (size_t i = 0; i < event->n_rolls; i++) {
+        const Roll *roll = event->rolls[i];
+        if (roll->table_draw != NULL && roll->table_draw->table == NULL &&
+            lw_known_tables_find(&log->tables, roll) == NULL)
+            return true;
+    }
+    return false;
+}
+
+/* A read that resumes at an offset has missed the tables of odds that came shortly before it. */
+static void look_back(struct audit_log *log, const struct lw_reader_record *until)
+{
+    struct lw_reader_source source = {.topic = until->topic,
+                                      .partitions = LW_PARTITIONS_ONE,
+                                      .partition = until->partition,
+                                      .from = LW_FROM_TIME,
+                                      .at = until->timestamp_ms - AUDIT_CLOCK_SLACK_MS};
+    struct lw_error error;
+    struct lw_reader *reader =
+        lw_reader_open(store_settings(log->query.store), AUDIT_CLIENT_ID, &source, 1, &error);
+    enum lw_reader_status status = LW_READER_FAILED;
+    struct lw_arena scratch = {0};
+    struct lw_reader_record record;
+    while (reader != NULL &&
+           (status = lw_reader_next_to_end(reader, &record, &error)) == LW_READER_RECORD &&
+           record.offset < until->offset) {
+        const AuditEvent *event = LW_UNPACK(&scratch, AuditEvent, record.value);
+        if (event != NULL)
+            (void)lw_known_tables_learn(&log->tables, &scratch, event);
+        lw_arena_reset(&scratch);
+    }
+    if (status == LW_READER_FAILED)
+        audit_log_fail(log, "%s", error.text);
+    lw_arena_deinit(&scratch);
+    lw_reader_close(reader);
+}
+
 bool audit_topics_next(struct audit_log *log, const AuditEvent **event)
 {
     struct lw_reader_record record;
@@ -157,5 +197,10 @@ bool audit_topics_next(struct audit_log *log, const AuditEvent **event)
     *event = audit_record_decode(&log->arena, log->source_workers[record.source], &record, &fault);
     if (*event == NULL)
         audit_log_reject(log, "%s", fault);
-    return true;
+    else if (log->query.offsets != NULL && !log->looked_back[record.source] &&
+             lacks_a_table(log, *event)) {
+        log->looked_back[record.source] = true;
+        look_back(log, &record);
+    }
+    return !log->failed;
 }

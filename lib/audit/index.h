@@ -22,6 +22,7 @@
 
 #include "audit/event.h"
 #include "audit/sql.h"
+#include "game/known_tables.h"
 #include "settings/settings.h"
 
 enum {
@@ -91,6 +92,16 @@ void index_visit_people(struct lw_arena *arena, const AuditEvent *event, struct 
 
 /* The text of a name's INDEX_KEY_NAME_START: its first letters, less any prefix, in lower case. */
 const char *index_name_start(struct lw_arena *arena, const char *name);
+
+/* index_tables.c */
+
+/* Stores the tables of odds that the event includes, and adds them to `known`. */
+void index_tables_save(struct index *index, struct lw_known_tables *known, struct lw_arena *scratch,
+                       const AuditEvent *event);
+
+/* Adds to `known` the stored tables that the event names. */
+void index_tables_load(struct index *index, struct lw_known_tables *known, struct lw_arena *scratch,
+                       const AuditEvent *event);
 
 /* index_read.c */
 

@@ -12,7 +12,7 @@
 #include "base/message.h"
 
 /* Raise it when the tables or their keys change. Each format has a file of its own. */
-#define FORMAT "1"
+#define FORMAT "2"
 
 enum {
     UNUSED_MAX_S = 30 * 24 * 60 * 60,
@@ -36,6 +36,7 @@ static const char tables[] =
     "CREATE TABLE odds (day INTEGER, realm TEXT, worker TEXT, purpose TEXT, label TEXT,"
     "    throws INTEGER, hits INTEGER, expected REAL, variance REAL,"
     "    PRIMARY KEY (day, realm, worker, purpose, label)) WITHOUT ROWID;"
+    "CREATE TABLE odds_tables (id BLOB PRIMARY KEY, at_ms INTEGER, copy BLOB);"
     "CREATE TABLE earnings (day INTEGER, player INTEGER, realm TEXT, currency TEXT, played REAL,"
     "    given REAL, PRIMARY KEY (day, player, realm, currency)) WITHOUT ROWID;"
     "CREATE TABLE luck (day INTEGER, player INTEGER, realm TEXT, worker TEXT, hits REAL,"

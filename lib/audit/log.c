@@ -94,7 +94,10 @@ const AuditEvent *audit_log_next(struct audit_log *log)
         if (!next_of_source(log, &event))
             break;
         report_progress(log);
-        if (event != NULL && audit_query_takes(&log->query, event))
+        if (event == NULL)
+            continue;
+        (void)lw_known_tables_learn(&log->tables, &log->arena, event);
+        if (audit_query_takes(&log->query, event))
             return event;
     }
     return NULL;
@@ -105,6 +108,7 @@ bool audit_log_close(struct audit_log *log, struct lw_error *error)
     lw_reader_close(log->reader);
     audit_file_close(log->file);
     audit_index_close(log);
+    lw_known_tables_deinit(&log->tables);
     lw_arena_deinit(&log->arena);
     lw_arena_deinit(&log->lasting);
     if (log->failed)

@@ -4,6 +4,7 @@
 #include "audit/store.h"
 #include "base/map.h"
 #include "base/text.h"
+#include "game/known_tables.h"
 #include "proto/audit.h"
 
 struct audit_names {
@@ -67,12 +68,14 @@ struct audit_log {
     struct audit_names missing; /* The audit topics that do not exist. */
     struct audit_names gaps;    /* A sentence for each of the query's offsets that has expired. */
     struct lw_reader *reader;
+    struct lw_known_tables tables; /* Has those that the latest event names, if the log does. */
 
     /* Private. */
     struct lw_arena lasting;
     struct lw_error error;
     uint64_t read_count;
     const char **source_workers;
+    bool *looked_back; /* For each source. */
     struct audit_file *file;
     struct audit_matches *matches;
     const char *index_trouble;

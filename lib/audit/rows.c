@@ -9,6 +9,7 @@
 #include "audit/event.h"
 #include "base/json.h"
 #include "base/times.h"
+#include "base/zone.h"
 #include "game/goods.h"
 #include "game/odds_tally.h"
 #include "game/player.h"
@@ -62,6 +63,10 @@ const char *const row_entries[ENTRY_COUNT] = {
     [ENTRY_DELIVERY] = "delivery", [ENTRY_CASE] = "case",
 };
 
+enum {
+    MISSES_MAX_BYTES = 16 * 1024 * 1024
+};
+
 struct flattening {
     struct row_writer *writer;
     struct lw_arena *arena;
@@ -87,11 +92,16 @@ static void set_unsigned(struct flattening *flat, enum row_column column, uint64
         (struct row_cell){lw_text_format(flat->arena, "%" PRIu64, value), true};
 }
 
+static bool is_left_out(const struct flattening *flat)
+{
+    const char *player = flat->row.cells[COLUMN_PLAYER].text, *wanted = flat->writer->player;
+    return wanted != NULL && player != NULL && !lw_text_equal(player, wanted);
+}
+
 static void emit(struct flattening *flat)
 {
     struct row_writer *writer = flat->writer;
-    const char *player = flat->row.cells[COLUMN_PLAYER].text;
-    if (writer->player == NULL || player == NULL || lw_text_equal(player, writer->player)) {
+    if (!is_left_out(flat)) {
         rows_write(writer, &flat->row);
         writer->count++;
     }
@@ -104,9 +114,28 @@ static void set_player(struct flattening *flat, const char *subject)
         set_text(flat, COLUMN_PLAYER, subject);
 }
 
+/* The export must stand alone, so its first roll on each table of odds includes that table. */
+static const AuditEvent *with_new_tables(const struct flattening *flat)
+{
+    const AuditEvent *event = flat->event;
+    if (is_left_out(flat))
+        return event;
+    for (size_t i = 0; i < event->n_rolls; i++) {
+        struct lw_known_table *known = lw_known_tables_find(flat->writer->tables, event->rolls[i]);
+        if (known == NULL || known->is_exported)
+            continue;
+        known->is_exported = true;
+        if (event->rolls[i]->table_draw->table != NULL)
+            continue;
+        event = lw_message_clone(flat->arena, event);
+        event->rolls[i]->table_draw->table = (OddsTable *)known->table;
+    }
+    return event;
+}
+
 static void write_event(struct flattening *flat)
 {
-    struct lw_bytes bytes = lw_message_pack(flat->arena, flat->event);
+    struct lw_bytes bytes = lw_message_pack(flat->arena, with_new_tables(flat));
     size_t size = sodium_base64_encoded_len(bytes.size, sodium_base64_VARIANT_ORIGINAL);
     set_text(flat, COLUMN_RECORD,
              sodium_bin2base64(LW_ALLOC(flat->arena, char, size), size, bytes.data, bytes.size,
@@ -142,23 +171,90 @@ static void write_movements(struct flattening *flat)
     }
 }
 
+static void write_sample(struct flattening *flat, const char *purpose, struct lw_odds_sample sample)
+{
+    char digits[LW_JSON_REAL_MAX_BYTES];
+    set_text(flat, COLUMN_PURPOSE, purpose);
+    set_text(flat, COLUMN_LABEL, sample.label);
+    if (isfinite(sample.chance))
+        flat->row.cells[COLUMN_CHANCE] =
+            (struct row_cell){lw_json_real(digits, sample.chance), true};
+    set_unsigned(flat, COLUMN_THROWS, sample.throws);
+    set_unsigned(flat, COLUMN_HITS, sample.hits);
+    emit(flat);
+}
+
+/* The outcomes of long tables that did not come up, on one day in one realm. */
+struct misses {
+    int64_t first_ms;
+    const char *realm;
+    struct lw_odds_table odds;
+};
+
+static void add_misses(struct flattening *flat, const Roll *roll)
+{
+    struct row_writer *writer = flat->writer;
+    struct lw_arena *arena = &writer->misses_arena;
+    const AuditEvent *event = flat->event;
+    const char *key = lw_text_format(flat->arena, "%" PRId64 " %s",
+                                     event->decided_at_ms / LW_DAY_MS, event->realm);
+    struct lw_map_entry *entry = lw_map_enter(arena, &writer->misses, key);
+    if (entry->value == NULL) {
+        struct misses fresh = {event->decided_at_ms, .realm = lw_text_copy(arena, event->realm)};
+        entry->value = lw_arena_copy(arena, &fresh, sizeof fresh);
+    }
+    /* A tally skips an outcome whose chance is not a number. */
+    Roll missed = *roll;
+    missed.chances = lw_arena_copy(flat->arena, roll->chances, roll->n_chances * sizeof(double));
+    for (size_t i = 0; i < roll->n_picks; i++)
+        if (roll->picks[i] < roll->n_chances)
+            missed.chances[roll->picks[i]] = NAN;
+    struct misses *misses = entry->value;
+    lw_odds_add_roll(arena, flat->arena, &misses->odds, event->worker, &missed);
+    if (misses->odds.tallies.count > LW_ODDS_OUTCOMES_MAX / 2 ||
+        arena->used_bytes > MISSES_MAX_BYTES)
+        rows_flush(writer);
+}
+
+void rows_flush(struct row_writer *writer)
+{
+    struct lw_arena scratch = {0};
+    for (size_t i = 0; i < writer->misses.count; i++) {
+        const struct misses *misses = writer->misses.entries[i].value;
+        for (size_t j = 0; j < misses->odds.tallies.count; j++) {
+            const struct lw_odds_tally *tally = misses->odds.tallies.entries[j].value;
+            struct flattening flat = {.writer = writer, .arena = &scratch};
+            set_text(&flat, COLUMN_TIME, times_iso(&scratch, misses->first_ms));
+            set_text(&flat, COLUMN_WORKER, tally->worker);
+            set_text(&flat, COLUMN_ENTRY, row_entries[ENTRY_ODDS]);
+            set_text(&flat, COLUMN_PLAYER, writer->player);
+            set_text(&flat, COLUMN_REALM, misses->realm);
+            double chance = tally->expected / (double)tally->throws;
+            write_sample(&flat, tally->purpose,
+                         (struct lw_odds_sample){tally->label, chance, tally->throws, 0});
+            lw_arena_reset(&scratch);
+        }
+    }
+    lw_arena_deinit(&scratch);
+    lw_arena_deinit(&writer->misses_arena);
+    writer->misses = (struct lw_map){0};
+}
+
 static void write_odds(struct flattening *flat)
 {
-    for (size_t i = 0; i < flat->event->n_rolls; i++) {
-        const Roll *roll = flat->event->rolls[i];
+    for (size_t i = 0; i < flat->event->n_rolls && !is_left_out(flat); i++) {
+        bool is_long = flat->event->rolls[i]->table_draw != NULL;
+        const Roll *roll =
+            lw_known_tables_expand(flat->writer->tables, flat->arena, flat->event->rolls[i]);
+        if (roll == NULL)
+            continue;
         size_t count;
         const struct lw_odds_sample *samples = lw_odds_samples(flat->arena, roll, &count);
-        for (size_t j = 0; j < count; j++) {
-            char digits[LW_JSON_REAL_MAX_BYTES];
-            set_text(flat, COLUMN_PURPOSE, roll->purpose);
-            set_text(flat, COLUMN_LABEL, samples[j].label);
-            if (isfinite(samples[j].chance))
-                flat->row.cells[COLUMN_CHANCE] =
-                    (struct row_cell){lw_json_real(digits, samples[j].chance), true};
-            set_unsigned(flat, COLUMN_THROWS, samples[j].throws);
-            set_unsigned(flat, COLUMN_HITS, samples[j].hits);
-            emit(flat);
-        }
+        for (size_t j = 0; j < count; j++)
+            if (!is_long || samples[j].hits > 0)
+                write_sample(flat, roll->purpose, samples[j]);
+        if (is_long)
+            add_misses(flat, roll);
     }
 }
 
@@ -277,10 +373,13 @@ bool audit_rows_export(const struct audit_query *query, struct row_writer *write
     writer->player = query->player;
     writer->realm = query->realm;
     struct audit_log log = audit_log_open(query);
+    writer->tables = &log.tables;
     if (!log.failed)
         rows_write_header(writer);
     for (const AuditEvent *event; !ferror(writer->out) && (event = audit_log_next(&log)) != NULL;)
         rows_write_event(writer, &log.arena, event);
+    rows_flush(writer);
+    writer->tables = NULL;
     return audit_log_close(&log, error) &&
            (!ferror(writer->out) || lw_error_set(error, "Cannot write the export."));
 }

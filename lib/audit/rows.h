@@ -79,9 +79,18 @@ struct row_writer {
     const char *player; /* If set, rows about other players are left out. */
     const char *realm;  /* If set, so are the movements of other realms' balances. */
     uint64_t count;     /* Written so far. */
+    const struct lw_known_tables *tables; /* Of the log that is being read. May be NULL. */
+    struct lw_arena misses_arena;
+    struct lw_map misses; /* Private: what rows_flush will write, by day and realm. */
 };
 
 void rows_write_event(struct row_writer *writer, struct lw_arena *arena, const AuditEvent *event);
+
+/*
+ * A roll on a long table gets rows only for the outcomes that came up. This writes the sums of its
+ * other outcomes, and frees them. Call it after the last event, and before each checkpoint.
+ */
+void rows_flush(struct row_writer *writer);
 
 /* Writes the header and the rows of all of a query's events. It sets the writer's filters. */
 bool audit_rows_export(const struct audit_query *query, struct row_writer *writer,

@@ -6,6 +6,7 @@
 
 #include "base/dice.h"
 #include "decision/input.h"
+#include "decision/odds_table.h"
 #include "decision/realms_file.h"
 #include "decision/table.h"
 
@@ -13,6 +14,7 @@
 struct lw_engine {
     const struct lw_worker *worker;
     const char *commands_topic; /* For dead letters. */
+    int32_t audit_partitions;   /* Of the audit topic. 0 counts as 1. */
     const void *config;
     const char *config_version;
     const struct lw_dice_key *dice_key;
@@ -71,6 +73,7 @@ struct lw_shard {
     struct lw_table table;
     struct lw_period_key period_key;
     struct lw_adoption adoption;
+    struct lw_written_tables written_tables;
 };
 
 /* If one of these is false, a read failed: drop the batch, and restore its partitions. */

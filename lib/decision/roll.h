@@ -6,6 +6,7 @@
 #pragma once
 
 #include "decision/decision.h"
+#include "decision/odds_table.h"
 
 struct lw_odds {
     const char *const *labels; /* May be NULL, to keep the event of a long table small. */
@@ -15,6 +16,13 @@ struct lw_odds {
 
 /* The first outcome whose running sum is above the roll, or else the last that has a chance. */
 size_t lw_roll_pick(struct lw_decision *decision, const char *purpose, struct lw_odds odds);
+
+/*
+ * The same for the outcomes of a table that the config keeps. Within each of the table's groups,
+ * the chances that are not 0 must be in proportion to the weights.
+ */
+size_t lw_roll_pick_from(struct lw_decision *decision, const char *purpose,
+                         const struct lw_hashed_odds *table, const double *chances);
 
 /* True with that chance, which is clamped to [0, 1]. */
 bool lw_roll_chance(struct lw_decision *decision, const char *purpose, double chance);

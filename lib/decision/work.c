@@ -229,6 +229,7 @@ static void emit_audit(struct lw_work *work)
     row->value = lw_message_field(lw_message_pack(decision->arena, work->head));
     lw_ledger_rank(work, row);
     lw_slot_put(&work->shard->table, work->head_slot, row);
+    lw_odds_tables_note(work);
     if (work->packed_audit.data == NULL)
         work->packed_audit = lw_message_pack(decision->arena, decision->audit);
     lw_batch_emit(work->batch, LW_TOPIC_AUDIT, decision->audit->worker, decision->subject,

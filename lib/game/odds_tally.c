@@ -42,29 +42,47 @@ struct lw_odds_sample *lw_odds_samples(struct lw_arena *arena, const Roll *roll,
     return samples;
 }
 
-static void add_sample(struct lw_arena *arena, struct lw_odds_table *table, const char *worker,
-                       const char *purpose, struct lw_odds_sample sample)
+/* NULL if the table is full. */
+static struct lw_odds_tally *tally_of(struct lw_arena *arena, struct lw_odds_table *table,
+                                      const char *worker, const char *purpose, const char *label)
 {
-    if (!(sample.chance >= 0 && sample.chance <= 1))
-        return;
     char key[KEY_MAX_BYTES];
-    snprintf(key, sizeof(key), "%.30s\n%.230s\n%.230s", worker, purpose, sample.label);
+    snprintf(key, sizeof(key), "%.30s\n%.230s\n%.230s", worker, purpose, label);
     struct lw_odds_tally *tally = lw_map_get(&table->tallies, key);
-    if (tally == NULL && table->tallies.count == LW_ODDS_OUTCOMES_MAX) {
+    if (tally != NULL)
+        return tally;
+    if (table->tallies.count == LW_ODDS_OUTCOMES_MAX) {
         table->full = true;
-        return;
+        return NULL;
     }
-    if (tally == NULL) {
-        tally = LW_ALLOC(arena, struct lw_odds_tally, 1);
-        tally->worker = lw_text_copy(arena, worker);
-        tally->purpose = lw_text_copy(arena, purpose);
-        tally->label = lw_text_copy(arena, sample.label);
-        lw_map_put(arena, &table->tallies, key, tally);
-    }
-    tally->throws += sample.throws;
-    tally->hits += sample.hits;
-    tally->expected += (double)sample.throws * sample.chance;
-    tally->variance += (double)sample.throws * sample.chance * (1 - sample.chance);
+    tally = LW_ALLOC(arena, struct lw_odds_tally, 1);
+    tally->worker = lw_text_copy(arena, worker);
+    tally->purpose = lw_text_copy(arena, purpose);
+    tally->label = lw_text_copy(arena, label);
+    lw_map_put(arena, &table->tallies, key, tally);
+    return tally;
+}
+
+struct latest {
+    struct lw_odds_tally **tallies;
+    size_t count;
+};
+
+/* A purpose's outcomes rarely change, so remembering their order saves a look-up for each. */
+static struct lw_odds_tally **latest_of(struct lw_arena *arena, struct lw_arena *scratch,
+                                        struct lw_odds_table *table, const char *worker,
+                                        const char *purpose, size_t count)
+{
+    if (table->full)
+        return LW_ALLOC(scratch, struct lw_odds_tally *, count);
+    struct lw_map_entry *entry =
+        lw_map_enter(arena, &table->latest, lw_text_format(scratch, "%s\n%s", worker, purpose));
+    if (entry->value == NULL)
+        entry->value = LW_ALLOC(arena, struct latest, 1);
+    struct latest *latest = entry->value;
+    while (latest->count < count)
+        LW_APPEND(arena, latest->tallies, latest->count, NULL);
+    return latest->tallies;
 }
 
 void lw_odds_add_roll(struct lw_arena *arena, struct lw_arena *scratch, struct lw_odds_table *table,
@@ -72,8 +90,21 @@ void lw_odds_add_roll(struct lw_arena *arena, struct lw_arena *scratch, struct l
 {
     size_t count = 0;
     const struct lw_odds_sample *samples = lw_odds_samples(scratch, roll, &count);
-    for (size_t i = 0; i < count; i++)
-        add_sample(arena, table, worker, roll->purpose, samples[i]);
+    struct lw_odds_tally **tallies = latest_of(arena, scratch, table, worker, roll->purpose, count);
+    for (size_t i = 0; i < count; i++) {
+        struct lw_odds_sample sample = samples[i];
+        if (!(sample.chance >= 0 && sample.chance <= 1))
+            continue;
+        if (tallies[i] == NULL || !lw_text_equal(tallies[i]->label, sample.label))
+            tallies[i] = tally_of(arena, table, worker, roll->purpose, sample.label);
+        struct lw_odds_tally *tally = tallies[i];
+        if (tally == NULL)
+            continue;
+        tally->throws += sample.throws;
+        tally->hits += sample.hits;
+        tally->expected += (double)sample.throws * sample.chance;
+        tally->variance += (double)sample.throws * sample.chance * (1 - sample.chance);
+    }
 }
 
 /*

@@ -32,13 +32,14 @@ struct lw_odds_tally {
 /* A zeroed struct is an empty table. Each value of the map is a tally. */
 struct lw_odds_table {
     struct lw_map tallies;
+    struct lw_map latest; /* Private. For each purpose, the tallies of its last roll, in order. */
     bool full;
 };
 
 /* One for each outcome. A die of many sides counts as two outcomes, its lower and upper half. */
 struct lw_odds_sample *lw_odds_samples(struct lw_arena *arena, const Roll *roll, size_t *count);
 
-/* The table grows in the arena. */
+/* The table grows in the arena. A roll that names its odds must be expanded first. */
 void lw_odds_add_roll(struct lw_arena *arena, struct lw_arena *scratch, struct lw_odds_table *table,
                       const char *worker, const Roll *roll);
 

@@ -158,9 +158,13 @@ const struct lw_report *testbed_start(struct testbed *bed, const struct lw_worke
     lw_loader_init(&loader, &bed->arena, supplied ? &own->folder : NULL);
     const struct lw_realms_file *realms = lw_realms_file_load(&loader);
     const void *config = worker->load(&loader);
-    started->engine = (struct lw_engine){
-        worker,     "commands", config, lw_loader_version(&loader), &own->dice.keys[0],
-        &own->dice, realms};
+    started->engine = (struct lw_engine){.worker = worker,
+                                         .commands_topic = "commands",
+                                         .config = config,
+                                         .config_version = lw_loader_version(&loader),
+                                         .dice_key = &own->dice.keys[0],
+                                         .seal_keys = &own->dice,
+                                         .realms = realms};
     return loader.report;
 }
 

@@ -19,6 +19,7 @@ static bool write_events(struct cli_call *call, struct export *export,
     FILE *out = export->writer.out;
     export->query.scans = checkpoint != NULL;
     struct audit_log log = audit_log_open(&export->query);
+    export->writer.tables = &log.tables;
     for (size_t i = 0; i < log.gaps.count; i++)
         cli_fail(call, "%s", log.gaps.items[i]);
     bool fine =
@@ -27,11 +28,15 @@ static bool write_events(struct cli_call *call, struct export *export,
         rows_write_header(&export->writer);
     for (const AuditEvent *event; fine && !ferror(out) && (event = audit_log_next(&log)) != NULL;) {
         rows_write_event(&export->writer, &log.arena, event);
-        if (++export->event_count % EVENTS_PER_CHECKPOINT == 0 && checkpoint != NULL)
+        if (++export->event_count % EVENTS_PER_CHECKPOINT == 0 && checkpoint != NULL) {
+            rows_flush(&export->writer);
             fine = checkpoint_write(call, checkpoint, &log, out);
+        }
     }
+    rows_flush(&export->writer);
     if (fine && checkpoint != NULL)
         fine = checkpoint_write(call, checkpoint, &log, out);
+    export->writer.tables = NULL;
     return cli_audit_close(call, &log) && fine;
 }
 

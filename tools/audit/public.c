@@ -102,8 +102,12 @@ bool public_data_read(struct cli_call *call, struct lw_verify_options *options)
     return ok;
 }
 
-static const char *outcome_of(struct lw_arena *arena, const Roll *roll, uint32_t pick)
+static const char *outcome_of(struct lw_arena *arena, const Roll *roll, size_t value)
 {
+    const TableOutcome *outcome = lw_roll_table_outcome(roll, value);
+    uint32_t pick = outcome != NULL ? outcome->index : roll->picks[value];
+    if (outcome != NULL && outcome->label[0] != '\0')
+        return outcome->label;
     if (pick < roll->n_labels)
         return roll->labels[pick];
     if (roll->n_chances == 2)
@@ -111,8 +115,12 @@ static const char *outcome_of(struct lw_arena *arena, const Roll *roll, uint32_t
     return lw_text_format(arena, "number %" PRIu32, pick);
 }
 
-static double chance_of(const Roll *roll, uint32_t pick)
+static double chance_of(const Roll *roll, size_t value)
 {
+    const TableOutcome *outcome = lw_roll_table_outcome(roll, value);
+    uint32_t pick = roll->picks[value];
+    if (outcome != NULL)
+        return isfinite(outcome->chance) ? outcome->chance : 0;
     if (roll->sides != 0)
         return 1.0 / roll->sides;
     return pick < roll->n_chances && isfinite(roll->chances[pick]) ? roll->chances[pick] : 0;
@@ -126,8 +134,8 @@ void public_list_rolls(struct cli_call *call, const AuditEvent *event, const cha
     for (size_t i = 0; i < event->n_rolls; i++) {
         const Roll *roll = event->rolls[i];
         for (size_t j = 0; j < LW_MIN(roll->n_values, roll->n_picks); j++) {
-            const char *outcome = outcome_of(&arena, roll, roll->picks[j]);
-            double chance = chance_of(roll, roll->picks[j]);
+            const char *outcome = outcome_of(&arena, roll, j);
+            double chance = chance_of(roll, j);
             uint64_t counter = roll->first_counter + j;
             cli_print(call, "%s %s roll %" PRIu64 ", %s: %s, at a chance of %s: %s\n", at,
                       event->worker, counter, roll->purpose, outcome, words_chance(&arena, chance),

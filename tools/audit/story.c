@@ -62,8 +62,23 @@ static void tell_movement(struct cli_call *call, const char *label, const Moveme
          event_amount_text(arena, movement->ledger, movement->balance), movement->reason);
 }
 
+static void tell_table_draw(struct cli_call *call, const Roll *roll)
+{
+    for (size_t i = 0; i < roll->table_draw->n_outcomes; i++) {
+        const TableOutcome *outcome = roll->table_draw->outcomes[i];
+        tell(call, "rolled", "%s: %s, at a chance of %s", roll->purpose,
+             outcome->label[0] != '\0' ? outcome->label
+                                       : lw_text_format(call->arena, "%" PRIu32, outcome->index),
+             words_chance(call->arena, outcome->chance));
+    }
+}
+
 static void tell_roll(struct cli_call *call, const Roll *roll)
 {
+    if (roll->table_draw != NULL) {
+        tell_table_draw(call, roll);
+        return;
+    }
     size_t count;
     const struct lw_odds_sample *samples = lw_odds_samples(call->arena, roll, &count);
     for (size_t i = 0; i < count && roll->sides == 0; i++) {

@@ -64,7 +64,8 @@ struct crate {
     struct crate_reward *rewards;
     size_t reward_count;
     struct lw_map rewards_by_id;
-    CrateMilestone **milestones; /* In rising order. */
+    const struct lw_hashed_odds *odds_table; /* The rewards as the audit log lists them. */
+    CrateMilestone **milestones;             /* In rising order. */
     size_t milestone_count;
     bool milestones_repeat; /* They start again after the last. */
     bool keeps_rarity_odds; /* An unavailable reward's chance goes to others of its rarity. */

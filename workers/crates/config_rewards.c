@@ -1,6 +1,7 @@
 /* Reads what a crate can give, and how likely each reward is. */
 #include "game/goods.h"
 #include "workers/crates/config_parts.h"
+#include "workers/crates/odds.h"
 
 enum {
     PITY_AFTER_MAX = 1000000,
@@ -189,6 +190,7 @@ void crate_read_rewards(const struct crate_reader *reader, const struct lw_yaml 
     struct lw_map used = index_rarities(arena, crate);
     check_pity(arena, &pity_rarities, &used);
     crate_find_rare(arena, crate);
+    crate->odds_table = crate_odds_table(arena, crate);
     LW_YAML_EACH (entry, lw_yaml_list(root, "announceRarities")) {
         const char *rarity = lw_text_caseless(arena, lw_yaml_word(entry, "", ""));
         if (lw_map_get(&used, rarity) == NULL)

@@ -22,7 +22,6 @@ struct drawer {
     bool is_trial;          /* It only checks, so it notes nothing in the audit event. */
     int64_t judged_at_ms;   /* The time at which rewards' windows are judged. */
     const char *purpose;
-    const char **labels;
 };
 
 /* NULL if the reward has left the crate. */
@@ -52,16 +51,12 @@ static CrateKeptDraw *roll(struct drawer *drawer, const struct crate_reward *rep
     if (drawer->purpose == NULL) {
         lw_boost_audit(drawer->decision, drawer->luck.boost, 0, 0);
         drawer->purpose = lw_text_format(arena, "reward:%s", crate->id);
-        drawer->labels = LW_ALLOC(arena, const char *, crate->reward_count);
-        for (size_t i = 0; i < crate->reward_count; i++)
-            drawer->labels[i] = crate->rewards[i].id;
     }
     struct crate_odds odds = crate_next_odds(arena, crate, &drawer->luck);
     if (replaced != NULL && crate->keeps_rarity_odds)
         narrow_to_rarity(crate, replaced, odds.chances);
     size_t picked =
-        lw_roll_pick(drawer->decision, drawer->purpose,
-                     (struct lw_odds){drawer->labels, odds.chances, crate->reward_count});
+        lw_roll_pick_from(drawer->decision, drawer->purpose, crate->odds_table, odds.chances);
     crate_luck_spend(&drawer->luck, picked);
     if (crate->has_reward_gates)
         crates_audit_window(drawer->decision, &crate->rewards[picked].gate.window,

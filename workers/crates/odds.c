@@ -103,6 +103,30 @@ struct crate_odds crate_next_odds(struct lw_arena *arena, const struct crate *cr
     return (struct crate_odds){weights, guaranteed};
 }
 
+const struct lw_hashed_odds *crate_odds_table(struct lw_arena *arena, const struct crate *crate)
+{
+    size_t count = crate->reward_count;
+    OddsTable *table = LW_NEW(arena, OddsTable);
+    table->n_labels = table->n_weights = table->n_groups = count;
+    table->labels = LW_ALLOC(arena, char *, count);
+    table->weights = LW_ALLOC(arena, double, count);
+    table->groups = LW_ALLOC(arena, uint32_t, count);
+    /* Each kind of reward gets a group, numbered here from 1. */
+    uint32_t *numbers = LW_ALLOC(arena, uint32_t, 2 * (count + 1));
+    uint32_t group_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct crate_reward *reward = &crate->rewards[i];
+        size_t kind = crate->keeps_rarity_odds ? reward->rarity_index : reward->meets_pity;
+        uint32_t *number = &numbers[2 * kind + reward->rare];
+        if (*number == 0)
+            *number = ++group_count;
+        table->labels[i] = LW_BORROW(reward->id);
+        table->weights[i] = reward->weight;
+        table->groups[i] = *number - 1;
+    }
+    return lw_odds_table_hash(arena, table);
+}
+
 uint32_t crate_draws_to_pity(const struct crate *crate, const struct crate_luck *luck)
 {
     bool has_hits = false;

@@ -1,6 +1,7 @@
 /* The odds of a draw. The draw, the menus and `explain` all take theirs from here. */
 #pragma once
 
+#include "decision/odds_table.h"
 #include "workers/crates/config.h"
 
 /* What a player's odds depend on. */
@@ -28,6 +29,9 @@ uint64_t crate_draws_left(const struct crate *crate, const struct crate_luck *lu
 
 struct crate_odds crate_next_odds(struct lw_arena *arena, const struct crate *crate,
                                   const struct crate_luck *luck);
+
+/* Groups the rewards whose chances pity, boosters and keepRarityOdds always scale alike. */
+const struct lw_hashed_odds *crate_odds_table(struct lw_arena *arena, const struct crate *crate);
 
 /* Within how many draws pity guarantees a hit. 0 if it has nothing left to guarantee. */
 uint32_t crate_draws_to_pity(const struct crate *crate, const struct crate_luck *luck);

@@ -140,9 +140,10 @@ TEST(a_draw_from_a_large_pool_is_audited_without_labels)
     configure_many(300);
     assert_applied(draw("", false));
     const Roll *roll = bed->last.events[0]->rolls[0];
-    assert_int_equal(roll->n_chances, 300);
-    assert_int_equal(roll->n_labels, 0);
-    assert_delivered(lw_text_format(&bed->arena, "item%03u.yml", roll->picks[0]));
+    assert_int_equal(roll->table_draw->table->n_weights, 300);
+    assert_int_equal(roll->table_draw->table->n_labels, 0);
+    assert_delivered(
+        lw_text_format(&bed->arena, "item%03u.yml", roll->table_draw->outcomes[0]->index));
 }
 
 int main(void)

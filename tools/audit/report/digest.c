@@ -110,8 +110,11 @@ void digest_add(struct digest *digest, struct lw_arena *scratch, const AuditEven
     }
     for (size_t i = 0; i < event->n_flows; i++)
         add_flow(digest, event, event->flows[i]);
-    for (size_t i = 0; i < event->n_rolls; i++)
-        lw_odds_add_roll(digest->arena, scratch, &digest->odds, event->worker, event->rolls[i]);
+    for (size_t i = 0; i < event->n_rolls; i++) {
+        const Roll *roll = lw_known_tables_expand(digest->tables, scratch, event->rolls[i]);
+        if (roll != NULL)
+            lw_odds_add_roll(digest->arena, scratch, &digest->odds, event->worker, roll);
+    }
     if (lw_text_equal(event->worker, "boss") && event_fact(event, "boss") != NULL)
         add_boss(digest, event, event_fact(event, "boss"));
     if (lw_text_equal(event->worker, "skills"))

@@ -1,6 +1,7 @@
 /* A report's figures. Events may come in any order, as long as each subject's are in order. */
 #pragma once
 
+#include "game/known_tables.h"
 #include "game/odds_tally.h"
 #include "tools/audit/report/reasons.h"
 
@@ -44,6 +45,7 @@ struct digest {
     uint64_t refusals;
     struct timeline timeline; /* A series for each currency. */
     struct lw_map currencies;
+    const struct lw_known_tables *tables; /* Of the log that is being read. May be NULL. */
     struct lw_odds_table odds;
     struct lw_map bosses;
     struct lw_map groups;

@@ -24,10 +24,12 @@ static bool read_period(struct cli_call *call, const struct audit_query *period,
                         struct digest *digest)
 {
     struct audit_log log = audit_log_open(period);
+    digest->tables = &log.tables;
     for (const AuditEvent *event; (event = audit_log_next(&log)) != NULL;) {
         digest_add(digest, &log.arena, event);
         digest_add_cases(digest, event);
     }
+    digest->tables = NULL;
     return cli_audit_close(call, &log);
 }
 

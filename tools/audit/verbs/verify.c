@@ -134,6 +134,7 @@ static bool verify_with(struct cli_call *call, const struct lw_dice_keys *keys)
     if (!cli_audit_query(call, &query) || !public_data_read(call, &options))
         return false;
     struct audit_log log = audit_log_open(&query);
+    options.tables = &log.tables;
     options.start_expired = log.start_expired || query.from_ms > 0;
     struct lw_verifier *verifier = lw_verifier_open(options);
     log.query.listener = (struct audit_listener){.reject = reject, .context = verifier};

@@ -124,8 +124,9 @@ static void note_list(struct lw_verifier *verifier)
         return;
     }
     const BoosterList *list = lw_message_clone(&verifier->arena, event->boosters);
-    verifier->subject->boosters = list;
-    verifier->subject->boosters_as_of = event->sequence;
+    struct extras *extras = subjects_extras(&verifier->subjects, verifier->subject);
+    extras->boosters = list;
+    extras->boosters_as_of = event->sequence;
     if (!lw_text_equal(event->subject, NETWORK))
         return;
     struct worker_boosts *boosts = boosts_of(verifier);
@@ -194,7 +195,9 @@ static void sample_earning(struct lw_verifier *verifier, const char *crate, doub
     const AuditEvent *event = verifier->event;
     struct worker_boosts *boosts = boosts_of(verifier);
     boosts->latest_ms = LW_MAX(boosts->latest_ms, event->decided_at_ms);
-    double own = product_of(verifier->subject->boosters, event->decided_at_ms, event->realm, crate);
+    const struct extras *extras = verifier->subject->extras;
+    double own = product_of(extras != NULL ? extras->boosters : NULL, event->decided_at_ms,
+                            event->realm, crate);
     const char *key = own == 1 && multiplier == 1
                           ? lw_text_format(&verifier->scratch, "%s\n%s", event->realm, crate)
                           : lw_text_format(&verifier->scratch, "%s\n%s\n%a %a", event->realm, crate,
@@ -216,7 +219,8 @@ static void sample_earning(struct lw_verifier *verifier, const char *crate, doub
 
 static bool knows_boosters_of(const struct subject *subject)
 {
-    return history_is_whole(subject) || subject->boosters_as_of >= subject->known_from;
+    return history_is_whole(subject) ||
+           (subject->extras != NULL && subject->extras->boosters_as_of >= subject->known_from);
 }
 
 void check_boosts(struct lw_verifier *verifier)
@@ -224,8 +228,9 @@ void check_boosts(struct lw_verifier *verifier)
     const AuditEvent *event = verifier->event;
     if (event->boosters != NULL)
         note_list(verifier);
-    if (lw_text_equal(event->outcome, "erased") && !lw_text_equal(event->subject, NETWORK))
-        verifier->subject->boosters = NULL;
+    if (lw_text_equal(event->outcome, "erased") && !lw_text_equal(event->subject, NETWORK) &&
+        verifier->subject->extras != NULL)
+        verifier->subject->extras->boosters = NULL;
     const char *crate = earned_from(event);
     const Boost *boost = event->boost;
     if (boost != NULL && crate == NULL)

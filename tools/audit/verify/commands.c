@@ -40,21 +40,21 @@ static void report_lost(struct lw_verifier *verifier, const struct subject *targ
 {
     violate_at(verifier, sent->source, sent->sequence, "command",
                "The command %s was sent to %s about %s and never applied.", sent->id,
-               target->worker, target->name);
+               worker_of(verifier, target), subjects_name(&verifier->scratch, target));
 }
 
 /* One subject's commands for another keep their order, so one that is overtaken is lost. */
-static void report_overtaken(struct lw_verifier *verifier, struct subject *target,
+static void report_overtaken(struct lw_verifier *verifier, struct open_lists *target,
                              const struct subject *sender, uint64_t sequence,
                              const struct open_item *stop)
 {
-    if (!history_is_whole(target))
+    if (!history_is_whole(target->subject))
         return;
     struct open_item *next;
     for (struct open_item *sent = TAILQ_FIRST(&target->sent_here); sent != stop; sent = next) {
         next = TAILQ_NEXT(sent, link);
         if (sent->source == sender && sent->sequence < sequence) {
-            report_lost(verifier, target, sent);
+            report_lost(verifier, target->subject, sent);
             open_item_remove(&target->sent_here, sent);
         }
     }
@@ -100,7 +100,8 @@ static struct half sent_half(struct lw_verifier *verifier, const SentCommand *se
 
 static void check_sent(struct lw_verifier *verifier, const SentCommand *sent)
 {
-    struct subject *target = subject_named(verifier, sent->worker, sent->subject);
+    struct open_lists *target =
+        lists_of(verifier, subject_named(verifier, sent->worker, sent->subject));
     struct half half = sent_half(verifier, sent);
     struct open_item *applied = open_item_find(&target->applied_here, half.id);
     if (applied == NULL) {
@@ -114,7 +115,7 @@ static void check_sent(struct lw_verifier *verifier, const SentCommand *sent)
 static void check_applied(struct lw_verifier *verifier)
 {
     const AuditEvent *event = verifier->event;
-    struct subject *target = verifier->subject;
+    struct open_lists *target = lists_of(verifier, verifier->subject);
     struct half half = {.id = id_of(verifier, event->command, event->origin, event->request_id),
                         .goods_state = event->refusal == NULL ? GOODS_KNOWN : GOODS_UNKNOWN};
     for (size_t i = 0; i < event->n_delivery_steps; i++) {
@@ -166,9 +167,10 @@ static bool sender_was_read(struct lw_verifier *verifier, const char *id)
     return sequence >= sender->known_from;
 }
 
-void finish_commands(struct lw_verifier *verifier, const struct subject *target)
+void finish_commands(struct lw_verifier *verifier, const struct open_lists *open)
 {
-    for (const struct open_item *applied = TAILQ_FIRST(&target->applied_here); applied != NULL;
+    const struct subject *target = open->subject;
+    for (const struct open_item *applied = TAILQ_FIRST(&open->applied_here); applied != NULL;
          applied = TAILQ_NEXT(applied, link)) {
         if (sender_was_read(verifier, applied->id))
             violate_at(verifier, target, applied->sequence, "command",
@@ -177,7 +179,7 @@ void finish_commands(struct lw_verifier *verifier, const struct subject *target)
             verifier->commands_without_sender++;
     }
     bool could_tell = !verifier->options.start_expired || history_is_whole(target);
-    for (const struct open_item *sent = TAILQ_FIRST(&target->sent_here); sent != NULL;
+    for (const struct open_item *sent = TAILQ_FIRST(&open->sent_here); sent != NULL;
          sent = TAILQ_NEXT(sent, link)) {
         if (verifier->options.settled && could_tell)
             report_lost(verifier, target, sent);

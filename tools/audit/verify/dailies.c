@@ -10,6 +10,8 @@
 static const int64_t DAY_MAX_MS = 26 * LW_HOUR_MS;
 
 struct last_claim {
+    struct last_claim *next;
+    const char *daily;
     uint64_t sequence;
     int64_t at_ms;
     int64_t day_ends_ms;
@@ -39,17 +41,29 @@ static void check_claim(struct lw_verifier *verifier, const char *daily, uint64_
     verifier->result.daily_claims++;
 }
 
+static struct last_claim *last_claim_of(struct lw_verifier *verifier, const char *daily)
+{
+    struct last_claim **link =
+        &subjects_extras(&verifier->subjects, verifier->subject)->daily_claims;
+    while (*link != NULL && !lw_text_equal((*link)->daily, daily))
+        link = &(*link)->next;
+    if (*link == NULL) {
+        *link = LW_ALLOC(&verifier->arena, struct last_claim, 1);
+        (*link)->daily = lw_text_copy(&verifier->arena, daily);
+    }
+    return *link;
+}
+
 void check_dailies(struct lw_verifier *verifier)
 {
     const AuditEvent *event = verifier->event;
-    struct lw_map *claims = &verifier->subject->daily_claims;
-    if (lw_text_equal(event->outcome, "erased"))
-        *claims = (struct lw_map){0};
+    if (lw_text_equal(event->outcome, "erased") && verifier->subject->extras != NULL)
+        verifier->subject->extras->daily_claims = NULL;
     bool is_claim = lw_text_equal(event->command, "claim_daily");
     if (event->refusal != NULL || !(is_claim || lw_text_equal(event->command, "set_daily_streak")))
         return;
     const char *daily = fact_of(event, "daily");
-    struct last_claim *last = VERIFIER_ENTRY(verifier, claims, daily, struct last_claim);
+    struct last_claim *last = last_claim_of(verifier, daily);
     uint64_t streak = strtoull(fact_of(event, "streak"), NULL, 10);
     if (is_claim)
         check_claim(verifier, daily, streak, last);

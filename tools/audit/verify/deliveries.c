@@ -24,29 +24,35 @@ static const struct transition {
     [DELIVERY_STEP_KIND_MOVED] = {"moved", 1 << PENDING, PENDING},
 };
 
+static struct open_list *deliveries_of(struct lw_verifier *verifier)
+{
+    return &lists_of(verifier, verifier->subject)->deliveries;
+}
+
 static bool has_ended(const struct subject *subject, const DeliveryStep *step)
 {
-    return seen_has(&subject->ended_deliveries, step->delivery_id, 0);
+    return seen_has(subject->ids, step->delivery_id, 0);
 }
 
 static void check_deposit(struct lw_verifier *verifier, const DeliveryStep *step)
 {
     struct subject *subject = verifier->subject;
-    if (open_item_find(&subject->deliveries, step->delivery_id) != NULL || has_ended(subject, step))
+    if (open_item_find(deliveries_of(verifier), step->delivery_id) != NULL ||
+        has_ended(subject, step))
         violate(verifier, "delivery", "Delivery %s is deposited twice.", step->delivery_id);
     else
-        open_item_add(&subject->deliveries, step->delivery_id)->state = PENDING;
+        open_item_add(deliveries_of(verifier), step->delivery_id)->state = PENDING;
 }
 
 /* NULL if the step cannot be about an open delivery. */
 static struct open_item *delivery_of(struct lw_verifier *verifier, const DeliveryStep *step)
 {
     struct subject *subject = verifier->subject;
-    struct open_item *delivery = open_item_find(&subject->deliveries, step->delivery_id);
+    struct open_item *delivery = open_item_find(deliveries_of(verifier), step->delivery_id);
     if (delivery != NULL || history_is_whole(subject) || has_ended(subject, step))
         return delivery;
     verifier->steps_without_deposit++;
-    return open_item_add(&subject->deliveries, step->delivery_id);
+    return open_item_add(deliveries_of(verifier), step->delivery_id);
 }
 
 static void check_transition(struct lw_verifier *verifier, const DeliveryStep *step,
@@ -84,8 +90,9 @@ static void check_step(struct lw_verifier *verifier, const DeliveryStep *step)
     delivery->number = step->handover;
     verifier->result.deliveries_confirmed += step->kind == DELIVERY_STEP_KIND_CONFIRMED;
     if (transition->to == ENDED) {
-        seen_add(&verifier->subject->ended_deliveries, step->delivery_id, 0, INT64_MAX);
-        open_item_remove(&verifier->subject->deliveries, delivery);
+        seen_add(&verifier->subject->ids, step->delivery_id, verifier->event->decided_at_ms,
+                 INT64_MAX);
+        open_item_remove(deliveries_of(verifier), delivery);
     }
 }
 

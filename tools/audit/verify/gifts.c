@@ -18,8 +18,9 @@ struct presence {
 };
 
 struct presences {
-    struct presence changes[CHANGES_KEPT];
-    size_t count; /* Of all that there have been. */
+    const struct subject *player;
+    struct presence *changes; /* A ring, once it has CHANGES_KEPT. */
+    size_t count;             /* Of all that there have been. */
 };
 
 struct gift {
@@ -35,14 +36,22 @@ struct gift {
 
 static void note_presence(struct lw_verifier *verifier, const char *realm)
 {
-    struct subject *subject = verifier->subject;
-    if (subject->presences == NULL)
-        subject->presences = LW_ALLOC(&verifier->arena, struct presences, 1);
+    struct extras *extras = subjects_extras(&verifier->subjects, verifier->subject);
+    if (extras->presences == NULL) {
+        extras->presences = LW_ALLOC(&verifier->arena, struct presences, 1);
+        extras->presences->player = verifier->subject;
+        LW_APPEND(&verifier->arena, verifier->presences, verifier->presences_count,
+                  extras->presences);
+    }
     /* The map keeps one copy of each realm's name. */
     if (realm != NULL)
         realm = lw_map_enter(&verifier->arena, &verifier->realm_names, realm)->key;
-    subject->presences->changes[subject->presences->count++ % CHANGES_KEPT] =
-        (struct presence){verifier->event->decided_at_ms, verifier->event->sequence, realm};
+    struct presences *all = extras->presences;
+    struct presence change = {verifier->event->decided_at_ms, verifier->event->sequence, realm};
+    if (all->count < CHANGES_KEPT)
+        LW_APPEND(&verifier->arena, all->changes, all->count, change);
+    else
+        all->changes[all->count++ % CHANGES_KEPT] = change;
 }
 
 static void note_step(struct lw_verifier *verifier, struct gift *gift)
@@ -68,14 +77,15 @@ void check_gifts(struct lw_verifier *verifier)
     if (event->refusal != NULL || !lw_text_equal(event->worker, "mailbox"))
         return;
     const char *id = fact_of(event, "gift"), *online = fact_of(event, "online");
+    const struct extras *extras = verifier->subject->extras;
+    bool was_seen = extras != NULL && extras->presences != NULL && extras->presences->count > 0;
     if (lw_text_equal(online, "yes"))
         note_presence(verifier, event->realm);
-    else if (verifier->subject->presences != NULL &&
-             (online[0] != '\0' || lw_text_equal(event->command, "release_player")))
+    else if (was_seen && (online[0] != '\0' || lw_text_equal(event->command, "release_player")))
         note_presence(verifier, NULL);
-    else if (lw_text_equal(event->outcome, "erased") ||
-             lw_text_equal(event->command, "claim_player"))
-        verifier->subject->presences = NULL;
+    else if (was_seen && (lw_text_equal(event->outcome, "erased") ||
+                          lw_text_equal(event->command, "claim_player")))
+        extras->presences->count = 0;
     if (id[0] == '\0')
         return;
     struct gift *gift = VERIFIER_ENTRY(verifier, &verifier->gifts, id, struct gift);
@@ -91,16 +101,15 @@ void check_gifts(struct lw_verifier *verifier)
 }
 
 /* Where the player was during all of the gift's steps. NULL if that changed, or is not known. */
-static const struct presence *presence_during(const struct subject *player, const struct gift *gift,
+static const struct presence *presence_during(const struct presences *all, const struct gift *gift,
                                               bool settled)
 {
-    const struct presences *all = player->presences;
-    for (size_t back = 1; all != NULL && back <= LW_MIN(all->count, (size_t)CHANGES_KEPT); back++) {
+    for (size_t back = 1; back <= LW_MIN(all->count, (size_t)CHANGES_KEPT); back++) {
         const struct presence *change = &all->changes[(all->count - back) % CHANGES_KEPT];
         if (change->since_ms > gift->last_step_ms)
             continue;
         /* While the cluster runs, the player's latest change may be missing from what was read. */
-        bool is_sure = (settled || back > 1) && change->sequence >= player->known_from;
+        bool is_sure = (settled || back > 1) && change->sequence >= all->player->known_from;
         return is_sure && change->since_ms < gift->first_step_ms ? change : NULL;
     }
     return NULL;
@@ -108,19 +117,21 @@ static const struct presence *presence_during(const struct subject *player, cons
 
 static void finish_gift(struct lw_verifier *verifier, const struct gift *gift)
 {
-    for (size_t i = 0; i < verifier->subjects.count; i++) {
-        const struct subject *player = verifier->subjects.entries[i].value;
-        const struct presence *presence = presence_during(player, gift, verifier->options.settled);
+    for (size_t i = 0; i < verifier->presences_count; i++) {
+        const struct presences *all = verifier->presences[i];
+        const struct presence *presence = presence_during(all, gift, verifier->options.settled);
         if (presence == NULL)
             continue;
+        lw_arena_reset(&verifier->scratch);
+        const char *player = subjects_name(&verifier->scratch, all->player);
         bool is_due =
             presence->realm != NULL &&
             (gift->realm[0] == '\0' || lw_text_equal_any_case(gift->realm, presence->realm));
-        if (is_due != (lw_map_get(&gift->players, player->name) != NULL))
+        if (is_due != (lw_map_get(&gift->players, player) != NULL))
             violate_at(verifier, gift->subject, gift->sequence, "gift",
                        is_due ? "The gift left out %s, who was online."
                               : "The gift went to %s, who was offline or in another realm.",
-                       player->name);
+                       player);
     }
 }
 

@@ -31,7 +31,7 @@ uint64_t good_digest(struct lw_arena *scratch, const Good *good)
 
 static void check_hold(struct lw_verifier *verifier, const Flow *flow)
 {
-    struct open_list *held = &verifier->subject->held;
+    struct open_list *held = &lists_of(verifier, verifier->subject)->held;
     const char *id =
         lw_text_format(&verifier->scratch, "%" PRIx64, identity_of(&verifier->scratch, flow->good));
     struct open_item *hold = open_item_find(held, id);

@@ -5,22 +5,37 @@
 #include "base/checked.h"
 #include "tools/audit/verify/checks.h"
 
+static bool is_of_kind(const Movement *movement, const struct balance_kind *kind)
+{
+    return lw_text_equal(kind->id, movement->id) && lw_text_equal(kind->ledger, movement->ledger) &&
+           lw_text_equal(kind->realm, movement->realm);
+}
+
+static const struct balance_kind *kind_of(struct lw_verifier *verifier, const Movement *movement)
+{
+    struct lw_arena *arena = &verifier->arena;
+    const char *key =
+        lw_text_format(&verifier->scratch, "%zu %zu %s%s%s", strlen(movement->ledger),
+                       strlen(movement->id), movement->ledger, movement->id, movement->realm);
+    struct balance_kind *kind =
+        VERIFIER_ENTRY(verifier, &verifier->balance_kinds, key, struct balance_kind);
+    if (kind->ledger == NULL)
+        *kind = (struct balance_kind){lw_text_copy(arena, movement->ledger),
+                                      lw_text_copy(arena, movement->id),
+                                      lw_text_copy(arena, movement->realm)};
+    return kind;
+}
+
 static struct balance *balance_of(struct lw_verifier *verifier, const Movement *movement)
 {
-    struct subject *subject = verifier->subject;
-    for (size_t i = 0; i < subject->balance_count; i++) {
-        struct balance *balance = &subject->balances[i];
-        if (lw_text_equal(balance->id, movement->id) &&
-            lw_text_equal(balance->ledger, movement->ledger) &&
-            lw_text_equal(balance->realm, movement->realm))
-            return balance;
+    struct balance **link = &verifier->subject->balances;
+    while (*link != NULL && !is_of_kind(movement, (*link)->kind))
+        link = &(*link)->next;
+    if (*link == NULL) {
+        *link = LW_ALLOC(&verifier->arena, struct balance, 1);
+        (*link)->kind = kind_of(verifier, movement);
     }
-    struct balance added = {
-        .ledger = lw_text_copy(&verifier->arena, movement->ledger),
-        .id = lw_text_copy(&verifier->arena, movement->id),
-        .realm = movement->realm[0] != '\0' ? lw_text_copy(&verifier->arena, movement->realm) : ""};
-    LW_APPEND(&verifier->arena, subject->balances, subject->balance_count, added);
-    return &subject->balances[subject->balance_count - 1];
+    return *link;
 }
 
 static const char *name_of(struct lw_verifier *verifier, const Movement *movement)

@@ -1,7 +1,8 @@
 /* Lists of what is open. */
 #include <stdlib.h>
 
-#include "tools/audit/verify/checks.h"
+#include "base/text.h"
+#include "tools/audit/verify/subjects.h"
 
 struct open_item *open_item_add(struct open_list *list, const char *id)
 {

@@ -41,8 +41,8 @@ static void book(struct lw_verifier *verifier, const char *what, int64_t amount)
     if (player == NULL || amount == 0)
         return;
     player++;
-    struct subject *owner = subject_named(
-        verifier, "crates", lw_arena_copy(&verifier->scratch, player, strcspn(player, ":")));
+    const char *name = lw_arena_copy(&verifier->scratch, player, strcspn(player, ":"));
+    struct open_lists *owner = lists_of(verifier, subject_named(verifier, "crates", name));
     const char *id = lw_text_format(&verifier->scratch, "%s %s", opening, what);
     struct open_item *account = open_item_find(&owner->accounts, id);
     if (account == NULL)
@@ -148,7 +148,7 @@ static void check_payment(struct lw_verifier *verifier, bool is_refund)
 static void check_player_event(struct lw_verifier *verifier)
 {
     const AuditEvent *event = verifier->event;
-    struct subject *player = verifier->subject;
+    struct open_lists *player = lists_of(verifier, verifier->subject);
     bool revealed = lw_text_equal(event->outcome, "revealed");
     bool ends = revealed || lw_text_equal(event->outcome, "refunded");
     if (ends)
@@ -202,10 +202,11 @@ void check_openings(struct lw_verifier *verifier)
     }
 }
 
-void finish_openings(struct lw_verifier *verifier, const struct subject *player)
+void finish_openings(struct lw_verifier *verifier, const struct open_lists *open)
 {
-    const struct open_item *opening = TAILQ_FIRST(&player->opening);
-    for (const struct open_item *account = TAILQ_FIRST(&player->accounts); account != NULL;
+    const struct subject *player = open->subject;
+    const struct open_item *opening = TAILQ_FIRST(&open->opening);
+    for (const struct open_item *account = TAILQ_FIRST(&open->accounts); account != NULL;
          account = TAILQ_NEXT(account, link)) {
         int length = (int)strcspn(account->id, " ");
         const char *id = lw_arena_copy(&verifier->scratch, account->id, (size_t)length);

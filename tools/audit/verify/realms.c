@@ -34,14 +34,15 @@ static void check_own_realm(struct lw_verifier *verifier, const Movement *moveme
 static void check_one_kind(struct lw_verifier *verifier, const Movement *movement)
 {
     const struct subject *subject = verifier->subject;
-    for (size_t i = 0; movement->balance > 0 && i < subject->balance_count; i++) {
-        const struct balance *other = &subject->balances[i];
-        if ((other->realm[0] == '\0') == (movement->realm[0] == '\0') || other->amount == 0 ||
+    for (const struct balance *other = subject->balances; movement->balance > 0 && other != NULL;
+         other = other->next) {
+        if ((other->kind->realm[0] == '\0') == (movement->realm[0] == '\0') || other->amount == 0 ||
             other->sequence < subject->known_from ||
-            !lw_text_equal(other->ledger, movement->ledger))
+            !lw_text_equal(other->kind->ledger, movement->ledger))
             continue;
         violate(verifier, "realm", "It holds %s both as a shared balance and in the realm '%s'.",
-                movement->ledger, movement->realm[0] != '\0' ? movement->realm : other->realm);
+                movement->ledger,
+                movement->realm[0] != '\0' ? movement->realm : other->kind->realm);
         return;
     }
 }

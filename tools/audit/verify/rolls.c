@@ -110,11 +110,66 @@ static const struct lw_dice_key *key_of(struct lw_verifier *verifier)
     return found->key;
 }
 
+/* What can be checked with no table: each value is in the range that its outcome claims. */
+static const char *draw_fault(const Roll *roll)
+{
+    const TableDraw *draw = roll->table_draw;
+    if (draw->n_outcomes != roll->n_values)
+        return "has not as many outcomes as values";
+    for (size_t i = 0; i < roll->n_values; i++) {
+        const TableOutcome *outcome = draw->outcomes[i];
+        double value = roll->values[i], end = outcome->start + outcome->chance;
+        bool is_last = fabs(end - 1) <= CHANCE_SUM_TOLERANCE;
+        if (!(outcome->chance > 0 && value >= outcome->start && (value < end || is_last)))
+            return "has a value outside the range of its outcome";
+    }
+    return NULL;
+}
+
+static const char *table_fault(const Roll *roll, const Roll *full)
+{
+    const char *fault = full != NULL ? shape_fault(full) : "does not fit its table of odds";
+    for (size_t i = 0; fault == NULL && i < roll->n_values; i++) {
+        const TableOutcome *outcome = roll->table_draw->outcomes[i];
+        size_t pick = pick_for(full, roll->values[i]);
+        double start = 0;
+        for (size_t j = 0; j < pick; j++)
+            start += full->chances[j];
+        if (outcome->index != pick || outcome->chance != full->chances[pick] ||
+            outcome->start != start ||
+            !lw_text_equal(outcome->label, full->n_labels != 0 ? full->labels[pick] : ""))
+            fault = "has an outcome that its table of odds does not give";
+    }
+    return fault;
+}
+
+/* The roll with all its chances. NULL if it has a fault, or if its table has not been seen. */
+static const Roll *check_table_draw(struct lw_verifier *verifier, const Roll *roll)
+{
+    const struct lw_known_tables *tables = &verifier->tables;
+    if (lw_known_tables_find(tables, roll) == NULL)
+        tables = verifier->options.tables;
+    const char *fault = draw_fault(roll);
+    if (fault == NULL && lw_known_tables_find(tables, roll) == NULL) {
+        verifier->draws_without_table += roll->n_values;
+        return NULL;
+    }
+    const Roll *full = lw_known_tables_expand(tables, &verifier->scratch, roll);
+    if (fault == NULL)
+        fault = table_fault(roll, full);
+    if (fault == NULL)
+        return full;
+    violate(verifier, "roll", "The roll for '%s' %s.", roll->purpose, fault);
+    return NULL;
+}
+
 void check_rolls(struct lw_verifier *verifier)
 {
     const AuditEvent *event = verifier->event;
     if (event->n_rolls == 0)
         return;
+    if (!lw_known_tables_learn(&verifier->tables, &verifier->scratch, event))
+        violate(verifier, "roll", "This event has a table of odds that does not match its id.");
     const struct lw_dice_key *key = key_of(verifier);
     struct lw_dice dice;
     if (key != NULL)
@@ -129,11 +184,18 @@ void check_rolls(struct lw_verifier *verifier)
             continue;
         }
         check_values(verifier, roll, key != NULL ? &dice : NULL);
-        check_published_odds(verifier, roll);
-        lw_odds_add_roll(&verifier->arena, &verifier->scratch, &verifier->odds, event->worker,
-                         roll);
         verifier->result.rolls += roll->n_values;
-        verifier->result.rolls_recomputed += key != NULL ? roll->n_values : 0;
+        const Roll *full = roll->table_draw != NULL ? check_table_draw(verifier, roll) : roll;
+        /* Someone who gives published odds must not hear that such a roll is confirmed. */
+        if (full == NULL && verifier->options.published_odds.count > 0)
+            verifier->why_no_key = "their table of odds is not among these events";
+        else if (key != NULL)
+            verifier->result.rolls_recomputed += roll->n_values;
+        if (full == NULL)
+            continue;
+        check_published_odds(verifier, full);
+        lw_odds_add_roll(&verifier->arena, &verifier->scratch, &verifier->odds, event->worker,
+                         full);
     }
 }
 

@@ -1,4 +1,4 @@
-/* Open addressing over 64-bit hashes. */
+/* Open addressing over 64-bit hashes. Most subjects have few ids, so a small set may be full. */
 #include "tools/audit/verify/seen.h"
 
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 #include "base/text.h"
 
 enum {
-    FIRST_SLOT_COUNT = 4
+    SMALL_SLOT_COUNT = 8
 };
 
 struct seen_slot {
@@ -15,18 +15,27 @@ struct seen_slot {
     int64_t until_ms;
 };
 
+struct seen {
+    uint32_t slot_count;
+    uint32_t used;
+    struct seen_slot slots[];
+};
+
 static uint64_t hash_of(const char *id)
 {
     return lw_map_hash(lw_text_bytes(id)) | UINT64_C(1) << 63;
 }
 
-static struct seen_slot *find(const struct seen *seen, uint64_t hash)
+/* The hash's slot, or else a free one, or else `slot_count`. */
+static size_t find(const struct seen *seen, uint64_t hash)
 {
-    for (size_t at = hash;; at++) {
-        struct seen_slot *slot = &seen->slots[at & (seen->slot_count - 1)];
-        if (slot->hash == 0 || slot->hash == hash)
-            return slot;
+    size_t at = (uint32_t)hash % seen->slot_count;
+    for (size_t tries = 0; tries < seen->slot_count; tries++) {
+        if (seen->slots[at].hash == 0 || seen->slots[at].hash == hash)
+            return at;
+        at = at + 1 < seen->slot_count ? at + 1 : 0;
     }
+    return seen->slot_count;
 }
 
 static bool counts(const struct seen_slot *slot, int64_t now_ms)
@@ -36,36 +45,43 @@ static bool counts(const struct seen_slot *slot, int64_t now_ms)
 
 bool seen_has(const struct seen *seen, const char *id, int64_t now_ms)
 {
-    return seen->used > 0 && counts(find(seen, hash_of(id)), now_ms);
+    if (seen == NULL)
+        return false;
+    size_t at = find(seen, hash_of(id));
+    return at < seen->slot_count && counts(&seen->slots[at], now_ms);
 }
 
-static void rebuild(struct seen *seen, int64_t now_ms)
+static bool is_full(const struct seen *seen)
 {
-    struct seen fresh = {.slot_count = FIRST_SLOT_COUNT};
-    for (size_t i = 0; i < seen->slot_count; i++)
-        fresh.used += counts(&seen->slots[i], now_ms);
-    while (fresh.slot_count < 2 * fresh.used)
-        fresh.slot_count *= 2;
-    fresh.slots = lw_calloc(fresh.slot_count, sizeof *fresh.slots);
-    for (size_t i = 0; i < seen->slot_count; i++)
-        if (counts(&seen->slots[i], now_ms))
-            *find(&fresh, seen->slots[i].hash) = seen->slots[i];
-    free(seen->slots);
-    *seen = fresh;
+    return seen->slot_count <= SMALL_SLOT_COUNT
+               ? seen->used == seen->slot_count
+               : 8 * (size_t)seen->used >= 7 * (size_t)seen->slot_count;
 }
 
-void seen_add(struct seen *seen, const char *id, int64_t now_ms, int64_t until_ms)
+/* Frees the old set, and returns one with its live entries and room for more. */
+static struct seen *rebuild(struct seen *old, int64_t now_ms)
 {
-    if (4 * seen->used >= 3 * seen->slot_count)
-        rebuild(seen, now_ms);
+    size_t old_count = old != NULL ? old->slot_count : 0;
+    uint32_t live = 0;
+    for (size_t i = 0; i < old_count; i++)
+        live += counts(&old->slots[i], now_ms);
+    uint32_t slot_count = live < SMALL_SLOT_COUNT ? live + 1 : live + live / 2;
+    struct seen *fresh = lw_calloc(1, sizeof *fresh + slot_count * sizeof *fresh->slots);
+    fresh->slot_count = slot_count;
+    fresh->used = live;
+    for (size_t i = 0; i < old_count; i++)
+        if (counts(&old->slots[i], now_ms))
+            fresh->slots[find(fresh, old->slots[i].hash)] = old->slots[i];
+    free(old);
+    return fresh;
+}
+
+void seen_add(struct seen **seen, const char *id, int64_t now_ms, int64_t until_ms)
+{
+    if (*seen == NULL || is_full(*seen))
+        *seen = rebuild(*seen, now_ms);
     uint64_t hash = hash_of(id);
-    struct seen_slot *slot = find(seen, hash);
-    seen->used += slot->hash == 0;
+    struct seen_slot *slot = &(*seen)->slots[find(*seen, hash)];
+    (*seen)->used += slot->hash == 0;
     *slot = (struct seen_slot){hash, until_ms};
-}
-
-void seen_clear(struct seen *seen)
-{
-    free(seen->slots);
-    *seen = (struct seen){0};
 }

@@ -2,19 +2,12 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
-/* A set of hashes, each with the time until which it counts. Zeroed, it is empty. */
-struct seen {
-    struct seen_slot *slots;
-    size_t slot_count;
-    size_t used;
-};
+/* A set of hashes, each with the time until which it counts. NULL is empty, and free() ends it. */
+struct seen;
 
 bool seen_has(const struct seen *seen, const char *id, int64_t now_ms);
 
 /* Expired entries are dropped as the set grows, so its size follows the number of live entries. */
-void seen_add(struct seen *seen, const char *id, int64_t now_ms, int64_t until_ms);
-
-void seen_clear(struct seen *seen);
+void seen_add(struct seen **seen, const char *id, int64_t now_ms, int64_t until_ms);

@@ -141,8 +141,10 @@ static void judge(struct lw_verifier *verifier, const struct revision *revision)
             violate_at(verifier, move->subject, move->sequence, "duplicate_item",
                        "Revision %s is staked from server '%s' after event %" PRIu64
                        " of %s about %s took it. A copy was made outside the cluster%s.",
-                       revision->name, move->server, taken->sequence, taken->subject->worker,
-                       taken->subject->name, certain ? "" : ", unless a broker's clock jumped");
+                       revision->name, move->server, taken->sequence,
+                       worker_of(verifier, taken->subject),
+                       subjects_name(&verifier->scratch, taken->subject),
+                       certain ? "" : ", unless a broker's clock jumped");
     }
 }
 

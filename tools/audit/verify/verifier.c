@@ -14,6 +14,7 @@ struct lw_verifier *lw_verifier_open(struct lw_verify_options options)
 {
     struct lw_verifier *verifier = lw_calloc(1, sizeof(*verifier));
     verifier->options = options;
+    subjects_init(&verifier->subjects);
     verifier->result.odds = &verifier->odds;
     return verifier;
 }
@@ -23,6 +24,8 @@ static void add_violation(struct lw_verifier *verifier, struct lw_violation viol
     struct lw_verification *result = &verifier->result;
     if (result->violation_total++ >= LW_VIOLATIONS_LISTED_MAX)
         return;
+    violation.worker = lw_text_clip(&verifier->arena, violation.worker, NAME_MAX_BYTES);
+    violation.subject = lw_text_clip(&verifier->arena, violation.subject, NAME_MAX_BYTES);
     violation.message = lw_text_clip(&verifier->arena, violation.message, MESSAGE_MAX_BYTES);
     LW_APPEND(&verifier->arena, result->violations, result->violation_count, violation);
 }
@@ -34,8 +37,9 @@ void violate_at(struct lw_verifier *verifier, const struct subject *subject, uin
     va_start(arguments, format);
     const char *message = lw_text_vformat(&verifier->scratch, format, arguments);
     va_end(arguments);
-    add_violation(verifier,
-                  (struct lw_violation){kind, subject->worker, subject->name, sequence, message});
+    add_violation(verifier, (struct lw_violation){kind, worker_of(verifier, subject),
+                                                  subjects_name(&verifier->scratch, subject),
+                                                  sequence, message});
 }
 
 void violate(struct lw_verifier *verifier, const char *kind, const char *format, ...)
@@ -54,21 +58,7 @@ void lw_verifier_reject(struct lw_verifier *verifier, const char *message)
 
 struct subject *subject_named(struct lw_verifier *verifier, const char *worker, const char *name)
 {
-    const char *key = lw_text_format(&verifier->scratch, "%s\n%s", worker, name);
-    struct subject *subject = lw_map_get(&verifier->subjects, key);
-    if (subject != NULL)
-        return subject;
-    subject = LW_ALLOC(&verifier->arena, struct subject, 1);
-    subject->worker = lw_text_clip(&verifier->arena, worker, NAME_MAX_BYTES);
-    subject->name = lw_text_clip(&verifier->arena, name, NAME_MAX_BYTES);
-    TAILQ_INIT(&subject->deliveries);
-    TAILQ_INIT(&subject->held);
-    TAILQ_INIT(&subject->accounts);
-    TAILQ_INIT(&subject->opening);
-    TAILQ_INIT(&subject->sent_here);
-    TAILQ_INIT(&subject->applied_here);
-    lw_map_put(&verifier->arena, &verifier->subjects, key, subject);
-    return subject;
+    return subjects_enter(&verifier->subjects, worker, name);
 }
 
 void *verifier_entry(struct lw_verifier *verifier, struct lw_map *map, const char *key, size_t size)
@@ -93,12 +83,16 @@ const struct lw_verification *lw_verifier_progress(const struct lw_verifier *ver
 }
 
 /* What came before a gap says nothing about what follows, so one gap is one violation. */
-static void start_afresh(struct subject *subject, uint64_t sequence)
+static void start_afresh(struct lw_verifier *verifier, uint64_t sequence)
 {
+    struct subject *subject = verifier->subject;
     subject->known_from = sequence;
     subject->dice_counter_known = sequence == 1;
-    open_list_clear(&subject->deliveries);
-    open_list_clear(&subject->held);
+    if (subject->open == NULL)
+        return;
+    struct open_lists *open = lists_of(verifier, subject);
+    open_list_clear(&open->deliveries);
+    open_list_clear(&open->held);
 }
 
 /* False for an event whose number was seen before. */
@@ -120,7 +114,7 @@ static bool check_sequence(struct lw_verifier *verifier)
         violate(verifier, "sequence", "Events %" PRIu64 " to %" PRIu64 " are missing.",
                 subject->sequence + 1, sequence - 1);
     if (gap || first)
-        start_afresh(subject, sequence);
+        start_afresh(verifier, sequence);
     verifier->result.subjects += first;
     subject->sequence = sequence;
     return true;
@@ -170,12 +164,12 @@ static bool is_free_click(const AuditEvent *event)
 static void check_order(struct lw_verifier *verifier)
 {
     const AuditEvent *event = verifier->event;
-    struct seen *paid = &verifier->subject->requests;
+    struct seen **paid = &verifier->subject->ids;
     const char *order = event->order_id[0] != '\0' ? event->order_id : event->request_id;
     for (size_t i = 0; i < event->n_order_lines; i++) {
         const char *line =
             lw_text_format(&verifier->scratch, "%s\n%s", order, event->order_lines[i]);
-        if (seen_has(paid, line, event->decided_at_ms))
+        if (seen_has(*paid, line, event->decided_at_ms))
             violate(verifier, "request", "Order '%s' gives '%s' a second time.", order,
                     event->order_lines[i]);
         seen_add(paid, line, event->decided_at_ms, INT64_MAX);
@@ -194,9 +188,9 @@ static void check_request(struct lw_verifier *verifier)
     int64_t now_ms = event->decided_at_ms;
     const char *id = lw_text_format(&verifier->scratch, "%s\t%s", event->request_id,
                                     is_grant(event->command) ? event->command : "");
-    if (seen_has(&subject->requests, id, now_ms))
+    if (seen_has(subject->ids, id, now_ms))
         violate(verifier, "request", "Request '%s' is applied a second time.", event->request_id);
-    seen_add(&subject->requests, id, now_ms, lw_saturating_add(now_ms, life_ms));
+    seen_add(&subject->ids, id, now_ms, lw_saturating_add(now_ms, life_ms));
 }
 
 void lw_verifier_feed(struct lw_verifier *verifier, const AuditEvent *event)
@@ -226,6 +220,7 @@ void lw_verifier_feed(struct lw_verifier *verifier, const AuditEvent *event)
         check_dailies(verifier);
         check_gifts(verifier);
     }
+    subjects_tidy(&verifier->subjects);
     lw_arena_reset(&verifier->scratch);
 }
 
@@ -242,6 +237,8 @@ static void list_unchecked(struct lw_verifier *verifier)
          lw_text_format(arena, "Rolls not recomputed, because %s", why_no_key)},
         {verifier->draws_narrowed,
          "Draws that left some rewards out, for a reason that published odds do not show"},
+        {verifier->draws_without_table,
+         "Chances of draws whose table of odds is not in this part of the log"},
         {verifier->earnings_not_sampled,
          "Earnings outside the sample that is compared with the network's boosters"},
         {verifier->late_starts,
@@ -270,12 +267,11 @@ static void list_unchecked(struct lw_verifier *verifier)
 
 const struct lw_verification *lw_verifier_finish(struct lw_verifier *verifier)
 {
-    /* Finishing may add subjects, which have nothing open. */
-    for (size_t i = 0; i < verifier->subjects.count; i++) {
-        const struct subject *subject = verifier->subjects.entries[i].value;
-        finish_commands(verifier, subject);
-        finish_openings(verifier, subject);
-        for (const struct open_item *delivery = TAILQ_FIRST(&subject->deliveries); delivery != NULL;
+    for (const struct open_lists *open = TAILQ_FIRST(&verifier->subjects.open); open != NULL;
+         open = TAILQ_NEXT(open, link)) {
+        finish_commands(verifier, open);
+        finish_openings(verifier, open);
+        for (const struct open_item *delivery = TAILQ_FIRST(&open->deliveries); delivery != NULL;
              delivery = TAILQ_NEXT(delivery, link))
             verifier->result.deliveries_open++;
         lw_arena_reset(&verifier->scratch);
@@ -293,17 +289,8 @@ void lw_verifier_close(struct lw_verifier *verifier)
 {
     if (verifier == NULL)
         return;
-    for (size_t i = 0; i < verifier->subjects.count; i++) {
-        struct subject *subject = verifier->subjects.entries[i].value;
-        open_list_clear(&subject->deliveries);
-        open_list_clear(&subject->held);
-        open_list_clear(&subject->accounts);
-        open_list_clear(&subject->opening);
-        open_list_clear(&subject->sent_here);
-        open_list_clear(&subject->applied_here);
-        seen_clear(&subject->requests);
-        seen_clear(&subject->ended_deliveries);
-    }
+    subjects_deinit(&verifier->subjects);
+    lw_known_tables_deinit(&verifier->tables);
     lw_arena_deinit(&verifier->scratch);
     lw_arena_deinit(&verifier->arena);
     free(verifier);

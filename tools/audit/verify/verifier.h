@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "game/known_tables.h"
 #include "game/odds_tally.h"
 #include "proto/audit.h"
 #include "tools/audit/verify/dice_keys.h"
@@ -30,6 +31,8 @@ struct lw_verify_options {
     const struct lw_dice_keys *keys;
     const struct lw_published_dice *published;
     struct lw_map published_odds; /* Of struct lw_published_odds, by crate. Borrowed. */
+    /* Optional, and borrowed: further tables of odds, from events that are not fed. */
+    const struct lw_known_tables *tables;
     bool rolls_only;    /* The events may be any selection, so only their rolls are checked. */
     bool start_expired; /* A subject's first event need not be its number 1. */
     /* No command is in flight between workers, so one that was not applied is lost. */
