@@ -142,6 +142,19 @@ static json_t *build_page(struct view *view, const void *context)
     return json;
 }
 
+const char *audit_timeline_fault(const struct audit_timeline_request *request)
+{
+    const struct audit_query *query = &request->query;
+    struct index_match before;
+    if (query->player == NULL && request->item != NULL)
+        return "An item's story needs a player.";
+    if (query->player == NULL && query->actor == NULL && query->crate == NULL)
+        return "A timeline needs a player, an actor or a crate.";
+    if (request->cursor != NULL && !parse_cursor(request->cursor, &before))
+        return "The cursor must be the 'next' of an earlier page.";
+    return NULL;
+}
+
 json_t *audit_view_timeline(const struct audit_timeline_request *request, struct lw_error *error)
 {
     struct audit_query query = request->query;
@@ -154,13 +167,11 @@ json_t *audit_view_timeline(const struct audit_timeline_request *request, struct
         .item_story = {.limit = SIZE_MAX / 2},
     };
     json_t *json = NULL;
-    if (query.player == NULL &&
-        (request->item != NULL || (query.actor == NULL && query.crate == NULL)))
-        lw_error_set(error, request->item != NULL
-                                ? "An item's story needs a player."
-                                : "A timeline needs a player, an actor or a crate.");
-    else if (request->cursor != NULL && !parse_cursor(request->cursor, &page.before))
-        lw_error_set(error, "That cursor is not one that a page gave.");
+    const char *fault = audit_timeline_fault(request);
+    if (request->cursor != NULL)
+        parse_cursor(request->cursor, &page.before);
+    if (fault != NULL)
+        lw_error_set(error, "%s", fault);
     else if (request->item == NULL ||
              history_of_player(&query, request->item, &page.item_story, error))
         json = view_run(query.store, request->item != NULL, build_page, &page, error);

@@ -30,6 +30,9 @@ struct audit_timeline_request {
     size_t limit;       /* 0 means 50, and 500 is the most. */
 };
 
+/* Returns a sentence that says what is wrong with the request, or NULL if nothing is. */
+const char *audit_timeline_fault(const struct audit_timeline_request *request);
+
 /*
  * One page, newest first. Where filters match rarely, a page may be short and still have a "next".
  *

@@ -19,3 +19,8 @@ const char *lw_action_state_name(ActionState state)
                                         "done",    "rejected", "failed"};
     return names[(size_t)state < LW_COUNT(names) ? state : 0];
 }
+
+bool lw_claims_match(const OrderIdClaim *a, const OrderIdClaim *b)
+{
+    return a->shop_id_hash == b->shop_id_hash && lw_text_equal(a->shop, b->shop);
+}

@@ -91,7 +91,7 @@ static bool set_limits(struct lw_call *call, DeskToken *token, struct lw_names l
 }
 
 const DeskToken *lw_token_add(struct lw_call *call, const char *name, const char *role,
-                              struct lw_names limits, const char **secret)
+                              const char *shop, struct lw_names limits, const char **secret)
 {
     AddToken *add = LW_NEW(call->arena, AddToken);
     DeskToken *token = add->token = LW_NEW(call->arena, DeskToken);
@@ -100,6 +100,11 @@ const DeskToken *lw_token_add(struct lw_call *call, const char *name, const char
     if (lw_role_named(token->role) == 0) {
         lw_fail(call, LW_FAIL_BAD_INPUT, "There is no role '%s'. The roles are %s.", role,
                 lw_text_join(call->arena, lw_role_names, LW_COUNT(lw_role_names), ", "));
+        return NULL;
+    }
+    token->shop = lw_text_lower(call->arena, shop);
+    if (shop[0] != '\0' && lw_role_named(token->role) != LW_SHOP) {
+        lw_fail(call, LW_FAIL_BAD_INPUT, "Only a token with the role shop belongs to a shop.");
         return NULL;
     }
     *secret = lw_secret_new(call->arena, "lw_");

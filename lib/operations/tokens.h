@@ -35,7 +35,7 @@ const char *lw_secret_hash(struct lw_arena *arena, const char *secret);
 
 /* Each of the `limits`, such as "keys=20", replaces a default of the role support. */
 const DeskToken *lw_token_add(struct lw_call *call, const char *name, const char *role,
-                              struct lw_names limits, const char **secret);
+                              const char *shop, struct lw_names limits, const char **secret);
 
 /* Returns only once no desk accepts the token or its sessions any more. */
 const DeskToken *lw_token_revoke(struct lw_call *call, const char *name);

@@ -1,4 +1,5 @@
 /* A shop's orders over HTTP and from Tebex, on a real cluster. */
+#include "game/order.h"
 #include "game/workers.h"
 #include "proto/mailbox.h"
 #include "tests/integration/desk/client.h"
@@ -14,7 +15,8 @@
 
 static struct cluster *cluster;
 static struct web *desk;
-static const char *shop;
+static struct child *fragments;
+static const char *shop, *analyst;
 
 static int start(void **state)
 {
@@ -24,9 +26,11 @@ static int start(void **state)
     cluster_file(cluster, "tebex-secret", SECRET "\n");
     cluster_set(cluster, "LOOTWORKS_DESK_TEBEX_SECRET_FILE",
                 TEXT("%s/tebex-secret", cluster->config));
-    START(cluster, "mailbox", "crates", "enchant", "fragments", "workshop", "skills");
+    START(cluster, "mailbox", "crates", "enchant", "workshop", "skills");
+    fragments = cluster_start(cluster, "fragments");
     desk = web_start(cluster);
     shop = web_token(cluster, "store", "shop");
+    analyst = web_token(cluster, "analyst", "analyst");
     return 0;
 }
 
@@ -45,14 +49,20 @@ static int64_t keys_of(const char *player)
 
 static void await_state(const char *id, const char *state)
 {
-    EVENTUALLY(
-        lw_text_equal(AT(EXPECT(200, desk, TEXT("GET /v1/orders/%s", id), shop), "state"), state));
+    EVENTUALLY(lw_text_equal(AT(EXPECT(200, desk, TEXT("GET /v1/orders/%s", id), analyst), "state"),
+                             state));
 }
 
 static json_t *place(long status, const char *id, const char *player, const char *lines)
 {
     return EXPECT(status, desk, "POST /v1/orders", shop,
                   TEXT("{'id': '%s', 'player': '%s', 'lines': [%s]}", id, player, lines));
+}
+
+/* The answer is 202 if a line was still on its way after five seconds. */
+static void refund(const char *token, const char *id)
+{
+    EVENTUALLY(SEND(desk, TEXT("POST /v1/orders/%s/refund", id), token).status == 200);
 }
 
 static const MailboxPage *mailbox_of(const char *player)
@@ -162,17 +172,78 @@ TEST(an_order_waits_for_its_name_and_a_purchase_never_lowers_a_skill)
 TEST(a_shop_cannot_refund_a_gift_from_staff_by_placing_an_order_under_its_id)
 {
     const char *player = cluster_player(cluster, 5), *other = cluster_player(cluster, 6);
-    run_expect(
-        RUN(cluster, "lootworks", "crate", "give", "vote", "4", player, "--request-id", "cli-1"),
-        0);
-    place(201, "cli-1", other, "{'keys': 'vote'}");
-    place(201, "cli-2", other, "{'keys': 'vote'}");
-    await_state("cli-1", "paid");
-    EVENTUALLY(keys_of(player) == 4);
-    EXPECT(422, desk, "POST /v1/orders/cli-1/refund", shop);
-    EXPECT(200, desk, "POST /v1/orders/cli-2/refund", shop);
-    EVENTUALLY(keys_of(other) == 1);
-    assert_int_equal(keys_of(player), 4);
+    static const char *const ids[] = {"cli-1", "gift-1", "gift-2"};
+    for (size_t i = 0; i < LW_COUNT(ids); i++)
+        run_expect(
+            RUN(cluster, "lootworks", "crate", "give", "vote", "4", player, "--request-id", ids[i]),
+            0);
+    place(201, "cli-1", player, "{'keys': 'vote'}");
+    place(201, "gift-1", other, "{'keys': 'vote'}");
+    EVENTUALLY(keys_of(player) == 13 && keys_of(other) == 1);
+    for (size_t i = 0; i < LW_COUNT(ids); i++)
+        refund(shop, ids[i]);
+    assert_int_equal(keys_of(other), 0);
+    assert_int_equal(keys_of(player), 12);
+}
+
+TEST(two_shops_with_the_same_id_are_paid_and_refunded_apart)
+{
+    const char *player = cluster_player(cluster, 7), *rival = web_token(cluster, "rival", "shop");
+    const char *order = TEXT("{'id': '1001', 'player': '%s', 'lines': [{'keys': 'vote'}]}", player);
+    EXPECT(201, desk, "POST /v1/orders", shop, order);
+    EXPECT(404, desk, "GET /v1/orders/1001", rival);
+    json_t *second = EXPECT(201, desk, "POST /v1/orders", rival, order);
+    assert_string_equal(AT(second, "id"), "1001");
+    assert_string_equal(AT(second, "request_id"), "1001~2");
+    EXPECT(200, desk, "POST /v1/orders", rival, order);
+    place(201, "1001~2", player, "{'keys': 'vote', 'amount': 10}");
+    EVENTUALLY(keys_of(player) == 12);
+
+    const char *added = run_expect(RUN(cluster, "lootworks", "desk", "token", "add", "rival-new",
+                                       "--role", "shop", "--shop", "rival"),
+                                   0);
+    const char *renewed = lw_arena_copy(&cluster->arena, strstr(added, "lw_"), strlen(rival));
+    EXPECT(200, desk, "POST /v1/orders", renewed, order);
+    refund(renewed, "1001");
+    assert_int_equal(keys_of(player), 11);
+    assert_contains(
+        run_expect(RUN(cluster, "lootworks", "orders", "show", "1001", "--shop", "rival"), 0),
+        "refunded");
+    await_state("1001", "paid");
+
+    refund(rival, "1002");
+    place(201, "1002", player, "{'keys': 'vote', 'amount': 100}");
+    EVENTUALLY(keys_of(player) == 111);
+
+    run_expect(RUN(cluster, "lootworks", "player", "erase", player, "--reason", "asked"), 0);
+    const char *next = cluster_player(cluster, 8), *third = web_token(cluster, "third", "shop");
+    EXPECT(201, desk, "POST /v1/orders", third,
+           TEXT("{'id': '1001', 'player': '%s', 'lines': [{'keys': 'vote'}]}", next));
+    EVENTUALLY(keys_of(next) == 1);
+}
+
+/* The fragments worker is down, so the desk is killed with one line taken back and one not. */
+TEST(a_refund_ends_whole_although_its_desk_dies_half_way)
+{
+    const char *player = cluster_player(cluster, 9);
+    place(201, "half", player, "{'keys': 'vote'}, {'fragments': 5}, {'material': 'bread'}");
+    await_state("half", "paid");
+    child_stop(fragments);
+    child_kill(desk->child);
+    MarkOrder *mark = LW_NEW(&cluster->arena, MarkOrder);
+    mark->order_id = "half";
+    mark->mark = ORDER_MARK_REFUNDED;
+    mark->reason = "chargeback";
+    assert_applied(CALL(cluster, mark, .subject = lw_order_subject(&cluster->arena, "half")));
+    desk = web_start(cluster);
+    EVENTUALLY(keys_of(player) == 0);
+    await_state("half", "refunding");
+    child_kill(desk->child);
+    fragments = cluster_start(cluster, "fragments");
+    desk = web_start(cluster);
+    await_state("half", "refunded");
+    assert_int_equal(web_balance(cluster, "fragments", player, "fragments"), 0);
+    assert_int_equal(mailbox_of(player)->n_deliveries, 0);
 }
 
 TEST(revoke_in_the_cli_closes_an_order_and_an_erasure_reaches_it)
@@ -265,11 +336,6 @@ TEST(tebex_payments_and_renewals_pay_once_each)
 TEST(a_chargeback_reaches_a_realm_that_has_left_the_packages_file)
 {
     const char *buyer = cluster_player(cluster, 13);
-    assert_applied(
-        CALL(cluster, LW_NEW(&cluster->arena, ClaimPlayer), .subject = buyer, .realm = "Sky"));
-    EVENTUALLY(
-        REPLY(CALL(cluster, LW_NEW(&cluster->arena, ListRealms), .subject = "realms"), RealmList)
-            ->n_realms == 1);
     cluster_file(cluster, "tebex.yml", "packages: {104: {realm: sky, lines: [keys: vote]}}");
     const char *basket = payment("tbx-8", buyer, "{'id': 104}, {'id': 104, 'username': 'buyer'}");
     webhook(200, "payment.completed", basket);
@@ -278,6 +344,33 @@ TEST(a_chargeback_reaches_a_realm_that_has_left_the_packages_file)
     cluster_file(cluster, "tebex.yml", PACKAGES);
     webhook(200, "payment.dispute.lost", basket);
     EVENTUALLY(keys_of(buyer) == 0);
+}
+
+TEST(a_payment_is_paid_as_the_packages_file_first_said_however_it_changes)
+{
+    static const char *const files[] = {
+        "packages: {104: {realm: sky, lines: [keys: vote]}}",
+        "packages: {104: {realm: earth, lines: [keys: vote]}}",
+        "packages: {104: [{keys: vote, amount: 5}, coins: 1]}",
+        "players-by: name\npackages: {104: {realm: sky, lines: [keys: vote]}}",
+        "packages: {}",
+    };
+    const char *buyer = cluster_player(cluster, 14);
+    const char *basket = payment("tbx-9", buyer, "{'id': 104}");
+    cluster_file(cluster, "tebex.yml", "packages: {104: [keys: voet]}");
+    webhook(422, "payment.completed", basket);
+    for (size_t i = 0; i < LW_COUNT(files); i++) {
+        cluster_file(cluster, "tebex.yml", files[i]);
+        webhook(200, "payment.completed", basket);
+    }
+    await_state("tbx-9@sky", "paid");
+    EXPECT(404, desk, "GET /v1/orders/tbx-9", analyst);
+    EXPECT(404, desk, "GET /v1/orders/tbx-9@earth", analyst);
+    refund(shop, "tbx-9@sky");
+    assert_int_equal(keys_of(buyer), 1);
+    webhook(200, "payment.refunded", basket);
+    EVENTUALLY(keys_of(buyer) == 0);
+    cluster_file(cluster, "tebex.yml", PACKAGES);
 }
 
 TEST(tebex_refunds_and_disputes_may_come_in_any_order)
@@ -291,7 +384,7 @@ TEST(tebex_refunds_and_disputes_may_come_in_any_order)
     const char *won = payment("tbx-6", buyer, "{'id': 101}");
     webhook(200, "payment.dispute.opened", won);
     webhook(200, "payment.completed", won);
-    assert_string_equal(AT(EXPECT(200, desk, "GET /v1/orders/tbx-6", shop), "disputed"), "true");
+    assert_string_equal(AT(EXPECT(200, desk, "GET /v1/orders/tbx-6", analyst), "disputed"), "true");
     webhook(200, "payment.dispute.won", won);
     await_state("tbx-6", "paid");
     assert_int_equal(keys_of(buyer), 3);
@@ -316,6 +409,9 @@ int main(void)
         cmocka_unit_test(one_bad_line_pays_nothing_and_is_named),
         cmocka_unit_test(an_order_waits_for_its_name_and_a_purchase_never_lowers_a_skill),
         cmocka_unit_test(a_shop_cannot_refund_a_gift_from_staff_by_placing_an_order_under_its_id),
+        cmocka_unit_test(two_shops_with_the_same_id_are_paid_and_refunded_apart),
+        cmocka_unit_test(a_refund_ends_whole_although_its_desk_dies_half_way),
+        cmocka_unit_test(a_payment_is_paid_as_the_packages_file_first_said_however_it_changes),
         cmocka_unit_test(revoke_in_the_cli_closes_an_order_and_an_erasure_reaches_it),
         cmocka_unit_test(the_manual_takes_a_shop_to_its_first_paid_order),
         cmocka_unit_test(tebex_payments_and_renewals_pay_once_each),

@@ -111,7 +111,8 @@ TEST(support_acts_within_one_daily_limit_at_both_desks_and_a_second_person_allow
     undo(202, sam, "f", "staff-e");
     const char *shop = web_token(cluster, "web", "shop");
     EXPECT(404, desk, "GET /v1/orders/staff-e", shop);
-    EXPECT(404, desk, "POST /v1/orders/staff-e/refund", shop);
+    assert_string_equal(AT(EXPECT(200, desk, "POST /v1/orders/staff-e/refund", shop), "placed"),
+                        "false");
     await_keys(player, 6);
 }
 
@@ -238,6 +239,45 @@ TEST(an_approver_sees_the_lines_that_the_summary_leaves_out)
     }
 }
 
+TEST(an_erasure_takes_the_player_out_of_what_support_asked_for)
+{
+    const char *player = join(6, "Hermit"), *lee = web_token(cluster, "lee", "support");
+    join(7, "Hermitage");
+    EXPECT(200, desk, "POST /v1/give", lee, gift("by-name", "hermit", 1, ""));
+    EXPECT(202, desk, "POST /v1/give", lee, gift("by-uuid", player, 99, ""));
+    EXPECT(202, desk, "POST /v1/give", lee, gift("unknown", "Recluse", 99, ""));
+    EXPECT(202, desk, "POST /v1/give", lee,
+           "{'id': 'other', 'player': 'Hermitage', 'reason': 'Hermit robbed Hermitage', "
+           "'lines': [{'keys': 'vote', 'amount': 99}]}");
+    undo(200, lee, "undone", "staff-by-name");
+    assert_contains(run_expect(RUN(cluster, "lootworks", "player", "export", player), 0),
+                    "staff-undone");
+    run_expect(RUN(cluster, "lootworks", "player", "erase", player, "--reason", "asked"), 0);
+    run_expect(RUN(cluster, "lootworks", "player", "erase", "Recluse", "--reason", "asked"), 0);
+
+    static const char *const ids[] = {"by-name", "by-uuid", "unknown", "undone"};
+    for (size_t i = 0; i < LW_COUNT(ids); i++) {
+        SettleAction *settle = NEW(SettleAction);
+        settle->id = TEXT("staff-%s", ids[i]);
+        settle->state = i == 1 || i == 2 ? ACTION_STATE_REJECTED : ACTION_STATE_DONE;
+        const char *action = lw_json_format(
+            &cluster->arena, REPLY(CALL(cluster, settle, .subject = "desk"), StaffAction), 0);
+        assert_null(strcasestr(action, "hermit"));
+        assert_null(strcasestr(action, "recluse"));
+        assert_null(strstr(action, player));
+        EVENTUALLY(strcasestr(SEND(desk, TEXT("GET /v1/trace?id=%s", settle->id), admin).body,
+                              "hermit") == NULL);
+    }
+    json_t *kept = EXPECT(200, desk, "POST /v1/approvals/staff-other/approve", admin);
+    assert_string_equal(AT(kept, "reason"), "* robbed Hermitage");
+}
+
+TEST(a_malformed_timeline_request_is_the_senders_mistake)
+{
+    EXPECT(400, desk, TEXT("GET /v1/players/%s/timeline?cursor=x", cluster_player(cluster, 1)),
+           admin);
+}
+
 TEST(a_case_comes_with_evidence_and_a_suggestion)
 {
     const char *player = join(5, "Unlucky");
@@ -275,6 +315,12 @@ TEST(an_admin_runs_events_and_sees_health_and_the_odds_are_public_only_if_switch
     assert_string_equal(AT(events, "crates.0.stock.0.limit"), "7");
     EXPECT(200, desk, TEXT("POST /v1/boosters/%s/end", AT(events, "boosters.0.id")), admin,
            "{'reason': 'over'}");
+    run_expect(RUN(cluster, "lootworks", "pause", "enchant", "--reason", "back at six"), 0);
+    const char *checks;
+    EVENTUALLY((checks = AT(EXPECT(200, desk, "GET /v1/health", analyst), "checks"),
+                strstr(checks, "The crate vote is paused") != NULL &&
+                    strstr(checks, "The enchant worker is paused") != NULL));
+    run_expect(RUN(cluster, "lootworks", "resume", "enchant"), 0);
     EXPECT(200, desk, "POST /v1/crates/vote/resume", admin, "{'reason': 'fixed'}");
     EVENTUALLY(lw_text_equal(AT(EXPECT(200, desk, "GET /v1/events", analyst), "boosters"), "[]"));
 
@@ -296,6 +342,8 @@ int main(void)
         cmocka_unit_test(support_cannot_undo_an_admins_change_by_making_a_gift_under_its_id),
         cmocka_unit_test(an_approved_take_that_the_log_has_is_not_made_again),
         cmocka_unit_test(an_approver_sees_the_lines_that_the_summary_leaves_out),
+        cmocka_unit_test(an_erasure_takes_the_player_out_of_what_support_asked_for),
+        cmocka_unit_test(a_malformed_timeline_request_is_the_senders_mistake),
         cmocka_unit_test(a_case_comes_with_evidence_and_a_suggestion),
         cmocka_unit_test(
             an_admin_runs_events_and_sees_health_and_the_odds_are_public_only_if_switched_on),

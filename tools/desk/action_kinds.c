@@ -4,6 +4,8 @@
 #include "base/decimal.h"
 #include "base/times.h"
 #include "game/goods.h"
+#include "game/name.h"
+#include "game/player.h"
 #include "game/workers.h"
 #include "operations/balances/compensate.h"
 #include "operations/events/boosters.h"
@@ -78,6 +80,7 @@ static bool give(struct action *action)
     action->bad_line = order.bad_line;
     if (!placed)
         return false;
+    action->player = order.place->player[0] != '\0' ? order.place->player : order.player;
     action->summary =
         lw_text_format(call->arena, "Give %s %s%s.", lw_player_called(call, order.player),
                        lw_order_describe(call->arena, order.place), in_realm(call));
@@ -159,6 +162,7 @@ static bool take(struct action *action)
     struct lw_request request = {.body = take_body(call, ledger, crate, amount)};
     if (request.body == NULL || !lw_ask_about(call, player, &request))
         return false;
+    action->player = request.subject;
     action->summary = lw_text_format(
         call->arena, "Take %s %s%s%s from %s%s.",
         lw_decimal_format(call->arena, amount, lw_ledger_unit(ledger), true), crate,
@@ -178,6 +182,14 @@ static bool is_own_gift(struct lw_call call, const char *id)
     return own;
 }
 
+/* The player whom the first of lw_revoked_sentences names, or "". */
+static const char *first_player(struct lw_arena *arena, const struct lw_revoked *undone)
+{
+    const char *subject = undone->count > 0 ? undone->parts[0].part.subject : "";
+    const char *name = lw_name_of_subject(arena, subject);
+    return lw_player_is_id(subject) ? subject : name != NULL ? name : "";
+}
+
 static bool undo(struct action *action)
 {
     struct lw_call *call = action->call;
@@ -194,6 +206,7 @@ static bool undo(struct action *action)
     if (!lw_undo(call, request, &undone))
         return false;
     action->details = lw_revoked_sentences(call, &undone);
+    action->player = first_player(call->arena, &undone);
     action->summary = lw_text_format(call->arena, "Undo %s. %s%s", request.id,
                                      action->details.count > 0 ? action->details.items[0] : "",
                                      action->details.count > 1 ? " There is more to it." : "");
@@ -322,6 +335,8 @@ static bool resolve(struct action *action)
         return false;
     action->summary = lw_text_fill(call->arena, ways[resolution.resolution].value,
                                    &(struct lw_token){"{id}", resolution.case_id}, 1);
+    if (resolution.player != NULL)
+        action->player = resolution.player;
     const Case *closed = answer.result;
     for (size_t i = 0; closed != NULL && i < closed->n_goods; i++)
         action_detail(action, "It is about %s.", event_good_text(call->arena, closed->goods[i]));

@@ -15,6 +15,7 @@ struct action {
 
     /* The change fills these in. */
     const char *summary; /* An imperative sentence: "Give Notch 3 vote keys." */
+    const char *player;  /* Whom the summary names, so that an erasure finds the action. */
     struct lw_names details;
     Allowance **costs;
     size_t cost_count;

@@ -52,8 +52,11 @@ static bool run(struct desk_request *request, const StaffAction *record, bool dr
     while (kind->name != NULL && !lw_text_equal(kind->name, record->kind))
         kind++;
     json_t *fields = lw_fields_parse(call, lw_text_bytes(record->request));
-    *action = (struct action){
-        .call = call, .fields = fields, .requested_at_ms = record->requested_at_ms, .summary = ""};
+    *action = (struct action){.call = call,
+                              .fields = fields,
+                              .requested_at_ms = record->requested_at_ms,
+                              .summary = "",
+                              .player = ""};
     bool ok = fields != NULL && lw_field_text(call, fields, "reason", &call->reason) &&
               lw_field_text(call, fields, "realm", &call->realm);
     if (record->decided_by[0] != '\0')
@@ -190,6 +193,7 @@ bool api_action(struct desk_request *request)
     if (!run(request, asked, preview || !is_admin, &action))
         return !is_admin && !preview && answer_if_known(request, asked);
     asked->summary = lw_text_clip(request->arena, action.summary, SUMMARY_MAX_BYTES);
+    asked->player = LW_BORROW(action.player);
     asked->costs = action.costs;
     asked->n_costs = action.cost_count;
     if (is_admin)

@@ -74,6 +74,9 @@ bool api_timeline(struct desk_request *request)
         !read_filters(request, &asked.query))
         return false;
     asked.limit = (size_t)limit;
+    const char *fault = audit_timeline_fault(&asked);
+    if (fault != NULL)
+        return lw_fail(call, LW_FAIL_BAD_INPUT, "%s", fault);
     return desk_reply_view(request, audit_view_timeline(&asked, &error), &error);
 }
 

@@ -2,7 +2,6 @@
  * Tebex's webhooks. A payment is an order under its transaction's id, so it is paid once however
  * many webhooks mention it. Any answer but 2xx makes Tebex try again.
  */
-#include "operations/mailbox/realms.h"
 #include "operations/orders/state.h"
 #include "tools/desk/limiter.h"
 #include "tools/desk/routes.h"
@@ -10,6 +9,7 @@
 
 /* After a dispute that took the goods back and was then won, they are paid again under this. */
 #define WON_SUFFIX ".won"
+#define SHOP "tebex"
 
 struct webhook {
     struct desk_request *request;
@@ -30,7 +30,8 @@ static bool load_config(struct webhook *hook)
 /* Succeeds with a NULL record if there is no such order. */
 static bool find_order(struct lw_call *call, const char *id, const OrderRecord **record)
 {
-    *record = lw_order_get(call, id);
+    const char *request_id = lw_shop_id_find(call, &(struct lw_shop_id){.shop = SHOP, .id = id});
+    *record = request_id != NULL ? lw_order_get(call, request_id) : NULL;
     if (*record == NULL && call->failure.kind != LW_FAIL_NOT_FOUND)
         return false;
     call->failure = (struct lw_failure){0};
@@ -46,71 +47,99 @@ static bool has_player(const OrderRecord *record, const char *player)
     return false;
 }
 
-/* A player's share is paid as the file was at first, even if the file has changed since. */
+/* A player who has been paid is skipped, so a repeat succeeds even if a crate is gone by now. */
 static bool place(struct lw_call *call, const json_t *json)
 {
     struct lw_shop_order order;
     const OrderRecord *record;
-    return lw_order_read(call, json, &order) && find_order(call, call->request_id, &record) &&
-           (has_player(record, order.player) || lw_order_place(call, &order));
+    if (!lw_order_read(call, json, &order) || !find_order(call, call->request_id, &record))
+        return false;
+    order.shop = SHOP;
+    return has_player(record, order.player) || lw_order_place(call, &order);
 }
 
-static bool pay(struct webhook *hook, const char *id)
+static struct lw_shop_id payment_id(const struct webhook *hook)
 {
+    return (struct lw_shop_id){.shop = SHOP, .id = hook->event.transaction};
+}
+
+/*
+ * Places the payment's orders, or tries them. The terms are stored before the test for a refund,
+ * and a refund is stored before it reads the terms. So one of the two always sees the other.
+ */
+static bool place_all(struct webhook *hook, const char *id, bool dry_run)
+{
+    struct lw_call *call = hook->call;
+    struct lw_shop_id payment = payment_id(hook);
     const OrderRecord *record;
-    if (!find_order(hook->call, id, &record))
+    call->dry_run = dry_run;
+    tebex_terms_of(call, hook->config, hook->event.payment, &payment);
+    if (lw_shop_id_claim(call, &payment) == NULL || !find_order(call, id, &record))
         return false;
     if (record != NULL && record->refunded_at_ms != 0)
         return true;
-    json_t *orders = tebex_orders(hook->call, hook->config, hook->event.payment, id);
+    json_t *orders = tebex_orders(call, tebex_config_under(call->arena, hook->config, &payment),
+                                  hook->event.payment, id);
     bool ok = orders != NULL;
-    /* With several orders, all are checked before any is paid. */
-    for (int pass = json_array_size(orders) > 1 ? 0 : 1; ok && pass < 2; pass++) {
-        hook->call->dry_run = pass == 0;
-        for (size_t i = 0; ok && i < json_array_size(orders); i++)
-            ok = place(hook->call, json_array_get(orders, i));
-    }
+    for (size_t i = 0; ok && i < json_array_size(orders); i++)
+        ok = place(call, json_array_get(orders, i));
     json_decref(orders);
     return ok;
 }
 
-static bool refund(struct lw_call *call, const char *id)
+/* The dry run keeps terms that cannot be paid from being stored, so the file can still be fixed. */
+static bool pay(struct webhook *hook, const char *id)
 {
-    json_t *refunded = lw_order_refund(call, id, true);
-    json_decref(refunded);
-    return refunded != NULL;
+    return place_all(hook, id, true) && place_all(hook, id, false);
 }
 
-/* A chargeback may come months later, when the file no longer has a package of that realm. */
-static bool refund_in_other_realms(struct webhook *hook, const char *id)
+/* The ids of the payment's orders: one for each of these ids and each realm of its terms. */
+static bool list_orders(struct webhook *hook, struct lw_names ids, struct lw_names *orders)
 {
-    struct lw_call *call = hook->call;
-    const RealmList *known = lw_realms_known(call);
-    if (known == NULL)
-        return lw_fail(call, LW_FAIL_UNAVAILABLE, "The mailbox did not list the realms.");
-    for (size_t i = 0; i < known->n_realms; i++) {
-        const char *realm = lw_text_caseless(call->arena, known->realms[i]);
-        const char *order_id = tebex_order_id(call->arena, id, realm);
-        const OrderRecord *record;
-        if (realm[0] != '\0' && lw_map_get(&hook->config->realms, realm) == NULL &&
-            (!find_order(call, order_id, &record) || (record != NULL && !refund(call, order_id))))
-            return false;
-    }
+    struct lw_arena *arena = hook->call->arena;
+    struct lw_shop_id payment = payment_id(hook);
+    if (lw_shop_id_find(hook->call, &payment) == NULL)
+        return false;
+    struct lw_names realms = tebex_realms_of(arena, &payment);
+    *orders = (struct lw_names){0};
+    for (size_t i = 0; i < ids.count; i++)
+        for (size_t at = 0; at < realms.count; at++)
+            LW_APPEND(arena, orders->items, orders->count,
+                      tebex_order_id(arena, ids.items[i], realms.items[at]));
     return true;
 }
 
-static bool take_back(struct webhook *hook, const char *id)
+static bool close_all(struct webhook *hook, struct lw_names ids)
 {
-    bool ok = refund(hook->call, id);
-    for (size_t i = 0; ok && i < hook->config->realms.count; i++)
-        ok = refund(hook->call,
-                    tebex_order_id(hook->call->arena, id, hook->config->realms.entries[i].key));
-    return ok && refund_in_other_realms(hook, id);
+    struct lw_names orders;
+    bool ok = list_orders(hook, ids, &orders);
+    for (size_t i = 0; ok && i < orders.count; i++) {
+        orders.items[i] =
+            lw_shop_id_claim(hook->call, &(struct lw_shop_id){.shop = SHOP, .id = orders.items[i]});
+        ok = orders.items[i] != NULL;
+    }
+    return ok && lw_orders_mark_refunded(hook->call, orders);
+}
+
+/* Once the orders are closed, any desk finishes their refunds if this one dies. */
+static bool take_back(struct webhook *hook, struct lw_names ids)
+{
+    struct lw_names orders;
+    bool ok = close_all(hook, ids) && list_orders(hook, ids, &orders);
+    for (size_t i = 0; ok && i < orders.count; i++) {
+        json_t *refund =
+            lw_order_refund(hook->call, (struct lw_shop_id){.shop = SHOP, .id = orders.items[i]});
+        ok = refund != NULL;
+        json_decref(refund);
+    }
+    return ok;
 }
 
 static bool mark(struct webhook *hook, OrderMark what, const OrderRecord **record)
 {
-    *record = lw_order_mark(hook->call, hook->event.transaction, what, true);
+    struct lw_shop_id payment = payment_id(hook);
+    const char *request_id = lw_shop_id_claim(hook->call, &payment);
+    *record = request_id != NULL ? lw_order_mark(hook->call, request_id, what, true) : NULL;
     return *record != NULL;
 }
 
@@ -124,11 +153,11 @@ static bool act(struct webhook *hook)
     case TEBEX_PAID:
         return pay(hook, id);
     case TEBEX_REFUNDED:
-        return take_back(hook, won_id) && take_back(hook, id);
+        return take_back(hook, (struct lw_names){(const char *[]){won_id, id}, 2});
     case TEBEX_DISPUTED:
         if (!hook->config->takes_back_at_dispute)
             return mark(hook, ORDER_MARK_DISPUTED, &record);
-        return take_back(hook, id);
+        return take_back(hook, (struct lw_names){&id, 1});
     default:
         if (!mark(hook, ORDER_MARK_DISPUTE_ENDED, &record))
             return false;
@@ -160,7 +189,7 @@ bool api_tebex(struct desk_request *request)
     request->json = lw_fields_parse(call, request->body);
     if (request->json == NULL || !tebex_event_read(call, request->json, &hook.event))
         return false;
-    call->actor = "tebex";
+    call->actor = SHOP;
     call->reason = lw_text_format(call->arena, "Tebex sent %s", hook.event.type);
     bool acts = hook.event.meaning != TEBEX_IGNORED && hook.event.meaning != TEBEX_VALIDATION;
     if (!acts || (load_config(&hook) && act(&hook)))

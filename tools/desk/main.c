@@ -4,6 +4,7 @@
 #include "audit/store.h"
 #include "base/clock.h"
 #include "game/workers.h"
+#include "operations/orders/state.h"
 #include "process/flags.h"
 #include "process/http.h"
 #include "process/signals.h"
@@ -26,6 +27,7 @@
 enum {
     TURN_MS = 100,
     INDEX_EVERY_MS = 1000,
+    REFUNDS_EVERY_MS = 2000,
     PROBE_EVERY_MS = 2000,
     PROBE_TIMEOUT_MS = 3000,
     PATIENCE_MS = 120 * 1000,
@@ -67,12 +69,32 @@ static void *keep_index(void *store)
     return NULL;
 }
 
+/* Finishes the refunds that any desk or CLI began and could not finish. */
+static void *finish_refunds(void *session)
+{
+    int64_t last_run_ms = 0;
+    for (int64_t next_ms = 0; !lw_signals_stop_asked(); lw_clock_sleep_ms(TURN_MS)) {
+        if (lw_clock_left_ms(next_ms) > 0)
+            continue;
+        struct lw_arena arena = {0};
+        struct lw_call call = {.session = session, .arena = &arena, .timeout_ms = PROBE_TIMEOUT_MS};
+        int64_t now_ms = lw_clock_wall_ms();
+        /* The probe reports a mailbox that does not answer. */
+        if (lw_refunds_resume(&call, last_run_ms, lw_signals_stop_asked))
+            last_run_ms = now_ms;
+        lw_arena_deinit(&arena);
+        next_ms = lw_clock_monotonic_ms() + REFUNDS_EVERY_MS;
+    }
+    return NULL;
+}
+
 static void serve_until_stopped(struct desk *desk, struct lw_http *probes)
 {
     int64_t probe_at_ms = 0;
-    pthread_t indexer;
+    pthread_t indexer, refunder;
     lw_signals_defer_stop();
     LW_ASSERT(pthread_create(&indexer, NULL, keep_index, desk->session->audit) == 0);
+    LW_ASSERT(pthread_create(&refunder, NULL, finish_refunds, desk->session) == 0);
     while (!lw_signals_stop_asked()) {
         if (lw_clock_left_ms(probe_at_ms) == 0) {
             probe_mailbox(desk);
@@ -84,6 +106,7 @@ static void serve_until_stopped(struct desk *desk, struct lw_http *probes)
     lw_health_beat(desk->health, "Stopping.");
     audit_store_interrupt(desk->session->audit);
     pthread_join(indexer, NULL);
+    pthread_join(refunder, NULL);
 }
 
 static bool read_settings(struct desk *desk, struct lw_arena *arena, struct lw_error *error)

@@ -39,6 +39,7 @@ paths:
       requestBody: {content: {application/json: {schema: {type: object, properties: {reason: {type: string}}}}}}
       responses:
         "200": {description: All that can be taken back is., content: {application/json: {schema: {$ref: "#/components/schemas/Refund"}}}}
+        "202": {description: The refund is recorded. The desk will take back the rest by itself., content: {application/json: {schema: {$ref: "#/components/schemas/Refund"}}}}
         default: {$ref: "#/components/responses/Error"}
   /v1/tebex:
     post:
@@ -470,18 +471,20 @@ components:
     BoostTarget: {enum: [fragments, coins, scrap, rare]}
     Receipt:
       type: object
-      required: [id, state, repeated]
+      required: [id, request_id, state, repeated]
       properties:
         id: {type: string}
+        request_id: &requestId {type: string, description: The id in the audit log. It differs from the shop's if another shop used that first.}
         state: {enum: [accepted, waiting, refunded], description: It waits if nobody has joined under the name.}
         repeated: {type: boolean}
     Order:
       type: object
-      required: [id, state, disputed, parts, deliveries, cases, refund]
+      required: [id, request_id, state, disputed, parts, deliveries, cases, refund]
       properties:
         id: {type: string}
+        request_id: *requestId
         state:
-          enum: [paying, waiting, paid, case, refunded]
+          enum: [paying, waiting, paid, case, refunding, refunded]
           description: It is paid once each line is in a balance or in the player's mailbox.
         disputed: {type: boolean}
         parts:
@@ -501,10 +504,11 @@ components:
         refund: {type: [object, "null"], properties: {at: {type: string}, actor: {type: string}, reason: {type: string}}}
     Refund:
       type: object
-      required: [id, state, placed, details]
+      required: [id, request_id, state, placed, details]
       properties:
         id: {type: string}
-        state: {enum: [refunded]}
+        request_id: *requestId
+        state: {enum: [refunding, refunded]}
         placed: {type: boolean, description: False if no order with this id had come.}
         details: *texts
 

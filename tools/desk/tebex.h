@@ -33,5 +33,20 @@ bool tebex_event_read(struct lw_call *call, const json_t *webhook, struct tebex_
 json_t *tebex_orders(struct lw_call *call, const struct tebex_config *config, const json_t *payment,
                      const char *id);
 
+/*
+ * A payment is paid by what the file said when it was first paid. These terms record that: who the
+ * buyers are known by, and each of the payment's packages that gives something.
+ */
+void tebex_terms_of(struct lw_call *call, const struct tebex_config *config, const json_t *payment,
+                    struct lw_shop_id *payment_id);
+
+/* The config, with the payment's terms in place of what it says now. */
+const struct tebex_config *tebex_config_under(struct lw_arena *arena,
+                                              const struct tebex_config *config,
+                                              const struct lw_shop_id *payment_id);
+
+/* The realms that the payment's terms name, after "". */
+struct lw_names tebex_realms_of(struct lw_arena *arena, const struct lw_shop_id *payment_id);
+
 /* An order is for one realm, so each realm's share of a payment has an id of its own. */
 const char *tebex_order_id(struct lw_arena *arena, const char *id, const char *realm);

@@ -10,6 +10,7 @@
 #include "base/checked.h"
 #include "decision/input.h"
 #include "game/desk.h"
+#include "proto/admin.h"
 #include "workers/mailbox/desk.h"
 
 #define DAY_MS INT64_C(86400000)
@@ -21,7 +22,7 @@ enum {
     PAGE_MAX_ACTIONS = 8,
 };
 
-static bool is_id(const char *id)
+bool desk_is_id(const char *id)
 {
     return id[0] != '\0' && lw_text_is_label(id, LW_HEADER_TEXT_MAX_BYTES);
 }
@@ -97,18 +98,25 @@ static void count_costs(struct lw_decision *decision, const StaffAction *action,
     lw_row_put(decision, used_row(decision, action->actor), today);
 }
 
+static bool is_open(const StaffAction *action)
+{
+    return action->state == ACTION_STATE_PENDING || action->state == ACTION_STATE_APPROVED;
+}
+
 static lw_verdict store(struct lw_decision *decision, StaffAction *action)
 {
     const char *row = action_row(decision, action->id);
     lw_row_put(decision, row, action);
     lw_row_wake_at(decision, row, decision->now_ms + ACTION_LIFE_MS);
-    if (action->state == ACTION_STATE_PENDING || action->state == ACTION_STATE_APPROVED)
+    if (is_open(action))
         lw_row_score(decision, row, ACTION_INDEX, -action->requested_at_ms);
     else
         lw_row_unscore(decision, row, ACTION_INDEX);
     lw_audit_outcome(decision, lw_action_state_name(action->state));
     lw_audit_fact(decision, "request", "%s", action->id);
     lw_audit_fact(decision, "action", "%s", action->summary);
+    if (action->player[0] != '\0')
+        lw_audit_fact(decision, "player", "%s", action->player);
     if (action->note[0] != '\0')
         lw_audit_fact(decision, "note", "%s", action->note);
     lw_reply(decision, action);
@@ -119,7 +127,7 @@ lw_verdict request_action_decide(struct lw_decision *decision)
 {
     const StaffAction *asked = LW_COMMAND(decision, RequestAction)->action;
     LW_TRY(desk_check_subject(decision));
-    if (asked == NULL || !is_id(asked->id))
+    if (asked == NULL || !desk_is_id(asked->id))
         return lw_refuse(decision, REFUSAL_BAD_FIELD, "An action needs an id.");
     if (lw_message_size(asked) > ACTION_MAX_BYTES)
         return REFUSAL_TOO_LARGE;
@@ -168,8 +176,9 @@ lw_verdict settle_action_decide(struct lw_decision *decision)
 {
     const SettleAction *settle = LW_COMMAND(decision, SettleAction);
     LW_TRY(desk_check_subject(decision));
-    StaffAction *action =
-        is_id(settle->id) ? LW_ROW(decision, StaffAction, action_row(decision, settle->id)) : NULL;
+    StaffAction *action = desk_is_id(settle->id)
+                              ? LW_ROW(decision, StaffAction, action_row(decision, settle->id))
+                              : NULL;
     if (action == NULL)
         return REFUSAL_NO_SUCH_ACTION;
     ActionState from = action->state, to = settle->state;
@@ -190,6 +199,37 @@ lw_verdict settle_action_decide(struct lw_decision *decision)
     action->state = to;
     action->note = lw_text_clip(decision->arena, settle->note, REASON_MAX_BYTES);
     return store(decision, action);
+}
+
+lw_verdict redact_action_decide(struct lw_decision *decision)
+{
+    const RedactAction *redact = LW_COMMAND(decision, RedactAction);
+    const StaffAction *texts = redact->action;
+    LW_TRY(desk_check_subject(decision));
+    if (texts == NULL || !desk_is_id(texts->id))
+        return lw_refuse(decision, REFUSAL_BAD_FIELD, "An action needs an id.");
+    if (lw_message_size(texts) > ACTION_MAX_BYTES)
+        return REFUSAL_TOO_LARGE;
+    SubjectErased *erased = LW_REPLY(decision, SubjectErased);
+    const char *row = action_row(decision, texts->id);
+    StaffAction *action = LW_ROW(decision, StaffAction, row);
+    if (action == NULL)
+        return REFUSAL_NONE;
+    LW_TRY(lw_begin_change(decision, redact->reason, redact->dry_run));
+    lw_audit_fact(decision, "request", "%s", action->id);
+    action->request = texts->request;
+    action->summary = texts->summary;
+    action->note = texts->note;
+    if (redact->withdraws)
+        action->player = "";
+    if (redact->withdraws && is_open(action)) {
+        action->state = ACTION_STATE_REJECTED;
+        action->note = "The player was erased.";
+        lw_row_unscore(decision, row, ACTION_INDEX);
+    }
+    lw_row_put(decision, row, action);
+    erased->rows = 1;
+    return REFUSAL_NONE;
 }
 
 lw_verdict list_actions_decide(struct lw_decision *decision)

@@ -83,12 +83,16 @@ static const struct lw_command commands[] = {
     COMMAND(ListTokens, LW_QUERY, list_tokens_decide, NULL, LW_SUBJECT_ANY),
     COMMAND(CheckCredential, LW_QUERY, check_credential_decide, NULL, LW_SUBJECT_ANY),
     COMMAND(ListActions, LW_QUERY, list_actions_decide, NULL, LW_SUBJECT_ANY),
+    COMMAND(ListRefunds, LW_QUERY, list_refunds_decide, NULL, LW_SUBJECT_ANY),
+    {LW_DESCRIPTOR(ClaimOrderId), LW_EVENT, claim_order_id_decide, order_id_needs,
+     .subject = LW_SUBJECT_ANY, .idempotent = true},
     IDEMPOTENT(MarkOrder, mark_order_decide),
     IDEMPOTENT(AddToken, add_token_decide),
     IDEMPOTENT(RevokeToken, revoke_token_decide),
     IDEMPOTENT(SetSession, set_session_decide),
     IDEMPOTENT(RequestAction, request_action_decide),
     IDEMPOTENT(SettleAction, settle_action_decide),
+    IDEMPOTENT(RedactAction, redact_action_decide),
 };
 
 static const struct lw_row_kind row_kinds[] = {
@@ -109,6 +113,7 @@ static const struct lw_row_kind row_kinds[] = {
     {.name = REPLAY_ROW, .type = LW_DESCRIPTOR(DeadLetterReplay)},
     {.name = GIFT_ROW, .type = LW_DESCRIPTOR(OnlineGift)},
     {.name = ORDER_ROW, .type = LW_DESCRIPTOR(OrderRecord)},
+    {.name = ORDER_ID_ROW, .type = LW_DESCRIPTOR(OrderIdClaim)},
     {.name = "token", .type = LW_DESCRIPTOR(DeskToken)},
     {.name = "credential", .type = LW_DESCRIPTOR(CredentialRow), .wake = expire},
     {.name = "used", .type = LW_DESCRIPTOR(UsedAllowanceRow)},

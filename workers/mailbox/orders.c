@@ -11,7 +11,11 @@
 #include "workers/mailbox/desk.h"
 #include "workers/mailbox/names.h"
 
+#define REFUND_INDEX "refund"
+
 enum {
+    CURSOR_MAX_BYTES = 4096,
+    PAGE_MAX_REFUNDS = 20,
     GRANTS_MAX = 100,
     RECORD_MAX_BYTES = 256 * 1024,
 };
@@ -23,8 +27,7 @@ void order_needs(struct lw_needs *needs)
 
 static lw_verdict check_id(struct lw_decision *decision, const char *id)
 {
-    if (id[0] != '\0' && lw_text_is_label(id, LW_HEADER_TEXT_MAX_BYTES) &&
-        lw_text_equal(decision->subject, lw_order_subject(decision->arena, id)))
+    if (desk_is_id(id) && lw_text_equal(decision->subject, lw_order_subject(decision->arena, id)))
         return REFUSAL_NONE;
     return lw_refuse(decision, REFUSAL_BAD_SUBJECT,
                      "The subject must be \"order:\" and the hash of the order's id.");
@@ -175,6 +178,43 @@ lw_verdict get_order_decide(struct lw_decision *decision)
     return REFUSAL_NONE;
 }
 
+static lw_verdict mark_other_orders(struct lw_decision *decision, const MarkOrder *mark)
+{
+    for (size_t i = 0; i < mark->n_other_ids; i++) {
+        MarkOrder *other = lw_arena_copy(decision->arena, mark, sizeof *mark);
+        other->order_id = mark->other_ids[i];
+        other->n_other_ids = 0;
+        if (!desk_is_id(other->order_id))
+            return lw_refuse(decision, REFUSAL_BAD_FIELD, "One of the other ids is malformed.");
+        lw_send(decision, &lw_mailbox_contract, lw_order_subject(decision->arena, other->order_id),
+                other);
+    }
+    return REFUSAL_NONE;
+}
+
+/* Returns the outcome, or NULL if the mark changes nothing. */
+static const char *apply_mark(struct lw_decision *decision, const MarkOrder *mark,
+                              OrderRecord *record)
+{
+    if (mark->mark == ORDER_MARK_TAKEN_BACK && record->taking_back) {
+        record->taking_back = false;
+        return "taken_back";
+    }
+    bool disputes = mark->mark == ORDER_MARK_DISPUTED;
+    if (mark->mark == ORDER_MARK_TAKEN_BACK || record->refunded_at_ms != 0 ||
+        (mark->mark != ORDER_MARK_REFUNDED && record->disputed == disputes))
+        return NULL;
+    record->disputed = disputes;
+    if (mark->mark != ORDER_MARK_REFUNDED)
+        return disputes ? "disputed" : "dispute_ended";
+    record->refunded_at_ms = decision->now_ms;
+    record->refunded_by = decision->header->actor;
+    record->refunded_by_shop = mark->by_shop;
+    record->refund_reason = lw_text_clip(decision->arena, mark->reason, REASON_MAX_BYTES);
+    record->taking_back = true;
+    return "refunded";
+}
+
 lw_verdict mark_order_decide(struct lw_decision *decision)
 {
     const MarkOrder *mark = LW_COMMAND(decision, MarkOrder);
@@ -184,19 +224,36 @@ lw_verdict mark_order_decide(struct lw_decision *decision)
         return lw_refuse(decision, REFUSAL_BAD_FIELD, "The command does not say what happened.");
     if (mark->by_shop && record->by_staff)
         return REFUSAL_NO_SUCH_ORDER;
-    bool refunds = mark->mark == ORDER_MARK_REFUNDED, disputes = mark->mark == ORDER_MARK_DISPUTED;
-    if (record->refunded_at_ms == 0 && (refunds || record->disputed != disputes)) {
+    const char *outcome = apply_mark(decision, mark, record);
+    if (outcome != NULL) {
         LW_TRY(lw_begin_change(decision, mark->reason, false));
+        LW_TRY(mark_other_orders(decision, mark));
         lw_audit_fact(decision, "request", "%s", mark->order_id);
-        lw_audit_outcome(decision, refunds ? "refunded" : disputes ? "disputed" : "dispute_ended");
-        record->disputed = disputes;
-        if (refunds) {
-            record->refunded_at_ms = decision->now_ms;
-            record->refunded_by = decision->header->actor;
-            record->refund_reason = lw_text_clip(decision->arena, mark->reason, REASON_MAX_BYTES);
-        }
+        lw_audit_outcome(decision, outcome);
         lw_row_put(decision, ORDER_ROW, record);
+        if (record->taking_back)
+            lw_row_score(decision, ORDER_ROW, REFUND_INDEX, -record->refunded_at_ms);
+        else
+            lw_row_unscore(decision, ORDER_ROW, REFUND_INDEX);
     }
     lw_reply(decision, record);
+    return REFUSAL_NONE;
+}
+
+lw_verdict list_refunds_decide(struct lw_decision *decision)
+{
+    const char *after = LW_COMMAND(decision, ListRefunds)->after;
+    if (strlen(after) > CURSOR_MAX_BYTES)
+        return lw_refuse(decision, REFUSAL_BAD_FIELD, "`after` is not the `next` of a page.");
+    struct lw_page page =
+        lw_index_read(decision, REFUND_INDEX, LW_ALL_PARTITIONS, after, PAGE_MAX_REFUNDS);
+    RefundPage *reply = LW_REPLY(decision, RefundPage);
+    for (size_t i = 0; i < page.count; i++) {
+        OrderRecord *record = LW_UNPACK(decision->arena, OrderRecord, page.entries[i].value);
+        LW_ASSERT(record != NULL);
+        record->n_parts = 0;
+        LW_APPEND(decision->arena, reply->orders, reply->n_orders, record);
+    }
+    reply->next = LW_BORROW(page.next != NULL ? page.next : "");
     return REFUSAL_NONE;
 }

@@ -15,7 +15,7 @@ lw_verdict desk_check_subject(struct lw_decision *decision)
     return lw_refuse(decision, REFUSAL_BAD_SUBJECT, "The subject must be \"" LW_DESK_SUBJECT "\".");
 }
 
-static bool is_name(const char *text)
+bool desk_is_name(const char *text)
 {
     return strlen(text) <= NAME_MAX_BYTES &&
            lw_text_is_made_of(text, "abcdefghijklmnopqrstuvwxyz0123456789-_.");
@@ -30,7 +30,7 @@ lw_verdict desk_check_allowances(struct lw_decision *decision, Allowance *const 
 {
     bool sound = count <= ALLOWANCES_MAX;
     for (size_t i = 0; sound && i < count; i++) {
-        sound = is_name(list[i]->unit) && list[i]->amount >= 0;
+        sound = desk_is_name(list[i]->unit) && list[i]->amount >= 0;
         for (size_t before = 0; sound && before < i; before++)
             sound = !lw_text_equal(list[before]->unit, list[i]->unit);
     }
@@ -52,7 +52,7 @@ static const char *credential_row(struct lw_decision *decision, const char *hash
 
 static DeskToken *token_get(struct lw_decision *decision, const char *name)
 {
-    return is_name(name) ? LW_ROW(decision, DeskToken, token_row(decision, name)) : NULL;
+    return desk_is_name(name) ? LW_ROW(decision, DeskToken, token_row(decision, name)) : NULL;
 }
 
 static CredentialRow *credential_get(struct lw_decision *decision, const char *hash)
@@ -92,10 +92,12 @@ static lw_verdict reply_with(struct lw_decision *decision, DeskToken *token)
 
 static lw_verdict check_new_token(struct lw_decision *decision, const DeskToken *token)
 {
-    if (token == NULL || !is_name(token->name))
+    if (token == NULL || !desk_is_name(token->name))
         return lw_refuse(decision, REFUSAL_BAD_FIELD,
                          "A token's name is 1 to %d lower-case letters, digits and \"-_.\".",
                          NAME_MAX_BYTES);
+    if (token->shop[0] != '\0' && !desk_is_name(token->shop))
+        return lw_refuse(decision, REFUSAL_BAD_FIELD, "A shop's name is spelt like a token's.");
     if (lw_role_named(token->role) == 0 || !is_hash(token->hash))
         return lw_refuse(decision, REFUSAL_BAD_FIELD, "A token needs a role and a hash.");
     return desk_check_allowances(decision, token->limits, token->n_limits);
@@ -119,6 +121,8 @@ lw_verdict add_token_decide(struct lw_decision *decision)
         return lw_refuse(decision, REFUSAL_TOO_LARGE,
                          "There are %d names already. Use the name of a revoked token.",
                          LW_PAGE_MAX_ROWS);
+    if (lw_role_named(token->role) == LW_SHOP && token->shop[0] == '\0')
+        token->shop = token->name;
     token->added_at_ms = decision->now_ms;
     token->added_by = decision->header->actor;
     token->revoked_at_ms = 0;

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "audit/event.h"
+#include "game/name.h"
 #include "operations/balances/changed.h"
 
 #define IMPORT_ORDER_PREFIX "import:" /* Of a row that an import has for a name. */
@@ -20,7 +21,8 @@ struct search {
     struct lw_arena *arena;
     struct lw_call *call;
     const char *request_id;
-    bool any_change; /* Not only grants. */
+    bool any_change;          /* Not only grants. */
+    const OrderRecord *order; /* If set, only this order's players count. */
     struct granted *granted;
     const AuditEvent *first_root;
     struct lw_map roots;    /* By worker, subject and command: when the first was decided. */
@@ -185,9 +187,22 @@ static bool take_root(struct search *search, const AuditEvent *event)
     return true;
 }
 
+static bool is_of_order(struct lw_arena *arena, const OrderRecord *order, const AuditEvent *event)
+{
+    bool found = lw_text_equal(event->command, "place_order");
+    for (size_t i = 0; !found && i < order->n_parts; i++) {
+        const char *name = lw_name_subject(arena, order->parts[i]->name);
+        found = lw_text_equal(event->subject, order->parts[i]->player) ||
+                (name != NULL && lw_text_equal(event->subject, name));
+    }
+    return found;
+}
+
 /* What a worker passed on is reached from the request that it came from. */
 static bool is_root(const struct search *search, const AuditEvent *event)
 {
+    if (search->order != NULL && !is_of_order(search->arena, search->order, event))
+        return false;
     if (event->origin[0] != '\0')
         return lw_text_equal(event->request_id, search->request_id);
     return lw_text_equal(order_of(event), search->request_id) ||
@@ -267,7 +282,7 @@ static bool follow_leads(struct search *search, struct audit_query query)
 }
 
 static bool find(struct lw_call *call, struct audit_query query, const char *request_id,
-                 bool any_change, struct granted *granted)
+                 bool any_change, const OrderRecord *order, struct granted *granted)
 {
     struct lw_arena *arena = call->arena;
     query.store = call->session->audit;
@@ -278,6 +293,7 @@ static bool find(struct lw_call *call, struct audit_query query, const char *req
                             .call = call,
                             .request_id = request_id,
                             .any_change = any_change,
+                            .order = order,
                             .granted = granted};
     struct lw_map root = {0};
     lw_map_put(arena, &root, request_id, request_id);
@@ -291,11 +307,16 @@ static bool find(struct lw_call *call, struct audit_query query, const char *req
 bool granted_find(struct lw_call *call, struct audit_query query, const char *request_id,
                   struct granted *granted)
 {
-    return find(call, query, request_id, false, granted);
+    return find(call, query, request_id, false, NULL, granted);
+}
+
+bool granted_find_order(struct lw_call *call, const OrderRecord *order, struct granted *granted)
+{
+    return find(call, (struct audit_query){0}, order->id, false, order, granted);
 }
 
 bool granted_find_change(struct lw_call *call, struct audit_query query, const char *request_id,
                          struct granted *granted)
 {
-    return find(call, query, request_id, true, granted);
+    return find(call, query, request_id, true, NULL, granted);
 }

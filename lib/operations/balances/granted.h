@@ -4,6 +4,7 @@
 #include "audit/log.h"
 #include "operations/call.h"
 #include "proto/admin.h"
+#include "proto/desk.h"
 
 /* A compensation's grants have this before their order's id as their request id. */
 #define GRANTED_COMPENSATION_PREFIX "compensation:"
@@ -45,6 +46,9 @@ struct granted {
 /* An id that no grant had is an error. A grant that gave nothing has no parts. */
 bool granted_find(struct lw_call *call, struct audit_query query, const char *request_id,
                   struct granted *granted);
+
+/* The same for an order, without what anyone gave to other players under the same id. */
+bool granted_find_order(struct lw_call *call, const OrderRecord *order, struct granted *granted);
 
 /* The same for any give, take, set or import. Its balances are in each part's `undo`. */
 bool granted_find_change(struct lw_call *call, struct audit_query query, const char *request_id,

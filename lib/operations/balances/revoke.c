@@ -197,17 +197,20 @@ static bool take_back(struct lw_call *call, const struct lw_revoke_request *requ
 {
     revoked->was_found = true;
     revoked->has_other_changes = granted.has_other_changes;
+    bool marks = granted.is_placed_order && request->player == NULL && request->refunded == NULL;
     return choose_parts(call, request, &granted) &&
-           (!granted.is_placed_order || request->player != NULL ||
-            lw_order_mark(call, request->id, ORDER_MARK_REFUNDED, false) != NULL) &&
-           revoke_parts(call, request->id, granted, revoked);
+           (!marks || lw_order_mark(call, request->id, ORDER_MARK_REFUNDED, false) != NULL) &&
+           revoke_parts(call, request->id, granted, revoked) &&
+           (!marks || lw_order_mark(call, request->id, ORDER_MARK_TAKEN_BACK, false) != NULL);
 }
 
 bool lw_revoke(struct lw_call *call, struct lw_revoke_request request, struct lw_revoked *revoked)
 {
     *revoked = (struct lw_revoked){0};
     struct granted granted;
-    return granted_find(call, request.log, request.id, &granted) &&
+    bool by_shop = request.refunded != NULL && request.refunded->refunded_by_shop;
+    return (by_shop ? granted_find_order(call, request.refunded, &granted)
+                    : granted_find(call, request.log, request.id, &granted)) &&
            take_back(call, &request, granted, revoked);
 }
 

@@ -9,6 +9,8 @@ struct lw_revoke_request {
     bool all;           /* Every player's part, if the id gave to several. */
     struct audit_query
         log; /* Optional: a period, or an export. By default the cluster's whole log. */
+    /* Optional. The order's record, if the caller marks its refund at the mailbox itself. */
+    const OrderRecord *refunded;
 };
 
 struct lw_revoked_part {

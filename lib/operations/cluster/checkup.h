@@ -38,3 +38,4 @@ void checkup_redis(struct checkup *checkup);
 void checkup_workers(struct checkup *checkup);
 void checkup_mailbox(struct checkup *checkup); /* Silent if the mailbox does not answer. */
 void checkup_realms(struct checkup *checkup);  /* Silent if a worker does not answer. */
+void checkup_pauses(struct checkup *checkup);  /* Likewise. */

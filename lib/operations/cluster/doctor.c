@@ -22,8 +22,10 @@ bool lw_doctor(struct lw_call *call, struct lw_doctor_request request,
     for (size_t i = 0; i < checkup.workers.count; i++)
         if (checkup.has_topics && lw_text_equal(checkup.workers.items[i], lw_mailbox_contract.name))
             checkup_mailbox(&checkup);
-    if (checkup.has_topics)
+    if (checkup.has_topics) {
         checkup_realms(&checkup);
+        checkup_pauses(&checkup);
+    }
     if (checkup.kafka != NULL)
         rd_kafka_destroy(checkup.kafka);
     *report = checkup.report;

@@ -69,11 +69,14 @@ static bool fail_line(struct lw_call *call, struct lw_shop_order *order, const R
     return line > 0 && lw_order_blame(call, order, line);
 }
 
-/* Each line meets its worker's real checks, and the player's receipts, as a dry run. */
-static bool check_lines(struct lw_call *call, struct lw_shop_order *order)
+/*
+ * Each line meets its worker's real checks, and the player's receipts, as a dry run. The claim, if
+ * there is one, is sent along with them.
+ */
+static bool check_lines(struct lw_call *call, struct lw_shop_order *order, struct lw_request *claim)
 {
     const PlaceOrder *place = order->place;
-    struct lw_request *checks = LW_ALLOC(call->arena, struct lw_request, place->n_grants);
+    struct lw_request *checks = LW_ALLOC(call->arena, struct lw_request, place->n_grants + 1);
     for (size_t i = 0; i < place->n_grants; i++)
         checks[i] = (struct lw_request){
             .worker = lw_grant_contract(lw_message_body(place->grants[i]))->name,
@@ -82,8 +85,12 @@ static bool check_lines(struct lw_call *call, struct lw_shop_order *order)
             .request_id = order->waiting ? NULL : call->request_id,
             .fresh_id = true,
             .dry_run = true};
-    if (!lw_ask_all(call, checks, place->n_grants))
+    if (claim != NULL)
+        checks[place->n_grants] = *claim;
+    if (!lw_ask_all(call, checks, place->n_grants + (claim != NULL)))
         return false;
+    if (claim != NULL)
+        *claim = checks[place->n_grants];
     order->repeated = true;
     for (size_t i = 0; i < place->n_grants; i++) {
         if (checks[i].header->refusal != NULL && !lw_was_settled(&checks[i]))
@@ -135,30 +142,50 @@ static bool learn_of_refund(struct lw_call *call, struct lw_shop_order *order)
     return true;
 }
 
+/* Nearly every id is free or the shop's own, so the lines are checked as if this one were. */
+static bool claim_and_check(struct lw_call *call, struct lw_shop_order *order, bool *is_sound)
+{
+    struct lw_shop_id own = {.shop = order->shop, .id = order->id};
+    if (!lw_order_id_check(call, order->id))
+        return false;
+    struct lw_request claim = lw_shop_id_first_claim(call, &own, &call->request_id);
+    *is_sound = find_player(call, order) && check_lines(call, order, &claim);
+    if (lw_shop_id_was_granted(&claim))
+        return true;
+    if (call->failure.kind == LW_FAIL_UNAVAILABLE || call->failure.kind == LW_FAIL_TIMED_OUT)
+        return false;
+    call->failure = (struct lw_failure){0};
+    order->bad_line = 0;
+    call->request_id = lw_shop_id_claim(call, &own);
+    if (call->request_id == NULL)
+        return false;
+    *is_sound = find_player(call, order) && check_lines(call, order, NULL);
+    return true;
+}
+
 bool lw_order_place(struct lw_call *call, struct lw_shop_order *order)
 {
     PlaceOrder *place = order->place;
     const char *uuid = lw_player_parse_id(call->arena, order->player);
-    lw_call_request_id(call);
+    order->id = lw_call_request_id(call);
     place->by_name = uuid == NULL;
     if (place->by_name)
         place->name = LW_BORROW(order->player);
     else
         place->player = LW_BORROW(uuid);
-    bool placed = find_player(call, order) && check_lines(call, order)
-                      ? send_order(call, order, false)
-                      : was_settled_before(call, order);
+    bool is_sound = false;
+    if (order->shop == NULL)
+        is_sound = find_player(call, order) && check_lines(call, order, NULL);
+    else if (!claim_and_check(call, order, &is_sound))
+        return false;
+    bool placed = is_sound ? send_order(call, order, false) : was_settled_before(call, order);
     return placed && (!order->repeated || learn_of_refund(call, order));
 }
 
 static const OrderRecord *ask_about_order(struct lw_call *call, const char *id, const void *body)
 {
-    if (id[0] == '\0' || !lw_text_is_label(id, LW_CALL_LABEL_MAX_BYTES)) {
-        lw_fail(call, LW_FAIL_BAD_INPUT,
-                "An order's id is 1 to %d bytes, with no control character.",
-                LW_CALL_LABEL_MAX_BYTES);
+    if (!lw_order_id_check(call, id))
         return NULL;
-    }
     struct lw_request request = {
         .subject = lw_order_subject(call->arena, id), .body = body, .fresh_id = true, .realm = ""};
     if (lw_ask(call, &request))
@@ -173,12 +200,25 @@ const OrderRecord *lw_order_get(struct lw_call *call, const char *id)
     return ask_about_order(call, id, LW_NEW(call->arena, GetOrder));
 }
 
-const OrderRecord *lw_order_mark(struct lw_call *call, const char *id, OrderMark mark, bool by_shop)
+static const OrderRecord *mark_orders(struct lw_call *call, struct lw_names ids, OrderMark mark,
+                                      bool by_shop)
 {
     MarkOrder *body = LW_NEW(call->arena, MarkOrder);
-    body->order_id = LW_BORROW(id);
+    body->order_id = LW_BORROW(ids.items[0]);
+    for (size_t i = 1; i < ids.count; i++)
+        LW_APPEND(call->arena, body->other_ids, body->n_other_ids, LW_BORROW(ids.items[i]));
     body->mark = mark;
     body->reason = lw_call_reason(call);
     body->by_shop = by_shop;
-    return ask_about_order(call, id, body);
+    return ask_about_order(call, body->order_id, body);
+}
+
+const OrderRecord *lw_order_mark(struct lw_call *call, const char *id, OrderMark mark, bool by_shop)
+{
+    return mark_orders(call, (struct lw_names){&id, 1}, mark, by_shop);
+}
+
+bool lw_orders_mark_refunded(struct lw_call *call, struct lw_names ids)
+{
+    return mark_orders(call, ids, ORDER_MARK_REFUNDED, true) != NULL;
 }

@@ -9,8 +9,7 @@
 
 #include <jansson.h>
 
-#include "operations/ask.h"
-#include "proto/mailbox.h"
+#include "operations/orders/shop_ids.h"
 
 /* The desk starts the id of each change by staff with this, so that none is a shop's. */
 #define LW_STAFF_ID_PREFIX "staff-"
@@ -28,10 +27,13 @@ struct lw_shop_order {
     size_t *good_lines;  /* The same for each good of the deposit. */
     size_t bad_line;     /* After a failure: the line at fault, or 0. */
 
-    /* Set by lw_order_place. */
-    bool repeated; /* It had been placed before, and nothing changed. */
-    bool refunded; /* It had been refunded before it was placed, so nothing is paid. */
-    bool waiting;  /* Nobody has joined under the name yet. */
+    const char *shop; /* Optional. The shop whose id the call's request id is. */
+
+    /* Set by lw_order_place, which also makes the call's request id the order's. */
+    const char *id; /* As the shop wrote it. */
+    bool repeated;  /* It had been placed before, and nothing changed. */
+    bool refunded;  /* It had been refunded before it was placed, so nothing is paid. */
+    bool waiting;   /* Nobody has joined under the name yet. */
 };
 
 /* Reads the player and the lines. The order's id, realm and reason go into the call. */
@@ -64,6 +66,9 @@ const OrderRecord *lw_order_get(struct lw_call *call, const char *id);
 /* Notes a refund or a dispute under the call's reason. It takes nothing back. */
 const OrderRecord *lw_order_mark(struct lw_call *call, const char *id, OrderMark mark,
                                  bool by_shop);
+
+/* Marks all of these orders as refunded by their shop, in one transaction. */
+bool lw_orders_mark_refunded(struct lw_call *call, struct lw_names ids);
 
 /* "3 vote keys, 500 coins" */
 const char *lw_order_describe(struct lw_arena *arena, const PlaceOrder *place);

@@ -1,7 +1,15 @@
-/* A refund closes the order at the mailbox, and then revokes what the audit log says it gave. */
+/*
+ * A refund closes the order at the mailbox, revokes what the audit log says it gave, and then marks
+ * it as taken back. Each step can be repeated, and the mailbox lists the orders that are between
+ * the first and the last. So a refund ends whole even if whoever began it dies.
+ */
+#include <stdlib.h>
+
 #include "audit/event.h"
 #include "base/clock.h"
 #include "base/json.h"
+#include "base/log.h"
+#include "game/desk.h"
 #include "game/player.h"
 #include "operations/fields.h"
 #include "operations/orders/state.h"
@@ -11,6 +19,8 @@ enum {
     PARTS_SHOWN_MAX = 200,
     RETRY_MS = 100,
     PATIENCE_MS = 5000,
+    RESUME_EVERY_MIN_MS = 2000,
+    RESUME_EVERY_MAX_MS = 10 * 60 * 1000,
 };
 
 static void add_sentence(struct lw_call *call, struct lw_names *sentences, const char *sentence)
@@ -112,70 +122,117 @@ static bool only_the_erased_are_left(const struct lw_revoked *revoked)
     return revoked->count > 0;
 }
 
-/* A shop may have paid an id through Kafka or the CLI, but these are surely not a shop's. */
-static bool is_made_by_lootworks(const struct lw_call *call, const char *id)
-{
-    return lw_text_starts_with(id, "cli-") || lw_text_starts_with(id, LW_STAFF_ID_PREFIX) ||
-           lw_session_worker(call->session, lw_arena_copy(call->arena, id, strcspn(id, ":"))) !=
-               NULL;
-}
+enum ending {
+    TAKEN_BACK,
+    UNFINISHED, /* A later try may succeed. */
+    LEFT_THE_LOG,
+};
 
-/* An order under the id of a change by staff must not let a shop take that change back. */
-static bool check_id_is_not_shared(struct lw_call *call, const char *id)
+/* Until the deadline, it waits for lines that are still on their way to their workers. */
+static enum ending take_back(struct lw_call *call, const OrderRecord *record, int64_t deadline_ms,
+                             struct lw_revoked *revoked)
 {
-    struct granted granted;
-    if (!granted_find(call, (struct audit_query){0}, id, &granted) &&
-        call->failure.kind != LW_FAIL_NOT_FOUND)
-        return false;
-    call->failure = (struct lw_failure){0};
-    return !granted.has_other_changes ||
-           lw_fail(call, LW_FAIL_REFUSED,
-                   "The order is closed, but staff have used its id too, so only they can take it "
-                   "back.");
-}
-
-/* It waits a little for lines that are still on their way to their workers. */
-static bool take_back(struct lw_call *call, const OrderRecord *record, struct lw_revoked *revoked)
-{
-    int64_t deadline_ms = lw_clock_monotonic_ms() + PATIENCE_MS;
-    while (!lw_revoke(call, (struct lw_revoke_request){.id = record->id, .all = true}, revoked)) {
+    struct lw_revoke_request request = {.id = record->id, .all = true, .refunded = record};
+    while (!lw_revoke(call, request, revoked)) {
         bool unknown = call->failure.kind == LW_FAIL_NOT_FOUND;
         bool gave_nothing = unknown && (record->n_parts == 0 || revoked->was_found);
-        if (gave_nothing || only_the_erased_are_left(revoked)) {
-            call->failure = (struct lw_failure){0};
-            return true;
-        }
+        if (gave_nothing || only_the_erased_are_left(revoked))
+            break;
         if (unknown && !lw_order_is_new(record))
-            return lw_fail(call, LW_FAIL_REFUSED,
-                           "The order is closed, but it has left the audit log. Take it back with "
-                           "`lootworks revoke --file` and an export.");
+            return LEFT_THE_LOG;
         if (unknown)
             lw_fail(call, LW_FAIL_UNAVAILABLE, "The order has not reached the audit log yet.");
         if (lw_clock_left_ms(deadline_ms) == 0 || call->failure.kind != LW_FAIL_UNAVAILABLE)
-            return false;
+            return UNFINISHED;
         call->failure = (struct lw_failure){0};
         lw_clock_sleep_ms(RETRY_MS);
     }
-    return true;
+    call->failure = (struct lw_failure){0};
+    return TAKEN_BACK;
 }
 
-json_t *lw_order_refund(struct lw_call *call, const char *id, bool by_shop)
+/* Sets the call's failure unless it returns TAKEN_BACK. */
+static enum ending finish(struct lw_call *call, const OrderRecord *record, int64_t patience_ms,
+                          struct lw_revoked *revoked)
 {
-    const OrderRecord *record = lw_order_mark(call, id, ORDER_MARK_REFUNDED, by_shop);
-    struct lw_revoked revoked = {0};
+    enum ending ending = take_back(call, record, lw_clock_monotonic_ms() + patience_ms, revoked);
+    if (ending != UNFINISHED && record->taking_back &&
+        lw_order_mark(call, record->id, ORDER_MARK_TAKEN_BACK, false) == NULL)
+        return UNFINISHED;
+    if (ending == LEFT_THE_LOG)
+        lw_fail(call, LW_FAIL_REFUSED,
+                "The order is closed, but it has left the audit log. Take it back with "
+                "`lootworks revoke --file` and an export.");
+    return ending;
+}
+
+json_t *lw_order_refund(struct lw_call *call, struct lw_shop_id own)
+{
+    const char *id = lw_shop_id_claim(call, &own);
+    const OrderRecord *record =
+        id != NULL ? lw_order_mark(call, id, ORDER_MARK_REFUNDED, own.shop != NULL) : NULL;
     if (record == NULL)
         return NULL;
-    bool may_be_from_staff = by_shop && is_made_by_lootworks(call, id);
-    bool is_ours = record->n_parts > 0 || !may_be_from_staff;
-    if (is_ours && may_be_from_staff && !check_id_is_not_shared(call, id))
+    struct lw_revoked revoked = {0};
+    enum ending ending = finish(call, record, PATIENCE_MS, &revoked);
+    if (ending == LEFT_THE_LOG || (ending == UNFINISHED && !record->taking_back))
         return NULL;
-    if (is_ours && !take_back(call, record, &revoked))
-        return NULL;
+    const char *obstacle = call->failure.message;
+    call->failure = (struct lw_failure){0};
     struct lw_names details = lw_revoked_sentences(call, &revoked);
     bool placed = record->n_parts > 0 || revoked.count > 0;
-    if (!placed)
+    if (ending == UNFINISHED)
+        add_sentence(call, &details,
+                     lw_text_format(call->arena, "The desk will take back the rest. %s", obstacle));
+    else if (!placed)
         add_sentence(call, &details,
                      "No order with this id has come. If it does, it pays nothing.");
-    return json_pack("{ss ss sb so}", "id", record->id, "state", "refunded", "placed", placed,
-                     "details", lw_json_texts(details));
+    return json_pack("{ss ss ss sb so}", "id", own.id, "request_id", id, "state",
+                     ending == UNFINISHED ? "refunding" : "refunded", "placed", placed, "details",
+                     lw_json_texts(details));
+}
+
+/* A refund is tried again after about a tenth of its age. Its sender has the first moments. */
+static bool is_due(const OrderRecord *listed, int64_t last_run_ms, int64_t now_ms)
+{
+    int64_t age_ms = now_ms - listed->refunded_at_ms, every_ms = RESUME_EVERY_MIN_MS;
+    while (every_ms < RESUME_EVERY_MAX_MS && every_ms < age_ms / 10)
+        every_ms *= 2;
+    return llabs(age_ms) >= RESUME_EVERY_MIN_MS && last_run_ms / every_ms != now_ms / every_ms;
+}
+
+/* It acts in the name of whoever asked for the refund. */
+static void resume(const struct lw_call *like, const OrderRecord *listed)
+{
+    struct lw_arena arena = {0};
+    struct lw_call call = {.session = like->session,
+                           .arena = &arena,
+                           .timeout_ms = like->timeout_ms,
+                           .actor = listed->refunded_by,
+                           .reason = listed->refund_reason};
+    struct lw_revoked revoked;
+    const OrderRecord *record = lw_order_get(&call, listed->id);
+    if (record != NULL &&
+        (!record->taking_back || finish(&call, record, 0, &revoked) == TAKEN_BACK))
+        lw_log(LW_LOG_INFO, "The refund of the order %s is complete.", listed->id);
+    else
+        lw_log(LW_LOG_WARNING, "The refund of the order %s is not complete. %s", listed->id,
+               call.failure.message);
+    lw_arena_deinit(&arena);
+}
+
+bool lw_refunds_resume(struct lw_call *call, int64_t last_run_ms, bool (*must_stop)(void))
+{
+    int64_t now_ms = lw_clock_wall_ms();
+    ListRefunds *list = LW_NEW(call->arena, ListRefunds);
+    do {
+        const RefundPage *page = lw_query(call, LW_DESK_SUBJECT, list);
+        if (page == NULL)
+            return false;
+        for (size_t i = 0; i < page->n_orders && !must_stop(); i++)
+            if (is_due(page->orders[i], last_run_ms, now_ms))
+                resume(call, page->orders[i]);
+        list->after = page->next;
+    } while (list->after[0] != '\0' && !must_stop());
+    return true;
 }

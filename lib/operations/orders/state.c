@@ -19,8 +19,8 @@ bool lw_order_is_new(const OrderRecord *record)
 json_t *lw_order_receipt(struct lw_call *call, const struct lw_shop_order *order)
 {
     const char *state = order->refunded ? "refunded" : order->waiting ? "waiting" : "accepted";
-    return json_pack("{so ss sb}", "id", lw_json_string(call->request_id), "state", state,
-                     "repeated", order->repeated);
+    return json_pack("{so ss sb so}", "id", lw_json_string(order->id), "state", state, "repeated",
+                     order->repeated, "request_id", lw_json_string(call->request_id));
 }
 
 static json_t *part_json(struct lw_arena *arena, const OrderPart *part)
@@ -91,18 +91,15 @@ static bool read_progress(struct lw_call *call, const OrderRecord *record, json_
     return add_progress(call, &granted, json);
 }
 
-json_t *lw_order_state(struct lw_call *call, const char *id, bool for_shop)
+json_t *lw_order_state(struct lw_call *call, struct lw_shop_id own)
 {
-    const OrderRecord *record = lw_order_get(call, id);
+    const char *id = lw_shop_id_find(call, &own);
+    const OrderRecord *record = id != NULL ? lw_order_get(call, id) : NULL;
     if (record == NULL)
         return NULL;
-    if (for_shop && record->by_staff) {
-        lw_fail(call, LW_FAIL_NOT_FOUND, "No order has this id.");
-        return NULL;
-    }
-    json_t *json =
-        json_pack("{ss ss sb s[] s[] s[] sn}", "id", record->id, "state", "refunded", "disputed",
-                  record->disputed, "parts", "deliveries", "cases", "refund");
+    json_t *json = json_pack("{ss ss ss sb s[] s[] s[] sn}", "id", own.id, "request_id", id,
+                             "state", record->taking_back ? "refunding" : "refunded", "disputed",
+                             record->disputed, "parts", "deliveries", "cases", "refund");
     for (size_t i = 0; i < record->n_parts; i++)
         json_array_append_new(json_object_get(json, "parts"),
                               part_json(call->arena, record->parts[i]));

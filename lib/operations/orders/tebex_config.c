@@ -55,8 +55,6 @@ static void read_package(struct tebex_config *config, const struct lw_yaml *entr
     }
     package->lines = read_lines(lines, package->realm);
     lw_map_put(arena, &config->packages, entry->key, package);
-    if (package->realm[0] != '\0')
-        lw_map_put(arena, &config->realms, package->realm, package);
 }
 
 /* Whether the setting has the second of its two values, and not its default. */

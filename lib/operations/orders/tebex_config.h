@@ -8,7 +8,6 @@
 /* What tebex.yml says. */
 struct tebex_config {
     struct lw_map packages; /* By the package's id: struct tebex_package. */
-    struct lw_map realms;   /* The keys are those that any package names, in lower case. */
     bool ignores_others;    /* A package that is not listed is paid by somebody else. */
     bool by_name;           /* Buyers are known by name, and not by the UUID that Tebex gives. */
     bool takes_back_at_dispute;

@@ -3,7 +3,8 @@
 
 #include "audit/store.h"
 #include "decision/rows.h"
-#include "operations/players/stored.h"
+#include "game/desk.h"
+#include "operations/players/staff_actions.h"
 #include "operations/workers.h"
 
 struct erasure {
@@ -38,9 +39,25 @@ static void plan_orders(struct lw_call *call, const struct lw_stored *stored,
     }
 }
 
+static void plan_actions(struct lw_call *call, const struct lw_stored *stored,
+                         struct erasure *erasure)
+{
+    for (size_t i = 0; i < stored->action_count; i++) {
+        RedactAction *redact = lw_action_redaction(call->arena, stored, stored->actions[i]);
+        if (redact == NULL)
+            continue;
+        redact->reason = lw_call_reason(call);
+        redact->dry_run = erasure->dry_run;
+        LW_APPEND(
+            call->arena, erasure->steps, erasure->count,
+            {.worker = "mailbox", .subject = LW_DESK_SUBJECT, .body = redact, .fresh_id = true});
+    }
+}
+
 /* The name goes last, so that a run that was cut short can be repeated by that name. */
 static void plan(struct lw_call *call, const struct lw_stored *stored, struct erasure *erasure)
 {
+    plan_actions(call, stored, erasure);
     for (size_t i = 0; i < stored->mentioning_count; i++) {
         const struct lw_worker *worker = stored->mentioning[i].worker;
         LW_APPEND(call->arena, erasure->steps, erasure->count,
@@ -70,7 +87,7 @@ static bool run(struct lw_call *call, const struct lw_stored *stored, bool dry_r
     plan(call, stored, &erasure);
     erased->rows = erased->balances = erased->debts = 0;
     for (struct lw_request *step = erasure.steps; step < erasure.steps + erasure.count;) {
-        if (!lw_apply(call, step))
+        if (!(step->fresh_id ? lw_ask(call, step) : lw_apply(call, step)))
             return false;
         const SubjectErased *answer = step->result;
         erased->rows += answer->rows;

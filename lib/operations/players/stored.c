@@ -3,12 +3,15 @@
 
 #include "decision/admin.h"
 #include "game/contracts.h"
+#include "game/desk.h"
 #include "game/name.h"
 #include "operations/player.h"
+#include "operations/players/staff_actions.h"
 #include "operations/state/scan.h"
 #include "operations/workers.h"
 #include "proto/mailbox.h"
 
+#define ACTION_PREFIX LW_DESK_SUBJECT "/action/"
 #define NAME_PREFIX "name:"
 #define ORDER_PREFIX "order:"
 #define RECEIPT_PREFIX "$receipt/"
@@ -88,6 +91,9 @@ static bool wants(void *context, const char *key)
         return true;
     if (reading->worker->contract == &lw_mailbox_contract && lw_text_starts_with(key, ORDER_PREFIX))
         return lw_text_ends_with(key, "/order");
+    if (reading->worker->contract == &lw_mailbox_contract &&
+        lw_text_starts_with(key, ACTION_PREFIX))
+        return true;
     if (stored->player == NULL)
         return false;
     if (reading->worker->mentions != NULL)
@@ -150,6 +156,25 @@ static void visit_order(struct reading *reading, const struct scan_row *row)
     LW_APPEND(arena, placed->items, placed->count, lw_text_copy(arena, row->subject));
 }
 
+static void visit_action(struct reading *reading, const struct scan_row *row)
+{
+    struct lw_stored *stored = reading->stored;
+    const StaffAction *action = value_of(reading, row).value;
+    if (action != NULL)
+        LW_APPEND(reading->call->arena, stored->actions, stored->action_count, action);
+}
+
+/* This follows the scan, which finds the player's names. */
+static void add_actions(struct lw_arena *arena, struct lw_stored *stored)
+{
+    for (size_t i = 0; i < stored->action_count; i++)
+        if (lw_action_is_about(arena, stored, stored->actions[i]))
+            LW_APPEND(arena, stored->rows, stored->row_count,
+                      {lw_mailbox_contract.name, LW_DESK_SUBJECT,
+                       lw_text_format(arena, "action/%s", stored->actions[i]->id),
+                       .value = stored->actions[i]});
+}
+
 static bool visit(void *context, const struct scan_row *row)
 {
     struct reading *reading = context;
@@ -161,6 +186,8 @@ static bool visit(void *context, const struct scan_row *row)
         add(reading, row, value_of(reading, row));
     else if (reading->worker->mentions != NULL)
         visit_mention(reading, row);
+    else if (lw_text_starts_with(row->key, ACTION_PREFIX))
+        visit_action(reading, row);
     else if (lw_text_starts_with(row->key, ORDER_PREFIX))
         visit_order(reading, row);
     else if (lw_text_starts_with(row->name, "grant/"))
@@ -197,6 +224,7 @@ bool lw_player_stored(struct lw_call *call, const char *player, struct lw_stored
         if ((stored->player != NULL || keeps_names) && !scan_rows(call, &scan))
             return false;
     }
+    add_actions(call->arena, stored);
     return stored->player != NULL || stored->row_count > 0 ||
            lw_fail(call, LW_FAIL_NOT_FOUND,
                    "No player has joined as '%s'. Check the spelling, or give the UUID.", player);

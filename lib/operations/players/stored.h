@@ -3,6 +3,7 @@
 
 #include "base/map.h"
 #include "operations/call.h"
+#include "proto/desk.h"
 
 struct lw_stored_row {
     const char *worker;
@@ -44,6 +45,8 @@ struct lw_stored {
     struct named_order *orders;
     size_t order_count;
     struct lw_names placed_orders; /* The subjects of the orders that the mailbox records. */
+    const StaffAction **actions;   /* All that the desk has, whoever they are about. */
+    size_t action_count;
 };
 
 /* Fails with LW_FAIL_NOT_FOUND for a name that no player has and under which nothing is kept. */

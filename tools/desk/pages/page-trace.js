@@ -14,6 +14,7 @@ const meanings = {
   waiting: 'Nobody has joined under this name yet. It is paid at the first join.',
   paid: 'Each line is in a balance or in the player’s mailbox.',
   case: 'A line could not be paid, and waits for staff as a case.',
+  refunding: 'The order is closed, and the desk is still taking it back.',
   refunded: 'The order was taken back, and will never be paid again.',
 };
 

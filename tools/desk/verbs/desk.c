@@ -7,7 +7,8 @@
 
 static json_t *token_json(struct lw_arena *arena, const DeskToken *token)
 {
-    return json_pack("{ss ss so so ss so}", "name", token->name, "role", token->role, "limits",
+    return json_pack("{ss ss so so so ss so}", "name", token->name, "role", token->role, "shop",
+                     lw_json_text(token->shop), "limits",
                      lw_allowances_json(token->limits, token->n_limits), "added_at",
                      lw_json_time(arena, token->added_at_ms), "added_by", token->added_by,
                      "revoked_at", lw_json_time(arena, token->revoked_at_ms));
@@ -23,9 +24,9 @@ static void put_token(struct cli_call *call, const DeskToken *token)
 static bool add(struct cli_call *call)
 {
     const char *secret;
-    const DeskToken *token =
-        lw_token_add(call->op, lw_text_lower(call->arena, cli_text(call, "NAME")),
-                     cli_text(call, "--role"), cli_list(call, "--limit"), &secret);
+    const DeskToken *token = lw_token_add(
+        call->op, lw_text_lower(call->arena, cli_text(call, "NAME")), cli_text(call, "--role"),
+        cli_text_or(call, "--shop", ""), cli_list(call, "--limit"), &secret);
     if (token == NULL)
         return false;
     put_token(call, token);
@@ -42,13 +43,13 @@ static bool list(struct cli_call *call)
     const TokenList *tokens = lw_token_list(call->op);
     if (tokens == NULL)
         return false;
-    struct grid grid = GRID(call->arena, "Name", "Role", "Added", "By", "Revoked");
+    struct grid grid = GRID(call->arena, "Name", "Role", "Shop", "Added", "By", "Revoked");
     json_t *json = json_array();
     cli_put(call, "tokens", json);
     for (size_t i = 0; i < tokens->n_tokens; i++) {
         const DeskToken *token = tokens->tokens[i];
         json_array_append_new(json, token_json(call->arena, token));
-        GRID_ROW(&grid, token->name, token->role,
+        GRID_ROW(&grid, token->name, token->role, token->shop,
                  times_format(call->arena, "%F", token->added_at_ms), token->added_by,
                  token->revoked_at_ms != 0 ? times_format(call->arena, "%F", token->revoked_at_ms)
                                            : "");
@@ -80,6 +81,7 @@ CLI_TOPIC(desk, "The desk",
               .help = "The token is printed once, and only its hash is kept. NAME is the actor in "
                       "the audit log for all that the token does.",
               .flags = {{"--role", "ROLE", "shop, support, analyst or admin", .required = true},
+                        {"--shop", "NAME", "share order ids with this shop's other tokens"},
                         {"--limit", "UNIT=N", "what support may do in a day without approval",
                          .repeats = true}},
               .examples = {"desk token add webshop --role shop --json",

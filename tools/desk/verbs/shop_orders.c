@@ -43,6 +43,17 @@ static const char *text_at(const json_t *json, const char *key)
     return text != NULL ? text : "";
 }
 
+static const char *shop_of(struct cli_call *call)
+{
+    const char *shop = cli_text_or(call, "--shop", NULL);
+    return shop != NULL ? lw_text_lower(call->arena, shop) : NULL;
+}
+
+static struct lw_shop_id id_of(struct cli_call *call)
+{
+    return (struct lw_shop_id){.shop = shop_of(call), .id = cli_text(call, "ID")};
+}
+
 static bool place(struct cli_call *call)
 {
     struct lw_bytes text;
@@ -50,6 +61,7 @@ static bool place(struct cli_call *call)
     json_t *json = read_order_text(call, &text) ? lw_fields_parse(call->op, text) : NULL;
     bool ok = json != NULL && lw_order_read(call->op, json, &order);
     json_decref(json);
+    order.shop = shop_of(call);
     if (ok && !lw_text_equal(cli_text_or(call, "--request-id", call->op->request_id),
                              call->op->request_id))
         return cli_usage_error(call, "The order's id and --request-id differ. Give one of them.");
@@ -72,7 +84,7 @@ static bool place(struct cli_call *call)
 
 static bool show(struct cli_call *call)
 {
-    if (!put_all(call, lw_order_state(call->op, cli_text(call, "ID"), false)))
+    if (!put_all(call, lw_order_state(call->op, id_of(call))))
         return false;
     cli_print(call, "Order %s: %s%s.\n", text_at(call->json, "id"), text_at(call->json, "state"),
               json_is_true(json_object_get(call->json, "disputed")) ? ", and disputed" : "");
@@ -92,14 +104,20 @@ static bool show(struct cli_call *call)
 
 static bool refund(struct cli_call *call)
 {
-    if (!put_all(call, lw_order_refund(call->op, cli_text(call, "ID"), false)))
+    if (!put_all(call, lw_order_refund(call->op, id_of(call))))
         return false;
     size_t i;
     json_t *sentence;
     json_array_foreach (json_object_get(call->json, "details"), i, sentence)
         cli_print(call, "%s\n", json_string_value(sentence));
-    return true;
+    return lw_text_equal(text_at(call->json, "state"), "refunded") ||
+           cli_fail(call, "The refund is not complete. If no desk is running, run this again.");
 }
+
+#define SHOP_FLAG                                                                 \
+    {                                                                             \
+        "--shop", "NAME", "the shop whose id it is, if several shops use that id" \
+    }
 
 CLI_TOPIC(shop_orders, "The desk",
           {
@@ -110,6 +128,7 @@ CLI_TOPIC(shop_orders, "The desk",
                       "standard input as \"-\". --request-id and --realm stand in for its \"id\" "
                       "and \"realm\". It is paid once, however often and by whichever route it "
                       "is placed.",
+              .flags = {SHOP_FLAG},
               .examples = {"orders place order.json", "orders place - --request-id web-1"},
               .reach = CLI_DELIVERS,
               .run = place,
@@ -118,6 +137,7 @@ CLI_TOPIC(shop_orders, "The desk",
               .words = "orders show",
               .arguments = "ID",
               .summary = "Show an order's lines and its state",
+              .flags = {SHOP_FLAG},
               .examples = {"orders show web-1"},
               .reach = CLI_ASKS,
               .run = show,
@@ -126,7 +146,8 @@ CLI_TOPIC(shop_orders, "The desk",
               .words = "orders refund",
               .arguments = "ID",
               .summary = "Take an order back, or stop one that has not come yet",
-              .flags = {{"--reason", "TEXT", "why, for the audit log", .required = true}},
+              .flags = {{"--reason", "TEXT", "why, for the audit log", .required = true},
+                        SHOP_FLAG},
               .examples = {"orders refund web-1 --reason chargeback"},
               .reach = CLI_CHANGES,
               .run = refund,
