@@ -35,6 +35,14 @@ struct lw_bytes lw_arena_copy_bytes(struct lw_arena *arena, struct lw_bytes byte
 void lw_arena_reset(struct lw_arena *arena);
 void lw_arena_deinit(struct lw_arena *arena);
 
+/* What was handed out stays where it is, and belongs to the other arena from now on. */
+static inline void lw_arena_swap(struct lw_arena *a, struct lw_arena *b)
+{
+    struct lw_arena first = *a;
+    *a = *b;
+    *b = first;
+}
+
 #define LW_ALLOC(arena, type, count) ((type *)lw_arena_alloc((arena), (count), sizeof(type)))
 
 /*

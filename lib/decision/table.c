@@ -3,6 +3,7 @@
 
 #include "base/checked.h"
 #include "base/text.h"
+#include "decision/overlay.h"
 
 struct lw_undo {
     struct lw_slot *slot;
@@ -109,39 +110,16 @@ void lw_slot_diff(struct lw_arena *arena, struct lw_slot *slot)
     slot->diffed = true;
 }
 
-static void append_within(struct lw_arena *arena, struct lw_members *to, struct lw_members from,
-                          struct lw_range range)
-{
-    for (size_t i = 0; i < from.count; i++)
-        if (lw_range_has(range, from.items[i]))
-            LW_APPEND(arena, to->items, to->count, from.items[i]);
-}
-
 struct lw_members lw_table_range(struct lw_table *table, struct lw_range range)
 {
-    struct lw_members found = {0};
-    struct lw_members lost = {0};
+    struct lw_overlay changes = {.range = range};
     for (size_t i = 0; i < table->written_count; i++) {
         lw_slot_diff(table->arena, table->written[i]);
-        append_within(table->arena, &found, table->written[i]->gained, range);
-        append_within(table->arena, &lost, table->written[i]->lost, range);
+        lw_overlay_add(table->arena, &changes, table->written[i]->gained, table->written[i]->lost);
     }
-    lw_index_sort(lost);
-
-    struct lw_range wider = {range.after, range.before, range.limit + lost.count};
     struct lw_members stored = {0};
-    if (!table->source->range(table->source, table->partition, true, wider, &stored))
+    if (!table->source->range(table->source, table->partition, true, lw_overlay_needs(&changes),
+                              &stored))
         longjmp(*table->escape, 1);
-    size_t next_lost = 0;
-    for (size_t i = 0; i < stored.count; i++) {
-        int order = 1;
-        while (next_lost < lost.count &&
-               (order = lw_index_compare(lost.items[next_lost], stored.items[i])) < 0)
-            next_lost++;
-        if (order != 0)
-            LW_APPEND(table->arena, found.items, found.count, stored.items[i]);
-    }
-    lw_index_sort(found);
-    found.count = LW_MIN(found.count, range.limit);
-    return found;
+    return lw_overlay_apply(table->arena, &changes, stored);
 }

@@ -9,7 +9,8 @@
 void lw_batch_emit(struct lw_batch *batch, enum lw_topic_kind topic, const char *worker,
                    const char *key, struct lw_bytes value)
 {
-    struct lw_bytes key_bytes = lw_text_bytes(key);
+    /* The key may be the config's, and a batch can outlive that. */
+    struct lw_bytes key_bytes = lw_arena_copy_bytes(batch->arena, lw_text_bytes(key));
     int32_t named = topic == LW_TOPIC_COMMANDS ? lw_topic_named_partition(key_bytes) : -1;
     LW_APPEND(batch->arena, batch->outputs.items, batch->outputs.count,
               {topic, worker, named >= 0 ? named : LW_BY_KEY, key_bytes, value});

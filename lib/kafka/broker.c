@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "kafka/admin.h"
+#include "kafka/background.h"
 #include "kafka/broker_group.h"
 #include "kafka/broker_producer.h"
 #include "kafka/leaders.h"
@@ -22,6 +23,15 @@ enum {
     GLANCE_MS = 500,
 };
 
+/* While it is under way, only the committer's thread touches this and the producer. */
+struct commit {
+    struct lw_outputs outputs;
+    struct lw_position *positions;
+    size_t count;
+    bool committed;
+    struct lw_error error;
+};
+
 struct broker {
     struct lw_broker seam; /* First, so that its functions find the rest. */
     const struct lw_settings *settings;
@@ -31,7 +41,10 @@ struct broker {
     rd_kafka_t *reader;
     rd_kafka_topic_t *state; /* The reader's handle, by which it tells its two topics apart. */
     rd_kafka_topic_t *commands;
+    rd_kafka_queue_t *fetched; /* The queue on which the reader waits. */
     struct lw_producer producer;
+    struct lw_background *committer;
+    struct commit commit;
     unsigned vain_waits; /* For stable offsets, in a row. */
 };
 
@@ -286,13 +299,41 @@ static int64_t last_offset(struct lw_broker *seam, int32_t partition)
     return high;
 }
 
-static enum lw_io commit(struct lw_broker *seam, struct lw_outputs outputs,
-                         struct lw_position *positions, size_t count, struct lw_error *error)
+static void run_commit(void *context)
+{
+    struct broker *broker = context;
+    struct commit *commit = &broker->commit;
+    commit->committed =
+        lw_producer_commit(&broker->producer, broker->group.metadata, commit->outputs,
+                           commit->positions, commit->count, &commit->error);
+}
+
+static void wake_reader(void *context)
+{
+    rd_kafka_queue_yield(((struct broker *)context)->fetched);
+}
+
+static void begin_commit(struct lw_broker *seam, struct lw_outputs outputs,
+                         struct lw_position *positions, size_t count)
 {
     struct broker *broker = broker_of(seam);
     LW_ASSERT(broker->group.assignment.joined);
-    return io_of(lw_producer_commit(&broker->producer, broker->group.metadata, outputs, positions,
-                                    count, error));
+    broker->commit = (struct commit){.outputs = outputs, .positions = positions, .count = count};
+    lw_background_start(broker->committer);
+}
+
+static bool commit_is_done(struct lw_broker *seam)
+{
+    return lw_background_is_done(broker_of(seam)->committer);
+}
+
+static enum lw_io end_commit(struct lw_broker *seam, struct lw_error *error)
+{
+    struct broker *broker = broker_of(seam);
+    lw_background_wait(broker->committer);
+    if (!broker->commit.committed)
+        *error = broker->commit.error;
+    return io_of(broker->commit.committed);
 }
 
 /* The handle keeps the topic's leaders known. Else the first `follow` waits up to a second. */
@@ -326,6 +367,8 @@ static bool open_reader(struct broker *broker, const char *group_id, struct lw_e
     if (broker->reader == NULL)
         return false;
     rd_kafka_poll_set_consumer(broker->reader);
+    broker->fetched = rd_kafka_queue_get_consumer(broker->reader);
+    broker->committer = lw_background_new(run_commit, wake_reader, broker);
     broker->state = learn_topic(broker, broker->topics[LW_TOPIC_STATE], error);
     broker->commands = learn_topic(broker, broker->topics[LW_TOPIC_COMMANDS], error);
     return broker->state != NULL && broker->commands != NULL;
@@ -336,10 +379,10 @@ struct lw_broker *lw_broker_open(const struct lw_settings *settings, const char 
 {
     struct broker *broker = lw_calloc(1, sizeof(*broker));
     struct lw_arena *arena = &broker->arena;
-    broker->seam =
-        (struct lw_broker){assignment, check_partitions, start_producer, committed, bounds,
-                           probe,      find_used,        last_progress,  trim,      follow,
-                           unfollow,   poll_reader,      last_offset,    commit};
+    broker->seam = (struct lw_broker){
+        assignment,  check_partitions, start_producer, committed, bounds,   probe,
+        find_used,   last_progress,    trim,           follow,    unfollow, poll_reader,
+        last_offset, begin_commit,     commit_is_done, end_commit};
     broker->settings = settings;
     for (enum lw_topic_kind kind = LW_TOPIC_COMMANDS; kind <= LW_TOPIC_STATE; kind++)
         broker->topics[kind] = lw_topic_name(arena, settings->prefix, worker, kind);
@@ -360,6 +403,7 @@ void lw_broker_close(struct lw_broker *seam)
     struct broker *broker = broker_of(seam);
     if (broker == NULL)
         return;
+    lw_background_free(broker->committer);
     lw_group_close(&broker->group);
     lw_producer_stop(&broker->producer);
     if (broker->state != NULL)
@@ -367,6 +411,7 @@ void lw_broker_close(struct lw_broker *seam)
     if (broker->commands != NULL)
         rd_kafka_topic_destroy(broker->commands);
     if (broker->reader != NULL) {
+        rd_kafka_queue_destroy(broker->fetched);
         rd_kafka_consumer_close(broker->reader);
         rd_kafka_destroy(broker->reader);
     }

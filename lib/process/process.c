@@ -219,6 +219,7 @@ static void finish(struct process *p)
     if (p->health != NULL)
         lw_health_beat(p->health, "Stopping.");
     if (p->runtime != NULL) {
+        lw_runtime_settle(p->runtime);
         lw_runtime_free(p->runtime);
         lw_broker_close(p->broker);
         lw_store_close(p->store);

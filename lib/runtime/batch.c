@@ -1,4 +1,4 @@
-/* Decides what a step has read, commits it to Kafka in one transaction, then copies it to Redis. */
+/* Fills the open batch: decides the commands that were read, and adds the ticks that are due. */
 #include "base/checked.h"
 #include "base/log.h"
 #include "base/text.h"
@@ -6,10 +6,6 @@
 #include "runtime/progress.h"
 
 enum {
-    /* A batch that has grown past this is committed, and the rest of the step starts another. */
-    BATCH_MAX_BYTES = 8 * 1024 * 1024,
-    HALVINGS_MAX = 9,
-    HALVINGS_PER_FAILURE = 3,
     INPUTS_PER_READ = 256,
     TICK_GAP_MIN_MS = 50,
     TICK_GAP_MAX_MS = 1000,
@@ -35,41 +31,32 @@ static struct lw_moment moment_of_batch(const struct lw_runtime *runtime)
     return (struct lw_moment){runtime->batch.wall_ms, runtime->batch_began_us / 1000};
 }
 
-static size_t max_bytes(const struct lw_runtime *runtime)
+static void read_clocks(struct lw_runtime *runtime)
 {
-    return (size_t)BATCH_MAX_BYTES >> runtime->batch_halvings;
-}
-
-/*
- * On a slow link or under a quota, a batch that outlasted its transaction would do so for ever. But
- * an outage times a commit out too, and a small limit would then let the backlog grow, because a
- * busy broker takes nearly as long over a small batch as over a large one. So size gets the blame
- * only if the batch was large, or if it is the second in a row.
- */
-static void fit_batches(struct lw_runtime *runtime, bool committed, int64_t took_us)
-{
-    int64_t timeout_us = runtime->options.transaction_timeout_ms * 1000;
-    bool was_slow = took_us >= timeout_us / 2;
-    bool was_large = runtime->work.used_bytes > max_bytes(runtime) / 4;
-    if (!committed && was_slow && (was_large || runtime->commit_timed_out))
-        runtime->batch_halvings =
-            LW_MIN(runtime->batch_halvings + HALVINGS_PER_FAILURE, (unsigned)HALVINGS_MAX);
-    else if (committed && took_us < timeout_us / 4 && runtime->batch_halvings > 0)
-        runtime->batch_halvings--;
-    runtime->commit_timed_out = !committed && (was_slow || runtime->commit_timed_out);
-}
-
-static void begin(struct lw_runtime *runtime)
-{
-    lw_arena_reset(&runtime->work);
-    runtime->batch =
-        (struct lw_batch){.arena = &runtime->work, .wall_ms = lw_runtime_wall_ms(runtime)};
+    runtime->batch.wall_ms = lw_runtime_wall_ms(runtime);
     runtime->batch_began_us = lw_runtime_now_us(runtime);
     int64_t reached_ms = 0;
     LW_EACH_PARTITION (runtime, partition)
         if (partition->phase == LW_SERVING)
             reached_ms = LW_MAX(reached_ms, partition->shard.progress.now_ms);
     runtime->leap_ms = lw_clock_watch_leap(&runtime->clock, moment_of_batch(runtime), reached_ms);
+}
+
+/* Opens a batch unless one is open. */
+static void begin(struct lw_runtime *runtime)
+{
+    if (!runtime->batch_is_open) {
+        lw_arena_reset(&runtime->work);
+        runtime->batch = (struct lw_batch){.arena = &runtime->work};
+        runtime->batch_opened_us = lw_runtime_now_us(runtime);
+        runtime->batch_is_open = true;
+    }
+    read_clocks(runtime);
+}
+
+static bool is_full(const struct lw_runtime *runtime)
+{
+    return runtime->work.used_bytes > lw_commit_max_bytes(runtime);
 }
 
 static void include(struct lw_runtime *runtime, struct lw_partition *partition)
@@ -79,90 +66,11 @@ static void include(struct lw_runtime *runtime, struct lw_partition *partition)
     partition->in_batch = true;
 }
 
-static void emit(struct lw_runtime *runtime, enum lw_topic_kind topic, int32_t partition,
-                 const char *key, struct lw_bytes value)
-{
-    struct lw_outputs *outputs = &runtime->batch.outputs;
-    LW_APPEND(&runtime->work, outputs->items, outputs->count,
-              {topic, runtime->options.engine.worker->contract->name, partition, lw_text_bytes(key),
-               value});
-}
-
 static void send_tick(struct lw_runtime *runtime, struct lw_partition *partition)
 {
     include(runtime, partition);
-    emit(runtime, LW_TOPIC_COMMANDS, partition->number, LW_TICK_KEY, lw_text_bytes(""));
+    lw_runtime_emit(runtime, LW_TOPIC_COMMANDS, partition->number, LW_TICK_KEY, lw_text_bytes(""));
     partition->must_tick = false;
-}
-
-static void note_position(struct lw_runtime *runtime, const struct lw_position *position,
-                          int64_t sent_us)
-{
-    struct lw_partition *partition = &runtime->partitions[position->partition];
-    partition->state_end = position->state_offset + 1;
-    partition->has_progress = partition->had_progress = true;
-    if (position->tick_offset < 0)
-        return;
-    lw_clock_watch_tick(&runtime->clock, sent_us / 1000, position->tick_at_ms);
-    if (position->tick_offset < position->input_offset)
-        partition->proven_end = position->tick_offset;
-}
-
-static bool commit(struct lw_runtime *runtime)
-{
-    struct lw_arena *arena = &runtime->work;
-    size_t most = (size_t)runtime->options.partition_count;
-    struct lw_write *writes = LW_ALLOC(arena, struct lw_write, most);
-    struct lw_position *positions = LW_ALLOC(arena, struct lw_position, most);
-    size_t count = 0;
-    LW_EACH_PARTITION (runtime, partition) {
-        if (!partition->in_batch)
-            continue;
-        partition->in_batch = partition->must_commit = false;
-        const Progress *progress = &partition->shard.progress;
-        struct lw_write write = writes[count] = lw_copy_changes(partition);
-        for (size_t i = 0; i < write.change_count; i++)
-            emit(runtime, LW_TOPIC_STATE, partition->number, write.changes[i].key,
-                 write.changes[i].value);
-        writes[count].progress = lw_progress_pack(arena, progress);
-        emit(runtime, LW_TOPIC_STATE, partition->number, LW_PROGRESS_KEY, writes[count].progress);
-        if (write.change_count > 0)
-            partition->rest_us = 0;
-        positions[count++] =
-            (struct lw_position){partition->number,    progress->input_offset,   progress->lineage,
-                                 partition->state_end, .first_state_offset = -1, .state_offset = -1,
-                                 .tick_offset = -1};
-    }
-    if (count == 0)
-        return true;
-
-    struct lw_broker *broker = runtime->options.broker;
-    int64_t began_us = lw_runtime_now_us(runtime);
-    bool committed = lw_runtime_ok(
-        runtime, broker->commit(broker, runtime->batch.outputs, positions, count, &runtime->error));
-    int64_t ended_us = lw_runtime_now_us(runtime);
-    fit_batches(runtime, committed, ended_us - began_us);
-    if (!committed) {
-        runtime->stats.dropped_batches++;
-        return false;
-    }
-    lw_histogram_add(&runtime->stats.commit_time, ended_us - began_us);
-    lw_histogram_add(&runtime->stats.batch_time, ended_us - runtime->batch_began_us);
-    lw_stats_count(runtime, &runtime->batch);
-
-    for (size_t i = 0; i < count; i++) {
-        struct lw_partition *partition = &runtime->partitions[positions[i].partition];
-        partition->committed_us = ended_us;
-        note_position(runtime, &positions[i], began_us);
-        writes[i].mark.lineage = partition->shard.progress.lineage;
-        writes[i].mark.offset = positions[i].state_offset;
-        writes[i].mark.at_ms = runtime->batch.wall_ms;
-    }
-    lw_identity_note_outputs(runtime, runtime->batch.outputs);
-    if (!lw_copy_write(runtime, writes, count))
-        return false;
-    runtime->back_off_us = 0;
-    return true;
 }
 
 /* If the broker's clock is behind ours, a tick wakes nothing, and the next must wait for it. */
@@ -224,28 +132,31 @@ static bool decide_one(struct lw_runtime *runtime, struct lw_partition *partitio
     return true;
 }
 
-/* Decides some of the records from `*next` on, and moves it past them. */
-static bool decide_some(struct lw_runtime *runtime, struct lw_partition *partition, size_t *next)
+/* Decides some of the partition's first records, and takes them off its list. */
+static bool decide_some(struct lw_runtime *runtime, struct lw_partition *partition)
 {
     const struct lw_engine *engine = &runtime->options.engine;
-    size_t count = LW_MIN(partition->record_count - *next, (size_t)INPUTS_PER_READ);
+    size_t count = LW_MIN(partition->record_count, (size_t)INPUTS_PER_READ);
     struct lw_input *inputs = LW_ALLOC(&runtime->work, struct lw_input, count);
     const struct lw_input **list = LW_ALLOC(&runtime->work, const struct lw_input *, count);
     for (size_t i = 0; i < count; i++) {
         inputs[i] = lw_input_read(&runtime->work, engine->worker, runtime->options.partition_count,
-                                  partition->records[*next + i]);
+                                  partition->records[i]);
         list[i] = &inputs[i];
-        if (runtime->work.used_bytes > max_bytes(runtime))
+        if (is_full(runtime))
             count = i + 1;
     }
     include(runtime, partition);
     if (!partitions_still_hold(runtime, list, count) ||
         !lw_engine_prepare(&partition->shard, list, count))
         return false;
-    size_t stop_at_bytes = runtime->work.used_bytes + max_bytes(runtime);
-    for (size_t i = 0; i < count && runtime->work.used_bytes <= stop_at_bytes; i++, (*next)++)
-        if (!decide_one(runtime, partition, &inputs[i]))
+    size_t stop_at_bytes = runtime->work.used_bytes + lw_commit_max_bytes(runtime);
+    size_t decided = 0;
+    while (decided < count && runtime->work.used_bytes <= stop_at_bytes)
+        if (!decide_one(runtime, partition, &inputs[decided++]))
             return false;
+    partition->record_count -= decided;
+    partition->records = partition->record_count > 0 ? partition->records + decided : NULL;
     return true;
 }
 
@@ -258,6 +169,7 @@ static bool survey(struct lw_runtime *runtime, struct lw_partition *partition)
         return false;
     if (must_wait) {
         partition->read_offset = partition->records[0].offset;
+        partition->records = NULL;
         partition->record_count = 0;
         partition->out_of_range = false;
         lw_partition_hold_up(runtime, partition,
@@ -266,19 +178,30 @@ static bool survey(struct lw_runtime *runtime, struct lw_partition *partition)
     return true;
 }
 
-static bool decide_all(struct lw_runtime *runtime, struct lw_partition *partition)
+static bool decide_until_full(struct lw_runtime *runtime, struct lw_partition *partition)
 {
     if (partition->record_count > 0 && !survey(runtime, partition))
         return false;
-    for (size_t next = 0; next < partition->record_count;) {
-        if (runtime->work.used_bytes > max_bytes(runtime)) {
-            if (!commit(runtime))
-                return false;
-            begin(runtime);
-        }
-        if (!decide_some(runtime, partition, &next))
+    while (partition->record_count > 0 && !is_full(runtime))
+        if (!decide_some(runtime, partition))
             return false;
-    }
+    return true;
+}
+
+static bool commit_and_go_on(struct lw_runtime *runtime)
+{
+    if (!lw_commit_now(runtime))
+        return false;
+    begin(runtime);
+    return true;
+}
+
+static bool decide_all(struct lw_runtime *runtime, struct lw_partition *partition)
+{
+    while (partition->record_count > 0)
+        if ((is_full(runtime) && !commit_and_go_on(runtime)) ||
+            !decide_until_full(runtime, partition))
+            return false;
     return true;
 }
 
@@ -335,6 +258,13 @@ static bool serve(struct lw_runtime *runtime, struct lw_partition *partition)
     return true;
 }
 
+static bool wants_clock_tick(struct lw_runtime *runtime, const struct lw_partition *partition)
+{
+    return partition->record_count > 0 &&
+           lw_clock_watch_wants_tick(&runtime->clock, moment_of_batch(runtime),
+                                     partition->records[0].appended_at_ms);
+}
+
 /*
  * Some batches need a transaction before them that decides nothing. A partition's first progress
  * record goes ahead of its first result, so that results without any show a lost state topic. The
@@ -353,9 +283,7 @@ static bool lead_in(struct lw_runtime *runtime)
         if (!partition->has_progress && (partition->record_count > 0 || partition->out_of_range ||
                                          until_skip_us(runtime, partition) <= 0))
             first_use = partition;
-        if (partition->record_count > 0 &&
-            lw_clock_watch_wants_tick(&runtime->clock, moment_of_batch(runtime),
-                                      partition->records[0].appended_at_ms))
+        if (wants_clock_tick(runtime, partition))
             looks_old = partition;
     }
     if (first_use == NULL && looks_old == NULL)
@@ -367,19 +295,42 @@ static bool lead_in(struct lw_runtime *runtime)
             include(runtime, partition);
     if (looks_old != NULL)
         send_tick(runtime, looks_old);
-    if (!commit(runtime))
-        return false;
-    begin(runtime);
-    return true;
+    return commit_and_go_on(runtime);
 }
 
-bool lw_batch_serve(struct lw_runtime *runtime)
+bool lw_batch_prepare(struct lw_runtime *runtime)
 {
     begin(runtime);
-    if (!lead_in(runtime) || !lw_identity_check(runtime))
-        return false;
+    return lead_in(runtime) && lw_identity_check(runtime);
+}
+
+bool lw_batch_complete(struct lw_runtime *runtime)
+{
     LW_EACH_PARTITION (runtime, partition)
         if (partition->phase == LW_SERVING && !serve(runtime, partition))
             return false;
-    return commit(runtime);
+    return true;
+}
+
+bool lw_batch_decide_ahead(struct lw_runtime *runtime, bool *wants_more)
+{
+    bool any = false;
+    LW_EACH_PARTITION (runtime, partition)
+        any |= partition->record_count > 0;
+    *wants_more = !any;
+    if (!any)
+        return true;
+    begin(runtime);
+    LW_EACH_PARTITION (runtime, partition)
+        if (wants_clock_tick(runtime, partition))
+            return true;
+    if (!lw_identity_check(runtime))
+        return false;
+    LW_EACH_PARTITION (runtime, partition)
+        if (!decide_until_full(runtime, partition))
+            return false;
+    /* A margin, so that the next commands seldom overfill it and need a transaction of their own.
+     */
+    *wants_more = runtime->work.used_bytes < lw_commit_max_bytes(runtime) / 4 * 3;
+    return true;
 }

@@ -1,8 +1,9 @@
 /*
  * Reads and writes a partition's copy in Redis. The copy is trusted only while it has the mark that
- * this process last wrote.
+ * this process last wrote. Reads show the sealed batch's changes too, which Redis lacks so far.
  */
 #include "base/checked.h"
+#include "decision/overlay.h"
 #include "runtime/instance.h"
 
 enum {
@@ -39,10 +40,9 @@ static bool read_stored(struct lw_runtime *runtime, int32_t partition, bool exac
     return accept(runtime, io, partition, exact, found);
 }
 
-static bool read_rows(struct lw_source *source, int32_t partition, bool exact,
-                      const char *const *keys, size_t count, struct lw_bytes *values)
+static bool read_copied(struct lw_runtime *runtime, int32_t partition, bool exact,
+                        const char *const *keys, size_t count, struct lw_bytes *values)
 {
-    struct lw_runtime *runtime = (struct lw_runtime *)source;
     if (!exact || runtime->partitions[partition].phase != LW_SERVING)
         return read_stored(runtime, partition, exact, keys, count, values);
 
@@ -77,16 +77,40 @@ static bool read_rows(struct lw_source *source, int32_t partition, bool exact,
     return true;
 }
 
+static bool read_rows(struct lw_source *source, int32_t partition, bool exact,
+                      const char *const *keys, size_t count, struct lw_bytes *values)
+{
+    struct lw_runtime *runtime = (struct lw_runtime *)source;
+    if (!read_copied(runtime, partition, exact, keys, count, values))
+        return false;
+    const struct lw_partition *own = &runtime->partitions[partition];
+    for (size_t i = 0; own->sealed_write != NULL && i < count; i++) {
+        const struct lw_slot *slot = lw_map_get(&own->sealed_slots, keys[i]);
+        if (slot != NULL && slot->after != slot->before)
+            values[i] = slot->after != NULL ? lw_message_pack(&runtime->work, slot->after)
+                                            : (struct lw_bytes){0};
+    }
+    return true;
+}
+
 static bool read_range(struct lw_source *source, int32_t partition, bool exact,
                        struct lw_range range, struct lw_members *members)
 {
     struct lw_runtime *runtime = (struct lw_runtime *)source;
     struct lw_store *store = runtime->options.store;
     struct lw_mark found = {0};
-    enum lw_io io =
-        store->range(store, &runtime->work, partition, range, members, &found, &runtime->error);
-    return accept(runtime, io, partition, exact, found) &&
-           (!found.heads_pending || lw_head_index_allows(runtime, partition, exact, range));
+    const struct lw_write *sealed = runtime->partitions[partition].sealed_write;
+    struct lw_overlay changes = {.range = range};
+    if (sealed != NULL)
+        lw_overlay_add(&runtime->work, &changes, sealed->gained, sealed->lost);
+    enum lw_io io = store->range(store, &runtime->work, partition, lw_overlay_needs(&changes),
+                                 members, &found, &runtime->error);
+    if (!accept(runtime, io, partition, exact, found) ||
+        (found.heads_pending && !lw_head_index_allows(runtime, partition, exact, range)))
+        return false;
+    if (sealed != NULL)
+        *members = lw_overlay_apply(&runtime->work, &changes, *members);
+    return true;
 }
 
 const struct lw_source lw_copy_source = {read_rows, read_range};

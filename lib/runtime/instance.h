@@ -1,6 +1,7 @@
 /* The runtime's own state, and the parts that work on it. */
 #pragma once
 
+#include "base/text.h"
 #include "runtime/cache.h"
 #include "runtime/clock.h"
 #include "runtime/runtime.h"
@@ -20,7 +21,7 @@ struct lw_partition {
     struct lw_mark mark; /* The last that Redis acknowledged. */
     int64_t read_offset; /* The next offset to read in the topic that it is following. */
 
-    /* What this step has read, in the arena of inputs. */
+    /* What has been read and not yet used, in the arena of inputs. */
     struct lw_record *records;
     size_t record_count;
     bool out_of_range;
@@ -50,6 +51,9 @@ struct lw_partition {
 
     /* While it serves. */
     bool in_batch;
+    /* Its part in the sealed batch, which Redis lacks. NULL if it has none. */
+    const struct lw_write *sealed_write;
+    struct lw_map sealed_slots;
     bool must_commit; /* Even if no command comes. */
     bool must_tick;
     bool tick_sent;
@@ -65,6 +69,24 @@ struct lw_partition {
     int64_t commands_trusted_until_us;
 };
 
+enum lw_stage {
+    LW_NO_BATCH,
+    LW_COMMITTING,
+    LW_COMMITTED, /* In Kafka, and not yet in Redis. */
+};
+
+/* A batch that takes no more commands, from the start of its commit until Redis has its rows. */
+struct lw_sealed {
+    enum lw_stage stage;
+    struct lw_batch batch;
+    struct lw_write *writes;
+    struct lw_position *positions;
+    size_t count; /* Of each. */
+    size_t bytes;
+    int64_t opened_us;
+    int64_t sent_us;
+};
+
 struct lw_runtime {
     struct lw_source source; /* First, so that its callbacks can cast it to the runtime. */
     struct lw_runtime_options options;
@@ -72,10 +94,18 @@ struct lw_runtime {
     struct lw_assignment assignment;
     struct lw_cache *cache;
 
-    struct lw_arena inputs; /* For one step. */
-    struct lw_arena work;   /* For one transaction, or one write of a restore. */
+    struct lw_arena inputs; /* For the records of one step, or of the open batch. */
+    struct lw_arena work;   /* For the open batch, or one write of a restore. */
     struct lw_batch batch;
-    int64_t batch_began_us;
+    bool batch_is_open; /* Between steps: it was decided while the sealed one committed. */
+    size_t batch_room;  /* How many more state records, or their worth in commands, it takes. */
+    int64_t batch_opened_us;
+    int64_t batch_began_us; /* When it last read the clocks. */
+
+    struct lw_sealed sealed;
+    /* These hold the sealed batch. They change places with `inputs` and `work`. */
+    struct lw_arena sealed_inputs;
+    struct lw_arena sealed_work;
     unsigned batch_halvings; /* How often the batch's byte limit is halved, while Kafka is slow. */
     bool commit_timed_out;   /* A commit timed out, and none has succeeded since. */
 
@@ -117,6 +147,16 @@ static inline int64_t lw_runtime_now_us(const struct lw_runtime *runtime)
 static inline int64_t lw_runtime_wall_ms(const struct lw_runtime *runtime)
 {
     return runtime->options.time->wall_ms(runtime->options.time);
+}
+
+/* Adds a record for one of this worker's own partitions to the open batch. */
+static inline void lw_runtime_emit(struct lw_runtime *runtime, enum lw_topic_kind topic,
+                                   int32_t partition, const char *key, struct lw_bytes value)
+{
+    struct lw_outputs *outputs = &runtime->batch.outputs;
+    LW_APPEND(&runtime->work, outputs->items, outputs->count,
+              {topic, runtime->options.engine.worker->contract->name, partition, lw_text_bytes(key),
+               value});
 }
 
 #define LW_EACH_PARTITION(runtime, partition)                    \
@@ -185,10 +225,30 @@ void lw_identity_accept(struct lw_runtime *runtime, struct lw_partition *partiti
 bool lw_gap_cross(struct lw_runtime *runtime, struct lw_partition *partition);
 
 /* batch.c */
-bool lw_batch_serve(struct lw_runtime *runtime);
+/* Opens a batch unless one is open, and makes the checks that come before deciding. */
+bool lw_batch_prepare(struct lw_runtime *runtime);
+/* Decides all that has been read, and adds the ticks and progress records that are due. */
+bool lw_batch_complete(struct lw_runtime *runtime);
+/*
+ * Decides what has been read while the sealed batch commits. Sets *wants_more unless the batch is
+ * full, or has met something that must wait for the commit.
+ */
+bool lw_batch_decide_ahead(struct lw_runtime *runtime, bool *wants_more);
 /* How long a partition can wait before it needs a transaction of its own. */
 int64_t lw_batch_patience_us(const struct lw_runtime *runtime,
                              const struct lw_partition *partition);
+
+/* commit.c */
+/* A batch that has grown past this takes no more commands. */
+size_t lw_commit_max_bytes(const struct lw_runtime *runtime);
+/* Seals the open batch and starts its commit. Meanwhile it copies the batch before it to Redis. */
+bool lw_commit_begin(struct lw_runtime *runtime);
+/* Waits for the commit, if one is under way. It may be called after a failure. */
+bool lw_commit_end(struct lw_runtime *runtime);
+/* Copies the sealed batch to Redis, if it has committed. It is tried only once. */
+bool lw_commit_copy(struct lw_runtime *runtime);
+/* All three. */
+bool lw_commit_now(struct lw_runtime *runtime);
 
 /* stats.c */
 void lw_stats_count(struct lw_runtime *runtime, const struct lw_batch *batch);

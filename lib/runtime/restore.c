@@ -35,11 +35,13 @@ void lw_partition_enter(struct lw_runtime *runtime, struct lw_partition *partiti
     if (phase >= LW_RESTORING)
         broker->follow(broker, phase == LW_SERVING ? LW_TOPIC_COMMANDS : LW_TOPIC_STATE,
                        partition->number, offset);
+    /* One that goes on serving from another offset keeps what it has decided in the open batch. */
+    partition->in_batch &= phase == LW_SERVING;
     partition->phase = phase;
     partition->read_offset = offset;
     partition->records = NULL;
     partition->record_count = 0;
-    partition->out_of_range = partition->in_batch = partition->tick_sent = false;
+    partition->out_of_range = partition->tick_sent = false;
     partition->held_up = NULL;
     partition->next_tick_us = partition->reread_at_us = partition->commands_trusted_until_us = 0;
     partition->proven_end = -1;

@@ -10,6 +10,9 @@ enum {
     INPUTS_MAX_BYTES = 4 * 1024 * 1024,
     /* A state record costs a fraction of a command. */
     STATE_RECORDS_PER_COMMAND = 8,
+    /* While a commit is under way, commands are decided in slices, so that its end is seen soon. */
+    SLICE_COMMANDS = 512,
+    COMMIT_WAIT_MS = 100,
     CHECK_EVERY_US = 2 * 1000 * 1000,
     BACK_OFF_MIN_US = 20 * 1000,
     BACK_OFF_MAX_US = 1000 * 1000,
@@ -45,6 +48,8 @@ void lw_runtime_free(struct lw_runtime *runtime)
     lw_cache_free(runtime->cache);
     lw_arena_deinit(&runtime->inputs);
     lw_arena_deinit(&runtime->work);
+    lw_arena_deinit(&runtime->sealed_inputs);
+    lw_arena_deinit(&runtime->sealed_work);
     lw_arena_deinit(&runtime->lasting);
     free(runtime);
 }
@@ -57,9 +62,21 @@ void lw_runtime_set_config(struct lw_runtime *runtime, const void *config, const
     runtime->options.engine.config_version = version;
 }
 
+/* If Redis does not take the last batch, the next restore reads it from the state topic. */
+void lw_runtime_settle(struct lw_runtime *runtime)
+{
+    enum lw_io io = runtime->io;
+    struct lw_error error = runtime->error;
+    (void)lw_commit_copy(runtime);
+    runtime->io = io;
+    runtime->error = error;
+}
+
 static void start_over(struct lw_runtime *runtime)
 {
     const struct lw_assignment *assignment = &runtime->assignment;
+    lw_runtime_settle(runtime);
+    runtime->batch_is_open = false;
     lw_cache_clear(runtime->cache);
     LW_EACH_PARTITION (runtime, partition) {
         bool owned = assignment->joined && assignment->owned[partition->number];
@@ -131,19 +148,72 @@ static void take(struct lw_runtime *runtime, const struct lw_event *event)
 }
 
 /* Takes what has arrived, and waits only for the first: so a batch's size follows the load. */
-static void gather(struct lw_runtime *runtime, int64_t wait_ms)
+static void gather(struct lw_runtime *runtime, int64_t wait_ms, size_t most_commands)
 {
     struct lw_broker *broker = runtime->options.broker;
-    size_t room = runtime->options.batch_size * STATE_RECORDS_PER_COMMAND;
-    while (room > 0 && runtime->inputs.used_bytes < INPUTS_MAX_BYTES) {
+    if (!runtime->batch_is_open)
+        runtime->batch_room = runtime->options.batch_size * STATE_RECORDS_PER_COMMAND;
+    size_t stop_at = runtime->batch_room -
+                     LW_MIN(runtime->batch_room, most_commands * STATE_RECORDS_PER_COMMAND);
+    while (runtime->batch_room > stop_at && runtime->inputs.used_bytes < INPUTS_MAX_BYTES) {
         struct lw_event event = broker->poll(broker, &runtime->inputs, wait_ms);
         if (event.kind == LW_EVENT_NONE)
             return;
         take(runtime, &event);
         wait_ms = 0;
-        room -=
-            LW_MIN(room, (size_t)(event.topic == LW_TOPIC_STATE ? 1 : STATE_RECORDS_PER_COMMAND));
+        size_t worth = event.topic == LW_TOPIC_STATE ? 1 : STATE_RECORDS_PER_COMMAND;
+        runtime->batch_room -= LW_MIN(runtime->batch_room, worth);
     }
+}
+
+/* Anything else needs the work arena, or must see Kafka and Redis agree with what was decided. */
+static bool only_commands_wait(const struct lw_runtime *runtime)
+{
+    LW_EACH_PARTITION (runtime, partition)
+        if (partition->phase != LW_NOT_OWNED &&
+            (partition->phase != LW_SERVING || !partition->has_progress ||
+             partition->mark.heads_pending || partition->out_of_range ||
+             partition->held_up != NULL))
+            return false;
+    return lw_runtime_now_us(runtime) < runtime->next_check_us;
+}
+
+/* Fills the next batch until the commit ends, so that the next commit can follow it at once. */
+static bool work_ahead(struct lw_runtime *runtime)
+{
+    struct lw_broker *broker = runtime->options.broker;
+    if (runtime->sealed.stage != LW_COMMITTING || !only_commands_wait(runtime))
+        return true;
+    lw_arena_swap(&runtime->inputs, &runtime->sealed_inputs);
+    lw_arena_reset(&runtime->inputs);
+    for (bool wants_more = true; wants_more && !broker->commit_is_done(broker);) {
+        gather(runtime, COMMIT_WAIT_MS, SLICE_COMMANDS);
+        if (!lw_batch_decide_ahead(runtime, &wants_more))
+            return false;
+        wants_more &= runtime->batch_room > 0 && runtime->inputs.used_bytes < INPUTS_MAX_BYTES &&
+                      only_commands_wait(runtime);
+    }
+    return true;
+}
+
+/* A tick may show that the command log lost its tail. Then the next batch came from nowhere. */
+static bool batch_ahead_holds(struct lw_runtime *runtime)
+{
+    LW_EACH_PARTITION (runtime, partition) {
+        if (runtime->batch_is_open && partition->proven_end >= 0) {
+            lw_error_set(&runtime->error, "Partition %d of the command topic has become shorter",
+                         partition->number);
+            return lw_runtime_ok(runtime, LW_IO_FAILED);
+        }
+    }
+    return true;
+}
+
+static bool commit(struct lw_runtime *runtime)
+{
+    bool went_ahead = lw_commit_begin(runtime) && work_ahead(runtime);
+    return lw_commit_end(runtime) && went_ahead && batch_ahead_holds(runtime) &&
+           (runtime->batch_is_open || lw_commit_copy(runtime));
 }
 
 /* Kafka's own retention would also delete commands that are not yet decided, so that is off. */
@@ -152,7 +222,8 @@ static void trim_commands(struct lw_runtime *runtime)
     int64_t *decided = LW_ALLOC(&runtime->work, int64_t, (size_t)runtime->options.partition_count);
     bool any = false;
     LW_EACH_PARTITION (runtime, partition) {
-        /* The batch was committed, and an offset from another log must not be applied to this. */
+        /* All that was decided is committed, but an offset from another log must not be applied to
+         * this. */
         bool sure = partition->phase == LW_SERVING && partition->has_progress &&
                     lw_runtime_now_us(runtime) < partition->commands_trusted_until_us;
         decided[partition->number] = sure ? partition->shard.progress.input_offset : -1;
@@ -173,6 +244,9 @@ static bool tend(struct lw_runtime *runtime)
     if (now_us < runtime->next_check_us)
         return true;
     runtime->next_check_us = now_us + CHECK_EVERY_US;
+    /* A trim needs a round of identity checks while no batch is open, as in the next step. */
+    if (now_us >= runtime->next_trim_us)
+        runtime->next_round_us = 0;
     LW_EACH_PARTITION (runtime, partition)
         if (partition->phase == LW_SERVING && !lw_copy_tend(runtime, partition))
             return false;
@@ -188,12 +262,18 @@ static bool work(struct lw_runtime *runtime, int64_t wait_ms)
     LW_EACH_PARTITION (runtime, partition)
         if (partition->reread_at_us != 0 && lw_runtime_now_us(runtime) >= partition->reread_at_us)
             lw_partition_reread(runtime, partition);
-    gather(runtime, patience_ms(runtime, wait_ms));
-    bool was_round = lw_runtime_now_us(runtime) >= runtime->next_round_us;
-    if (!lw_batch_serve(runtime))
+    bool may_trim = !runtime->batch_is_open;
+    if (!runtime->batch_is_open)
+        gather(runtime, patience_ms(runtime, wait_ms), runtime->options.batch_size);
+    may_trim &= lw_runtime_now_us(runtime) >= LW_MAX(runtime->next_round_us, runtime->next_trim_us);
+    if (!lw_batch_prepare(runtime))
         return false;
-    if (was_round && lw_runtime_now_us(runtime) >= runtime->next_trim_us)
+    if (may_trim)
         trim_commands(runtime);
+    if (!lw_batch_complete(runtime) || !commit(runtime))
+        return false;
+    if (runtime->batch_is_open)
+        return true;
     LW_EACH_PARTITION (runtime, partition) {
         lw_arena_reset(&runtime->work);
         if (partition->phase == LW_RESTORING && !lw_restore_apply(runtime, partition))
@@ -237,13 +317,16 @@ bool lw_runtime_step(struct lw_runtime *runtime, int64_t wait_ms, struct lw_erro
         back_off(runtime);
 
     bool all_served = runtime->assignment.joined;
+    LW_EACH_PARTITION (runtime, partition)
+        all_served &= partition->phase == LW_SERVING || partition->phase == LW_NOT_OWNED;
+    if (worked && all_served)
+        note_recovery(runtime);
+    if (runtime->batch_is_open)
+        return true;
     LW_EACH_PARTITION (runtime, partition) {
         partition->records = NULL;
         partition->record_count = 0;
-        all_served &= partition->phase == LW_SERVING || partition->phase == LW_NOT_OWNED;
     }
-    if (worked && all_served)
-        note_recovery(runtime);
     lw_arena_reset(&runtime->inputs);
     lw_arena_reset(&runtime->work);
     return true;

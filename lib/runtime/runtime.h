@@ -34,7 +34,10 @@ struct lw_runtime_options {
 
 struct lw_runtime *lw_runtime_new(const struct lw_runtime_options *options);
 
-/* No work is in flight between steps. To stop, call this, then close the broker and the store. */
+/* Before a planned stop: gives Redis what it still lacks, so that the next owner starts sooner. */
+void lw_runtime_settle(struct lw_runtime *runtime);
+
+/* No commit is under way between steps. To stop, call this, then close the broker and the store. */
 void lw_runtime_free(struct lw_runtime *runtime);
 
 /*

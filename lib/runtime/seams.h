@@ -138,10 +138,17 @@ struct lw_broker {
     /* The end of a command partition, as last heard. Negative if it is unknown. */
     int64_t (*last_offset)(struct lw_broker *broker, int32_t partition);
 
-    /* One transaction, which the group fences by the assignment that was last returned.
-     * It fails unless lw_position_follows holds for each position. */
-    enum lw_io (*commit)(struct lw_broker *broker, struct lw_outputs outputs,
-                         struct lw_position *positions, size_t count, struct lw_error *error);
+    /*
+     * Starts one transaction, which goes on beside the caller and borrows these until it has been
+     * ended. The group fences it by the assignment that was last returned, and it fails unless
+     * lw_position_follows holds for each position. Meanwhile the caller may read and probe, but may
+     * not serve the group or start the producer.
+     */
+    void (*begin_commit)(struct lw_broker *broker, struct lw_outputs outputs,
+                         struct lw_position *positions, size_t count);
+    /* Whether `end_commit` would not wait. A `poll` stops waiting when this becomes true. */
+    bool (*commit_is_done)(struct lw_broker *broker);
+    enum lw_io (*end_commit)(struct lw_broker *broker, struct lw_error *error);
 };
 
 /* ---- Redis ---- */

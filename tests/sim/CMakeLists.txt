@@ -42,6 +42,10 @@ broken_simulator(the_wait_for_the_last_owner lib/runtime/restore.c
                  "!lw_runtime_ok(runtime, broker->committed(broker, wanted, committed, error))" "0")
 broken_simulator(the_proof_of_the_end tests/sim/kafka.c "!lw_position_follows(&positions[p], error)" "0")
 broken_simulator(the_watermark lib/runtime/copy.c "if (lw_mark_equal(" "if (1 || lw_mark_equal(")
+broken_simulator(the_sealed_rows lib/runtime/copy.c "own->sealed_write != NULL &&" "own == NULL &&")
+broken_simulator(the_sealed_index lib/runtime/copy.c "if (sealed != NULL)" "if (0)")
+broken_simulator(the_order_of_copies lib/runtime/commit.c "    if (!copied) {"
+                 "    if (!copied)\n        return lw_commit_end(runtime) && copied;\n    if (!copied) {")
 broken_simulator(handover_numbers workers/mailbox/handover.c "delivery->handover == handover &&"
                  "handover != 0 &&")
 broken_simulator(order_ids lib/decision/decision.c "LW_BORROW(order.id)" "LW_BORROW(no_order.id)")

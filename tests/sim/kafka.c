@@ -368,7 +368,42 @@ static enum lw_io commit(struct lw_broker *broker, struct lw_outputs outputs,
     return lab_point(node, "after its commit", error) ? LW_IO_OK : LW_IO_FAILED;
 }
 
+static void run_commit(struct lw_broker *broker)
+{
+    struct lab_commit *own = &node_of(broker)->commit;
+    if (!own->is_done)
+        own->io = commit(broker, own->outputs, own->positions, own->count, &own->error);
+    own->is_done = true;
+}
+
+static void begin_commit(struct lw_broker *broker, struct lw_outputs outputs,
+                         struct lw_position *positions, size_t count)
+{
+    struct lab_node *node = node_of(broker);
+    node->commit = (struct lab_commit){.outputs = outputs, .positions = positions, .count = count};
+    if (lab_random(node->lab, 2) == 0)
+        run_commit(broker);
+}
+
+/* The instance may hear of it late, and commands may have come meanwhile. */
+static bool commit_is_done(struct lw_broker *broker)
+{
+    struct lab_node *node = node_of(broker);
+    if (lab_random(node->lab, 3) == 0)
+        run_commit(broker);
+    return node->commit.is_done && lab_random(node->lab, 2) == 0;
+}
+
+static enum lw_io end_commit(struct lw_broker *broker, struct lw_error *error)
+{
+    struct lab_commit *own = &node_of(broker)->commit;
+    run_commit(broker);
+    if (own->io != LW_IO_OK)
+        *error = own->error;
+    return own->io;
+}
+
 const struct lw_broker lab_broker = {
-    lab_group_serve, check_partitions, start_producer, committed, bounds,
-    probe,           find_used,        last_progress,  trim,      follow,
-    unfollow,        poll_logs,        last_offset,    commit};
+    lab_group_serve, check_partitions, start_producer, committed, bounds,   probe,
+    find_used,       last_progress,    trim,           follow,    unfollow, poll_logs,
+    last_offset,     begin_commit,     commit_is_done, end_commit};

@@ -56,6 +56,16 @@ struct lab_cursor {
     int64_t offset;
 };
 
+/* A commit that runs beside its instance. It takes place at some moment before it is ended. */
+struct lab_commit {
+    struct lw_outputs outputs;
+    struct lw_position *positions;
+    size_t count;
+    bool is_done;
+    enum lw_io io;
+    struct lw_error error;
+};
+
 /* An instance of a worker. */
 struct lab_node {
     struct lw_broker broker;
@@ -81,6 +91,7 @@ struct lab_node {
     struct lw_assignment assignment;
     struct lab_cursor cursors[2][LAB_PARTITIONS];
     struct lab_transaction *transaction; /* The last under its transactional id. */
+    struct lab_commit commit;
 };
 
 struct lab_copy {

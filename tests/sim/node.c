@@ -77,6 +77,9 @@ void lab_node_stop(struct lab_node *node)
 {
     LW_ASSERT(!node->in_step);
     lab_node_trace(node, "stops");
+    node->in_step = true;
+    lw_runtime_settle(node->runtime);
+    node->in_step = false;
     lab_group_leave(node);
     lab_node_crash(node, 0);
 }

@@ -1,0 +1,22 @@
+/* A range of an index as it will be once some changes are stored. */
+#pragma once
+
+#include "decision/index.h"
+
+/* The caller sets the range, and zeroes the rest. */
+struct lw_overlay {
+    struct lw_range range;
+    struct lw_members gained;
+    struct lw_members lost;
+};
+
+/* Keeps the members that are in the range. No member may be given twice. */
+void lw_overlay_add(struct lw_arena *arena, struct lw_overlay *overlay, struct lw_members gained,
+                    struct lw_members lost);
+
+/* The range to read from the stored index: long enough even if every lost member is in it. */
+struct lw_range lw_overlay_needs(const struct lw_overlay *overlay);
+
+/* Call it once, with the members that were read. */
+struct lw_members lw_overlay_apply(struct lw_arena *arena, struct lw_overlay *overlay,
+                                   struct lw_members stored);
