@@ -7,7 +7,7 @@ import re
 import sys
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
@@ -64,7 +64,8 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def run_part(part: Part, site: Site, size: Size) -> Samples:
-    os.sync()  # Otherwise the last part's writes would reach the disk during this one.
+    if size is not CHECK:
+        os.sync()  # Otherwise the last part's writes would reach the disk during this one.
     try:
         with ExitStack() as stack:
             session = Session(site, size, stack)
@@ -84,36 +85,40 @@ def machine() -> Json:
     }
 
 
-def measure(arguments: argparse.Namespace) -> Json:
+def measure(parts: Sequence[Part], site: Site, size: Size, saved: Path) -> Json:
     """It saves the summary after each part, so that an interrupted run keeps its figures."""
-    site = Site(arguments.folder, arguments.brokers, arguments.broker_pid, arguments.build)
-    conditions = {"size": asdict(arguments.size) | {"partitions": PARTITIONS}, "machine": machine()}
+    conditions = {"size": asdict(size) | {"partitions": PARTITIONS}, "machine": machine()}
     began = time.monotonic()
     finished: dict[str, Samples] = {}
     failed: dict[str, str] = {}
-    for part in arguments.only:
+    for part in parts:
         print(f"== {part.__name__}, at {time.monotonic() - began:.0f} s", file=sys.stderr)
         try:
-            finished[part.__name__] = run_part(part, site, arguments.size)
+            finished[part.__name__] = run_part(part, site, size)
         except Exception as failure:
             traceback.print_exc()
             failed[part.__name__] = str(failure)
         seconds = round(time.monotonic() - began)
         summary = report.summarise(finished, failed) | conditions | {"seconds": seconds}
-        (ROOT / "build/bench.json").write_text(json.dumps(summary) + "\n")
-        (ROOT / "build/bench.md").write_text(report.as_markdown(summary) + "\n")
+        (saved / "bench.json").write_text(json.dumps(summary) + "\n")
+        (saved / "bench.md").write_text(report.as_markdown(summary) + "\n")
     return summary
+
+
+def exit_status(summary: Json, size: Size) -> int:
+    if summary["failed"]:
+        return EXIT_FAILED
+    return EXIT_MISSED if summary["missed"] and size is not CHECK else 0
 
 
 def main() -> int:
     arguments = parse_arguments()
     if arguments.brokers is None:
         return 0
-    summary = measure(arguments)
+    site = Site(arguments.folder, arguments.brokers, arguments.broker_pid, arguments.build)
+    summary = measure(arguments.only, site, arguments.size, ROOT / "build")
     print((arguments.form or report.as_text)(summary))
-    if summary["failed"]:
-        return EXIT_FAILED
-    return EXIT_MISSED if summary["missed"] and arguments.size is not CHECK else 0
+    return exit_status(summary, arguments.size)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """What is measured through the Java client: reads, a miner's disk use, and what openings leave."""
 
 import time
+from pathlib import Path
 
 from network import Network
 from process import Process
@@ -34,12 +35,20 @@ def queries(session: Session) -> None:
                 session.note(OURS, name, value)
 
 
+def note_disk(
+    session: Session, unit: str, count: int, before: dict[Path, int], after: dict[Path, int]
+) -> None:
+    """The audit log's part is also given alone, since it is kept the longest."""
+    audit = {file: size for file, size in after.items() if ".audit-" in file.parent.name}
+    session.note(OURS, f"disk_bytes_per_{unit}", bytes_added(before, after) / count)
+    session.note(OURS, f"audit_disk_bytes_per_{unit}", bytes_added(before, audit) / count)
+
+
 def miners(session: Session) -> None:
     network, server = game_server(session, "fragments")
     before = network.topic_files()
     run = ask(server, "mine", seconds=session.size.turns * session.size.turn_seconds)
-    added = bytes_added(before, network.topic_files())
-    session.note(OURS, "disk_bytes_per_block", added / run["blocks"])
+    note_disk(session, "block", run["blocks"], before, network.topic_files())
 
 
 def settled_redis_bytes(network: Network, quiet_seconds: int) -> int:
@@ -61,5 +70,4 @@ def receipts(session: Session) -> None:
     openings = ask(server, "open", each=session.size.openings_each)["openings"]
     left = settled_redis_bytes(network, session.size.quiet_seconds) - bytes_before
     session.note(OURS, "redis_bytes_per_opening", left / openings)
-    added = bytes_added(files_before, network.topic_files())
-    session.note(OURS, "disk_bytes_per_opening", added / openings)
+    note_disk(session, "opening", openings, files_before, network.topic_files())

@@ -15,6 +15,7 @@ CHOICES: dict[str, list[object]] = {
     "compression": ["lz4"],
     "store": ["rocksdb"],
     "batch_bytes": [1_000_000],  # As librdkafka has.
+    "commit_ms": [500],
     "threads": [2],
 }
 
@@ -42,7 +43,7 @@ class Race:
 
     def trial(self, side: Side) -> Json:
         """The first backlog meets mostly new players, so it does not count."""
-        side.drain(self.events)
+        side.drain(side.players)
         run = self.warm(side)
         who = f"{side.who} (trial)"
         note_cost(self.session, who, f"trial_{side.name}", run)

@@ -22,7 +22,7 @@ class Size:
     restarts: int = 3  # Of what is timed from a start: a rebuild or a takeover.
     players: int = 100_000
     many_players: int = 1_000_000
-    events: int = 400_000  # In a backlog that warms a side up or tries a variant.
+    events: int = 300_000  # In a backlog that warms a side up or tries a variant.
     most_warm_runs: int = 10
     searches: bool = True  # For the peer's best variant.
     openings_each: int = 100
@@ -31,7 +31,18 @@ class Size:
 
 FULL = Size()
 QUICK = Size(turns=3, turn_seconds=2, restarts=1, events=200_000, most_warm_runs=6)
-CHECK = Size(1, 1, 1, 10_000, 20_000, 20_000, 0, False, 2, 0)
+CHECK = Size(
+    turns=1,
+    turn_seconds=1,
+    restarts=1,
+    players=10_000,
+    many_players=20_000,
+    events=20_000,
+    most_warm_runs=0,
+    searches=False,
+    openings_each=2,
+    quiet_seconds=0,
+)
 
 
 class Session:

@@ -9,7 +9,7 @@ from process import Process
 from programs import await_end
 from samples import OURS
 from session import Session
-from usage import cpu_seconds
+from usage import compiling_seconds, cpu_seconds
 
 # Turns are sized from the last one's speed, which varies.
 SPARE = 1.05
@@ -27,11 +27,16 @@ class Side:
     turns: list[Json] = field(default_factory=list)
 
     def drain(self, events: int) -> Json:
+        """A JVM is not charged for compiling, which a program that runs for weeks seldom does."""
+        before = self._running_seconds()
         run = self.network.load(
             "backlog", self.workload, [self.program], players=self.players, events=events
         )
         self.per_second = events / run["seconds"]
-        return run
+        return run | {"cpu_seconds": min(run["cpu_seconds"], self._running_seconds() - before)}
+
+    def _running_seconds(self) -> float:
+        return cpu_seconds(self.program) - compiling_seconds(self.program.pid)
 
     def cpu_so_far(self) -> dict[str, float]:
         return {
