@@ -187,20 +187,3 @@ const char *cli_time(struct lw_arena *arena, int64_t ms)
 {
     return times_format(arena, "%Y-%m-%d %H:%M:%S", ms);
 }
-
-const void *cli_load(struct cli_call *call, const void *(*load)(struct lw_loader *loader))
-{
-    const char *root = call->settings->config;
-    struct lw_folder folder = {.root = root};
-    struct lw_loader loader;
-    lw_loader_init(&loader, call->arena, root[0] != '\0' ? &folder : NULL);
-    const void *config = load(&loader);
-
-    struct lw_findings errors = loader.report->errors;
-    if (errors.count > 0)
-        cli_note(call,
-                 "Errors in the config leave something out. 'lootworks check %s' lists all %zu. "
-                 "The first:\n  %s",
-                 root, errors.count, lw_finding_format(call->arena, &errors.items[0]));
-    return config;
-}

@@ -21,7 +21,9 @@ struct cli_call {
     bool wants_json;
     json_t *json; /* The object that --json prints when the verb returns, even after a failure. */
     int status;
-    bool ended; /* The verb ended early with its output complete, so false is not a failure. */
+    bool ended;      /* The verb ended early with its output complete, so false is not a failure. */
+    bool has_config; /* cli_find_config has run. */
+    const struct lw_folder *config; /* What it found. NULL for the defaults. */
 
     struct lw_map values; /* By the name of an argument or a flag: struct lw_names. */
     const struct cli_table *table;
@@ -69,7 +71,7 @@ json_t *cli_json_texts(struct lw_names texts);
 const char *cli_time(struct lw_arena *arena, int64_t ms);
 
 /*
- * Runs a worker's `load` on the folder of --config, or on the defaults, and notes any errors in it.
+ * Runs a worker's `load` on the config that cli/config.h finds, and notes any errors in it.
  * The config lives in the call's arena.
  */
 const void *cli_load(struct cli_call *call, const void *(*load)(struct lw_loader *loader));

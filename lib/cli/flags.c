@@ -51,6 +51,11 @@ static const char *const cluster_settings[] = {
     "--transaction-timeout-",
 };
 
+/* Those that a verb needs to read the pushed config. */
+static const char *const pushed_config_settings[] = {
+    "--config-source", "--prefix", "--brokers", "--connect-timeout-", "-X",
+};
+
 static const struct cli_flag *find_flag(struct cli_flags flags, const char *name)
 {
     for (size_t i = 0; i < flags.count; i++)
@@ -92,6 +97,9 @@ bool cli_verb_takes_setting(const struct cli_verb *verb, const char *flag)
         return false;
     if (lw_text_equal(flag, cli_config_flag.name))
         return verb->reach >= CLI_READS_CONFIG;
+    if (verb->reach == CLI_READS_CONFIG &&
+        starts_with_any(flag, pushed_config_settings, LW_COUNT(pushed_config_settings)))
+        return true;
     return starts_with_any(flag, verb->settings, CLI_SETTINGS_MAX) ||
            (verb->reach >= CLI_LIVE &&
             starts_with_any(flag, cluster_settings, LW_COUNT(cluster_settings)));

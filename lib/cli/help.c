@@ -71,7 +71,7 @@ static void write_verb(struct cli_call *call, const struct cli_verb *verb)
     write_flags(call, verb);
     for (size_t i = 0; i < CLI_EXAMPLES_MAX && verb->examples[i] != NULL; i++)
         fprintf(out, "%s  lootworks %s\n", i == 0 ? "\nExamples:\n" : "", verb->examples[i]);
-    if (verb->reach >= CLI_LIVE)
+    if (verb->reach >= CLI_READS_CONFIG)
         fputs("\nFor the flags that name the cluster, see 'lootworks help settings'.\n", out);
 }
 

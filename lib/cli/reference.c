@@ -23,7 +23,8 @@ static void write_verb(struct cli_call *call, const struct format *format,
                        const struct cli_verb *verb)
 {
     static const char *const reaches[] = {[CLI_OFFLINE] = "Offline",
-                                          [CLI_READS_CONFIG] = "Offline",
+                                          [CLI_READS_CONFIG] =
+                                              "Reads the pushed config, or a folder",
                                           [CLI_LIVE] = "Live",
                                           [CLI_ASKS] = "Asks a worker",
                                           [CLI_CHANGES] = "Asks a worker",

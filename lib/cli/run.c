@@ -9,6 +9,7 @@
 
 #include "cli/ask.h"
 #include "cli/complete.h"
+#include "cli/config.h"
 #include "cli/help.h"
 #include "cli/parse.h"
 #include "cli/realms.h"
@@ -81,7 +82,9 @@ static bool run_in_session(struct cli_call *call)
                          .progress = note_progress,
                          .context = call};
     call->op = &op;
-    bool succeeded = apply_shared_flags(call, &op) && (realms_run_verb(call) || call->ended);
+    bool succeeded = apply_shared_flags(call, &op) &&
+                     (call->verb->reach != CLI_READS_CONFIG || cli_find_config(call)) &&
+                     (realms_run_verb(call) || call->ended);
     report_failure(call);
     if (call->verb->reach >= CLI_CHANGES && !call->verb->streams)
         cli_report_change(call);
@@ -94,7 +97,7 @@ static bool run_verb(struct cli_call *call, struct lw_settings_input *input,
                      struct lw_settings *settings)
 {
     struct lw_error error;
-    input->find_local_stack = call->verb->reach >= CLI_LIVE;
+    input->find_local_stack = call->verb->reach >= CLI_READS_CONFIG;
     /* Such a verb reads no setting, so a broken lootworks.yml must not stop it. */
     if (call->verb->reach == CLI_OFFLINE) {
         lw_settings_init(settings);

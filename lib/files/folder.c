@@ -28,6 +28,12 @@ static bool is_yaml(const char *name)
     return dot != NULL && (strcasecmp(dot, ".yml") == 0 || strcasecmp(dot, ".yaml") == 0);
 }
 
+const char *lw_path_subsystem(struct lw_arena *arena, const char *path)
+{
+    const char *name = lw_arena_copy(arena, path, strcspn(path, "/"));
+    return lw_text_caseless(arena, is_yaml(name) ? lw_path_stem(arena, name) : name);
+}
+
 static const char *join(struct lw_arena *arena, const char *parent, const char *name)
 {
     return lw_text_format(arena, "%s%s%s", parent, *parent != '\0' ? "/" : "", name);
@@ -44,13 +50,30 @@ static void sort(struct lw_paths *paths)
         qsort((void *)paths->items, paths->count, sizeof(*paths->items), compare_paths);
 }
 
+/* The index from which to look for paths that start with the prefix. */
+static size_t search_start(const struct lw_folder *folder, const char *prefix)
+{
+    size_t low = 0;
+    for (size_t high = folder->is_sorted ? folder->file_count : 0; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(folder->files[middle].path, prefix) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static int children_in_memory(struct lw_arena *arena, const struct lw_folder *folder,
                               const char *path, struct lw_paths *names)
 {
     const char *prefix = join(arena, path, "");
     struct lw_map seen = {0};
-    for (size_t i = 0; i < folder->file_count; i++) {
-        if (!lw_text_starts_with(folder->files[i].path, prefix))
+    for (size_t i = search_start(folder, prefix); i < folder->file_count; i++) {
+        bool is_under = lw_text_starts_with(folder->files[i].path, prefix);
+        if (!is_under && folder->is_sorted)
+            break;
+        if (!is_under)
             continue;
         const char *rest = folder->files[i].path + strlen(prefix);
         lw_map_put(arena, &seen, lw_arena_copy(arena, rest, strcspn(rest, "/")), folder);
@@ -112,7 +135,7 @@ const char *lw_folder_find(struct lw_arena *arena, const struct lw_folder *folde
             continue;
         struct lw_paths names;
         int error = children(&scratch, folder, found, &names);
-        /* What is behind a locked door counts as there, so that reading it reports the cause. */
+        /* A path in a folder that we may not list counts as present, so reading it reports why. */
         bool locked = error != 0 && error != ENOENT && error != ENOTDIR;
         const char *name = locked ? parts[i] : match(&scratch, names, parts[i]);
         found = name != NULL ? join(&scratch, found, name) : NULL;
@@ -199,7 +222,7 @@ struct lw_paths lw_folder_list(struct lw_report *report, const struct lw_folder 
 static const char *read_memory(const struct lw_folder *folder, const char *path,
                                struct lw_bytes *bytes)
 {
-    for (size_t i = 0; i < folder->file_count; i++) {
+    for (size_t i = search_start(folder, path); i < folder->file_count; i++) {
         const struct lw_memory_file *file = &folder->files[i];
         if (lw_text_equal(file->path, path)) {
             bytes->data = (const uint8_t *)file->text;

@@ -24,6 +24,7 @@ struct lw_folder {
     const char *root;
     const struct lw_memory_file *files;
     size_t file_count;
+    bool is_sorted; /* The files are in strcmp's order of their paths, which speeds up a search. */
 };
 
 /* LW_FOLDER({"crates/vote.yml", "rewards: ...", 0}, ...) points to a folder in memory. */
@@ -58,3 +59,6 @@ bool lw_folder_read(struct lw_arena *arena, struct lw_report *report,
 /* "a/b/King.yml" has the name "King.yml", which points into the path, and the stem "King". */
 const char *lw_path_name(const char *path);
 const char *lw_path_stem(struct lw_arena *arena, const char *path);
+
+/* The first part of a path, in lower case. For a YAML file it has no extension: "skills". */
+const char *lw_path_subsystem(struct lw_arena *arena, const char *path);

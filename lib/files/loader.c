@@ -6,13 +6,10 @@
 
 #include <sodium.h>
 
-enum {
-    VERSION_BYTES = 6
-};
-
 struct source {
     const struct lw_folder *folder;
     const char *path;
+    bool may_hold_secrets;
 };
 
 /* A folder that holds one of these is the subsystem itself, not the folder above it. */
@@ -81,21 +78,31 @@ void lw_loader_init(struct lw_loader *loader, struct lw_arena *arena, const stru
         loader->user_subsystem = given_directly(arena, user);
 }
 
+void lw_loader_keep_files(struct lw_loader *loader)
+{
+    loader->kept = LW_ALLOC(loader->arena, struct lw_kept, 1);
+}
+
 bool lw_loader_supplies(const struct lw_loader *loader, const char *subsystem)
 {
-    if (loader->user_subsystem != NULL)
-        return lw_text_equal_any_case(subsystem, loader->user_subsystem);
-    return loader->user != NULL && lw_folder_find(loader->arena, loader->user, subsystem) != NULL;
+    bool supplies = loader->user_subsystem != NULL
+                        ? lw_text_equal_any_case(subsystem, loader->user_subsystem)
+                        : loader->user != NULL &&
+                              lw_folder_find(loader->arena, loader->user, subsystem) != NULL;
+    if (supplies && loader->kept != NULL)
+        lw_map_put(loader->arena, &loader->kept->subsystems, subsystem, loader);
+    return supplies;
 }
 
 static struct source locate(const struct lw_loader *loader, const char *path)
 {
     size_t size = strcspn(path, "/");
     if (!lw_loader_supplies(loader, lw_arena_copy(loader->arena, path, size)))
-        return (struct source){loader->defaults, path};
+        return (struct source){.folder = loader->defaults, .path = path};
+    bool is_main_file = lw_text_equal(path + size, "/config.yml");
     if (loader->user_subsystem != NULL)
         path += size + (path[size] == '/');
-    return (struct source){loader->user, path};
+    return (struct source){loader->user, path, is_main_file};
 }
 
 bool lw_loader_has(const struct lw_loader *loader, const char *path)
@@ -122,6 +129,28 @@ static const char *shown_path(const struct lw_loader *loader, struct source sour
     return lw_text_format(loader->arena, "(default)/%s", source.path);
 }
 
+static void keep(struct lw_loader *loader, struct source source, struct lw_bytes bytes,
+                 const struct lw_yaml *root)
+{
+    struct lw_arena *arena = loader->arena;
+    const char *path = loader->user_subsystem != NULL
+                           ? lw_text_format(arena, "%s/%s", loader->user_subsystem, source.path)
+                           : source.path;
+    struct lw_map_entry *entry = lw_map_enter(arena, &loader->kept->files, path);
+    struct lw_kept_file *file = entry->value;
+    if (file == NULL) {
+        entry->value = file = LW_ALLOC(arena, struct lw_kept_file, 1);
+        file->bytes = lw_arena_copy_bytes(arena, bytes);
+        file->may_hold_secrets = source.may_hold_secrets;
+    }
+    /* A file that was saved between two reads has no one content to keep. */
+    if (file->bytes.size != bytes.size ||
+        (bytes.size > 0 && memcmp(file->bytes.data, bytes.data, bytes.size) != 0))
+        file->bytes = (struct lw_bytes){0};
+    if (root != NULL)
+        LW_APPEND(arena, file->roots, file->root_count, root);
+}
+
 static const struct lw_yaml *read_found(struct lw_loader *loader, struct source source)
 {
     struct lw_arena scratch = {0};
@@ -137,6 +166,8 @@ static const struct lw_yaml *read_found(struct lw_loader *loader, struct source 
     }
     if (source.folder == loader->defaults)
         loader->report->spent = spent;
+    else if (loader->kept != NULL)
+        keep(loader, source, bytes, root);
     /* A failed upload leaves such a file. One with only comments was emptied on purpose. */
     if (root != NULL && bytes.size == 0)
         lw_report_warn(loader->report, (struct lw_place){root->place.file, 0},
@@ -158,7 +189,7 @@ const struct lw_yaml *lw_loader_read(struct lw_loader *loader, const char *path)
 
 const struct lw_yaml *lw_loader_read_default(struct lw_loader *loader, const char *path)
 {
-    return find_and_read(loader, (struct source){loader->defaults, path});
+    return find_and_read(loader, (struct source){.folder = loader->defaults, .path = path});
 }
 
 struct lw_documents lw_loader_read_all(struct lw_loader *loader, const char *path)
@@ -181,5 +212,5 @@ struct lw_documents lw_loader_read_all(struct lw_loader *loader, const char *pat
 
 const char *lw_loader_version(const struct lw_loader *loader)
 {
-    return lw_text_hex(loader->arena, (struct lw_bytes){loader->hash, VERSION_BYTES});
+    return lw_text_hex(loader->arena, (struct lw_bytes){loader->hash, LW_CONFIG_VERSION_BYTES});
 }

@@ -12,7 +12,21 @@
 #include "files/yaml.h"
 
 enum {
-    LW_LOADER_HASH_BYTES = 16
+    LW_LOADER_HASH_BYTES = 16,
+    LW_CONFIG_VERSION_BYTES = 6,
+};
+
+struct lw_kept_file {
+    struct lw_bytes bytes; /* NULL data if it could not be read. */
+    bool may_hold_secrets; /* It is another plugin's config.yml, which has its database's login. */
+    const struct lw_yaml **roots; /* One for each time that it was parsed. */
+    size_t root_count;
+};
+
+/* What a loader has used of the user's folder, for files/snapshot.h. */
+struct lw_kept {
+    struct lw_map files;      /* struct lw_kept_file, by a path that starts with its subsystem. */
+    struct lw_map subsystems; /* The keys are those that were asked for, and are supplied. */
 };
 
 struct lw_loader {
@@ -22,11 +36,15 @@ struct lw_loader {
     const char *user_subsystem;   /* Set if that folder is itself a subsystem. */
     const struct lw_folder *defaults;
     struct lw_map shared; /* What one loader has made and others may use, by a name of its own. */
+    struct lw_kept *kept; /* NULL unless lw_loader_keep_files was called. */
     uint8_t hash[LW_LOADER_HASH_BYTES];
 };
 
 /* Borrows the folder until loading ends. There is nothing to free but the arena. */
 void lw_loader_init(struct lw_loader *loader, struct lw_arena *arena, const struct lw_folder *user);
+
+/* From now on, the loader keeps each file that it reads from the user's folder. */
+void lw_loader_keep_files(struct lw_loader *loader);
 
 /* Whether the user's folder has the subsystem. */
 bool lw_loader_supplies(const struct lw_loader *loader, const char *subsystem);

@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "base/letters.h"
 #include "base/text.h"
+#include "files/yaml.h"
 
 /* The size of the character at the text's start if YAML needs it escaped, else 0. */
 static size_t needs_escape(const char *text, unsigned *character)
@@ -121,6 +122,29 @@ void lw_write_bool(struct lw_yaml_writer *writer, const char *key, bool value)
 {
     start_entry(writer, key);
     fputs(value ? " true\n" : " false\n", writer->out);
+}
+
+/* Quotes would change what a number such as 010 means. */
+static bool is_plain_number(const struct lw_yaml *node)
+{
+    return !node->quoted && lw_text_is_made_of(node->text, "0123456789abcdefABCDEFx_.+-:") &&
+           !lw_text_ends_with(node->text, "-") && !lw_text_ends_with(node->text, ":");
+}
+
+void lw_write_node(struct lw_yaml_writer *writer, const char *key, const struct lw_yaml *node)
+{
+    if (node->kind == LW_YAML_MAP || node->kind == LW_YAML_LIST) {
+        bool is_map = node->kind == LW_YAML_MAP;
+        open_section(writer, key, is_map ? "{}" : "[]");
+        LW_YAML_EACH (item, node)
+            lw_write_node(writer, is_map ? item->key : NULL, item);
+        lw_write_end(writer);
+    } else if (node->kind == LW_YAML_NULL || is_plain_number(node)) {
+        start_entry(writer, key);
+        fprintf(writer->out, " %s\n", node->kind == LW_YAML_NULL ? "null" : node->text);
+    } else {
+        lw_write_text(writer, key, node->text);
+    }
 }
 
 void lw_write_comment(struct lw_yaml_writer *writer, const char *text)

@@ -31,5 +31,9 @@ void lw_write_int(struct lw_yaml_writer *writer, const char *key, int64_t value)
 void lw_write_number(struct lw_yaml_writer *writer, const char *key, double value);
 void lw_write_bool(struct lw_yaml_writer *writer, const char *key, bool value);
 
+/* A parsed node with all that is under it. */
+struct lw_yaml;
+void lw_write_node(struct lw_yaml_writer *writer, const char *key, const struct lw_yaml *node);
+
 /* One line. Control characters in the text become spaces. */
 void lw_write_comment(struct lw_yaml_writer *writer, const char *text);

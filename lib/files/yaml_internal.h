@@ -8,6 +8,7 @@ struct lw_yaml_state {
     struct lw_report *report;
     size_t error_count;
     bool read;
+    bool in_dotted_section; /* Its key is "a.b", and a getter asked for the section "a". */
     bool lenient;
     bool anchors;        /* An alias uses it, so its key has a purpose even if nothing reads it. */
     const char **missed; /* Keys that a getter asked this map for in vain. */

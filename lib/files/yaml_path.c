@@ -64,6 +64,7 @@ static const struct lw_yaml *section_of_dotted_keys(const struct lw_yaml *map, c
             section->place = entry->place;
         }
         struct lw_yaml *inner = LW_ALLOC(lw_yaml_arena(map), struct lw_yaml, 1);
+        entry->state->in_dotted_section = true;
         *inner = *entry;
         inner->key += size + 1;
         inner->parent = section;

@@ -12,16 +12,31 @@ enum {
     LOGGED_WARNINGS_MAX = 20,
 };
 
-static struct lw_game_config *read_folder(const struct lw_worker *worker, const char *folder)
+static struct lw_game_config *load(const struct lw_worker *worker, const struct lw_folder *user)
 {
     struct lw_game_config *loaded = lw_calloc(1, sizeof *loaded);
     struct lw_loader *loader = LW_ALLOC(&loaded->arena, struct lw_loader, 1);
-    const struct lw_folder user = {.root = folder};
-    lw_loader_init(loader, &loaded->arena, *folder != '\0' ? &user : NULL);
+    lw_loader_init(loader, &loaded->arena, user);
     loaded->realms = lw_realms_file_load(loader);
     loaded->config = worker->load(loader);
     loaded->version = lw_loader_version(loader);
     loaded->report = loader->report;
+    loaded->change_id = "";
+    return loaded;
+}
+
+struct lw_game_config *lw_game_config_read(const struct lw_worker *worker, const char *folder)
+{
+    const struct lw_folder user = {.root = folder};
+    return load(worker, *folder != '\0' ? &user : NULL);
+}
+
+struct lw_game_config *lw_game_config_of_snapshot(const struct lw_worker *worker,
+                                                  const struct lw_snapshot *snapshot)
+{
+    struct lw_game_config *loaded = load(worker, &snapshot->folder);
+    loaded->version = lw_text_copy(&loaded->arena, snapshot->version);
+    loaded->is_pushed = true;
     return loaded;
 }
 
@@ -37,18 +52,12 @@ static void log_findings(struct lw_arena *arena, enum lw_log_level level,
 void lw_game_config_log(struct lw_game_config *loaded, const char *folder)
 {
     const struct lw_report *report = loaded->report;
+    const char *place = *folder != '\0' ? folder : "the built-in defaults";
     log_findings(&loaded->arena, LW_LOG_ERROR, &report->errors, LOGGED_ERRORS_MAX);
     log_findings(&loaded->arena, LW_LOG_WARNING, &report->warnings, LOGGED_WARNINGS_MAX);
     lw_log(LW_LOG_INFO, "Loaded config %s from %s. Errors: %zu, warnings: %zu.", loaded->version,
-           *folder != '\0' ? folder : "the built-in defaults", report->errors.count,
+           loaded->is_pushed ? "the config topic" : place, report->errors.count,
            report->warnings.count);
-}
-
-struct lw_game_config *lw_game_config_load(const struct lw_worker *worker, const char *folder)
-{
-    struct lw_game_config *loaded = read_folder(worker, folder);
-    lw_game_config_log(loaded, folder);
-    return loaded;
 }
 
 struct lw_game_config *lw_game_config_reload(const struct lw_worker *worker, const char *folder,
@@ -60,7 +69,7 @@ struct lw_game_config *lw_game_config_reload(const struct lw_worker *worker, con
         lw_error_set(error, "%s: %s.", folder, strerror(errno));
         return NULL;
     }
-    struct lw_game_config *loaded = read_folder(worker, folder);
+    struct lw_game_config *loaded = lw_game_config_read(worker, folder);
     const struct lw_finding *finding = lw_report_new_error(current->report, loaded->report);
     if (finding != NULL) {
         lw_error_set(error, "%s", lw_finding_format(&loaded->arena, finding));

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "decision/realms_file.h"
 #include "decision/worker.h"
+#include "files/snapshot.h"
 
 struct lw_game_config {
     struct lw_arena arena;
@@ -11,12 +12,17 @@ struct lw_game_config {
     const struct lw_realms_file *realms; /* NULL if there is no realms.yml. */
     const char *version;
     const struct lw_report *report;
+    bool is_pushed;
+    const char *change_id; /* Of the config topic's change that it follows, or empty. */
 };
 
-/* Logs the findings. A broken file disables only itself. `folder` may be empty, for the defaults.
- */
+/* A broken file disables only itself. `folder` may be empty, for the defaults. */
 __attribute__((returns_nonnull)) struct lw_game_config *
-lw_game_config_load(const struct lw_worker *worker, const char *folder);
+lw_game_config_read(const struct lw_worker *worker, const char *folder);
+
+/* Loads a pushed version. The config borrows nothing from the snapshot. */
+__attribute__((returns_nonnull)) struct lw_game_config *
+lw_game_config_of_snapshot(const struct lw_worker *worker, const struct lw_snapshot *snapshot);
 
 /*
  * Loads the folder again. NULL if the folder is gone, or has an error that `current` does not have.

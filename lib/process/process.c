@@ -25,6 +25,8 @@ enum {
     STEP_WAIT_MS = 100,
     PUBLISH_EVERY_MS = 250,
     KAFKA_RETRY_MS = 500,
+    CONFIG_NAP_MS = 10,
+    CONFIG_CHECK_MS = 5000,
     PATIENCE_BASE_MS = 30000,
 };
 
@@ -41,6 +43,8 @@ struct process {
     struct lw_http *http;
     struct lw_reloader *reloader;
     const struct lw_game_config *config;
+    struct lw_follower *follower;
+    uint64_t checked_rebalances; /* How many there had been at the last check of the config. */
     struct lw_steward *steward;
 
     const char *cluster_id;
@@ -117,12 +121,9 @@ static bool prepare(struct process *p, const struct lw_settings_input *input)
            settings->instance, settings->prefix, *http != '\0' ? http : "off");
     p->reloader = lw_reloader_new(p->worker, settings->config);
     take_config(p);
-    /* A new cluster would start with everything shared, which no reload can undo. */
-    if (p->config->realms != NULL && p->config->realms->broken)
-        return lw_error_set(&p->error,
-                            LW_REALMS_FILE " has an error, which the log names. Correct it first.");
-    p->steward = lw_steward_start(
-        &(struct lw_steward_options){settings, p->name, http, dice_key(p), p->health, p->reloader});
+    p->follower = lw_follower_start(p->worker, settings, p->reloader);
+    p->steward = lw_steward_start(&(struct lw_steward_options){
+        settings, p->name, http, dice_key(p), p->health, p->reloader, p->follower});
     return true;
 }
 
@@ -168,6 +169,26 @@ static bool await_topics(struct process *p)
     return true;
 }
 
+/* Waits until it is known whether a pushed config is in force, and that one is loaded. */
+static bool await_config(struct process *p)
+{
+    struct lw_error trouble;
+    int64_t publish_at_ms = 0;
+    while (!lw_follower_status(p->follower, &trouble)) {
+        if (lw_clock_left_ms(publish_at_ms) == 0) {
+            const char *reason = *trouble.text != '\0' ? trouble.text : "Reading the config topic.";
+            publish(p, &(struct lw_stats){.not_ready = reason});
+            publish_at_ms = lw_clock_monotonic_ms() + PUBLISH_EVERY_MS;
+        }
+        lw_clock_sleep_ms(CONFIG_NAP_MS);
+    }
+    take_config(p);
+    /* A new cluster would start with everything shared, which no reload can undo. */
+    return p->config->realms == NULL || !p->config->realms->broken ||
+           lw_error_set(&p->error,
+                        LW_REALMS_FILE " has an error, which the log names. Correct it first.");
+}
+
 static bool open_runtime(struct process *p)
 {
     const struct lw_settings *settings = &p->settings;
@@ -199,10 +220,25 @@ static bool open_runtime(struct process *p)
     return true;
 }
 
+/*
+ * A push does not wait for an instance that is out of the consumer group. Such an instance needs a
+ * new assignment before it decides anything, so that is when it looks for a push that it missed.
+ */
+static void check_config_after_rebalance(struct process *p)
+{
+    if (!p->config->is_pushed)
+        return;
+    uint64_t rebalances = lw_runtime_stats(p->runtime)->rebalances;
+    if (rebalances != p->checked_rebalances)
+        lw_follower_check(p->follower, CONFIG_CHECK_MS);
+    p->checked_rebalances = rebalances;
+}
+
 static bool serve(struct process *p)
 {
     int64_t publish_at_ms = 0;
     while (!lw_signals_stop_asked()) {
+        check_config_after_rebalance(p);
         take_config(p);
         if (!lw_runtime_step(p->runtime, STEP_WAIT_MS, &p->error))
             return false;
@@ -225,6 +261,7 @@ static void finish(struct process *p)
         lw_store_close(p->store);
     }
     lw_steward_stop(p->steward);
+    lw_follower_stop(p->follower);
     lw_reloader_free(p->reloader);
     lw_http_stop(p->http);
     lw_health_free(p->health);
@@ -253,7 +290,8 @@ int lw_process_main(const struct lw_worker *worker, int argc, char **argv)
     struct lw_settings_input input = {.environment = environ};
     int status;
     if (lw_flags_parse(&p.arena, p.name, help_of(&p), argc, argv, &input, &status) &&
-        !(prepare(&p, &input) && await_topics(&p) && open_runtime(&p) && serve(&p))) {
+        !(prepare(&p, &input) && await_topics(&p) && await_config(&p) && open_runtime(&p) &&
+          serve(&p))) {
         lw_log(LW_LOG_ERROR, "%s", p.error.text);
         status = LW_EXIT_BAD_SETTINGS;
         if (p.runtime != NULL)

@@ -11,8 +11,11 @@ struct lw_reloader {
     const struct lw_worker *worker;
     const char *folder;
 
-    /* The reading thread's own. Only it replaces `newest`, so it may read that unlocked. */
-    struct lw_game_config *held;
+    struct lw_game_config *held; /* Only the thread that reloads uses it. */
+
+    /* Replacing `newest` takes both locks, so either is enough to read it. This one is held long.
+     */
+    pthread_mutex_t replacing;
 
     pthread_mutex_t lock; /* For the rest. */
     struct lw_game_config *newest;
@@ -26,7 +29,9 @@ struct lw_reloader *lw_reloader_new(const struct lw_worker *worker, const char *
     reloader->worker = worker;
     reloader->folder = folder;
     pthread_mutex_init(&reloader->lock, NULL);
-    reloader->newest = lw_game_config_load(worker, folder);
+    pthread_mutex_init(&reloader->replacing, NULL);
+    reloader->newest = lw_game_config_read(worker, folder);
+    lw_game_config_log(reloader->newest, folder);
     return reloader;
 }
 
@@ -39,6 +44,7 @@ void lw_reloader_free(struct lw_reloader *reloader)
     lw_game_config_free(reloader->newest);
     lw_game_config_free(reloader->held);
     pthread_mutex_destroy(&reloader->lock);
+    pthread_mutex_destroy(&reloader->replacing);
     free(reloader);
 }
 
@@ -51,19 +57,58 @@ const struct lw_game_config *lw_reloader_take(struct lw_reloader *reloader)
         reloader->taken = fresh;
         (void)snprintf(reloader->state.version, sizeof reloader->state.version, "%s",
                        fresh->version);
+        (void)snprintf(reloader->state.change_id, sizeof reloader->state.change_id, "%s",
+                       fresh->change_id);
+        reloader->state.is_pushed = fresh->is_pushed;
         reloader->state.errors = fresh->report->errors.count;
     }
     pthread_mutex_unlock(&reloader->lock);
     return fresh;
 }
 
+/* Call it with `replacing`. */
+static void replace(struct lw_reloader *reloader, struct lw_game_config *config, const char *asker)
+{
+    lw_log(LW_LOG_INFO, "Reloading for %s.", asker);
+    lw_game_config_log(config, reloader->folder);
+    pthread_mutex_lock(&reloader->lock);
+    if (reloader->newest != reloader->taken)
+        lw_game_config_free(reloader->newest);
+    reloader->newest = config;
+    reloader->state.refused = false;
+    pthread_mutex_unlock(&reloader->lock);
+}
+
+void lw_reloader_replace(struct lw_reloader *reloader, struct lw_game_config *config,
+                         const char *asker)
+{
+    pthread_mutex_lock(&reloader->replacing);
+    replace(reloader, config, asker);
+    pthread_mutex_unlock(&reloader->replacing);
+}
+
+struct lw_game_config *lw_reloader_read_folder(struct lw_reloader *reloader, struct lw_error *error)
+{
+    pthread_mutex_lock(&reloader->replacing);
+    struct lw_game_config *config =
+        lw_game_config_reload(reloader->worker, reloader->folder, reloader->newest, error);
+    pthread_mutex_unlock(&reloader->replacing);
+    return config;
+}
+
 struct lw_reload_reply lw_reloader_read(struct lw_reloader *reloader, struct lw_arena *arena)
 {
     lw_reloader_drop(reloader);
+    pthread_mutex_lock(&reloader->replacing);
     const char *previous = lw_text_copy(arena, reloader->newest->version);
+    bool is_pushed = reloader->newest->is_pushed;
+    pthread_mutex_unlock(&reloader->replacing);
     struct lw_error error;
-    reloader->held =
-        lw_game_config_reload(reloader->worker, reloader->folder, reloader->newest, &error);
+    if (is_pushed)
+        lw_error_set(&error, "It uses a pushed config, and not its folder. Run `lootworks config "
+                             "push`, or `lootworks config rollback --to-folders`.");
+    else
+        reloader->held = lw_reloader_read_folder(reloader, &error);
     if (reloader->held == NULL)
         return (struct lw_reload_reply){
             .previous = previous, .version = previous, .refusal = lw_text_copy(arena, error.text)};
@@ -75,16 +120,16 @@ struct lw_reload_reply lw_reloader_read(struct lw_reloader *reloader, struct lw_
 
 void lw_reloader_apply(struct lw_reloader *reloader, const char *asker)
 {
-    LW_ASSERT(reloader->held != NULL);
-    lw_log(LW_LOG_INFO, "Reloading for %s.", asker);
-    lw_game_config_log(reloader->held, reloader->folder);
-    pthread_mutex_lock(&reloader->lock);
-    if (reloader->newest != reloader->taken)
-        lw_game_config_free(reloader->newest);
-    reloader->newest = reloader->held;
-    reloader->state.refused = false;
-    pthread_mutex_unlock(&reloader->lock);
+    struct lw_game_config *config = reloader->held;
+    LW_ASSERT(config != NULL);
     reloader->held = NULL;
+    pthread_mutex_lock(&reloader->replacing);
+    config->change_id = lw_text_copy(&config->arena, reloader->newest->change_id);
+    if (reloader->newest->is_pushed)
+        lw_game_config_free(config);
+    else
+        replace(reloader, config, asker);
+    pthread_mutex_unlock(&reloader->replacing);
 }
 
 void lw_reloader_drop(struct lw_reloader *reloader)
@@ -96,9 +141,11 @@ void lw_reloader_drop(struct lw_reloader *reloader)
 void lw_reloader_refuse(struct lw_reloader *reloader, const char *asker, const char *refusal)
 {
     lw_log(LW_LOG_ERROR, "Refused the reload for %s, and kept config %s: %s", asker,
-           reloader->newest->version, refusal);
+           lw_reloader_state(reloader).version, refusal);
     pthread_mutex_lock(&reloader->lock);
-    reloader->state.refused = true;
+    /* The metric warns that an edit is not in use. With a pushed config the folder does not count.
+     */
+    reloader->state.refused = !reloader->newest->is_pushed;
     pthread_mutex_unlock(&reloader->lock);
 }
 

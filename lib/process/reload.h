@@ -1,5 +1,5 @@
 /*
- * The config that a worker plays by, and its replacement. A large folder takes longer to read than
+ * The config that a worker uses, and its replacement. A large folder takes longer to read than
  * a game tick lasts, so another thread reads it, and the loop only swaps a pointer.
  */
 #pragma once
@@ -11,8 +11,10 @@ struct lw_reloader;
 
 struct lw_config_state {
     char version[32];
+    char change_id[64];
+    bool is_pushed;
     size_t errors;
-    bool refused; /* The last reload was. */
+    bool refused; /* The last reload was refused. */
 };
 
 /* Loads the first config. Borrows both. */
@@ -28,12 +30,24 @@ void lw_reloader_free(struct lw_reloader *reloader);
  */
 const struct lw_game_config *lw_reloader_take(struct lw_reloader *reloader);
 
+/* Takes over a config from the config topic. The loop's next take has it. For any other thread. */
+void lw_reloader_replace(struct lw_reloader *reloader, struct lw_game_config *config,
+                         const char *asker);
+
+/* Loads the folder, as lw_game_config_reload does. The caller owns the result. Likewise. */
+struct lw_game_config *lw_reloader_read_folder(struct lw_reloader *reloader,
+                                               struct lw_error *error);
+
 /* Only one thread, and not the loop's, may call the next four functions. */
 
-/* Reads the folder. Unless the new config is refused, it is held until it is applied or dropped. */
+/*
+ * Reads the folder, and holds the new config until it is applied or dropped. It refuses a folder
+ * with a new error, and any folder while a pushed config is in use.
+ */
 struct lw_reload_reply lw_reloader_read(struct lw_reloader *reloader, struct lw_arena *arena);
 
-/* Once this returns, the loop's next take has the config that was held. */
+/* Once this returns, the loop's next take has the config that was held, unless a push came first.
+ */
 void lw_reloader_apply(struct lw_reloader *reloader, const char *asker);
 
 /* Forgets what is held, if anything. */

@@ -61,6 +61,8 @@ static struct lw_reload_reply answer(struct lw_reload_orders *orders,
             .refusal = lw_text_format(arena, "A reload by %s is under way. Try again soon.",
                                       orders->order.actor)};
     }
+    if (order->version != NULL)
+        return lw_follower_prepare(orders->follower, arena, order);
     struct lw_reload_reply reply = lw_reloader_read(orders->reloader, arena);
     if (order->hold_ms <= 0) {
         lw_reloader_drop(orders->reloader);

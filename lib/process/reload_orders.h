@@ -1,12 +1,12 @@
-/* An instance's side of `lootworks reload`, whose two steps redis/fleet.h describes, and of SIGHUP.
- */
+/* An instance's side of SIGHUP, and of the orders that redis/fleet.h describes. */
 #pragma once
 
-#include "process/reload.h"
+#include "process/follower.h"
 
-/* The first three fields are borrowed. Zero the rest, and deinit the arena at the end. */
+/* The first four fields are borrowed. Zero the rest, and deinit the arena at the end. */
 struct lw_reload_orders {
     struct lw_reloader *reloader;
+    struct lw_follower *follower;
     const struct lw_fleet *fleet;
     const char *instance;
 

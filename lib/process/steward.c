@@ -35,7 +35,10 @@ struct lw_steward {
     struct lw_reload_orders orders;
     struct tally tallies[RATE_BEATS]; /* A ring, whose oldest is at `beats`. */
     size_t beats;
-    enum lw_condition shown; /* On the last card. */
+    enum lw_condition shown;       /* On the last card. */
+    struct lw_config_state config; /* Likewise. */
+    uint64_t marker_hash;          /* Of the key "pushed" at the last beat. */
+    bool was_pushed;               /* A pushed config was in use then. */
 };
 
 static double measure_rate(struct lw_steward *steward)
@@ -53,11 +56,16 @@ static bool show_card(struct lw_steward *steward, struct lw_error *error)
     const struct lw_steward_options *options = &steward->options;
     struct lw_error not_ready;
     steward->shown = lw_health_read(options->health, &not_ready);
-    struct lw_config_state config = lw_reloader_state(options->reloader);
+    struct lw_error config_trouble;
+    (void)lw_follower_status(options->follower, &config_trouble);
+    steward->config = lw_reloader_state(options->reloader);
     struct lw_card card = {
         .instance = options->settings->instance,
         .version = LW_VERSION,
-        .config_version = config.version,
+        .config_version = steward->config.version,
+        .config_source = options->settings->config_source,
+        .config_change = steward->config.change_id,
+        .config_trouble = config_trouble.text,
         .dice_id = options->dice_key->id,
         .dice_check = lw_fleet_dice_check(&steward->arena, options->dice_key),
         .http = options->http,
@@ -68,6 +76,33 @@ static bool show_card(struct lw_steward *steward, struct lw_error *error)
     return lw_fleet_show(&steward->fleet, &card, error);
 }
 
+/* Wakes the follower when Redis announces a change, and repairs the key after Redis has lost it. */
+static bool keep_marker(struct lw_steward *steward, struct lw_error *error)
+{
+    const char *marker;
+    if (!lw_fleet_read_pushed(&steward->fleet, &marker, error))
+        return false;
+    uint64_t hash = *marker != '\0' ? lw_map_hash(lw_text_bytes(marker)) : 0;
+    if (hash != steward->marker_hash)
+        lw_follower_check(steward->options.follower, 0);
+    steward->marker_hash = hash;
+    struct lw_config_state config = lw_reloader_state(steward->options.reloader);
+    bool is_wrong = config.is_pushed ? *marker == '\0' : steward->was_pushed;
+    if (is_wrong &&
+        !lw_fleet_write_pushed(&steward->fleet, config.is_pushed ? config.change_id : "", error))
+        return false;
+    steward->was_pushed = config.is_pushed;
+    return true;
+}
+
+static bool is_card_stale(struct lw_steward *steward)
+{
+    struct lw_error ignored;
+    return lw_health_read(steward->options.health, &ignored) != steward->shown ||
+           !lw_text_equal(lw_reloader_state(steward->options.reloader).change_id,
+                          steward->config.change_id);
+}
+
 static void take_turn(struct lw_steward *steward)
 {
     struct lw_error error;
@@ -76,13 +111,11 @@ static void take_turn(struct lw_steward *steward)
     bool awaits_verdict = lw_reload_orders_pending(&steward->orders);
     if (!awaits_verdict && lw_signals_take_reload())
         lw_reload_orders_hang_up(&steward->orders);
-    bool is_urgent =
-        steward->reachable &&
-        (awaits_verdict || lw_health_read(steward->options.health, &error) != steward->shown);
+    bool is_urgent = steward->reachable && (awaits_verdict || is_card_stale(steward));
     if (!is_urgent && lw_clock_left_ms(steward->beat_at_ms) > 0)
         return;
     steward->reachable = lw_reload_orders_take(&steward->orders, &error) &&
-                         show_card(steward, &error) &&
+                         keep_marker(steward, &error) && show_card(steward, &error) &&
                          lw_reload_orders_report(&steward->orders, &error);
     steward->beat_at_ms = lw_clock_monotonic_ms() + LW_FLEET_BEAT_MS;
     if (steward->reachable)
@@ -130,6 +163,7 @@ struct lw_steward *lw_steward_start(const struct lw_steward_options *options)
         .worker = options->worker,
     };
     steward->orders = (struct lw_reload_orders){.reloader = options->reloader,
+                                                .follower = options->follower,
                                                 .fleet = &steward->fleet,
                                                 .instance = options->settings->instance};
     for (size_t i = 0; i < RATE_BEATS; i++)

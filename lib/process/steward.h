@@ -6,8 +6,8 @@
 #pragma once
 
 #include "base/dice.h"
+#include "process/follower.h"
 #include "process/health.h"
-#include "process/reload.h"
 
 struct lw_steward;
 
@@ -19,6 +19,7 @@ struct lw_steward_options {
     const struct lw_dice_key *dice_key;
     struct lw_health *health;
     struct lw_reloader *reloader;
+    struct lw_follower *follower;
 };
 
 __attribute__((returns_nonnull)) struct lw_steward *

@@ -342,6 +342,35 @@ TEST(no_role_has_another_s_rights)
     assert_waits_because("authorization failed");
 }
 
+TEST(only_the_operator_pushes_config_and_a_worker_that_may_not_read_it_never_guesses)
+{
+    /* The rights of a worker whose ACLs are from before the config topic. */
+    connect_to(plain, "PLAINTEXT");
+    run_expect(SHELL(cluster,
+                     "lootworks() { command lootworks \"$@\" | sed 's/[.]config$/.other/'; }; "
+                     "export -f lootworks; tests/integration/secured grant crates=simulator"),
+               0);
+    sign_in("server");
+    assert_may_not_write("", LW_TOPIC_CONFIG);
+    sign_in("crates");
+    assert_may_not_write("", LW_TOPIC_CONFIG);
+    struct child *allowed = cluster_start(cluster, "crates");
+    sign_in("simulator");
+    struct child *denied = cluster_start(cluster, "crates");
+
+    sign_in("operator");
+    struct run push = RUN(cluster, "lootworks", "config", "push", "config", "--timeout", "80");
+    run_expect(push, 1);
+    assert_contains(push.err, "authorization failed");
+    child_stop(denied);
+    run_expect(RUN(cluster, "lootworks", "config", "push", "config", "--timeout", "80"), 0);
+    child_launch(denied);
+    EVENTUALLY(strstr(child_page(denied, "/readyz").body, "topics acls crates") != NULL);
+    child_stop(denied);
+    child_stop(allowed);
+    run_expect(RUN(cluster, "lootworks", "config", "rollback", "--to-folders"), 0);
+}
+
 TEST(no_log_or_output_has_a_secret_even_when_all_is_logged)
 {
     sign_in("crates");
@@ -397,6 +426,8 @@ int main(void)
         cmocka_unit_test(a_worker_takes_its_token_from_a_file_and_notices_when_it_is_replaced),
         cmocka_unit_test(a_whole_network_plays_with_each_role_s_own_rights),
         cmocka_unit_test(no_role_has_another_s_rights),
+        cmocka_unit_test(
+            only_the_operator_pushes_config_and_a_worker_that_may_not_read_it_never_guesses),
         cmocka_unit_test(no_log_or_output_has_a_secret_even_when_all_is_logged),
         cmocka_unit_test(
             topics_are_created_under_a_provider_s_policy_and_doctor_says_what_rests_on_it),

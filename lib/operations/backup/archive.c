@@ -76,6 +76,8 @@ static bool ends_well(struct archive *archive)
 
 static bool is_known(const BackupEntry *entry)
 {
+    if (entry->topic == BACKUP_TOPIC_CONFIG)
+        return true;
     return entry->topic >= BACKUP_TOPIC_STATE && entry->topic <= BACKUP_TOPIC_NONE &&
            (entry->topic == BACKUP_TOPIC_DEAD_LETTERS || lw_contract_named(entry->worker) != NULL);
 }

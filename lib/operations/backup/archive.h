@@ -20,7 +20,7 @@ struct archive {
 
 /* How many entries there are of each BackupTopic. */
 struct archive_counts {
-    uint64_t of[BACKUP_TOPIC_NONE + 1];
+    uint64_t of[BACKUP_TOPIC_CONFIG + 1];
 };
 
 /* Start with {.file = file}. The caller checks ferror. */

@@ -10,6 +10,7 @@
 #include "decision/record.h"
 #include "kafka/census.h"
 #include "operations/backup/capture.h"
+#include "operations/backup/config.h"
 #include "operations/cluster/topic_history.h"
 #include "operations/state/scan.h"
 #include "proto/audit.h"
@@ -232,7 +233,7 @@ static bool add_all(struct backup *backup, bool with_audit)
     if ((with_audit && !cursor_read(call, &audit, take_later_event, backup)) ||
         !cursor_read(call, &dead, take_dead_letter, backup) ||
         !cursor_read(call, &backup->capture.commands, take_command, backup) || !add_rows(backup) ||
-        !add_waiting(backup))
+        !add_waiting(backup) || !backup_config(call, backup->archive))
         return false;
     for (size_t i = 0; i < backup->workers.count; i++) {
         BackupEntry *entry = new_entry(backup, BACKUP_TOPIC_NONE, backup->workers.items[i],

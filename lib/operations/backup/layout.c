@@ -90,7 +90,7 @@ bool layout_survey(struct layout *layout, struct archive *archive)
     archive_begin_reading(archive);
     for (const BackupEntry *entry; (entry = archive_next(archive)) != NULL;) {
         layout->counts.of[entry->topic]++;
-        if (entry->topic == BACKUP_TOPIC_DEAD_LETTERS)
+        if (entry->topic == BACKUP_TOPIC_DEAD_LETTERS || entry->topic == BACKUP_TOPIC_CONFIG)
             continue;
         size_t index = index_of(entry->worker);
         struct layout_worker *worker = &layout->workers[index];
@@ -225,7 +225,8 @@ bool layout_fill(const struct layout *layout, struct archive *archive, layout_si
 {
     archive_begin_reading(archive);
     for (const BackupEntry *entry; (entry = archive_next(archive)) != NULL;)
-        if (!put_entry(layout, entry, &archive->arena, sink, context))
+        if (entry->topic != BACKUP_TOPIC_CONFIG &&
+            !put_entry(layout, entry, &archive->arena, sink, context))
             return false;
     if (archive->fault == NULL &&
         memcmp(&layout->identity, archive->hash, sizeof layout->identity) != 0)

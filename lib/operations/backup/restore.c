@@ -11,6 +11,7 @@
 #include "kafka/topic_rules.h"
 #include "kafka/writer.h"
 #include "operations/backup/backup.h"
+#include "operations/backup/config.h"
 #include "operations/backup/layout.h"
 #include "operations/workers.h"
 
@@ -164,12 +165,19 @@ static bool flush(struct restore *restore)
            lw_fail_unavailable(restore->call, &error);
 }
 
+static bool add_config(struct restore *restore)
+{
+    return restore->layout.counts.of[BACKUP_TOPIC_CONFIG] == 0 ||
+           restore_config(restore->call, restore->archive);
+}
+
 /* A worker that waited for its topics may have started on them before they were marked. */
 static bool lay_out(struct restore *restore)
 {
     const struct layout *layout = &restore->layout;
     return layout_open(layout, take, restore) && flush(restore) &&
-           (restore->writer == NULL || backup_require_all_stopped(restore->call, restore->kafka)) &&
+           (restore->writer == NULL ||
+            (backup_require_all_stopped(restore->call, restore->kafka) && add_config(restore))) &&
            layout_fill(layout, restore->archive, take, restore) && flush(restore) &&
            layout_close(layout, take, restore) && flush(restore);
 }

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/words.h"
+#include "operations/cluster/checkup_config.h"
 #include "settings/secrets.h"
 
 enum {
@@ -81,7 +82,8 @@ static void check_secret(struct checkup *checkup, const char *who, const struct 
 }
 
 static void check_instance(struct checkup *checkup, const struct roster *roster,
-                           const struct roster_instance *instance, struct lw_map *checks)
+                           const struct roster_instance *instance, const char *pushed_version,
+                           struct lw_map *checks)
 {
     const char *who =
         lw_text_format(checkup->arena, "%s instance %s", roster->worker, instance->name);
@@ -95,6 +97,7 @@ static void check_instance(struct checkup *checkup, const struct roster *roster,
         return;
     (void)checkup_clock(checkup, who, instance->card->clock_ms - roster->read_at_ms);
     check_secret(checkup, who, instance->card, checks);
+    checkup_instance_config(checkup, pushed_version, who, instance->card);
     if (!lw_text_equal(instance->card->version, LW_VERSION))
         checkup_report(checkup, CHECKUP_WARNING, "versions", "Finish the upgrade.",
                        "%s runs Lootworks %s, and this is %s.", who, instance->card->version,
@@ -102,7 +105,7 @@ static void check_instance(struct checkup *checkup, const struct roster *roster,
 }
 
 static void check_worker(struct checkup *checkup, const struct roster *roster,
-                         struct lw_map *checks)
+                         const char *pushed_version, struct lw_map *checks)
 {
     const char *worker = roster->worker;
     size_t before = checkup->report.count;
@@ -112,8 +115,8 @@ static void check_worker(struct checkup *checkup, const struct roster *roster,
                                       worker, checkup->settings->prefix),
                        "No instance runs, so its commands wait.");
     for (size_t i = 0; i < roster->count; i++)
-        check_instance(checkup, roster, &roster->instances[i], checks);
-    if (roster_differs(roster, offsetof(struct lw_card, config_version)))
+        check_instance(checkup, roster, &roster->instances[i], pushed_version, checks);
+    if (pushed_version == NULL && roster_differs(roster, offsetof(struct lw_card, config_version)))
         checkup_report(checkup, CHECKUP_FAULT, worker,
                        lw_text_format(checkup->arena,
                                       "Give them the same files, then run `lootworks reload %s`.",
@@ -127,6 +130,7 @@ static void check_worker(struct checkup *checkup, const struct roster *roster,
 
 void checkup_workers(struct checkup *checkup)
 {
+    const char *pushed_version = checkup_config(checkup);
     struct lw_map checks = {0};
     for (size_t i = 0; i < checkup->dice.count; i++)
         lw_map_put(checkup->arena, &checks, checkup->dice.keys[i].id,
@@ -136,7 +140,7 @@ void checkup_workers(struct checkup *checkup)
         struct roster roster;
         struct lw_error error;
         if (roster_read(checkup->arena, checkup->kafka, checkup->settings, worker, &roster, &error))
-            check_worker(checkup, &roster, &checks);
+            check_worker(checkup, &roster, pushed_version, &checks);
         else
             checkup_report(checkup, CHECKUP_FAULT, worker, CHECKUP_MEND_ACLS, "%s", error.text);
     }

@@ -75,14 +75,6 @@ static bool pursue(struct reload *reload, const struct lw_fleet *fleet, struct t
     return lw_fleet_order(fleet, target->instance, &reload->order, error);
 }
 
-/* The caller closes its Redis. */
-static struct lw_fleet open_fleet(const struct lw_call *call, const char *worker)
-{
-    return (struct lw_fleet){call->arena,
-                             lw_redis_open(lw_settings_redis(call->session->settings, worker)),
-                             call->session->settings->prefix, worker};
-}
-
 /* One round for one worker, which also finds instances that have come or gone. */
 static bool visit(struct reload *reload, const char *worker, bool *waiting, struct lw_error *error)
 {
@@ -97,7 +89,7 @@ static bool visit(struct reload *reload, const char *worker, bool *waiting, stru
             LW_APPEND(call->arena, reload->targets, reload->target_count,
                       {.worker = worker, .instance = roster.instances[i].name});
     }
-    struct lw_fleet fleet = open_fleet(call, worker);
+    struct lw_fleet fleet = roster_open_fleet(call, worker);
     bool ok = true;
     for (size_t i = 0; ok && i < reload->target_count; i++) {
         struct target *target = &reload->targets[i];
@@ -141,6 +133,8 @@ static const char *outcome_of(const struct reload *reload, const struct target *
         return "refused";
     if (lw_text_equal(reply->previous, reply->version))
         return "unchanged";
+    if (reload->order.version != NULL)
+        return "not switched";
     if (reload->verdict != LW_RELOAD_APPLY)
         return reload->dry_run ? "would reload" : "not reloaded";
     if (reply->applied)
@@ -162,7 +156,7 @@ static void judge_worker(struct reload *reload, const char *worker)
         const struct lw_reload_reply *reply = &target->reply;
         const char *trouble = reply->previous != NULL ? reply->refusal : "It did not answer.";
         if (*trouble == '\0' && !reload->dry_run && !reply->held)
-            trouble = "It is of an earlier release. Finish the upgrade first.";
+            trouble = LW_RELOAD_OLD_RELEASE;
         if (*trouble != '\0')
             add_problem(reload, lw_text_format(arena, "%s, instance %s: %s", worker,
                                                target->instance, trouble));
@@ -171,7 +165,8 @@ static void judge_worker(struct reload *reload, const char *worker)
         differ = differ || (version != NULL && !lw_text_equal(version, reply->version));
         version = reply->version;
     }
-    if (!any)
+    /* A worker that is down takes a pushed version when it starts. */
+    if (!any && reload->order.version == NULL)
         add_problem(reload, lw_text_format(arena, "%s has no instance.", worker));
     if (differ)
         add_problem(reload, lw_text_format(arena,
@@ -185,7 +180,7 @@ static void give_verdict(struct reload *reload, struct lw_names workers)
 {
     reload->verdict = reload->problems.count == 0 ? LW_RELOAD_APPLY : LW_RELOAD_DROP;
     for (size_t i = 0; i < workers.count; i++) {
-        struct lw_fleet fleet = open_fleet(reload->call, workers.items[i]);
+        struct lw_fleet fleet = roster_open_fleet(reload->call, workers.items[i]);
         struct lw_error error;
         /* A failed "apply" is tried again, and with no verdict an instance drops what it holds. */
         (void)lw_fleet_give_verdict(&fleet, reload->order.id, reload->verdict, &error);
@@ -206,7 +201,7 @@ static void judge_switch(struct reload *reload)
 }
 
 /* It waits for Kafka and not for the mailbox, so a reload works while that worker is down. */
-static bool record(struct lw_call *call, const struct lw_reloaded *reloaded)
+bool lw_reload_record(struct lw_call *call, const struct lw_reloaded *reloaded)
 {
     RecordReload *body = LW_NEW(call->arena, RecordReload);
     body->reason = lw_call_reason(call);
@@ -216,49 +211,67 @@ static bool record(struct lw_call *call, const struct lw_reloaded *reloaded)
         LW_APPEND(call->arena, body->instances, body->n_instances,
                   lw_text_format(call->arena, "%s %s %s %s %s", each->worker, each->instance,
                                  each->outcome, replied ? each->reply.previous : "-",
-                                 replied ? each->reply.version : "-"));
+                                 each->reply.version != NULL ? each->reply.version : "-"));
     }
     return lw_post(call, &(struct lw_request){.subject = "config", .body = body, .fresh_id = true});
 }
 
-static void run(struct reload *reload, struct lw_names workers, int64_t timeout_ms)
+static int64_t timeout_of(const struct lw_call *call)
 {
-    int64_t started_ms = lw_clock_monotonic_ms();
-    gather(reload, workers, started_ms + timeout_ms);
+    return call->timeout_ms > 0 ? call->timeout_ms : LW_CALL_TIMEOUT_DEFAULT_MS;
+}
+
+/* The first step: every instance loads its new config, and holds it. */
+static void prepare(struct reload *reload, struct lw_names workers)
+{
+    struct lw_call *call = reload->call;
+    reload->order.id = lw_fresh_id(call->session, call->arena);
+    reload->order.actor = call->actor != NULL ? call->actor : "";
+    reload->order.hold_ms = reload->dry_run ? 0 : timeout_of(call) + HOLD_MARGIN_MS;
+    int64_t deadline_ms = lw_clock_monotonic_ms() + timeout_of(call);
+    gather(reload, workers, deadline_ms);
     bool reached = reload->problems.count == 0;
     for (size_t i = 0; reached && i < workers.count; i++)
         judge_worker(reload, workers.items[i]);
-    if (lw_clock_left_ms(started_ms + timeout_ms + HOLD_MARGIN_MS / 2) == 0)
+    if (lw_clock_left_ms(deadline_ms + HOLD_MARGIN_MS / 2) == 0)
         add_problem(reload, "The answers took so long that an instance may have stopped waiting.");
-    if (!reload->dry_run)
-        give_verdict(reload, workers);
-    if (reload->verdict == LW_RELOAD_APPLY) {
-        gather(reload, workers, lw_clock_monotonic_ms() + timeout_ms);
-        judge_switch(reload);
+}
+
+static void set_instances(const struct reload *reload, struct lw_reloaded *result)
+{
+    *result = (struct lw_reloaded){.verdict = result->verdict, .problems = reload->problems};
+    for (size_t i = 0; i < reload->target_count; i++) {
+        const struct target *target = &reload->targets[i];
+        LW_APPEND(reload->call->arena, result->instances, result->instance_count,
+                  {target->worker, target->instance, outcome_of(reload, target), target->reply});
     }
+}
+
+void lw_reload_prepare(struct lw_call *call, rd_kafka_t *kafka, struct lw_reload_order order,
+                       struct lw_reloaded *result)
+{
+    struct reload reload = {.call = call, .kafka = kafka, .order = order};
+    struct lw_names workers;
+    (void)lw_workers_chosen(call, (struct lw_names){0}, &workers);
+    prepare(&reload, workers);
+    set_instances(&reload, result);
 }
 
 bool lw_reload_workers(struct lw_call *call, struct lw_names workers, struct lw_reloaded *result)
 {
     *result = (struct lw_reloaded){0};
-    int64_t timeout_ms = call->timeout_ms > 0 ? call->timeout_ms : LW_CALL_TIMEOUT_DEFAULT_MS;
-    struct reload reload = {
-        .call = call,
-        .order = {.id = lw_fresh_id(call->session, call->arena),
-                  .actor = call->actor != NULL ? call->actor : "",
-                  .hold_ms = call->dry_run ? 0 : timeout_ms + HOLD_MARGIN_MS},
-        .dry_run = call->dry_run,
-    };
+    struct reload reload = {.call = call, .dry_run = call->dry_run};
     if (!lw_workers_chosen(call, workers, &workers) || (reload.kafka = lw_call_kafka(call)) == NULL)
         return false;
-    run(&reload, workers, timeout_ms);
+    prepare(&reload, workers);
+    if (!reload.dry_run)
+        give_verdict(&reload, workers);
+    if (reload.verdict == LW_RELOAD_APPLY) {
+        gather(&reload, workers, lw_clock_monotonic_ms() + timeout_of(call));
+        judge_switch(&reload);
+    }
     rd_kafka_destroy(reload.kafka);
     result->verdict = reload.verdict;
-    result->problems = reload.problems;
-    for (size_t i = 0; i < reload.target_count; i++) {
-        const struct target *target = &reload.targets[i];
-        LW_APPEND(call->arena, result->instances, result->instance_count,
-                  {target->worker, target->instance, outcome_of(&reload, target), target->reply});
-    }
-    return call->dry_run || reload.target_count == 0 || record(call, result);
+    set_instances(&reload, result);
+    return call->dry_run || reload.target_count == 0 || lw_reload_record(call, result);
 }

@@ -4,6 +4,8 @@
 #include "operations/call.h"
 #include "redis/fleet.h"
 
+#define LW_RELOAD_OLD_RELEASE "It is of an earlier release. Finish the upgrade first."
+
 struct lw_reloaded_instance {
     const char *worker;
     const char *instance;
@@ -24,3 +26,14 @@ struct lw_reloaded {
  * only the audit log's record of the reload failed.
  */
 bool lw_reload_workers(struct lw_call *call, struct lw_names workers, struct lw_reloaded *result);
+
+/*
+ * The first step of a config push: every instance of every worker loads the order's version, and
+ * holds it. It replaces the result's instances and problems.
+ */
+struct rd_kafka_s;
+void lw_reload_prepare(struct lw_call *call, struct rd_kafka_s *kafka, struct lw_reload_order order,
+                       struct lw_reloaded *result);
+
+/* Puts each instance's outcome in the audit log. */
+bool lw_reload_record(struct lw_call *call, const struct lw_reloaded *reloaded);

@@ -31,6 +31,13 @@ static void add_cards(struct lw_arena *arena, const struct lw_settings *settings
         instance_named(arena, roster, cards.entries[i].key)->card = cards.entries[i].value;
 }
 
+struct lw_fleet roster_open_fleet(const struct lw_call *call, const char *worker)
+{
+    return (struct lw_fleet){call->arena,
+                             lw_redis_open(lw_settings_redis(call->session->settings, worker)),
+                             call->session->settings->prefix, worker};
+}
+
 static int by_name(const void *a, const void *b)
 {
     return strverscmp(((const struct roster_instance *)a)->name,

@@ -27,6 +27,9 @@ struct roster {
 bool roster_read(struct lw_arena *arena, rd_kafka_t *kafka, const struct lw_settings *settings,
                  const char *worker, struct roster *roster, struct lw_error *error);
 
+/* A connection to that worker's Redis, which the caller closes. */
+struct lw_fleet roster_open_fleet(const struct lw_call *call, const char *worker);
+
 /* NULL if it is ready, else why not. */
 const char *roster_trouble(const struct roster *roster, const struct roster_instance *instance);
 

@@ -153,7 +153,7 @@ TEST(a_setting_is_refused_by_a_verb_that_does_not_read_it)
     expect("--batch-size", shows_settings);
     expect("--http-listen", shows_settings);
     expect("--topics-partitions", knows_topics);
-    expect("--brokers", is_live);
+    expect("--brokers", reads_the_config);
     expect("--redis-address", is_live);
     expect("--config", reads_the_config);
 }

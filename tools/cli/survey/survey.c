@@ -1,7 +1,9 @@
 /* One config folder as all the workers read it. */
 #include "tools/cli/survey/survey.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "decision/realms_file.h"
 #include "game/workers.h"
@@ -21,11 +23,11 @@ static struct lw_map subsystems(struct lw_arena *arena)
     return names;
 }
 
-struct survey survey_folder(struct lw_arena *arena, const char *folder)
+struct survey survey_files(struct lw_arena *arena, const struct lw_folder *files)
 {
-    struct lw_folder user = {.root = folder};
     struct lw_loader loader;
-    lw_loader_init(&loader, arena, folder[0] != '\0' ? &user : NULL);
+    lw_loader_init(&loader, arena, files);
+    const char *folder = files != NULL && files->root != NULL ? files->root : "";
     struct survey survey = {.arena = arena, .folder = folder, .report = loader.report};
     lw_realms_file_load(&loader);
     for (size_t count = 0; lw_workers[count] != NULL;)
@@ -36,6 +38,11 @@ struct survey survey_folder(struct lw_arena *arena, const char *folder)
         if (!lw_loader_supplies(&loader, names.entries[i].key))
             LW_APPEND(arena, survey.defaulted.items, survey.defaulted.count, names.entries[i].key);
     return survey;
+}
+
+struct survey survey_folder(struct lw_arena *arena, const char *folder)
+{
+    return survey_files(arena, folder[0] != '\0' ? &(struct lw_folder){.root = folder} : NULL);
 }
 
 /* The settings' errors are sentences that start with "FOLDER/FILE:LINE: " where they can. */
@@ -106,4 +113,26 @@ const struct lw_sheet *survey_sheet(const struct survey *survey)
         if (lw_workers[i]->explain != NULL)
             lw_workers[i]->explain(sheet, survey->configs[i]);
     return sheet;
+}
+
+void survey_show_defaults(struct cli_call *call, const struct survey *survey)
+{
+    json_t *list = json_array();
+    cli_put(call, "defaults", list);
+    for (size_t i = 0; i < survey->defaulted.count; i++) {
+        json_array_append_new(list, json_string(survey->defaulted.items[i]));
+        cli_print(call, "%s%s", i == 0 ? "Not in the folder, so the defaults apply: " : ", ",
+                  survey->defaulted.items[i]);
+    }
+    if (survey->defaulted.count > 0)
+        cli_print(call, ".\n");
+}
+
+bool survey_is_folder(struct cli_call *call, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return cli_fail(call, "Cannot read the folder %s: %s.", path, strerror(errno));
+    return S_ISDIR(status.st_mode) ||
+           cli_fail(call, "%s is a file. Name the config folder that holds it.", path);
 }

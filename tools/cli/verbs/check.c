@@ -1,8 +1,4 @@
 /* `check`: every worker's loader on one folder, and all that they find. */
-#include <errno.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-
 #include "base/words.h"
 #include "cli/show/findings.h"
 #include "game/workers.h"
@@ -32,33 +28,12 @@ static void show_counts(struct cli_call *call, const struct lw_report *report)
     grid_print(call, &grid);
 }
 
-static void show_subsystems(struct cli_call *call, const struct survey *survey)
-{
-    json_t *list = json_array();
-    cli_put(call, "defaults", list);
-    for (size_t i = 0; i < survey->defaulted.count; i++) {
-        json_array_append_new(list, json_string(survey->defaulted.items[i]));
-        cli_print(call, "%s%s", i == 0 ? "Not in the folder, so the defaults apply: " : ", ",
-                  survey->defaulted.items[i]);
-    }
-    if (survey->defaulted.count > 0)
-        cli_print(call, ".\n");
-}
-
-static bool is_folder(struct cli_call *call, const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return cli_fail(call, "Cannot read the folder %s: %s.", path, strerror(errno));
-    return S_ISDIR(status.st_mode) ||
-           cli_fail(call, "%s is a file. Name the config folder that holds it.", path);
-}
-
 static bool check(struct cli_call *call)
 {
     const char *folder = cli_text(call, "DIR");
     const char *old_folder = cli_text(call, "--against");
-    if (!is_folder(call, folder) || (old_folder != NULL && !is_folder(call, old_folder)))
+    if (!survey_is_folder(call, folder) ||
+        (old_folder != NULL && !survey_is_folder(call, old_folder)))
         return false;
     struct survey survey = survey_folder(call->arena, folder);
     survey_check_folder(&survey);
@@ -66,7 +41,7 @@ static bool check(struct cli_call *call)
     cli_show_findings(call, "warning", report->warnings);
     cli_show_findings(call, "error", report->errors);
     show_counts(call, report);
-    show_subsystems(call, &survey);
+    survey_show_defaults(call, &survey);
     if (old_folder != NULL) {
         struct survey old = survey_folder(call->arena, old_folder);
         survey_show_changes(call, survey_sheet(&old), survey_sheet(&survey));

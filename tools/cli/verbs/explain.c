@@ -1,5 +1,5 @@
 /* `explain`: the whole config. Its forms for one crate, boss and so on are with those verbs. */
-#include "base/words.h"
+#include "cli/config.h"
 #include "tools/cli/survey/survey.h"
 
 static bool explain(struct cli_call *call)
@@ -9,11 +9,8 @@ static bool explain(struct cli_call *call)
     if (html && call->wants_json)
         return cli_usage_error(call, "Give --html or --json, not both.");
 
-    struct survey survey = survey_folder(call->arena, call->settings->config);
-    size_t errors = survey.report->errors.count;
-    if (errors > 0)
-        cli_note(call, "The config has %s, so something is left out. Run 'lootworks check %s'.",
-                 words_count(call->arena, errors, "error"), survey.folder);
+    struct survey survey = survey_files(call->arena, call->config);
+    cli_note_config_errors(call, survey.report);
     if (html)
         survey_write_page(call->out, survey_sheet(&survey),
                           title != NULL ? title : "Odds and prices");
