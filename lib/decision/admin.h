@@ -53,6 +53,9 @@ bool lw_change_is_among(const BalancesChanged *changed, const char *ledger, cons
 size_t lw_import_record(struct lw_decision *decision, ImportedBalances *imported,
                         const BalanceChange *change, int64_t amount);
 
+/* admin_top.c */
+lw_rule lw_admin_get_top, lw_admin_rank_balances;
+
 /* admin_undo.c */
 enum {
     LW_SEASON_UNDO_DAYS = 30

@@ -49,6 +49,7 @@ struct process {
 
     const char *cluster_id;
     int32_t partition_count;
+    int32_t audit_partitions;
     struct lw_broker *broker;
     struct lw_store *store;
     struct lw_runtime *runtime;
@@ -138,6 +139,7 @@ static enum lw_topic_health survey(struct process *p, struct lw_arena *scratch)
         return topics.worst->health;
     }
     p->partition_count = topics.topics[LW_TOPIC_COMMANDS].partitions;
+    p->audit_partitions = topics.topics[LW_TOPIC_AUDIT].partitions;
     p->cluster_id = lw_admin_cluster_id(&p->arena, &p->settings, &p->error);
     if (p->cluster_id == NULL)
         return LW_TOPIC_MISSING;
@@ -201,6 +203,7 @@ static bool open_runtime(struct process *p)
     struct lw_engine engine = {
         .worker = p->worker,
         .commands_topic = lw_topic_name(&p->arena, settings->prefix, p->name, LW_TOPIC_COMMANDS),
+        .audit_partitions = p->audit_partitions,
         .config = p->config->config,
         .config_version = p->config->version,
         .dice_key = dice_key(p),

@@ -94,6 +94,7 @@ static bool finish(struct lw_runtime *runtime, struct lw_partition *partition)
         progress->input_offset = partition->first_input_offset;
         progress->partition_count = runtime->options.partition_count;
         progress->lineage = runtime->options.time->random(runtime->options.time) | 1;
+        progress->heads_ranked = true;
         if ((partition->mark.owner & 1) == 0)
             progress->unsealed_until_ms = lw_runtime_wall_ms(runtime);
     }

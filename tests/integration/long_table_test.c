@@ -50,6 +50,24 @@ static int close_cluster(void **state)
     return 0;
 }
 
+TEST(the_first_opening_in_each_audit_partition_has_the_table)
+{
+    bool has_table[CLUSTER_AUDIT_PARTITIONS] = {false};
+    size_t count, copies = 0;
+    AuditEvent **events = cluster_audit(cluster, "crates", &count);
+    for (size_t i = 0; i < count; i++) {
+        if (events[i]->n_rolls == 0)
+            continue;
+        int32_t at =
+            lw_topic_partition(lw_text_bytes(events[i]->subject), CLUSTER_AUDIT_PARTITIONS);
+        bool has_copy = events[i]->rolls[0]->table_draw->table != NULL;
+        copies += has_copy;
+        has_table[at] |= has_copy;
+        assert_true(has_table[at]);
+    }
+    assert_true(copies >= CLUSTER_PARTITIONS * CLUSTER_AUDIT_PARTITIONS);
+}
+
 TEST(verify_and_the_report_see_the_odds_of_every_opening)
 {
     assert_null(strstr(CLI(0, "verify"), "table of odds"));
@@ -92,6 +110,7 @@ TEST(a_resumed_export_counts_every_throw_of_every_outcome_in_few_rows)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_first_opening_in_each_audit_partition_has_the_table),
         cmocka_unit_test(verify_and_the_report_see_the_odds_of_every_opening),
         cmocka_unit_test(a_players_export_has_the_table_from_the_index_or_from_a_scan),
         cmocka_unit_test(a_resumed_export_counts_every_throw_of_every_outcome_in_few_rows),

@@ -55,7 +55,7 @@ static const struct lw_row_kind row_kinds[] = {
 };
 
 static const struct lw_ledger ledgers[] = {
-    {.name = COINS_LEDGER, .unit = 1, .currency = true, .admit = coins_admit},
+    {.name = COINS_LEDGER, .unit = 1, .currency = true, .ranked = true, .admit = coins_admit},
 };
 
 static const struct lw_refusal refusals[] = {ENCHANT_REFUSALS(LW_REFUSAL_ROW)};

@@ -1,4 +1,5 @@
-/* Keeps up to twice the limit in memory, and drops the smaller half whenever that fills. */
+/* Asks the leaderboards, or else scans the state. Keeps up to twice the limit in memory, and drops
+ * the smaller half whenever that fills. */
 #include "operations/balances/top.h"
 
 #include <stdlib.h>
@@ -32,6 +33,13 @@ static void keep_largest(struct search *search)
         search->least = top->entries[top->count - 1].amount;
 }
 
+static void add(struct search *search, struct lw_top_entry entry)
+{
+    search->top->entries[search->top->count++] = entry;
+    if (search->top->count == 2 * search->limit)
+        keep_largest(search);
+}
+
 static bool visit(void *context, const struct scan_row *row)
 {
     struct search *search = context;
@@ -45,13 +53,51 @@ static bool visit(void *context, const struct scan_row *row)
             (call->realm != NULL && balance->realm[0] != '\0' &&
              !lw_text_equal_any_case(balance->realm, call->realm)))
             continue;
-        search->top->entries[search->top->count++] =
+        add(search,
             (struct lw_top_entry){lw_text_copy(call->arena, row->subject),
-                                  lw_text_copy(call->arena, balance->realm), balance->amount};
-        if (search->top->count == 2 * search->limit)
-            keep_largest(search);
+                                  lw_text_copy(call->arena, balance->realm), balance->amount});
     }
     return true;
+}
+
+/* Adds nothing unless every partition has a complete answer. It never fails the call. */
+static bool read_leaderboards(struct search *search, const char *worker)
+{
+    const struct lw_call *call = search->call;
+    struct lw_call aside = {.session = call->session,
+                            .arena = call->arena,
+                            .actor = call->actor,
+                            .timeout_ms = LW_PEEK_TIMEOUT_MS};
+    struct lw_names partitions;
+    if (!lw_partition_subjects(&aside, worker, &partitions))
+        return false;
+    GetTopBalances *get = LW_NEW(call->arena, GetTopBalances);
+    get->ledger = search->part->ledger;
+    get->limit = (uint32_t)LW_MIN(search->limit, (size_t)UINT32_MAX);
+    get->realm = LW_BORROW(call->realm != NULL ? call->realm : "");
+    struct lw_request *requests = LW_ALLOC(call->arena, struct lw_request, partitions.count);
+    for (size_t i = 0; i < partitions.count; i++)
+        requests[i] = (struct lw_request){worker, partitions.items[i], get, .fresh_id = true};
+    if (!lw_ask_all(&aside, requests, partitions.count) ||
+        !lw_all_applied(&aside, requests, partitions.count))
+        return false;
+    bool complete = true;
+    for (size_t i = 0; i < partitions.count; i++) {
+        const TopBalances *answer = requests[i].result;
+        complete &= answer->complete;
+        if (answer->needs_ranking)
+            (void)lw_post(&aside, &(struct lw_request){worker, partitions.items[i],
+                                                       LW_NEW(call->arena, RankBalances),
+                                                       .fresh_id = true});
+    }
+    for (size_t i = 0; complete && i < partitions.count; i++) {
+        const TopBalances *answer = requests[i].result;
+        for (size_t j = 0; j < answer->n_entries; j++) {
+            const TopBalance *entry = answer->entries[j];
+            add(search, (struct lw_top_entry){entry->subject, entry->realm, entry->amount});
+        }
+    }
+    return complete;
 }
 
 bool lw_top(struct lw_call *call, const char *balance, size_t limit, struct lw_top *top)
@@ -63,8 +109,10 @@ bool lw_top(struct lw_call *call, const char *balance, size_t limit, struct lw_t
     if (!lw_ledger_part_parse(call, balance, &part, &worker))
         return false;
     struct search search = {call, part, limit, top, 0};
-    if (!scan_rows(call,
-                   &(struct scan){worker->contract->name, NULL, scan_wants_heads, visit, &search}))
+    const char *name = worker->contract->name;
+    bool is_ranked = part->id[0] == '\0' && lw_worker_ledger(worker, part->ledger)->ranked;
+    if (!(is_ranked && read_leaderboards(&search, name)) &&
+        !scan_rows(call, &(struct scan){name, NULL, scan_wants_heads, visit, &search}))
         return false;
     keep_largest(&search);
     return true;

@@ -16,6 +16,7 @@ struct lw_top {
 
 /*
  * The balance is "coins" or "keys:vote". With a realm in the call, other realms' balances are left
- * out. It reads the state topic, so no worker need run, and its cost follows the number of players.
+ * out. A ranked ledger is read from its leaderboards. For any other, and while those are incomplete
+ * or their worker is away, it scans the state topic.
  */
 bool lw_top(struct lw_call *call, const char *balance, size_t limit, struct lw_top *top);
