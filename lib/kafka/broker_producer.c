@@ -21,12 +21,17 @@ enum {
     START_WAIT_MS = 2000,
     /* Past its own time-out, so that librdkafka's error comes first where it has one. */
     OFFSETS_GRACE_MS = 1000,
+    RUN_MAX_RECORDS = 128,
 };
 
 struct topic {
     enum lw_topic_kind kind;
     const char *worker;
     rd_kafka_topic_t *handle;
+    /* Records for one partition, or all by key, which librdkafka takes more cheaply together. */
+    rd_kafka_message_t *run;
+    int run_count;
+    int32_t run_partition;
 };
 
 /* It borrows nothing, since a call that is stuck may keep it past the producer's end. */
@@ -150,15 +155,15 @@ bool lw_producer_start(struct lw_producer *producer, struct lw_error *error)
 }
 
 /* Looks a new topic up at once, so that a missing one fails the batch with its name. */
-static rd_kafka_topic_t *topic_of(struct lw_producer *producer, const struct lw_output *output,
-                                  struct lw_error *error)
+static struct topic *topic_of(struct lw_producer *producer, const struct lw_output *output,
+                              struct lw_error *error)
 {
     struct lw_producer_handle *handle = producer->handle;
     for (size_t i = 0; i < handle->topic_count; i++) {
-        const struct topic *known = &handle->topics[i];
+        struct topic *known = &handle->topics[i];
         if (known->kind == output->topic &&
             (known->worker == output->worker || lw_text_equal(known->worker, output->worker)))
-            return known->handle;
+            return known;
     }
     const char *name =
         lw_topic_name(&handle->arena, producer->settings->prefix, output->worker, output->topic);
@@ -169,9 +174,12 @@ static rd_kafka_topic_t *topic_of(struct lw_producer *producer, const struct lw_
     }
     /* A worker's name is static. */
     LW_APPEND(&handle->arena, handle->topics, handle->topic_count,
-              {output->topic, output->worker, topic});
+              {output->topic, output->worker, topic,
+               .run = LW_ALLOC(&handle->arena, rd_kafka_message_t, RUN_MAX_RECORDS)});
     struct lw_topic_layout layout;
-    return lw_admin_require(handle->kafka, producer->settings, name, &layout, error) ? topic : NULL;
+    return lw_admin_require(handle->kafka, producer->settings, name, &layout, error)
+               ? &handle->topics[handle->topic_count - 1]
+               : NULL;
 }
 
 /* It owns all but the handle, and that too once it is left behind. */
@@ -255,22 +263,46 @@ static struct lw_position *position_of(const struct lw_output *output,
 }
 
 /* Values are not copied: the caller keeps them until the commit has ended, or the producer. */
+static bool send_run(const struct lw_producer *producer, struct topic *topic,
+                     struct lw_error *error)
+{
+    int count = topic->run_count;
+    topic->run_count = 0;
+    if (count == 0 ||
+        rd_kafka_produce_batch(topic->handle, topic->run_partition, 0, topic->run, count) == count)
+        return true;
+    const rd_kafka_message_t *refused = topic->run;
+    while (refused->err == RD_KAFKA_RESP_ERR_NO_ERROR)
+        refused++;
+    return lw_kafka_fail(error, producer->settings, refused->err, "write to %s",
+                         rd_kafka_topic_name(topic->handle));
+}
+
 static bool send_records(struct lw_producer *producer, struct lw_outputs outputs,
                          struct lw_position *positions, size_t count, struct lw_error *error)
 {
     for (const struct lw_output *output = outputs.items; output < outputs.items + outputs.count;
          output++) {
-        rd_kafka_topic_t *topic = topic_of(producer, output, error);
+        struct topic *topic = topic_of(producer, output, error);
         if (topic == NULL)
             return false;
         int32_t partition =
             output->partition == LW_BY_KEY ? RD_KAFKA_PARTITION_UA : output->partition;
-        if (rd_kafka_produce(topic, partition, 0, (void *)output->value.data, output->value.size,
-                             output->key.data, output->key.size,
-                             position_of(output, positions, count)) != 0)
-            return lw_kafka_fail(error, producer->settings, rd_kafka_last_error(), "write to %s",
-                                 rd_kafka_topic_name(topic));
+        if ((partition != topic->run_partition || topic->run_count == RUN_MAX_RECORDS) &&
+            !send_run(producer, topic, error))
+            return false;
+        topic->run_partition = partition;
+        topic->run[topic->run_count++] = (rd_kafka_message_t){
+            .payload = (void *)output->value.data,
+            .len = output->value.size,
+            .key = (void *)output->key.data,
+            .key_len = output->key.size,
+            ._private = position_of(output, positions, count),
+        };
     }
+    for (size_t i = 0; i < producer->handle->topic_count; i++)
+        if (!send_run(producer, &producer->handle->topics[i], error))
+            return false;
     return true;
 }
 
