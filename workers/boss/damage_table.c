@@ -152,7 +152,7 @@ lw_verdict boss_payout_due(struct lw_decision *decision)
     BossHostOrders *orders = LW_NEW(decision->arena, BossHostOrders);
     bool more = step(decision, payout, orders);
     if (payout->host_takes_orders) {
-        orders_keep(decision, payout->host, payout->boss, orders);
+        orders_keep_commands(decision, 0, payout->host, payout->boss, orders);
     } else if (orders->n_console_commands > 0) {
         BossDeathCommands *notice = LW_NOTIFY(decision, payout->host, BossDeathCommands);
         notice->console_commands = orders->console_commands;

@@ -145,9 +145,11 @@ void encounter_publish(struct encounter *encounter)
 {
     struct lw_decision *decision = encounter->decision;
     const Header *header = decision->header;
+    arena_publish(encounter);
     store(encounter);
     if (encounter_host_takes_orders(encounter))
-        orders_keep(decision, encounter->status->host, encounter->status->boss, encounter->orders);
+        orders_keep_commands(decision, encounter->orders_kept, encounter->status->host,
+                             encounter->status->boss, encounter->orders);
     struct boss_block_runs runs = detach_blocks(encounter->orders);
     lw_reply(decision, copy_for(encounter, header->server_id));
     if (encounter->update->change == ENCOUNTER_CHANGE_UNSPECIFIED)

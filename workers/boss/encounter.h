@@ -22,6 +22,7 @@
 enum {
     TICK_MS = 50,
     TOP_DAMAGERS = 3,
+    ENCOUNTER_SERVERS_MAX = 256,
 };
 
 struct encounter {
@@ -32,6 +33,7 @@ struct encounter {
     EncounterStatus *status; /* The row's. */
     EncounterUpdate *update; /* What the servers will be told. */
     BossHostOrders *orders;  /* What the host will be told besides. */
+    uint32_t orders_kept;    /* How many order rows this decision has written. */
 };
 
 /* encounter.c */
@@ -64,9 +66,21 @@ lw_verdict encounter_check_location(struct lw_decision *decision, const BossLoca
 void script_write(struct encounter *encounter, const struct boss_file *boss);
 void script_delete(struct encounter *encounter);
 EncounterPhaseRow *script_phase(const struct encounter *encounter, uint32_t number);
+BossBlocks *script_blocks(const struct encounter *encounter, uint32_t number);
 
-/* Adds the blocks to the host's orders, around the boss's home. */
-void script_order_blocks(struct encounter *encounter, const BossBlockRows *rows);
+/* arena.c: a regional boss's blocks, on every server that takes orders. */
+
+/* Starts a life: the servers that are there now get its blocks. */
+void arena_begin(struct encounter *encounter);
+
+/* Sends a server the blocks that it has missed, unless it has had them. */
+void arena_admit(struct encounter *encounter, char *server);
+
+/* Adds the blocks to this decision's orders, around the boss's home. */
+void arena_order_blocks(struct encounter *encounter, BossBlockRows *rows);
+
+/* Keeps this decision's blocks for the servers. A host that takes no orders is still told them. */
+void arena_publish(struct encounter *encounter);
 
 /* spawn.c */
 
@@ -91,9 +105,13 @@ bool encounter_host_takes_orders(const struct encounter *encounter);
 
 /* orders.c */
 
-/* Moves the blocks and the commands into rows, where they wait. Once in a decision. */
-void orders_keep(struct lw_decision *decision, const char *server, const char *boss,
-                 BossHostOrders *orders);
+/* Copies the blocks into rows, where they wait until each of the servers has placed them. */
+void orders_keep_blocks(struct encounter *encounter, struct lw_texts servers,
+                        const BossHostOrders *orders);
+
+/* Moves the commands into rows. It comes last in a decision, which has written `kept` orders. */
+void orders_keep_commands(struct lw_decision *decision, uint32_t kept, const char *server,
+                          const char *boss, BossHostOrders *orders);
 
 /* place.c: a regional boss has one encounter at each place in each realm. */
 

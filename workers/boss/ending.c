@@ -101,7 +101,7 @@ void encounter_die(struct encounter *encounter)
     EncounterLootRow *loot = LW_ROW(encounter->decision, EncounterLootRow, LOOT_ROW);
     /* A body that was killed was there, whether or not the host had said so. */
     phase_publish_switches(encounter, encounter->status->body);
-    script_order_blocks(encounter, phase->removal_blocks);
+    arena_order_blocks(encounter, phase->removal_blocks);
     order_death_commands(encounter, phase, loot);
     if (encounter->status->damager_count > 0)
         line_announce_death(encounter, phase);
@@ -119,8 +119,8 @@ lw_verdict boss_kill(struct lw_decision *decision)
         return REFUSAL_NOT_ALIVE;
     encounter.row->closes_place = false;
     if (encounter_is_alive(&encounter))
-        script_order_blocks(&encounter,
-                            script_phase(&encounter, encounter.status->phase)->removal_blocks);
+        arena_order_blocks(&encounter,
+                           script_phase(&encounter, encounter.status->phase)->removal_blocks);
     end_life(&encounter, ENCOUNTER_CHANGE_KILLED, NULL,
              for_good ? -1 : encounter.row->respawn_cooldown_ms);
     encounter_publish(&encounter);

@@ -41,36 +41,70 @@ static void keep(struct lw_decision *decision, EncounterOrderRow *row)
     lw_row_wake_at(decision, name, decision->published_ms + REMINDER_MIN_MS);
 }
 
-void orders_keep(struct lw_decision *decision, const char *server, const char *boss,
-                 BossHostOrders *orders)
+static EncounterOrderRow *new_order(struct lw_decision *decision, uint32_t kept, const char *server,
+                                    const char *boss)
 {
-    if (orders->n_blocks + orders->n_console_commands == 0)
-        return;
     EncounterOrderRow *row = LW_NEW(decision->arena, EncounterOrderRow);
-    BossOrder *order = row->order = LW_NEW(decision->arena, BossOrder);
+    row->order = LW_NEW(decision->arena, BossOrder);
+    row->order->boss = LW_BORROW(boss);
+    row->order->number = decision->audit->sequence * ORDERS_PER_DECISION + kept;
     row->server_id = LW_BORROW(server);
     row->made_at_ms = decision->now_ms;
-    order->boss = LW_BORROW(boss);
-    order->number = decision->audit->sequence * ORDERS_PER_DECISION;
+    return row;
+}
+
+static void remind(struct lw_decision *decision, const EncounterOrderRow *row)
+{
+    LW_NOTIFY(decision, row->server_id, BossOrderWaiting);
+    for (size_t i = 0; i < row->n_other_servers; i++)
+        LW_NOTIFY(decision, row->other_servers[i], BossOrderWaiting);
+}
+
+void orders_keep_blocks(struct encounter *encounter, struct lw_texts servers,
+                        const BossHostOrders *orders)
+{
+    if (orders->n_blocks == 0 || servers.count == 0)
+        return;
+    EncounterOrderRow *row = new_order(encounter->decision, encounter->orders_kept,
+                                       servers.items[0], encounter->status->boss);
+    row->other_servers = servers.items + 1;
+    row->n_other_servers = servers.count - 1;
     for (size_t i = 0; i < orders->n_blocks; i++) {
-        order->blocks = orders->blocks[i];
-        keep(decision, row);
+        row->order->blocks = orders->blocks[i];
+        keep(encounter->decision, row);
+        encounter->orders_kept++;
     }
-    order->blocks = NULL;
+    remind(encounter->decision, row);
+}
+
+void orders_keep_commands(struct lw_decision *decision, uint32_t kept, const char *server,
+                          const char *boss, BossHostOrders *orders)
+{
+    if (orders->n_console_commands == 0)
+        return;
+    EncounterOrderRow *row = new_order(decision, kept, server, boss);
     for (size_t i = 0; i < orders->n_console_commands; i += COMMANDS_PER_ORDER) {
-        order->console_commands = orders->console_commands + i;
-        order->n_console_commands =
+        row->order->console_commands = orders->console_commands + i;
+        row->order->n_console_commands =
             LW_MIN(orders->n_console_commands - i, (size_t)COMMANDS_PER_ORDER);
         keep(decision, row);
     }
-    orders->n_blocks = orders->n_console_commands = 0;
-    LW_NOTIFY(decision, server, BossOrderWaiting);
+    orders->n_console_commands = 0;
+    remind(decision, row);
 }
 
-static bool may_take(const struct lw_decision *decision, const EncounterOrderRow *row,
-                     const char *run)
+/* Where the row lists the sender, or NULL if the order is not for that server. */
+static char **entry_of_sender(const struct lw_decision *decision, EncounterOrderRow *row)
 {
-    return lw_text_equal(row->server_id, decision->header->server_id) &&
+    for (size_t i = 0; i < row->n_other_servers; i++)
+        if (lw_text_equal(row->other_servers[i], decision->header->server_id))
+            return &row->other_servers[i];
+    return lw_text_equal(row->server_id, decision->header->server_id) ? &row->server_id : NULL;
+}
+
+static bool may_take(const struct lw_decision *decision, EncounterOrderRow *row, const char *run)
+{
+    return entry_of_sender(decision, row) != NULL &&
            (row->taken_by[0] == '\0' || lw_text_equal(row->taken_by, run));
 }
 
@@ -117,12 +151,18 @@ lw_verdict boss_take_order(struct lw_decision *decision)
 lw_verdict boss_finish_order(struct lw_decision *decision)
 {
     const char *name = row_name(decision->arena, LW_COMMAND(decision, FinishBossOrder)->number);
-    const EncounterOrderRow *row = LW_ROW(decision, EncounterOrderRow, name);
+    EncounterOrderRow *row = LW_ROW(decision, EncounterOrderRow, name);
     if (row == NULL)
         return REFUSAL_NONE;
-    if (!lw_text_equal(row->server_id, decision->header->server_id))
+    char **entry = entry_of_sender(decision, row);
+    if (entry == NULL)
         return lw_refuse(decision, REFUSAL_NOT_HOST, "This order is for %s.", row->server_id);
-    lw_row_delete(decision, name);
+    if (row->n_other_servers == 0) {
+        lw_row_delete(decision, name);
+    } else {
+        *entry = row->other_servers[--row->n_other_servers];
+        lw_row_put(decision, name, row);
+    }
     audit_order(decision, row, "order_finished");
     return REFUSAL_NONE;
 }
@@ -160,7 +200,7 @@ lw_verdict boss_order_due(struct lw_decision *decision)
             open_case(decision, row);
         return REFUSAL_NONE;
     }
-    LW_NOTIFY(decision, row->server_id, BossOrderWaiting);
+    remind(decision, row);
     int64_t wait_ms =
         LW_MAX(REMINDER_MIN_MS, LW_MIN((decision->now_ms - row->made_at_ms) / 2, REMINDER_MAX_MS));
     lw_row_wake_at(decision, decision->row, LW_MIN(decision->published_ms + wait_ms, ends_at_ms));

@@ -101,9 +101,9 @@ static void advance(struct encounter *encounter, const EncounterDamagerRow *hit)
     if (hit != NULL)
         damage_table_add(encounter, hit);
     encounter->orders->cull_reinforcements = old->cull_reinforcements;
-    script_order_blocks(encounter, old->removal_blocks);
+    arena_order_blocks(encounter, old->removal_blocks);
     move_home(encounter, destination_of(encounter, next));
-    script_order_blocks(encounter, next->spawn_blocks);
+    arena_order_blocks(encounter, next->spawn_blocks);
     replace_body(encounter, old, to_phase, next);
     encounter_note(encounter, ENCOUNTER_CHANGE_SWITCHED);
 }

@@ -68,6 +68,7 @@ void script_delete(struct encounter *encounter)
     for (uint32_t i = 0; i < encounter->row->block_row_count; i++)
         lw_row_delete(encounter->decision, row_name(encounter, "blocks", i));
     encounter->row->block_row_count = 0;
+    encounter->row->n_block_steps = 0;
     lw_row_delete(encounter->decision, LOOT_ROW);
     encounter->status->n_loot_permissions = 0;
 }
@@ -80,13 +81,10 @@ EncounterPhaseRow *script_phase(const struct encounter *encounter, uint32_t numb
     return phase;
 }
 
-void script_order_blocks(struct encounter *encounter, const BossBlockRows *rows)
+BossBlocks *script_blocks(const struct encounter *encounter, uint32_t number)
 {
-    for (uint32_t i = 0; rows != NULL && i < rows->count; i++) {
-        BossBlocks *run =
-            LW_ROW(encounter->decision, BossBlocks, row_name(encounter, "blocks", rows->first + i));
-        LW_ASSERT(run != NULL);
-        run->origin = encounter->status->home;
-        LW_APPEND(encounter->arena, encounter->orders->blocks, encounter->orders->n_blocks, run);
-    }
+    BossBlocks *run =
+        LW_ROW(encounter->decision, BossBlocks, row_name(encounter, "blocks", number));
+    LW_ASSERT(run != NULL);
+    return run;
 }

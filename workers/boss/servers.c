@@ -4,7 +4,6 @@
 #include "workers/boss/encounter.h"
 
 enum {
-    SERVERS_MAX = 256,
     RIVALS_SEEN_MS = 60 * 1000, /* For so long after a spawn, each join looks for a rival. */
 };
 
@@ -23,7 +22,7 @@ lw_verdict encounter_admit(struct encounter *encounter, const char *server)
         return lw_refuse(encounter->decision, REFUSAL_BAD_HEADER,
                          "This command needs the id of the server that sends it.");
     size_t position = position_of(row, server);
-    if (position == SERVERS_MAX)
+    if (position == ENCOUNTER_SERVERS_MAX)
         return REFUSAL_TOO_MANY_SERVERS;
     if (position == row->n_servers) {
         LW_APPEND_COPY(encounter->arena, row->servers, row->n_servers,
@@ -48,9 +47,11 @@ lw_verdict encounter_check_realm(const struct encounter *encounter)
 
 lw_verdict encounter_admit_sender(struct encounter *encounter, bool takes_orders)
 {
-    const char *server = encounter->decision->header->server_id;
+    char *server = encounter->decision->header->server_id;
     LW_TRY(encounter_admit(encounter, server));
     encounter->row->servers[position_of(encounter->row, server)]->takes_orders = takes_orders;
+    if (takes_orders)
+        arena_admit(encounter, server);
     return REFUSAL_NONE;
 }
 

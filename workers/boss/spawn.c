@@ -42,8 +42,9 @@ static void begin_life(struct encounter *encounter, const struct boss_file *boss
 {
     struct lw_decision *decision = encounter->decision;
     script_write(encounter, boss);
+    arena_begin(encounter);
     const EncounterPhaseRow *first = script_phase(encounter, 1);
-    script_order_blocks(encounter, first->spawn_blocks);
+    arena_order_blocks(encounter, first->spawn_blocks);
     phase_enter(encounter, 1, first);
     encounter->update->location = encounter->status->home;
     encounter->update->silent = silent;

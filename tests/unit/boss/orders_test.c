@@ -115,6 +115,56 @@ TEST(the_host_commands_of_every_payout_step_are_kept_in_order)
     testbed_close(bed);
 }
 
+/* Carries out all of the server's orders, and returns their first blocks. */
+static const char *placed_by(struct testbed *bed, const char *server)
+{
+    const char *placed = "";
+    for (const BossOrder *order = take(bed, server, "run", 0); order->number != 0;
+         order = take(bed, server, "run", order->number)) {
+        placed = lw_text_format(&bed->arena, "%s%s;", placed, order->blocks->states[0]);
+        assert_applied(finish(bed, server, order));
+    }
+    return placed;
+}
+
+static void join_for_orders(struct testbed *bed, const char *server)
+{
+    JoinEncounter *command = LW_NEW(&bed->arena, JoinEncounter);
+    command->takes_orders = true;
+    applied(send_from(bed, server, command));
+}
+
+TEST(every_server_gets_the_blocks_whenever_it_joins_or_leaves)
+{
+    struct testbed *bed = BED("one.yml",
+                              HEALTH_350 "isRegionalBoss: true\nphases: ['two.yml:0.5']\n"
+                                         "onSpawnBlockStates: ['0,0,0/stone']\n"
+                                         "onRemoveBlockStates: ['0,0,0/air']",
+                              "two.yml",
+                              HEALTH_350 "onSpawnBlockStates: ['1,0,0/lava']\n"
+                                         "onRemoveBlockStates: ['1,0,0/air']");
+    SpawnBoss *command = spawn_command(bed, "one.yml");
+    command->takes_orders = true;
+    applied(send_from(bed, "a", command));
+    join_for_orders(bed, "b");
+    assert_non_null(NOTICE(bed, "b", BossOrderWaiting));
+    join_for_orders(bed, "b");
+    assert_string_equal(placed_by(bed, "b"), "0,0,0/stone;");
+
+    applied(send_from(bed, "x", hit_command(bed, PLAYER, ENORMOUS)));
+    join_for_orders(bed, "c");
+    assert_string_equal(placed_by(bed, "b"), "0,0,0/air;1,0,0/lava;");
+    assert_string_equal(placed_by(bed, "c"), "0,0,0/stone;0,0,0/air;1,0,0/lava;");
+
+    applied(send_from(bed, "a", LW_NEW(&bed->arena, UnloadBoss)));
+    applied(kill_boss(bed, true));
+    assert_string_equal(placed_by(bed, "a"), "0,0,0/stone;0,0,0/air;1,0,0/lava;1,0,0/air;");
+    assert_string_equal(placed_by(bed, "c"), "1,0,0/air;");
+    assert_string_equal(placed_by(bed, "b"), "1,0,0/air;");
+    assert_int_equal(orders_left(bed), 0);
+    testbed_close(bed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -123,6 +173,7 @@ int main(void)
         cmocka_unit_test(a_later_run_gets_the_blocks_again_but_commands_in_doubt_become_a_case),
         cmocka_unit_test(commands_that_a_server_never_comes_back_for_become_a_case),
         cmocka_unit_test(the_host_commands_of_every_payout_step_are_kept_in_order),
+        cmocka_unit_test(every_server_gets_the_blocks_whenever_it_joins_or_leaves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
