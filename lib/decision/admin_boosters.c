@@ -51,7 +51,8 @@ lw_verdict lw_booster_check(struct lw_decision *decision, const StartBooster *st
     if (start->crate[0] != '\0' && start->target != BOOST_TARGET_RARE)
         return lw_refuse(decision, REFUSAL_BAD_FIELD,
                          "Only a booster of rare rewards can name a crate.");
-    LW_TRY(lw_realm_check(decision, start->realm));
+    if (!lw_text_equal(start->realm, LW_BOOSTER_NO_REALM))
+        LW_TRY(lw_realm_check(decision, start->realm));
     return check_times(decision, start);
 }
 

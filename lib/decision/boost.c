@@ -40,8 +40,9 @@ struct search {
 
 static bool applies(const struct lw_decision *decision, const Booster *booster, const char *crate)
 {
+    const char *realm = decision->realm[0] != '\0' ? decision->realm : LW_BOOSTER_NO_REALM;
     return booster->starts_at_ms <= decision->now_ms && decision->now_ms < booster->ends_at_ms &&
-           (booster->realm[0] == '\0' || lw_text_equal_any_case(booster->realm, decision->realm)) &&
+           (booster->realm[0] == '\0' || lw_text_equal_any_case(booster->realm, realm)) &&
            (booster->crate[0] == '\0' || lw_text_equal(booster->crate, crate));
 }
 

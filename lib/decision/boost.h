@@ -11,6 +11,9 @@
 /* The subject that keeps the boosters of the network and of its realms. */
 #define LW_BOOSTERS_SUBJECT "network"
 
+/* As a booster's realm: the servers that have no realm. */
+#define LW_BOOSTER_NO_REALM "(none)"
+
 #define LW_BOOSTER_MULTIPLIER_MIN 1.01
 #define LW_BOOSTER_MULTIPLIER_MAX 100.0 /* Of one booster, and of all that apply together. */
 #define LW_BOOSTER_DURATION_MAX_MS (INT64_C(366) * 24 * 60 * 60 * 1000)

@@ -33,6 +33,7 @@ struct lw_decision {
     int64_t earned_at_ms;
     const Stake *stake;           /* NULL if there is none. See game/stake.h. */
     const ProtobufCMessage *body; /* NULL in a wake-up. */
+    lw_verdict failure;           /* In a command's `recover`: what its rule refused with. */
     int64_t now_ms;
     /*
      * Count leases and time-outs from this time, so that they have not already expired when a

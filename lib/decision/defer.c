@@ -95,6 +95,18 @@ Refusal *lw_take_refusal(struct lw_decision *decision, lw_verdict verdict)
     return lw_refusal_new(decision->arena, decision->worker, verdict, message);
 }
 
+lw_verdict lw_defer_recover(struct lw_work *work, lw_verdict verdict)
+{
+    const struct lw_input *input = work->input;
+    if (verdict == REFUSAL_NONE || !input->internal || input->command->recover == NULL)
+        return verdict;
+    work->decision.failure = verdict;
+    work->reply = NULL;
+    work->decision.audit->outcome = LW_BORROW("");
+    work->decision.audit->n_facts = 0;
+    return lw_work_run(work, input->command->recover);
+}
+
 lw_verdict lw_require_worker(struct lw_decision *decision)
 {
     if (decision->work->input->internal)

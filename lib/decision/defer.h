@@ -28,6 +28,7 @@ Refusal *lw_take_refusal(struct lw_decision *decision, lw_verdict verdict);
 /* Refuses a command that only workers may send, unless one did. */
 lw_verdict lw_require_worker(struct lw_decision *decision);
 
-/* These two are the engine's own. The second returns whether it changed the list. */
+/* These three are the engine's own. The last returns whether it changed the list. */
+lw_verdict lw_defer_recover(struct lw_work *work, lw_verdict verdict);
 DeferredResult *lw_defer_new(const struct lw_work *work);
 bool lw_defer_add_listener(const struct lw_work *work, DeferredResult *deferred);

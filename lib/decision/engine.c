@@ -13,6 +13,7 @@
 
 #include "base/checked.h"
 #include "decision/admin.h"
+#include "decision/defer.h"
 #include "decision/growth.h"
 #include "decision/receipt.h"
 #include "decision/seal.h"
@@ -117,7 +118,7 @@ static void judge(struct lw_work *work)
     if (verdict == REFUSAL_NONE && input->command->pausable && !input->internal)
         verdict = lw_pause_check(work);
     if (verdict == REFUSAL_NONE)
-        verdict = lw_work_run(work, input->command->decide);
+        verdict = lw_defer_recover(work, lw_work_run(work, input->command->decide));
     if (input->kind == LW_QUERY) {
         const AuditEvent *audit = work->decision.audit;
         LW_ASSERT(work->shard->table.undo_count == work->undo_count &&

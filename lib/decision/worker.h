@@ -50,6 +50,11 @@ struct lw_command {
     bool pausable;    /* It starts something new, rather than settle what is open. */
     bool free_click;  /* Players can repeat it for nothing. See decision/clicks.h. */
     bool idempotent;  /* A repeat changes nothing by its own rule, so it leaves no receipt. */
+    /*
+     * Optional, for a worker's own command. If `decide` refuses, this runs in place of opening a
+     * case, with all that `decide` did undone. The decision's `failure` says why.
+     */
+    lw_rule *recover;
     /* A realm that is not listed is refused, as it is in every query, grant and pausable command.
      */
     bool checks_realm;

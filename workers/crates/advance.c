@@ -253,6 +253,13 @@ lw_verdict crates_cost_charged(struct lw_decision *decision)
     return advance(decision, opening, false);
 }
 
+static void note_claimed(struct lw_arena *arena, CrateProgress *progress,
+                         const StockClaimed *answer)
+{
+    for (size_t i = 0; i < answer->n_granted; i++)
+        LW_APPEND_COPY(arena, progress->claimed, progress->n_claimed, answer->granted[i]);
+}
+
 lw_verdict crates_stock_claimed(struct lw_decision *decision)
 {
     struct lw_arena *arena = decision->arena;
@@ -266,8 +273,7 @@ lw_verdict crates_stock_claimed(struct lw_decision *decision)
         return REFUSAL_NONE;
     }
     CrateProgress *progress = opening->progress;
-    for (size_t i = 0; i < answer->n_granted; i++)
-        LW_APPEND_COPY(arena, progress->claimed, progress->n_claimed, answer->granted[i]);
+    note_claimed(arena, progress, answer);
     bool sold_out = answer->n_granted < progress->n_claiming;
     if (sold_out) {
         /* The later draws go too, since their pity and limits counted this one as won. */
@@ -278,4 +284,21 @@ lw_verdict crates_stock_claimed(struct lw_decision *decision)
     progress->claiming = NULL;
     progress->n_claiming = 0;
     return advance(decision, opening, sold_out);
+}
+
+lw_verdict crates_refund_answer(struct lw_decision *decision)
+{
+    bool is_charge = decision->body->descriptor == LW_DESCRIPTOR(CostCharged);
+    CostCharged *charged = is_charge ? (CostCharged *)LW_COMMAND(decision, CostCharged) : NULL;
+    const StockClaimed *claimed = is_charge ? NULL : LW_COMMAND(decision, StockClaimed);
+    CrateOpening *opening =
+        waiting_opening(decision, is_charge ? charged->opening_id : claimed->opening_id);
+    if (opening == NULL)
+        return decision->failure;
+    CrateProgress *progress = opening->progress;
+    if (!is_charge)
+        note_claimed(decision->arena, progress, claimed);
+    else if (charged->refusal == NULL)
+        LW_APPEND_COPY(decision->arena, progress->charged, progress->n_charged, charged);
+    return fail(decision, opening, decision->failure);
 }

@@ -94,7 +94,8 @@ static void send_booster(struct lw_decision *decision, const CrateBooster *prize
 {
     StartBooster *start = lw_message_clone(decision->arena, prize->start);
     if (prize->in_this_realm)
-        start->realm = LW_BORROW(decision->realm);
+        start->realm =
+            LW_BORROW(decision->realm[0] != '\0' ? decision->realm : LW_BOOSTER_NO_REALM);
     lw_send(decision, lw_booster_contract(start->target), decision->subject, start);
 }
 

@@ -36,6 +36,8 @@ static void update_history(struct lw_decision *decision, const CrateOpening *ope
     for (size_t i = 0; i < opening->n_draws; i++) {
         const CrateDraw *draw = opening->draws[i];
         history->pity_misses = crate_misses_after(history->pity_misses, draw);
+        for (size_t at = 0; !draw->miss && at < history->n_resets; at++)
+            history->resets[at]->pity_misses = 0;
         if (draw->limited) {
             CrateWins *wins = wins_of(decision->arena, history, draw->prize->id);
             wins->count++;

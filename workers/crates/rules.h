@@ -210,5 +210,7 @@ void crates_audit_opening(struct lw_decision *decision, const CrateOpening *open
 /* Pays each in order, for a reason such as "crate:vote". Boosters multiply what is `earned`. */
 lw_verdict crates_pay(struct lw_decision *decision, const CratePayout *const *payouts, size_t count,
                       const char *player_name, const char *reason, bool earned);
+/* Ends an opening that could not be settled after a charge or a claim, and returns all it took. */
+lw_rule crates_refund_answer;
 /* Refuses with NO_REALM if another worker would need a realm to pay this, and there is none. */
 lw_verdict crates_require_realm_for(struct lw_decision *decision, const CratePayout *payout);

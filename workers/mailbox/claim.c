@@ -22,6 +22,12 @@ void join_needs(struct lw_needs *needs)
     lw_row_want(needs, NAME_ROW);
 }
 
+void leave_needs(struct lw_needs *needs)
+{
+    claim_needs(needs);
+    lw_row_want(needs, NAME_ROW);
+}
+
 void claim_discard(struct lw_decision *decision, Delivery *delivery)
 {
     queue_remove(decision, delivery);
@@ -235,6 +241,7 @@ lw_verdict claim_player_decide(struct lw_decision *decision)
     claim->visit = join->visit;
     claim->claimed_at_ms = decision->now_ms;
     lw_audit_fact(decision, "online", "yes");
+    transit_arrive(decision);
     review_all(decision, claim);
     PlayerClaimed *reply = LW_REPLY(decision, PlayerClaimed);
     reply->lease_ms = claim->lease_ms;
@@ -251,8 +258,10 @@ lw_verdict release_player_decide(struct lw_decision *decision)
     char *visit = LW_COMMAND(decision, ReleasePlayer)->visit_id;
     const PlayerClaimRow *claim = LW_ROW(decision, PlayerClaimRow, CLAIM_ROW);
     if (claim != NULL && lw_text_equal(claim->server_id, decision->header->server_id) &&
-        (*visit == '\0' || claim->visit == NULL || lw_text_equal(claim->visit->id, visit)))
+        (*visit == '\0' || claim->visit == NULL || lw_text_equal(claim->visit->id, visit))) {
+        transit_leave(decision, claim->realm);
         end_claim(decision);
+    }
     LW_REPLY(decision, PlayerClaimEnded)->visit_id = visit;
     return REFUSAL_NONE;
 }

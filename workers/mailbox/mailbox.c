@@ -43,7 +43,7 @@ static lw_verdict keep(struct lw_decision *decision)
 static const struct lw_command commands[] = {
     COMMAND(Deposit, LW_GRANT, deposit_decide, claim_needs, LW_SUBJECT_OWN),
     COMMAND(ClaimPlayer, LW_EVENT, claim_player_decide, join_needs, LW_SUBJECT_OWN),
-    COMMAND(ReleasePlayer, LW_EVENT, release_player_decide, claim_needs, LW_SUBJECT_OWN),
+    COMMAND(ReleasePlayer, LW_EVENT, release_player_decide, leave_needs, LW_SUBJECT_OWN),
     COMMAND(ConfirmDelivery, LW_EVENT, confirm_decide, confirm_needs, LW_SUBJECT_OWN),
     COMMAND(ReleaseDelivery, LW_EVENT, release_decide, release_needs, LW_SUBJECT_OWN),
     COMMAND(DoubtDelivery, LW_EVENT, doubt_decide, NULL, LW_SUBJECT_OWN),
@@ -112,6 +112,7 @@ static const struct lw_row_kind row_kinds[] = {
     {.name = "revoked", .type = LW_DESCRIPTOR(GrantWithdrawn)},
     {.name = REPLAY_ROW, .type = LW_DESCRIPTOR(DeadLetterReplay)},
     {.name = GIFT_ROW, .type = LW_DESCRIPTOR(OnlineGift)},
+    {.name = RECENT_GIFTS_ROW, .type = LW_DESCRIPTOR(RecentGifts), .wake = expire},
     {.name = ORDER_ROW, .type = LW_DESCRIPTOR(OrderRecord)},
     {.name = ORDER_ID_ROW, .type = LW_DESCRIPTOR(OrderIdClaim)},
     {.name = "token", .type = LW_DESCRIPTOR(DeskToken)},

@@ -117,6 +117,17 @@ static bool is_released(const PlayerClaimRow *claim, const EndServerClaim *relea
            claim->claimed_at_ms <= release->claimed_by_ms;
 }
 
+void online_send_gift(struct lw_decision *decision, const VisitOnline *gift, const char *player,
+                      const char *realm)
+{
+    const ProtobufCMessage *grant = lw_message_body(gift->give);
+    const char *own_realm = decision->realm;
+    decision->realm = realm;
+    lw_send_order(decision, lw_contract_taking(grant->descriptor), player, grant,
+                  (struct lw_order){.id = gift->order_id, .reason = gift->reason});
+    decision->realm = own_realm;
+}
+
 static void visit_player(struct lw_decision *decision, VisitOnline *visit,
                          const struct lw_entry *entry)
 {
@@ -126,11 +137,7 @@ static void visit_player(struct lw_decision *decision, VisitOnline *visit,
         if (is_released(claim, visit->release))
             lw_send(decision, &lw_mailbox_contract, entry->subject, visit->release);
     } else if (give->realm[0] == '\0' || lw_text_equal_any_case(give->realm, claim->realm)) {
-        const ProtobufCMessage *grant = lw_message_body(give);
-        decision->realm = claim->realm;
-        lw_send_order(decision, lw_contract_taking(grant->descriptor), entry->subject, grant,
-                      (struct lw_order){.id = visit->order_id, .reason = visit->reason});
-        decision->realm = "";
+        online_send_gift(decision, visit, entry->subject, claim->realm);
         visit->players++;
     }
 }
@@ -157,8 +164,10 @@ lw_verdict visit_online_decide(struct lw_decision *decision)
         count->players = visit->players;
         lw_send(decision, &lw_mailbox_contract, LW_ONLINE_SUBJECT, count);
     }
-    if (visit->give != NULL)
+    if (visit->give != NULL) {
+        transit_note_gift(decision, visit);
         lw_audit_fact(decision, "gift", "%s", visit->gift_id);
+    }
     return REFUSAL_NONE;
 }
 

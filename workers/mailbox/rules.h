@@ -113,6 +113,7 @@ void claim_revoke(struct lw_decision *decision, const char *server);
 void claim_review(struct lw_decision *decision, const char *realm, const char *row);
 void claim_needs(struct lw_needs *needs);
 void join_needs(struct lw_needs *needs);
+void leave_needs(struct lw_needs *needs);
 lw_rule claim_player_decide, release_player_decide, backlog_wake;
 
 /* handover.c */

@@ -210,12 +210,25 @@ static bool is_root(const struct search *search, const AuditEvent *event)
             lw_text_equal(event->request_id, search->request_id));
 }
 
+/* A player who was between two servers got a gift to everyone online when they arrived. */
+static void follow_missed_gifts(struct search *search, const AuditEvent *event)
+{
+    for (size_t i = 0; i < event->n_sent; i++) {
+        const char *order = granted_order_of_sent(event, i);
+        if (order != NULL && lw_text_equal(order, search->request_id))
+            follow_sent(search, lw_message_clone(search->arena, event->sent[i]));
+    }
+}
+
 static bool find_roots(struct search *search, const struct audit_query *query)
 {
     struct audit_log log = audit_log_open(query);
     bool ok = true;
-    for (const AuditEvent *event; ok && (event = audit_log_next(&log)) != NULL;)
+    for (const AuditEvent *event; ok && (event = audit_log_next(&log)) != NULL;) {
+        if (search->order == NULL && lw_text_equal(event->command, "claim_player"))
+            follow_missed_gifts(search, event);
         ok = !is_root(search, event) || take_root(search, event);
+    }
     if (!lw_audit_close(search->call, &log) || !ok)
         return false;
     return search->roots.count > 0 ||

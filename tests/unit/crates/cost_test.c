@@ -183,6 +183,74 @@ TEST(an_opening_with_no_realm_costs_nothing_if_openings_are_separate)
     open_with_no_realm(*state, "realms: [survival, skyblock]\nseparate: [openings]");
 }
 
+TEST(an_opening_whose_prize_cannot_be_paid_returns_its_whole_cost_at_once)
+{
+    struct testbed *bed = *state;
+    load_vote(bed, PRICED);
+    fund(bed, 1000, 10000);
+    give(bed, 1);
+    ImportBalances *import = LW_NEW(&bed->arena, ImportBalances);
+    Balance *full = LW_NEW(&bed->arena, Balance);
+    full->ledger = "openings";
+    full->id = "vote";
+    full->amount = INT64_MAX;
+    LW_APPEND(&bed->arena, import->balances, import->n_balances, full);
+    assert_applied(ASK(bed, import));
+    ReserveOpening *open = reserving(bed, "vote", 1);
+    open->reveal_now = true;
+    assert_refused(ASK(bed, open), "OVERFLOW");
+    assert_funds(bed, 1000, 10000);
+    assert_int_equal(stats(bed)->keys, 1);
+}
+
+static void undo_reset(struct testbed *bed, int64_t at_ms, int64_t openings)
+{
+    UndoChange *undo = LW_NEW(&bed->arena, UndoChange);
+    ChangedBalance *changed = LW_NEW(&bed->arena, ChangedBalance);
+    changed->ledger = "openings";
+    changed->id = "vote";
+    changed->before = openings;
+    changed->delta = -openings;
+    LW_APPEND(&bed->arena, undo->changed, undo->n_changed, changed);
+    UndoSeason *season = LW_NEW(&bed->arena, UndoSeason);
+    const PartitionState *partition =
+        REPLY(ASK(bed, LW_NEW(&bed->arena, GetPartition), .subject = "$p0"), PartitionState);
+    season->name = partition->seasons[partition->n_seasons - 1]->name;
+    undo->change_id = undo->of_season = undo->reason = season->reason = season->name;
+    undo->changed_at_ms = at_ms;
+    assert_applied(ASK(bed, season, .subject = "$p0"));
+    for (int i = 0; i < 2; i++)
+        assert_applied(ASK(bed, undo));
+}
+
+static int64_t reset_openings(struct testbed *bed)
+{
+    testbed_advance(bed, 1000);
+    start_season(bed, "openings", "");
+    assert_int_equal(stats(bed)->keys_used, 0);
+    return bed->now_ms;
+}
+
+TEST(undoing_a_season_restores_pity_unless_it_has_paid_out_since)
+{
+    struct testbed *bed = *state;
+    load_vote(bed, "pity: {after: 5, rarities: Rare}\nrewardSlots: 10-12\nrewards:\n"
+                   "  - {id: bread, weight: 1e5}\n  - {id: gem, rarity: Rare, weight: 1e-6}\n");
+    give(bed, 100);
+    open_now(bed, 3);
+    int64_t reset_at_ms = reset_openings(bed);
+    open_now(bed, 1);
+    undo_reset(bed, reset_at_ms, 3);
+    assert_int_equal(stats(bed)->keys_used, 4);
+    assert_string_equal(open_now(bed, 2)->prizes[1]->id, "gem");
+
+    open_now(bed, 4);
+    reset_at_ms = reset_openings(bed);
+    assert_string_equal(open_now(bed, 6)->prizes[5]->id, "gem");
+    undo_reset(bed, reset_at_ms, 10);
+    assert_string_equal(open_now(bed, 6)->prizes[5]->id, "gem");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -196,6 +264,8 @@ int main(void)
         BED_TEST(a_crate_that_breaks_before_its_draw_refunds_the_cost),
         BED_TEST(an_opening_with_no_realm_costs_nothing_if_keys_are_separate),
         BED_TEST(an_opening_with_no_realm_costs_nothing_if_openings_are_separate),
+        BED_TEST(an_opening_whose_prize_cannot_be_paid_returns_its_whole_cost_at_once),
+        BED_TEST(undoing_a_season_restores_pity_unless_it_has_paid_out_since),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 /* Rewards that are limited for the whole network. */
+#include "proto/mailbox.h"
 #include "tests/unit/crates/table.h"
 #include "workers/crates/rules.h"
 
@@ -277,6 +278,23 @@ TEST(a_server_cannot_send_the_commands_of_the_stock_protocol)
     assert_refused(ASK(bed, LW_NEW(&bed->arena, CostCharged)), "BAD_HEADER");
 }
 
+static lw_verdict settle_and_fail(struct lw_decision *decision)
+{
+    LW_TRY(crates_stock_claimed(decision));
+    return REFUSAL_OVERFLOW;
+}
+
+TEST(an_opening_that_fails_to_settle_returns_its_stock_at_once)
+{
+    struct testbed *bed = *state;
+    load_vote(bed, ONLY(CROWN("globalWinLimit: 1")));
+    replace_rule(bed, LW_DESCRIPTOR(StockClaimed), settle_and_fail);
+    assert_refused(open_as(bed, PLAYER, 1), "OVERFLOW");
+    assert_null(SENT(bed, PLAYER, OpenCase));
+    assert_int_equal(testbed_balance(bed, PLAYER, "keys", "vote"), 1);
+    assert_int_equal(stock(bed)->left, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -294,6 +312,7 @@ int main(void)
         BED_TEST(a_large_stock_is_copied_to_the_partitions_once_a_second),
         BED_TEST(a_menu_shows_what_is_left_and_then_that_it_is_sold_out),
         BED_TEST(a_server_cannot_send_the_commands_of_the_stock_protocol),
+        BED_TEST(an_opening_that_fails_to_settle_returns_its_stock_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -379,6 +379,19 @@ TEST(verify_notices_a_wrong_product_and_a_boosted_grant)
     party_expect_violation("'give_fragments', which boosters do not apply to");
 }
 
+TEST(a_realms_booster_that_is_won_with_no_realm_boosts_no_realm)
+{
+    assert_string_equal(
+        party_file("crates/lobby.yml",
+                   "rewardSlots: 10\nrewards:\n  - {id: a, item: BREAD, action: [booster: {target: "
+                   "fragments, multiplier: 2, duration: 1h, for: realm}]}\n"),
+        "");
+    party_file("realms.yml", "realms: [survival]");
+    assert_applied(open_crate("lobby", 1, true));
+    assert_int_equal(mine(OTHER_PLAYER, NULL, NULL), 40000);
+    assert_int_equal(mine(OTHER_PLAYER, "survival", NULL), 20000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -401,6 +414,7 @@ int main(void)
         PARTY_TEST(verify_notices_an_earning_that_missed_its_booster),
         PARTY_TEST(verify_notices_a_booster_that_was_used_after_it_was_ended),
         PARTY_TEST(verify_notices_a_wrong_product_and_a_boosted_grant),
+        PARTY_TEST(a_realms_booster_that_is_won_with_no_realm_boosts_no_realm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -148,6 +148,32 @@ TEST(verify_notices_who_was_left_out_and_who_was_not_there)
     party_expect_violation("went to " PLAYER ", who was offline");
 }
 
+TEST(a_player_between_two_servers_gets_the_gift_once_on_arrival)
+{
+    for (int i = 1; i <= 4; i++)
+        join(i, "a", i == 4 ? "sky" : "land", "run1");
+    quit(3, "a");
+    party_wait(31000);
+    quit(1, "a");
+    quit(2, "a");
+    quit(4, "a");
+    give(5, "", "party");
+    give(100, "sky", "sky-party");
+    party_wait(2000);
+    for (int visit = 0; visit < 2; visit++) {
+        join(1, "b", "land", "run1");
+        quit(1, "b");
+    }
+    join(3, "b", "land", "run1");
+    join(4, "b", "land", "run1");
+    join(5, "b", "land", "run1");
+    party_wait(30000);
+    join(2, "b", "land", "run1");
+    static const int64_t paid[] = {5, 0, 0, 105, 0};
+    for (int i = 1; i <= 5; i++)
+        assert_int_equal(coins(i), paid[i - 1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -159,6 +185,7 @@ int main(void)
         PARTY_TEST(a_server_that_starts_again_ends_the_claims_of_its_last_run_alone),
         PARTY_TEST(a_sender_cannot_take_the_mailboxs_own_steps),
         PARTY_TEST(verify_notices_who_was_left_out_and_who_was_not_there),
+        PARTY_TEST(a_player_between_two_servers_gets_the_gift_once_on_arrival),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

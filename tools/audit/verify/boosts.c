@@ -63,7 +63,8 @@ struct worker_boosts {
 static bool is_in_force(const Booster *booster, int64_t at_ms, const char *realm, const char *crate)
 {
     return at_ms >= booster->starts_at_ms && at_ms < booster->ends_at_ms &&
-           (booster->realm[0] == '\0' || lw_text_equal_any_case(booster->realm, realm)) &&
+           (booster->realm[0] == '\0' ||
+            lw_text_equal_any_case(booster->realm, realm[0] != '\0' ? realm : "(none)")) &&
            (booster->crate[0] == '\0' || lw_text_equal(booster->crate, crate));
 }
 
