@@ -110,6 +110,7 @@ static void plan_progress(struct growth *growth)
         const Progress *stored = growth->history.partitions[i].progress;
         *progress = stored != NULL ? *stored : first_progress(growth);
         progress->partition_count = growth->count;
+        progress->row_count = 0; /* Rows move, and the next owner counts them again. */
         if (progress->first_partition_count == 0)
             progress->first_partition_count = before;
     }
