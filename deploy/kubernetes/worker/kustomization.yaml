@@ -1,2 +1,2 @@
-# What every worker has. Its own folder gives it a name, a topic and a most replicas.
-resources: [statefulset.yaml, scaledobject.yaml]
+# What every worker has. Its own folder gives it a name, a topic and a replica limit.
+resources: [statefulset.yaml, scaledobject.yaml, disruptionbudget.yaml]

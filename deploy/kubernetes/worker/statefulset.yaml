@@ -1,5 +1,5 @@
-# A StatefulSet only for its names: a pod that comes back as itself ends the transaction that it
-# left open at once. It stores nothing.
+# It is a StatefulSet only for the stable names, and stores nothing. A pod that restarts under its
+# name ends its open transaction and takes back its place in the consumer group at once.
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
@@ -35,6 +35,7 @@ spec:
             - name: LOOTWORKS_INSTANCE
               valueFrom:
                 fieldRef: {fieldPath: metadata.name}
+            - {name: LOOTWORKS_STATIC_MEMBER, value: "on"}
           ports:
             - {name: http, containerPort: 9700}
           startupProbe:
