@@ -42,6 +42,7 @@ topics:
 
 #batch-size: 2000
 #cache-bytes: 16MiB
+#static-member: off
 #session-timeout-ms: 10000
 #transaction-timeout-ms: 10000
 #shutdown-timeout-ms: 15000

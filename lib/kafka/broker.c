@@ -367,7 +367,7 @@ static bool open_reader(struct broker *broker, const char *group_id, struct lw_e
     if (broker->reader == NULL)
         return false;
     rd_kafka_poll_set_consumer(broker->reader);
-    broker->fetched = rd_kafka_queue_get_consumer(broker->reader);
+    broker->group.wakes = broker->fetched = rd_kafka_queue_get_consumer(broker->reader);
     broker->committer = lw_background_new(run_commit, wake_reader, broker);
     broker->state = learn_topic(broker, broker->topics[LW_TOPIC_STATE], error);
     broker->commands = learn_topic(broker, broker->topics[LW_TOPIC_COMMANDS], error);

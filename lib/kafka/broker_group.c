@@ -8,12 +8,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/checked.h"
+#include "base/clock.h"
 #include "base/log.h"
 #include "base/text.h"
 
 enum {
-    HEARTBEAT_MAX_MS = 500
+    /* A member hears of a rebalance at its next heartbeat, and players wait for the last one. */
+    HEARTBEAT_MS = 150,
+    LEAVE_WAIT_MS = 2000,
+    LEAVE_POLL_MS = 5,
 };
 
 static void forget(struct lw_group *group)
@@ -61,6 +64,12 @@ static void on_rebalance(rd_kafka_t *kafka, rd_kafka_resp_err_t code,
     rd_kafka_topic_partition_list_destroy(none);
 }
 
+static void on_news(rd_kafka_t *kafka, void *queue)
+{
+    (void)kafka;
+    rd_kafka_queue_yield(queue);
+}
+
 bool lw_group_open(struct lw_group *group, const struct lw_settings *settings, const char *group_id,
                    const char *topic, int32_t partition_count, struct lw_error *error)
 {
@@ -74,10 +83,12 @@ bool lw_group_open(struct lw_group *group, const struct lw_settings *settings, c
     if (conf == NULL)
         return false;
     char heartbeat[24];
-    (void)snprintf(heartbeat, sizeof heartbeat, "%d",
-                   (int)LW_MIN(settings->session_timeout_ms / 4, HEARTBEAT_MAX_MS));
+    (void)snprintf(heartbeat, sizeof heartbeat, "%d", HEARTBEAT_MS);
     lw_kafka_conf_prefer(conf, settings, "heartbeat.interval.ms", heartbeat);
     lw_kafka_conf_set(conf, "group.id", group_id);
+    group->is_static = settings->static_member;
+    if (group->is_static)
+        lw_kafka_conf_set(conf, "group.instance.id", settings->instance);
     lw_kafka_conf_set(conf, "partition.assignment.strategy", "range");
     lw_kafka_conf_set(conf, "isolation.level", "read_uncommitted");
     lw_kafka_conf_set_number(conf, "session.timeout.ms", settings->session_timeout_ms);
@@ -87,6 +98,9 @@ bool lw_group_open(struct lw_group *group, const struct lw_settings *settings, c
     if (group->kafka == NULL)
         return false;
     rd_kafka_poll_set_consumer(group->kafka);
+    group->news = rd_kafka_queue_get_consumer(group->kafka);
+    if (group->wakes != NULL)
+        rd_kafka_queue_cb_event_enable(group->news, on_news, group->wakes);
 
     rd_kafka_topic_partition_list_t *topics = rd_kafka_topic_partition_list_new(1);
     rd_kafka_topic_partition_list_add(topics, topic, RD_KAFKA_PARTITION_UA);
@@ -96,9 +110,47 @@ bool lw_group_open(struct lw_group *group, const struct lw_settings *settings, c
            lw_kafka_fail(error, settings, code, "subscribe to %s", topic);
 }
 
+/* With one partition, the owner cannot tell whether a spare is waiting. */
+static bool is_alone(const struct lw_group *group)
+{
+    bool alone = group->assignment.joined && group->partition_count > 1;
+    for (int32_t i = 0; i < group->partition_count; i++)
+        alone &= group->owned[i];
+    return alone;
+}
+
+static bool is_subscribed(const struct lw_group *group)
+{
+    rd_kafka_topic_partition_list_t *topics = NULL;
+    if (rd_kafka_subscription(group->kafka, &topics) != RD_KAFKA_RESP_ERR_NO_ERROR)
+        return false;
+    bool subscribed = topics->cnt > 0;
+    rd_kafka_topic_partition_list_destroy(topics);
+    return subscribed;
+}
+
+/* librdkafka leaves for a static member only when it unsubscribes, and not when it closes. */
+static void leave(struct lw_group *group)
+{
+    int64_t deadline_ms = lw_clock_monotonic_ms() + LEAVE_WAIT_MS;
+    struct lw_error ignored;
+    (void)rd_kafka_unsubscribe(group->kafka);
+    while (lw_group_serve(group, &ignored) && (is_subscribed(group) || group->assignment.joined) &&
+           lw_clock_left_ms(deadline_ms) > 0)
+        lw_clock_sleep_ms(LEAVE_POLL_MS);
+}
+
+/*
+ * Kafka makes the first member of an empty group wait, 3 s by default. So a static member that is
+ * alone stays in the group, and its successor takes its place with no rebalance.
+ */
 void lw_group_close(struct lw_group *group)
 {
     if (group->kafka != NULL) {
+        if (group->is_static && !is_alone(group))
+            leave(group);
+        rd_kafka_queue_cb_event_enable(group->news, NULL, NULL);
+        rd_kafka_queue_destroy(group->news);
         rd_kafka_consumer_close(group->kafka);
         rd_kafka_destroy(group->kafka);
     }
@@ -116,7 +168,11 @@ bool lw_group_serve(struct lw_group *group, struct lw_error *error)
         rd_kafka_message_destroy(trouble);
     }
     struct lw_error cause;
-    return rd_kafka_fatal_error(group->kafka, cause.text, sizeof cause.text) ==
-               RD_KAFKA_RESP_ERR_NO_ERROR ||
+    rd_kafka_resp_err_t code = rd_kafka_fatal_error(group->kafka, cause.text, sizeof cause.text);
+    if (code == RD_KAFKA_RESP_ERR_FENCED_INSTANCE_ID)
+        return lw_error_set(error,
+                            "Another process of this worker has taken this one's place in "
+                            "the consumer group. Give each process its own 'instance' setting.");
+    return code == RD_KAFKA_RESP_ERR_NO_ERROR ||
            lw_error_set(error, "Kafka's consumer group has failed: %s", cause.text);
 }

@@ -77,6 +77,7 @@ struct lw_settings {
 
     int64_t batch_size;
     int64_t cache_bytes;
+    bool static_member; /* `instance` is also its static id in the consumer group. */
     int64_t session_timeout_ms;
     int64_t transaction_timeout_ms;
     int64_t shutdown_timeout_ms;

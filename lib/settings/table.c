@@ -19,6 +19,8 @@ const struct lw_setting lw_setting_table[] = {
      "Starts every topic, consumer group and Redis key", 0, 0},
     {"instance", LW_SETTING_NAME, FIELD(instance), "NAME", "",
      "Unique among a worker's processes, best kept across restarts; HOST-PID if unset", 0, 0},
+    {"static-member", LW_SETTING_SWITCH, FIELD(static_member), "on|off", "off",
+     "Whether this process always comes back under its instance name, as under systemd", 0, 0},
     {"brokers", LW_SETTING_ADDRESSES, FIELD(brokers), "HOST:PORT,...", "127.0.0.1:9092",
      "Kafka's bootstrap servers", 0, 0},
     {"redis.address", LW_SETTING_REDIS, FIELD(redis.address), "ADDRESS", "127.0.0.1:6379",

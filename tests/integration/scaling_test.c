@@ -93,12 +93,46 @@ TEST(crates_scales_from_1_to_3_to_1_under_load_and_no_other_worker_rebalances)
     cluster_close(cluster);
 }
 
+/* The session's time-out outlasts the test. */
+TEST(static_members_restart_and_leave_without_waiting_for_a_time_out)
+{
+    struct cluster *cluster = load_cluster("static");
+    cluster_set(cluster, "LOOTWORKS_SESSION_TIMEOUT_MS", "600000");
+    cluster_start(cluster, "mailbox");
+    cluster_set(cluster, "LOOTWORKS_STATIC_MEMBER", "on");
+    struct child *crates[2] = {cluster_spawn(cluster, "crates")};
+    struct load load = {.cluster = cluster};
+    EVENTUALLY((keep_loaded(&load), share_all(crates, 1)));
+
+    child_stop(crates[0]);
+    child_launch(crates[0]);
+    EVENTUALLY((keep_loaded(&load), share_all(crates, 1)));
+    child_kill(crates[0]);
+    child_launch(crates[0]);
+    EVENTUALLY((keep_loaded(&load), share_all(crates, 1)));
+
+    crates[1] = cluster_spawn(cluster, "crates");
+    EVENTUALLY((keep_loaded(&load), share_all(crates, 2)));
+    child_stop(crates[0]);
+    EVENTUALLY((keep_loaded(&load), share_all(&crates[1], 1)));
+    load_check(&load);
+
+    struct child *twin = SPAWN(cluster, "lootworks-crates", "--instance", crates[1]->name);
+    struct run replaced = child_wait(crates[1]);
+    assert_int_equal(replaced.status, 78);
+    assert_contains(replaced.err, "its own 'instance' setting");
+    child_await_log(twin, "Assigned 4 of 4");
+    child_stop(twin);
+    cluster_close(cluster);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
             a_second_worker_takes_half_the_partitions_and_their_idle_reservations_time_out),
         cmocka_unit_test(crates_scales_from_1_to_3_to_1_under_load_and_no_other_worker_rebalances),
+        cmocka_unit_test(static_members_restart_and_leave_without_waiting_for_a_time_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
