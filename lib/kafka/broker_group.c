@@ -13,8 +13,7 @@
 #include "base/text.h"
 
 enum {
-    /* A member hears of a rebalance at its next heartbeat, and players wait for the last one. */
-    HEARTBEAT_MS = 150,
+    DEFAULT_POLL_INTERVAL_MS = 300 * 1000,
     LEAVE_WAIT_MS = 2000,
     LEAVE_POLL_MS = 5,
 };
@@ -82,9 +81,11 @@ bool lw_group_open(struct lw_group *group, const struct lw_settings *settings, c
     lw_arena_deinit(&names);
     if (conf == NULL)
         return false;
-    char heartbeat[24];
-    (void)snprintf(heartbeat, sizeof heartbeat, "%d", HEARTBEAT_MS);
-    lw_kafka_conf_prefer(conf, settings, "heartbeat.interval.ms", heartbeat);
+    /* A member hears of a rebalance at its next heartbeat, and players wait for the last one. */
+    lw_kafka_conf_prefer(conf, settings, "heartbeat.interval.ms", "150");
+    /* librdkafka refuses a session that is longer than this. */
+    if (settings->session_timeout_ms > DEFAULT_POLL_INTERVAL_MS)
+        lw_kafka_conf_set_number(conf, "max.poll.interval.ms", settings->session_timeout_ms);
     lw_kafka_conf_set(conf, "group.id", group_id);
     group->is_static = settings->static_member;
     if (group->is_static)
