@@ -60,6 +60,11 @@ static void check_copy(struct lab *lab, const struct lab_worker *worker, size_t 
         lw_index_diff(&lab->arena, rows.entries[i].key, NULL,
                       LW_UNPACK(&lab->arena, Row, record->value), &members, &none);
     }
+    const Progress *progress =
+        lab_last_progress(&lab->arena, &worker->logs[LW_TOPIC_STATE][partition]).progress;
+    if (progress != NULL && progress->row_count != 0 && progress->row_count != (int64_t)row_count)
+        lab_problem(lab, "%s: partition %zu has %zu rows, and its progress record says %lld",
+                    name_of(worker), partition, row_count, (long long)progress->row_count);
     size_t found = 0;
     for (size_t i = 0; i < members.count; i++)
         found += sorted_get(&copy->members, members.items[i]).data != NULL;
