@@ -6,11 +6,33 @@
 #include "audit/event.h"
 #include "game/player.h"
 
+/* Besides grants and admin commands, staff can send these about a player who is offline. */
+static bool is_staff_command(const char *command)
+{
+    static const char *const commands[] = {
+        "resolve_case",     "reissue",   "revoke_delivery",    "move_delivery",
+        "set_daily_streak", "set_coins", "replay_dead_letter", "clear_skill_cooldowns",
+    };
+    for (size_t i = 0; i < LW_COUNT(commands); i++)
+        if (lw_text_equal(command, commands[i]))
+            return true;
+    return false;
+}
+
+static bool is_play(const AuditEvent *event)
+{
+    if (event->refusal != NULL || event->origin[0] != '\0' ||
+        lw_text_starts_with(event->command, "wake:"))
+        return false;
+    return lw_text_equal(event->outcome, "earned") ||
+           !(event_is_adjustment(event) || is_staff_command(event->command));
+}
+
 /* An opening counts when its rewards are paid, whether the player or a time-out revealed it. */
 static bool counts(const struct audit_query *query, const AuditEvent *event)
 {
     if (query->crate == NULL)
-        return event->refusal == NULL;
+        return is_play(event);
     const char *crate = event_fact(event, "crate");
     return lw_text_equal(event->outcome, "revealed") && crate != NULL &&
            lw_text_equal_any_case(crate, query->crate);

@@ -18,8 +18,8 @@ struct audit_participants {
 
 /*
  * With the query's crate: everyone who opened it. A reservation that was cancelled or refunded is
- * no opening. With no crate: every player who is the subject of an applied event that passes the
- * query's filters.
+ * no opening. With no crate: every player who did something that passes the query's filters. What
+ * staff, shops, other players and timers did to a player does not count.
  */
 bool audit_find_participants(struct lw_arena *arena, const struct audit_query *query,
                              struct audit_participants *found, struct lw_error *error);

@@ -31,6 +31,7 @@ const struct sentence_lead sentence_leads[] = {
     {"cancel_waiting_grant", NULL, "The waiting grant {request} was cancelled"},
     {"place_order", "placed_before", "An order came again, and paid nothing more"},
     {"place_order", NULL, "An order was placed for {player}"},
+    {"move_boosters", NULL, "The boosters of a retired realm moved to another"},
     {"claim_order_id", NULL, "The shop {shop} reserved an order's id"},
     {"redact_action", NULL, "An erased player was removed from the request {request}"},
     {"mark_order", "taken_back", "The refund of the order {request} was completed"},

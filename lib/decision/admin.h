@@ -69,7 +69,8 @@ bool lw_was_erased(struct lw_decision *decision, const char *row);
 void lw_mark_erased(struct lw_decision *decision, const char *row);
 
 /* admin_boosters.c and boost.c */
-lw_rule lw_admin_start_booster, lw_admin_end_booster, lw_admin_list_boosters, lw_admin_set_boosters;
+lw_rule lw_admin_start_booster, lw_admin_end_booster, lw_admin_list_boosters, lw_admin_set_boosters,
+    lw_admin_move_boosters;
 /* Equal boosters do not multiply with each other, and a new one waits for the old. */
 bool lw_boosters_are_equal(const Booster *a, const Booster *b);
 /* Removes the subject's boosters that are over from its head. */

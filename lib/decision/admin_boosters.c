@@ -209,6 +209,52 @@ lw_verdict lw_admin_end_booster(struct lw_decision *decision)
     return REFUSAL_NONE;
 }
 
+/* Equal boosters count once, so one that meets its equal waits with the time that it has left. */
+static void wait_for_equal(struct lw_decision *decision, Booster *moved)
+{
+    const Head *head = decision->work->head;
+    bool meets_equal = false;
+    for (size_t i = 0; i < head->n_boosters; i++)
+        meets_equal |=
+            head->boosters[i] != moved && lw_boosters_are_equal(head->boosters[i], moved);
+    if (!meets_equal || moved->starts_at_ms > decision->now_ms)
+        return;
+    moved->queued = true;
+    moved->starts_at_ms = decision->now_ms + 1;
+    moved->ends_at_ms++;
+}
+
+lw_verdict lw_admin_move_boosters(struct lw_decision *decision)
+{
+    const MoveBoosters *move = LW_COMMAND(decision, MoveBoosters);
+    const struct lw_realms_file *file = decision->work->engine->realms;
+    if (move->from_realm[0] == '\0' || move->to_realm[0] == '\0' ||
+        !lw_text_is_label(move->to_realm, LW_REALM_MAX_BYTES) ||
+        lw_text_equal_any_case(move->from_realm, move->to_realm))
+        return lw_refuse(decision, REFUSAL_BAD_FIELD, "This needs two different realms.");
+    LW_TRY(lw_realm_check(decision, move->to_realm));
+    if (file != NULL && lw_realms_find(file->realms, move->from_realm) != NULL)
+        return lw_refuse(decision, REFUSAL_IN_USE,
+                         "Take '%s' out of " LW_REALMS_FILE " and reload first.", move->from_realm);
+    const Head *head = decision->work->head;
+    BoosterList *moved = LW_NEW(decision->arena, BoosterList);
+    lw_boosters_drop_ended(decision);
+    for (size_t i = 0; i < head->n_boosters; i++) {
+        Booster *booster = head->boosters[i];
+        if (!lw_text_equal_any_case(booster->realm, move->from_realm))
+            continue;
+        booster->realm = lw_text_caseless(decision->arena, move->to_realm);
+        wait_for_equal(decision, booster);
+        LW_APPEND(decision->arena, moved->boosters, moved->n_boosters, booster);
+    }
+    if (moved->n_boosters > 0) {
+        LW_TRY(lw_begin_change(decision, move->reason, false));
+        publish(decision, moved->boosters[0], "boosters_moved");
+    }
+    lw_reply(decision, moved);
+    return REFUSAL_NONE;
+}
+
 lw_verdict lw_admin_set_boosters(struct lw_decision *decision)
 {
     const SetBoosters *set = LW_COMMAND(decision, SetBoosters);

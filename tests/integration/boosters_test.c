@@ -173,7 +173,11 @@ TEST(a_gift_reaches_everyone_online_once_and_is_revoked_as_one)
         join(52, "two", "skyblock", "");
     }
     EVENTUALLY(keys_of(40, 52) == 22);
-    assert_int_equal(count_at(CLI_JSON(0, "revoke", "party", "--reason", "mistake"), "parts"), 11);
+    /* This player gets the gift on arrival, unless the test has taken more than 30 s. */
+    join(40, "two", "skyblock", "");
+    int64_t late = keys_of(40, 40) / 2;
+    assert_int_equal(count_at(CLI_JSON(0, "revoke", "party", "--reason", "mistake"), "parts"),
+                     11 + late);
     assert_int_equal(keys_of(40, 52), 0);
 }
 

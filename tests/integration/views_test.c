@@ -320,6 +320,21 @@ TEST(a_compensation_finds_those_who_opened_that_crate_in_that_period)
     assert_string_equal(found.items[0].player, made->players[2]);
     assert_int_equal(found.items[0].count, 2);
     assert_int_equal(openers(0, 0).count, 3);
+
+    from_ms = made->now_ms;
+    static const struct lw_token done_to_a_player[] = {{"crates", "give_keys"},
+                                                       {"crates", "season_reset"},
+                                                       {"mailbox", "revoke_delivery"},
+                                                       {"crates", "wake:opening"}};
+    for (size_t i = 0; i < LW_COUNT(done_to_a_player); i++)
+        madeup_write(made, madeup_event(made, done_to_a_player[i].name, made->players[6],
+                                        done_to_a_player[i].value));
+    madeup_mine(made, 7, 1000);
+    madeup_play(made, 0);
+    struct audit_query anyone = {.store = bed.store, .from_ms = from_ms};
+    require(audit_find_participants(bed.arena, &anyone, &found, &error));
+    assert_int_equal(found.count, 1);
+    assert_string_equal(found.items[0].player, made->players[7]);
 }
 
 TEST(an_erased_player_is_in_no_view_until_they_play_again)

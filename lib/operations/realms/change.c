@@ -2,6 +2,7 @@
 #include "operations/realms/change.h"
 
 #include "decision/policy.h"
+#include "operations/realms/boosters.h"
 #include "operations/realms/policy.h"
 #include "operations/state/scan.h"
 #include "operations/workers.h"
@@ -106,12 +107,25 @@ static bool send_change(struct lw_call *call, const char *worker, RealmChange *c
     return true;
 }
 
+/* The stored policy has no record of a realm that kept nothing separate, or that is retired. */
+static bool retire_only_boosters(struct lw_call *call, const RealmChange *change,
+                                 struct lw_realms_changed *result)
+{
+    struct lw_failure unknown = call->failure;
+    if (unknown.refusal == NULL || !lw_text_equal(unknown.refusal->code, "UNKNOWN_REALM") ||
+        !lw_realm_move_boosters(call, change, &result->boosters))
+        return false;
+    call->failure = result->boosters > 0 ? (struct lw_failure){0} : unknown;
+    return result->boosters > 0;
+}
+
 bool lw_realms_change(struct lw_call *call, RealmChange *change, struct lw_realms_changed *result)
 {
     *result = (struct lw_realms_changed){.in_force_before = true};
     struct lw_names workers;
+    bool retires = change->kind == REALM_CHANGE_KIND_RETIRE;
     if (!choose_workers(call, change, &workers))
-        return false;
+        return retires && retire_only_boosters(call, change, result);
     result->workers = workers;
     /* Every worker must agree before any begins. */
     for (size_t i = 0; i < workers.count; i++) {
@@ -131,5 +145,5 @@ bool lw_realms_change(struct lw_call *call, RealmChange *change, struct lw_realm
             return false;
         result->players += stored != NULL ? swept : 0;
     }
-    return true;
+    return !retires || lw_realm_move_boosters(call, change, &result->boosters);
 }

@@ -19,6 +19,7 @@ struct lw_realms_changed {
     struct lw_names workers; /* That it concerns. */
     bool in_force_before;    /* Nothing was left to do. */
     uint64_t players;        /* Whom the sweep reached before any command of theirs did. */
+    uint64_t boosters;       /* That a retired realm had. */
     /* Only after a dry run. */
     struct lw_realm_move *moves;
     size_t move_count;

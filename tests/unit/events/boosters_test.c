@@ -392,6 +392,23 @@ TEST(a_realms_booster_that_is_won_with_no_realm_boosts_no_realm)
     assert_int_equal(mine(OTHER_PLAYER, "survival", NULL), 20000);
 }
 
+TEST(a_booster_that_moves_to_a_realm_with_its_equal_loses_no_time)
+{
+    StartBooster *start = fragments_times(2, HOUR);
+    start->realm = "old";
+    run_booster(NETWORK, start);
+    start->realm = "new";
+    run_booster(NETWORK, start);
+    MoveBoosters *move = NEW(MoveBoosters);
+    move->from_realm = "Old";
+    move->to_realm = move->reason = "new";
+    assert_applied(SAY(move, .subject = NETWORK, .worker = lw_worker_named("fragments")));
+    party_wait(2 * HOUR - 1);
+    assert_int_equal(mine(PLAYER, "new", NULL), 40000);
+    party_wait(1);
+    assert_int_equal(mine(PLAYER, "new", NULL), 20000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -415,6 +432,7 @@ int main(void)
         PARTY_TEST(verify_notices_a_booster_that_was_used_after_it_was_ended),
         PARTY_TEST(verify_notices_a_wrong_product_and_a_boosted_grant),
         PARTY_TEST(a_realms_booster_that_is_won_with_no_realm_boosts_no_realm),
+        PARTY_TEST(a_booster_that_moves_to_a_realm_with_its_equal_loses_no_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

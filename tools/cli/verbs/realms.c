@@ -78,9 +78,15 @@ static bool apply(struct cli_call *call, RealmChange *change)
     struct lw_realms_changed changed;
     if (!lw_realms_change(call->op, change, &changed))
         return false;
-    cli_put(call, "changed", json_boolean(!changed.in_force_before));
+    cli_put(call, "changed", json_boolean(!changed.in_force_before || changed.boosters > 0));
+    if (change->kind == REALM_CHANGE_KIND_RETIRE)
+        cli_put(call, "boosters", json_integer((json_int_t)changed.boosters));
+    if (changed.boosters > 0)
+        cli_print(call, "%s %s to %s.\n", call->op->dry_run ? "Would move" : "Moved",
+                  words_count(call->arena, changed.boosters, "booster"), change->into);
     if (changed.in_force_before)
-        cli_print(call, "That is in force already, so nothing moves.\n");
+        cli_print(call, changed.boosters > 0 ? "No balance moves.\n"
+                                             : "That is in force already, so nothing moves.\n");
     else if (call->op->dry_run)
         show_moves(call, &changed);
     else
