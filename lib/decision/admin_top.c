@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 #include "decision/admin.h"
+#include "decision/background.h"
 
 enum {
-    ROWS_PER_STEP = 200,
     /* A pass that has made no step for this long was cut off, and another may start. */
     PASS_SILENT_MAX_MS = 60 * 1000,
 };
@@ -101,8 +101,9 @@ lw_verdict lw_admin_rank_balances(struct lw_decision *decision)
         (is_step ? progress->ranking_at_ms == 0 : is_running))
         return REFUSAL_NONE;
     const char *after = is_step ? LW_COMMAND(decision, RankBalances)->after : "";
+    size_t allowance = lw_background_decisions(work->shard);
     struct lw_members found =
-        lw_table_range(&work->shard->table, lw_range_of_rows(arena, "", after, ROWS_PER_STEP));
+        lw_table_range(&work->shard->table, lw_range_of_rows(arena, "", after, allowance));
     const char **heads = LW_ALLOC(arena, const char *, found.count);
     size_t count = 0;
     for (size_t i = 0; i < found.count; i++) {
@@ -113,7 +114,7 @@ lw_verdict lw_admin_rank_balances(struct lw_decision *decision)
     lw_table_load(&work->shard->table, heads, count);
     for (size_t i = 0; i < count; i++)
         rank(work, heads[i]);
-    progress->heads_ranked = found.count < ROWS_PER_STEP;
+    progress->heads_ranked = found.count < allowance;
     progress->ranking_at_ms = progress->heads_ranked ? 0 : decision->now_ms;
     if (progress->heads_ranked) {
         lw_audit_outcome(decision, "ranked");

@@ -4,6 +4,7 @@
  */
 #include "base/checked.h"
 #include "decision/admin.h"
+#include "decision/background.h"
 
 enum {
     ROWS_PER_SWEEP = 500
@@ -116,9 +117,9 @@ lw_verdict lw_sweep(struct lw_decision *decision)
     struct lw_members found =
         lw_table_range(table, lw_range_of_rows(arena, "", state.swept_to, ROWS_PER_SWEEP));
     const char **heads = LW_ALLOC(arena, const char *, found.count);
-    size_t count = 0;
-    for (size_t i = 0; i < found.count; i++) {
-        const char *key = lw_index_parse(arena, found.items[i]).key;
+    size_t count = 0, passed = 0, allowance = lw_background_decisions(decision->work->shard);
+    for (; passed < found.count && count < allowance; passed++) {
+        const char *key = lw_index_parse(arena, found.items[passed]).key;
         if (lw_table_key_is_head(key))
             heads[count++] = key;
         state.swept_to = LW_BORROW(key);
@@ -127,7 +128,7 @@ lw_verdict lw_sweep(struct lw_decision *decision)
     for (size_t i = 0; i < count; i++)
         state.swept += look_at(decision->work, heads[i]);
 
-    state.sweeping = found.count == ROWS_PER_SWEEP;
+    state.sweeping = passed < found.count || found.count == ROWS_PER_SWEEP;
     if (!state.sweeping) {
         state.swept_to = LW_BORROW("");
         lw_audit_outcome(decision, lw_sweep_moves_realms(&state) ? "realms_swept" : "season_swept");

@@ -1,10 +1,10 @@
 /* Wake-ups, which run when a tick is read. */
 #include "base/checked.h"
+#include "decision/background.h"
 #include "decision/clicks.h"
 #include "decision/receipt.h"
 
 enum {
-    WAKE_UPS_PER_TICK = 500,
     ROWS_PER_READ = 64,
     TICK_MAX_BYTES = 4 * 1024 * 1024,
     RETRY_MS = 60 * 1000,
@@ -57,18 +57,27 @@ static void wake_row(const struct lw_engine *engine, struct lw_batch *batch, str
     LW_APPEND(batch->arena, batch->outcomes, batch->outcome_count, outcome);
 }
 
+/* In receipts. */
+static size_t cost_of(const char *key)
+{
+    return lw_text_starts_with(key + strcspn(key, "/") + 1, LW_RECEIPT_PREFIX)
+               ? 1
+               : LW_BACKGROUND_RECEIPTS_PER_DECISION;
+}
+
 void lw_wake_due(const struct lw_engine *engine, struct lw_batch *batch, struct lw_shard *shard)
 {
-    struct lw_members found =
-        lw_table_range(&shard->table, lw_range_of_wake_ups(WAKE_UPS_PER_TICK + 1));
+    size_t allowance = lw_background_decisions(shard) * LW_BACKGROUND_RECEIPTS_PER_DECISION;
+    struct lw_members found = lw_table_range(&shard->table, lw_range_of_wake_ups(allowance + 1));
     struct lw_member *due = LW_ALLOC(batch->arena, struct lw_member, found.count);
     const char **keys = LW_ALLOC(batch->arena, const char *, found.count);
     size_t count = 0;
     shard->next_wake_ms = INT64_MAX;
-    for (; count < found.count; count++) {
+    for (size_t spent = 0; count < found.count; count++) {
         due[count] = lw_index_parse(batch->arena, found.items[count]);
         keys[count] = due[count].key;
-        if (count == WAKE_UPS_PER_TICK || due[count].number > shard->progress.now_ms) {
+        spent += cost_of(keys[count]);
+        if (spent > allowance || due[count].number > shard->progress.now_ms) {
             shard->next_wake_ms = due[count].number;
             break;
         }

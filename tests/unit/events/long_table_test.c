@@ -38,7 +38,9 @@ TEST(a_table_is_written_once_and_again_after_ten_minutes)
     assert_int_equal(open_big()->table->n_labels, REWARDS);
     party_wait(LW_ODDS_TABLE_REPEAT_MS - 1);
     assert_null(open_big()->table);
-    assert_true(lw_message_size(party_event("reserve_opening")) < EVENT_MAX_BYTES);
+    size_t bytes = lw_message_size(party_event("reserve_opening"));
+    print_message("%zu bytes for an opening\n", bytes);
+    assert_true(bytes < EVENT_MAX_BYTES);
     party_wait(1);
     assert_non_null(open_big()->table);
 }
