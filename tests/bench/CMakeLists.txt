@@ -12,3 +12,5 @@ pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)
 add_executable(bench_orders orders.c)
 target_link_libraries(bench_orders PRIVATE lw_base PkgConfig::curl)
 set_target_properties(bench_orders PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/suites)
+
+add_subdirectory(timings)
