@@ -6,6 +6,7 @@
 struct lw_census_member {
     const char *instance;
     const char *host;
+    bool is_static;      /* It may have stopped, and kept its place until its session ends. */
     int32_t *partitions; /* In order. */
     size_t partition_count;
 };

@@ -126,6 +126,17 @@ TEST(static_members_restart_and_leave_without_waiting_for_a_time_out)
     cluster_close(cluster);
 }
 
+TEST(a_verb_that_needs_stopped_workers_waits_for_a_static_member_that_has_just_stopped)
+{
+    struct cluster *cluster = load_cluster("static-stopped");
+    cluster_set(cluster, "LOOTWORKS_STATIC_MEMBER", "on");
+    child_stop(cluster_start(cluster, "mailbox"));
+    /* The verb's own patience, so that a slow broker cannot outlast it. */
+    cluster_set(cluster, "LOOTWORKS_SESSION_TIMEOUT_MS", "60000");
+    run_expect(RUN(cluster, "lootworks", "topics", "grow", "8", "mailbox"), 0);
+    cluster_close(cluster);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -133,6 +144,8 @@ int main(void)
             a_second_worker_takes_half_the_partitions_and_their_idle_reservations_time_out),
         cmocka_unit_test(crates_scales_from_1_to_3_to_1_under_load_and_no_other_worker_rebalances),
         cmocka_unit_test(static_members_restart_and_leave_without_waiting_for_a_time_out),
+        cmocka_unit_test(
+            a_verb_that_needs_stopped_workers_waits_for_a_static_member_that_has_just_stopped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

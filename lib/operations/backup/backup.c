@@ -7,6 +7,7 @@
 #include <inttypes.h>
 
 #include "base/checked.h"
+#include "base/clock.h"
 #include "decision/record.h"
 #include "kafka/census.h"
 #include "operations/backup/capture.h"
@@ -15,6 +16,11 @@
 #include "operations/state/scan.h"
 #include "proto/audit.h"
 #include "runtime/progress.h"
+
+enum {
+    SESSION_GRACE_MS = 2000,
+    LOOK_EVERY_MS = 200,
+};
 
 struct backup {
     struct lw_call *call;
@@ -29,12 +35,20 @@ struct backup {
     size_t worker;            /* Whose rows are being written. */
 };
 
+/* A static member that stops alone stays in its group, so this waits for its session to end. */
 bool backup_require_stopped(struct lw_call *call, rd_kafka_t *kafka, const char *worker)
 {
     struct lw_census group;
     struct lw_error error;
-    if (!lw_census_take(call->arena, kafka, call->session->settings, worker, &group, &error))
-        return lw_fail_unavailable(call, &error);
+    const struct lw_settings *settings = call->session->settings;
+    int64_t deadline_ms = lw_clock_monotonic_ms() + settings->session_timeout_ms + SESSION_GRACE_MS;
+    for (;; lw_clock_sleep_ms(LOOK_EVERY_MS)) {
+        if (!lw_census_take(call->arena, kafka, settings, worker, &group, &error))
+            return lw_fail_unavailable(call, &error);
+        if (group.member_count != 1 || !group.members[0].is_static ||
+            lw_clock_left_ms(deadline_ms) == 0)
+            break;
+    }
     return group.member_count == 0 ||
            lw_fail(call, LW_FAIL_REFUSED,
                    "The %s worker is running, as %s. Stop every worker first. One that was killed "
