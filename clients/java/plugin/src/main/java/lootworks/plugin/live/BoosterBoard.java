@@ -107,11 +107,7 @@ public final class BoosterBoard implements Subsystem {
                 reply.find(BoosterList.class).stream()
                         .flatMap(list -> list.getBoostersList().stream())
                         .filter(booster -> booster.getPlayer().equals(owner))
-                        .filter(
-                                booster ->
-                                        booster.getRealm().isEmpty()
-                                                || booster.getRealm()
-                                                        .equalsIgnoreCase(plugin.realm()))
+                        .filter(booster -> appliesHere(booster.getRealm()))
                         .map(booster -> Boost.of(booster, reply, nowMs()))
                         .toList();
         Shelf shelf = new Shelf(reply.worker(), subject);
@@ -183,7 +179,9 @@ public final class BoosterBoard implements Subsystem {
         String scope =
                 !booster.getPlayer().isEmpty()
                         ? "player"
-                        : booster.getRealm().isEmpty() ? "network" : "realm";
+                        : booster.getRealm().isEmpty() || plugin.realm().isEmpty()
+                                ? "network"
+                                : "realm";
         String target = booster.getCrate().isEmpty() ? Boost.wordOf(booster.getTarget()) : "crate";
         messages.send(
                 reader,
@@ -208,5 +206,11 @@ public final class BoosterBoard implements Subsystem {
 
     long nowMs() {
         return plugin.platform().elapsedMs();
+    }
+
+    /** A booster's realm "(none)" stands for the servers that have no realm. */
+    private boolean appliesHere(String realm) {
+        String here = plugin.realm().isEmpty() ? "(none)" : plugin.realm();
+        return realm.isEmpty() || realm.equalsIgnoreCase(here);
     }
 }
