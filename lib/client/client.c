@@ -68,6 +68,7 @@ void lw_client_close(struct lw_client *client)
     while (!TAILQ_EMPTY(&client->entries))
         lw_entry_finish(client, TAILQ_FIRST(&client->entries));
     lw_presence_clear(client);
+    free(client->acks.owed);
     lw_arena_deinit(&client->journal.arena);
     lw_arena_deinit(&client->admitting);
     lw_arena_deinit(&client->scratch);
@@ -114,6 +115,7 @@ static bool finish_request(struct lw_client *client, struct lw_client_result *re
         return false;
     result->tag = entry->tag;
     bool is_the_games = !entry->is_own;
+    lw_acks_answered(client, entry, header);
     lw_stay_forget(client, entry);
     lw_entry_finish(client, entry);
     return is_the_games;
@@ -179,6 +181,7 @@ static bool take_steps(struct lw_client *client, struct lw_error *error)
     /* Claims go first, so that a delivery that is released does not come straight back. */
     lw_presence_send_due(client);
     lw_outbox_send_due(client);
+    lw_acks_send_due(client);
     return true;
 }
 

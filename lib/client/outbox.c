@@ -63,8 +63,9 @@ static const char *wire_fault(struct lw_arena *arena, struct lw_packed packed)
     return check.stake_fault != NULL ? check.stake_fault : check.body_fault;
 }
 
+/* Sets *series_number if the command gets an id that the client will acknowledge. */
 static Header *header_of(struct lw_client *client, struct lw_arena *arena,
-                         const struct lw_client_command *command)
+                         const struct lw_client_command *command, uint64_t *series_number)
 {
     Header *header = lw_client_header(client, arena, command->subject);
     if (command->actor != NULL)
@@ -75,7 +76,9 @@ static Header *header_of(struct lw_client *client, struct lw_arena *arena,
         return header;
     header->issued_at_ms = client->options.clock.now_ms(client->options.clock.context);
     header->request_id = LW_BORROW(command->request_id);
-    if (header->request_id == NULL)
+    if (header->request_id == NULL && command->kind == LW_CLIENT_REQUEST)
+        *series_number = lw_acks_number(client, arena, header);
+    else if (header->request_id == NULL)
         header->request_id = lw_client_new_id(client, arena);
     return header;
 }
@@ -122,7 +125,8 @@ static struct lw_client_entry *admit(struct lw_client *client, struct lw_arena *
         client->entry_bytes >= LW_CLIENT_OPEN_MAX_BYTES)
         return refuse(error, "Too many commands wait for an answer. Is the cluster running?");
 
-    Header *header = header_of(client, arena, command);
+    uint64_t series_number = 0;
+    Header *header = header_of(client, arena, command, &series_number);
     const struct lw_contract *worker =
         command->worker != NULL ? command->worker : lw_grant_contract(command->body);
     struct lw_packed packed = {worker,
@@ -139,6 +143,8 @@ static struct lw_client_entry *admit(struct lw_client *client, struct lw_arena *
         client, lane, header, command->kind,
         stake != NULL ? case_for_stake(client, arena, stay, *header, command) : packed);
     entry->unordered = command->unordered;
+    entry->series_number = series_number;
+    entry->series_worker = worker;
     entry->tag = command->tag;
     if (stake == NULL)
         return entry;

@@ -115,6 +115,7 @@ static void report_stake(struct lw_client *client, struct lw_client_entry *entry
               "joins."
             : "The stake was never reported as saved, so it is a case for an operator.";
     struct lw_client_result result = {worker, header, envelope, entry->tag};
+    lw_acks_except(client, entry);
     lw_entry_finish(client, entry);
     const struct lw_client_game *game = &client->options.game;
     if (game->on_result != NULL)

@@ -49,6 +49,9 @@ struct lw_client_entry {
     uint64_t change; /* A save includes this entry if the save's change count is at least this. */
     int64_t gives_up_ms; /* When it stops waiting for a save, or 0 while the visit lasts. */
     struct lw_retry retry;
+    /* Its number in this run's series of request ids, or 0, and the worker that decides it. */
+    uint64_t series_number;
+    const struct lw_contract *series_worker;
     void *tag;
     bool unordered;
     bool is_own; /* The client sent it for itself, so the game does not get its result. */
@@ -99,6 +102,25 @@ struct lw_journal {
     size_t finished_count;
 };
 
+/* A partition that has receipts of this run. */
+struct lw_ack_owed {
+    const struct lw_contract *worker;
+    int32_t partition;
+    uint64_t last_number; /* The highest among those receipts. */
+    uint64_t sent_below;
+};
+
+struct lw_acks {
+    struct lw_ack_owed *owed;
+    size_t owed_count;
+    int64_t due_ms;
+    int64_t issued_by_ms; /* The latest time of issue in the series. */
+    uint64_t except[1024];
+    size_t except_count;
+    uint64_t
+        ceiling; /* The lowest exception that did not fit, or 0. No acknowledgement passes it. */
+};
+
 struct lw_client {
     struct lw_client_options options;
     struct lw_arena arena;     /* Lasts as long as the client. */
@@ -115,6 +137,7 @@ struct lw_client {
     uint64_t changes;
     bool polling;
     struct lw_journal journal;
+    struct lw_acks acks;
 
     TAILQ_HEAD(, lw_client_entry) entries;
     size_t entry_count;
@@ -204,6 +227,17 @@ bool lw_journal_load(struct lw_client *client, struct lw_error *error);
  * changes are written periodically.
  */
 bool lw_journal_write(struct lw_client *client, struct lw_error *error);
+
+/* acknowledge.c */
+
+/* Gives the header the next request id of this run's series, and returns its number. */
+uint64_t lw_acks_number(struct lw_client *client, struct lw_arena *arena, Header *header);
+/* Notes that someone else may still deliver the request, so it is never acknowledged. */
+void lw_acks_except(struct lw_client *client, const struct lw_client_entry *entry);
+void lw_acks_answered(struct lw_client *client, const struct lw_client_entry *entry,
+                      const ResultHeader *result);
+/* Call it after the journal has been written. */
+void lw_acks_send_due(struct lw_client *client);
 
 /* deliveries.c */
 

@@ -1,6 +1,8 @@
 /* The tables of admin.proto, and what its rules share. */
 #include "decision/admin.h"
 
+#include "decision/watermark.h"
+
 static lw_verdict list_balances(struct lw_decision *decision)
 {
     BalanceList *list = LW_REPLY(decision, BalanceList);
@@ -44,6 +46,8 @@ const struct lw_command lw_admin_commands[] = {
     {LW_DESCRIPTOR(GetDicePeriods), LW_QUERY, lw_admin_get_dice_periods, .subject = LW_SUBJECT_ANY},
     {LW_DESCRIPTOR(EndDicePeriod), LW_EVENT, lw_admin_end_dice_period,
      .subject = LW_SUBJECT_PARTITION, .idempotent = true},
+    {LW_DESCRIPTOR(AcknowledgeRequests), LW_EVENT, lw_watermark_raise,
+     .subject = LW_SUBJECT_PARTITION, .idempotent = true},
 };
 const size_t lw_admin_command_count = LW_COUNT(lw_admin_commands);
 
@@ -51,6 +55,7 @@ const struct lw_row_kind lw_admin_row_kinds[] = {
     {LW_PARTITION_ROW_NAME, LW_DESCRIPTOR(PartitionState), .wake = lw_sweep},
     {"$import", .type = LW_DESCRIPTOR(ImportedBalances)},
     {"$revoked", .type = LW_DESCRIPTOR(BalancesChanged)},
+    {LW_WATERMARK_ROW, LW_DESCRIPTOR(Watermark), .wake = lw_watermark_wake},
 };
 const size_t lw_admin_row_kind_count = LW_COUNT(lw_admin_row_kinds);
 

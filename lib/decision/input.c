@@ -2,9 +2,14 @@
 #include "decision/input.h"
 
 #include <sodium.h>
+#include <stdlib.h>
 
 #include "base/text.h"
 #include "decision/wire.h"
+
+enum {
+    ID_NUMBER_MAX_DIGITS = 18
+};
 
 struct reading {
     struct lw_arena *arena;
@@ -161,6 +166,21 @@ static bool takes_subject(const struct lw_worker *worker, const struct lw_comman
            worker->is_subject(subject);
 }
 
+static struct lw_numbered_id split_id(struct lw_arena *arena, const char *id)
+{
+    const char *colon = strrchr(id, ':');
+    if (colon == NULL)
+        return (struct lw_numbered_id){0};
+    const char *digits = colon + 1;
+    size_t count = strspn(digits, "0123456789");
+    const char *series = lw_arena_copy(arena, id, (size_t)(digits - id));
+    /* With a leading zero, two ids would share a number. */
+    if (count == 0 || count > ID_NUMBER_MAX_DIGITS || digits[0] == '0' || digits[count] != '\0' ||
+        !lw_text_ends_with(series, LW_SERIES_SUFFIX))
+        return (struct lw_numbered_id){0};
+    return (struct lw_numbered_id){series, strtoull(digits, NULL, 10)};
+}
+
 /* A seal does what a receipt would, unless the command belongs to an order. */
 static void choose_receipt(struct lw_input *input)
 {
@@ -225,6 +245,8 @@ struct lw_input lw_input_read(struct lw_arena *arena, const struct lw_worker *wo
     check_command(&reading);
     if (input.receipted)
         take_fingerprint(&reading);
+    if (input.receipted && input.kind != LW_GRANT && !input.internal)
+        input.numbered = split_id(arena, input.receipt_id);
     if (input.is_order && input.body != NULL)
         input.lines = worker->custody->lines(arena, input.body);
     return input;

@@ -14,6 +14,15 @@ enum {
     LW_FINGERPRINT_BYTES = 16,
 };
 
+/* How a series of request ids ends if its sender acknowledges results. See decision/watermark.h. */
+#define LW_SERIES_SUFFIX "-ack:"
+
+/* A request id of the form "<series><number>". */
+struct lw_numbered_id {
+    const char *series;
+    uint64_t number;
+};
+
 struct lw_input {
     struct lw_record record;
     bool is_tick;
@@ -32,7 +41,8 @@ struct lw_input {
     bool receipted; /* Its outcome leaves a receipt, under this id and with this fingerprint. */
     const char *receipt_id;
     uint8_t fingerprint[LW_FINGERPRINT_BYTES];
-    bool is_order; /* Other requests may share its id, if they have other lines. */
+    struct lw_numbered_id numbered; /* Zeroed unless its sender can acknowledge it. */
+    bool is_order;                  /* Other requests may share its id, if they have other lines. */
     struct lw_lines lines;
 
     /* Set if the command is refused before its rule runs. */

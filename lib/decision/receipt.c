@@ -5,6 +5,7 @@
 #include "decision/admin.h"
 #include "decision/clicks.h"
 #include "decision/defer.h"
+#include "decision/watermark.h"
 
 #define HOUR_MS INT64_C(3600000)
 #define REQUEST_LIFE_MS (24 * HOUR_MS)
@@ -32,6 +33,7 @@ void lw_receipt_want(struct lw_needs *needs, const struct lw_input *input)
     lw_row_want(needs, receipt_name(needs->arena, input));
     if (input->stake != NULL)
         lw_row_want(needs, doubt_name(needs->arena, input));
+    lw_watermark_want(needs, input);
 }
 
 static Receipt *unpack(struct lw_table *table, const char *key)
@@ -114,8 +116,9 @@ static const Receipt *paid_whole(struct lw_arena *arena, Receipt *first, const c
 }
 
 /*
- * Any clock may be behind, and time leaps when it is mended. A receipt that ended then would turn a
- * late copy of a paid request into a case, so it lasts from the latest. A click has no stake.
+ * Any clock may be behind, and time jumps when it is corrected. A receipt that expired then would
+ * turn a late copy of a paid request into a case, so its life counts from the latest clock. A click
+ * has no stake, so it cannot become a case.
  */
 static int64_t ends_at_ms(const struct lw_work *work, Receipt *receipt)
 {
@@ -125,8 +128,8 @@ static int64_t ends_at_ms(const struct lw_work *work, Receipt *receipt)
     return lw_saturating_add(LW_MAX(from_ms, work->batch->wall_ms), life_ms(receipt->long_lived));
 }
 
-/* The row is looked at again when `expiring` ends, if that is not NULL. */
-static void store(struct lw_work *work, const char *key, const Receipt *first, Receipt *expiring)
+/* Schedules the row's wake-up for when `expiring` ends, if that is not NULL. */
+static Row *store(struct lw_work *work, const char *key, const Receipt *first, Receipt *expiring)
 {
     struct lw_slot *slot = lw_table_slot(&work->shard->table, key);
     Row *row = lw_slot_draft(&work->shard->table, slot);
@@ -136,6 +139,7 @@ static void store(struct lw_work *work, const char *key, const Receipt *first, R
         lw_shard_wake_at(work->shard, row, LW_MAX(row->wake_at_ms, at_ms - at_ms % EXPIRY_STEP_MS));
     }
     lw_slot_put(&work->shard->table, slot, row);
+    return row;
 }
 
 static void send_again(struct lw_work *work, const Receipt *receipt)
@@ -255,6 +259,8 @@ bool lw_receipt_repeat(struct lw_work *work)
         *issued_at_ms_of(receipt) = input->header->issued_at_ms;
         store(work, key, first, receipt);
     }
+    if (receipt == NULL && first == NULL && lw_watermark_find(work) == LW_WATERMARK_COPY)
+        receipt = stand_in(work, input->name, REFUSAL_ACKNOWLEDGED);
     if (receipt != NULL && receipt->deferred == NULL)
         send_again(work, receipt);
     else if (receipt != NULL && lw_defer_add_listener(work, receipt->deferred))
@@ -336,6 +342,8 @@ lw_verdict lw_receipt_judge(struct lw_work *work)
     Receipt *first = unpack(&work->shard->table, key_of(work, receipt_name));
     if (first != NULL)
         LW_TRY(judge_further(work, first));
+    else if (lw_watermark_find(work) == LW_WATERMARK_REUSED)
+        return REFUSAL_ID_REUSED;
     const Header *header = work->input->header;
     bool has_no_age = work->input->internal || (header->dry_run && header->issued_at_ms == 0);
     return has_no_age ? REFUSAL_NONE : judge_age(work);
@@ -374,8 +382,10 @@ void lw_receipt_write(struct lw_work *work)
     Receipt *first = input->is_order ? unpack(&work->shard->table, key) : NULL;
     if (first != NULL)
         LW_APPEND_COPY(arena, first->further, first->n_further, receipt);
-    store(work, key, first != NULL ? first : receipt,
-          applied && receipt->long_lived ? NULL : receipt);
+    Row *row = store(work, key, first != NULL ? first : receipt,
+                     applied && receipt->long_lived ? NULL : receipt);
+    if (lw_watermark_may_replace(work))
+        lw_watermark_index(work, row);
 }
 
 bool lw_receipt_close(struct lw_work *work, const char *row, const char *command)
@@ -427,6 +437,23 @@ void lw_receipt_expire(struct lw_shard *shard, const char *key)
         row->wake_at_ms = 0;
     }
     lw_table_put(&shard->table, key, row);
+}
+
+bool lw_receipt_release(struct lw_work *work, const char *key, Watermark *watermark)
+{
+    struct lw_table *table = &work->shard->table;
+    Receipt *receipt = unpack(table, key);
+    LW_ASSERT(receipt != NULL);
+    if (receipt->n_further > 0 || receipt->deferred != NULL)
+        return false;
+    int64_t issued_at_ms = *issued_at_ms_of(receipt);
+    int64_t from_ms = LW_MAX(issued_at_ms, LW_MAX(work->decision.now_ms, work->batch->wall_ms));
+    watermark->replaced_issued_at_ms = LW_MAX(watermark->replaced_issued_at_ms, issued_at_ms);
+    watermark->ends_at_ms =
+        LW_MAX(LW_MAX(watermark->ends_at_ms, lw_table_get(table, key)->wake_at_ms),
+               lw_saturating_add(from_ms, REQUEST_LIFE_MS));
+    lw_table_put(table, key, NULL);
+    return true;
 }
 
 bool lw_receipt_forget(struct lw_work *work, const char *key)

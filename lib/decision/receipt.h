@@ -43,6 +43,12 @@ bool lw_receipt_close(struct lw_work *work, const char *row, const char *command
 void lw_receipt_expire(struct lw_shard *shard, const char *key);
 
 /*
+ * Deletes an acknowledged receipt, and extends the watermark's times to cover it. Returns false if
+ * the row must stay, because it also closes an order or still waits for its result.
+ */
+bool lw_receipt_release(struct lw_work *work, const char *key, Watermark *watermark);
+
+/*
  * Advances the subject's erasure time past the requests in this receipt row, so that they cannot be
  * replayed. Returns whether any of them paid.
  */

@@ -25,6 +25,7 @@ struct lw_refusal {
     X(TOO_OLD, "The request is older than its receipt would be, so it may be a repeat.")           \
     X(FROM_THE_FUTURE, "The request's time of issue is far in the future.")                        \
     X(ID_REUSED, "This request id was used for another request.")                                  \
+    X(ACKNOWLEDGED, "Its sender has acknowledged this request, so this copy changes nothing.")     \
     X(ERASED, "This order was paid before its player was erased, and does not pay again.")         \
     X(CLOSED, "This order was paid or revoked before, and does not pay again.") \
     X(OTHER_FILE, "Another file was imported for this balance, and neither has a source.")         \

@@ -5,6 +5,7 @@
 #include "base/pack.h"
 #include "decision/admin.h"
 #include "decision/seal.h"
+#include "decision/watermark.h"
 
 void lw_batch_emit(struct lw_batch *batch, enum lw_topic_kind topic, const char *worker,
                    const char *key, struct lw_bytes value)
@@ -215,7 +216,7 @@ bool lw_work_did_something(const struct lw_work *work)
     size_t entries = audit->n_rolls + audit->n_movements + audit->n_flows + audit->n_sent +
                      audit->n_facts + audit->n_delivery_steps + audit->n_case_ids + audit->n_debts;
     return entries > 0 || audit->outcome[0] != '\0' || work->reference_count > 0 ||
-           work->shard->table.undo_count != work->undo_count;
+           (work->shard->table.undo_count != work->undo_count && !work->housekeeping);
 }
 
 static void emit_audit(struct lw_work *work)
@@ -267,6 +268,9 @@ void lw_work_finish(struct lw_work *work, bool audited)
         header->request_id = audit->request_id;
         header->refusal = audit->refusal;
         header->dry_run = decision->header->dry_run;
+        if (lw_watermark_may_replace(work))
+            header->acknowledge_to =
+                LW_BORROW(lw_topic_partition_key(decision->arena, work->shard->table.partition));
         work->result = lw_result_pack(decision->arena, decision->worker, header, work->reply);
     }
     if (reply_to[0] != '\0' && !work->deferred)

@@ -51,6 +51,7 @@ struct lw_work {
     uint32_t reference_count;
     bool too_large;
     bool deferred;          /* See decision/defer.h. */
+    bool housekeeping;      /* It changes only receipts and watermarks, so it is not audited. */
     bool terms_open;        /* See lw_leave_terms_open. */
     bool dry_run;           /* By the header or the rule: all is undone, and the reply stands. */
     struct lw_bytes result; /* Packed by lw_work_finish, if anything needs it. */

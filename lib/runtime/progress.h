@@ -7,7 +7,8 @@
 static inline struct lw_bytes lw_progress_pack(struct lw_arena *arena, const Progress *progress)
 {
     Row *row = LW_NEW(arena, Row);
-    row->format = progress->has_realms ? LW_ROW_FORMAT : LW_ROW_FORMAT_SHARED;
+    bool needs_format_2 = progress->has_realms || progress->has_watermarks;
+    row->format = needs_format_2 ? LW_ROW_FORMAT : LW_ROW_FORMAT_SHARED;
     row->value = lw_message_field(lw_message_pack(arena, progress));
     return lw_message_pack(arena, row);
 }

@@ -17,6 +17,7 @@
 #include "game/goods.h"
 #include "proto/journal.h"
 #include "tests/unit/client/game.h"
+#include "workers/workshop/workshop.h"
 
 struct queued {
     const char *key;
@@ -33,6 +34,7 @@ static struct {
     struct queued *queue;
     size_t queued;
     size_t reported;
+    size_t reported_results;
 } world;
 
 static void close_world(void)
@@ -92,8 +94,10 @@ static void decide(void)
     if (world.queued > 0)
         qsort(world.queue, world.queued, sizeof *world.queue, by_key);
     struct port port = {.bridge = world.bridge};
-    for (size_t i = 0; i < world.queued; i++)
-        port_transport(&port).send(&port, world.queue[i].worker, PLAYER, world.queue[i].command);
+    for (const struct queued *next = world.queue; next < world.queue + world.queued; next++) {
+        const Header *header = LW_UNPACK(world.arena, CommandEnvelope, next->command)->header;
+        port_transport(&port).send(&port, next->worker, header->subject, next->command);
+    }
     world.queue = NULL;
     world.queued = 0;
 }
@@ -133,6 +137,14 @@ static void report(void)
                    step->handover);
         }
         printf("]");
+    }
+    printf(" receipts=%zu",
+           testbed_row_count(world.bridge->bed, &workshop_worker, PLAYER, "$receipt/"));
+    for (; world.reported_results < world.bridge->result_count; world.reported_results++) {
+        struct lw_bytes value = world.bridge->results[world.reported_results].value;
+        const Refusal *refusal = LW_UNPACK(world.arena, ResultEnvelope, value)->header->refusal;
+        if (refusal != NULL && lw_text_equal(refusal->code, "ACKNOWLEDGED"))
+            printf(" ACKNOWLEDGED");
     }
 }
 

@@ -63,3 +63,8 @@ broken_simulator(windows workers/crates/window.c "if (open.start_ms >= open.end_
 broken_simulator(the_wait_for_every_partition lib/decision/admin_dice.c
                  "first_secret = periods->oldest_running;" "first_secret = periods->running;")
 broken_simulator(the_end_of_a_booster lib/decision/boost.c "decision->now_ms < booster->ends_at_ms &&" "")
+broken_simulator(the_check_of_acknowledged_ids lib/decision/watermark.c "if (watermark == NULL || !covers("
+                 "if (watermark == NULL || 1 || !covers(")
+broken_simulator(exceptions_in_acknowledgements lib/client/saves.c "lw_acks_except(client, entry);" "")
+broken_simulator(the_wait_for_open_requests lib/client/acknowledge.c
+                 "entry->series_worker == worker)" "entry->series_worker == worker && 0)")

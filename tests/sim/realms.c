@@ -124,17 +124,20 @@ static const char *separate_in(struct lab *lab, const struct lab_log *log)
     struct lw_arena *arena = &lab->arena;
     struct lw_bytes stored = {0};
     uint32_t last_format = 1, newest_format = 1;
+    bool had_watermark = false;
     const struct lw_record *record;
     for (int64_t at = 0; (record = lab_log_next(log, &at)) != NULL;) {
         if (lw_text_ends_with((const char *)record->key.data, "/" LW_PARTITION_ROW_NAME))
             stored = record->value;
+        had_watermark |= strstr((const char *)record->key.data, "/$acknowledged/") != NULL;
         if (record->value.data != NULL)
             last_format = LW_UNPACK(arena, Row, record->value)->format;
         newest_format = LW_MAX(newest_format, last_format);
     }
     const PartitionState *state =
         LW_UNPACK(arena, PartitionState, lw_message_bytes(LW_UNPACK(arena, Row, stored)->value));
-    if (last_format != (state->n_realm_changes > 0 ? 2 : 1) || newest_format != last_format)
+    if (last_format != (state->n_realm_changes > 0 || had_watermark ? 2 : 1) ||
+        newest_format != last_format)
         lab_problem(lab, "a partition with %zu realm changes ends in format %" PRIu32,
                     state->n_realm_changes, last_format);
     return lw_realms_join(arena, (struct lw_texts){state->separate, state->n_separate});

@@ -123,6 +123,13 @@ void testbed_add_secret(struct testbed *bed, uint64_t seed)
     assert_null(lw_dice_keys_add(keys, id, lw_text_bytes(secret)));
 }
 
+void testbed_never_upgraded(struct testbed *bed)
+{
+    for (size_t i = 0; i < bed->own->worker_count; i++)
+        for (size_t p = 0; p < TESTBED_PARTITIONS; p++)
+            bed->own->workers[i].shards[p].progress.unsealed_until_ms = bed->now_ms - 1;
+}
+
 void testbed_seed(struct testbed *bed, uint64_t seed)
 {
     bed->own->dice = (struct lw_dice_keys){0};

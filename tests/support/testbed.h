@@ -102,6 +102,9 @@ void testbed_folder(struct testbed *bed, const char *path);
 /* Loads the worker's config, or loads it again and keeps its rows. Returns what loading said. */
 const struct lw_report *testbed_start(struct testbed *bed, const struct lw_worker *worker);
 
+/* Makes the started workers' partitions like a new cluster's, which release 0.1.0 never served. */
+void testbed_never_upgraded(struct testbed *bed);
+
 /* Makes the dice differ from those of the default seed, 0. */
 void testbed_seed(struct testbed *bed, uint64_t seed);
 

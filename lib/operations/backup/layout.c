@@ -10,6 +10,7 @@
 #include "base/checked.h"
 #include "decision/admin.h"
 #include "decision/receipt.h"
+#include "decision/watermark.h"
 #include "runtime/progress.h"
 
 static size_t index_of(const char *worker)
@@ -39,6 +40,7 @@ static void merge_progress(Progress *all, const Progress *one)
 {
     all->partition_count = one->partition_count;
     all->has_realms |= one->has_realms;
+    all->has_watermarks |= one->has_watermarks;
     all->unsealed_until_ms = LW_MAX(all->unsealed_until_ms, one->unsealed_until_ms);
     all->now_ms = LW_MAX(all->now_ms, one->now_ms);
     all->forgotten_request_ms = LW_MAX(all->forgotten_request_ms, one->forgotten_request_ms);
@@ -55,6 +57,25 @@ static void merge_state(struct layout_worker *worker, PartitionState *state)
                          state->n_realm_changes != worker->state->n_realm_changes ||
                          state->n_realms != worker->state->n_realms;
     worker->state->sweeping |= state->sweeping;
+}
+
+/* A watermark must go wherever the players of its partition go, so every partition gets all. */
+static bool merge_watermark(struct lw_arena *arena, struct layout_worker *worker, const char *name,
+                            const Row *row)
+{
+    Row *merged = lw_message_clone(arena, row);
+    Watermark *watermark = LW_UNPACK(arena, Watermark, lw_message_bytes(merged->value));
+    if (watermark == NULL)
+        return false;
+    const Row *earlier = lw_map_get(&worker->shared, name);
+    if (earlier != NULL) {
+        lw_watermark_merge(watermark,
+                           LW_UNPACK(arena, Watermark, lw_message_bytes(earlier->value)));
+        merged->value = lw_message_field(lw_message_pack(arena, watermark));
+        merged->wake_at_ms = LW_MIN(merged->wake_at_ms, earlier->wake_at_ms);
+    }
+    lw_map_put(arena, &worker->shared, name, merged);
+    return true;
 }
 
 static bool survey_row(struct layout *layout, struct layout_worker *worker,
@@ -79,6 +100,8 @@ static bool survey_row(struct layout *layout, struct layout_worker *worker,
             merge_state(worker, state);
         return state != NULL;
     }
+    if (name != NULL && lw_text_starts_with(name, LW_WATERMARK_ROW "/"))
+        return merge_watermark(layout->arena, worker, name, row);
     if (name != NULL && lw_text_starts_with(key, "$p0/"))
         lw_map_put(layout->arena, &worker->shared, name, lw_message_clone(layout->arena, row));
     return true;

@@ -34,7 +34,13 @@ static void put_partition(int32_t number, int64_t forgotten_ms, size_t seasons, 
     progress->now_ms = 1000 + number;
     progress->forgotten_request_ms = forgotten_ms;
     progress->forgotten_grant_ms = 100 - forgotten_ms;
+    progress->has_watermarks = number == 1;
     put_row(LW_PROGRESS_KEY, progress);
+    Watermark *watermark = LW_NEW(&arena, Watermark);
+    watermark->below = (uint64_t)forgotten_ms;
+    watermark->ends_at_ms = progress->now_ms;
+    put_row(lw_text_format(&arena, "$p%d/$acknowledged/both-ack:", number), watermark);
+    put_row(lw_text_format(&arena, "$p%d/$acknowledged/only%d-ack:", number, number), watermark);
     PartitionState *state = LW_NEW(&arena, PartitionState);
     while (state->n_seasons < seasons)
         LW_APPEND(&arena, state->seasons, state->n_seasons, LW_NEW(&arena, Season));
@@ -102,6 +108,19 @@ TEST(a_new_partition_gets_the_latest_forgotten_times_and_an_unfinished_sweep)
     finish();
 }
 
+TEST(a_new_partition_gets_the_highest_watermark_of_every_series)
+{
+    write_and_survey(1)->partitions = 3;
+    assert_true(layout_fill(&layout, &archive, collect, NULL) &&
+                layout_close(&layout, collect, NULL));
+    const Watermark *both = LW_UNPACK(
+        &arena, Watermark, lw_message_bytes(row_at("2 $p2/$acknowledged/both-ack:")->value));
+    assert_true(both->below == 70 && both->ends_at_ms == 1001);
+    assert_non_null(row_at("0 $p0/$acknowledged/only1-ack:"));
+    assert_int_equal(row_at("2 $progress")->format, 2);
+    finish();
+}
+
 TEST(a_season_that_reached_only_some_partitions_is_noticed)
 {
     assert_false(write_and_survey(1)->unsettled);
@@ -127,6 +146,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_new_partition_gets_the_latest_forgotten_times_and_an_unfinished_sweep),
+        cmocka_unit_test(a_new_partition_gets_the_highest_watermark_of_every_series),
         cmocka_unit_test(a_season_that_reached_only_some_partitions_is_noticed),
         cmocka_unit_test(a_change_to_any_byte_of_a_backup_is_noticed),
     };

@@ -120,6 +120,7 @@ struct game *game_new(struct game *neighbour)
         bridge_open(game->bridge);
         bridge_start(game->bridge, &mailbox_worker);
         bridge_start(game->bridge, &workshop_worker);
+        testbed_never_upgraded(game->bridge->bed);
     }
     return game;
 }

@@ -4,6 +4,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import java.io.IOException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -34,6 +35,7 @@ final class Engine implements Executor {
     final Transport transport;
     final GameThreads game;
     final Capacity capacity;
+    final Acknowledgements acknowledgements;
     final Intake intake;
     final Cache cache;
     final Fights fights;
@@ -68,7 +70,15 @@ final class Engine implements Executor {
         batches = new Batches(outbox, timers, time, options.blockWindowMs);
         claims = new Claims(options, transport, time);
         exchanges = new Exchanges(game, this, timers, options.leaseMs);
-        intake = new Intake(this, journal.run());
+        String run =
+                String.format(
+                        Locale.ROOT,
+                        "%s:%d-%08x",
+                        options.serverId,
+                        journal.run(),
+                        (int) time.random());
+        acknowledgements = new Acknowledgements(options, transport, time, run);
+        intake = new Intake(this, run);
         cache = new Cache(intake, time, options.cacheAgeMs);
         fights = new Fights(this);
         bossOrders = new BossOrders(this);
@@ -126,6 +136,10 @@ final class Engine implements Executor {
                 claims.sendDue();
             }
             outbox.sendDue();
+            // A request that the journal still holds is resent after a crash, and needs its result.
+            if (!journal.holdsFinished()) {
+                acknowledgements.sendDue();
+            }
         }
     }
 
@@ -200,6 +214,7 @@ final class Engine implements Executor {
             if (stay != null) {
                 exchanges.add(new StakeExchange(this, stay, entry, command.offer));
             } else {
+                acknowledgements.settle(packet);
                 outbox.finish(entry, StakeExchange.notTaken(packet));
             }
         }
@@ -336,6 +351,7 @@ final class Engine implements Executor {
             return;
         }
         entry.answered.run();
+        acknowledgements.answered(entry.packet, header);
         outbox.finish(entry, reply);
         if (entry.waiters.isEmpty()) {
             game.about(header.getSubject(), plugin -> plugin.recovered(reply));

@@ -1,7 +1,6 @@
 package lootworks.client;
 
 import com.google.protobuf.Message;
-import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,23 +30,17 @@ final class Intake {
     private final AtomicLong droppedEvents = new AtomicLong();
     private volatile boolean closed;
 
-    Intake(Engine engine, long run) {
+    Intake(Engine engine, String run) {
         this.engine = engine;
-        this.idPrefix =
-                String.format(
-                        Locale.ROOT,
-                        "%s:%d-%08x:",
-                        engine.options.serverId,
-                        run,
-                        (int) engine.time.random());
+        this.idPrefix = run + ":";
     }
 
-    /** Returns an id for a request or a visit. */
+    /** Returns an id for a query or a visit. */
     String newId() {
         return idPrefix + lastId.incrementAndGet();
     }
 
-    /** Returns how all ids of this run begin. */
+    /** Returns how the ids of this run's queries and visits begin. */
     String idPrefix() {
         return idPrefix;
     }
@@ -61,6 +54,9 @@ final class Intake {
         Packet packet = pack(command, actor);
         Reply<Message> failure = admit(command, packet);
         if (failure != null) {
+            if (command.requestId == null) {
+                engine.acknowledgements.settle(packet);
+            }
             return CompletableFuture.completedFuture(failure.expecting(type));
         }
         CompletableFuture<Reply<T>> future = new CompletableFuture<>();
@@ -143,15 +139,18 @@ final class Intake {
                         .setActor(actor)
                         .setIssuedAtMs(issuedAtMs)
                         .setDryRun(command.dryRun);
+        Worker worker = command.destination();
         if (command.requestId != null) {
             header.setRequestId(command.requestId);
-        } else if (command.kind != Command.Kind.EVENT) {
+        } else if (command.kind == Command.Kind.REQUEST) {
+            header.setRequestId(
+                    engine.acknowledgements.number(worker, command.subject, issuedAtMs));
+        } else if (command.kind == Command.Kind.QUERY) {
             header.setRequestId(newId());
         }
         if (command.spelling != null) {
             header.setSpelling(command.spelling);
         }
-        Worker worker = command.destination();
         return new Packet(worker, worker.wrap(header.build(), command.stake(), command.body));
     }
 

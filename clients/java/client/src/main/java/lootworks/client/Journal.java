@@ -107,6 +107,11 @@ final class Journal {
         return unwritten.contains(entry);
     }
 
+    /** Tells whether the file may still hold an entry that has finished. */
+    boolean holdsFinished() {
+        return needsAll || !finished.isEmpty();
+    }
+
     Optional<String> problem() {
         return Optional.ofNullable(problem);
     }

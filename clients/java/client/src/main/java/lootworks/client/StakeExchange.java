@@ -8,12 +8,14 @@ import lootworks.v1.Stake;
 /** A stake, from its offer until its request may be sent. */
 final class StakeExchange extends Exchange {
     private final Outbox outbox;
+    private final Acknowledgements acknowledgements;
     private final Packet request;
     private final Offer offer;
 
     StakeExchange(Engine engine, Stay stay, Entry entry, Offer offer) {
         super(stay, entry);
         this.outbox = engine.outbox;
+        this.acknowledgements = engine.acknowledgements;
         this.request = entry.packet;
         this.offer = offer;
         outbox.hold(entry, asCase(engine.game));
@@ -31,6 +33,7 @@ final class StakeExchange extends Exchange {
 
     @Override
     void unmoved() {
+        acknowledgements.settle(request);
         outbox.finish(entry, notTaken(request));
     }
 
@@ -65,6 +68,7 @@ final class StakeExchange extends Exchange {
     }
 
     private void report(Packet doubt, String message) {
+        acknowledgements.except(request);
         outbox.add(Command.Kind.REQUEST, doubt).waiters.add(unused -> {});
         outbox.finish(entry, request.failed(Failure.STAKE_SAVE_UNKNOWN, message));
     }

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 /**
  * Plays the same random scenarios on the C client and on the Java client, each against the real
  * mailbox and workshop. After every step both must have caused the same audit events, sent as many
- * commands, and left the same inventory. The property "scenarios" says how many.
+ * commands, and left the same inventory and receipts. The property "scenarios" says how many.
  */
 class ScenarioIT {
     private static final int SCENARIOS = Integer.getInteger("scenarios", 100);
@@ -61,7 +61,7 @@ class ScenarioIT {
         }
 
         void play() {
-            switch (random.nextInt(10)) {
+            switch (random.nextInt(11)) {
                 case 0, 1 -> add("stake " + host);
                 case 2, 3 -> add("owe " + any("sword", "sword", "stack", "money", "anywhere"));
                 case 4 -> {
@@ -69,8 +69,17 @@ class ScenarioIT {
                     host = -1;
                 }
                 case 5 -> add("join " + host + " " + keepsEvidence);
+                case 6 -> backUpInMidRequest();
                 default -> add(save());
             }
+        }
+
+        /** The backup has a request that is then answered, and may be acknowledged. */
+        void backUpInMidRequest() {
+            add("stake " + host);
+            add(save(), "poll " + host, "back-up " + host);
+            add("advance 3100");
+            add("advance " + any("1", "3100"));
         }
 
         void happen(int server) {
@@ -191,6 +200,7 @@ class ScenarioIT {
                         " moved",
                         "not_moved",
                         "CALLED_OFF",
+                        "ACKNOWLEDGED",
                         "OUTSIDE_SAVE",
                         "CANNOT_GIVE",
                         "LEASE_ENDED",
