@@ -13,7 +13,9 @@
 
 enum {
     /* Far more than lz4's window of 64 kB holds, so that it never sees a copy repeat. */
-    COPIES = 8192
+    COPIES = 8192,
+    /* As in the workers: librdkafka takes records more cheaply together. */
+    RUN_MAX_RECORDS = 128,
 };
 
 struct copy {
@@ -24,6 +26,9 @@ struct output {
     rd_kafka_topic_t *topic;
     struct copy *copies;
     size_t written;
+    rd_kafka_message_t run[RUN_MAX_RECORDS];
+    int run_count;
+    int32_t run_partition;
 };
 
 struct loop {
@@ -96,12 +101,27 @@ static struct output open_output(struct driver *driver, rd_kafka_t *producer,
     return output;
 }
 
+static void hand_over(struct output *output)
+{
+    int count = output->run_count;
+    if (count > 0 && rd_kafka_produce_batch(output->topic, output->run_partition, 0, output->run,
+                                            count) != count)
+        fail("cannot write to %s", rd_kafka_topic_name(output->topic));
+    output->run_count = 0;
+}
+
 static void put(struct output *output, int32_t partition)
 {
+    if (partition != output->run_partition || output->run_count == RUN_MAX_RECORDS)
+        hand_over(output);
     const struct copy *copy = &output->copies[output->written++ % COPIES];
-    if (rd_kafka_produce(output->topic, partition, 0, (void *)copy->value.data, copy->value.size,
-                         copy->key.data, copy->key.size, NULL) != 0)
-        fail("cannot write a record: %s", rd_kafka_err2str(rd_kafka_last_error()));
+    output->run_partition = partition;
+    output->run[output->run_count++] = (rd_kafka_message_t){
+        .payload = (void *)copy->value.data,
+        .len = copy->value.size,
+        .key = (void *)copy->key.data,
+        .key_len = copy->key.size,
+    };
 }
 
 static void answer(struct loop *loop, const rd_kafka_message_t *command)
@@ -129,6 +149,9 @@ static void transact(struct loop *loop, rd_kafka_message_t **batch, size_t count
         answer(loop, batch[i]);
         rd_kafka_message_destroy(batch[i]);
     }
+    hand_over(&loop->result);
+    hand_over(&loop->audit);
+    hand_over(&loop->state);
     require_kafka(rd_kafka_commit_transaction(loop->producer, STUCK_MS));
 }
 
