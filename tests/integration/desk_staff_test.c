@@ -316,10 +316,8 @@ TEST(an_admin_runs_events_and_sees_health_and_the_odds_are_public_only_if_switch
     EXPECT(200, desk, TEXT("POST /v1/boosters/%s/end", AT(events, "boosters.0.id")), admin,
            "{'reason': 'over'}");
     run_expect(RUN(cluster, "lootworks", "pause", "enchant", "--reason", "back at six"), 0);
-    const char *checks;
-    EVENTUALLY((checks = AT(EXPECT(200, desk, "GET /v1/health", analyst), "checks"),
-                strstr(checks, "The crate vote is paused") != NULL &&
-                    strstr(checks, "The enchant worker is paused") != NULL));
+    EVENTUALLY(strstr(AT(EXPECT(200, desk, "GET /v1/health", analyst), "checks"),
+                      "The enchant worker is paused") != NULL);
     run_expect(RUN(cluster, "lootworks", "resume", "enchant"), 0);
     EXPECT(200, desk, "POST /v1/crates/vote/resume", admin, "{'reason': 'fixed'}");
     EVENTUALLY(lw_text_equal(AT(EXPECT(200, desk, "GET /v1/events", analyst), "boosters"), "[]"));

@@ -1,7 +1,6 @@
-/* `doctor`'s look at what is paused. A pause outlasts restarts, so it is easy to forget. */
+/* `doctor`'s look at paused workers. A pause outlasts restarts, so it is easy to forget. */
 #include "operations/cluster/checkup.h"
 #include "operations/workers.h"
-#include "proto/crates.h"
 
 static void report_worker(struct checkup *checkup, const char *worker, const PartitionState *state)
 {
@@ -10,19 +9,6 @@ static void report_worker(struct checkup *checkup, const char *worker, const Par
                        lw_text_format(checkup->arena, "Run `lootworks resume %s`.", worker),
                        "The %s worker is paused, and refuses new requests.%s%s", worker,
                        state->pause_reason[0] != '\0' ? " The reason: " : "", state->pause_reason);
-}
-
-static void report_crates(struct checkup *checkup)
-{
-    const CrateList *list = lw_peek(checkup->call, LW_NOBODY, LW_NEW(checkup->arena, ListCrates));
-    for (size_t i = 0; list != NULL && i < list->n_crates; i++) {
-        const char *crate = list->crates[i]->crate;
-        if (list->crates[i]->paused)
-            checkup_report(
-                checkup, CHECKUP_WARNING, "pause",
-                lw_text_format(checkup->arena, "Run `lootworks resume --crate %s`.", crate),
-                "The crate %s is paused.", crate);
-    }
 }
 
 void checkup_pauses(struct checkup *checkup)
@@ -36,13 +22,7 @@ void checkup_pauses(struct checkup *checkup)
         requests[i] = (struct lw_request){checkup->workers.items[i], LW_FIRST_PARTITION,
                                           LW_NEW(call.arena, GetPartition), .fresh_id = true};
     (void)lw_ask_all(&call, requests, count);
-    const struct lw_worker *lists_crates =
-        lw_session_worker_taking(call.session, LW_DESCRIPTOR(ListCrates));
-    for (size_t i = 0; i < count; i++) {
-        if (requests[i].result == NULL)
-            continue;
-        report_worker(checkup, requests[i].worker, requests[i].result);
-        if (lw_session_worker(call.session, requests[i].worker) == lists_crates)
-            report_crates(checkup);
-    }
+    for (size_t i = 0; i < count; i++)
+        if (requests[i].result != NULL)
+            report_worker(checkup, requests[i].worker, requests[i].result);
 }

@@ -14,6 +14,7 @@ const toneOfState = {
   open: 'good',
   running: 'good',
   paying: 'info',
+  refunding: 'info',
   held: 'info',
   scheduled: 'info',
   pending: 'warn',
