@@ -20,6 +20,7 @@ spec:
       # Only KEDA's own loop polls. Two polls close together would make a busy partition look stuck.
       useCachedMetrics: true
       metadata:
+        # On a secured Kafka, also name a TriggerAuthentication in `authenticationRef`.
         bootstrapServers: set-from-the-config-map
         # KEDA's default is the protocol of Kafka 1.0, and Kafka 4 supports clients from 2.1.
         version: 2.1.0
