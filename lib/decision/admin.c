@@ -1,6 +1,7 @@
 /* The tables of admin.proto, and what its rules share. */
 #include "decision/admin.h"
 
+#include "decision/logged_rows.h"
 #include "decision/watermark.h"
 
 static lw_verdict list_balances(struct lw_decision *decision)
@@ -34,6 +35,8 @@ const struct lw_command lw_admin_commands[] = {
     {LW_DESCRIPTOR(ListDebts), LW_QUERY, lw_admin_list_debts, .subject = LW_SUBJECT_ANY},
     {LW_DESCRIPTOR(ForgiveDebt), LW_GRANT, .decide = lw_admin_forgive_debt},
     {LW_DESCRIPTOR(RestoreBalances), LW_GRANT, lw_admin_restore, .subject = LW_SUBJECT_ANY},
+    {LW_DESCRIPTOR(RestoreRows), LW_EVENT, lw_admin_restore_rows, .subject = LW_SUBJECT_ANY,
+     .idempotent = true},
     {LW_DESCRIPTOR(CloseOrder), LW_EVENT, lw_admin_close_order, .subject = LW_SUBJECT_ANY,
      .idempotent = true},
     {LW_DESCRIPTOR(StartBooster), LW_GRANT, lw_admin_start_booster, .subject = LW_SUBJECT_ANY},

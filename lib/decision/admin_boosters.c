@@ -6,6 +6,7 @@
 #include "base/checked.h"
 #include "decision/admin.h"
 #include "decision/boost.h"
+#include "decision/logged_rows.h"
 #include "decision/realm.h"
 
 enum {
@@ -119,8 +120,10 @@ static void publish(struct lw_decision *decision, Booster *changed, const char *
     list->changed = changed;
     decision->audit->boosters = lw_notify(decision, LW_ALL_SERVERS, list);
     lw_audit_outcome(decision, outcome);
-    lw_audit_fact(decision, "booster", "%s", changed->id);
-    LW_REPLY(decision, BoosterList)->changed = changed;
+    if (changed != NULL) {
+        lw_audit_fact(decision, "booster", "%s", changed->id);
+        LW_REPLY(decision, BoosterList)->changed = changed;
+    }
     if (!is_network(decision))
         return;
     SetBoosters *set = LW_NEW(decision->arena, SetBoosters);
@@ -253,6 +256,22 @@ lw_verdict lw_admin_move_boosters(struct lw_decision *decision)
     }
     lw_reply(decision, moved);
     return REFUSAL_NONE;
+}
+
+/* An id comes from a sequence number, which this cluster may reach later. So new ones get ours. */
+void lw_boosters_replace(struct lw_decision *decision, const BoosterList *list)
+{
+    Head *head = decision->work->head;
+    for (size_t i = 0; i < list->n_boosters; i++) {
+        bool known = false;
+        for (size_t j = 0; j < head->n_boosters; j++)
+            known |= lw_text_equal(head->boosters[j]->id, list->boosters[i]->id);
+        if (!known)
+            list->boosters[i]->id = LW_BORROW(lw_reference(decision));
+    }
+    head->boosters = list->boosters;
+    head->n_boosters = list->n_boosters;
+    publish(decision, NULL, "boosters_restored");
 }
 
 lw_verdict lw_admin_set_boosters(struct lw_decision *decision)

@@ -2,13 +2,18 @@
 #include "decision/admin.h"
 #include "decision/receipt.h"
 
+static bool has_field(const ProtobufCMessageDescriptor *type, const char *name)
+{
+    return protobuf_c_message_descriptor_get_field_by_name(type, name) != NULL;
+}
+
 lw_verdict lw_admin_close_order(struct lw_decision *decision)
 {
     const CloseOrder *close = LW_COMMAND(decision, CloseOrder);
     if (close->order_id[0] == '\0' ||
         !lw_text_is_label(close->order_id, LW_HEADER_TEXT_MAX_BYTES) ||
-        protobuf_c_message_descriptor_get_field_by_name(decision->worker->contract->command,
-                                                        close->command) == NULL)
+        !(has_field(decision->worker->contract->command, close->command) ||
+          has_field(LW_DESCRIPTOR(AdminCommand), close->command)))
         return lw_refuse(decision, REFUSAL_BAD_FIELD,
                          "This needs an order's id and the name of one of this worker's commands.");
     const char *row = lw_table_key(decision->arena, "$receipt", close->order_id);

@@ -139,5 +139,8 @@ lw_verdict lw_admin_start_season(struct lw_decision *decision)
     season->cutoff_ms = LW_MIN(decision->now_ms, decision->work->batch->wall_ms);
     lw_sweep_start(decision, &state);
     lw_audit_outcome(decision, "season_started");
+    for (size_t i = 0; i < start->n_resets; i++)
+        lw_audit_fact(decision, "reset", "%s%s%s", start->resets[i]->ledger,
+                      start->resets[i]->id[0] != '\0' ? ":" : "", start->resets[i]->id);
     return REFUSAL_NONE;
 }

@@ -61,16 +61,25 @@ struct lw_bytes lw_seal_pack(struct lw_work *work, const struct lw_contract *to,
     return lw_wire_add_seal(arena, command, (struct lw_bytes){tags, keys->count * TAG_BYTES});
 }
 
-static bool seal_holds(const struct lw_engine *engine, const struct lw_input *input)
+struct lw_bytes lw_seal_of(struct lw_work *work, const char *purpose, struct lw_bytes bytes)
 {
-    if (input->seal.size > (size_t)LW_DICE_KEYS_MAX * TAG_BYTES)
+    uint8_t digest[DIGEST_BYTES], *tag = LW_ALLOC(work->decision.arena, uint8_t, TAG_BYTES);
+    take_digest(digest, purpose, bytes);
+    make_tag(tag, work->engine->dice_key, digest);
+    return (struct lw_bytes){tag, TAG_BYTES};
+}
+
+bool lw_seal_holds(const struct lw_engine *engine, const char *purpose, struct lw_bytes bytes,
+                   struct lw_bytes seal)
+{
+    if (seal.size > (size_t)LW_DICE_KEYS_MAX * TAG_BYTES)
         return false;
     uint8_t digest[DIGEST_BYTES], tag[TAG_BYTES];
-    take_digest(digest, engine->worker->contract->name, input->command_bytes);
+    take_digest(digest, purpose, bytes);
     for (size_t i = 0; i < engine->seal_keys->count; i++) {
         make_tag(tag, &engine->seal_keys->keys[i], digest);
-        for (size_t at = 0; at + TAG_BYTES <= input->seal.size; at += TAG_BYTES)
-            if (sodium_memcmp(tag, input->seal.data + at, TAG_BYTES) == 0)
+        for (size_t at = 0; at + TAG_BYTES <= seal.size; at += TAG_BYTES)
+            if (sodium_memcmp(tag, seal.data + at, TAG_BYTES) == 0)
                 return true;
     }
     return false;
@@ -89,7 +98,8 @@ const char *lw_seal_fault(const struct lw_engine *engine, const Progress *progre
                           const struct lw_input *input)
 {
     if (input->seal.size > 0)
-        return seal_holds(engine, input)
+        return lw_seal_holds(engine, engine->worker->contract->name, input->command_bytes,
+                             input->seal)
                    ? NULL
                    : "The command's seal is not from any of this worker's dice secrets. Either "
                      "no worker wrote it, or the workers' secrets differ.";

@@ -13,6 +13,11 @@
 struct lw_bytes lw_seal_pack(struct lw_work *work, const struct lw_contract *to, Header *header,
                              const void *body);
 
+/* Seals other bytes with the current secret. For a command, the purpose is its worker's name. */
+struct lw_bytes lw_seal_of(struct lw_work *work, const char *purpose, struct lw_bytes bytes);
+bool lw_seal_holds(const struct lw_engine *engine, const char *purpose, struct lw_bytes bytes,
+                   struct lw_bytes seal);
+
 /* Returns why a command that claims to come from a worker is rejected, or NULL if it is genuine. */
 const char *lw_seal_fault(const struct lw_engine *engine, const Progress *progress,
                           const struct lw_input *input);

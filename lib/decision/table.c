@@ -5,11 +5,6 @@
 #include "base/text.h"
 #include "decision/overlay.h"
 
-struct lw_undo {
-    struct lw_slot *slot;
-    const Row *row;
-};
-
 const char *lw_table_key(struct lw_arena *arena, const char *subject, const char *name)
 {
     char *key = LW_ALLOC(arena, char, strlen(subject) + strlen(name) + 2);

@@ -39,6 +39,12 @@ struct lw_slot {
     struct lw_members lost;
 };
 
+/* One put: its slot, and what that held before. */
+struct lw_undo {
+    struct lw_slot *slot;
+    const Row *row;
+};
+
 struct lw_table {
     struct lw_arena *arena;
     struct lw_source *source;

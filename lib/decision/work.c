@@ -4,6 +4,7 @@
 #include "base/checked.h"
 #include "base/pack.h"
 #include "decision/admin.h"
+#include "decision/logged_rows.h"
 #include "decision/seal.h"
 #include "decision/watermark.h"
 
@@ -235,7 +236,7 @@ static void emit_audit(struct lw_work *work)
     if (work->packed_audit.data == NULL)
         work->packed_audit = lw_message_pack(decision->arena, decision->audit);
     lw_batch_emit(work->batch, LW_TOPIC_AUDIT, decision->audit->worker, decision->subject,
-                  work->packed_audit);
+                  lw_log_rows(work, work->packed_audit));
 }
 
 static ResultHeader *notice_header(const struct lw_work *work, const char *realm)

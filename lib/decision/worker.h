@@ -124,6 +124,7 @@ struct lw_mentions {
                           bool dry_run);
 };
 
+#define LW_ROW_KINDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define LW_SENDS_TO(...) ((const struct lw_contract *const[]){__VA_ARGS__, NULL})
 
 /* Everything that the runtime and the tools know about one worker. */
@@ -164,6 +165,11 @@ struct lw_worker {
     size_t command_count;
     const struct lw_row_kind *row_kinds;
     size_t row_kind_count;
+    /*
+     * Optional. LW_ROW_KINDS("daily", ...): the kinds whose changes go into the audit log, so that
+     * `state reconcile` can carry them over. List each kind that stops a second payment.
+     */
+    const char *const *logged_rows;
     const struct lw_ledger *ledgers;
     size_t ledger_count;
     const struct lw_refusal *refusals;

@@ -101,6 +101,7 @@ const struct lw_worker crates_worker = {
     .command_count = LW_COUNT(commands),
     .row_kinds = row_kinds,
     .row_kind_count = LW_COUNT(row_kinds),
+    .logged_rows = LW_ROW_KINDS(HISTORY_ROW, DAILY_ROW),
     .ledgers = ledgers,
     .ledger_count = LW_COUNT(ledgers),
     .refusals = refusals,

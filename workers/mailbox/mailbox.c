@@ -138,6 +138,9 @@ const struct lw_worker mailbox_worker = {
     .command_count = LW_COUNT(commands),
     .row_kinds = row_kinds,
     .row_kind_count = LW_COUNT(row_kinds),
+    .logged_rows = LW_ROW_KINDS(CASE_INDEX, "reissued", NAME_ROW, OWNER_ROW, "grant", "granted",
+                                "cancelled", "revoked", REPLAY_ROW, ORDER_ROW, ORDER_ID_ROW,
+                                "token", "credential", "used", ACTION_INDEX),
     .refusals = refusals,
     .refusal_count = LW_COUNT(refusals),
 };

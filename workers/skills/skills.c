@@ -61,6 +61,7 @@ const struct lw_worker skills_worker = {
     .command_count = LW_COUNT(commands),
     .row_kinds = row_kinds,
     .row_kind_count = LW_COUNT(row_kinds),
+    .logged_rows = LW_ROW_KINDS(COOLDOWNS_ROW),
     .ledgers = ledgers,
     .ledger_count = LW_COUNT(ledgers),
     .refusals = refusals,

@@ -6,7 +6,9 @@
 #include "audit/event.h"
 #include "decision/ledger.h"
 #include "game/player.h"
+#include "game/workers.h"
 #include "operations/backup/stock.h"
+#include "operations/workers.h"
 
 enum {
     KEY_MAX_BYTES = 256 /* A subject has at most 100. */
@@ -41,6 +43,14 @@ uint64_t aftermath_cut_sequence(const struct aftermath *aftermath, const char *w
 {
     const struct aftermath_subject *known = find(aftermath, worker, subject);
     return known != NULL ? known->cut_sequence : 0;
+}
+
+bool aftermath_ends_erased(const struct aftermath *aftermath, const char *worker,
+                           const char *player)
+{
+    const struct aftermath_subject *known = find(aftermath, worker, player);
+    return lw_map_get(&aftermath->erased, player) != NULL &&
+           (known == NULL || known->ends_erased || known->sequence == known->cut_sequence);
 }
 
 bool aftermath_start(struct aftermath *aftermath, struct archive *archive)
@@ -89,14 +99,21 @@ static void move(struct lw_arena *arena, Balance ***balances, size_t *count,
         (*balances)[i] = (*balances)[--*count];
 }
 
-/* A grant that still waits for a name has paid nobody, so its shop may send it again. */
+/* These only pass lines on, and each line ends at its player's receipt. A retry may finish them. */
+static bool only_passes_on(const char *command)
+{
+    return lw_text_equal(command, "place_order") || lw_text_equal(command, "grant_by_name") ||
+           lw_text_equal(command, "give_keys_to_many");
+}
+
 static void note_order(struct lw_arena *arena, struct aftermath_subject *known,
                        const AuditEvent *event)
 {
     const char *order = event->order_id[0] != '\0' ? event->order_id
                         : event->origin[0] == '\0' ? event->request_id
                                                    : "";
-    if (order[0] == '\0' || event->refusal != NULL || !event_is_grant(event))
+    if (order[0] == '\0' || event->refusal != NULL || !event_is_grant(event) ||
+        only_passes_on(event->command))
         return;
     CloseOrder *close = LW_NEW(arena, CloseOrder);
     close->order_id = lw_text_copy(arena, order);
@@ -120,8 +137,7 @@ static void note_step(struct lw_arena *arena, struct lw_map *deliveries, const D
         delivery->realm = lw_text_copy(arena, step->realm);
 }
 
-static void note_player(struct aftermath *aftermath, struct aftermath_subject *known,
-                        const AuditEvent *event)
+static void note_player(struct aftermath *aftermath, const AuditEvent *event)
 {
     struct lw_arena *arena = aftermath->arena;
     struct lw_map_entry *player = lw_map_enter(arena, &aftermath->players, event->subject);
@@ -129,7 +145,88 @@ static void note_player(struct aftermath *aftermath, struct aftermath_subject *k
         player->value = LW_ALLOC(arena, struct lw_map, 1);
     for (size_t i = 0; i < event->n_delivery_steps; i++)
         note_step(arena, player->value, event->delivery_steps[i]);
-    note_order(arena, known, event);
+}
+
+static bool is_case(const struct lw_worker *worker, const char *name)
+{
+    const struct lw_row_kind *kind = worker != NULL ? lw_worker_row_kind(worker, name) : NULL;
+    return kind != NULL && kind->type == LW_DESCRIPTOR(Case);
+}
+
+const Case *aftermath_case_in(struct lw_arena *arena, const struct lw_worker *worker,
+                              const char *name, const Row *row)
+{
+    return row != NULL && is_case(worker, name)
+               ? LW_UNPACK(arena, Case, lw_arena_copy_bytes(arena, lw_message_bytes(row->value)))
+               : NULL;
+}
+
+/* Cases are opened and closed by their own commands, so that the new audit log accounts for them.
+ */
+static void note_case(struct aftermath *aftermath, const struct lw_worker *worker,
+                      const LoggedRow *logged)
+{
+    struct lw_arena *arena = aftermath->arena;
+    struct lw_map_entry *entry =
+        lw_map_enter(arena, &aftermath->cases, strchr(logged->name, '/') + 1);
+    if (entry->value == NULL)
+        entry->value = LW_ALLOC(arena, struct aftermath_case, 1);
+    struct aftermath_case *known = entry->value;
+    const Row *row =
+        logged->row.len > 0 ? LW_UNPACK(arena, Row, lw_message_bytes(logged->row)) : NULL;
+    const Case *open = aftermath_case_in(arena, worker, logged->name, row);
+    *known = (struct aftermath_case){entry->key, open != NULL ? open : known->last, open != NULL};
+}
+
+static void note_rows(struct aftermath *aftermath, struct aftermath_subject *known,
+                      const AuditEvent *event)
+{
+    struct lw_arena *arena = aftermath->arena;
+    const struct lw_worker *worker = lw_worker_named(event->worker);
+    for (size_t i = 0; i < event->n_rows; i++) {
+        const LoggedRow *logged = event->rows[i];
+        if (logged->too_large)
+            lw_map_put(
+                arena, &aftermath->omitted,
+                lw_text_format(arena, "%s/%s/%s", event->worker, event->subject, logged->name),
+                NULL);
+        else if (is_case(worker, logged->name))
+            note_case(aftermath, worker, logged);
+        else
+            lw_map_put(arena, &known->rows, logged->name, lw_message_clone(arena, logged));
+    }
+    known->ends_erased = event->refusal == NULL && lw_text_equal(event->outcome, "erased");
+    if (!known->ends_erased)
+        return;
+    known->was_erased = true;
+    lw_map_put(arena, &aftermath->erased, known->subject, known);
+    for (size_t i = 0; i < known->rows.count; i++)
+        lw_map_put(arena, &known->erased_rows, known->rows.entries[i].key,
+                   known->rows.entries[i].value);
+    known->rows = (struct lw_map){0};
+}
+
+static const char *fact_or_empty(const AuditEvent *event, const char *name)
+{
+    const char *value = event_fact(event, name);
+    return value != NULL ? value : "";
+}
+
+/* Every partition has the same seasons and pauses, so the first stands for all. */
+static void note_first_partition(struct aftermath *aftermath, const AuditEvent *event)
+{
+    struct lw_arena *arena = aftermath->arena;
+    const char *outcome = event->refusal == NULL ? event->outcome : "";
+    bool started = lw_text_equal(outcome, "season_started");
+    if (started || lw_text_equal(outcome, "season_undone"))
+        lw_map_put(arena, &aftermath->seasons,
+                   lw_text_format(arena, "%s/%s/%s", event->worker, fact_or_empty(event, "season"),
+                                  lw_text_caseless(arena, event->realm)),
+                   started ? lw_message_clone(arena, event) : NULL);
+    if (lw_text_equal(outcome, "paused") || lw_text_equal(outcome, "resumed"))
+        lw_map_put(arena, &aftermath->pauses,
+                   lw_text_format(arena, "%s/%s", event->worker, fact_or_empty(event, "crate")),
+                   lw_message_clone(arena, event));
 }
 
 /* The receiver's event may be read before the sender's. */
@@ -168,7 +265,11 @@ void aftermath_add(struct aftermath *aftermath, const AuditEvent *event)
     for (size_t i = 0; i < event->n_debts; i++)
         move(arena, &known->now->debts, &known->now->n_debts, event->debts[i]);
     if (lw_player_is_id(event->subject))
-        note_player(aftermath, known, event);
+        note_player(aftermath, event);
+    if (lw_text_equal(event->subject, LW_FIRST_PARTITION))
+        note_first_partition(aftermath, event);
+    note_order(arena, known, event);
+    note_rows(aftermath, known, event);
     note_commands(aftermath, event);
     stock_note_event(arena, &aftermath->stocks, event);
 }

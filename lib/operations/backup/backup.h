@@ -19,12 +19,17 @@ struct lw_restored {
 bool lw_restore(struct lw_call *call, const char *path, struct lw_restored *restored);
 
 struct lw_reconciled {
-    uint64_t events;           /* Of the old log, from after the backup. */
-    uint64_t subjects;         /* Whose balances were set, at one worker each. */
-    uint64_t orders;           /* Lines that will not pay again. */
-    uint64_t withdrawn;        /* Deliveries that the old cluster had ended, or made too. */
-    uint64_t deposited;        /* Deliveries that still waited there. */
-    uint64_t cases;            /* Deliveries that a server held there. */
+    uint64_t events;    /* Of the old log, from after the backup. */
+    uint64_t subjects;  /* Whose balances were set, at one worker each. */
+    uint64_t orders;    /* Lines that will not pay again. */
+    uint64_t withdrawn; /* Deliveries that the old cluster had ended, or made too. */
+    uint64_t deposited; /* Deliveries that still waited there. */
+    uint64_t cases;     /* Deliveries that a server held there, and cases still open there. */
+    uint64_t closed_cases;
+    uint64_t rows;             /* Such as daily claims, waiting grants and tokens. */
+    uint64_t erased;           /* Players. */
+    uint64_t seasons;          /* At one worker each. */
+    struct lw_names omitted;   /* Rows that were too large for the audit log. */
     struct lw_names undecided; /* Commands between the old workers that none decided. */
 };
 

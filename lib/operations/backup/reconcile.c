@@ -12,12 +12,11 @@
 #include "kafka/admin.h"
 #include "operations/backup/aftermath.h"
 #include "operations/backup/backup.h"
+#include "operations/backup/carry.h"
 #include "operations/backup/stock.h"
 #include "operations/mailbox/cases.h"
 #include "operations/mailbox/deliveries.h"
 #include "operations/state/scan.h"
-
-#define REASON "restore"
 
 enum {
     HOPS_MAX = 8, /* Of the longest chain of commands between workers, with room to spare. */
@@ -123,7 +122,7 @@ static bool withdraw(struct reconcile *run, struct lw_call *call, const char *pl
     RevokeDelivery *revoke = LW_NEW(call->arena, RevokeDelivery);
     revoke->delivery_id = delivery->delivery_id;
     revoke->grant_id = LW_BORROW(run->id);
-    revoke->reason = REASON;
+    revoke->reason = RECONCILE_REASON;
     request.body = revoke;
     return lw_ask(call, &request);
 }
@@ -144,7 +143,7 @@ static bool carry_over(struct reconcile *run, struct lw_call *call, const char *
                        const Delivery *old, bool waited)
 {
     Deposit *deposit = LW_NEW(call->arena, Deposit);
-    deposit->reason = REASON;
+    deposit->reason = RECONCILE_REASON;
     OpenCase *open = LW_NEW(call->arena, OpenCase);
     open->worker = "mailbox";
     open->request_id = old->delivery_id;
@@ -166,7 +165,8 @@ static bool settle_restored(struct reconcile *run, struct lw_call *call, const c
 {
     if (strtoull(strrchr(delivery->delivery_id, ':') + 1, NULL, 10) >
         aftermath_cut_sequence(&run->aftermath, "mailbox", player))
-        return lw_text_equal(delivery->reason, REASON) || withdraw(run, call, player, delivery);
+        return lw_text_equal(delivery->reason, RECONCILE_REASON) ||
+               withdraw(run, call, player, delivery);
     const struct aftermath_delivery *fate = lw_map_get(old, delivery->delivery_id);
     if (fate == NULL || is_waiting(fate->state) ||
         (is_out(fate->state) && delivery->state == DELIVERY_STATE_IN_DOUBT))
@@ -210,10 +210,12 @@ static bool settle_mailboxes(struct reconcile *run)
     const struct lw_map *players = &run->aftermath.players;
     bool ok = true;
     for (size_t i = 0; ok && i < players->count; i++) {
+        if (aftermath_ends_erased(&run->aftermath, "mailbox", players->entries[i].key))
+            continue;
         struct lw_arena arena = {0};
         struct lw_call call = *run->call;
         call.arena = &arena;
-        call.reason = REASON;
+        call.reason = RECONCILE_REASON;
         ok = settle_mailbox(run, &call, players->entries[i].key, players->entries[i].value) ||
              lw_fail(run->call, call.failure.kind, "%s: %s", players->entries[i].key,
                      call.failure.message);
@@ -231,13 +233,14 @@ static bool settle_balances(struct reconcile *run)
     size_t count = 0;
     for (size_t i = 0; i < run->aftermath.subjects.count; i++) {
         const struct aftermath_subject *known = run->aftermath.subjects.entries[i].value;
-        if (lw_map_get(&run->aftermath.players, known->subject) == NULL)
+        if (aftermath_ends_erased(&run->aftermath, known->worker, known->subject))
             continue;
         for (size_t j = 0; j < known->order_count; j++)
             LW_APPEND(call->arena, requests, count,
                       {known->worker, known->subject, known->orders[j], .request_id = run->id});
         run->done->orders += known->order_count;
-        if (lw_session_worker(call->session, known->worker)->ledger_count == 0)
+        if (lw_map_get(&run->aftermath.players, known->subject) == NULL ||
+            lw_session_worker(call->session, known->worker)->ledger_count == 0)
             continue;
         LW_APPEND(call->arena, requests, count,
                   {known->worker, known->subject, known->now, .request_id = run->id});
@@ -246,7 +249,7 @@ static bool settle_balances(struct reconcile *run)
     return lw_ask_all(call, requests, count) && lw_all_applied(call, requests, count);
 }
 
-static void list_undecided(struct reconcile *run)
+static void list_leftovers(struct reconcile *run)
 {
     struct lw_arena *arena = run->call->arena;
     for (size_t i = 0; i < run->aftermath.commands.count; i++) {
@@ -256,6 +259,9 @@ static void list_undecided(struct reconcile *run)
                       lw_text_format(arena, "%s (%s for %s)", sent->request_id, sent->command,
                                      sent->subject));
     }
+    for (size_t i = 0; i < run->aftermath.omitted.count; i++)
+        LW_APPEND(arena, run->done->omitted.items, run->done->omitted.count,
+                  run->aftermath.omitted.entries[i].key);
 }
 
 static bool read_backup(struct reconcile *run, const char *path)
@@ -307,7 +313,9 @@ bool lw_reconcile(struct lw_call *call, const char *path, const char *old_prefix
     done->events = run.aftermath.events;
     call->request_id = run.id;
     call->used_request_id = true;
-    list_undecided(&run);
-    return await_rest(&run) && settle_balances(&run) && settle_mailboxes(&run) &&
-           stock_settle(call, &run.aftermath.stocks, run.id);
+    list_leftovers(&run);
+    return await_rest(&run) && carry_removals(call, &run.aftermath, run.id, done) &&
+           settle_balances(&run) && settle_mailboxes(&run) &&
+           stock_settle(call, &run.aftermath.stocks, run.id) &&
+           carry_rows(call, &run.aftermath, run.id, done);
 }

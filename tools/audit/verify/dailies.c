@@ -4,6 +4,8 @@
 #include "base/checked.h"
 #include "base/times.h"
 #include "base/zone.h"
+#include "proto/daily.h"
+#include "proto/state.h"
 #include "tools/audit/verify/checks.h"
 
 /* The longest day that daylight saving makes. */
@@ -54,11 +56,36 @@ static struct last_claim *last_claim_of(struct lw_verifier *verifier, const char
     return *link;
 }
 
+/* A claim that `state reconcile` carried over is the one that the next must follow. */
+static void note_restored(struct lw_verifier *verifier)
+{
+    static const char PREFIX[] = "daily/";
+    const AuditEvent *event = verifier->event;
+    for (size_t i = 0; i < event->n_rows; i++) {
+        const LoggedRow *logged = event->rows[i];
+        const Row *row = lw_text_starts_with(logged->name, PREFIX)
+                             ? LW_UNPACK(&verifier->scratch, Row, lw_message_bytes(logged->row))
+                             : NULL;
+        const DailyRow *daily =
+            row != NULL ? LW_UNPACK(&verifier->scratch, DailyRow, lw_message_bytes(row->value))
+                        : NULL;
+        if (daily == NULL)
+            continue;
+        struct last_claim *last = last_claim_of(verifier, logged->name + strlen(PREFIX));
+        last->sequence = event->sequence;
+        last->at_ms = event->decided_at_ms;
+        last->day_ends_ms = daily->claimed_until_ms;
+        last->streak = daily->streak;
+    }
+}
+
 void check_dailies(struct lw_verifier *verifier)
 {
     const AuditEvent *event = verifier->event;
     if (lw_text_equal(event->outcome, "erased") && verifier->subject->extras != NULL)
         verifier->subject->extras->daily_claims = NULL;
+    if (lw_text_equal(event->command, "restore_rows"))
+        note_restored(verifier);
     bool is_claim = lw_text_equal(event->command, "claim_daily");
     if (event->refusal != NULL || !(is_claim || lw_text_equal(event->command, "set_daily_streak")))
         return;

@@ -75,18 +75,23 @@ static bool run_reconcile(struct cli_call *call)
                 {"orders", done.orders, "Order lines that will not pay again"},
                 {"withdrawn", done.withdrawn, "Deliveries withdrawn"},
                 {"deposited", done.deposited, "Deliveries carried over"},
-                {"cases", done.cases, "Cases opened"}};
+                {"cases", done.cases, "Cases opened"},
+                {"closed_cases", done.closed_cases, "Cases closed"},
+                {"rows", done.rows, "Other records carried over, such as daily claims"},
+                {"erased", done.erased, "Players erased again"},
+                {"seasons", done.seasons, "Seasons started, at one worker each"}};
     for (size_t i = 0; i < LW_COUNT(rows); i++) {
         cli_put(call, rows[i].key, json_integer((json_int_t)rows[i].count));
         cli_print(call, "%s: %" PRIu64 "\n", rows[i].label, rows[i].count);
     }
-    json_t *undecided = json_array();
-    cli_put(call, "undecided", undecided);
-    for (size_t i = 0; i < done.undecided.count; i++) {
-        json_array_append_new(undecided, json_string(done.undecided.items[i]));
-        cli_print(call, "The old log never shows this applied. Trace it there: %s\n",
+    cli_put(call, "undecided", cli_json_texts(done.undecided));
+    for (size_t i = 0; i < done.undecided.count; i++)
+        cli_print(call, "The old log does not show that this was applied. Trace it there: %s\n",
                   done.undecided.items[i]);
-    }
+    cli_put(call, "omitted", cli_json_texts(done.omitted));
+    for (size_t i = 0; i < done.omitted.count; i++)
+        cli_print(call, "This row was too large for the old log, so check it by hand: %s\n",
+                  done.omitted.items[i]);
     return true;
 }
 
@@ -135,7 +140,10 @@ CLI_TOPIC(
         .help =
             "It sets balances, debts and stock to the old log's last ones, keeps its orders from "
             "paying again, withdraws the deliveries that players received, and carries over "
-            "those that still waited.\n\n"
+            "those that still waited. It also repeats erasures, seasons and pauses, and carries "
+            "over "
+            "cases, boosters, daily claims, pity, waiting grants, imports and the desk's "
+            "tokens.\n\n"
             "The restored workers must run. The old ones, the game servers and the shops must "
             "not. Running it again changes nothing.",
         .flags = {{"--from", "PREFIX", "the prefix that the backup was taken from",
