@@ -41,7 +41,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Seven workers on Kafka and Redis, the desk
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, tzdata")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "redis-server, prometheus")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "redis-server, default-jre-headless, maven, prometheus")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/deploy/debian/postinst
                                        ${PROJECT_SOURCE_DIR}/deploy/debian/prerm)
 include(CPack)
