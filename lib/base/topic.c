@@ -11,7 +11,7 @@ enum {
 char *lw_topic_name(struct lw_arena *arena, const char *prefix, const char *worker,
                     enum lw_topic_kind kind)
 {
-    static const char *const SUFFIXES[] = {"commands", "results", "audit", "state"};
+    static const char *const SUFFIXES[] = {"commands", "results", "audit", "state", "answers"};
     if (kind == LW_TOPIC_DEAD_LETTERS)
         return lw_text_format(arena, "%s.dead-letters", prefix);
     if (kind == LW_TOPIC_CONFIG)

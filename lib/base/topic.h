@@ -8,6 +8,7 @@ enum lw_topic_kind {
     LW_TOPIC_RESULTS,
     LW_TOPIC_AUDIT,
     LW_TOPIC_STATE,
+    LW_TOPIC_ANSWERS,      /* Optional. See Header.fast_read. */
     LW_TOPIC_DEAD_LETTERS, /* One for the whole cluster: the worker is ignored. */
     LW_TOPIC_CONFIG,       /* Likewise. See config.proto. */
 };

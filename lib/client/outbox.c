@@ -183,6 +183,24 @@ static struct lw_bytes issued_now(struct lw_client *client, struct lw_bytes byte
     return lw_message_pack(&client->scratch, command);
 }
 
+/* Only a query's first try is a fast read, because the answer to one can be lost. */
+static bool is_fast_read(const struct lw_client *client, const struct lw_client_entry *entry)
+{
+    const struct lw_client_transport *transport = &client->options.transport;
+    return entry->kind == LW_CLIENT_QUERY && entry->retry.wait_ms == 0 &&
+           transport->reads_answers != NULL &&
+           transport->reads_answers(transport->context, entry->command.worker);
+}
+
+static struct lw_bytes as_fast_read(struct lw_client *client, struct lw_packed query)
+{
+    CommandEnvelope *command =
+        lw_message_unpack(&client->scratch, query.worker->command, query.bytes);
+    LW_ASSERT(command != NULL);
+    command->header->fast_read = true;
+    return lw_message_pack(&client->scratch, command);
+}
+
 static bool is_due(const struct lw_client *client, const struct lw_client_entry *entry)
 {
     return entry->stage == LW_ENTRY_READY && entry->retry.due_ms <= client->elapsed_ms &&
@@ -198,7 +216,8 @@ void lw_outbox_send_due(struct lw_client *client)
         if (!is_due(client, entry))
             continue;
         LW_ASSERT(!entry->unwritten);
-        struct lw_bytes bytes = entry->command.bytes;
+        struct lw_bytes bytes = is_fast_read(client, entry) ? as_fast_read(client, entry->command)
+                                                            : entry->command.bytes;
         if (!transport->send(transport->context, entry->command.worker, entry->subject,
                              entry->is_case ? issued_now(client, bytes) : bytes))
             return;

@@ -20,7 +20,7 @@ enum {
     SOURCES_MAX = 2 * LW_CONTRACT_COUNT,
 };
 
-/* The results of the workers that were found at one time. */
+/* The results of the workers that were found at one time, or all workers' answers. */
 struct feed {
     struct lw_reader *reader;
     struct lw_reader_source sources[SOURCES_MAX];
@@ -37,7 +37,8 @@ struct lw_client_kafka {
     bool is_read[LW_CONTRACT_COUNT];
     struct feed feeds[LW_CONTRACT_COUNT];
     size_t feed_count;
-    bool has_unread; /* Kafka took a command for a worker whose results are not read. */
+    struct feed answers; /* Its reader is NULL if the cluster gives us none. */
+    bool has_unread;     /* Kafka took a command for a worker whose results are not read. */
     int64_t look_again_ms;
     uint32_t mailbox_recreations;
     size_t queued_records, queued_bytes;
@@ -57,6 +58,7 @@ void lw_client_kafka_close(struct lw_client_kafka *kafka)
     lw_writer_close(kafka->writer);
     for (size_t i = 0; i < kafka->feed_count; i++)
         lw_reader_close(kafka->feeds[i].reader);
+    lw_reader_close(kafka->answers.reader);
     lw_arena_deinit(&kafka->arena);
     free(kafka);
 }
@@ -124,6 +126,48 @@ static bool add_feed(struct lw_client_kafka *kafka, struct lw_error *error)
     return true;
 }
 
+static void stop_reading_answers(struct lw_client_kafka *kafka, const char *cause)
+{
+    lw_log(LW_LOG_INFO, "Reads wait for a transaction until the next start. %s", cause);
+    lw_reader_close(kafka->answers.reader);
+    kafka->answers.reader = NULL;
+}
+
+static void read_answers(struct lw_client_kafka *kafka)
+{
+    struct feed *feed = &kafka->answers;
+    for (size_t i = 0; i < LW_CONTRACT_COUNT; i++) {
+        feed->workers[feed->count] = lw_contracts[i];
+        feed->sources[feed->count++] = (struct lw_reader_source){
+            .topic = lw_topic_name(&kafka->arena, kafka->settings->prefix, lw_contracts[i]->name,
+                                   LW_TOPIC_ANSWERS),
+            .partitions = LW_PARTITIONS_OF_KEY,
+            .key = kafka->server_id,
+            .from = LW_FROM_END,
+            .optional = true};
+    }
+    struct lw_error error = {"The cluster has no answer topics that this user may read."};
+    feed->reader =
+        lw_reader_open(kafka->settings, "lootworks-client", feed->sources, feed->count, &error);
+    size_t count = 0;
+    if (feed->reader != NULL)
+        (void)lw_reader_positions(feed->reader, &count);
+    if (count == 0)
+        stop_reading_answers(kafka, error.text);
+}
+
+static bool reads_answers(void *context, const struct lw_contract *worker)
+{
+    const struct feed *feed = &((struct lw_client_kafka *)context)->answers;
+    size_t count = 0;
+    const struct lw_reader_position *positions =
+        feed->reader != NULL ? lw_reader_positions(feed->reader, &count) : NULL;
+    for (size_t i = 0; i < count; i++)
+        if (feed->workers[positions[i].source] == worker)
+            return true;
+    return false;
+}
+
 /* The tag is the record's size. */
 static void on_report(void *context, const struct lw_writer_report *report)
 {
@@ -152,9 +196,12 @@ static bool start(void *context, const char *server_id, struct lw_client_positio
     }
     if (!add_feed(kafka, error))
         return false;
+    read_answers(kafka);
 
-    struct lw_writer_options options = {
-        .client_id = "lootworks-client", .on_report = on_report, .context = kafka};
+    struct lw_writer_options options = {.client_id = "lootworks-client",
+                                        .sends_at_once = true,
+                                        .on_report = on_report,
+                                        .context = kafka};
     kafka->writer = lw_writer_open(kafka->settings, &options, error);
     if (kafka->writer == NULL)
         return false;
@@ -202,6 +249,17 @@ static void read_new_workers(struct lw_client_kafka *kafka)
     kafka->look_again_ms = lw_clock_monotonic_ms() + LOOK_AGAIN_MS;
 }
 
+static enum lw_reader_status read_feed(const struct feed *feed, struct lw_client_record *record,
+                                       struct lw_error *error)
+{
+    struct lw_reader_record read;
+    enum lw_reader_status status = lw_reader_next(feed->reader, 0, &read, error);
+    if (status == LW_READER_RECORD)
+        *record = (struct lw_client_record){feed->workers[read.source], read.key, read.value,
+                                            read.partition, read.offset};
+    return status;
+}
+
 static bool receive(void *context, struct lw_client_record *record)
 {
     struct lw_client_kafka *kafka = context;
@@ -215,22 +273,23 @@ static bool receive(void *context, struct lw_client_record *record)
         *record = (struct lw_client_record){.worker = &lw_mailbox_contract, .offset = -1};
         return true;
     }
+    struct lw_error error;
     for (const struct feed *feed = kafka->feeds; feed < kafka->feeds + kafka->feed_count; feed++) {
-        struct lw_reader_record read;
-        struct lw_error error;
-        enum lw_reader_status status = lw_reader_next(feed->reader, 0, &read, &error);
+        enum lw_reader_status status = read_feed(feed, record, &error);
         if (status == LW_READER_FAILED)
             lw_log_outage("client-receive", LW_LOG_ERROR, "%s", error.text);
-        if (status != LW_READER_RECORD)
-            continue;
-        *record = (struct lw_client_record){feed->workers[read.source], read.key, read.value,
-                                            read.partition, read.offset};
-        return true;
+        if (status == LW_READER_RECORD)
+            return true;
     }
-    return false;
+    if (kafka->answers.reader == NULL)
+        return false;
+    enum lw_reader_status status = read_feed(&kafka->answers, record, &error);
+    if (status == LW_READER_FAILED)
+        stop_reading_answers(kafka, error.text);
+    return status == LW_READER_RECORD;
 }
 
 struct lw_client_transport lw_client_kafka_transport(struct lw_client_kafka *kafka)
 {
-    return (struct lw_client_transport){kafka, start, send_command, receive};
+    return (struct lw_client_transport){kafka, start, send_command, receive, reads_answers};
 }

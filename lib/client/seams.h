@@ -19,9 +19,9 @@ struct lw_client_position {
 };
 
 /*
- * A committed result, borrowed until the next call on the transport. A record with a negative
- * offset and no bytes means that some of that worker's results were lost, as when its topic is
- * recreated.
+ * A committed result or the answer to a fast read, borrowed until the next call on the transport. A
+ * record with a negative offset and no bytes means that some of that worker's results were lost, as
+ * when its topic is recreated.
  */
 struct lw_client_record {
     const struct lw_contract *worker;
@@ -44,6 +44,8 @@ struct lw_client_transport {
                  struct lw_bytes command);
     /* Never waits. False if there is nothing now. Each record comes once, in its order. */
     bool (*receive)(void *context, struct lw_client_record *record);
+    /* Optional. Whether `receive` also gives this worker's answers to fast reads. */
+    bool (*reads_answers)(void *context, const struct lw_contract *worker);
 };
 
 /* One file. A write that returns true is on the disk. */

@@ -137,6 +137,7 @@ bool lw_admin_layout(rd_kafka_t *kafka, const struct lw_settings *settings, cons
         }
         rd_kafka_metadata_destroy(metadata);
     }
+    layout->denied = code == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED;
     return code == RD_KAFKA_RESP_ERR_NO_ERROR || code == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART ||
            code == RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE ||
            lw_kafka_fail(error, settings, code, "look up %s", topic);

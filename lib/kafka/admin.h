@@ -27,6 +27,7 @@ bool lw_admin_brokers(struct lw_arena *arena, rd_kafka_t *kafka, const struct lw
 struct lw_topic_layout {
     int32_t partitions; /* 0 if there is no such topic. */
     int32_t replicas;   /* The fewest of any partition. */
+    bool denied;        /* The look-up failed because Kafka's ACLs do not allow it. */
     bool led;           /* Every partition has a leader. */
 };
 

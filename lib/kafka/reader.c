@@ -161,7 +161,7 @@ static enum lw_reader_status take_message(struct lw_reader *reader, struct lw_re
         stop(reader);
         return LW_READER_IDLE;
     }
-    if (is_lasting(message->err)) {
+    if (is_lasting(message->err) && (at == NULL || !reader->plan.sources[at->source].optional)) {
         lw_kafka_fail(error, reader->settings, message->err, "read %s", at ? at->topic : "a topic");
         return LW_READER_FAILED;
     }

@@ -41,6 +41,9 @@ struct lw_reader_source {
      * the reader fails in both cases. A stale end offset from a broker never moves the position.
      */
     bool survives_recreation;
+    /* If the topic is missing or denied at opening, the source gets no position. Later errors in
+     * it are ignored. */
+    bool optional;
 };
 
 /* Borrowed until the next call on the reader. */

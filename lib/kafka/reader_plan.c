@@ -30,8 +30,10 @@ static bool list_partitions(struct lw_reader_plan *plan, rd_kafka_t *admin, size
 {
     const struct lw_reader_source *source = &plan->sources[index];
     struct lw_topic_layout layout;
-    if (!lw_admin_require(admin, plan->settings, source->topic, &layout, error))
-        return false;
+    bool found = (source->optional ? lw_admin_layout : lw_admin_require)(
+        admin, plan->settings, source->topic, &layout, error);
+    if (!found || (source->optional && !layout.led))
+        return source->optional && (found || layout.denied);
     int32_t first = 0;
     if (source->partitions == LW_PARTITIONS_ONE)
         first = source->partition;
@@ -198,7 +200,7 @@ bool lw_reader_plan_make(struct lw_reader_plan *plan, const struct lw_reader_sou
             wait_ms = LW_LEADERS_PATIENCE_MS;
     }
     struct log *logs = LW_ALLOC(plan->arena, struct log, plan->count);
-    made = made && survey(plan, admin, wait_ms, logs, error);
+    made = made && (plan->count == 0 || survey(plan, admin, wait_ms, logs, error));
     rd_kafka_destroy(admin);
     for (size_t i = 0; i < plan->count && made; i++)
         made = begin(plan, &plan->positions[i], logs[i], error);

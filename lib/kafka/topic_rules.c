@@ -12,7 +12,8 @@
     "change, or see \"Changing the partition count\" in the operations manual."
 
 enum {
-    DAY_MS = 24 * 60 * 60 * 1000,
+    HOUR_MS = 60 * 60 * 1000,
+    DAY_MS = 24 * HOUR_MS,
     WEEK_MS = 7 * DAY_MS,
     PARTITIONS_PER_OUTPUT = 4,
 };
@@ -86,10 +87,25 @@ static void add_log_rules(struct rules *rules, const struct lw_settings *setting
                              .promise = KEPT});
 }
 
+/* An answer is of use for seconds, and its loss costs only a second try. */
+static void add_answer_rules(struct rules *rules)
+{
+    const char *hour = lw_text_format(rules->arena, "%d", HOUR_MS);
+    add(rules, (struct rule){"cleanup.policy", "delete", .breach = LW_TOPIC_FINE});
+    add(rules, (struct rule){"retention.ms", hour, .breach = LW_TOPIC_FINE});
+    add(rules, (struct rule){"segment.ms", hour, .breach = LW_TOPIC_FINE});
+    add(rules, (struct rule){"max.message.bytes", NULL, LW_TOPIC_RECORD_MAX_BYTES, LW_TOPIC_RISKY,
+                             .harm = "a large answer is lost, and its read is sent again"});
+}
+
 static struct rules rules_of(struct lw_arena *arena, const struct lw_settings *settings,
                              enum lw_topic_kind kind, int32_t replicas)
 {
     struct rules rules = {.arena = arena};
+    if (kind == LW_TOPIC_ANSWERS) {
+        add_answer_rules(&rules);
+        return rules;
+    }
     if (kind == LW_TOPIC_STATE)
         add_state_rules(&rules);
     else
@@ -123,7 +139,7 @@ int32_t lw_topic_rules_partitions(const struct lw_settings *settings, enum lw_to
     if (kind == LW_TOPIC_COMMANDS || kind == LW_TOPIC_STATE)
         return (int32_t)settings->partitions;
     int64_t given =
-        kind == LW_TOPIC_RESULTS ? settings->results_partitions : settings->audit_partitions;
+        kind == LW_TOPIC_AUDIT ? settings->audit_partitions : settings->results_partitions;
     int64_t share = (settings->partitions + PARTITIONS_PER_OUTPUT - 1) / PARTITIONS_PER_OUTPUT;
     return (int32_t)(given > 0 ? given : share);
 }

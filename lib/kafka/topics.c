@@ -10,7 +10,7 @@
 #include "kafka/topic_rules.h"
 
 enum {
-    TOPICS_PER_WORKER = LW_TOPIC_STATE + 1,
+    TOPICS_PER_WORKER = LW_TOPIC_ANSWERS + 1,
     BROKER_POLL_MS = 500,
     LEADER_POLL_MS = 50,
 };
@@ -50,13 +50,26 @@ static bool read_layouts(struct survey *s)
     for (size_t i = 0; i < s->out->count; i++) {
         struct lw_topic_status *topic = &s->out->topics[i];
         struct lw_topic_layout layout;
-        if (!lw_admin_layout(s->kafka, s->settings, topic->name, &layout, s->error))
+        bool found = lw_admin_layout(s->kafka, s->settings, topic->name, &layout, s->error);
+        topic->denied = layout.denied && kind_at(s, i) == LW_TOPIC_ANSWERS;
+        if (!found && !topic->denied)
             return false;
         topic->partitions = layout.partitions;
         topic->replicas = layout.replicas;
-        s->all_led = s->all_led && layout.led;
+        s->all_led = s->all_led && (layout.led || topic->denied);
     }
     return true;
+}
+
+/* Nothing depends on an answer topic but speed, and an upgraded cluster has none at first. */
+static void lack_answers(struct survey *s, struct lw_topic_status *topic)
+{
+    topic->health = LW_TOPIC_RISKY;
+    topic->problem = lw_text_format(
+        s->arena, "The topic %s is %s, so reads are slower than they could be. %s", topic->name,
+        topic->denied ? "closed to this user" : "missing",
+        topic->denied ? "Apply `lootworks topics acls` again, then run `lootworks topics create`."
+                      : "Run `lootworks topics create`.");
 }
 
 static bool judge_resource(struct survey *s, const rd_kafka_ConfigResource_t *resource)
@@ -64,6 +77,12 @@ static bool judge_resource(struct survey *s, const rd_kafka_ConfigResource_t *re
     const char *name = rd_kafka_ConfigResource_name(resource);
     struct lw_topic_status *topic = topic_named(s->out, name);
     rd_kafka_resp_err_t code = rd_kafka_ConfigResource_error(resource);
+    if (code == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED && topic != NULL &&
+        kind_at(s, (size_t)(topic - s->out->topics)) == LW_TOPIC_ANSWERS) {
+        topic->denied = true;
+        lack_answers(s, topic);
+        return true;
+    }
     if (code != RD_KAFKA_RESP_ERR_NO_ERROR || topic == NULL)
         return lw_kafka_fail(s->error, s->settings, code, "read the configuration of %s", name);
     size_t count;
@@ -128,6 +147,10 @@ static bool judge(struct survey *s)
         if (topic->partitions > 0) {
             LW_APPEND(s->arena, asked, count,
                       rd_kafka_ConfigResource_new(RD_KAFKA_RESOURCE_TOPIC, topic->name));
+            continue;
+        }
+        if (kind_at(s, i) == LW_TOPIC_ANSWERS) {
+            lack_answers(s, topic);
             continue;
         }
         topic->health = LW_TOPIC_MISSING;
@@ -240,7 +263,8 @@ static bool await_brokers(struct survey *s)
 
 static bool is_missing(const struct survey *s, size_t index)
 {
-    return s->out->topics[index].partitions == 0 && !s->out->topics[index].created;
+    const struct lw_topic_status *topic = &s->out->topics[index];
+    return topic->partitions == 0 && !topic->created && !topic->denied;
 }
 
 static enum lw_policy_answer request_missing(struct survey *s)

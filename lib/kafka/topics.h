@@ -31,6 +31,7 @@ struct lw_topic_status {
     int32_t partitions;
     int32_t replicas;
     bool too_few_replicas; /* For the size of the cluster. */
+    bool denied;           /* An answer topic that Kafka's ACLs close to us. */
     bool created;          /* By this call. */
     enum lw_topic_health health;
     const char *problem; /* What is wrong and how to mend it. NULL if it is fine. */
@@ -38,7 +39,7 @@ struct lw_topic_status {
     size_t reliance_count;
 };
 
-/* Each worker's four topics in the order of lw_topic_kind, then the dead letters. */
+/* Each worker's five topics in the order of lw_topic_kind, then the dead letters. */
 struct lw_topics {
     struct lw_topic_status *topics;
     size_t count;

@@ -63,7 +63,7 @@ static rd_kafka_t *open_producer(struct lw_writer *writer, struct lw_error *erro
         lw_kafka_conf_set_number(conf, "transaction.timeout.ms",
                                  LW_MAX(timeout_ms, (int64_t)TRANSACTION_TIMEOUT_MS));
     }
-    lw_kafka_conf_prefer(conf, settings, "linger.ms", "1");
+    lw_kafka_conf_prefer(conf, settings, "linger.ms", writer->options.sends_at_once ? "0" : "1");
     /* Otherwise the producer's id is only asked for half a second after the start. */
     lw_kafka_conf_prefer(conf, settings, "enable.sparse.connections", "false");
     rd_kafka_conf_set_dr_msg_cb(conf, on_delivery);

@@ -21,6 +21,8 @@ struct lw_writer_options {
     const char *client_id;
     /* How long a record is retried before it fails. 0 is the settings' connect_timeout_ms. */
     int64_t delivery_timeout_ms;
+    /* Somebody waits for each record, so none waits a millisecond for others to join its batch. */
+    bool sends_at_once;
     /* Optional. Called once for each accepted record, from inside send, poll and flush. */
     void (*on_report)(void *context, const struct lw_writer_report *report);
     void *context;

@@ -1,6 +1,7 @@
 /*
  * All calls share one producer. Each worker has one thread, which reads one partition of that
- * worker's results and hands each to the call that waits for it.
+ * worker's results and one of its answers to fast reads, and hands each to the call that waits for
+ * it.
  *
  * Every command gets a reply address of its own, "<link>.<ticket>.<index>.<salt>", with the salt
  * chosen so that the address hashes to the partition that is read. Two calls may therefore send
@@ -24,6 +25,7 @@ enum {
     READ_SLICE_MS = 20, /* How soon a listener notices that the link is closing. */
     POLL_EVERY_MS = 10, /* While Kafka has yet to acknowledge a command. */
     ADDRESS_MAX_BYTES = 128,
+    ASK_AGAIN_MS = 1000, /* The answer to a fast read can be lost. */
 };
 
 enum listener_state {
@@ -34,13 +36,15 @@ enum listener_state {
 
 struct listener {
     struct lw_link *link;
+    const struct lw_worker *tables;
     const struct lw_contract *worker;
-    const char *command_topic, *result_topic;
+    const char *command_topic, *result_topic, *answer_topic;
     bool is_prepared; /* The writer has looked the command topic up. Guarded by `writer_lock`. */
 
     enum listener_state state;
     bool has_thread;
     pthread_t thread;
+    bool reads_answers;
     int32_t partition, partition_count;
 };
 
@@ -54,6 +58,7 @@ struct flight {
     struct lw_exchange **exchanges;
     size_t count;
     int32_t partition, partition_count;
+    bool is_fast; /* It has only queries, and they were last sent as fast reads. */
 
     size_t unacknowledged, unanswered;
     int64_t heard_at_ms; /* When Kafka last acknowledged a command, or the worker answered one. */
@@ -207,6 +212,8 @@ static void read_results(struct listener *listener, struct lw_reader *reader,
     pthread_mutex_lock(&link->lock);
     listener->partition = position->partition;
     listener->partition_count = position->partition_count;
+    /* A reply address is chosen for one partition, so the two topics must have equally many. */
+    listener->reads_answers = count > 1 && position[1].partition_count == position->partition_count;
     listener->state = LISTENER_READING;
     pthread_cond_broadcast(&link->listener_changed);
     for (enum lw_reader_status status = LW_READER_IDLE;
@@ -231,9 +238,12 @@ static void *run_listener(void *context)
                                       .partitions = LW_PARTITIONS_OF_KEY,
                                       .key = link->address,
                                       .from = LW_FROM_END};
+    struct lw_reader_source sources[] = {source, source};
+    sources[1].topic = listener->answer_topic;
+    sources[1].optional = true;
     struct lw_error error = {""};
-    struct lw_reader *reader =
-        lw_reader_open(link->session->settings, link->session->client_id, &source, 1, &error);
+    struct lw_reader *reader = lw_reader_open(link->session->settings, link->session->client_id,
+                                              sources, LW_COUNT(sources), &error);
     if (reader != NULL)
         read_results(listener, reader, &error);
     lw_reader_close(reader);
@@ -263,6 +273,18 @@ static void start_listener(struct listener *listener)
     listener->state = LISTENER_OPENING;
 }
 
+static bool has_only_queries(const struct flight *flight)
+{
+    for (size_t i = 0; i < flight->count; i++) {
+        const ProtobufCMessage *body = lw_message_body(flight->exchanges[i]->command);
+        const struct lw_command *command =
+            body != NULL ? lw_worker_command(flight->listener->tables, body->descriptor) : NULL;
+        if (command == NULL || command->kind != LW_QUERY)
+            return false;
+    }
+    return true;
+}
+
 /* Lists the flights, and waits until their listeners read: a result can beat its send's return. */
 static void board(struct lw_link *link, struct flight *flights, size_t count)
 {
@@ -279,6 +301,8 @@ static void board(struct lw_link *link, struct flight *flights, size_t count)
             pthread_cond_wait(&link->listener_changed, &link->lock);
         flight->partition = flight->listener->partition;
         flight->partition_count = flight->listener->partition_count;
+        flight->is_fast =
+            flight->arena != NULL && flight->listener->reads_answers && has_only_queries(flight);
     }
     pthread_mutex_unlock(&link->lock);
 }
@@ -299,8 +323,10 @@ static bool write_commands(struct lw_link *link, struct flight *flight, struct l
 {
     const struct lw_settings *settings = link->session->settings;
     struct listener *listener = flight->listener;
-    struct lw_writer_options options = {
-        .client_id = link->session->client_id, .on_report = on_report, .context = link};
+    struct lw_writer_options options = {.client_id = link->session->client_id,
+                                        .sends_at_once = true,
+                                        .on_report = on_report,
+                                        .context = link};
     if (link->writer == NULL && (link->writer = lw_writer_open(settings, &options, error)) == NULL)
         return false;
     if (!listener->is_prepared && !lw_writer_prepare(link->writer, listener->command_topic, error))
@@ -314,10 +340,12 @@ static bool write_commands(struct lw_link *link, struct flight *flight, struct l
         if (flight->arena != NULL) {
             choose_address(link, flight, i, address);
             header->reply_to = address;
+            header->fast_read = flight->is_fast;
         }
         written = lw_link_write(link->writer, settings, flight->exchanges[i],
                                 (void *)flight->ticket, error);
         header->reply_to = callers;
+        header->fast_read = false;
     }
     lw_writer_poll(link->writer, 0);
     return written;
@@ -365,10 +393,28 @@ static int64_t review(const struct lw_link *link, struct flight *flights, size_t
             flight->unacknowledged > 0 ? now_ms + POLL_EVERY_MS : flight->heard_at_ms + timeout_ms;
         if (due_ms <= now_ms)
             time_out(link, flight, timeout_ms);
+        if (flight->is_fast)
+            due_ms =
+                LW_MIN(due_ms, LW_MAX(flight->heard_at_ms + ASK_AGAIN_MS, now_ms + POLL_EVERY_MS));
         if (!is_over(flight))
             next_ms = LW_MIN(next_ms, due_ms);
     }
     return next_ms < INT64_MAX ? next_ms : 0;
+}
+
+/* Sends overdue fast reads again as ordinary commands, whose results cannot be lost. */
+static void ask_again(struct lw_link *link, struct flight *flight)
+{
+    pthread_mutex_lock(&link->lock);
+    bool is_overdue = flight->is_fast && flight->unacknowledged == 0 &&
+                      lw_clock_monotonic_ms() >= flight->heard_at_ms + ASK_AGAIN_MS;
+    if (is_overdue) {
+        flight->is_fast = false;
+        flight->unacknowledged = flight->count;
+    }
+    pthread_mutex_unlock(&link->lock);
+    if (is_overdue)
+        launch(link, flight);
 }
 
 static void await_flights(struct lw_link *link, struct flight *flights, size_t count,
@@ -381,6 +427,8 @@ static void await_flights(struct lw_link *link, struct flight *flights, size_t c
             continue;
         pthread_mutex_unlock(&link->lock);
         poll_writer(link);
+        for (size_t i = 0; i < count; i++)
+            ask_again(link, &flights[i]);
         pthread_mutex_lock(&link->lock);
     }
     for (size_t i = 0; i < count; i++)
@@ -455,9 +503,11 @@ struct lw_link *lw_link_open(const struct lw_session *session)
         const char *prefix = session->settings->prefix;
         link->listeners[i] = (struct listener){
             .link = link,
+            .tables = session->workers[i],
             .worker = worker,
             .command_topic = lw_topic_name(arena, prefix, worker->name, LW_TOPIC_COMMANDS),
             .result_topic = lw_topic_name(arena, prefix, worker->name, LW_TOPIC_RESULTS),
+            .answer_topic = lw_topic_name(arena, prefix, worker->name, LW_TOPIC_ANSWERS),
         };
     }
     pthread_mutex_init(&link->writer_lock, NULL);

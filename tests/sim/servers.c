@@ -100,7 +100,7 @@ static bool connect_server(void *context, size_t number, struct lw_client_transp
     LW_ASSERT(number < LW_COUNT(all->servers));
     struct lab_server *server = &all->servers[number];
     server->all = all;
-    *transport = (struct lw_client_transport){server, start, send_command, receive};
+    *transport = (struct lw_client_transport){server, start, send_command, receive, NULL};
     *storage = lw_client_memory_storage(&server->journal);
     return true;
 }

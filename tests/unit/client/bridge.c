@@ -89,5 +89,5 @@ static bool receive(void *context, struct lw_client_record *record)
 
 struct lw_client_transport port_transport(struct port *port)
 {
-    return (struct lw_client_transport){port, start, send_command, receive};
+    return (struct lw_client_transport){port, start, send_command, receive, NULL};
 }

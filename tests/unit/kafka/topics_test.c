@@ -46,6 +46,8 @@ TEST(a_topic_is_judged_by_what_its_one_difference_would_cost)
         {LW_TOPIC_AUDIT, LW_TOPIC_RISKY, "retention.ms", "604800000"},
         {LW_TOPIC_AUDIT, LW_TOPIC_FINE, "retention.ms", "-1"},
         {LW_TOPIC_AUDIT, LW_TOPIC_RISKY, "cleanup.policy", NULL},
+        {LW_TOPIC_ANSWERS, LW_TOPIC_FINE, "retention.ms", "1000"},
+        {LW_TOPIC_ANSWERS, LW_TOPIC_RISKY, "max.message.bytes", "1048588"},
         {LW_TOPIC_DEAD_LETTERS, LW_TOPIC_UNSAFE, "max.message.bytes", "1048588"},
     };
     for (size_t i = 0; i < LW_COUNT(cases); i++) {
@@ -182,8 +184,9 @@ TEST(results_and_audit_get_a_quarter_of_the_partitions_unless_they_are_set)
         int64_t partitions, results, audit;
         int32_t expected[LW_TOPIC_DEAD_LETTERS + 1];
     } cases[] = {
-        {1, 0, 0, {1, 1, 1, 1, 1}},    {4, 0, 0, {4, 1, 1, 4, 1}},      {5, 0, 0, {5, 2, 2, 5, 1}},
-        {12, 7, 0, {12, 7, 3, 12, 1}}, {12, 0, 24, {12, 3, 24, 12, 1}},
+        {1, 0, 0, {1, 1, 1, 1, 1, 1}},      {4, 0, 0, {4, 1, 1, 4, 1, 1}},
+        {5, 0, 0, {5, 2, 2, 5, 2, 1}},      {12, 7, 0, {12, 7, 3, 12, 7, 1}},
+        {12, 0, 24, {12, 3, 24, 12, 3, 1}},
     };
     for (size_t i = 0; i < LW_COUNT(cases); i++) {
         struct lw_settings given = {.partitions = cases[i].partitions,

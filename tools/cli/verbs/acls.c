@@ -53,6 +53,7 @@ static void allow_worker(struct grants *grants, const char *worker)
     allow_topic(grants, "Read Write DescribeConfigs", worker, LW_TOPIC_STATE);
     allow_topic(grants, "Write DescribeConfigs", worker, LW_TOPIC_RESULTS);
     allow_topic(grants, "Write DescribeConfigs", worker, LW_TOPIC_AUDIT);
+    allow_topic(grants, "Write DescribeConfigs", worker, LW_TOPIC_ANSWERS);
     allow_topic(grants, "Write DescribeConfigs", worker, LW_TOPIC_DEAD_LETTERS);
     allow_topic(grants, "Read", worker, LW_TOPIC_CONFIG);
     const struct lw_worker *sender = lw_worker_named(worker);
@@ -71,7 +72,7 @@ static void allow_operator(struct grants *grants, bool creates)
     allow_topics(grants,
                  creates ? "Create Read Write DescribeConfigs" : "Read Write DescribeConfigs",
                  LW_TOPIC_COMMANDS);
-    for (enum lw_topic_kind kind = LW_TOPIC_RESULTS; kind <= LW_TOPIC_STATE; kind++)
+    for (enum lw_topic_kind kind = LW_TOPIC_RESULTS; kind <= LW_TOPIC_ANSWERS; kind++)
         allow_topics(grants, reading, kind);
     allow_topic(grants, reading, "", LW_TOPIC_DEAD_LETTERS);
     allow_topic(grants, creates ? "Create Read Write DescribeConfigs" : reading, "",
@@ -87,6 +88,7 @@ static void allow_role(struct grants *grants, const char *role)
     if (lw_text_equal(role, "server")) {
         allow_topics(grants, "Write", LW_TOPIC_COMMANDS);
         allow_topics(grants, "Read", LW_TOPIC_RESULTS);
+        allow_topics(grants, "Read", LW_TOPIC_ANSWERS);
     } else if (lw_text_equal(role, "analyst")) {
         allow_topics(grants, "Read", LW_TOPIC_AUDIT);
     } else if (lw_text_equal(role, "operator") || lw_text_equal(role, "desk")) {

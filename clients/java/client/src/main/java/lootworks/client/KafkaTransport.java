@@ -28,6 +28,7 @@ final class KafkaTransport implements Transport {
 
     private final Options options;
     private final KafkaSettings settings;
+    private final AnswerTopics answerTopics;
     private final BlockingQueue<List<Result>> arrivals = new ArrayBlockingQueue<>(QUEUED_ARRIVALS);
     private final AtomicReference<String> sendProblem = new AtomicReference<>();
     private final AtomicReference<String> readProblem =
@@ -43,6 +44,7 @@ final class KafkaTransport implements Transport {
     KafkaTransport(Options options) {
         this.options = options;
         this.settings = new KafkaSettings(options);
+        this.answerTopics = new AnswerTopics(options);
     }
 
     @Override
@@ -54,7 +56,7 @@ final class KafkaTransport implements Transport {
     }
 
     private void run(Runnable wake) {
-        try (ResultReader reader = new ResultReader(options, settings)) {
+        try (ResultReader reader = new ResultReader(options, settings, answerTopics)) {
             List<Result> first = retrying(() -> connect(reader));
             for (List<Result> next = first; !closed; next = retrying(reader::poll)) {
                 workers = reader.workers();
@@ -156,6 +158,11 @@ final class KafkaTransport implements Transport {
             return false;
         }
         return taken.get();
+    }
+
+    @Override
+    public boolean readsAnswers(Worker worker) {
+        return answerTopics.isRead(worker);
     }
 
     @Override

@@ -153,7 +153,7 @@ final class Outbox {
     }
 
     private boolean send(Entry entry) {
-        if (!transport.send(entry.isCase() ? issuedNow(entry.packet) : entry.packet)) {
+        if (!transport.send(asSent(entry))) {
             return false;
         }
         if (entry.kind == Command.Kind.EVENT) {
@@ -171,6 +171,17 @@ final class Outbox {
                     }
                 });
         return true;
+    }
+
+    private Packet asSent(Entry entry) {
+        Packet packet = entry.packet;
+        // Only a query's first try is a fast read, because the answer to one can be lost.
+        if (entry.kind == Command.Kind.QUERY
+                && entry.retryMs == 0
+                && transport.readsAnswers(packet.worker())) {
+            return packet.with(packet.header().toBuilder().setFastRead(true).build(), packet.body());
+        }
+        return entry.isCase() ? issuedNow(packet) : packet;
     }
 
     /** However long the server was down, a case must not be refused as too old. */

@@ -25,12 +25,13 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reads the partitions that hold this server's results, and those for all servers. It never goes
+ * Reads the partitions that hold this server's results and answers, and the results for all servers. It never goes
  * back in a topic on a broker's word about its end. Only a new topic id makes it start again.
  */
 final class ResultReader implements AutoCloseable {
@@ -41,6 +42,7 @@ final class ResultReader implements AutoCloseable {
 
     private final Options options;
     private final KafkaSettings settings;
+    private final AnswerTopics answerTopics;
     private final Map<TopicPartition, Worker> sources = new HashMap<>();
     private final Map<Worker, Integer> partitionCounts = new EnumMap<>(Worker.class);
 
@@ -51,13 +53,14 @@ final class ResultReader implements AutoCloseable {
     private Admin admin;
 
     /** The brokers' answers about the topics, while they are on their way. */
-    private Map<String, KafkaFuture<TopicDescription>> answers = Map.of();
+    private Map<String, KafkaFuture<TopicDescription>> descriptions = Map.of();
 
     private final List<Transport.Result> gaps = new ArrayList<>();
     private long askAtMs;
     private String problem;
 
-    ResultReader(Options options, KafkaSettings settings) {
+    ResultReader(Options options, KafkaSettings settings, AnswerTopics answerTopics) {
+        this.answerTopics = answerTopics;
         this.options = options;
         this.settings = settings;
     }
@@ -85,14 +88,16 @@ final class ResultReader implements AutoCloseable {
     }
 
     private void ask() {
-        answers =
-                admin.describeTopics(Stream.of(Worker.values()).map(this::topicOf).toList())
-                        .topicNameValues();
+        List<String> topics =
+                Stream.of(Worker.values())
+                        .flatMap(worker -> Stream.of(topicOf(worker), answerTopics.topicOf(worker)))
+                        .toList();
+        descriptions = admin.describeTopics(topics).topicNameValues();
     }
 
     private void follow() throws InterruptedException {
-        Map<String, KafkaFuture<TopicDescription>> taken = answers;
-        answers = Map.of();
+        Map<String, KafkaFuture<TopicDescription>> taken = descriptions;
+        descriptions = Map.of();
         askAtMs = Time.SYSTEM.elapsedMs() + LOOK_AGAIN_MS;
         consumer.resume(consumer.paused());
         problem = null;
@@ -104,6 +109,20 @@ final class ResultReader implements AutoCloseable {
                     throw new KafkaException(e.getCause());
                 }
             }
+        }
+        Set<TopicPartition> added = answerTopics.update(taken);
+        assign();
+        // With no partitions, seekToEnd would move all of them.
+        if (!added.isEmpty()) {
+            consumer.seekToEnd(added);
+        }
+    }
+
+    private void assign() {
+        Set<TopicPartition> all = new HashSet<>(sources.keySet());
+        all.addAll(answerTopics.partitions());
+        if (!all.equals(consumer.assignment())) {
+            consumer.assign(all);
         }
     }
 
@@ -130,7 +149,7 @@ final class ResultReader implements AutoCloseable {
             starts.putAll(consumer.endOffsets(added));
         }
         added.forEach(partition -> sources.put(partition, worker));
-        consumer.assign(sources.keySet());
+        assign();
         starts.forEach(consumer::seek);
         if (before != null) {
             gaps.add(Transport.Result.gap(worker));
@@ -149,14 +168,22 @@ final class ResultReader implements AutoCloseable {
 
     /** Returns null if nothing came. */
     List<Transport.Result> poll() throws InterruptedException {
-        if (answers.isEmpty() && Time.SYSTEM.elapsedMs() >= askAtMs) {
+        if (descriptions.isEmpty() && Time.SYSTEM.elapsedMs() >= askAtMs) {
             ask();
-        } else if (!answers.isEmpty() && answers.values().stream().allMatch(KafkaFuture::isDone)) {
+        } else if (!descriptions.isEmpty() && descriptions.values().stream().allMatch(KafkaFuture::isDone)) {
             follow();
         }
         ConsumerRecords<byte[], byte[]> records;
         try {
+            answerTopics.notePositions(consumer);
             records = consumer.poll(POLL);
+        } catch (TopicAuthorizationException e) {
+            if (!answerTopics.deny(e.unauthorizedTopics())) {
+                throw e;
+            }
+            LOG.warn("Reads are slower than they could be: {}", e.getMessage());
+            assign();
+            return null;
         } catch (OffsetOutOfRangeException e) {
             e.offsetOutOfRangePartitions().forEach(this::lostItsPlace);
             return null;
@@ -164,7 +191,7 @@ final class ResultReader implements AutoCloseable {
         List<Transport.Result> results = new ArrayList<>(gaps);
         gaps.clear();
         for (TopicPartition partition : records.partitions()) {
-            Worker worker = sources.get(partition);
+            Worker worker = sources.getOrDefault(partition, answerTopics.workerOf(partition));
             for (ConsumerRecord<byte[], byte[]> record : records.records(partition)) {
                 if (isOurs(worker, record)) {
                     results.add(new Transport.Result(worker, ByteString.copyFrom(record.value())));
@@ -185,6 +212,10 @@ final class ResultReader implements AutoCloseable {
 
     /** A log that ends too early is a new topic's or a stale leader's, and only its id can tell. */
     private void lostItsPlace(TopicPartition partition, long offset) {
+        if (answerTopics.workerOf(partition) != null) {
+            consumer.seekToEnd(Set.of(partition));
+            return;
+        }
         long oldest = consumer.beginningOffsets(Set.of(partition)).get(partition);
         consumer.seek(partition, Math.max(offset, oldest));
         if (offset < oldest) {

@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** The way to the cluster. Only {@link #close} waits. */
 interface Transport {
-    /** A committed result, for this server or for all. */
+    /** A committed result, for this server or for all, or the answer to a fast read. */
     record Result(Worker worker, ByteString value) {
         /** Says that some of the worker's results are lost, as when its topic is made again. */
         static Result gap(Worker worker) {
@@ -32,6 +32,11 @@ interface Transport {
 
     /** Returns false if there is no room now. A record that it took may still be lost. */
     boolean send(Packet packet);
+
+    /** Tells whether {@link #receive} also returns this worker's answers to fast reads. */
+    default boolean readsAnswers(Worker worker) {
+        return false;
+    }
 
     /** Tells, on any thread, whether the cluster is known to have no topics for this worker. */
     boolean lacks(Worker worker);

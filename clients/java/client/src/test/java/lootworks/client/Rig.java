@@ -44,6 +44,7 @@ final class Rig implements Game, Time, Transport, Storage {
     boolean executorRefuses;
     boolean diskFails;
     boolean kafkaIsAway;
+    boolean hasAnswerTopics;
     byte[] file = new byte[0];
     long nowMs = 1_000_000;
     long wallSkewMs;
@@ -238,6 +239,11 @@ final class Rig implements Game, Time, Transport, Storage {
     @Override
     public boolean send(Packet packet) {
         return !kafkaIsAway && sent.add(packet);
+    }
+
+    @Override
+    public boolean readsAnswers(Worker worker) {
+        return hasAnswerTopics;
     }
 
     @Override

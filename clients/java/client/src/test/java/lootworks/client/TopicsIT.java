@@ -27,9 +27,8 @@ class TopicsIT {
                     .prefix("topics-" + UUID.randomUUID());
     private final Map<String, Object> settings = Map.of("bootstrap.servers", options.brokers);
 
-    private void create(Admin admin, Worker worker)
-            throws ExecutionException, InterruptedException {
-        NewTopic topic = new NewTopic(topicOf(worker), Optional.of(1), Optional.empty());
+    private void create(Admin admin, String name) throws ExecutionException, InterruptedException {
+        NewTopic topic = new NewTopic(name, Optional.of(1), Optional.empty());
         admin.createTopics(List.of(topic)).all().get();
     }
 
@@ -37,7 +36,7 @@ class TopicsIT {
         return options.prefix + "." + worker.id() + ".results";
     }
 
-    private void publish(Worker worker, String... values)
+    private void publish(String topic, String... values)
             throws ExecutionException, InterruptedException {
         try (KafkaProducer<byte[], byte[]> producer =
                 new KafkaProducer<>(
@@ -45,7 +44,7 @@ class TopicsIT {
             for (String value : values) {
                 producer.send(
                                 new ProducerRecord<>(
-                                        topicOf(worker),
+topic,
                                         "a".getBytes(UTF_8),
                                         value.getBytes(UTF_8)))
                         .get();
@@ -67,25 +66,53 @@ class TopicsIT {
     @Test
     void aTopicThatComesLateIsFoundAndOneThatIsMadeAgainIsReadFromItsStart() throws Exception {
         try (Admin admin = Admin.create(settings);
-                ResultReader reader = new ResultReader(options, new KafkaSettings(options))) {
-            create(admin, Worker.MAILBOX);
-            publish(Worker.MAILBOX, "before the start");
+                ResultReader reader = new ResultReader(options, new KafkaSettings(options), new AnswerTopics(options))) {
+            create(admin, topicOf(Worker.MAILBOX));
+            publish(topicOf(Worker.MAILBOX), "before the start");
             reader.connect();
             assertFalse(reader.workers().contains(Worker.CRATES));
-            publish(Worker.MAILBOX, "1", "2");
+            publish(topicOf(Worker.MAILBOX), "1", "2");
             assertEquals(List.of("1", "2"), readUntil(reader, "2"));
 
             admin.deleteTopics(List.of(topicOf(Worker.MAILBOX))).all().get();
-            create(admin, Worker.MAILBOX);
-            create(admin, Worker.CRATES);
-            publish(Worker.MAILBOX, "new");
+            create(admin, topicOf(Worker.MAILBOX));
+            create(admin, topicOf(Worker.CRATES));
+            publish(topicOf(Worker.MAILBOX), "new");
             assertEquals(List.of("gap", "new"), readUntil(reader, "new"));
 
             while (!reader.workers().contains(Worker.CRATES)) {
                 reader.poll();
             }
-            publish(Worker.CRATES, "late");
+            publish(topicOf(Worker.CRATES), "late");
             assertEquals(List.of("late"), readUntil(reader, "late"));
+        }
+    }
+
+    @Test
+    void answersAreReadOnlyWhileTheirTopicExistsAndResultsThroughout() throws Exception {
+        AnswerTopics answers = new AnswerTopics(options);
+        String answerTopic = answers.topicOf(Worker.MAILBOX);
+        try (Admin admin = Admin.create(settings);
+                ResultReader reader =
+                        new ResultReader(options, new KafkaSettings(options), answers)) {
+            create(admin, topicOf(Worker.MAILBOX));
+            publish(topicOf(Worker.MAILBOX), "before the start");
+            reader.connect();
+            assertFalse(answers.isRead(Worker.MAILBOX));
+
+            create(admin, answerTopic);
+            while (!answers.isRead(Worker.MAILBOX)) {
+                reader.poll();
+            }
+            publish(answerTopic, "answer");
+            assertEquals(List.of("answer"), readUntil(reader, "answer"));
+
+            admin.deleteTopics(List.of(answerTopic)).all().get();
+            while (answers.isRead(Worker.MAILBOX)) {
+                reader.poll();
+            }
+            publish(topicOf(Worker.MAILBOX), "result");
+            assertEquals(List.of("result"), readUntil(reader, "result"));
         }
     }
 }

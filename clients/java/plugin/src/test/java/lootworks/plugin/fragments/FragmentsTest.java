@@ -107,6 +107,23 @@ class FragmentsTest {
     }
 
     @Test
+    void theMaterialsOfOneWindowAreShownAsOneTotal() {
+        for (long balance : List.of(2_000L, 4_000L)) {
+            cluster.notice(
+                    Worker.FRAGMENTS,
+                    alice.id(),
+                    FragmentsEarned.newBuilder()
+                            .setOutcome(FragmentsOutcome.FRAGMENTS_OUTCOME_PAID)
+                            .setThousandths(2_000)
+                            .setBalanceThousandths(balance)
+                            .build());
+        }
+        server.settle();
+        server.pass(1);
+        assertEquals(List.of("+4 fragments (4)"), alice.actionBars);
+    }
+
+    @Test
     void aPlacedBlockPaysNothingEvenAfterARestart() {
         events.blockPlaced(SPOT);
         server.crashAndRestart();
