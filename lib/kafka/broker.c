@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "kafka/admin.h"
 #include "kafka/background.h"
+#include "kafka/broker_answers.h"
 #include "kafka/broker_group.h"
 #include "kafka/broker_producer.h"
 #include "kafka/leaders.h"
@@ -43,6 +44,7 @@ struct broker {
     rd_kafka_topic_t *commands;
     rd_kafka_queue_t *fetched; /* The queue on which the reader waits. */
     struct lw_producer producer;
+    struct lw_answers answers;
     struct lw_background *committer;
     struct commit commit;
     unsigned vain_waits; /* For stable offsets, in a row. */
@@ -336,6 +338,11 @@ static enum lw_io end_commit(struct lw_broker *seam, struct lw_error *error)
     return io_of(broker->commit.committed);
 }
 
+static bool answer(struct lw_broker *seam, struct lw_bytes key, struct lw_bytes value)
+{
+    return lw_answers_send(&broker_of(seam)->answers, key, value);
+}
+
 /* The handle keeps the topic's leaders known. Else the first `follow` waits up to a second. */
 static rd_kafka_topic_t *learn_topic(struct broker *broker, const char *name,
                                      struct lw_error *error)
@@ -380,12 +387,14 @@ struct lw_broker *lw_broker_open(const struct lw_settings *settings, const char 
     struct broker *broker = lw_calloc(1, sizeof(*broker));
     struct lw_arena *arena = &broker->arena;
     broker->seam = (struct lw_broker){
-        assignment,  check_partitions, start_producer, committed, bounds,   probe,
-        find_used,   last_progress,    trim,           follow,    unfollow, poll_reader,
-        last_offset, begin_commit,     commit_is_done, end_commit};
+        assignment,  check_partitions, start_producer, committed,  bounds,   probe,
+        find_used,   last_progress,    trim,           follow,     unfollow, poll_reader,
+        last_offset, begin_commit,     commit_is_done, end_commit, answer};
     broker->settings = settings;
     for (enum lw_topic_kind kind = LW_TOPIC_COMMANDS; kind <= LW_TOPIC_STATE; kind++)
         broker->topics[kind] = lw_topic_name(arena, settings->prefix, worker, kind);
+    broker->answers.settings = settings;
+    broker->answers.topic = lw_topic_name(arena, settings->prefix, worker, LW_TOPIC_ANSWERS);
     broker->producer.settings = settings;
     broker->producer.worker = lw_text_format(arena, "%s", worker);
     broker->producer.commands_topic = broker->topics[LW_TOPIC_COMMANDS];
@@ -404,6 +413,7 @@ void lw_broker_close(struct lw_broker *seam)
     if (broker == NULL)
         return;
     lw_background_free(broker->committer);
+    lw_answers_close(&broker->answers);
     lw_group_close(&broker->group);
     lw_producer_stop(&broker->producer);
     if (broker->state != NULL)

@@ -82,6 +82,10 @@ bool lw_answers_send(struct lw_answers *answers, struct lw_bytes key, struct lw_
 
 void lw_answers_close(struct lw_answers *answers)
 {
+    struct lw_error ignored;
+    /* An answer that was dropped here would cost its sender a second try. */
+    if (answers->writer != NULL && answers->is_writable)
+        (void)lw_writer_flush(answers->writer, &ignored);
     lw_writer_close(answers->writer);
     answers->writer = NULL;
 }

@@ -149,7 +149,7 @@ static bool judge(struct survey *s)
                       rd_kafka_ConfigResource_new(RD_KAFKA_RESOURCE_TOPIC, topic->name));
             continue;
         }
-        if (kind_at(s, i) == LW_TOPIC_ANSWERS) {
+        if (kind_at(s, i) == LW_TOPIC_ANSWERS && (topic - LW_TOPIC_ANSWERS)->partitions > 0) {
             lack_answers(s, topic);
             continue;
         }

@@ -233,6 +233,8 @@ static const struct metric metrics[] = {
     {"lootworks_batches_total", "counter", "Committed transactions.", write_count, STAT(batches)},
     {"lootworks_dropped_batches_total", "counter",
      "Transactions that aborted or whose outcome was unknown.", write_count, STAT(dropped_batches)},
+    {"lootworks_fast_reads_total", "counter", "Reads answered outside a transaction.", write_count,
+     STAT(fast_reads)},
     {"lootworks_batch_seconds", "histogram", "From a batch's first record to its commit.",
      write_histogram, STAT(batch_time)},
     {"lootworks_commit_seconds", "histogram", "The commit alone.", write_histogram,

@@ -125,6 +125,11 @@ static bool decide_one(struct lw_runtime *runtime, struct lw_partition *partitio
         *input = (struct lw_input){.record = input->record, .name = "", .is_tick = true};
     }
     judge_clocks(runtime, input);
+    bool answered;
+    if (!lw_reads_answer(runtime, partition, input, &answered))
+        return false;
+    if (answered)
+        return true;
     if (!lw_engine_decide(&runtime->options.engine, &runtime->batch, &partition->shard, input))
         return false;
     if (input->is_tick)
@@ -180,11 +185,16 @@ static bool survey(struct lw_runtime *runtime, struct lw_partition *partition)
 
 static bool decide_until_full(struct lw_runtime *runtime, struct lw_partition *partition)
 {
+    bool was_in_batch = partition->in_batch;
+    int64_t input_offset = partition->shard.progress.input_offset;
     if (partition->record_count > 0 && !survey(runtime, partition))
         return false;
     while (partition->record_count > 0 && !is_full(runtime))
         if (!decide_some(runtime, partition))
             return false;
+    /* Reads that were answered at once need no transaction. A later one commits their offsets. */
+    if (!was_in_batch && partition->shard.progress.input_offset == input_offset)
+        partition->in_batch = false;
     return true;
 }
 

@@ -115,6 +115,8 @@ static void note_position(struct lw_runtime *runtime, const struct lw_position *
     struct lw_partition *partition = &runtime->partitions[position->partition];
     partition->state_end = position->state_offset + 1;
     partition->has_progress = partition->had_progress = true;
+    partition->has_committed = true;
+    runtime->fenced_us = sent_us;
     if (position->tick_offset < 0)
         return;
     lw_clock_watch_tick(&runtime->clock, sent_us / 1000, position->tick_at_ms);

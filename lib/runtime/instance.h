@@ -54,7 +54,8 @@ struct lw_partition {
     /* Its part in the sealed batch, which Redis lacks. NULL if it has none. */
     const struct lw_write *sealed_write;
     struct lw_map sealed_slots;
-    bool must_commit; /* Even if no command comes. */
+    bool has_committed; /* Since it began to serve. */
+    bool must_commit;   /* Even if no command comes. */
     bool must_tick;
     bool tick_sent;
     int64_t next_tick_us;
@@ -107,6 +108,7 @@ struct lw_runtime {
     struct lw_arena sealed_inputs;
     struct lw_arena sealed_work;
     unsigned batch_halvings; /* How often the batch's byte limit is halved, while Kafka is slow. */
+    int64_t fenced_us;       /* When it began the last transaction that has committed. */
     bool commit_timed_out;   /* A commit timed out, and none has succeeded since. */
 
     enum lw_io io; /* The first failure in this step, which `error` explains. */
@@ -250,5 +252,11 @@ bool lw_commit_copy(struct lw_runtime *runtime);
 /* All three. */
 bool lw_commit_now(struct lw_runtime *runtime);
 
+/* reads.c */
+/* Answers a fast read outside the open batch, if it can. The partition's table must be open. */
+bool lw_reads_answer(struct lw_runtime *runtime, struct lw_partition *partition,
+                     const struct lw_input *input, bool *answered);
+
 /* stats.c */
+void lw_stats_count_answer(struct lw_runtime *runtime, struct lw_outcome outcome);
 void lw_stats_count(struct lw_runtime *runtime, const struct lw_batch *batch);

@@ -42,6 +42,7 @@ void lw_partition_enter(struct lw_runtime *runtime, struct lw_partition *partiti
     partition->records = NULL;
     partition->record_count = 0;
     partition->out_of_range = partition->tick_sent = false;
+    partition->has_committed = false;
     partition->held_up = NULL;
     partition->next_tick_us = partition->reread_at_us = partition->commands_trusted_until_us = 0;
     partition->proven_end = -1;

@@ -149,6 +149,12 @@ struct lw_broker {
     /* Whether `end_commit` would not wait. A `poll` stops waiting when this becomes true. */
     bool (*commit_is_done)(struct lw_broker *broker);
     enum lw_io (*end_commit)(struct lw_broker *broker, struct lw_error *error);
+
+    /*
+     * Queues a copy of a record for the answer topic, outside any transaction, and never waits.
+     * False if it cannot now. A record that it took may still be lost.
+     */
+    bool (*answer)(struct lw_broker *broker, struct lw_bytes key, struct lw_bytes value);
 };
 
 /* ---- Redis ---- */

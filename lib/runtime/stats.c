@@ -43,6 +43,12 @@ void lw_stats_count(struct lw_runtime *runtime, const struct lw_batch *batch)
         runtime->stats.dead_letters += batch->outputs.items[i].topic == LW_TOPIC_DEAD_LETTERS;
 }
 
+void lw_stats_count_answer(struct lw_runtime *runtime, struct lw_outcome outcome)
+{
+    runtime->stats.fast_reads++;
+    counter_of(runtime, outcome)->count++;
+}
+
 const struct lw_stats *lw_runtime_stats(struct lw_runtime *runtime)
 {
     struct lw_broker *broker = runtime->options.broker;

@@ -30,9 +30,10 @@ struct lw_partition_stats {
 
 struct lw_stats {
     const char *not_ready; /* NULL, or a sentence on why commands are not being answered. */
-    struct lw_outcome_count *outcomes; /* Committed ones. */
+    struct lw_outcome_count *outcomes; /* Committed ones, and fast reads. */
     size_t outcome_count;
     uint64_t dead_letters;
+    uint64_t fast_reads; /* Answered outside a transaction. */
     uint64_t batches;
     uint64_t dropped_batches; /* Aborted, or of unknown outcome. */
     uint64_t cache_hits;

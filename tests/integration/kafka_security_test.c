@@ -325,11 +325,36 @@ TEST(a_whole_network_plays_with_each_role_s_own_rights)
     }
 }
 
+TEST(rights_from_before_the_answer_topics_still_serve)
+{
+    const char *prefix = FORMAT("%s", cluster->settings.prefix);
+    connect_to(plain, "PLAINTEXT");
+    cluster_set(cluster, "LOOTWORKS_PREFIX", "upgraded");
+    run_expect(SHELL(cluster,
+                     "lootworks() { command lootworks \"$@\" | sed 's/--topic=[^ ]*answers//'; }; "
+                     "export -f lootworks; "
+                     "tests/integration/secured grant crates=crates operator=operator"),
+               0);
+    sign_in("operator");
+    EVENTUALLY(strstr(RUN(cluster, "lootworks", "topics", "create", "crates", "mailbox").out,
+                      "upgraded.crates.answers is closed to this user") != NULL);
+    sign_in("crates");
+    struct child *worker = cluster_start(cluster, "crates");
+    sign_in("operator");
+    struct run list = SHELL(cluster, "echo '{\"header\": {\"subject\": \"" PLAYER "\"}, "
+                                     "\"listCrates\": {}}' | lootworks send crates --wait");
+    assert_contains(run_expect(list, 0), CRATE);
+    assert_null(strstr(list.err, "answers"));
+    child_stop(worker);
+    cluster_set(cluster, "LOOTWORKS_PREFIX", prefix);
+}
+
 TEST(no_role_has_another_s_rights)
 {
     sign_in("server");
     assert_may_not_write("mailbox", LW_TOPIC_RESULTS);
     assert_may_not_write("crates", LW_TOPIC_STATE);
+    assert_may_not_write("crates", LW_TOPIC_ANSWERS);
     assert_may_not_read("crates", "audit");
     sign_in("analyst");
     assert_may_not_write("crates", LW_TOPIC_COMMANDS);
@@ -425,6 +450,7 @@ int main(void)
             a_worker_and_the_cli_sign_in_with_oauth_and_sign_in_again_when_the_session_ends),
         cmocka_unit_test(a_worker_takes_its_token_from_a_file_and_notices_when_it_is_replaced),
         cmocka_unit_test(a_whole_network_plays_with_each_role_s_own_rights),
+        cmocka_unit_test(rights_from_before_the_answer_topics_still_serve),
         cmocka_unit_test(no_role_has_another_s_rights),
         cmocka_unit_test(
             only_the_operator_pushes_config_and_a_worker_that_may_not_read_it_never_guesses),

@@ -125,7 +125,7 @@ TEST(a_worker_waits_for_its_topics_and_then_counts_what_it_decides)
     struct cluster *cluster = cluster_open("process-waits");
     struct child *worker = spawn_bare(cluster);
     EVENTUALLY(strstr(child_page(worker, "/readyz").body, "lootworks topics create") != NULL);
-    assert_doctor_finds(cluster, "Missing: 5 of 5");
+    assert_doctor_finds(cluster, "Missing: 6 of 6");
     cluster_topics(cluster, "crates");
     child_await_ready(worker);
 

@@ -46,6 +46,11 @@ broken_simulator(the_sealed_rows lib/runtime/copy.c "own->sealed_write != NULL &
 broken_simulator(the_sealed_index lib/runtime/copy.c "if (sealed != NULL)" "if (0)")
 broken_simulator(the_order_of_copies lib/runtime/commit.c "    if (!copied) {"
                  "    if (!copied)\n        return lw_commit_end(runtime) && copied;\n    if (!copied) {")
+broken_simulator(the_wait_for_a_write lib/runtime/reads.c "(exact && is_changed(" "(0 && is_changed(")
+broken_simulator(the_wait_for_a_commit lib/runtime/reads.c "runtime->sealed.stage == LW_COMMITTING &&"
+                 "runtime == NULL &&")
+broken_simulator(the_lease_on_answers lib/runtime/reads.c "runtime->fenced_us < LEASE_US"
+                 "runtime->fenced_us < INT64_MAX")
 broken_simulator(handover_numbers workers/mailbox/handover.c "delivery->handover == handover &&"
                  "handover != 0 &&")
 broken_simulator(order_ids lib/decision/decision.c "LW_BORROW(order.id)" "LW_BORROW(no_order.id)")

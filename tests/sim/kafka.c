@@ -404,6 +404,6 @@ static enum lw_io end_commit(struct lw_broker *broker, struct lw_error *error)
 }
 
 const struct lw_broker lab_broker = {
-    lab_group_serve, check_partitions, start_producer, committed, bounds,   probe,
-    find_used,       last_progress,    trim,           follow,    unfollow, poll_logs,
-    last_offset,     begin_commit,     commit_is_done, end_commit};
+    lab_group_serve, check_partitions, start_producer, committed,  bounds,    probe,
+    find_used,       last_progress,    trim,           follow,     unfollow,  poll_logs,
+    last_offset,     begin_commit,     commit_is_done, end_commit, lab_answer};

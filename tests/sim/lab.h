@@ -129,7 +129,9 @@ struct lab {
     uint32_t stale_percent;    /* and this many of the questions go to it. */
     uint64_t recreations;      /* Of topics. */
     size_t kafka_bytes_per_ms; /* What a producer can write, or 0 for no limit. */
-    bool full_fetches;         /* None ends early. */
+    bool lacks_answer_topics;
+    size_t fast_reads; /* That lab_send_fast_read has sent. */
+    bool full_fetches; /* None ends early. */
     struct lw_dice_keys dice;
     size_t batch_size;
     size_t cache_bytes;
@@ -200,6 +202,14 @@ void lab_kafka_tend(struct lab *lab);
 /* As a game server's producer does. */
 void lab_kafka_send(struct lab *lab, struct lab_worker *worker, const char *key,
                     struct lw_bytes value);
+
+/* answers.c */
+/* The broker's `answer`. It notes a problem if the rows are not committed, or the lease is over. */
+bool lab_answer(struct lw_broker *broker, struct lw_bytes key, struct lw_bytes value);
+/* Sends one of the worker's queries about that subject, if it has any. */
+void lab_send_fast_read(struct lab *lab, struct lab_worker *worker, const char *subject);
+/* Notes a problem if an answer misses a request that came before its read. */
+void lab_check_answers(struct lab *lab);
 
 /* topics.c */
 /* From now on, the ends and offsets of this moment are what a stale broker reports. */

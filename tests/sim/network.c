@@ -149,6 +149,7 @@ static void check(struct network *network)
     lab_events_check(&network->events);
     lab_check_books(lab);
     lab_check_copies(lab);
+    lab_check_answers(lab);
     if (lab->recreations == 0)
         lab_realms_check(lab);
     for (size_t i = 0; i < lab->worker_count * LAB_PARTITIONS; i++) {

@@ -43,6 +43,7 @@ void scene_close(struct scene *scene)
     scene_settle(scene);
     lab_check_copies(scene->lab);
     lab_check_books(scene->lab);
+    lab_check_answers(scene->lab);
     require_no_problem(scene->lab);
     lab_close(scene->lab);
 }

@@ -12,6 +12,11 @@ static struct lab_log *results_of(struct lab_server *server, size_t worker, size
     return &server->all->lab->workers[worker].logs[LW_TOPIC_RESULTS][server->partitions[which]];
 }
 
+static const struct lab_log *answers_of(const struct lab_server *server, size_t worker)
+{
+    return &server->all->lab->workers[worker].logs[LW_TOPIC_ANSWERS][server->partitions[0]];
+}
+
 static bool start(void *context, const char *server_id, struct lw_client_position *position,
                   struct lw_error *error)
 {
@@ -23,6 +28,8 @@ static bool start(void *context, const char *server_id, struct lw_client_positio
     server->partitions[1] = lw_topic_partition(lw_text_bytes(LW_ALL_SERVERS), LAB_PARTITIONS);
     for (size_t i = 0; i < lab->worker_count * 2; i++)
         server->offsets[i / 2][i % 2] = results_of(server, i / 2, i % 2)->high;
+    for (size_t i = 0; i < lab->worker_count; i++)
+        server->answer_offsets[i] = answers_of(server, i)->high;
     /* A stale leader names an old end, so the mailbox's results may be read again from anywhere. */
     int64_t *mailbox = &server->offsets[lab_worker_named(lab, "mailbox") - lab->workers][0];
     if (lab->now_ms < lab->stale_until_ms)
@@ -48,6 +55,9 @@ static bool send_command(void *context, const struct lw_contract *contract, cons
     struct lab_worker *worker = lab_worker_named(lab, contract->name);
     if (lab_random(lab, 1000) >= all->mishaps_per_thousand) {
         lab_kafka_send(lab, worker, subject, command);
+        /* A client waits for a request's result before it reads. Another sender need not. */
+        if (lab_random(lab, 4) == 0)
+            lab_send_fast_read(lab, worker, subject);
         return true;
     }
     static const char *const MISHAPS[] = {"lost", "late", "repeated"};
@@ -66,9 +76,23 @@ static bool send_command(void *context, const struct lw_contract *contract, cons
     return true;
 }
 
-static bool receive(void *context, struct lw_client_record *out)
+static bool receive_answer(struct lab_server *server, struct lw_client_record *out)
 {
-    struct lab_server *server = context;
+    const struct lab *lab = server->all->lab;
+    for (size_t worker = 0; worker < lab->worker_count && !is_cut_off(server); worker++) {
+        const struct lw_record *record =
+            lab_log_next(answers_of(server, worker), &server->answer_offsets[worker]);
+        if (record == NULL)
+            continue;
+        *out = (struct lw_client_record){lab->workers[worker].engine.worker->contract, record->key,
+                                         record->value, record->partition, record->offset};
+        return true;
+    }
+    return false;
+}
+
+static bool receive_result(struct lab_server *server, struct lw_client_record *out)
+{
     const struct lab *lab = server->all->lab;
     size_t partitions = server->partitions[0] == server->partitions[1] ? 1 : 2;
     for (size_t worker = 0; worker < lab->worker_count && !is_cut_off(server); worker++) {
@@ -92,6 +116,22 @@ static bool receive(void *context, struct lw_client_record *out)
     return false;
 }
 
+/* The two topics have no order between them, so odd servers read answers first. */
+static bool receive(void *context, struct lw_client_record *out)
+{
+    struct lab_server *server = context;
+    if ((server - server->all->servers) % 2 == 1 && receive_answer(server, out))
+        return true;
+    return receive_result(server, out) || receive_answer(server, out);
+}
+
+static bool reads_answers(void *context, const struct lw_contract *worker)
+{
+    (void)context;
+    (void)worker;
+    return true;
+}
+
 static bool connect_server(void *context, size_t number, struct lw_client_transport *transport,
                            struct lw_client_storage *storage, struct lw_error *error)
 {
@@ -100,7 +140,7 @@ static bool connect_server(void *context, size_t number, struct lw_client_transp
     LW_ASSERT(number < LW_COUNT(all->servers));
     struct lab_server *server = &all->servers[number];
     server->all = all;
-    *transport = (struct lw_client_transport){server, start, send_command, receive, NULL};
+    *transport = (struct lw_client_transport){server, start, send_command, receive, reads_answers};
     *storage = lw_client_memory_storage(&server->journal);
     return true;
 }

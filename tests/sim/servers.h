@@ -17,6 +17,7 @@ struct lab_server {
     int64_t cut_until_ms;  /* It cannot reach Kafka until then. */
     int32_t partitions[2]; /* Of its own results, and of those for all servers. */
     int64_t offsets[LAB_WORKERS][2];
+    int64_t answer_offsets[LAB_WORKERS];
 };
 
 struct lab_late_command {
