@@ -179,7 +179,8 @@ final class Outbox {
         if (entry.kind == Command.Kind.QUERY
                 && entry.retryMs == 0
                 && transport.readsAnswers(packet.worker())) {
-            return packet.with(packet.header().toBuilder().setFastRead(true).build(), packet.body());
+            return packet.with(
+                    packet.header().toBuilder().setFastRead(true).build(), packet.body());
         }
         return entry.isCase() ? issuedNow(packet) : packet;
     }

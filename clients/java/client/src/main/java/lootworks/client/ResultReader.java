@@ -31,8 +31,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reads the partitions that hold this server's results and answers, and the results for all servers. It never goes
- * back in a topic on a broker's word about its end. Only a new topic id makes it start again.
+ * Reads the partitions that hold this server's results and answers, and the results for all
+ * servers. It never goes back in a topic on a broker's word about its end. Only a new topic id
+ * makes it start again.
  */
 final class ResultReader implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ResultReader.class);
@@ -170,7 +171,8 @@ final class ResultReader implements AutoCloseable {
     List<Transport.Result> poll() throws InterruptedException {
         if (descriptions.isEmpty() && Time.SYSTEM.elapsedMs() >= askAtMs) {
             ask();
-        } else if (!descriptions.isEmpty() && descriptions.values().stream().allMatch(KafkaFuture::isDone)) {
+        } else if (!descriptions.isEmpty()
+                && descriptions.values().stream().allMatch(KafkaFuture::isDone)) {
             follow();
         }
         ConsumerRecords<byte[], byte[]> records;

@@ -44,9 +44,7 @@ class TopicsIT {
             for (String value : values) {
                 producer.send(
                                 new ProducerRecord<>(
-topic,
-                                        "a".getBytes(UTF_8),
-                                        value.getBytes(UTF_8)))
+                                        topic, "a".getBytes(UTF_8), value.getBytes(UTF_8)))
                         .get();
             }
         }
@@ -66,7 +64,9 @@ topic,
     @Test
     void aTopicThatComesLateIsFoundAndOneThatIsMadeAgainIsReadFromItsStart() throws Exception {
         try (Admin admin = Admin.create(settings);
-                ResultReader reader = new ResultReader(options, new KafkaSettings(options), new AnswerTopics(options))) {
+                ResultReader reader =
+                        new ResultReader(
+                                options, new KafkaSettings(options), new AnswerTopics(options))) {
             create(admin, topicOf(Worker.MAILBOX));
             publish(topicOf(Worker.MAILBOX), "before the start");
             reader.connect();
