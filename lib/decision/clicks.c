@@ -38,7 +38,7 @@ Click *lw_click_of(const struct lw_work *work)
     return lw_click_new(work);
 }
 
-/* No request has the empty id. The text may be a subject, or any of its keys. */
+/* The summary uses the empty request id, which no request has. `text` is a subject or a row key. */
 static const char *summary_key(struct lw_arena *arena, const char *text)
 {
     return lw_text_format(arena, "%.*s/" LW_RECEIPT_PREFIX, (int)strcspn(text, "/"), text);

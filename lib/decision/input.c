@@ -17,7 +17,7 @@ struct reading {
     int32_t partition_count;
     struct lw_input *input;
     struct lw_wire_check wire;
-    CommandEnvelope *envelope; /* The worker's own, which starts alike, if the body is sound. */
+    CommandEnvelope *envelope; /* The worker's own message type if the body is valid. */
 };
 
 static void refuse(struct lw_input *input, lw_verdict verdict, const char *message)
@@ -181,7 +181,8 @@ static struct lw_numbered_id split_id(struct lw_arena *arena, const char *id)
     return (struct lw_numbered_id){series, strtoull(digits, NULL, 10)};
 }
 
-/* A seal does what a receipt would, unless the command belongs to an order. */
+/* A sealed command needs no receipt, since its position reveals a copy, unless it is in an order.
+ */
 static void choose_receipt(struct lw_input *input)
 {
     const struct lw_command *command = input->command;

@@ -63,8 +63,7 @@ static int64_t *issued_at_ms_of(Receipt *receipt)
     return receipt->click != NULL ? &receipt->click->issued_at_ms : &receipt->issued_at_ms;
 }
 
-/* The two differ only while a clock is wrong. Each check takes the one that is kind to the sender.
- */
+/* These two differ only while a clock is wrong. Each check uses the one that refuses less. */
 static int64_t latest_now_ms(const struct lw_work *work)
 {
     return LW_MAX(work->decision.now_ms, work->input->record.appended_at_ms);
@@ -75,7 +74,7 @@ static int64_t earliest_now_ms(const struct lw_work *work)
     return LW_MIN(work->decision.now_ms, work->input->record.appended_at_ms);
 }
 
-/* The mailbox dates a call-off, and its time need not have fallen behind with the broker's. */
+/* A call-off has the mailbox's time, which may be right while the broker's clock is behind. */
 static bool is_from_the_future(const struct lw_work *work)
 {
     const Header *header = work->input->header;
@@ -159,7 +158,7 @@ static void send_again(struct lw_work *work, const Receipt *receipt)
                   lw_message_pack(decision->arena, result));
 }
 
-/* How a request stands to the lines that its order has paid. */
+/* Which of a request's lines its order has already paid. */
 struct overlap {
     const Receipt *receipt; /* One that paid some line of the request's. */
     const char *line;       /* That line, or the one whose terms differ. */
@@ -193,8 +192,9 @@ static struct overlap overlap_of(const struct lw_input *input, Receipt *first)
 }
 
 /*
- * A fingerprint does not show two ways to mend a refusal: an operator who pays a worker's command
- * again has changed the config, and a sender may spell a name more exactly.
+ * Two kinds of refused request get no receipt, because a retry with the same fingerprint can
+ * succeed: a worker's command after the config is corrected, and a grant to a name that is then
+ * spelt more exactly.
  */
 static bool keeps_refusals(const struct lw_input *input)
 {
@@ -212,7 +212,7 @@ static Receipt *same_request(const struct lw_work *work, Receipt *first)
     return receipt;
 }
 
-/* Stands in for the receipt of an order whose first result is not known. */
+/* Makes a receipt with that refusal, for a request whose first result is no longer stored. */
 static Receipt *stand_in(struct lw_work *work, const char *command, lw_verdict verdict)
 {
     struct lw_decision *decision = &work->decision;
@@ -276,7 +276,7 @@ static bool may_have_paid(const struct lw_work *work, const Receipt *receipt)
            lw_text_equal(result_header(arena, receipt)->command, work->input->name);
 }
 
-/* The id has a row, and the request is no repeat of anything in it. */
+/* Judges a request whose id has a row, but which repeats none of the receipts in it. */
 static lw_verdict judge_further(struct lw_work *work, Receipt *first)
 {
     if (!work->input->is_order || !first->long_lived)
@@ -304,8 +304,8 @@ int64_t lw_receipt_first_issued_ms(const struct lw_input *input)
 }
 
 /*
- * A call-off may come any number of days after its request. That request cannot have been decided
- * if it is later than the subject's every stake, or than every receipt that has ended.
+ * A call-off may come any number of days after its request. The request cannot have been decided
+ * and forgotten if it was issued after the subject's last stake, or after every expired receipt.
  */
 static bool may_undo_a_forgotten_request(const struct lw_work *work, int64_t forgotten_ms)
 {

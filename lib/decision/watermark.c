@@ -2,12 +2,11 @@
 #include "decision/watermark.h"
 
 #include "base/checked.h"
+#include "decision/background.h"
 #include "decision/receipt.h"
 #include "proto/admin.h"
 
 enum {
-    /* One step deletes at most this much, so that players' commands wait only briefly. */
-    STEP_MAX_RECEIPTS = 500,
     STEP_MAX_BYTES = 4 * 1024 * 1024,
     ROWS_PER_READ = 64,
 };
@@ -101,8 +100,8 @@ static bool release_some(struct lw_work *work, const char *series, Watermark *wa
 {
     struct lw_arena *arena = work->decision.arena;
     struct lw_table *table = &work->shard->table;
-    struct lw_members found =
-        lw_table_range(table, lw_range_of_index(arena, series, NULL, STEP_MAX_RECEIPTS));
+    size_t limit = lw_background_decisions(work->shard) * LW_BACKGROUND_RECEIPTS_PER_DECISION;
+    struct lw_members found = lw_table_range(table, lw_range_of_index(arena, series, NULL, limit));
     const char **keys = LW_ALLOC(arena, const char *, found.count);
     uint64_t *numbers = LW_ALLOC(arena, uint64_t, found.count);
     size_t count = 0;
@@ -123,7 +122,7 @@ static bool release_some(struct lw_work *work, const char *series, Watermark *wa
         }
         release(work, watermark, keys[i], numbers[i]);
     }
-    return count == STEP_MAX_RECEIPTS;
+    return count == limit;
 }
 
 /* Takes one step, and then stores the row until its next step or its end, or deletes it. */
