@@ -2,7 +2,7 @@
 #include "operations/crate_stock.h"
 
 #include "game/stock.h"
-#include "operations/ask.h"
+#include "operations/workers.h"
 
 static const char *subject_of(struct lw_call *call, const char *crate)
 {
@@ -55,4 +55,13 @@ bool lw_crate_restock(struct lw_call *call, struct lw_restock restock, struct lw
     const CrateStock *after = request.result;
     *result = (struct lw_restocked){after->rewards[0], request.header->repeated};
     return true;
+}
+
+bool lw_crate_pause(struct lw_call *call, const char *crate, bool paused)
+{
+    PauseCrate *pause = LW_NEW(call->arena, PauseCrate);
+    ResumeCrate *resume = LW_NEW(call->arena, ResumeCrate);
+    pause->crate = resume->crate = LW_BORROW(crate);
+    pause->reason = resume->reason = lw_call_reason(call);
+    return lw_tell_partitions(call, paused ? &pause->base : &resume->base);
 }

@@ -1,8 +1,8 @@
-/* Shows and changes the stock of crate rewards that are limited for the whole network. */
+/* What a crate can give in the whole network: its limited rewards' stock, and its pause. */
 #pragma once
 
 #include "operations/call.h"
-#include "proto/crates_stock.h"
+#include "proto/crates.h"
 
 /* One crate's limited rewards, or with NULL those of every crate. Returns NULL on failure. */
 const CrateStock *lw_crate_stock(struct lw_call *call, const char *crate);
@@ -19,3 +19,6 @@ struct lw_restocked {
 };
 
 bool lw_crate_restock(struct lw_call *call, struct lw_restock restock, struct lw_restocked *result);
+
+/* Pauses or resumes the crate in every partition, with the call's reason. */
+bool lw_crate_pause(struct lw_call *call, const char *crate, bool paused);

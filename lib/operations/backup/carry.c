@@ -1,5 +1,6 @@
 /* Every step here is safe to repeat while no game server runs, so one mark covers a whole stage. */
 #include "operations/backup/carry.h"
+#include "operations/crate_stock.h"
 
 #include "audit/event.h"
 #include "decision/rows.h"
@@ -8,7 +9,6 @@
 #include "operations/mailbox/cases.h"
 #include "operations/players/erase.h"
 #include "operations/state/scan.h"
-#include "proto/crates.h"
 
 enum {
     COMMAND_ROWS_BYTES = 32 * 1024 /* A command takes no further row once it has this much. */
@@ -243,12 +243,8 @@ static bool set_pause(struct carry *carry, const AuditEvent *event)
     if (crate == NULL)
         return lw_pause(call, (struct lw_names){(const char *[]){event->worker}, 1}, paused,
                         &(struct lw_paused){0});
-    PauseCrate *pause = LW_NEW(call->arena, PauseCrate);
-    ResumeCrate *resume = LW_NEW(call->arena, ResumeCrate);
-    pause->crate = resume->crate = LW_BORROW(crate);
-    pause->reason = resume->reason = lw_call_reason(call);
     /* A crate whose file is gone cannot be opened, and needs no pause. */
-    return lw_tell_partitions(call, paused ? &pause->base : &resume->base) ||
+    return lw_crate_pause(call, crate, paused) ||
            (call->failure.refusal != NULL &&
             lw_text_equal(call->failure.refusal->code, "UNKNOWN_CRATE"));
 }

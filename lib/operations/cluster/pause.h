@@ -16,7 +16,7 @@ struct lw_paused {
 
 /*
  * With no names, it switches every worker that has a pause. Once it returns, no later request can
- * miss the change. Players see the call's reason. To pause one crate, send PauseCrate with
- * lw_tell_partitions.
+ * miss the change. Players see the call's reason. To pause one crate, use
+ * lw_crate_pause.
  */
 bool lw_pause(struct lw_call *call, struct lw_names workers, bool paused, struct lw_paused *result);

@@ -1,5 +1,6 @@
 /* `pause` and `resume`, for workers or for one crate. */
 #include "operations/cluster/pause.h"
+#include "operations/crate_stock.h"
 
 #include "cli/call.h"
 #include "operations/workers.h"
@@ -17,16 +18,13 @@ static bool switch_crate(struct cli_call *call, const char *crate, bool paused)
 {
     struct lw_names workers = cli_list(call, "WORKER");
     GetCrateStats *get = LW_NEW(call->arena, GetCrateStats);
-    PauseCrate *pause = LW_NEW(call->arena, PauseCrate);
-    ResumeCrate *resume = LW_NEW(call->arena, ResumeCrate);
-    get->crate = pause->crate = resume->crate = LW_BORROW(crate);
-    pause->reason = resume->reason = lw_call_reason(call->op);
+    get->crate = LW_BORROW(crate);
     if (workers.count > 1 || (workers.count == 1 && !lw_text_equal(workers.items[0], "crates")))
         return cli_usage_error(call, "--crate goes with no worker but crates.");
     struct lw_request query = {.subject = LW_NOBODY, .body = get, .fresh_id = true};
     if (!lw_ask_all(call->op, &query, 1) ||
         !(call->op->dry_run ? lw_all_applied(call->op, &query, 1)
-                            : lw_tell_partitions(call->op, paused ? &pause->base : &resume->base)))
+                            : lw_crate_pause(call->op, crate, paused)))
         return false;
     /* A crate whose file is gone has no stats, and can still be resumed. */
     report(call, crate, paused, query.result == NULL || ((const CrateStats *)query.result)->paused);

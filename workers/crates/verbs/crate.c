@@ -7,6 +7,7 @@
 #include "cli/show/grid.h"
 #include "game/colours.h"
 #include "game/player.h"
+#include "operations/crate_stock.h"
 #include "operations/players/many.h"
 #include "operations/workers.h"
 #include "proto/crates.h"
@@ -365,11 +366,7 @@ static bool show_odds(struct cli_call *call)
 static bool switch_crate(struct cli_call *call, bool paused)
 {
     const char *crate = cli_text(call, "CRATE");
-    PauseCrate *pause = LW_NEW(call->arena, PauseCrate);
-    ResumeCrate *resume = LW_NEW(call->arena, ResumeCrate);
-    pause->crate = resume->crate = LW_BORROW(crate);
-    pause->reason = resume->reason = lw_call_reason(call->op);
-    if (!lw_tell_partitions(call->op, paused ? &pause->base : &resume->base))
+    if (!lw_crate_pause(call->op, crate, paused))
         return false;
     cli_put(call, "paused", json_boolean(paused));
     if (cli_has(call, "--dry-run"))
