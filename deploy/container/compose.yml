@@ -1,6 +1,7 @@
 # A cluster on one machine, with one broker and no authentication. From this folder:
 #   docker compose up --build --detach --scale crates=3
 #   docker compose run --rm cli status
+#   docker compose run --rm cli config push /etc/lootworks
 # Game servers on the host reach Kafka at 127.0.0.1:9092. CONFIG=/a/folder chooses the config.
 # The desk is at http://127.0.0.1:8470.
 #

@@ -3,6 +3,9 @@
 # Set the image and the addresses here, then:
 #   kubectl create secret generic lootworks --from-file=dice
 #   kubectl apply -k deploy/kubernetes
+#   lootworks config push DIR   # from any machine that reaches Kafka and Redis
+# To have workers wait for that push, and not start on the default config, add
+# LOOTWORKS_CONFIG_SOURCE=pushed to the literals below.
 resources:
   - topics.yaml
   - desk.yaml

@@ -28,11 +28,13 @@ static bool may_be_pushed(const struct cli_call *call)
             !lw_text_equal(source_of(settings, "brokers"), "default"));
 }
 
-/* Returns NULL with no failure if no version is in force, and none is required. */
+/* Returns NULL with no failure if it is certain that no version is in force, and none is required.
+ */
 static const struct lw_snapshot *read_pushed(struct lw_call *op, bool is_required)
 {
     struct lw_config_history history;
-    if (!lw_config_history(op, &history) || !(is_required || lw_config_is_pushed(&history)))
+    if (!lw_config_history(op, &history) ||
+        !(is_required || history.denial != NULL || lw_config_is_pushed(&history)))
         return NULL;
     const ConfigChange *change = lw_config_find(op, &history, NULL);
     return change != NULL ? lw_config_files(op, change) : NULL;
@@ -65,7 +67,8 @@ bool cli_find_config(struct cli_call *call)
     }
     if (is_required)
         return cli_fail(call, "%s", op.failure.message);
-    if (op.failure.kind != LW_FAIL_NONE)
+    /* The live verbs take only the realms' names from it, and an analyst may not read the topic. */
+    if (op.failure.kind != LW_FAIL_NONE && is_offline)
         cli_note(call, "Using the local config, which may differ from a pushed one. %s",
                  op.failure.message);
     if (*settings.config != '\0') {

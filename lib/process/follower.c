@@ -138,7 +138,7 @@ static void disconnect(struct lw_follower *follower)
     follower->kafka = NULL;
 }
 
-static bool follow(struct lw_follower *follower, struct lw_error *error)
+static bool follow(struct lw_follower *follower, bool is_watching, struct lw_error *error)
 {
     const struct lw_settings *settings = follower->settings;
     if (follower->kafka == NULL)
@@ -154,8 +154,10 @@ static bool follow(struct lw_follower *follower, struct lw_error *error)
         return false;
     }
     const ConfigChange *change = lw_config_log_last(&follower->log);
+    /* While it waits for the first push, it need not ask Redis twenty times a second. */
     if (change == NULL)
-        return may_use_folder(follower, error);
+        return (is_watching && follower->follows_log && !follower->is_pushed) ||
+               may_use_folder(follower, error);
     if (change->version[0] == '\0' && needs_push(follower))
         return lw_error_set(error, "The network reads its config folders, but this instance has "
                                    "`config-source: pushed`.");
@@ -172,10 +174,10 @@ static int poll_ms(const struct lw_follower *follower)
     return follower->is_pushed || !follower->follows_log ? PUSHED_POLL_MS : FOLDER_POLL_MS;
 }
 
-static void check_topic(struct lw_follower *follower, uint64_t number)
+static void check_topic(struct lw_follower *follower, uint64_t number, bool is_watching)
 {
     struct lw_error error;
-    follower->follows_log = follow(follower, &error);
+    follower->follows_log = follow(follower, is_watching, &error);
     if (follower->follows_log)
         lw_log_recovered("config", "This instance has the config that is in force.");
     else
@@ -206,8 +208,9 @@ static void *run(void *context)
     pthread_mutex_lock(&follower->lock);
     while (!follower->stopping) {
         uint64_t number = follower->checks_asked;
+        bool is_watching = poll_ms(follower) == PREPARED_POLL_MS;
         pthread_mutex_unlock(&follower->lock);
-        check_topic(follower, number);
+        check_topic(follower, number, is_watching);
         pthread_mutex_lock(&follower->lock);
         int64_t due_ms = lw_clock_monotonic_ms() + poll_ms(follower);
         while (!follower->stopping && follower->checks_asked == number &&
