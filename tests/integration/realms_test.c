@@ -156,12 +156,15 @@ TEST(a_realms_season_takes_only_what_the_realm_has_for_itself)
 
 TEST(a_retired_realm_leaves_its_balances_to_another)
 {
+    CLI(0, "item", "give", "ember_blade", "1", BOB, "--realm", "survival");
+    EVENTUALLY(number_at(CLI_JSON(0, "mailbox", "waiting", "--in", "survival"), "total") == 1);
     CLI(0, "booster", "start", "scrap", "2", "--for", "1h", "--realm", "survival");
     CLI(0, "booster", "start", "coins", "2", "--for", "1h", "--realm", "survival", "--player", ANN);
     cluster_file(cluster, "realms.yml", "realms: [skyblock]\nseparate: [coins]\n");
     CLI(0, "reload", "enchant", "fragments", "crates", "skills", "workshop");
     assert_int_equal(coins_of(ANN, "survival"), 70);
     CLI(0, "realms", "retire", "survival", "--into", "skyblock", "--reason", "closed");
+    EVENTUALLY(number_at(CLI_JSON(0, "mailbox", "waiting", "--in", "survival"), "total") == 0);
     json_t *listed = CLI_JSON(0, "booster", "list", "--player", ANN);
     assert_string_equal(text_at(listed, "boosters.0.realm"), "skyblock");
     assert_string_equal(text_at(listed, "boosters.1.realm"), "skyblock");

@@ -2,6 +2,7 @@
 #include "operations/realms/change.h"
 
 #include "decision/policy.h"
+#include "operations/mailbox/deliveries.h"
 #include "operations/realms/boosters.h"
 #include "operations/realms/policy.h"
 #include "operations/state/scan.h"
@@ -107,16 +108,30 @@ static bool send_change(struct lw_call *call, const char *worker, RealmChange *c
     return true;
 }
 
+/* What belongs to a retired realm besides its balances. */
+static bool move_the_rest(struct lw_call *call, const RealmChange *change,
+                          struct lw_realms_changed *result)
+{
+    struct lw_move_request request = {.which.realm = change->retired, .to_realm = change->into};
+    struct lw_names moved = {0};
+    bool ok = lw_realm_move_boosters(call, change, &result->boosters) &&
+              lw_pending_move(call, request, &moved);
+    result->deliveries = moved.count;
+    return ok;
+}
+
 /* The stored policy has no record of a realm that kept nothing separate, or that is retired. */
-static bool retire_only_boosters(struct lw_call *call, const RealmChange *change,
-                                 struct lw_realms_changed *result)
+static bool retire_unknown(struct lw_call *call, const RealmChange *change,
+                           struct lw_realms_changed *result)
 {
     struct lw_failure unknown = call->failure;
     if (unknown.refusal == NULL || !lw_text_equal(unknown.refusal->code, "UNKNOWN_REALM") ||
-        !lw_realm_move_boosters(call, change, &result->boosters))
+        change->retired[0] == '\0' || change->into[0] == '\0' ||
+        !move_the_rest(call, change, result))
         return false;
-    call->failure = result->boosters > 0 ? (struct lw_failure){0} : unknown;
-    return result->boosters > 0;
+    bool had_any = result->boosters + result->deliveries > 0;
+    call->failure = had_any ? (struct lw_failure){0} : unknown;
+    return had_any;
 }
 
 bool lw_realms_change(struct lw_call *call, RealmChange *change, struct lw_realms_changed *result)
@@ -125,7 +140,7 @@ bool lw_realms_change(struct lw_call *call, RealmChange *change, struct lw_realm
     struct lw_names workers;
     bool retires = change->kind == REALM_CHANGE_KIND_RETIRE;
     if (!choose_workers(call, change, &workers))
-        return retires && retire_only_boosters(call, change, result);
+        return retires && retire_unknown(call, change, result);
     result->workers = workers;
     /* Every worker must agree before any begins. */
     for (size_t i = 0; i < workers.count; i++) {
@@ -145,5 +160,5 @@ bool lw_realms_change(struct lw_call *call, RealmChange *change, struct lw_realm
             return false;
         result->players += stored != NULL ? swept : 0;
     }
-    return !retires || lw_realm_move_boosters(call, change, &result->boosters);
+    return !retires || move_the_rest(call, change, result);
 }

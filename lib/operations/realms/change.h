@@ -20,6 +20,7 @@ struct lw_realms_changed {
     bool in_force_before;    /* Nothing was left to do. */
     uint64_t players;        /* Whom the sweep reached before any command of theirs did. */
     uint64_t boosters;       /* That a retired realm had. */
+    size_t deliveries;       /* That waited in a retired realm. */
     /* Only after a dry run. */
     struct lw_realm_move *moves;
     size_t move_count;

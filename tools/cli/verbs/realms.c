@@ -78,15 +78,19 @@ static bool apply(struct cli_call *call, RealmChange *change)
     struct lw_realms_changed changed;
     if (!lw_realms_change(call->op, change, &changed))
         return false;
-    cli_put(call, "changed", json_boolean(!changed.in_force_before || changed.boosters > 0));
-    if (change->kind == REALM_CHANGE_KIND_RETIRE)
+    bool moves_more = changed.boosters + changed.deliveries > 0;
+    cli_put(call, "changed", json_boolean(!changed.in_force_before || moves_more));
+    if (change->kind == REALM_CHANGE_KIND_RETIRE) {
         cli_put(call, "boosters", json_integer((json_int_t)changed.boosters));
-    if (changed.boosters > 0)
-        cli_print(call, "%s %s to %s.\n", call->op->dry_run ? "Would move" : "Moved",
-                  words_count(call->arena, changed.boosters, "booster"), change->into);
+        cli_put(call, "deliveries", json_integer((json_int_t)changed.deliveries));
+    }
+    if (moves_more)
+        cli_print(call, "%s %s and %s to %s.\n", call->op->dry_run ? "Would move" : "Moved",
+                  words_count(call->arena, changed.boosters, "booster"),
+                  words_count(call->arena, changed.deliveries, "waiting payout"), change->into);
     if (changed.in_force_before)
-        cli_print(call, changed.boosters > 0 ? "No balance moves.\n"
-                                             : "That is in force already, so nothing moves.\n");
+        cli_print(call, moves_more ? "No balance moves.\n"
+                                   : "That is in force already, so nothing moves.\n");
     else if (call->op->dry_run)
         show_moves(call, &changed);
     else
