@@ -127,7 +127,7 @@ final class KafkaTransport implements Transport {
     @Override
     public boolean send(Packet packet) {
         int partitions = lacks(packet.worker()) ? 0 : partitionCount(packet.worker());
-        if (partitions == 0) {
+        if (!Partitions.canRoute(packet, partitions)) {
             return false;
         }
         String key = packet.header().getSubject();

@@ -1,6 +1,7 @@
 package lootworks.client;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
@@ -59,6 +60,17 @@ class AcknowledgementsTest {
         assertEquals(request.header().getIssuedAtMs(), sent.header().getIssuedAtMs());
         rig.pass(10 * EVERY_MS);
         assertEquals(1, rig.packets(AcknowledgeRequests.class).size());
+    }
+
+    @Test
+    void anAcknowledgementWaitsUntilTheProducerKnowsItsPartition() {
+        Packet request = spend();
+        decide(request);
+        rig.pass(EVERY_MS);
+        Packet sent = rig.last(AcknowledgeRequests.class);
+        assertFalse(Partitions.canRoute(sent, 3));
+        assertTrue(Partitions.canRoute(sent, 4));
+        assertTrue(Partitions.canRoute(request, 3));
     }
 
     @Test
