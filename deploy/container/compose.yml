@@ -53,6 +53,8 @@ services:
     <<: *lootworks
     profiles: [cli]
     entrypoint: lootworks
+    # The root is read-only, and a backup sorts large topics in files.
+    environment: {<<: *settings, TMPDIR: /var/lib/lootworks}
 
   # Makes the dice secret once, and the topics when Kafka answers.
   setup:
