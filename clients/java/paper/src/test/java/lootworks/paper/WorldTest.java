@@ -111,6 +111,7 @@ class WorldTest extends OnPaper {
     private int report(BlockBreakEvent event) {
         event.callEvent();
         rig.pass(3);
+        cluster.endBlockWindow();
         return cluster.sent(BlockBroken.class).size();
     }
 

@@ -2,6 +2,7 @@ package lootworks.plugin;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import lootworks.client.Options;
@@ -11,7 +12,7 @@ final class Settings {
     private static final Pattern KEYS =
             Pattern.compile(
                     "brokers|server-id|realm|prefix|language|providers|harmless-(commands|triggers)"
-                            + "|challenges\\.(arenas|build|radius|opponent|health|seconds)"
+                            + "|block-window-ms|challenges\\.(arenas|build|radius|opponent|health|seconds)"
                             + "|bosses\\.(regional|discord-command)|(kafka|triggers)\\..+");
 
     private Settings() {}
@@ -36,6 +37,10 @@ final class Settings {
                     new Options(config.text("brokers", ""), serverId, folder.resolve("journal"))
                             .realm(config.text("realm", ""))
                             .prefix(config.text("prefix", "lootworks"));
+            if (config.keys().contains("block-window-ms")) {
+                options.blockWindow(
+                        Duration.ofMillis(config.number("block-window-ms", 0, 50, 10_000)));
+            }
             for (String name : config.keysUnder("kafka")) {
                 options.kafka(name, config.text("kafka." + name, ""));
             }

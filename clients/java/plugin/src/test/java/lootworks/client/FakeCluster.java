@@ -98,6 +98,12 @@ public final class FakeCluster {
         }
     }
 
+    /** Sends the blocks that wait for their window's end, so that a test sees every one. */
+    public void endBlockWindow() {
+        client.engine.execute(client.engine.batches::flush);
+        step();
+    }
+
     /** Answers every later command of a type. */
     public <T extends Message> void always(Class<T> type, Function<T, Message> answer) {
         scripts.put(type, command -> answer(command, answer.apply(type.cast(command.body()))));

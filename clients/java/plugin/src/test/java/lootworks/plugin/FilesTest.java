@@ -69,6 +69,7 @@ class FilesTest {
                 "challenges: {arenas: [world 1 2]} | world 1 2",
                 "challenges: {health: lots} | challenges.health",
                 "prefix: a b | prefix",
+                "block-window-ms: 10 | block-window-ms",
                 "realm: [oops | line 3",
                 "relam: skyblock | relam",
                 "challenges: {arena: [world 1 2 3]} | challenges.arena",

@@ -80,6 +80,7 @@ class FragmentsTest {
     private int mine(BlockPos... blocks) {
         Stream.of(blocks).forEach(block -> events.blockBroken(alice, block, "STONE"));
         server.pass(3);
+        cluster.endBlockWindow();
         return cluster.bodies(BlockBroken.class).stream()
                 .mapToInt(event -> Math.max(1, event.getCount()))
                 .sum();
