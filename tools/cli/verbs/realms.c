@@ -181,8 +181,8 @@ CLI_TOPIC(
         .words = "realms retire",
         .arguments = "REALM",
         .summary = "End or rename a realm, and merge its balances into another",
-        .help = "Take the realm out of realms.yml and reload first. Items that wait for it stay "
-                "in the mailbox until `lootworks mailbox move` sends them elsewhere.",
+        .help = "Take the realm out of realms.yml and reload first. Its boosters and the "
+                "deliveries that wait for it move too.",
         .flags = {{"--into", "REALM", "the realm that takes its balances", .required = true},
                   CLI_REQUIRED_REASON_FLAG},
         .examples = {"realms retire prison --into survival --reason closed"},
