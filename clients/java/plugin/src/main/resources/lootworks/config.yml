@@ -12,7 +12,7 @@ realm: ""
 # "en", "pt", or "auto" for the language of each player's client.
 #language: auto
 # How long the blocks of a player who keeps mining are counted before they are paid. 50 to 10000.
-#block-window-ms: 3000
+#block-window-ms: 4000
 # Settings of Kafka's clients, such as those for TLS and SASL.
 #kafka: {}
 

@@ -20,7 +20,7 @@ public final class Options {
     long leaseMs = DEFAULT_LEASE.toMillis();
     long timeoutMs = 10_000;
     long cacheAgeMs = 5_000;
-    long blockWindowMs = 3_000;
+    long blockWindowMs = 4_000;
     int queueLimit = 65_536;
 
     /**
