@@ -166,10 +166,18 @@ TEST(new_partitions_inherit_pauses_and_seasons_and_a_backup_has_each_command_onc
 
     for (size_t n = 0; n < PLAYERS; n++)
         post_stale(cluster, n, give_keys(cluster, CRATE, 1));
+    /* A game server's acknowledgement names a partition too, and must not stop the growth. */
+    AcknowledgeRequests *acknowledge = LW_NEW(&cluster->arena, AcknowledgeRequests);
+    acknowledge->series = "a-ack:";
+    acknowledge->below = 1;
+    struct ticket ticket = cluster_pack(cluster, (struct ask){pause, "$p0", .request_id = ""});
+    ticket.value =
+        lw_command_pack(&cluster->arena, ticket.worker, ticket.header, NULL, acknowledge);
+    cluster_post(cluster, ticket);
     cluster_flush(cluster);
     CLI(0, "topics", "grow", "8");
     const char *path = path_in(cluster, "backup");
-    assert_int_equal(number_at(CLI_JSON(0, "state", "backup", path), "commands"), PLAYERS);
+    assert_int_equal(number_at(CLI_JSON(0, "state", "backup", path), "commands"), PLAYERS + 1);
 
     traffic_disconnect(cluster);
     START(cluster, "mailbox", "crates");

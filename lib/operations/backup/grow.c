@@ -200,10 +200,14 @@ static bool read_commands(struct growth *growth, int32_t from, int32_t to, comma
            (status == LW_READER_FAILED && lw_fail_unavailable(call, &error));
 }
 
-/* A command that was sent to every old partition would never reach the new ones. */
+/*
+ * A command that was sent to every old partition would never reach the new ones. Game servers send
+ * acknowledgements all the time, but each is for one partition, and may be lost without harm.
+ */
 static bool refuse_broadcast(struct growth *growth, const struct lw_input *input)
 {
     return input->dead || input->kind == LW_QUERY ||
+           (input->command != NULL && input->command->type == LW_DESCRIPTOR(AcknowledgeRequests)) ||
            lw_topic_named_partition(input->record.key) < 0 ||
            lw_fail(growth->call, LW_FAIL_REFUSED,
                    "The command %s has not reached every partition of %s yet. Start the workers, "
