@@ -55,7 +55,8 @@ lw_verdict lw_admin_get_top(struct lw_decision *decision)
     const PartitionState *state = lw_partition_state(decision->work);
     TopBalances *top = LW_REPLY(decision, TopBalances);
     top->needs_ranking = !decision->work->shard->progress.heads_ranked;
-    top->complete = !top->needs_ranking && !state->sweeping;
+    top->complete =
+        !top->needs_ranking && !state->sweeping && !decision->work->shard->heads_pending;
     if (!top->complete)
         return REFUSAL_NONE;
     if (!is_separate(state, ledger)) {

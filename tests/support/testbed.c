@@ -130,6 +130,13 @@ void testbed_never_upgraded(struct testbed *bed)
             bed->own->workers[i].shards[p].progress.unsealed_until_ms = bed->now_ms - 1;
 }
 
+void testbed_heads_pending(struct testbed *bed, bool pending)
+{
+    for (size_t i = 0; i < bed->own->worker_count; i++)
+        for (size_t p = 0; p < TESTBED_PARTITIONS; p++)
+            bed->own->workers[i].shards[p].heads_pending = pending;
+}
+
 void testbed_seed(struct testbed *bed, uint64_t seed)
 {
     bed->own->dice = (struct lw_dice_keys){0};

@@ -105,6 +105,9 @@ const struct lw_report *testbed_start(struct testbed *bed, const struct lw_worke
 /* Makes the started workers' partitions like a new cluster's, which release 0.1.0 never served. */
 void testbed_never_upgraded(struct testbed *bed);
 
+/* As after a rebuild: every partition serves while its heads are still being indexed. */
+void testbed_heads_pending(struct testbed *bed, bool pending);
+
 /* Makes the dice differ from those of the default seed, 0. */
 void testbed_seed(struct testbed *bed, uint64_t seed);
 

@@ -52,6 +52,16 @@ TEST(heads_with_no_score_are_not_reported_until_they_are_ranked)
     assert_int_equal(count, PLAYERS);
 }
 
+TEST(a_partition_whose_heads_are_being_indexed_is_not_complete_and_needs_no_ranking)
+{
+    assert_applied(to_partition(0, NEW(RankBalances)));
+    testbed_heads_pending(bed, true);
+    assert_false(top_of(0, 1)->complete);
+    assert_false(top_of(0, 1)->needs_ranking);
+    testbed_heads_pending(bed, false);
+    assert_true(top_of(0, 1)->complete);
+}
+
 TEST(an_unranked_ledger_and_a_bad_limit_are_refused)
 {
     GetTopBalances *get = NEW(GetTopBalances);
@@ -65,6 +75,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         PARTY_TEST(heads_with_no_score_are_not_reported_until_they_are_ranked),
+        PARTY_TEST(a_partition_whose_heads_are_being_indexed_is_not_complete_and_needs_no_ranking),
         PARTY_TEST(an_unranked_ledger_and_a_bad_limit_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
