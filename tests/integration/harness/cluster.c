@@ -235,6 +235,10 @@ void cluster_delete_topic(struct cluster *cluster, const char *name)
     require(lw_admin_wait(&request, &cluster->settings, "delete a topic", &error));
     lw_admin_end(&request);
     rd_kafka_DeleteTopic_destroy(topic);
+    /* The controller answers before the broker has heard. */
+    struct lw_topic_layout layout;
+    EVENTUALLY(lw_admin_layout(admin, &cluster->settings, name, &layout, &error) &&
+               layout.partitions == 0);
     rd_kafka_destroy(admin);
 }
 
