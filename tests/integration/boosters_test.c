@@ -179,6 +179,14 @@ TEST(a_gift_reaches_everyone_online_once_and_is_revoked_as_one)
     assert_int_equal(count_at(CLI_JSON(0, "revoke", "party", "--reason", "mistake"), "parts"),
                      11 + late);
     assert_int_equal(keys_of(40, 52), 0);
+
+    assert_applied(CALL(cluster, LW_NEW(&cluster->arena, ReleasePlayer), .subject = player(41),
+                        .server = "one"));
+    CLI(0, "online", "give", "keys", "vote", "1", "--request-id", "slip");
+    EVENTUALLY(keys_of(40, 52) == 12);
+    CLI(0, "revoke", "slip", "--reason", "mistake");
+    join(41, "two", "skyblock", "");
+    assert_int_equal(keys_of(40, 52), 0);
 }
 
 static const char *save(const char *name, const char *text)
@@ -241,7 +249,7 @@ TEST(the_audit_log_of_all_the_above_is_clean)
     EVENTUALLY(number_at(verified = CLI_JSON(0, "verify"), "commands_on_their_way") == 0);
     assert_true(number_at(verified, "boosted") >= 15);
     assert_int_equal(number_at(verified, "daily_claims"), 2);
-    assert_int_equal(number_at(CLI_JSON(0, "verify", "--settled"), "gifts"), 1);
+    assert_int_equal(number_at(CLI_JSON(0, "verify", "--settled"), "gifts"), 2);
     cluster_close(cluster);
 }
 

@@ -76,6 +76,8 @@ static const struct lw_command commands[] = {
     COMMAND(ReleaseServer, LW_REQUEST, release_server_decide, NULL, LW_SUBJECT_ANY),
     COMMAND(ListOnline, LW_QUERY, list_online_decide, NULL, LW_SUBJECT_ANY),
     COMMAND(VisitOnline, LW_EVENT, visit_online_decide, NULL, LW_SUBJECT_PARTITION),
+    {LW_DESCRIPTOR(EndOnlineGift), LW_EVENT, end_online_gift_decide,
+     .subject = LW_SUBJECT_PARTITION, .idempotent = true},
     COMMAND(CountOnlineGift, LW_EVENT, count_online_gift_decide, NULL, LW_SUBJECT_ANY),
     COMMAND(EndServerClaim, LW_EVENT, end_server_claim_decide, claim_needs, LW_SUBJECT_OWN),
     COMMAND(PlaceOrder, LW_GRANT, place_order_decide, order_needs, LW_SUBJECT_ANY),

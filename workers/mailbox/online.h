@@ -19,6 +19,7 @@ lw_rule visit_online_decide, count_online_gift_decide, end_server_claim_decide;
 
 /* At each step of a gift. */
 void transit_note_gift(struct lw_decision *decision, const VisitOnline *gift);
+lw_rule end_online_gift_decide;
 void transit_leave(struct lw_decision *decision, const char *realm);
 /* Pays what the player has missed. It must be the first in its decision to send a command. */
 void transit_arrive(struct lw_decision *decision);

@@ -30,6 +30,21 @@ void transit_note_gift(struct lw_decision *decision, const VisitOnline *gift)
     lw_row_wake_at(decision, RECENT_GIFTS_ROW, decision->published_ms + TRANSIT_MAX_MS + 1);
 }
 
+lw_verdict end_online_gift_decide(struct lw_decision *decision)
+{
+    const char *order_id = LW_COMMAND(decision, EndOnlineGift)->order_id;
+    RecentGifts *recent = LW_ROW(decision, RecentGifts, RECENT_GIFTS_ROW);
+    size_t kept = 0;
+    for (size_t i = 0; recent != NULL && i < recent->n_gifts; i++)
+        if (!lw_text_equal(recent->gifts[i]->gift->order_id, order_id))
+            recent->gifts[kept++] = recent->gifts[i];
+    if (recent == NULL || kept == recent->n_gifts)
+        return REFUSAL_NONE;
+    recent->n_gifts = kept;
+    lw_row_put(decision, RECENT_GIFTS_ROW, recent);
+    return REFUSAL_NONE;
+}
+
 void transit_leave(struct lw_decision *decision, const char *realm)
 {
     PlayerNameRow *player = LW_ROW(decision, PlayerNameRow, NAME_ROW);

@@ -181,7 +181,8 @@ static bool take_root(struct search *search, const AuditEvent *event)
     bool is_placed = lw_text_equal(event->command, "place_order");
     search->granted->is_placed_order |= is_placed;
     search->granted->has_other_changes |= !is_placed;
-    search->granted->is_gift |= lw_text_equal(event->command, "give_to_online") ||
+    search->granted->is_online_gift |= lw_text_equal(event->command, "give_to_online");
+    search->granted->is_gift |= search->granted->is_online_gift ||
                                 lw_text_starts_with(event->request_id, GRANTED_COMPENSATION_PREFIX);
     take(search, event);
     return true;

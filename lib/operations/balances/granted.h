@@ -39,6 +39,7 @@ struct granted {
     bool
         is_one_action; /* It is an import, or one actor on one server sent it all within an hour. */
     bool is_gift;      /* A compensation, or a gift to everyone who was online. */
+    bool is_online_gift;
     bool is_placed_order;   /* The mailbox has a record of it: see orders/order.h. */
     bool has_other_changes; /* Something that is not such an order had the id. */
 };

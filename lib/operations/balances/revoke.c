@@ -204,6 +204,19 @@ static bool take_back(struct lw_call *call, const struct lw_revoke_request *requ
            (!marks || lw_order_mark(call, request->id, ORDER_MARK_TAKEN_BACK, false) != NULL);
 }
 
+/* Late arrivals still get a gift to everyone online. Stops that, and then finds them all again. */
+static bool end_gift(struct lw_call *call, const struct lw_revoke_request *request,
+                     bool (*find)(struct lw_call *, struct audit_query, const char *,
+                                  struct granted *),
+                     struct granted *granted)
+{
+    if (!granted->is_online_gift || request->player != NULL || call->dry_run)
+        return true;
+    EndOnlineGift *end = LW_NEW(call->arena, EndOnlineGift);
+    end->order_id = LW_BORROW(request->id);
+    return lw_tell_partitions(call, end) && find(call, request->log, request->id, granted);
+}
+
 bool lw_revoke(struct lw_call *call, struct lw_revoke_request request, struct lw_revoked *revoked)
 {
     *revoked = (struct lw_revoked){0};
@@ -211,6 +224,7 @@ bool lw_revoke(struct lw_call *call, struct lw_revoke_request request, struct lw
     bool by_shop = request.refunded != NULL && request.refunded->refunded_by_shop;
     return (by_shop ? granted_find_order(call, request.refunded, &granted)
                     : granted_find(call, request.log, request.id, &granted)) &&
+           end_gift(call, &request, granted_find, &granted) &&
            take_back(call, &request, granted, revoked);
 }
 
@@ -218,7 +232,8 @@ bool lw_undo(struct lw_call *call, struct lw_revoke_request request, struct lw_r
 {
     *undone = (struct lw_revoked){0};
     struct granted granted;
-    if (!granted_find_change(call, request.log, request.id, &granted))
+    if (!granted_find_change(call, request.log, request.id, &granted) ||
+        !end_gift(call, &request, granted_find_change, &granted))
         return false;
     request.all |= granted.is_one_action;
     return take_back(call, &request, granted, undone);

@@ -35,6 +35,11 @@ static bool add(struct cli_call *call)
     cli_put(call, "token", json_string(secret));
     cli_print(call, "The token of %s, with the role %s, is shown only this once:\n\n  %s\n\n",
               token->name, token->role, secret);
+    if (token->shop[0] != '\0' && !cli_has(call, "--shop"))
+        cli_print(call,
+                  "Its orders belong to the shop '%s'. If it replaces another shop's token, revoke "
+                  "it and add it with --shop OLD-NAME, or a repeated order would be paid again.\n",
+                  token->shop);
     return true;
 }
 

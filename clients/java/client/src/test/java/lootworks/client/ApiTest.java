@@ -54,6 +54,7 @@ class ApiTest {
                     "SettleAction",
                     // These are steps of operators' verbs, and go through Sender.send if need be.
                     "CancelWaitingGrant",
+                    "EndOnlineGift",
                     "ForgetDamager",
                     "GetDeadLetterReplay",
                     "GetOnlineGift",
