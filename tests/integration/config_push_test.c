@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "game/workers.h"
+#include "kafka/admin.h"
 #include "kafka/config_log.h"
 #include "operations/config/publish.h"
 #include "proto/crates.h"
@@ -155,6 +156,9 @@ TEST(a_push_refuses_new_errors_and_missing_parts_and_publishes_no_secret)
     cluster_topics(cluster, "crates");
     assert_contains(CLI_ERROR("config", "push", draft(cluster, "none", "notes.yml", "a: 1\n")),
                     "no file that a worker reads");
+    cluster_file(cluster, "enchant.yml", "economy: outside\n");
+    assert_contains(CLI_ERROR("config", "push", folder), "lacks enchant.yml");
+    cluster_file(cluster, "enchant.yml", harness_read_file(&cluster->arena, "config/enchant.yml"));
     draft(cluster, "cake", "crates/broken.yml", "rewards: [\n");
     assert_string_equal(text_at(CLI_JSON(1, "config", "push", folder), "errors.0.file"),
                         "crates/broken.yml");
@@ -182,6 +186,18 @@ TEST(a_push_refuses_new_errors_and_missing_parts_and_publishes_no_secret)
     assert_contains(CLI_ERROR("config", "push", part), "lacks yRankup");
     CLI(0, "config", "push", part, "--allow-removal");
     assert_int_equal(history_size(cluster), 3);
+
+    struct lw_error error;
+    rd_kafka_t *admin = lw_admin_open(&cluster->settings, "tests", &error);
+    rd_kafka_topic_partition_list_t *files = rd_kafka_topic_partition_list_new(1);
+    rd_kafka_topic_partition_list_add(files, TEXT("%s.config", cluster->settings.prefix), 1)
+        ->offset = RD_KAFKA_OFFSET_END;
+    require(lw_admin_delete_records(admin, &cluster->settings, files, &error));
+    rd_kafka_topic_partition_list_destroy(files);
+    rd_kafka_destroy(admin);
+    assert_contains(CLI_ERROR("config", "push", part, "--allow-errors"), "cannot be read");
+    CLI(0, "config", "push", part, "--allow-errors", "--allow-removal");
+    CLI(0, "config", "pull", path_in(cluster, "again"));
     cluster_close(cluster);
 }
 

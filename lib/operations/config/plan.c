@@ -112,24 +112,71 @@ static bool check_errors(struct lw_call *call, const struct lw_config_plan *plan
                    words_count(call->arena, count, "error"));
 }
 
-/* A push replaces the whole config, so pushing crates/ alone would reset all the rest. */
+/* Returns NULL if a file of the folder cannot be read. */
+static const struct lw_snapshot *snapshot_of(const struct lw_call *call, struct lw_folder folder)
+{
+    struct lw_loader loader;
+    lw_loader_init(&loader, call->arena, &folder);
+    lw_loader_keep_files(&loader);
+    run_loaders(call, &loader);
+    struct lw_error ignored;
+    return lw_snapshot_take(&loader, &ignored);
+}
+
+static bool has_same_file(const struct lw_folder *folder, const struct lw_memory_file *file)
+{
+    for (const struct lw_memory_file *each = folder->files;
+         each < folder->files + folder->file_count; each++)
+        if (lw_text_equal(each->path, file->path))
+            return each->size == file->size && memcmp(each->text, file->text, file->size) == 0;
+    return false;
+}
+
+/* The subsystems that `after` lacks, less those in which `before` has only default files. */
+static struct lw_names removed_parts(const struct lw_call *call, const struct lw_folder *before,
+                                     const struct lw_folder *after)
+{
+    const struct lw_snapshot *defaults = snapshot_of(call, lw_folder_defaults);
+    LW_ASSERT(defaults != NULL);
+    struct lw_map settled = {0};
+    struct lw_names removed = {0};
+    for (size_t i = 0; i < before->file_count; i++) {
+        const char *path = before->files[i].path;
+        const char *name = lw_arena_copy(call->arena, path, strcspn(path, "/"));
+        if (lw_map_get(&settled, name) != NULL ||
+            has_same_file(&defaults->folder, &before->files[i]))
+            continue;
+        lw_map_put(call->arena, &settled, name, name);
+        if (lw_folder_find(call->arena, after, name) == NULL)
+            LW_APPEND(call->arena, removed.items, removed.count, name);
+    }
+    return removed;
+}
+
+/*
+ * A push replaces the whole config, so pushing crates/ alone would reset all the rest. Before the
+ * first push, this machine's folder stands in for the instances' folders.
+ */
 static bool check_removal(struct lw_call *call, const struct lw_config_plan *plan)
 {
-    struct lw_map seen = {0};
-    struct lw_names removed = {0};
-    for (size_t i = 0; plan->before != NULL && i < plan->before->folder.file_count; i++) {
-        const char *path = plan->before->folder.files[i].path;
-        const char *name = lw_arena_copy(call->arena, path, strcspn(path, "/"));
-        if (lw_map_get(&seen, name) == NULL &&
-            lw_folder_find(call->arena, &plan->after->folder, name) == NULL)
-            LW_APPEND(call->arena, removed.items, removed.count, name);
-        lw_map_put(call->arena, &seen, name, name);
-    }
+    bool is_pushed = lw_config_is_pushed(&plan->history);
+    const char *local = call->session->settings->config;
+    if (!is_pushed && *local == '\0')
+        return true;
+    const struct lw_snapshot *before =
+        is_pushed ? plan->before : snapshot_of(call, (struct lw_folder){.root = local});
+    const char *source = is_pushed ? "the version in force" : local;
+    if (before == NULL)
+        return lw_fail(call, LW_FAIL_REFUSED,
+                       "The files of %s cannot be read, so this folder may lack some of them. Try "
+                       "again, or add --allow-removal.",
+                       source);
+    struct lw_names removed = removed_parts(call, &before->folder, &plan->after->folder);
     return removed.count == 0 ||
            lw_fail(call, LW_FAIL_REFUSED,
-                   "The folder lacks %s, which the version in force has. A push replaces the whole "
-                   "config. To go back to the defaults there, add --allow-removal.",
-                   lw_text_join(call->arena, removed.items, removed.count, ", "));
+                   "The folder lacks %s, which %s has. A push replaces the whole config. To go "
+                   "back to the defaults there, add --allow-removal.",
+                   lw_text_join(call->arena, removed.items, removed.count, ", "), source);
 }
 
 bool lw_config_plan_push(struct lw_call *call, struct lw_config_push request,
