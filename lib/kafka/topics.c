@@ -166,7 +166,10 @@ static bool judge(struct survey *s)
     return ok;
 }
 
-/* A command topic and its state topic must agree, whichever of them exists. */
+/*
+ * A command topic and its state topic must agree, whichever of them exists. An answer topic follows
+ * its result topic, because the CLI chooses one reply address for both.
+ */
 static int32_t partitions_for(const struct survey *s, size_t index)
 {
     enum lw_topic_kind kind = kind_at(s, index);
@@ -175,6 +178,8 @@ static int32_t partitions_for(const struct survey *s, size_t index)
         partner = s->out->topics[index + LW_TOPIC_STATE].partitions;
     if (kind == LW_TOPIC_STATE)
         partner = s->out->topics[index - LW_TOPIC_STATE].partitions;
+    if (kind == LW_TOPIC_ANSWERS)
+        partner = s->out->topics[index - LW_TOPIC_ANSWERS + LW_TOPIC_RESULTS].partitions;
     return partner > 0 ? partner : lw_topic_rules_partitions(s->settings, kind);
 }
 

@@ -39,7 +39,8 @@ TEST(the_cli_reads_fast_where_the_answer_topic_exists_and_as_before_where_it_doe
     child_restart(worker);
     assert_false(is_read_fast(cluster, worker, &keys));
 
-    assert_contains(CLI(0, "topics", "create", "crates"), "created");
+    assert_contains(CLI(0, "topics", "create", "crates", "--topics-results-partitions", "7"),
+                    "created");
     EVENTUALLY(is_read_fast(cluster, worker, &keys));
     cluster_close(cluster);
 }
