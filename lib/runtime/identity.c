@@ -5,8 +5,9 @@
  * topic's first record. If Kafka says that the first record after that time is at offset 0, the
  * topic has been recreated, whatever its length. A stale leader cannot cause a false alarm, because
  * its log starts with the same records as the real leader's. The query needs no read permission on
- * the topic and writes nothing to it. Only setting a new date needs the real leader, because a
- * stale one may lack a record that would show the date to be wrong.
+ * the topic and writes nothing to it. But a stale leader may lack the record that would show a date
+ * to be wrong. So the real leader is asked before a new date is set, and whenever an answer denies
+ * a command that has been read.
  */
 #include "base/checked.h"
 #include "base/log.h"
@@ -98,6 +99,35 @@ static void take_answer(struct lw_runtime *runtime, const struct lw_probe *probe
     }
 }
 
+static bool denies_a_command(const struct lw_runtime *runtime, const struct lw_probe *probe)
+{
+    const struct lw_partition *partition = &runtime->partitions[probe->partition];
+    bool found_none = probe->topic == LW_TOPIC_COMMANDS && probe->offset < 0;
+    for (size_t i = 0; found_none && i < partition->record_count; i++)
+        if (partition->records[i].appended_at_ms >= probe->at_ms)
+            return true;
+    return false;
+}
+
+static enum lw_io ask(struct lw_runtime *runtime, struct lw_probe *probes, size_t count,
+                      int64_t wait_ms, struct lw_error *error)
+{
+    struct lw_broker *broker = runtime->options.broker;
+    enum lw_io io = broker->probe(broker, probes, count, wait_ms, error);
+    for (struct lw_probe *probe = probes; probe < probes + count && io == LW_IO_OK; probe++) {
+        if (!denies_a_command(runtime, probe))
+            continue;
+        probe->confirm = true;
+        io = broker->probe(broker, probe, 1, wait_ms, error);
+        if (io == LW_IO_OK && denies_a_command(runtime, probe)) {
+            lw_error_set(error, "Partition %d of the command topic lacks a command that was read",
+                         probe->partition);
+            io = LW_IO_FAILED;
+        }
+    }
+    return io;
+}
+
 /* A round looks at every partition. Otherwise, only at those whose commands are about to count. */
 static enum lw_io check_inputs(struct lw_runtime *runtime, bool round, struct lw_error *error)
 {
@@ -118,10 +148,8 @@ static enum lw_io check_inputs(struct lw_runtime *runtime, bool round, struct lw
     }
     if (count == 0)
         return LW_IO_OK;
-    struct lw_broker *broker = runtime->options.broker;
     int64_t asked_us = lw_runtime_now_us(runtime);
-    enum lw_io io =
-        broker->probe(broker, probes, count, round ? ROUND_WAIT_MS : ANSWER_WAIT_MS, error);
+    enum lw_io io = ask(runtime, probes, count, round ? ROUND_WAIT_MS : ANSWER_WAIT_MS, error);
     for (size_t i = 0; i < count && io == LW_IO_OK; i++) {
         if (probes[i].topic == LW_TOPIC_COMMANDS)
             runtime->partitions[probes[i].partition].commands_trusted_until_us =

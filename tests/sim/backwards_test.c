@@ -215,6 +215,23 @@ TEST(another_topic_that_was_made_again_is_reported_whatever_its_length)
             outlast_recreation(topic, circumstances, rounds);
 }
 
+/* The commands come from the new topic's leader, and the question about its age goes elsewhere. */
+TEST(a_stale_broker_does_not_hide_that_the_command_topic_was_made_again)
+{
+    struct scene scene = scene_with_keys();
+    lab_recreate(scene.lab, scene.crates, LW_TOPIC_COMMANDS);
+    lab_cut_off_broker(scene.lab);
+    believe_the_stale_broker(&scene, true);
+    for (int i = 0; i < 3; i++)
+        scene_give_keys(&scene, 1);
+    lab_run(scene.lab, 1000);
+    believe_the_stale_broker(&scene, false);
+    scene_settle(&scene);
+    assert_int_equal(scene_count(&scene, LW_TOPIC_RESULTS), 4 * SCENE_PLAYERS);
+    scene_expect_keys(&scene, 8);
+    scene_close(&scene);
+}
+
 static void skew(struct scene *scene, int64_t broker_ms, int64_t worker_ms)
 {
     scene->lab->broker_skew_ms = broker_ms;
@@ -353,6 +370,7 @@ int main(void)
         cmocka_unit_test(an_idle_worker_notices_that_its_state_topic_was_made_again),
         cmocka_unit_test(a_state_topic_that_lost_its_tail_is_not_served),
         cmocka_unit_test(another_topic_that_was_made_again_is_reported_whatever_its_length),
+        cmocka_unit_test(a_stale_broker_does_not_hide_that_the_command_topic_was_made_again),
         cmocka_unit_test(two_clocks_that_jump_ahead_end_nothing_early),
         cmocka_unit_test(a_broker_whose_clock_alone_is_ahead_does_not_move_time),
         cmocka_unit_test(clocks_that_stay_ahead_are_believed_in_the_end),
