@@ -22,5 +22,6 @@ const char *lw_action_state_name(ActionState state)
 
 bool lw_claims_match(const OrderIdClaim *a, const OrderIdClaim *b)
 {
-    return a->shop_id_hash == b->shop_id_hash && lw_text_equal(a->shop, b->shop);
+    bool same_content = a->content_hash != 0 && a->content_hash == b->content_hash;
+    return a->shop_id_hash == b->shop_id_hash && (same_content || lw_text_equal(a->shop, b->shop));
 }

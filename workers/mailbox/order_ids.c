@@ -34,6 +34,7 @@ lw_verdict claim_order_id_decide(struct lw_decision *decision)
         held = LW_NEW(decision->arena, OrderIdClaim);
         held->shop = asked->shop;
         held->shop_id_hash = asked->shop_id_hash;
+        held->content_hash = asked->content_hash;
     }
     for (size_t i = 0; lw_claims_match(held, asked) && i < asked->n_terms; i++) {
         if (has_term(held, asked->terms[i]->name))

@@ -142,10 +142,21 @@ static bool learn_of_refund(struct lw_call *call, struct lw_shop_order *order)
     return true;
 }
 
+static uint64_t content_hash(struct lw_arena *arena, const struct lw_shop_order *order)
+{
+    PlaceOrder *content = LW_NEW(arena, PlaceOrder);
+    content->name =
+        lw_text_format(arena, "%s\n%s", order->id, lw_text_caseless(arena, order->player));
+    content->lines = order->place->lines;
+    content->n_lines = order->place->n_lines;
+    return lw_order_hash(lw_message_pack(arena, content));
+}
+
 /* Nearly every id is free or the shop's own, so the lines are checked as if this one were. */
 static bool claim_and_check(struct lw_call *call, struct lw_shop_order *order, bool *is_sound)
 {
-    struct lw_shop_id own = {.shop = order->shop, .id = order->id};
+    struct lw_shop_id own = {
+        .shop = order->shop, .id = order->id, .content_hash = content_hash(call->arena, order)};
     if (!lw_order_id_check(call, order->id))
         return false;
     struct lw_request claim = lw_shop_id_first_claim(call, &own, &call->request_id);

@@ -44,6 +44,7 @@ static struct lw_request claim_of(struct lw_call *call, const struct lw_shop_id 
     body->claim = LW_NEW(call->arena, OrderIdClaim);
     body->claim->shop = LW_BORROW(own->shop);
     body->claim->shop_id_hash = lw_order_hash(lw_text_bytes(own->id));
+    body->claim->content_hash = own->content_hash;
     body->claim->terms = own->terms;
     body->claim->n_terms = own->term_count;
     return (struct lw_request){.subject =

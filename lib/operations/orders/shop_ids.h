@@ -9,8 +9,9 @@
 #include "proto/mailbox.h"
 
 struct lw_shop_id {
-    const char *shop; /* NULL for staff, whose ids are request ids already. */
-    const char *id;   /* As the shop writes it. */
+    const char *shop;      /* NULL for staff, whose ids are request ids already. */
+    const char *id;        /* As the shop writes it. */
+    uint64_t content_hash; /* See OrderIdClaim. */
     /* Optional. Terms to add. After lw_shop_id_claim: all that the order has. */
     OrderTerm **terms;
     size_t term_count;

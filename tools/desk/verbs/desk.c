@@ -38,7 +38,7 @@ static bool add(struct cli_call *call)
     if (token->shop[0] != '\0' && !cli_has(call, "--shop"))
         cli_print(call,
                   "Its orders belong to the shop '%s'. If it replaces another shop's token, revoke "
-                  "it and add it with --shop OLD-NAME, or a repeated order would be paid again.\n",
+                  "it and add it with --shop OLD-NAME, or it cannot refund the older orders.\n",
                   token->shop);
     return true;
 }
