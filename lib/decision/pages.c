@@ -82,12 +82,12 @@ static struct lw_members range_everywhere(struct lw_shard *shard, struct lw_rang
     struct lw_members all = {0};
     for (int32_t partition = 0; partition < shard->progress.partition_count; partition++) {
         struct lw_members found = {0};
-        if (partition == table->partition && shard->heads_pending)
+        if (partition != table->partition)
+            page->partial |= !table->source->range(table->source, partition, false, range, &found);
+        else if (shard->heads_pending)
             page->partial = true;
-        else if (partition == table->partition)
+        else
             found = lw_table_range(table, range);
-        else if (!table->source->range(table->source, partition, false, range, &found))
-            page->partial = true;
         for (size_t i = 0; i < found.count; i++)
             LW_APPEND(table->arena, all.items, all.count, found.items[i]);
     }
