@@ -194,17 +194,37 @@ static struct sockaddr_in loopback(int port)
                                 .sin_addr = {htonl(INADDR_LOOPBACK)}};
 }
 
+/*
+ * A port stays unbound while its server starts, so a suite reserves whole blocks of them. The lock
+ * is a name in the abstract socket namespace, which the kernel frees when the suite ends.
+ */
+static bool reserve_block(int first_port)
+{
+    struct sockaddr_un name = {.sun_family = AF_UNIX};
+    (void)snprintf(name.sun_path + 1, sizeof name.sun_path - 1, "lootworks-ports-%d", first_port);
+    int lock = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (bind(lock, (struct sockaddr *)&name, sizeof name) == 0)
+        return true;
+    close(lock);
+    return false;
+}
+
 /* Below the ports that connections are given, so that none takes it while its server is down. */
 int harness_free_port(void)
 {
     enum {
         FIRST = 10000,
         COUNT = 9000,
-        EACH_PROCESS = 60
+        BLOCK = 60
     };
     static unsigned asked;
     for (int tries = 0; tries < COUNT; tries++) {
-        int port = FIRST + (int)(((unsigned)getpid() * EACH_PROCESS + asked++) % COUNT);
+        int port = FIRST + (int)(((unsigned)getpid() * BLOCK + asked) % COUNT);
+        if (asked % BLOCK == 0 && !reserve_block(port)) {
+            asked += BLOCK;
+            continue;
+        }
+        asked++;
         struct sockaddr_in address = loopback(port);
         int probe = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
         bool is_free = bind(probe, (struct sockaddr *)&address, sizeof address) == 0;
