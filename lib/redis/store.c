@@ -248,6 +248,18 @@ static enum lw_io read_range(struct lw_store *seam, struct lw_arena *arena, int3
     return LW_IO_OK;
 }
 
+/* Sends the command that is being built, whose reply is a number. */
+static enum lw_io ask_count(struct store *store, int64_t *count, struct lw_error *error)
+{
+    lw_command_queue(&store->pipes);
+    redisReply *reply = lw_pipelines_last_reply(&store->pipes, error);
+    if (reply == NULL)
+        return LW_IO_FAILED;
+    *count = reply->integer;
+    freeReplyObject(reply);
+    return LW_IO_OK;
+}
+
 static enum lw_io count_range(struct lw_store *seam, int32_t partition, struct lw_range range,
                               int64_t *count, struct lw_error *error)
 {
@@ -257,13 +269,7 @@ static enum lw_io count_range(struct lw_store *seam, int32_t partition, struct l
         return io;
     lw_command_start(&store->pipes, "ZLEXCOUNT", partition, "index");
     add_range(&store->pipes, range);
-    lw_command_queue(&store->pipes);
-    redisReply *reply = lw_pipelines_last_reply(&store->pipes, error);
-    if (reply == NULL)
-        return LW_IO_FAILED;
-    *count = reply->integer;
-    freeReplyObject(reply);
-    return LW_IO_OK;
+    return ask_count(store, count, error);
 }
 
 static enum lw_io count_rows(struct lw_store *seam, int32_t partition, int64_t *count,
@@ -274,13 +280,10 @@ static enum lw_io count_rows(struct lw_store *seam, int32_t partition, int64_t *
     if (io != LW_IO_OK)
         return io;
     lw_command_start(&store->pipes, "HLEN", partition, "rows");
-    lw_command_queue(&store->pipes);
-    redisReply *reply = lw_pipelines_last_reply(&store->pipes, error);
-    if (reply == NULL)
-        return LW_IO_FAILED;
-    *count = reply->integer - FIELDS_BESIDE_ROWS;
-    freeReplyObject(reply);
-    return LW_IO_OK;
+    io = ask_count(store, count, error);
+    if (io == LW_IO_OK)
+        *count -= FIELDS_BESIDE_ROWS;
+    return io;
 }
 
 static enum lw_io scan_rows(struct lw_store *seam, struct lw_arena *arena, int32_t partition,
