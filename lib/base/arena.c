@@ -147,6 +147,16 @@ void *lw_arena_grow_copy(struct lw_arena *arena, const void *array, size_t count
     return move(arena, array, count, count + 1, size);
 }
 
+void *lw_heap_grow(void *array, size_t count, size_t *capacity, size_t size)
+{
+    if (count < *capacity)
+        return array;
+    *capacity = *capacity * 2 + FIRST_CAPACITY;
+    void *moved = reallocarray(array, *capacity, size);
+    LW_ASSERT(moved != NULL && "out of memory");
+    return moved;
+}
+
 void *lw_calloc(size_t count, size_t size)
 {
     void *memory = calloc(count > 0 ? count : 1, size > 0 ? size : 1);

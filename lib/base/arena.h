@@ -35,14 +35,6 @@ struct lw_bytes lw_arena_copy_bytes(struct lw_arena *arena, struct lw_bytes byte
 void lw_arena_reset(struct lw_arena *arena);
 void lw_arena_deinit(struct lw_arena *arena);
 
-/* What was handed out stays where it is, and belongs to the other arena from now on. */
-static inline void lw_arena_swap(struct lw_arena *a, struct lw_arena *b)
-{
-    struct lw_arena first = *a;
-    *a = *b;
-    *b = first;
-}
-
 #define LW_ALLOC(arena, type, count) ((type *)lw_arena_alloc((arena), (count), sizeof(type)))
 
 /*
@@ -70,6 +62,10 @@ __attribute__((returns_nonnull)) void *lw_arena_grow(struct lw_arena *arena, voi
                                                      size_t count, size_t size);
 __attribute__((returns_nonnull)) void *lw_arena_grow_copy(struct lw_arena *arena, const void *array,
                                                           size_t count, size_t size);
+
+/* Returns a heap array of `count` items with room for one more. It starts as NULL, of capacity 0. */
+__attribute__((returns_nonnull)) void *lw_heap_grow(void *array, size_t count, size_t *capacity,
+                                                    size_t size);
 
 /* calloc and strdup that abort on failure, for what outlives every arena. The caller frees. */
 __attribute__((returns_nonnull)) void *lw_calloc(size_t count, size_t size);

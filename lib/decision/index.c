@@ -52,7 +52,7 @@ struct lw_member lw_index_parse(struct lw_arena *arena, struct lw_bytes member)
                               tag == 'i' ? ~number : number};
 }
 
-static bool has_score(const Row *row, const RowScore *score)
+bool lw_row_has_score(const Row *row, const RowScore *score)
 {
     for (size_t i = 0; row != NULL && i < row->n_scores; i++)
         if (row->scores[i]->score == score->score &&
@@ -72,7 +72,7 @@ static void append_difference(struct lw_arena *arena, const char *key, const Row
         LW_APPEND(arena, to->items, to->count, encode(arena, 'w', NULL, &row->wake_at_ms, key));
     for (size_t i = 0; i < row->n_scores; i++) {
         const RowScore *score = row->scores[i];
-        if (!has_score(less, score))
+        if (!lw_row_has_score(less, score))
             LW_APPEND(arena, to->items, to->count,
                       encode(arena, 'i', score->index, &score->score, key));
     }
@@ -127,6 +127,13 @@ struct lw_range lw_range_of_rows(struct lw_arena *arena, const char *prefix, con
 bool lw_range_is_of_all_rows(struct lw_range range)
 {
     return lw_index_compare(range.before, lw_text_bytes("r\xff")) == 0;
+}
+
+bool lw_range_is_of_index(struct lw_range range, const char *index)
+{
+    size_t size = strlen(index);
+    return range.before.size == size + 2 && range.before.data[0] == 'i' &&
+           memcmp(range.before.data + 1, index, size) == 0;
 }
 
 struct lw_range lw_range_of_wake_ups(size_t limit)

@@ -34,6 +34,9 @@ struct lw_member {
 void lw_index_diff(struct lw_arena *arena, const char *key, const Row *before, const Row *after,
                    struct lw_members *gained, struct lw_members *lost);
 
+/* The row may be NULL. */
+bool lw_row_has_score(const Row *row, const RowScore *score);
+
 struct lw_member lw_index_parse(struct lw_arena *arena, struct lw_bytes member);
 int lw_index_compare(struct lw_bytes a, struct lw_bytes b);
 void lw_index_sort(struct lw_members members);
@@ -49,3 +52,4 @@ struct lw_range lw_range_of_wake_ups(size_t limit);
 /* A named index, from its start or after an entry. */
 struct lw_range lw_range_of_index(struct lw_arena *arena, const char *index,
                                   const struct lw_member *after, size_t limit);
+bool lw_range_is_of_index(struct lw_range range, const char *index);

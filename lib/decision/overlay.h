@@ -6,11 +6,17 @@
 /* The caller sets the range, and zeroes the rest. */
 struct lw_overlay {
     struct lw_range range;
-    struct lw_members gained;
-    struct lw_members lost;
+    struct lw_overlay_change *changes;
+    size_t count;
+    size_t lost_count;
 };
 
-/* Keeps the members that are in the range. No member may be given twice. */
+/*
+ * Notes that a member comes or goes, if it is in the range. The last word on a member counts, and
+ * the stored index may have followed it already. The overlay borrows the member.
+ */
+void lw_overlay_note(struct lw_arena *arena, struct lw_overlay *overlay, struct lw_bytes member,
+                     bool is_gained);
 void lw_overlay_add(struct lw_arena *arena, struct lw_overlay *overlay, struct lw_members gained,
                     struct lw_members lost);
 

@@ -6,7 +6,8 @@
 #include "runtime/progress.h"
 
 enum {
-    INPUTS_PER_READ = 256,
+    SLICE_INPUTS = 128,
+    SLICE_BYTES = 2 * 1024 * 1024,
     TICK_GAP_MIN_MS = 50,
     TICK_GAP_MAX_MS = 1000,
     /* Transaction markers take offsets. If retention removed them, commands would seem lost. */
@@ -48,15 +49,21 @@ static void begin(struct lw_runtime *runtime)
     if (!runtime->batch_is_open) {
         lw_arena_reset(&runtime->work);
         runtime->batch = (struct lw_batch){.arena = &runtime->work};
-        runtime->batch_opened_us = lw_runtime_now_us(runtime);
+        lw_transaction_reset(&runtime->open);
+        runtime->open.opened_us = lw_runtime_now_us(runtime);
         runtime->batch_is_open = true;
     }
     read_clocks(runtime);
 }
 
+static size_t open_bytes(const struct lw_runtime *runtime)
+{
+    return lw_transaction_bytes(&runtime->open) + lw_unsaved_open_bytes(runtime->unsaved);
+}
+
 static bool is_full(const struct lw_runtime *runtime)
 {
-    return runtime->work.used_bytes > lw_commit_max_bytes(runtime);
+    return open_bytes(runtime) > lw_commit_max_bytes(runtime) || lw_save_wants_batch_ended(runtime);
 }
 
 static void include(struct lw_runtime *runtime, struct lw_partition *partition)
@@ -137,31 +144,33 @@ static bool decide_one(struct lw_runtime *runtime, struct lw_partition *partitio
     return true;
 }
 
-/* Decides some of the partition's first records, and takes them off its list. */
+/* Decides a slice of the partition's first records, and takes them off its list. */
 static bool decide_some(struct lw_runtime *runtime, struct lw_partition *partition)
 {
     const struct lw_engine *engine = &runtime->options.engine;
-    size_t count = LW_MIN(partition->record_count, (size_t)INPUTS_PER_READ);
+    size_t count = LW_MIN(partition->record_count, (size_t)SLICE_INPUTS);
+    size_t most_bytes = LW_MIN(lw_commit_max_bytes(runtime), (size_t)SLICE_BYTES);
     struct lw_input *inputs = LW_ALLOC(&runtime->work, struct lw_input, count);
     const struct lw_input **list = LW_ALLOC(&runtime->work, const struct lw_input *, count);
     for (size_t i = 0; i < count; i++) {
         inputs[i] = lw_input_read(&runtime->work, engine->worker, runtime->options.partition_count,
                                   partition->records[i]);
         list[i] = &inputs[i];
-        if (is_full(runtime))
+        if (runtime->work.used_bytes > most_bytes)
             count = i + 1;
     }
     include(runtime, partition);
     if (!partitions_still_hold(runtime, list, count) ||
         !lw_engine_prepare(&partition->shard, list, count))
         return false;
-    size_t stop_at_bytes = runtime->work.used_bytes + lw_commit_max_bytes(runtime);
+    size_t stop_at_bytes = runtime->work.used_bytes + most_bytes;
     size_t decided = 0;
     while (decided < count && runtime->work.used_bytes <= stop_at_bytes)
         if (!decide_one(runtime, partition, &inputs[decided++]))
             return false;
     partition->record_count -= decided;
     partition->records = partition->record_count > 0 ? partition->records + decided : NULL;
+    lw_transaction_end_slice(runtime);
     return true;
 }
 
@@ -200,7 +209,8 @@ static bool decide_until_full(struct lw_runtime *runtime, struct lw_partition *p
 
 static bool commit_and_go_on(struct lw_runtime *runtime)
 {
-    if (!lw_commit_now(runtime))
+    bool saved = lw_commit_begin(runtime);
+    if (!lw_commit_end(runtime) || !saved || !lw_save_due(runtime))
         return false;
     begin(runtime);
     return true;
@@ -322,13 +332,18 @@ bool lw_batch_complete(struct lw_runtime *runtime)
     return true;
 }
 
+static bool has_records(const struct lw_runtime *runtime)
+{
+    LW_EACH_PARTITION (runtime, partition)
+        if (partition->record_count > 0)
+            return true;
+    return false;
+}
+
 bool lw_batch_decide_ahead(struct lw_runtime *runtime, bool *wants_more)
 {
-    bool any = false;
-    LW_EACH_PARTITION (runtime, partition)
-        any |= partition->record_count > 0;
-    *wants_more = !any;
-    if (!any)
+    *wants_more = !has_records(runtime);
+    if (*wants_more)
         return true;
     begin(runtime);
     LW_EACH_PARTITION (runtime, partition)
@@ -339,8 +354,8 @@ bool lw_batch_decide_ahead(struct lw_runtime *runtime, bool *wants_more)
     LW_EACH_PARTITION (runtime, partition)
         if (!decide_until_full(runtime, partition))
             return false;
-    /* A margin, so that the next commands seldom overfill it and need a transaction of their own.
-     */
-    *wants_more = runtime->work.used_bytes < lw_commit_max_bytes(runtime) / 4 * 3;
+    /* A margin, so that the next commands seldom need a transaction of their own. */
+    *wants_more = open_bytes(runtime) < lw_commit_max_bytes(runtime) / 8 * 7 &&
+                  !is_full(runtime) && !has_records(runtime);
     return true;
 }

@@ -1,212 +1,254 @@
 /*
- * Entries are written to a ring buffer, where the newest overwrite the oldest. A hash table of
- * small buckets refers to entries by position. Positions only grow, so one that the ring has
- * overwritten is recognisably stale. Nothing is allocated or freed per row.
+ * A hash table with chains. Rows that are not pinned also stand in a queue, and are evicted from
+ * its front. One that was read meanwhile goes round again.
  */
 #include "runtime/cache.h"
 
+#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "base/checked.h"
 #include "base/text.h"
 
 enum {
     LINE_BYTES = 64,
-    WAYS = 8, /* A bucket is one line of the processor's cache. */
-    BYTES_PER_BUCKET = 768,
-    MIN_BYTES = 4096,
-    TAG_BITS = 8,
+    FIRST_BUCKET_COUNT = 64,
     /* A value may grow a little, as counters do, and keep its place. */
-    SLACK_BYTES = 4,
-    ENTRY_MAX_SHARE = 16,
-};
-
-static const uint32_t ABSENT = UINT32_MAX;
-static const uint64_t TAG_MASK = (1U << TAG_BITS) - 1;
-
-struct entry {
-    uint32_t key_size;
-    uint32_t value_size;
-    uint32_t capacity;
-    uint8_t bytes[]; /* The key, then the value. */
+    SLACK_BYTES = 2,
+    /* malloc puts a word before each block, and rounds the two up. */
+    MALLOC_WORD_BYTES = 8,
+    MALLOC_STEP_BYTES = 16,
+    SPARE_MAX_BYTES = 256,
 };
 
 struct lw_cache {
-    uint8_t *ring;
-    size_t ring_bytes;
-    uint64_t head;   /* Where the next entry goes. */
-    uint64_t floor;  /* Entries below it are dead. It is never 0, which marks an empty slot. */
-    uint64_t *slots; /* A position above a tag from the key's hash. */
-    size_t bucket_count;
+    struct lw_cached **buckets;
+    size_t bucket_count; /* A power of two. */
+    size_t row_count;
+    TAILQ_HEAD(, lw_cached) queue;
+    size_t most_bytes;
+    size_t row_bytes;
+    size_t pinned_bytes;
+    uint64_t secret[2]; /* So that senders cannot choose keys that collide. */
 };
-
-/* Look-ups land anywhere, so with small pages most of them would also miss the TLB. */
-static void *map_zeroed(size_t bytes)
-{
-    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    LW_ASSERT(memory != MAP_FAILED && "out of memory");
-    (void)madvise(memory, bytes, MADV_HUGEPAGE);
-    return memory;
-}
 
 struct lw_cache *lw_cache_new(size_t bytes)
 {
     struct lw_cache *cache = lw_calloc(1, sizeof(*cache));
-    cache->bucket_count = LW_MAX(bytes, (size_t)MIN_BYTES) / BYTES_PER_BUCKET;
-    cache->slots = map_zeroed(cache->bucket_count * BYTES_PER_BUCKET);
-    cache->ring = (uint8_t *)(cache->slots + cache->bucket_count * WAYS);
-    cache->ring_bytes = cache->bucket_count * (BYTES_PER_BUCKET - WAYS * sizeof(uint64_t));
-    cache->head = cache->floor = cache->ring_bytes;
+    cache->bucket_count = FIRST_BUCKET_COUNT;
+    cache->buckets = lw_calloc(cache->bucket_count, sizeof(struct lw_cached *));
+    cache->most_bytes = bytes;
+    TAILQ_INIT(&cache->queue);
+    randombytes_buf(cache->secret, sizeof cache->secret);
     return cache;
+}
+
+void lw_cache_clear(struct lw_cache *cache)
+{
+    for (size_t i = 0; i < cache->bucket_count; i++) {
+        for (struct lw_cached *row; (row = cache->buckets[i]) != NULL;) {
+            cache->buckets[i] = row->next;
+            free(row);
+        }
+    }
+    TAILQ_INIT(&cache->queue);
+    cache->row_count = cache->row_bytes = cache->pinned_bytes = 0;
 }
 
 void lw_cache_free(struct lw_cache *cache)
 {
-    (void)munmap(cache->slots, cache->bucket_count * BYTES_PER_BUCKET);
+    lw_cache_clear(cache);
+    free(cache->buckets);
     free(cache);
 }
 
-static struct entry *entry_at(const struct lw_cache *cache, uint64_t position)
+static uint64_t fold(uint64_t a, uint64_t b)
 {
-    return (struct entry *)(void *)(cache->ring + position % cache->ring_bytes);
+    __uint128_t product = (__uint128_t)a * b;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-static uint64_t *bucket_of(const struct lw_cache *cache, uint64_t hash)
-{
-    return &cache->slots[(hash >> TAG_BITS) % cache->bucket_count * WAYS];
-}
-
-static bool may_hold(const struct lw_cache *cache, uint64_t slot, uint64_t hash)
-{
-    return ((slot ^ hash) & TAG_MASK) == 0 && slot >> TAG_BITS >= cache->floor;
-}
-
-static uint64_t mix(uint64_t hash, uint64_t word)
-{
-    hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-    return hash ^ hash >> 32;
-}
-
-/* The hash needs no secret: names that collide only push each other out of one bucket. */
-struct lw_cache_key lw_cache_key(const char *name)
+struct lw_cache_key lw_cache_key(const struct lw_cache *cache, const char *name)
 {
     struct lw_bytes bytes = lw_text_bytes(name);
-    uint64_t hash = bytes.size;
+    uint64_t hash = cache->secret[0] + bytes.size;
     uint64_t word;
     size_t at = 0;
     for (; bytes.size - at >= sizeof word; at += sizeof word) {
         memcpy(&word, name + at, sizeof word);
-        hash = mix(hash, word);
+        hash = fold(hash ^ word, cache->secret[1]);
     }
     for (word = 0; at < bytes.size; at++)
         word = word << 8 | bytes.data[at];
-    return (struct lw_cache_key){bytes, mix(mix(hash, word), 0)};
+    hash = fold(fold(hash ^ word, cache->secret[1]), UINT64_C(0x9e3779b97f4a7c15));
+    return (struct lw_cache_key){bytes, (uint32_t)hash};
+}
+
+static struct lw_cached **bucket_of(const struct lw_cache *cache, uint32_t hash)
+{
+    return &cache->buckets[hash & (cache->bucket_count - 1)];
 }
 
 void lw_cache_prefetch(const struct lw_cache *cache, const struct lw_cache_key *keys, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         __builtin_prefetch(bucket_of(cache, keys[i].hash));
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(*bucket_of(cache, keys[i].hash));
     for (size_t i = 0; i < count; i++) {
-        const uint64_t *bucket = bucket_of(cache, keys[i].hash);
-        for (size_t way = 0; way < WAYS; way++) {
-            if (!may_hold(cache, bucket[way], keys[i].hash))
-                continue;
-            size_t at = (bucket[way] >> TAG_BITS) % cache->ring_bytes;
-            __builtin_prefetch(cache->ring + at);
-            __builtin_prefetch(cache->ring + LW_MIN(at + LINE_BYTES, cache->ring_bytes));
-        }
-    }
-}
-
-static uint64_t *find(const struct lw_cache *cache, struct lw_cache_key key)
-{
-    uint64_t *bucket = bucket_of(cache, key.hash);
-    for (size_t way = 0; way < WAYS; way++) {
-        if (!may_hold(cache, bucket[way], key.hash))
+        const struct lw_cached *row = *bucket_of(cache, keys[i].hash);
+        if (row != NULL && row->hash != keys[i].hash)
+            row = row->next;
+        if (row == NULL)
             continue;
-        const struct entry *entry = entry_at(cache, bucket[way] >> TAG_BITS);
-        if (entry->key_size == key.name.size &&
-            memcmp(entry->bytes, key.name.data, key.name.size) == 0)
-            return &bucket[way];
+        for (uintptr_t line = 0; line < 3; line++)
+            __builtin_prefetch((const char *)row + line * LINE_BYTES);
     }
-    return NULL;
 }
 
-bool lw_cache_get(const struct lw_cache *cache, struct lw_cache_key key, struct lw_bytes *value)
+struct lw_cached *lw_cache_find(const struct lw_cache *cache, struct lw_cache_key key)
 {
-    const uint64_t *slot = find(cache, key);
-    if (slot == NULL)
-        return false;
-    const struct entry *entry = entry_at(cache, *slot >> TAG_BITS);
-    *value = entry->value_size == ABSENT
-                 ? (struct lw_bytes){0}
-                 : (struct lw_bytes){entry->bytes + entry->key_size, entry->value_size};
-    return true;
+    struct lw_cached *row = *bucket_of(cache, key.hash);
+    while (row != NULL && (row->hash != key.hash || row->key_size != key.name.size ||
+                           memcmp(row->key, key.name.data, key.name.size) != 0))
+        row = row->next;
+    if (row != NULL)
+        row->was_read = true;
+    return row;
 }
 
-static void set_value(struct entry *entry, struct lw_bytes value)
+struct lw_bytes lw_cached_value(const struct lw_cached *row)
 {
-    entry->value_size = value.data != NULL ? (uint32_t)value.size : ABSENT;
+    const uint8_t *value = (const uint8_t *)row->key + row->key_size + 1;
+    return (struct lw_bytes){row->exists ? value : NULL, row->value_size};
+}
+
+static size_t bytes_of(const struct lw_cached *row)
+{
+    return MALLOC_WORD_BYTES + sizeof *row + row->key_size + 1 + row->capacity;
+}
+
+static void store_value(struct lw_cached *row, struct lw_bytes value)
+{
+    row->exists = value.data != NULL;
+    row->value_size = (uint32_t)value.size;
     if (value.data != NULL)
-        memcpy(entry->bytes + entry->key_size, value.data, value.size);
+        memcpy(row->key + row->key_size + 1, value.data, value.size);
 }
 
-static uint64_t reserve(struct lw_cache *cache, size_t size)
+static void chain(struct lw_cache *cache, struct lw_cached *row)
 {
-    size_t left = cache->ring_bytes - cache->head % cache->ring_bytes;
-    if (size > left)
-        cache->head += left;
-    uint64_t position = cache->head;
-    cache->head += size;
-    cache->floor = LW_MAX(cache->floor, cache->head - cache->ring_bytes);
-    return position;
+    struct lw_cached **bucket = bucket_of(cache, row->hash);
+    row->next = *bucket;
+    *bucket = row;
 }
 
-static uint64_t *oldest_slot(uint64_t *bucket)
+static void grow(struct lw_cache *cache)
 {
-    uint64_t *oldest = bucket;
-    for (size_t way = 1; way < WAYS; way++)
-        if (bucket[way] < *oldest)
-            oldest = &bucket[way];
-    return oldest;
-}
-
-void lw_cache_put(struct lw_cache *cache, struct lw_cache_key key, struct lw_bytes value)
-{
-    struct lw_bytes name = key.name;
-    uint64_t *slot = find(cache, key);
-    if (slot != NULL) {
-        uint64_t position = *slot >> TAG_BITS;
-        struct entry *entry = entry_at(cache, position);
-        bool near_its_end = cache->head - position > cache->ring_bytes / 4 * 3;
-        if (value.size <= entry->capacity && !near_its_end) {
-            set_value(entry, value);
-            return;
+    struct lw_cached **old = cache->buckets;
+    size_t old_count = cache->bucket_count;
+    cache->bucket_count *= 2;
+    cache->buckets = lw_calloc(cache->bucket_count, sizeof(struct lw_cached *));
+    for (size_t i = 0; i < old_count; i++) {
+        for (struct lw_cached *row; (row = old[i]) != NULL;) {
+            old[i] = row->next;
+            chain(cache, row);
         }
-        *slot = 0;
     }
-    size_t size = sizeof(struct entry) + name.size + value.size + SLACK_BYTES;
-    size += -size % _Alignof(struct entry);
-    if (size > cache->ring_bytes / ENTRY_MAX_SHARE)
-        return;
-    uint64_t position = reserve(cache, size);
-    struct entry *entry = entry_at(cache, position);
-    entry->key_size = (uint32_t)name.size;
-    entry->capacity = (uint32_t)(size - sizeof(struct entry) - name.size);
-    memcpy(entry->bytes, name.data, name.size);
-    set_value(entry, value);
-    *oldest_slot(bucket_of(cache, key.hash)) = position << TAG_BITS | (key.hash & TAG_MASK);
+    free(old);
 }
 
-void lw_cache_clear(struct lw_cache *cache)
+static struct lw_cached *add(struct lw_cache *cache, struct lw_cache_key key, struct lw_bytes value)
 {
-    cache->floor = cache->head;
+    if (++cache->row_count > cache->bucket_count)
+        grow(cache);
+    size_t fixed = MALLOC_WORD_BYTES + sizeof(struct lw_cached) + key.name.size + 1;
+    size_t capacity = value.size + SLACK_BYTES;
+    capacity += -(fixed + capacity) % MALLOC_STEP_BYTES;
+    struct lw_cached *row = malloc(fixed - MALLOC_WORD_BYTES + capacity);
+    LW_ASSERT(row != NULL && "out of memory");
+    *row = (struct lw_cached){.hash = key.hash,
+                              .key_size = (uint32_t)key.name.size,
+                              .capacity = capacity & 0x3fffffff};
+    memcpy(row->key, key.name.data, key.name.size + 1);
+    store_value(row, value);
+    chain(cache, row);
+    TAILQ_INSERT_TAIL(&cache->queue, row, queue);
+    cache->row_bytes += bytes_of(row);
+    return row;
 }
 
+static void drop(struct lw_cache *cache, struct lw_cached *row)
+{
+    struct lw_cached **link = bucket_of(cache, row->hash);
+    while (*link != row)
+        link = &(*link)->next;
+    *link = row->next;
+    if (row->pin != NULL)
+        cache->pinned_bytes -= bytes_of(row);
+    else
+        TAILQ_REMOVE(&cache->queue, row, queue);
+    cache->row_count--;
+    cache->row_bytes -= bytes_of(row);
+    free(row);
+}
+
+void lw_cache_pin(struct lw_cache *cache, struct lw_cached *row, void *pin)
+{
+    if (row->pin == NULL && pin != NULL) {
+        TAILQ_REMOVE(&cache->queue, row, queue);
+        cache->pinned_bytes += bytes_of(row);
+    } else if (row->pin != NULL && pin == NULL) {
+        TAILQ_INSERT_TAIL(&cache->queue, row, queue);
+        cache->pinned_bytes -= bytes_of(row);
+        row->was_read = false;
+    }
+    row->pin = pin;
+}
+
+struct lw_cached *lw_cache_set(struct lw_cache *cache, struct lw_cached *row, struct lw_bytes value)
+{
+    if (value.size <= row->capacity && row->capacity - value.size <= SPARE_MAX_BYTES) {
+        store_value(row, value);
+        return row;
+    }
+    struct lw_cache_key key = {{(const uint8_t *)row->key, row->key_size}, row->hash};
+    struct lw_cached *moved = add(cache, key, value);
+    lw_cache_pin(cache, moved, row->pin);
+    drop(cache, row);
+    return moved;
+}
+
+struct lw_cached *lw_cache_put(struct lw_cache *cache, struct lw_cache_key key,
+                               struct lw_bytes value)
+{
+    struct lw_cached *row = lw_cache_find(cache, key);
+    return row != NULL ? lw_cache_set(cache, row, value) : add(cache, key, value);
+}
+
+void lw_cache_trim(struct lw_cache *cache, size_t other_bytes)
+{
+    struct lw_cached *row;
+    while (lw_cache_used_bytes(cache) + other_bytes > cache->most_bytes &&
+           (row = TAILQ_FIRST(&cache->queue)) != NULL) {
+        if (!row->was_read) {
+            drop(cache, row);
+            continue;
+        }
+        row->was_read = false;
+        TAILQ_REMOVE(&cache->queue, row, queue);
+        TAILQ_INSERT_TAIL(&cache->queue, row, queue);
+    }
+}
+
+/* There are at most two buckets for each row that it has held at once. */
 size_t lw_cache_used_bytes(const struct lw_cache *cache)
 {
-    return cache->head - cache->floor;
+    return cache->row_bytes + cache->row_count * 2 * sizeof(struct lw_cached *);
+}
+
+size_t lw_cache_pinned_bytes(const struct lw_cache *cache)
+{
+    return cache->pinned_bytes;
 }

@@ -1,6 +1,6 @@
 /*
  * Reads and writes a partition's copy in Redis. The copy is trusted only while it has the mark that
- * this process last wrote. Reads show the sealed batch's changes too, which Redis lacks so far.
+ * this process last wrote. Reads show the unsaved changes too.
  */
 #include "base/checked.h"
 #include "decision/overlay.h"
@@ -40,10 +40,11 @@ static bool read_stored(struct lw_runtime *runtime, int32_t partition, bool exac
     return accept(runtime, io, partition, exact, found);
 }
 
-static bool read_copied(struct lw_runtime *runtime, int32_t partition, bool exact,
-                        const char *const *keys, size_t count, struct lw_bytes *values)
+static bool read_rows(struct lw_source *source, int32_t partition, bool exact,
+                      const char *const *keys, size_t count, struct lw_bytes *values)
 {
-    if (!exact || runtime->partitions[partition].phase != LW_SERVING)
+    struct lw_runtime *runtime = (struct lw_runtime *)source;
+    if (runtime->partitions[partition].phase != LW_SERVING)
         return read_stored(runtime, partition, exact, keys, count, values);
 
     struct lw_arena *arena = &runtime->work;
@@ -52,14 +53,15 @@ static bool read_copied(struct lw_runtime *runtime, int32_t partition, bool exac
     size_t missing_count = 0;
     struct lw_cache_key *hashed = LW_ALLOC(arena, struct lw_cache_key, count);
     for (size_t i = 0; i < count; i++)
-        hashed[i] = lw_cache_key(keys[i]);
+        hashed[i] = lw_cache_key(runtime->cache, keys[i]);
     lw_cache_prefetch(runtime->cache, hashed, count);
     for (size_t i = 0; i < count; i++) {
-        if (!lw_cache_get(runtime->cache, hashed[i], &values[i])) {
+        const struct lw_cached *cached = lw_cache_find(runtime->cache, hashed[i]);
+        if (cached == NULL) {
             places[missing_count] = i;
             missing[missing_count++] = keys[i];
         } else {
-            values[i] = lw_arena_copy_bytes(arena, values[i]);
+            values[i] = lw_arena_copy_bytes(arena, lw_cached_value(cached));
         }
     }
     runtime->stats.cache_hits += count - missing_count;
@@ -68,27 +70,12 @@ static bool read_copied(struct lw_runtime *runtime, int32_t partition, bool exac
         return true;
 
     struct lw_bytes *stored = LW_ALLOC(arena, struct lw_bytes, missing_count);
-    if (!read_stored(runtime, partition, true, missing, missing_count, stored))
+    if (!read_stored(runtime, partition, exact, missing, missing_count, stored))
         return false;
     for (size_t i = 0; i < missing_count; i++) {
         values[places[i]] = stored[i];
-        lw_cache_put(runtime->cache, hashed[places[i]], stored[i]);
-    }
-    return true;
-}
-
-static bool read_rows(struct lw_source *source, int32_t partition, bool exact,
-                      const char *const *keys, size_t count, struct lw_bytes *values)
-{
-    struct lw_runtime *runtime = (struct lw_runtime *)source;
-    if (!read_copied(runtime, partition, exact, keys, count, values))
-        return false;
-    const struct lw_partition *own = &runtime->partitions[partition];
-    for (size_t i = 0; own->sealed_write != NULL && i < count; i++) {
-        const struct lw_slot *slot = lw_map_get(&own->sealed_slots, keys[i]);
-        if (slot != NULL && slot->after != slot->before)
-            values[i] = slot->after != NULL ? lw_message_pack(&runtime->work, slot->after)
-                                            : (struct lw_bytes){0};
+        if (exact)
+            (void)lw_cache_put(runtime->cache, hashed[places[i]], stored[i]);
     }
     return true;
 }
@@ -99,16 +86,15 @@ static bool read_range(struct lw_source *source, int32_t partition, bool exact,
     struct lw_runtime *runtime = (struct lw_runtime *)source;
     struct lw_store *store = runtime->options.store;
     struct lw_mark found = {0};
-    const struct lw_write *sealed = runtime->partitions[partition].sealed_write;
     struct lw_overlay changes = {.range = range};
-    if (sealed != NULL)
-        lw_overlay_add(&runtime->work, &changes, sealed->gained, sealed->lost);
+    lw_save_note_range(runtime,
+                       lw_unsaved_overlay(runtime->unsaved, &runtime->work, partition, &changes));
     enum lw_io io = store->range(store, &runtime->work, partition, lw_overlay_needs(&changes),
                                  members, &found, &runtime->error);
     if (!accept(runtime, io, partition, exact, found) ||
         (found.heads_pending && !lw_head_index_allows(runtime, partition, exact, range)))
         return false;
-    if (sealed != NULL)
+    if (changes.count > 0)
         *members = lw_overlay_apply(&runtime->work, &changes, *members);
     return true;
 }
@@ -121,53 +107,15 @@ void lw_copy_open_table(struct lw_runtime *runtime, struct lw_partition *partiti
         .arena = &runtime->work, .source = &runtime->source, .partition = partition->number};
 }
 
-struct lw_write lw_copy_changes(struct lw_partition *partition)
-{
-    const struct lw_table *table = &partition->shard.table;
-    struct lw_write write = {
-        .partition = partition->number,
-        .expected = partition->mark,
-        .mark = partition->mark,
-        .changes = LW_ALLOC(table->arena, struct lw_change, table->written_count),
-    };
-    for (size_t i = 0; i < table->written_count; i++) {
-        const struct lw_slot *slot = table->written[i];
-        if (slot->after == slot->before)
-            continue;
-        struct lw_change *change = &write.changes[write.change_count++];
-        change->key = slot->key;
-        if (partition->phase == LW_SERVING)
-            partition->shard.progress.row_count += (slot->after != NULL) - (slot->before != NULL);
-        if (slot->after != NULL)
-            change->value = lw_message_pack(table->arena, slot->after);
-        lw_index_diff(table->arena, slot->key, slot->before, slot->after, &write.gained,
-                      &write.lost);
-    }
-    return write;
-}
-
-static void remember(struct lw_runtime *runtime, const struct lw_write *write)
-{
-    struct lw_cache_key *keys = LW_ALLOC(&runtime->work, struct lw_cache_key, write->change_count);
-    for (size_t i = 0; i < write->change_count; i++)
-        keys[i] = lw_cache_key(write->changes[i].key);
-    lw_cache_prefetch(runtime->cache, keys, write->change_count);
-    for (size_t i = 0; i < write->change_count; i++)
-        lw_cache_put(runtime->cache, keys[i], write->changes[i].value);
-}
-
-bool lw_copy_write(struct lw_runtime *runtime, const struct lw_write *writes, size_t count)
+bool lw_copy_write(struct lw_runtime *runtime, const struct lw_write *writes, size_t count,
+                   bool may_go_on)
 {
     struct lw_store *store = runtime->options.store;
-    if (!lw_runtime_ok(runtime, store->write(store, writes, count, &runtime->error)))
-        return false;
-    for (const struct lw_write *write = writes; write < writes + count; write++) {
-        struct lw_partition *partition = &runtime->partitions[write->partition];
-        partition->mark = write->mark;
-        if (partition->phase == LW_SERVING)
-            remember(runtime, write);
-    }
-    return true;
+    /* Even if it fails: Redis then refuses any later write, unless it has taken this one. */
+    for (const struct lw_write *write = writes; write < writes + count; write++)
+        runtime->partitions[write->partition].mark = write->mark;
+    return lw_runtime_ok(
+        runtime, (may_go_on ? store->send : store->write)(store, writes, count, &runtime->error));
 }
 
 bool lw_copy_check(struct lw_runtime *runtime, struct lw_partition *partition)
@@ -206,5 +154,5 @@ bool lw_copy_tend(struct lw_runtime *runtime, struct lw_partition *partition)
     struct lw_write renewal = {
         .partition = partition->number, .expected = partition->mark, .mark = partition->mark};
     renewal.mark.at_ms = wall_ms;
-    return lw_copy_write(runtime, &renewal, 1);
+    return lw_copy_write(runtime, &renewal, 1, false);
 }

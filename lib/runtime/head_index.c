@@ -42,9 +42,8 @@ bool lw_head_index_extend(struct lw_runtime *runtime, struct lw_partition *parti
         if (lw_table_key_is_head(row->key))
             lw_index_diff(arena, row->key, NULL, LW_UNPACK(arena, Row, row->value), &write.gained,
                           &write.lost);
-    if (!lw_runtime_ok(runtime, store->write(store, &write, 1, &runtime->error)))
+    if (!lw_copy_write(runtime, &write, 1, false))
         return false;
-    partition->mark = write.mark;
     partition->shard.heads_pending = !scan->done;
     partition->heads_first &= !scan->done;
     if (scan->done && !is_first_page)

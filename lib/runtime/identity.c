@@ -18,6 +18,7 @@
 enum {
     /* Too short for a topic to be deleted, made again, filled past our offset and fetched. */
     TRUST_US = 10 * 1000,
+    BUSY_US = 200 * 1000,
     ROUND_EVERY_US = 2 * 1000 * 1000,
     /* A round holds up every partition, and the next one makes up for it. */
     ROUND_WAIT_MS = 250,
@@ -128,13 +129,22 @@ static enum lw_io ask(struct lw_runtime *runtime, struct lw_probe *probes, size_
     return io;
 }
 
-/* A round looks at every partition. Otherwise, only at those whose commands are about to count. */
+/*
+ * A round looks at every partition. Otherwise it asks only if some partition's commands are about
+ * to count, and then about the other busy ones too, which spares them a round trip each.
+ */
 static enum lw_io check_inputs(struct lw_runtime *runtime, bool round, struct lw_error *error)
 {
     struct lw_probe *probes = NULL;
     size_t count = 0;
+    bool any_due = false;
+    LW_EACH_PARTITION (runtime, partition)
+        any_due |= partition->phase == LW_SERVING && partition->record_count > 0 &&
+                   is_due(runtime, partition);
     LW_EACH_PARTITION (runtime, partition) {
-        if (partition->phase != LW_SERVING || !(round || is_due(runtime, partition)))
+        bool is_busy = any_due && partition->shard.progress.commands_born_by_ms != 0 &&
+                       lw_runtime_now_us(runtime) - partition->committed_us < BUSY_US;
+        if (partition->phase != LW_SERVING || !(round || is_busy || is_due(runtime, partition)))
             continue;
         int64_t date_ms = date_of_commands(runtime, partition);
         if (date_ms != 0)

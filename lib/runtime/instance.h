@@ -6,6 +6,7 @@
 #include "runtime/clock.h"
 #include "runtime/runtime.h"
 #include "runtime/seams.h"
+#include "runtime/unsaved.h"
 
 enum lw_phase {
     LW_NOT_OWNED,
@@ -51,9 +52,6 @@ struct lw_partition {
 
     /* While it serves. */
     bool in_batch;
-    /* Its part in the sealed batch, which Redis lacks. NULL if it has none. */
-    const struct lw_write *sealed_write;
-    struct lw_map sealed_slots;
     bool has_committed; /* Since it began to serve. */
     bool must_commit;   /* Even if no command comes. */
     bool must_tick;
@@ -70,21 +68,20 @@ struct lw_partition {
     int64_t commands_trusted_until_us;
 };
 
-enum lw_stage {
-    LW_NO_BATCH,
-    LW_COMMITTING,
-    LW_COMMITTED, /* In Kafka, and not yet in Redis. */
-};
-
-/* A batch that takes no more commands, from the start of its commit until Redis has its rows. */
-struct lw_sealed {
-    enum lw_stage stage;
-    struct lw_batch batch;
-    struct lw_write *writes;
-    struct lw_position *positions;
-    size_t count; /* Of each. */
-    size_t bytes;
+/* What a transaction will write. Its changed rows join it when it is sealed. */
+struct lw_transaction {
+    struct lw_arena arena;
+    struct lw_outputs outputs; /* The array is on the heap, and is used again. */
+    size_t output_capacity;
+    struct lw_outcome_count *tallies;
+    size_t tally_count;
     int64_t opened_us;
+
+    /* Once it is sealed. */
+    struct lw_position *positions;
+    size_t position_count;
+    size_t rows;
+    int64_t wall_ms;
     int64_t sent_us;
 };
 
@@ -95,18 +92,24 @@ struct lw_runtime {
     struct lw_assignment assignment;
     struct lw_cache *cache;
 
-    struct lw_arena inputs; /* For the records of one step, or of the open batch. */
-    struct lw_arena work;   /* For the open batch, or one write of a restore. */
-    struct lw_batch batch;
+    struct lw_unsaved *unsaved;
+    size_t newly_committed_rows; /* Since the last save. */
+    int64_t hurry_until_us;      /* Until then no committed row waits. */
+
+    struct lw_arena inputs; /* For the records that have been read and not yet decided. */
+    /*
+     * For one slice of the open batch, or one write to Redis. It is small enough to stay in the
+     * processor's cache.
+     */
+    struct lw_arena work;
+    struct lw_batch batch; /* The slice. */
+    struct lw_transaction open;
     bool batch_is_open; /* Between steps: it was decided while the sealed one committed. */
     size_t batch_room;  /* How many more state records, or their worth in commands, it takes. */
-    int64_t batch_opened_us;
     int64_t batch_began_us; /* When it last read the clocks. */
 
-    struct lw_sealed sealed;
-    /* These hold the sealed batch. They change places with `inputs` and `work`. */
-    struct lw_arena sealed_inputs;
-    struct lw_arena sealed_work;
+    struct lw_transaction sealed; /* It takes no more commands. */
+    bool is_committing;
     unsigned batch_halvings; /* How often the batch's byte limit is halved, while Kafka is slow. */
     int64_t fenced_us;       /* When it began the last transaction that has committed. */
     bool commit_timed_out;   /* A commit timed out, and none has succeeded since. */
@@ -168,15 +171,25 @@ static inline void lw_runtime_emit(struct lw_runtime *runtime, enum lw_topic_kin
 /* copy.c: the partitions' copy in Redis, and the cache in front of it. */
 extern const struct lw_source lw_copy_source;
 void lw_copy_open_table(struct lw_runtime *runtime, struct lw_partition *partition);
-/* The changes in the partition's table. The caller sets the new mark. */
-struct lw_write lw_copy_changes(struct lw_partition *partition);
-bool lw_copy_write(struct lw_runtime *runtime, const struct lw_write *writes, size_t count);
+/* With `may_go_on` it does not wait for Redis, and a failure may show only in the next call. */
+bool lw_copy_write(struct lw_runtime *runtime, const struct lw_write *writes, size_t count,
+                   bool may_go_on);
 /* Checks that Redis still has the partition's mark, and reads its next wake-up time. */
 bool lw_copy_check(struct lw_runtime *runtime, struct lw_partition *partition);
 /*
  * Periodic upkeep: detects lost Redis data while idle, refreshes the mark, and counts the gauges.
  */
 bool lw_copy_tend(struct lw_runtime *runtime, struct lw_partition *partition);
+
+/* save.c: from the unsaved rows to Redis. Saving takes the work arena, and no batch may be open. */
+bool lw_save_due(struct lw_runtime *runtime);
+/* How long until some rows are due. */
+int64_t lw_save_patience_us(const struct lw_runtime *runtime);
+/* Drops what has not committed, tries to save the rest, and empties the cache. */
+void lw_save_and_forget(struct lw_runtime *runtime);
+/* Unsaved rows slow the reading of a range. If they do so too much, fewer are kept for a while. */
+void lw_save_note_range(struct lw_runtime *runtime, size_t work);
+bool lw_save_wants_batch_ended(const struct lw_runtime *runtime);
 
 /* restore.c */
 void lw_partition_enter(struct lw_runtime *runtime, struct lw_partition *partition,
@@ -240,17 +253,22 @@ bool lw_batch_decide_ahead(struct lw_runtime *runtime, bool *wants_more);
 int64_t lw_batch_patience_us(const struct lw_runtime *runtime,
                              const struct lw_partition *partition);
 
+/* transaction.c */
+void lw_transaction_reset(struct lw_transaction *transaction);
+void lw_transaction_deinit(struct lw_transaction *transaction);
+/* Copies the output's bytes. */
+void lw_transaction_add(struct lw_transaction *transaction, struct lw_output output);
+size_t lw_transaction_bytes(const struct lw_transaction *transaction);
+/* Moves the slice's outputs and changes to the open batch, and starts another in the work arena. */
+void lw_transaction_end_slice(struct lw_runtime *runtime);
+
 /* commit.c */
 /* A batch that has grown past this takes no more commands. */
 size_t lw_commit_max_bytes(const struct lw_runtime *runtime);
-/* Seals the open batch and starts its commit. Meanwhile it copies the batch before it to Redis. */
+/* Seals the open batch and starts its commit. Meanwhile it saves the rows that are due. */
 bool lw_commit_begin(struct lw_runtime *runtime);
 /* Waits for the commit, if one is under way. It may be called after a failure. */
 bool lw_commit_end(struct lw_runtime *runtime);
-/* Copies the sealed batch to Redis, if it has committed. It is tried only once. */
-bool lw_commit_copy(struct lw_runtime *runtime);
-/* All three. */
-bool lw_commit_now(struct lw_runtime *runtime);
 
 /* reads.c */
 /* Answers a fast read outside the open batch, if it can. The partition's table must be open. */
@@ -258,5 +276,8 @@ bool lw_reads_answer(struct lw_runtime *runtime, struct lw_partition *partition,
                      const struct lw_input *input, bool *answered);
 
 /* stats.c */
+bool lw_outcome_equal(struct lw_outcome a, struct lw_outcome b);
 void lw_stats_count_answer(struct lw_runtime *runtime, struct lw_outcome outcome);
-void lw_stats_count(struct lw_runtime *runtime, const struct lw_batch *batch);
+void lw_stats_count(struct lw_runtime *runtime, const struct lw_transaction *committed);
+/* How many offsets of its command partition are unread. 0 unless it serves. */
+int64_t lw_partition_lag(const struct lw_runtime *runtime, const struct lw_partition *partition);

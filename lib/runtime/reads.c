@@ -32,11 +32,6 @@ static bool is_changed(const struct lw_map *slots, const char *key)
     return slot != NULL && slot->after != slot->before;
 }
 
-static bool is_committing(const struct lw_runtime *runtime, const struct lw_partition *partition)
-{
-    return runtime->sealed.stage == LW_COMMITTING && partition->sealed_write != NULL;
-}
-
 static bool read_rows(struct lw_source *source, int32_t number, bool exact, const char *const *keys,
                       size_t count, struct lw_bytes *values)
 {
@@ -46,7 +41,7 @@ static bool read_rows(struct lw_source *source, int32_t number, bool exact, cons
     for (size_t i = 0; i < count; i++)
         own->met_a_change |=
             (exact && is_changed(&partition->shard.table.slots, keys[i])) ||
-            (is_committing(runtime, partition) && is_changed(&partition->sealed_slots, keys[i]));
+            lw_unsaved_row_may_roll_back(runtime->unsaved, keys[i]);
     return !own->met_a_change &&
            runtime->source.read(&runtime->source, number, exact, keys, count, values);
 }
@@ -63,10 +58,8 @@ static bool read_range(struct lw_source *source, int32_t number, bool exact, str
         lw_slot_diff(&runtime->work, open->written[i]);
         lw_overlay_add(&runtime->work, &changes, open->written[i]->gained, open->written[i]->lost);
     }
-    if (is_committing(runtime, partition))
-        lw_overlay_add(&runtime->work, &changes, partition->sealed_write->gained,
-                       partition->sealed_write->lost);
-    own->met_a_change |= changes.gained.count + changes.lost.count > 0;
+    own->met_a_change |=
+        changes.count > 0 || lw_unsaved_range_may_roll_back(runtime->unsaved, number, range);
     return !own->met_a_change &&
            runtime->source.range(&runtime->source, number, exact, range, members);
 }
@@ -101,7 +94,7 @@ static bool is_only_a_result(const struct lw_batch *batch, const struct lw_shard
 
 static void plan_commit(const struct lw_runtime *runtime, struct lw_partition *partition)
 {
-    bool must_renew = runtime->sealed.stage != LW_COMMITTING &&
+    bool must_renew = !runtime->is_committing &&
                       lw_runtime_now_us(runtime) - runtime->fenced_us >= RENEW_AFTER_US;
     int64_t uncommitted = partition->read_offset - partition->shard.progress.input_offset;
     partition->must_commit |= must_renew || uncommitted > UNCOMMITTED_MAX_OFFSETS;

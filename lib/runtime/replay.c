@@ -159,16 +159,32 @@ static bool put_some(struct lw_runtime *runtime, struct lw_partition *partition,
     return put_rows(&partition->shard.table, keys, rows, count);
 }
 
-static void add_heads(struct lw_arena *arena, struct lw_write *write, const struct lw_map *heads)
+/* The changes in the partition's table, and the heads that bypass it. */
+static struct lw_write write_of(const struct lw_partition *partition, const struct lw_map *heads)
 {
-    struct lw_change *changes =
-        LW_ALLOC(arena, struct lw_change, write->change_count + heads->count);
-    memcpy(changes, write->changes, write->change_count * sizeof *changes);
-    write->changes = changes;
+    const struct lw_table *table = &partition->shard.table;
+    struct lw_write write = {
+        .partition = partition->number,
+        .expected = partition->mark,
+        .changes = LW_ALLOC(table->arena, struct lw_change, table->written_count + heads->count),
+    };
+    for (size_t i = 0; i < table->written_count; i++) {
+        const struct lw_slot *slot = table->written[i];
+        if (slot->after == slot->before)
+            continue;
+        struct lw_change *change = &write.changes[write.change_count++];
+        change->key = slot->key;
+        if (slot->after != NULL)
+            change->value = lw_message_pack(table->arena, slot->after);
+        lw_index_diff(table->arena, slot->key, slot->before, slot->after, &write.gained,
+                      &write.lost);
+    }
     for (size_t i = 0; i < heads->count; i++) {
         const struct lw_record *record = heads->entries[i].value;
-        changes[write->change_count++] = (struct lw_change){heads->entries[i].key, record->value};
+        write.changes[write.change_count++] =
+            (struct lw_change){heads->entries[i].key, record->value};
     }
+    return write;
 }
 
 /*
@@ -216,8 +232,7 @@ static bool write_some(struct lw_runtime *runtime, struct lw_partition *partitio
     if (partition->must_rebuild)
         return true;
 
-    struct lw_write write = lw_copy_changes(partition);
-    add_heads(&runtime->work, &write, &replay->heads);
+    struct lw_write write = write_of(partition, &replay->heads);
     write.progress = replay->reached.progress;
     struct lw_mark mark = replay->reached.mark;
     if (at_end) {
@@ -229,10 +244,8 @@ static bool write_some(struct lw_runtime *runtime, struct lw_partition *partitio
         mark.last_digest = digest_of(&partition->records[replay->next - 1]);
     }
     write.mark = mark;
-    struct lw_store *store = runtime->options.store;
-    if (!lw_runtime_ok(runtime, store->send(store, &write, 1, &runtime->error)))
+    if (!lw_copy_write(runtime, &write, 1, true))
         return false;
-    partition->mark = mark;
     partition->replayed = at_end;
     return !at_end || !partition->has_progress || check_row_count(runtime, partition);
 }

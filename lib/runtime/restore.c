@@ -126,7 +126,7 @@ static bool claim(struct lw_runtime *runtime, struct lw_partition *partition,
                                       .offset = -1,
                                       .at_ms = lw_runtime_wall_ms(runtime),
                                       .whole = empty};
-    if (!lw_copy_write(runtime, &write, 1))
+    if (!lw_copy_write(runtime, &write, 1, false))
         return false;
 
     partition->shard = (struct lw_shard){.progress = *LW_NEW(&runtime->work, Progress)};

@@ -10,8 +10,8 @@ enum {
     INPUTS_MAX_BYTES = 4 * 1024 * 1024,
     /* A state record costs a fraction of a command. */
     STATE_RECORDS_PER_COMMAND = 8,
-    /* While a commit is under way, commands are decided in slices, so that its end is seen soon. */
-    SLICE_COMMANDS = 512,
+    /* While a commit is under way, commands are taken a few at a time, so that its end is seen soon. */
+    GATHER_COMMANDS = 256,
     COMMIT_WAIT_MS = 100,
     CHECK_EVERY_US = 2 * 1000 * 1000,
     BACK_OFF_MIN_US = 20 * 1000,
@@ -30,6 +30,7 @@ struct lw_runtime *lw_runtime_new(const struct lw_runtime_options *options)
     runtime->options = *options;
     runtime->next_trim_us = lw_runtime_now_us(runtime) + FIRST_TRIM_MS * INT64_C(1000);
     runtime->cache = lw_cache_new(options->cache_bytes);
+    runtime->unsaved = lw_unsaved_new(runtime->cache, options->partition_count);
     runtime->partitions = LW_ALLOC(&runtime->lasting, struct lw_partition, count);
     runtime->stats.partitions = LW_ALLOC(&runtime->lasting, struct lw_partition_stats, count);
     runtime->stats.partition_count = options->partition_count;
@@ -45,11 +46,12 @@ void lw_runtime_free(struct lw_runtime *runtime)
 {
     if (runtime == NULL)
         return;
+    lw_unsaved_free(runtime->unsaved);
     lw_cache_free(runtime->cache);
     lw_arena_deinit(&runtime->inputs);
     lw_arena_deinit(&runtime->work);
-    lw_arena_deinit(&runtime->sealed_inputs);
-    lw_arena_deinit(&runtime->sealed_work);
+    lw_transaction_deinit(&runtime->open);
+    lw_transaction_deinit(&runtime->sealed);
     lw_arena_deinit(&runtime->lasting);
     free(runtime);
 }
@@ -62,22 +64,12 @@ void lw_runtime_set_config(struct lw_runtime *runtime, const void *config, const
     runtime->options.engine.config_version = version;
 }
 
-/* If Redis does not take the last batch, the next restore reads it from the state topic. */
+/* What Redis does not take, the next restore reads from the state topic. */
 void lw_runtime_settle(struct lw_runtime *runtime)
 {
-    enum lw_io io = runtime->io;
-    struct lw_error error = runtime->error;
-    (void)lw_commit_copy(runtime);
-    runtime->io = io;
-    runtime->error = error;
-}
-
-static void start_over(struct lw_runtime *runtime)
-{
     const struct lw_assignment *assignment = &runtime->assignment;
-    lw_runtime_settle(runtime);
+    lw_save_and_forget(runtime);
     runtime->batch_is_open = false;
-    lw_cache_clear(runtime->cache);
     LW_EACH_PARTITION (runtime, partition) {
         bool owned = assignment->joined && assignment->owned[partition->number];
         lw_partition_enter(runtime, partition, owned ? LW_TO_RESTORE : LW_NOT_OWNED, 0);
@@ -92,7 +84,7 @@ static bool follow_the_group(struct lw_runtime *runtime)
         return false;
     if (runtime->assignment.number == known)
         return true;
-    start_over(runtime);
+    lw_runtime_settle(runtime);
     if (runtime->assignment.joined) {
         int owned = 0;
         LW_EACH_PARTITION (runtime, partition)
@@ -107,6 +99,7 @@ static bool follow_the_group(struct lw_runtime *runtime)
 static int64_t patience_ms(const struct lw_runtime *runtime, int64_t most_ms)
 {
     int64_t us = lw_head_index_due(runtime) != NULL ? 0 : most_ms * 1000;
+    us = LW_MIN(us, lw_save_patience_us(runtime));
     LW_EACH_PARTITION (runtime, partition) {
         int64_t own_us = us;
         if (partition->phase == LW_TO_RESTORE)
@@ -147,8 +140,11 @@ static void take(struct lw_runtime *runtime, const struct lw_event *event)
     }
 }
 
-/* Takes what has arrived, and waits only for the first: so a batch's size follows the load. */
-static void gather(struct lw_runtime *runtime, int64_t wait_ms, size_t most_commands)
+/*
+ * Takes what has arrived, and waits only for the first: so a batch's size follows the load. Returns
+ * whether it stopped with more to take.
+ */
+static bool gather(struct lw_runtime *runtime, int64_t wait_ms, size_t most_commands)
 {
     struct lw_broker *broker = runtime->options.broker;
     if (!runtime->batch_is_open)
@@ -158,12 +154,13 @@ static void gather(struct lw_runtime *runtime, int64_t wait_ms, size_t most_comm
     while (runtime->batch_room > stop_at && runtime->inputs.used_bytes < INPUTS_MAX_BYTES) {
         struct lw_event event = broker->poll(broker, &runtime->inputs, wait_ms);
         if (event.kind == LW_EVENT_NONE)
-            return;
+            return false;
         take(runtime, &event);
         wait_ms = 0;
         size_t worth = event.topic == LW_TOPIC_STATE ? 1 : STATE_RECORDS_PER_COMMAND;
         runtime->batch_room -= LW_MIN(runtime->batch_room, worth);
     }
+    return true;
 }
 
 /* Anything else needs the work arena, or must see Kafka and Redis agree with what was decided. */
@@ -173,25 +170,39 @@ static bool only_commands_wait(const struct lw_runtime *runtime)
         if (partition->phase != LW_NOT_OWNED &&
             (partition->phase != LW_SERVING || !partition->has_progress ||
              partition->mark.heads_pending || partition->out_of_range ||
-             partition->held_up != NULL))
+             partition->held_up != NULL || partition->proven_end >= 0))
             return false;
     return lw_runtime_now_us(runtime) < runtime->next_check_us;
 }
 
-/* Fills the next batch until the commit ends, so that the next commit can follow it at once. */
+static void forget_inputs(struct lw_runtime *runtime)
+{
+    LW_EACH_PARTITION (runtime, partition) {
+        partition->records = NULL;
+        partition->record_count = 0;
+    }
+    lw_arena_reset(&runtime->inputs);
+}
+
+/*
+ * Fills the next batch until the commit ends, so that the next commit can follow it at once. In a
+ * backlog it goes on until the batch is full, since each transaction has a fixed cost.
+ */
 static bool work_ahead(struct lw_runtime *runtime)
 {
     struct lw_broker *broker = runtime->options.broker;
-    if (runtime->sealed.stage != LW_COMMITTING || !only_commands_wait(runtime))
-        return true;
-    lw_arena_swap(&runtime->inputs, &runtime->sealed_inputs);
-    lw_arena_reset(&runtime->inputs);
-    for (bool wants_more = true; wants_more && !broker->commit_is_done(broker);) {
-        gather(runtime, COMMIT_WAIT_MS, SLICE_COMMANDS);
+    size_t at_once = LW_MIN(runtime->options.batch_size / 4 + 1, (size_t)GATHER_COMMANDS);
+    bool wants_more = runtime->is_committing && only_commands_wait(runtime);
+    for (bool more_waits = false; wants_more;) {
+        if (runtime->is_committing && broker->commit_is_done(broker) && !lw_commit_end(runtime))
+            return false;
+        if (!runtime->is_committing && !more_waits)
+            return true;
+        forget_inputs(runtime);
+        more_waits = gather(runtime, runtime->is_committing ? COMMIT_WAIT_MS : 0, at_once);
         if (!lw_batch_decide_ahead(runtime, &wants_more))
             return false;
-        wants_more &= runtime->batch_room > 0 && runtime->inputs.used_bytes < INPUTS_MAX_BYTES &&
-                      only_commands_wait(runtime);
+        wants_more &= runtime->batch_room > 0 && only_commands_wait(runtime);
     }
     return true;
 }
@@ -213,7 +224,7 @@ static bool commit(struct lw_runtime *runtime)
 {
     bool went_ahead = lw_commit_begin(runtime) && work_ahead(runtime);
     return lw_commit_end(runtime) && went_ahead && batch_ahead_holds(runtime) &&
-           (runtime->batch_is_open || lw_commit_copy(runtime));
+           (runtime->batch_is_open || lw_save_due(runtime));
 }
 
 /* Kafka's own retention would also delete commands that are not yet decided, so that is off. */
@@ -264,7 +275,7 @@ static bool work(struct lw_runtime *runtime, int64_t wait_ms)
             lw_partition_reread(runtime, partition);
     bool may_trim = !runtime->batch_is_open;
     if (!runtime->batch_is_open)
-        gather(runtime, patience_ms(runtime, wait_ms), runtime->options.batch_size);
+        (void)gather(runtime, patience_ms(runtime, wait_ms), runtime->options.batch_size);
     may_trim &= lw_runtime_now_us(runtime) >= LW_MAX(runtime->next_round_us, runtime->next_trim_us);
     if (!lw_batch_prepare(runtime))
         return false;
@@ -289,7 +300,7 @@ static void back_off(struct lw_runtime *runtime)
                   runtime->error.text, lw_text_ends_with(runtime->error.text, ".") ? "" : ".");
     runtime->troubled = true;
     runtime->trouble = runtime->error;
-    start_over(runtime);
+    lw_runtime_settle(runtime);
     runtime->retry_at_us = lw_runtime_now_us(runtime) + runtime->back_off_us;
     runtime->back_off_us =
         LW_MIN(runtime->back_off_us * 2 + BACK_OFF_MIN_US, (int64_t)BACK_OFF_MAX_US);
@@ -323,11 +334,7 @@ bool lw_runtime_step(struct lw_runtime *runtime, int64_t wait_ms, struct lw_erro
         note_recovery(runtime);
     if (runtime->batch_is_open)
         return true;
-    LW_EACH_PARTITION (runtime, partition) {
-        partition->records = NULL;
-        partition->record_count = 0;
-    }
-    lw_arena_reset(&runtime->inputs);
+    forget_inputs(runtime);
     lw_arena_reset(&runtime->work);
     return true;
 }

@@ -34,7 +34,10 @@ struct lw_runtime_options {
 
 struct lw_runtime *lw_runtime_new(const struct lw_runtime_options *options);
 
-/* Before a planned stop: gives Redis what it still lacks, so that the next owner starts sooner. */
+/*
+ * Gives Redis what it still lacks and forgets the rest, so that a next step would restore. Call it
+ * before a planned stop: the next owner then starts sooner.
+ */
 void lw_runtime_settle(struct lw_runtime *runtime);
 
 /* No commit is under way between steps. To stop, call this, then close the broker and the store. */

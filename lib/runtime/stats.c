@@ -21,26 +21,37 @@ static bool same(const char *a, const char *b)
     return a == b || lw_text_equal(a, b);
 }
 
+bool lw_outcome_equal(struct lw_outcome a, struct lw_outcome b)
+{
+    return a.ending == b.ending && same(a.command, b.command) && same(a.code, b.code);
+}
+
 static struct lw_outcome_count *counter_of(struct lw_runtime *runtime, struct lw_outcome outcome)
 {
     struct lw_stats *stats = &runtime->stats;
-    for (size_t i = 0; i < stats->outcome_count; i++) {
-        struct lw_outcome known = stats->outcomes[i].outcome;
-        if (known.ending == outcome.ending && same(known.command, outcome.command) &&
-            same(known.code, outcome.code))
+    for (size_t i = 0; i < stats->outcome_count; i++)
+        if (lw_outcome_equal(stats->outcomes[i].outcome, outcome))
             return &stats->outcomes[i];
-    }
     LW_APPEND(&runtime->lasting, stats->outcomes, stats->outcome_count, {outcome, 0});
     return &stats->outcomes[stats->outcome_count - 1];
 }
 
-void lw_stats_count(struct lw_runtime *runtime, const struct lw_batch *batch)
+void lw_stats_count(struct lw_runtime *runtime, const struct lw_transaction *committed)
 {
     runtime->stats.batches++;
-    for (size_t i = 0; i < batch->outcome_count; i++)
-        counter_of(runtime, batch->outcomes[i])->count++;
-    for (size_t i = 0; i < batch->outputs.count; i++)
-        runtime->stats.dead_letters += batch->outputs.items[i].topic == LW_TOPIC_DEAD_LETTERS;
+    for (size_t i = 0; i < committed->tally_count; i++)
+        counter_of(runtime, committed->tallies[i].outcome)->count += committed->tallies[i].count;
+    for (size_t i = 0; i < committed->outputs.count; i++)
+        runtime->stats.dead_letters += committed->outputs.items[i].topic == LW_TOPIC_DEAD_LETTERS;
+}
+
+int64_t lw_partition_lag(const struct lw_runtime *runtime, const struct lw_partition *partition)
+{
+    struct lw_broker *broker = runtime->options.broker;
+    if (partition->phase != LW_SERVING)
+        return 0;
+    int64_t end = broker->last_offset(broker, partition->number);
+    return LW_MAX(end - partition->read_offset, (int64_t)0);
 }
 
 void lw_stats_count_answer(struct lw_runtime *runtime, struct lw_outcome outcome)
@@ -51,15 +62,13 @@ void lw_stats_count_answer(struct lw_runtime *runtime, struct lw_outcome outcome
 
 const struct lw_stats *lw_runtime_stats(struct lw_runtime *runtime)
 {
-    struct lw_broker *broker = runtime->options.broker;
     struct lw_stats *stats = &runtime->stats;
     stats->not_ready = runtime->assignment.joined ? NULL : "Waiting for Kafka to assign partitions";
     LW_EACH_PARTITION (runtime, partition) {
         struct lw_partition_stats *own = &stats->partitions[partition->number];
         own->owned = partition->phase != LW_NOT_OWNED;
         own->serving = partition->phase == LW_SERVING;
-        int64_t end = own->serving ? broker->last_offset(broker, partition->number) : 0;
-        own->lag = own->serving ? LW_MAX(end - partition->read_offset, (int64_t)0) : 0;
+        own->lag = lw_partition_lag(runtime, partition);
         if (own->owned && !own->serving)
             stats->not_ready = "Restoring partitions from the state topic";
     }
@@ -68,6 +77,6 @@ const struct lw_stats *lw_runtime_stats(struct lw_runtime *runtime)
             stats->not_ready = partition->held_up;
     if (runtime->troubled)
         stats->not_ready = runtime->trouble.text;
-    stats->cache_bytes = lw_cache_used_bytes(runtime->cache);
+    stats->cache_bytes = lw_cache_used_bytes(runtime->cache) + lw_unsaved_bytes(runtime->unsaved);
     return stats;
 }

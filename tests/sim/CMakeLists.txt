@@ -42,13 +42,15 @@ broken_simulator(the_wait_for_the_last_owner lib/runtime/restore.c
                  "!lw_runtime_ok(runtime, broker->committed(broker, wanted, committed, error))" "0")
 broken_simulator(the_proof_of_the_end tests/sim/kafka.c "!lw_position_follows(&positions[p], error)" "0")
 broken_simulator(the_watermark lib/runtime/copy.c "if (lw_mark_equal(" "if (1 || lw_mark_equal(")
-broken_simulator(the_sealed_rows lib/runtime/copy.c "own->sealed_write != NULL &&" "own == NULL &&")
-broken_simulator(the_sealed_index lib/runtime/copy.c "if (sealed != NULL)" "if (0)")
-broken_simulator(the_order_of_copies lib/runtime/commit.c "    if (!copied) {"
-                 "    if (!copied)\n        return lw_commit_end(runtime) && copied;\n    if (!copied) {")
-broken_simulator(the_wait_for_a_write lib/runtime/reads.c "(exact && is_changed(" "(0 && is_changed(")
-broken_simulator(the_wait_for_a_commit lib/runtime/reads.c "runtime->sealed.stage == LW_COMMITTING &&"
-                 "runtime == NULL &&")
+broken_simulator(the_unsaved_index lib/runtime/unsaved.c "work += overlay_members(own[i], arena, overlay);"
+                 "work += overlay_members(own[count - 1], arena, overlay);")
+broken_simulator(the_unsaved_scores lib/runtime/unsaved.c "i < count && has_heads" "i < count && has_heads && 0")
+broken_simulator(the_committed_value lib/runtime/unsaved.c "later != NULL ? later->before" "0 ? later->before")
+broken_simulator(the_roll_back lib/runtime/unsaved.c "i < batch->count; i++) {" "i < batch->count && 0; i++) {")
+broken_simulator(the_order_of_copies tests/sim/redis.c "!write->clear && !lw_mark_equal(" "0 && !lw_mark_equal(")
+broken_simulator(the_wait_for_a_write lib/runtime/unsaved.c "change_in(&unsaved->open, cached->pin) != NULL" "0")
+broken_simulator(the_wait_for_a_commit lib/runtime/unsaved.c "change_in(&unsaved->sealed, cached->pin) != NULL"
+                 "0")
 broken_simulator(the_lease_on_answers lib/runtime/reads.c "runtime->fenced_us < LEASE_US"
                  "runtime->fenced_us < INT64_MAX")
 broken_simulator(handover_numbers workers/mailbox/handover.c "delivery->handover == handover &&"
