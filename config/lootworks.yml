@@ -40,8 +40,8 @@ topics:
   #results-retention-days: 14
   #audit-retention-days: 180
 
-#batch-size: 2000
-#cache-bytes: 16MiB
+#batch-size: 5000
+#cache-bytes: 20MiB
 #static-member: off
 #session-timeout-ms: 10000
 #transaction-timeout-ms: 10000

@@ -63,7 +63,8 @@ __attribute__((returns_nonnull)) void *lw_arena_grow(struct lw_arena *arena, voi
 __attribute__((returns_nonnull)) void *lw_arena_grow_copy(struct lw_arena *arena, const void *array,
                                                           size_t count, size_t size);
 
-/* Returns a heap array of `count` items with room for one more. It starts as NULL, of capacity 0. */
+/* Returns a heap array of `count` items with room for one more. It starts as NULL, of capacity 0.
+ */
 __attribute__((returns_nonnull)) void *lw_heap_grow(void *array, size_t count, size_t *capacity,
                                                     size_t size);
 

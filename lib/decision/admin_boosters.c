@@ -238,7 +238,8 @@ lw_verdict lw_admin_move_boosters(struct lw_decision *decision)
     LW_TRY(lw_realm_check(decision, move->to_realm));
     if (file != NULL && lw_realms_find(file->realms, move->from_realm) != NULL)
         return lw_refuse(decision, REFUSAL_IN_USE,
-                         "Take '%s' out of " LW_REALMS_FILE " and reload first.", move->from_realm);
+                         "Take '%s' out of " LW_REALMS_FILE ", and reload or push it first.",
+                         move->from_realm);
     const Head *head = decision->work->head;
     BoosterList *moved = LW_NEW(decision->arena, BoosterList);
     lw_boosters_drop_ended(decision);

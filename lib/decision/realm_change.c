@@ -130,7 +130,7 @@ static lw_verdict check_into(struct lw_decision *decision, RealmChange *change)
     struct lw_texts realms = {change->realms, change->n_realms};
     if (realms.count == 0)
         return lw_refuse(decision, REFUSAL_NO_REALM,
-                         "List the realms in " LW_REALMS_FILE " and reload first.");
+                         "List the realms in " LW_REALMS_FILE ", and reload or push it first.");
     if (change->into[0] == '\0' && !change->copy)
         return lw_refuse(decision, REFUSAL_NO_REALM,
                          "Name the realm that takes the existing balances. The realms are: %s.",
@@ -155,7 +155,8 @@ static lw_verdict check_retirement(struct lw_decision *decision, RealmChange *ch
         return lw_refuse(decision, REFUSAL_BAD_FIELD, "A realm cannot be retired into itself.");
     if (file != NULL && lw_realms_find(file->realms, change->retired) != NULL)
         return lw_refuse(decision, REFUSAL_IN_USE,
-                         "Take '%s' out of " LW_REALMS_FILE " and reload first.", change->retired);
+                         "Take '%s' out of " LW_REALMS_FILE ", and reload or push it first.",
+                         change->retired);
     return REFUSAL_NONE;
 }
 

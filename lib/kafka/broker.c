@@ -22,6 +22,8 @@ enum {
     DANGLING_AFTER_WAITS = 5,
     LAYOUT_WAIT_MS = 1000,
     GLANCE_MS = 500,
+    TAKEN_MAX = 128,
+    PREFETCH_AHEAD = 4,
 };
 
 /* While it is under way, only the committer's thread touches this and the producer. */
@@ -43,6 +45,10 @@ struct broker {
     rd_kafka_topic_t *state; /* The reader's handle, by which it tells its two topics apart. */
     rd_kafka_topic_t *commands;
     rd_kafka_queue_t *fetched; /* The queue on which the reader waits. */
+    /* Records that were taken from it together, which costs less. */
+    rd_kafka_message_t *taken[TAKEN_MAX];
+    size_t taken_count;
+    size_t next_taken;
     struct lw_producer producer;
     struct lw_answers answers;
     struct lw_background *committer;
@@ -76,6 +82,10 @@ static enum lw_io assignment(struct lw_broker *seam, struct lw_assignment *out,
     struct broker *broker = broker_of(seam);
     if (!lw_group_serve(&broker->group, error))
         return LW_IO_FATAL;
+    /* The coordinator has fallen silent, and the producer would go on asking it. */
+    if (broker->group.lost_session)
+        lw_producer_stop(&broker->producer);
+    broker->group.lost_session = false;
     lw_producer_serve(&broker->producer);
     *out = broker->group.assignment;
     return broker->group.outgrown ? partitions_changed(broker, error) : LW_IO_OK;
@@ -244,9 +254,24 @@ static void follow(struct lw_broker *seam, enum lw_topic_kind topic, int32_t par
     change_reading(broker_of(seam), topic, partition, offset);
 }
 
+static enum lw_topic_kind topic_of(const struct broker *broker, const rd_kafka_message_t *message)
+{
+    return message->rkt == broker->state ? LW_TOPIC_STATE : LW_TOPIC_COMMANDS;
+}
+
 static void unfollow(struct lw_broker *seam, enum lw_topic_kind topic, int32_t partition)
 {
-    change_reading(broker_of(seam), topic, partition, RD_KAFKA_OFFSET_INVALID);
+    struct broker *broker = broker_of(seam);
+    change_reading(broker, topic, partition, RD_KAFKA_OFFSET_INVALID);
+    size_t kept = broker->next_taken;
+    for (size_t i = kept; i < broker->taken_count; i++) {
+        rd_kafka_message_t *message = broker->taken[i];
+        if (message->partition == partition && topic_of(broker, message) == topic)
+            rd_kafka_message_destroy(message);
+        else
+            broker->taken[kept++] = message;
+    }
+    broker->taken_count = kept;
 }
 
 static enum lw_event_kind kind_of(const rd_kafka_message_t *message)
@@ -269,15 +294,33 @@ static enum lw_event_kind kind_of(const rd_kafka_message_t *message)
     return placed && damaged ? LW_EVENT_DAMAGED : LW_EVENT_NONE;
 }
 
+/* A call for many would wait until it has them all, so only a call for one waits. */
+static rd_kafka_message_t *next_message(struct broker *broker, int64_t wait_ms)
+{
+    if (broker->next_taken == broker->taken_count) {
+        if (wait_ms > 0)
+            return rd_kafka_consumer_poll(broker->reader, (int)wait_ms);
+        ssize_t count = rd_kafka_consume_batch_queue(broker->fetched, 0, broker->taken, TAKEN_MAX);
+        broker->taken_count = (size_t)LW_MAX(count, 0);
+        broker->next_taken = 0;
+        if (count <= 0)
+            return NULL;
+    }
+    size_t ahead = LW_MIN(broker->next_taken + PREFETCH_AHEAD, broker->taken_count - 1);
+    __builtin_prefetch(broker->taken[ahead]->key);
+    __builtin_prefetch(broker->taken[ahead]->payload);
+    return broker->taken[broker->next_taken++];
+}
+
 static struct lw_event poll_reader(struct lw_broker *seam, struct lw_arena *arena, int64_t wait_ms)
 {
     struct broker *broker = broker_of(seam);
-    rd_kafka_message_t *message = rd_kafka_consumer_poll(broker->reader, (int)wait_ms);
+    rd_kafka_message_t *message = next_message(broker, wait_ms);
     if (message == NULL)
         return (struct lw_event){.kind = LW_EVENT_NONE};
     struct lw_event event = {
         kind_of(message),
-        message->rkt == broker->state ? LW_TOPIC_STATE : LW_TOPIC_COMMANDS,
+        topic_of(broker, message),
         {.partition = message->partition, .offset = message->offset},
     };
     if (event.kind == LW_EVENT_RECORD) {
@@ -416,6 +459,8 @@ void lw_broker_close(struct lw_broker *seam)
     lw_answers_close(&broker->answers);
     lw_group_close(&broker->group);
     lw_producer_stop(&broker->producer);
+    while (broker->next_taken < broker->taken_count)
+        rd_kafka_message_destroy(broker->taken[broker->next_taken++]);
     if (broker->state != NULL)
         rd_kafka_topic_destroy(broker->state);
     if (broker->commands != NULL)

@@ -2,9 +2,15 @@
  * The group member only receives partition assignments, and never fetches. Another handle reads
  * those partitions from offsets that we choose, which avoids librdkafka's bugs around pause, resume
  * and seek.
+ *
+ * Every member has an instance id. A member that has not heard from the coordinator for a session
+ * joins as a new one, and without that id the group would wait a whole session for its former self.
+ * Unless the member is static, the id is this process's alone.
  */
 #include "kafka/broker_group.h"
 
+#include <inttypes.h>
+#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,6 +60,7 @@ static void on_rebalance(rd_kafka_t *kafka, rd_kafka_resp_err_t code,
     struct lw_group *group = opaque;
     forget(group);
     if (code != RD_KAFKA_RESP_ERR__ASSIGN_PARTITIONS) {
+        group->lost_session |= rd_kafka_assignment_lost(kafka) != 0;
         rd_kafka_assign(kafka, NULL);
         return;
     }
@@ -69,15 +76,13 @@ static void on_news(rd_kafka_t *kafka, void *queue)
     rd_kafka_queue_yield(queue);
 }
 
-bool lw_group_open(struct lw_group *group, const struct lw_settings *settings, const char *group_id,
-                   const char *topic, int32_t partition_count, struct lw_error *error)
+static bool join(struct lw_group *group, struct lw_error *error)
 {
-    group->partition_count = partition_count;
-    group->assignment.owned = group->owned = lw_calloc((size_t)partition_count, sizeof(bool));
+    const struct lw_settings *settings = group->settings;
     struct lw_arena names = {0};
     rd_kafka_conf_t *conf =
         lw_kafka_conf_new(settings, RD_KAFKA_CONSUMER,
-                          lw_text_format(&names, "%s.%s", group_id, settings->instance), error);
+                          lw_text_format(&names, "%s.%s", group->id, settings->instance), error);
     lw_arena_deinit(&names);
     if (conf == NULL)
         return false;
@@ -86,10 +91,8 @@ bool lw_group_open(struct lw_group *group, const struct lw_settings *settings, c
     /* librdkafka refuses a session that is longer than this. */
     if (settings->session_timeout_ms > DEFAULT_POLL_INTERVAL_MS)
         lw_kafka_conf_set_number(conf, "max.poll.interval.ms", settings->session_timeout_ms);
-    lw_kafka_conf_set(conf, "group.id", group_id);
-    group->is_static = settings->static_member;
-    if (group->is_static)
-        lw_kafka_conf_set(conf, "group.instance.id", settings->instance);
+    lw_kafka_conf_set(conf, "group.id", group->id);
+    lw_kafka_conf_set(conf, "group.instance.id", group->instance_id);
     lw_kafka_conf_set(conf, "partition.assignment.strategy", "range");
     lw_kafka_conf_set(conf, "isolation.level", "read_uncommitted");
     lw_kafka_conf_set_number(conf, "session.timeout.ms", settings->session_timeout_ms);
@@ -104,11 +107,38 @@ bool lw_group_open(struct lw_group *group, const struct lw_settings *settings, c
         rd_kafka_queue_cb_event_enable(group->news, on_news, group->wakes);
 
     rd_kafka_topic_partition_list_t *topics = rd_kafka_topic_partition_list_new(1);
-    rd_kafka_topic_partition_list_add(topics, topic, RD_KAFKA_PARTITION_UA);
+    rd_kafka_topic_partition_list_add(topics, group->topic, RD_KAFKA_PARTITION_UA);
     rd_kafka_resp_err_t code = rd_kafka_subscribe(group->kafka, topics);
     rd_kafka_topic_partition_list_destroy(topics);
     return code == RD_KAFKA_RESP_ERR_NO_ERROR ||
-           lw_kafka_fail(error, settings, code, "subscribe to %s", topic);
+           lw_kafka_fail(error, settings, code, "subscribe to %s", group->topic);
+}
+
+bool lw_group_open(struct lw_group *group, const struct lw_settings *settings, const char *group_id,
+                   const char *topic, int32_t partition_count, struct lw_error *error)
+{
+    group->settings = settings;
+    group->id = group_id;
+    group->topic = topic;
+    group->partition_count = partition_count;
+    group->assignment.owned = group->owned = lw_calloc((size_t)partition_count, sizeof(bool));
+    uint64_t own;
+    randombytes_buf(&own, sizeof own);
+    if (settings->static_member)
+        (void)snprintf(group->instance_id, sizeof group->instance_id, "%s", settings->instance);
+    else
+        (void)snprintf(group->instance_id, sizeof group->instance_id, "%.200s.%016" PRIx64,
+                       settings->instance, own);
+    return join(group, error);
+}
+
+static void close_handle(struct lw_group *group)
+{
+    rd_kafka_queue_cb_event_enable(group->news, NULL, NULL);
+    rd_kafka_queue_destroy(group->news);
+    rd_kafka_consumer_close(group->kafka);
+    rd_kafka_destroy(group->kafka);
+    group->kafka = NULL;
 }
 
 /* With one partition, the owner cannot tell whether a spare is waiting. */
@@ -118,6 +148,18 @@ static bool is_alone(const struct lw_group *group)
     for (int32_t i = 0; i < group->partition_count; i++)
         alone &= group->owned[i];
     return alone;
+}
+
+/* Returns the handle's fatal error, if it has one. */
+static rd_kafka_resp_err_t serve(struct lw_group *group, struct lw_error *cause)
+{
+    rd_kafka_message_t *trouble;
+    while ((trouble = rd_kafka_consumer_poll(group->kafka, 0)) != NULL) {
+        lw_log_outage("group", LW_LOG_WARNING, "Kafka's consumer group: %s",
+                      rd_kafka_message_errstr(trouble));
+        rd_kafka_message_destroy(trouble);
+    }
+    return rd_kafka_fatal_error(group->kafka, cause->text, sizeof cause->text);
 }
 
 static bool is_subscribed(const struct lw_group *group)
@@ -130,14 +172,14 @@ static bool is_subscribed(const struct lw_group *group)
     return subscribed;
 }
 
-/* librdkafka leaves for a static member only when it unsubscribes, and not when it closes. */
+/* With an instance id, librdkafka leaves only when it unsubscribes, and not when it closes. */
 static void leave(struct lw_group *group)
 {
     int64_t deadline_ms = lw_clock_monotonic_ms() + LEAVE_WAIT_MS;
     struct lw_error ignored;
     (void)rd_kafka_unsubscribe(group->kafka);
-    while (lw_group_serve(group, &ignored) && (is_subscribed(group) || group->assignment.joined) &&
-           lw_clock_left_ms(deadline_ms) > 0)
+    while (serve(group, &ignored) == RD_KAFKA_RESP_ERR_NO_ERROR &&
+           (is_subscribed(group) || group->assignment.joined) && lw_clock_left_ms(deadline_ms) > 0)
         lw_clock_sleep_ms(LEAVE_POLL_MS);
 }
 
@@ -148,12 +190,9 @@ static void leave(struct lw_group *group)
 void lw_group_close(struct lw_group *group)
 {
     if (group->kafka != NULL) {
-        if (group->is_static && !is_alone(group))
+        if (!group->settings->static_member || !is_alone(group))
             leave(group);
-        rd_kafka_queue_cb_event_enable(group->news, NULL, NULL);
-        rd_kafka_queue_destroy(group->news);
-        rd_kafka_consumer_close(group->kafka);
-        rd_kafka_destroy(group->kafka);
+        close_handle(group);
     }
     if (group->owned != NULL)
         forget(group);
@@ -162,14 +201,14 @@ void lw_group_close(struct lw_group *group)
 
 bool lw_group_serve(struct lw_group *group, struct lw_error *error)
 {
-    rd_kafka_message_t *trouble;
-    while ((trouble = rd_kafka_consumer_poll(group->kafka, 0)) != NULL) {
-        lw_log_outage("group", LW_LOG_WARNING, "Kafka's consumer group: %s",
-                      rd_kafka_message_errstr(trouble));
-        rd_kafka_message_destroy(trouble);
-    }
     struct lw_error cause;
-    rd_kafka_resp_err_t code = rd_kafka_fatal_error(group->kafka, cause.text, sizeof cause.text);
+    rd_kafka_resp_err_t code = serve(group, &cause);
+    /* No other process has the id, so a request of its own to join has arrived late. */
+    if (code == RD_KAFKA_RESP_ERR_FENCED_INSTANCE_ID && !group->settings->static_member) {
+        close_handle(group);
+        forget(group);
+        return join(group, error);
+    }
     if (code == RD_KAFKA_RESP_ERR_FENCED_INSTANCE_ID)
         return lw_error_set(error,
                             "Another process of this worker has taken this one's place in "

@@ -21,6 +21,7 @@ enum {
     START_WAIT_MS = 2000,
     /* Past its own time-out, so that librdkafka's error comes first where it has one. */
     OFFSETS_GRACE_MS = 1000,
+    OFFSETS_HASTY_MS = 1000,
     RUN_MAX_RECORDS = 128,
 };
 
@@ -43,6 +44,7 @@ struct lw_producer_handle {
     size_t topic_count;
     rd_kafka_resp_err_t undelivered;
     atomic_uint closed_sockets;
+    unsigned closed_at_last_offsets; /* That count, when the last call with offsets began. */
 };
 
 static void on_delivery(rd_kafka_t *kafka, const rd_kafka_message_t *message, void *opaque)
@@ -188,6 +190,7 @@ struct offsets_call {
     rd_kafka_topic_partition_list_t *offsets;
     rd_kafka_consumer_group_metadata_t *fence;
     int timeout_ms;
+    bool is_patient; /* The last call timed out, and Kafka may merely be slow. */
     rd_kafka_error_t *failure;
 };
 
@@ -221,7 +224,21 @@ copy_fence(const rd_kafka_consumer_group_metadata_t *fence)
     return copy;
 }
 
-/* While the group's coordinator is away, librdkafka waits for it whatever the time-out. */
+/*
+ * While the group's coordinator is away, librdkafka waits for it whatever the time-out. It looks
+ * for a successor only when some broker comes or goes, and a dead one does neither. So after a lost
+ * connection the wait is short, and a new producer looks again.
+ */
+static bool give_up_on_offsets(void *context, int64_t waited_ms)
+{
+    const struct offsets_call *call = context;
+    bool lost_a_connection =
+        atomic_load(&call->handle->closed_sockets) != call->handle->closed_at_last_offsets;
+    return waited_ms >= (lost_a_connection && !call->is_patient
+                             ? OFFSETS_HASTY_MS
+                             : call->timeout_ms + OFFSETS_GRACE_MS);
+}
+
 static bool send_offsets(struct lw_producer *producer,
                          const rd_kafka_consumer_group_metadata_t *fence,
                          const struct lw_position *positions, size_t count, struct lw_error *error)
@@ -240,13 +257,17 @@ static bool send_offsets(struct lw_producer *producer,
     }
     int64_t timeout_ms = producer->settings->transaction_timeout_ms;
     struct offsets_call *call = lw_calloc(1, sizeof *call);
-    *call =
-        (struct offsets_call){producer->handle, offsets, copy_fence(fence), (int)timeout_ms, NULL};
-    if (!lw_timed_call_run(call_with_offsets, end_late_call, call, timeout_ms + OFFSETS_GRACE_MS)) {
+    *call = (struct offsets_call){producer->handle, offsets, copy_fence(fence), (int)timeout_ms,
+                                  .is_patient = producer->offsets_timed_out};
+    unsigned closed_sockets = atomic_load(&producer->handle->closed_sockets);
+    producer->offsets_timed_out =
+        !lw_timed_call_run(call_with_offsets, end_late_call, call, give_up_on_offsets);
+    if (producer->offsets_timed_out) {
         producer->handle = NULL;
         lw_kafka_fail(error, producer->settings, RD_KAFKA_RESP_ERR__TIMED_OUT, ACTION);
         return false;
     }
+    producer->handle->closed_at_last_offsets = closed_sockets;
     rd_kafka_error_t *failure = call->failure;
     free(call);
     return passed(producer, failure, ACTION, error);

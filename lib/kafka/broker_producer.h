@@ -16,6 +16,7 @@ struct lw_producer {
     const char *commands_topic;
 
     struct lw_producer_handle *handle; /* NULL after a failure. */
+    bool offsets_timed_out;
 };
 
 /* Does nothing if it is ready. It may need several calls while Kafka is slow. */

@@ -27,8 +27,9 @@ static struct lw_census_member read_member(struct lw_arena *arena, const char *g
         .instance =
             lw_text_copy(arena, client + (lw_text_starts_with(client, lead) ? strlen(lead) : 0)),
         .host = lw_text_copy(arena, host + (*host == '/')),
-        .is_static = rd_kafka_MemberDescription_group_instance_id(description) != NULL,
     };
+    const char *instance_id = rd_kafka_MemberDescription_group_instance_id(description);
+    member.is_static = instance_id != NULL && lw_text_equal(instance_id, member.instance);
     const rd_kafka_topic_partition_list_t *assigned =
         rd_kafka_MemberAssignment_partitions(rd_kafka_MemberDescription_assignment(description));
     if (assigned == NULL)

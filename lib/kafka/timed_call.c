@@ -8,6 +8,11 @@
 
 #include "base/arena.h"
 #include "base/assert.h"
+#include "base/clock.h"
+
+enum {
+    ASK_EVERY_MS = 100
+};
 
 struct timed_call {
     void (*call)(void *context);
@@ -54,21 +59,22 @@ static struct timespec after(int64_t wait_ms)
 }
 
 bool lw_timed_call_run(void (*call)(void *context), void (*clean_up)(void *context), void *context,
-                       int64_t wait_ms)
+                       bool (*give_up)(void *context, int64_t waited_ms))
 {
     struct timed_call *timed = lw_calloc(1, sizeof *timed);
     *timed = (struct timed_call){.call = call, .clean_up = clean_up, .context = context};
     pthread_mutex_init(&timed->lock, NULL);
     pthread_cond_init(&timed->changed, NULL);
-    struct timespec deadline = after(wait_ms);
+    int64_t began_ms = lw_clock_monotonic_ms();
     pthread_t thread;
     LW_ASSERT(pthread_create(&thread, NULL, run, timed) == 0);
     (void)pthread_detach(thread);
 
     pthread_mutex_lock(&timed->lock);
-    while (!timed->returned &&
-           pthread_cond_clockwait(&timed->changed, &timed->lock, CLOCK_MONOTONIC, &deadline) == 0)
-        continue;
+    while (!timed->returned && !give_up(context, lw_clock_monotonic_ms() - began_ms)) {
+        struct timespec next = after(ASK_EVERY_MS);
+        (void)pthread_cond_clockwait(&timed->changed, &timed->lock, CLOCK_MONOTONIC, &next);
+    }
     bool returned = timed->returned;
     timed->left_behind = !returned;
     abandoned += !returned;

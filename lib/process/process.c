@@ -60,6 +60,15 @@ static const struct lw_dice_key *dice_key(const struct process *p)
     return &p->dice.keys[p->dice.current];
 }
 
+static enum lw_config_origin config_origin(const struct process *p)
+{
+    if (p->config->is_pushed)
+        return LW_CONFIG_PUSHED;
+    return p->config->change_id[0] != '\0' || lw_text_equal(p->settings.config_source, "folder")
+               ? LW_CONFIG_CHOSEN_FOLDER
+               : LW_CONFIG_DEFAULT_FOLDER;
+}
+
 static void take_config(struct process *p)
 {
     const struct lw_game_config *fresh = lw_reloader_take(p->reloader);
@@ -229,9 +238,7 @@ static bool open_runtime(struct process *p)
  */
 static void check_config_after_rebalance(struct process *p)
 {
-    if (!p->config->is_pushed)
-        return;
-    uint64_t rebalances = lw_runtime_stats(p->runtime)->rebalances;
+    uint64_t rebalances = lw_runtime_rebalances(p->runtime);
     if (rebalances != p->checked_rebalances)
         lw_follower_check(p->follower, CONFIG_CHECK_MS);
     p->checked_rebalances = rebalances;
@@ -243,6 +250,7 @@ static bool serve(struct process *p)
     while (!lw_signals_stop_asked()) {
         check_config_after_rebalance(p);
         take_config(p);
+        lw_runtime_set_config_origin(p->runtime, config_origin(p));
         if (!lw_runtime_step(p->runtime, STEP_WAIT_MS, &p->error))
             return false;
         if (lw_clock_left_ms(publish_at_ms) > 0)

@@ -49,7 +49,7 @@ static void begin(struct lw_runtime *runtime)
     if (!runtime->batch_is_open) {
         lw_arena_reset(&runtime->work);
         runtime->batch = (struct lw_batch){.arena = &runtime->work};
-        lw_transaction_reset(&runtime->open);
+        lw_transaction_deinit(&runtime->open);
         runtime->open.opened_us = lw_runtime_now_us(runtime);
         runtime->batch_is_open = true;
     }
@@ -174,20 +174,22 @@ static bool decide_some(struct lw_runtime *runtime, struct lw_partition *partiti
     return true;
 }
 
-/* If the engine must first see another partition, this one's records are read again later. */
+/* If the config cannot be applied yet, the partition's records are read again later. */
 static bool survey(struct lw_runtime *runtime, struct lw_partition *partition)
 {
-    bool must_wait;
+    const char *fault = lw_witness_config_fault(runtime, partition);
+    bool must_wait = false;
     include(runtime, partition);
-    if (!lw_engine_survey(&runtime->options.engine, &partition->shard, &must_wait))
+    if (fault == NULL && !lw_engine_survey(&runtime->options.engine, &partition->shard, &must_wait))
         return false;
-    if (must_wait) {
+    if (must_wait)
+        fault = "realms.yml cannot be applied until every partition is restored";
+    if (fault != NULL) {
         partition->read_offset = partition->records[0].offset;
         partition->records = NULL;
         partition->record_count = 0;
         partition->out_of_range = false;
-        lw_partition_hold_up(runtime, partition,
-                             "realms.yml cannot be applied until every partition is restored");
+        lw_partition_hold_up(runtime, partition, fault);
     }
     return true;
 }
@@ -261,11 +263,23 @@ static void stir_if_rested(const struct lw_runtime *runtime, struct lw_partition
     partition->rest_us = LW_MIN(rest_us(partition) * 2, REST_MAX_US);
 }
 
+static void note_config_origin(const struct lw_runtime *runtime, struct lw_partition *partition)
+{
+    Progress *progress = &partition->shard.progress;
+    bool is_pushed = runtime->config_origin == LW_CONFIG_PUSHED;
+    if (runtime->config_origin == LW_CONFIG_DEFAULT_FOLDER ||
+        progress->config_is_pushed == is_pushed)
+        return;
+    progress->config_is_pushed = is_pushed;
+    partition->must_commit |= partition->has_progress;
+}
+
 static bool serve(struct lw_runtime *runtime, struct lw_partition *partition)
 {
     if (!lw_gap_cross(runtime, partition) || !decide_all(runtime, partition))
         return false;
     stir_if_rested(runtime, partition);
+    note_config_origin(runtime, partition);
     bool wake_up_due = until_tick_us(runtime, partition) <= 0;
     if (wake_up_due || partition->must_tick)
         send_tick(runtime, partition);
@@ -355,7 +369,7 @@ bool lw_batch_decide_ahead(struct lw_runtime *runtime, bool *wants_more)
         if (!decide_until_full(runtime, partition))
             return false;
     /* A margin, so that the next commands seldom need a transaction of their own. */
-    *wants_more = open_bytes(runtime) < lw_commit_max_bytes(runtime) / 8 * 7 &&
-                  !is_full(runtime) && !has_records(runtime);
+    *wants_more = open_bytes(runtime) < lw_commit_max_bytes(runtime) / 8 * 7 && !is_full(runtime) &&
+                  !has_records(runtime);
     return true;
 }

@@ -168,9 +168,8 @@ static struct lw_cached *add(struct lw_cache *cache, struct lw_cache_key key, st
     capacity += -(fixed + capacity) % MALLOC_STEP_BYTES;
     struct lw_cached *row = malloc(fixed - MALLOC_WORD_BYTES + capacity);
     LW_ASSERT(row != NULL && "out of memory");
-    *row = (struct lw_cached){.hash = key.hash,
-                              .key_size = (uint32_t)key.name.size,
-                              .capacity = capacity & 0x3fffffff};
+    *row = (struct lw_cached){
+        .hash = key.hash, .key_size = (uint32_t)key.name.size, .capacity = capacity & 0x3fffffff};
     memcpy(row->key, key.name.data, key.name.size + 1);
     store_value(row, value);
     chain(cache, row);
@@ -242,10 +241,9 @@ void lw_cache_trim(struct lw_cache *cache, size_t other_bytes)
     }
 }
 
-/* There are at most two buckets for each row that it has held at once. */
 size_t lw_cache_used_bytes(const struct lw_cache *cache)
 {
-    return cache->row_bytes + cache->row_count * 2 * sizeof(struct lw_cached *);
+    return cache->row_bytes + cache->bucket_count * sizeof(struct lw_cached *);
 }
 
 size_t lw_cache_pinned_bytes(const struct lw_cache *cache)

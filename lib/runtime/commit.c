@@ -69,16 +69,17 @@ static void seal(struct lw_runtime *runtime)
         records[open->position_count] = lw_progress_pack(&runtime->work, progress);
         add_state(runtime, partition->number, lw_text_bytes(LW_PROGRESS_KEY),
                   records[open->position_count]);
-        open->positions[open->position_count++] = (struct lw_position){
-            partition->number,        progress->input_offset, progress->lineage, partition->state_end,
-            .first_state_offset = -1, .state_offset = -1,     .tick_offset = -1};
+        open->positions[open->position_count++] =
+            (struct lw_position){partition->number,    progress->input_offset,   progress->lineage,
+                                 partition->state_end, .first_state_offset = -1, .state_offset = -1,
+                                 .tick_offset = -1};
     }
     open->rows = lw_unsaved_open_rows(runtime->unsaved);
     open->wall_ms = runtime->batch.wall_ms;
     lw_unsaved_seal(runtime->unsaved, open->positions, records, open->position_count);
-    struct lw_transaction spent = runtime->sealed;
+    lw_transaction_deinit(&runtime->sealed);
     runtime->sealed = *open;
-    *open = spent;
+    *open = (struct lw_transaction){0};
     runtime->batch_is_open = false;
 }
 
@@ -137,5 +138,6 @@ bool lw_commit_end(struct lw_runtime *runtime)
         note_position(runtime, &sealed->positions[i], sealed->sent_us);
     }
     lw_identity_note_outputs(runtime, sealed->outputs);
+    lw_transaction_deinit(&runtime->sealed);
     return true;
 }

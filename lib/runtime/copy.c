@@ -62,6 +62,7 @@ static bool read_rows(struct lw_source *source, int32_t partition, bool exact,
             missing[missing_count++] = keys[i];
         } else {
             values[i] = lw_arena_copy_bytes(arena, lw_cached_value(cached));
+            __builtin_prefetch(cached->pin);
         }
     }
     runtime->stats.cache_hits += count - missing_count;

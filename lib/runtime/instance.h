@@ -71,7 +71,7 @@ struct lw_partition {
 /* What a transaction will write. Its changed rows join it when it is sealed. */
 struct lw_transaction {
     struct lw_arena arena;
-    struct lw_outputs outputs; /* The array is on the heap, and is used again. */
+    struct lw_outputs outputs; /* The array is on the heap. */
     size_t output_capacity;
     struct lw_outcome_count *tallies;
     size_t tally_count;
@@ -88,6 +88,7 @@ struct lw_transaction {
 struct lw_runtime {
     struct lw_source source; /* First, so that its callbacks can cast it to the runtime. */
     struct lw_runtime_options options;
+    enum lw_config_origin config_origin;
     struct lw_partition *partitions;
     struct lw_assignment assignment;
     struct lw_cache *cache;
@@ -104,8 +105,8 @@ struct lw_runtime {
     struct lw_arena work;
     struct lw_batch batch; /* The slice. */
     struct lw_transaction open;
-    bool batch_is_open; /* Between steps: it was decided while the sealed one committed. */
-    size_t batch_room;  /* How many more state records, or their worth in commands, it takes. */
+    bool batch_is_open;     /* Between steps: it was decided while the sealed one committed. */
+    size_t batch_room;      /* How many more state records, or their worth in commands, it takes. */
     int64_t batch_began_us; /* When it last read the clocks. */
 
     struct lw_transaction sealed; /* It takes no more commands. */
@@ -228,6 +229,10 @@ bool lw_witness_allow_serving(struct lw_runtime *runtime, const struct lw_partit
  */
 bool lw_witness_allow_start(struct lw_runtime *runtime, int32_t partition);
 
+/* Why a serving partition may not decide under this instance's config, or NULL if it may. */
+const char *lw_witness_config_fault(const struct lw_runtime *runtime,
+                                    const struct lw_partition *partition);
+
 /* identity.c */
 /* At the start of a batch. It may drop what a partition has read, and add dead letters. */
 bool lw_identity_check(struct lw_runtime *runtime);
@@ -254,7 +259,7 @@ int64_t lw_batch_patience_us(const struct lw_runtime *runtime,
                              const struct lw_partition *partition);
 
 /* transaction.c */
-void lw_transaction_reset(struct lw_transaction *transaction);
+/* Leaves it empty. */
 void lw_transaction_deinit(struct lw_transaction *transaction);
 /* Copies the output's bytes. */
 void lw_transaction_add(struct lw_transaction *transaction, struct lw_output output);

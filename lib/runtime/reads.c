@@ -39,9 +39,8 @@ static bool read_rows(struct lw_source *source, int32_t number, bool exact, cons
     struct lw_runtime *runtime = own->runtime;
     const struct lw_partition *partition = &runtime->partitions[number];
     for (size_t i = 0; i < count; i++)
-        own->met_a_change |=
-            (exact && is_changed(&partition->shard.table.slots, keys[i])) ||
-            lw_unsaved_row_may_roll_back(runtime->unsaved, keys[i]);
+        own->met_a_change |= (exact && is_changed(&partition->shard.table.slots, keys[i])) ||
+                             lw_unsaved_row_may_roll_back(runtime->unsaved, keys[i]);
     return !own->met_a_change &&
            runtime->source.read(&runtime->source, number, exact, keys, count, values);
 }

@@ -10,7 +10,8 @@ enum {
     INPUTS_MAX_BYTES = 4 * 1024 * 1024,
     /* A state record costs a fraction of a command. */
     STATE_RECORDS_PER_COMMAND = 8,
-    /* While a commit is under way, commands are taken a few at a time, so that its end is seen soon. */
+    /* While a commit is under way, commands are taken a few at a time, so that its end is seen
+     * soon. */
     GATHER_COMMANDS = 256,
     COMMIT_WAIT_MS = 100,
     CHECK_EVERY_US = 2 * 1000 * 1000,
@@ -62,6 +63,11 @@ void lw_runtime_set_config(struct lw_runtime *runtime, const void *config, const
     runtime->options.engine.realms = realms;
     runtime->options.engine.config = config;
     runtime->options.engine.config_version = version;
+}
+
+void lw_runtime_set_config_origin(struct lw_runtime *runtime, enum lw_config_origin origin)
+{
+    runtime->config_origin = origin;
 }
 
 /* What Redis does not take, the next restore reads from the state topic. */

@@ -53,5 +53,16 @@ bool lw_runtime_step(struct lw_runtime *runtime, int64_t wait_ms, struct lw_erro
 void lw_runtime_set_config(struct lw_runtime *runtime, const void *config, const char *version,
                            const struct lw_realms_file *realms);
 
+enum lw_config_origin {
+    LW_CONFIG_CHOSEN_FOLDER, /* An operator said so. */
+    LW_CONFIG_PUSHED,
+    LW_CONFIG_DEFAULT_FOLDER, /* No push is known. A partition that remembers one waits. */
+};
+
+void lw_runtime_set_config_origin(struct lw_runtime *runtime, enum lw_config_origin origin);
+
+/* How many assignments it has had. It decides nothing under a new one until the next step. */
+uint64_t lw_runtime_rebalances(const struct lw_runtime *runtime);
+
 /* Good until the next step. */
 const struct lw_stats *lw_runtime_stats(struct lw_runtime *runtime);

@@ -43,7 +43,7 @@ static bool may_wait(const struct lw_runtime *runtime)
 static bool is_crowded(const struct lw_runtime *runtime)
 {
     size_t bytes = lw_cache_pinned_bytes(runtime->cache) + lw_unsaved_bytes(runtime->unsaved);
-    return bytes > runtime->options.cache_bytes / 8 * 7;
+    return bytes > runtime->options.cache_bytes / 16 * 15;
 }
 
 int64_t lw_save_patience_us(const struct lw_runtime *runtime)
@@ -51,9 +51,7 @@ int64_t lw_save_patience_us(const struct lw_runtime *runtime)
     int64_t oldest_us = lw_unsaved_oldest_us(runtime->unsaved);
     if (oldest_us == INT64_MAX)
         return INT64_MAX;
-    return may_wait(runtime)
-               ? oldest_us + WAIT_MAX_US - lw_runtime_now_us(runtime)
-               : 0;
+    return may_wait(runtime) ? oldest_us + WAIT_MAX_US - lw_runtime_now_us(runtime) : 0;
 }
 
 /* The stretches that committed before `all_before_us`, and later ones for up to `extra_rows`. */

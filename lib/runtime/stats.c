@@ -60,6 +60,11 @@ void lw_stats_count_answer(struct lw_runtime *runtime, struct lw_outcome outcome
     counter_of(runtime, outcome)->count++;
 }
 
+uint64_t lw_runtime_rebalances(const struct lw_runtime *runtime)
+{
+    return runtime->stats.rebalances;
+}
+
 const struct lw_stats *lw_runtime_stats(struct lw_runtime *runtime)
 {
     struct lw_stats *stats = &runtime->stats;
@@ -72,9 +77,11 @@ const struct lw_stats *lw_runtime_stats(struct lw_runtime *runtime)
         if (own->owned && !own->serving)
             stats->not_ready = "Restoring partitions from the state topic";
     }
-    LW_EACH_PARTITION (runtime, partition)
-        if (partition->held_up != NULL)
-            stats->not_ready = partition->held_up;
+    LW_EACH_PARTITION (runtime, partition) {
+        const char *fault = lw_witness_config_fault(runtime, partition);
+        if (fault != NULL || partition->held_up != NULL)
+            stats->not_ready = fault != NULL ? fault : partition->held_up;
+    }
     if (runtime->troubled)
         stats->not_ready = runtime->trouble.text;
     stats->cache_bytes = lw_cache_used_bytes(runtime->cache) + lw_unsaved_bytes(runtime->unsaved);

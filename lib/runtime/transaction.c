@@ -6,18 +6,11 @@
 
 #include "runtime/instance.h"
 
-void lw_transaction_reset(struct lw_transaction *transaction)
-{
-    lw_arena_reset(&transaction->arena);
-    *transaction = (struct lw_transaction){.arena = transaction->arena,
-                                           .outputs = {transaction->outputs.items},
-                                           .output_capacity = transaction->output_capacity};
-}
-
 void lw_transaction_deinit(struct lw_transaction *transaction)
 {
     lw_arena_deinit(&transaction->arena);
     free(transaction->outputs.items);
+    *transaction = (struct lw_transaction){0};
 }
 
 static const uint8_t *place(uint8_t *at, struct lw_bytes bytes)
@@ -28,8 +21,8 @@ static const uint8_t *place(uint8_t *at, struct lw_bytes bytes)
 void lw_transaction_add(struct lw_transaction *transaction, struct lw_output output)
 {
     struct lw_outputs *outputs = &transaction->outputs;
-    outputs->items = lw_heap_grow(outputs->items, outputs->count, &transaction->output_capacity,
-                                  sizeof output);
+    outputs->items =
+        lw_heap_grow(outputs->items, outputs->count, &transaction->output_capacity, sizeof output);
     uint8_t *bytes = lw_arena_take(&transaction->arena, output.key.size + output.value.size);
     output.key.data = place(bytes, output.key);
     output.value.data = place(bytes + output.key.size, output.value);

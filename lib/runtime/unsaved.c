@@ -72,6 +72,7 @@ struct lw_unsaved {
     struct batch sealed;
     size_t position_count; /* The sealed batch's. */
     struct stretches committed;
+    struct lw_arena scratch; /* For one row that is being saved. */
     size_t bytes;
 };
 
@@ -184,7 +185,8 @@ static const Row *unpack(struct lw_arena *arena, struct lw_bytes value)
 
 static const Row *stored_of(struct lw_arena *arena, const struct waiting_row *row)
 {
-    return unpack(arena, (struct lw_bytes){row->is_stored ? row->indexed : NULL, row->indexed_size});
+    return unpack(arena,
+                  (struct lw_bytes){row->is_stored ? row->indexed : NULL, row->indexed_size});
 }
 
 static struct change *change_in(const struct batch *batch, const struct waiting_row *row)
@@ -208,12 +210,13 @@ static void note_rankings(struct lw_unsaved *unsaved, struct stretch *stretch, c
     for (size_t i = 0; row != NULL && i < row->n_scores; i++) {
         const char *index = row->scores[i]->index;
         struct note *note;
-        STAILQ_FOREACH (note, &stretch->rankings, link)
-            if (lw_text_equal((const char *)note->bytes, index))
-                break;
+        STAILQ_FOREACH(note, &stretch->rankings, link)
+        if (lw_text_equal((const char *)note->bytes, index))
+            break;
         if (note != NULL || lw_row_has_score(other, row->scores[i]))
             continue;
-        note = new_note(unsaved, (struct lw_bytes){(const uint8_t *)index, strlen(index) + 1}, true);
+        note =
+            new_note(unsaved, (struct lw_bytes){(const uint8_t *)index, strlen(index) + 1}, true);
         STAILQ_INSERT_TAIL(&stretch->rankings, note, link);
     }
 }
@@ -388,15 +391,16 @@ void lw_unsaved_free(struct lw_unsaved *unsaved)
     lw_unsaved_clear(unsaved);
     free_batch(&unsaved->open);
     free_batch(&unsaved->sealed);
+    lw_arena_deinit(&unsaved->scratch);
     free(unsaved);
 }
 
 static bool ranks_in(const struct stretch *stretch, struct lw_range range)
 {
     const struct note *note;
-    STAILQ_FOREACH (note, &stretch->rankings, link)
-        if (lw_range_is_of_index(range, (const char *)note->bytes))
-            return true;
+    STAILQ_FOREACH(note, &stretch->rankings, link)
+    if (lw_range_is_of_index(range, (const char *)note->bytes))
+        return true;
     return false;
 }
 
@@ -405,7 +409,8 @@ static size_t overlay_members(const struct stretch *stretch, struct lw_arena *ar
 {
     size_t work = 1;
     const struct note *note;
-    STAILQ_FOREACH (note, &stretch->members, link) {
+    STAILQ_FOREACH(note, &stretch->members, link)
+    {
         lw_overlay_note(arena, overlay, bytes_of(note), note->is_gained);
         work++;
     }
@@ -418,7 +423,8 @@ static size_t overlay_heads(const struct stretch *stretch, struct lw_arena *aren
     struct lw_arena scratch = {0};
     size_t work = 0;
     const struct waiting_row *row;
-    STAILQ_FOREACH (row, &stretch->rows, link) {
+    STAILQ_FOREACH(row, &stretch->rows, link)
+    {
         if (!lw_table_key_is_head(row->cached->key))
             continue;
         struct lw_members gained = {0};
@@ -444,9 +450,9 @@ size_t lw_unsaved_overlay(const struct lw_unsaved *unsaved, struct lw_arena *are
     const struct stretch **own = NULL;
     size_t count = 0;
     const struct stretch *stretch;
-    STAILQ_FOREACH (stretch, &unsaved->committed, link)
-        if (stretch->partition == partition)
-            LW_APPEND(arena, own, count, stretch);
+    STAILQ_FOREACH(stretch, &unsaved->committed, link)
+    if (stretch->partition == partition)
+        LW_APPEND(arena, own, count, stretch);
     if (unsaved->sealed.stretches[partition] != NULL)
         LW_APPEND(arena, own, count, unsaved->sealed.stretches[partition]);
     if (unsaved->open.stretches[partition] != NULL)
@@ -477,9 +483,9 @@ static bool touches(const struct stretch *stretch, struct lw_range range)
     if (stretch == NULL)
         return false;
     const struct note *note;
-    STAILQ_FOREACH (note, &stretch->members, link)
-        if (lw_range_has(range, bytes_of(note)))
-            return true;
+    STAILQ_FOREACH(note, &stretch->members, link)
+    if (lw_range_has(range, bytes_of(note)))
+        return true;
     return ranks_in(stretch, range);
 }
 
@@ -507,15 +513,17 @@ static void pop_row(struct lw_unsaved *unsaved, struct lw_arena *arena, struct w
 {
     struct change *later = change_in(&unsaved->sealed, row);
     struct lw_bytes value = later != NULL ? later->before : lw_cached_value(row->cached);
-    const Row *saved = unpack(arena, value);
+    lw_arena_reset(&unsaved->scratch);
+    const Row *saved = unpack(&unsaved->scratch, value);
     const char *key = lw_arena_copy(arena, row->cached->key, row->cached->key_size);
     if (saved != NULL || row->is_stored)
         LW_APPEND(arena, write->changes, write->change_count,
                   {key, lw_arena_copy_bytes(arena, value)});
-    lw_index_diff(arena, key, stored_of(arena, row), saved, &write->gained, &write->lost);
+    lw_index_diff(arena, key, stored_of(&unsaved->scratch, row), saved, &write->gained,
+                  &write->lost);
     if (later != NULL) {
-        later->row =
-            enqueue(unsaved, arena, unsaved->sealed.stretches[later->partition], row->cached, saved);
+        later->row = enqueue(unsaved, &unsaved->scratch,
+                             unsaved->sealed.stretches[later->partition], row->cached, saved);
         later->row->place = row->place;
     } else {
         lw_cache_pin(unsaved->cache, row->cached, NULL);

@@ -116,3 +116,14 @@ bool lw_witness_allow_serving(struct lw_runtime *runtime, const struct lw_partit
             return true;
     return lw_witness_allow_start(runtime, partition->number);
 }
+
+const char *lw_witness_config_fault(const struct lw_runtime *runtime,
+                                    const struct lw_partition *partition)
+{
+    bool is_lost = partition->phase == LW_SERVING && partition->shard.progress.config_is_pushed &&
+                   runtime->config_origin == LW_CONFIG_DEFAULT_FOLDER;
+    return is_lost
+               ? "A config was pushed, but the config topic is missing or empty. Push it again, "
+                 "or run `lootworks config rollback --to-folders`"
+               : NULL;
+}

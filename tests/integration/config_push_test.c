@@ -281,8 +281,8 @@ TEST(an_instance_that_was_frozen_during_a_push_catches_up)
     child_signal(worker, SIGSTOP);
     const char *version = push_prize(cluster, "cake");
     child_signal(worker, SIGCONT);
-    EVENTUALLY(uses(worker, version));
     assert_string_equal(open_crate(cluster), "cake");
+    EVENTUALLY(uses(worker, version));
     cluster_close(cluster);
 }
 
@@ -310,6 +310,25 @@ TEST(after_the_topic_is_lost_no_instance_falls_back_to_its_folder)
     const char *version = push_prize(cluster, "pie");
     child_await_ready(second);
     EVENTUALLY(uses(first, version) && uses(second, version));
+    cluster_close(cluster);
+}
+
+TEST(the_state_remembers_a_push_that_the_topic_and_redis_have_both_lost)
+{
+    struct cluster *cluster = cluster_open("push-all-lost");
+    cluster_file(cluster, CRATE_FILE, CRATE_OF("stale"));
+    struct child *first = cluster_start(cluster, "crates");
+    push_prize(cluster, "cake");
+    assert_string_equal(open_crate(cluster), "cake");
+    child_stop(first);
+
+    cluster_delete_topic(cluster, TEXT("%s.config", cluster->settings.prefix));
+    REDIS(cluster, "FLUSHALL");
+    struct child *second = cluster_spawn(cluster, "crates");
+    EVENTUALLY(strstr(child_page(second, "/readyz").body, "is missing or empty"));
+    CLI(0, "config", "rollback", "--to-folders");
+    child_await_ready(second);
+    assert_string_equal(open_crate(cluster), "stale");
     cluster_close(cluster);
 }
 
@@ -350,6 +369,7 @@ int main(void)
         cmocka_unit_test(of_two_pushes_the_first_wins_and_one_that_dies_is_all_or_nothing),
         cmocka_unit_test(an_instance_that_was_frozen_during_a_push_catches_up),
         cmocka_unit_test(after_the_topic_is_lost_no_instance_falls_back_to_its_folder),
+        cmocka_unit_test(the_state_remembers_a_push_that_the_topic_and_redis_have_both_lost),
         cmocka_unit_test(
             a_folder_larger_than_a_record_is_pushed_backed_up_and_restored_with_its_history),
     };

@@ -44,7 +44,6 @@ broken_simulator(the_proof_of_the_end tests/sim/kafka.c "!lw_position_follows(&p
 broken_simulator(the_watermark lib/runtime/copy.c "if (lw_mark_equal(" "if (1 || lw_mark_equal(")
 broken_simulator(the_unsaved_index lib/runtime/unsaved.c "work += overlay_members(own[i], arena, overlay);"
                  "work += overlay_members(own[count - 1], arena, overlay);")
-broken_simulator(the_unsaved_scores lib/runtime/unsaved.c "i < count && has_heads" "i < count && has_heads && 0")
 broken_simulator(the_committed_value lib/runtime/unsaved.c "later != NULL ? later->before" "0 ? later->before")
 broken_simulator(the_roll_back lib/runtime/unsaved.c "i < batch->count; i++) {" "i < batch->count && 0; i++) {")
 broken_simulator(the_order_of_copies tests/sim/redis.c "!write->clear && !lw_mark_equal(" "0 && !lw_mark_equal(")

@@ -62,6 +62,7 @@ int main(int argc, char **argv)
         }
     }
     (void)sigaction(SIGABRT, &(struct sigaction){.sa_handler = on_abort}, NULL);
+    (void)sigaction(SIGSEGV, &(struct sigaction){.sa_handler = on_abort}, NULL);
 
     struct lab_totals totals = {0};
     unsigned long long failures = 0;

@@ -44,7 +44,14 @@ static void await_commit(struct lw_producer *producer)
             fail_msg("%s", error.text);
 }
 
-static void outlast_an_outage_of(enum role broker)
+struct bench {
+    rd_kafka_t *host;
+    rd_kafka_mock_cluster_t *cluster;
+    struct lw_settings settings;
+    struct lw_producer producer;
+};
+
+static void set_up(struct bench *bench, int64_t transaction_timeout_ms)
 {
     struct lw_error error;
     rd_kafka_conf_t *conf = rd_kafka_conf_new();
@@ -57,33 +64,59 @@ static void outlast_an_outage_of(enum role broker)
     rd_kafka_mock_coordinator_set(cluster, "group", "group", GROUP_COORDINATOR);
     rd_kafka_mock_coordinator_set(cluster, "transaction", "lootworks.crates.one",
                                   TRANSACTION_COORDINATOR);
-    struct lw_settings settings;
-    lw_settings_init(&settings);
-    settings.brokers = rd_kafka_mock_cluster_bootstraps(cluster);
-    settings.instance = "one";
-    settings.transaction_timeout_ms = 1500;
-    struct lw_producer producer = {
-        .settings = &settings, .worker = "crates", .commands_topic = "lootworks.crates.commands"};
-    await_commit(&producer);
+    *bench = (struct bench){.host = host, .cluster = cluster};
+    lw_settings_init(&bench->settings);
+    bench->settings.brokers = rd_kafka_mock_cluster_bootstraps(cluster);
+    bench->settings.instance = "one";
+    bench->settings.transaction_timeout_ms = transaction_timeout_ms;
+    bench->producer = (struct lw_producer){.settings = &bench->settings,
+                                           .worker = "crates",
+                                           .commands_topic = "lootworks.crates.commands"};
+    await_commit(&bench->producer);
+}
 
-    rd_kafka_mock_broker_set_down(cluster, (int32_t)broker);
-    assert_false(commit(&producer, &error));
-    assert_non_null(strstr(error.text, "Kafka at 127.0.0.1:"));
-
-    rd_kafka_mock_broker_set_up(cluster, (int32_t)broker);
-    await_commit(&producer);
-    rd_kafka_consumer_group_metadata_t *fence = rd_kafka_consumer_group_metadata_new("group");
-    lw_producer_end_dangling(&producer, fence, 0);
-    rd_kafka_consumer_group_metadata_destroy(fence);
-    assert_null(producer.handle);
-    await_commit(&producer);
-    lw_producer_stop(&producer);
+static void tear_down(struct bench *bench)
+{
+    lw_producer_stop(&bench->producer);
     for (int64_t give_up_ms = lw_clock_monotonic_ms() + PATIENCE_MS; lw_timed_calls_abandoned() > 0;
          lw_clock_sleep_ms(10))
         assert_true(lw_clock_left_ms(give_up_ms) > 0);
-    lw_settings_deinit(&settings);
-    rd_kafka_mock_cluster_destroy(cluster);
-    rd_kafka_destroy(host);
+    lw_settings_deinit(&bench->settings);
+    rd_kafka_mock_cluster_destroy(bench->cluster);
+    rd_kafka_destroy(bench->host);
+}
+
+static void outlast_an_outage_of(enum role broker)
+{
+    struct bench bench;
+    struct lw_error error;
+    set_up(&bench, 1500);
+    rd_kafka_mock_broker_set_down(bench.cluster, (int32_t)broker);
+    assert_false(commit(&bench.producer, &error));
+    assert_non_null(strstr(error.text, "Kafka at 127.0.0.1:"));
+
+    rd_kafka_mock_broker_set_up(bench.cluster, (int32_t)broker);
+    await_commit(&bench.producer);
+    rd_kafka_consumer_group_metadata_t *fence = rd_kafka_consumer_group_metadata_new("group");
+    lw_producer_end_dangling(&bench.producer, fence, 0);
+    rd_kafka_consumer_group_metadata_destroy(fence);
+    assert_null(bench.producer.handle);
+    await_commit(&bench.producer);
+    tear_down(&bench);
+}
+
+/* A producer that waited for its transaction's time-out would outlast the suite's. */
+TEST(an_idle_producer_does_not_wait_for_a_coordinator_that_has_died)
+{
+    struct bench bench;
+    set_up(&bench, INT64_C(15) * 60 * 1000);
+    /* The producer hears of the death while it begins the transaction. */
+    rd_kafka_mock_broker_set_rtt(bench.cluster, TRANSACTION_COORDINATOR, 200);
+    rd_kafka_mock_coordinator_set(bench.cluster, "group", "group", LEADER);
+    rd_kafka_mock_broker_set_down(bench.cluster, GROUP_COORDINATOR);
+    await_commit(&bench.producer);
+    rd_kafka_mock_broker_set_up(bench.cluster, GROUP_COORDINATOR);
+    tear_down(&bench);
 }
 
 TEST(a_commit_fails_while_the_transactions_coordinator_is_away)
@@ -106,6 +139,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_commit_fails_while_the_transactions_coordinator_is_away),
         cmocka_unit_test(a_commit_fails_while_the_groups_coordinator_is_away),
+        cmocka_unit_test(an_idle_producer_does_not_wait_for_a_coordinator_that_has_died),
         cmocka_unit_test(a_commit_fails_while_a_partitions_leader_is_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

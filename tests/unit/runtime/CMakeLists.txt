@@ -1,1 +1,1 @@
-lw_suites(unit lw_runtime)
+lw_suites(unit lw_runtime lw_testbed)

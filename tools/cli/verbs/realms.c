@@ -181,8 +181,9 @@ CLI_TOPIC(
         .words = "realms retire",
         .arguments = "REALM",
         .summary = "End or rename a realm, and merge its balances into another",
-        .help = "Take the realm out of realms.yml and reload first. Its boosters and the "
-                "deliveries that wait for it move too.",
+        .help =
+            "Take the realm out of realms.yml, and reload or push it first. Its boosters and the "
+            "deliveries that wait for it move too.",
         .flags = {{"--into", "REALM", "the realm that takes its balances", .required = true},
                   CLI_REQUIRED_REASON_FLAG},
         .examples = {"realms retire prison --into survival --reason closed"},
