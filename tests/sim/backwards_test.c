@@ -147,6 +147,56 @@ TEST(nothing_is_served_from_a_state_topic_that_was_made_again)
     }
 }
 
+static bool redis_is_at_the_groups_offsets(const struct scene *scene)
+{
+    for (size_t i = 0; i < LAB_PARTITIONS; i++) {
+        const Progress *copy =
+            lw_progress_unpack(&scene->lab->arena, scene->crates->copies[i].progress);
+        if (copy->input_offset != scene->crates->committed[i].offset)
+            return false;
+    }
+    return true;
+}
+
+/* Several batches of a backlog have committed, and Redis has none of them. */
+static struct scene scene_in_a_backlog(int rounds)
+{
+    struct scene scene = scene_with_keys();
+    scene.lab->batch_size = SCENE_PLAYERS;
+    scene.lab->cache_bytes = 1 << 20;
+    scene_restart(&scene);
+    scene_settle(&scene);
+    int64_t copied = scene.crates->copies[0].mark.offset;
+    for (int i = 0; i < rounds; i++)
+        scene_give_keys(&scene, 1);
+    for (uint64_t until = scene_stats(&scene)->batches + 10; scene_stats(&scene)->batches < until;)
+        lab_node_step(&scene.crates->nodes[0]);
+    assert_int_equal(scene.crates->copies[0].mark.offset, copied);
+    assert_false(redis_is_at_the_groups_offsets(&scene));
+    return scene;
+}
+
+TEST(rows_that_a_backlog_kept_from_redis_outlive_a_crash)
+{
+    struct scene scene = scene_in_a_backlog(40);
+    lab_node_crash(&scene.crates->nodes[0], 1);
+    scene_settle(&scene);
+    scene_expect_keys(&scene, 45);
+    scene_close(&scene);
+}
+
+TEST(a_state_topic_that_is_lost_in_a_backlog_can_be_mended)
+{
+    struct scene scene = scene_in_a_backlog(40);
+    lab_recreate(scene.lab, scene.crates, LW_TOPIC_STATE);
+    expect_to_wait(&scene, "made again");
+    assert_true(redis_is_at_the_groups_offsets(&scene));
+    lab_mend_state(scene.lab, scene.crates);
+    scene_settle(&scene);
+    scene_expect_keys(&scene, 45);
+    scene_close(&scene);
+}
+
 TEST(a_stale_broker_does_not_hide_that_the_state_topic_was_made_again)
 {
     struct scene scene = scene_with_keys();
@@ -366,6 +416,8 @@ int main(void)
         cmocka_unit_test(an_idle_partition_that_a_stale_broker_called_empty_is_restored),
         cmocka_unit_test(a_stale_end_of_the_command_topic_lowers_no_offset),
         cmocka_unit_test(nothing_is_served_from_a_state_topic_that_was_made_again),
+        cmocka_unit_test(rows_that_a_backlog_kept_from_redis_outlive_a_crash),
+        cmocka_unit_test(a_state_topic_that_is_lost_in_a_backlog_can_be_mended),
         cmocka_unit_test(a_stale_broker_does_not_hide_that_the_state_topic_was_made_again),
         cmocka_unit_test(an_idle_worker_notices_that_its_state_topic_was_made_again),
         cmocka_unit_test(a_state_topic_that_lost_its_tail_is_not_served),

@@ -175,15 +175,17 @@ void run_bare_loop(struct driver *driver)
     rd_kafka_poll_set_consumer(loop.consumer);
     rd_kafka_subscribe(loop.consumer, topics);
 
+    rd_kafka_queue_t *fetched = rd_kafka_queue_get_consumer(loop.consumer);
     size_t most = (size_t)driver->settings.batch_size;
     rd_kafka_message_t **batch = LW_ALLOC(&driver->arena, rd_kafka_message_t *, most);
     for (;;) {
-        size_t count = 0;
-        while (count < most &&
-               (batch[count] = rd_kafka_consumer_poll(loop.consumer, count > 0 ? 0 : 100)) != NULL)
-            count++;
-        if (count > 0)
-            transact(&loop, batch, count, offsets);
+        batch[0] = rd_kafka_consumer_poll(loop.consumer, 100);
+        if (batch[0] == NULL)
+            continue;
+        /* As in the workers: only a call for one record waits. */
+        ssize_t more = rd_kafka_consume_batch_queue(fetched, 0, batch + 1, most - 1);
+        LW_ASSERT(more >= 0);
+        transact(&loop, batch, 1 + (size_t)more, offsets);
         for (int i = 0; i < offsets->cnt; i++)
             offsets->elems[i].offset = RD_KAFKA_OFFSET_INVALID;
     }
