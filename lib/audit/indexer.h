@@ -27,7 +27,6 @@ struct indexer {
 
     /* The reader stays open between runs, so that a server's query waits for no connection. */
     struct lw_reader *reader;
-    struct lw_settings first_reader_settings; /* A shallow copy. */
     struct indexer_place {
         int64_t offset; /* Of the last record that the reader gave, or -1. */
         int64_t checksum;

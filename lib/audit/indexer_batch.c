@@ -70,28 +70,6 @@ static bool reader_fits(const struct indexer *indexer, struct index_sources sour
     return true;
 }
 
-/*
- * A partition that starts just after a fetch has gone out waits until that fetch times out. A
- * command opens one reader and is waited for, so the first has a short time-out. A server's later
- * readers are mostly idle, and keep the usual one.
- */
-static const struct lw_settings *reader_settings(struct indexer *indexer)
-{
-    const struct lw_settings *given = indexer->settings;
-    if (indexer->reader_opened_ms != 0)
-        return given;
-    struct lw_settings *own = &indexer->first_reader_settings;
-    *own = *given;
-    own->kafka_properties = NULL;
-    own->kafka_property_count = 0;
-    LW_APPEND(&indexer->arena, own->kafka_properties, own->kafka_property_count,
-              {"fetch.wait.max.ms", "5"});
-    for (size_t i = 0; i < given->kafka_property_count; i++)
-        LW_APPEND(&indexer->arena, own->kafka_properties, own->kafka_property_count,
-                  given->kafka_properties[i]);
-    return own;
-}
-
 static bool open_reader(struct run *run, struct index_sources sources)
 {
     struct indexer *indexer = run->indexer;
@@ -111,8 +89,10 @@ static bool open_reader(struct run *run, struct index_sources sources)
             .at = last,
         };
     }
+    /* A command opens one reader, and is waited for. Only a server opens more. */
     indexer->reader =
-        lw_reader_open(reader_settings(indexer), AUDIT_CLIENT_ID, plan, run->count, run->error);
+        lw_reader_open_for(indexer->reader_opened_ms == 0 ? LW_READER_BRIEF : LW_READER_LASTING,
+                           indexer->settings, AUDIT_CLIENT_ID, plan, run->count, run->error);
     if (indexer->reader == NULL)
         return false;
     memcpy(indexer->reader_salt, indexer->index.salt, INDEX_SALT_BYTES);

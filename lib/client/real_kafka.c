@@ -116,8 +116,8 @@ static bool add_feed(struct lw_client_kafka *kafka, struct lw_error *error)
         rd_kafka_destroy(admin);
     if (!planned || feed->count == 0)
         return planned;
-    feed->reader =
-        lw_reader_open(kafka->settings, "lootworks-client", feed->sources, feed->count, error);
+    feed->reader = lw_reader_open_for(LW_READER_LASTING, kafka->settings, "lootworks-client",
+                                      feed->sources, feed->count, error);
     if (feed->reader == NULL)
         return false;
     kafka->feed_count++;
@@ -147,8 +147,8 @@ static void read_answers(struct lw_client_kafka *kafka)
             .optional = true};
     }
     struct lw_error error = {"The cluster has no answer topics that this user may read."};
-    feed->reader =
-        lw_reader_open(kafka->settings, "lootworks-client", feed->sources, feed->count, &error);
+    feed->reader = lw_reader_open_for(LW_READER_LASTING, kafka->settings, "lootworks-client",
+                                      feed->sources, feed->count, &error);
     size_t count = 0;
     if (feed->reader != NULL)
         (void)lw_reader_positions(feed->reader, &count);

@@ -156,6 +156,8 @@ struct lw_worker {
      */
     lw_verdict (*erase)(struct lw_decision *decision, bool *more);
     const struct lw_mentions *mentions; /* Optional. */
+    /* Its rules act on what they read of other partitions, so no row may wait to reach Redis. */
+    bool needs_fresh_copies;
     /* Optional. What its boosters multiply: see decision/boost.h. */
     BoostTarget boosts;
     /* With BOOST_TARGET_RARE: judges the crate that a booster names. */

@@ -14,12 +14,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/checked.h"
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/text.h"
 
 enum {
     DEFAULT_POLL_INTERVAL_MS = 300 * 1000,
+    JOIN_WAIT_MS = 5000,
     LEAVE_WAIT_MS = 2000,
     LEAVE_POLL_MS = 5,
 };
@@ -172,11 +174,20 @@ static bool is_subscribed(const struct lw_group *group)
     return subscribed;
 }
 
-/* With an instance id, librdkafka leaves only when it unsubscribes, and not when it closes. */
+/*
+ * With an instance id, librdkafka leaves only when it unsubscribes, and not when it closes. Nor
+ * does it in the middle of joining, and the group would then give partitions to a member that is
+ * gone.
+ */
 static void leave(struct lw_group *group)
 {
-    int64_t deadline_ms = lw_clock_monotonic_ms() + LEAVE_WAIT_MS;
     struct lw_error ignored;
+    int64_t deadline_ms = lw_clock_monotonic_ms() +
+                          LW_MIN(group->settings->shutdown_timeout_ms / 3, (int64_t)JOIN_WAIT_MS);
+    while (serve(group, &ignored) == RD_KAFKA_RESP_ERR_NO_ERROR && !group->assignment.joined &&
+           lw_clock_left_ms(deadline_ms) > 0)
+        lw_clock_sleep_ms(LEAVE_POLL_MS);
+    deadline_ms = lw_clock_monotonic_ms() + LEAVE_WAIT_MS;
     (void)rd_kafka_unsubscribe(group->kafka);
     while (serve(group, &ignored) == RD_KAFKA_RESP_ERR_NO_ERROR &&
            (is_subscribed(group) || group->assignment.joined) && lw_clock_left_ms(deadline_ms) > 0)

@@ -313,6 +313,7 @@ static bool send_records(struct lw_producer *producer, struct lw_outputs outputs
             !send_run(producer, topic, error))
             return false;
         topic->run_partition = partition;
+        __builtin_prefetch(output->key.data); /* Another core wrote it, and librdkafka copies it. */
         topic->run[topic->run_count++] = (rd_kafka_message_t){
             .payload = (void *)output->value.data,
             .len = output->value.size,

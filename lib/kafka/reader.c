@@ -27,6 +27,7 @@ struct lw_reader {
     rd_kafka_topic_t **topics;   /* For each position. */
     size_t behind;               /* How many positions are short of their end mark. */
     int64_t replan_at_ms;
+    bool is_lasting;
 };
 
 static bool start(struct lw_reader *reader, struct lw_error *error)
@@ -41,11 +42,13 @@ static bool start(struct lw_reader *reader, struct lw_error *error)
     lw_kafka_conf_set(conf, "auto.commit.enable", "false");
     lw_kafka_conf_set(conf, "bootstrap.servers", reader->plan.brokers);
     lw_kafka_conf_prefer(conf, settings, "enable.sparse.connections", "false");
-    lw_kafka_conf_prefer(conf, settings, "fetch.wait.max.ms", "100");
+    /* A partition that starts just after a fetch has gone out waits until that fetch times out. */
+    lw_kafka_conf_prefer(conf, settings, "fetch.wait.max.ms", reader->is_lasting ? "100" : "10");
     lw_kafka_conf_prefer(conf, settings, "fetch.error.backoff.ms", "100");
-    lw_kafka_conf_prefer(conf, settings, "fetch.queue.backoff.ms", "10");
+    lw_kafka_conf_prefer(conf, settings, "fetch.queue.backoff.ms", "2");
     /* The defaults fetch hundreds of megabytes ahead of whoever reads a long log. */
-    lw_kafka_conf_prefer(conf, settings, "queued.min.messages", "20000");
+    lw_kafka_conf_prefer(conf, settings, "queued.min.messages", "10000");
+    lw_kafka_conf_prefer(conf, settings, "max.partition.fetch.bytes", "131072");
     lw_kafka_conf_prefer(conf, settings, "fetch.max.bytes", "4194304");
     reader->kafka = lw_kafka_open(RD_KAFKA_CONSUMER, conf, error);
     if (reader->kafka == NULL)
@@ -93,11 +96,12 @@ static void stop(struct lw_reader *reader)
     reader->kafka = NULL;
 }
 
-struct lw_reader *lw_reader_open(const struct lw_settings *settings, const char *client_id,
-                                 const struct lw_reader_source *sources, size_t source_count,
-                                 struct lw_error *error)
+struct lw_reader *lw_reader_open_for(enum lw_reader_use use, const struct lw_settings *settings,
+                                     const char *client_id, const struct lw_reader_source *sources,
+                                     size_t source_count, struct lw_error *error)
 {
     struct lw_reader *reader = lw_calloc(1, sizeof *reader);
+    reader->is_lasting = use == LW_READER_LASTING;
     reader->settings = settings;
     reader->plan = (struct lw_reader_plan){.arena = &reader->arena,
                                            .settings = settings,
@@ -109,6 +113,13 @@ struct lw_reader *lw_reader_open(const struct lw_settings *settings, const char 
     }
     lw_reader_close(reader);
     return NULL;
+}
+
+struct lw_reader *lw_reader_open(const struct lw_settings *settings, const char *client_id,
+                                 const struct lw_reader_source *sources, size_t source_count,
+                                 struct lw_error *error)
+{
+    return lw_reader_open_for(LW_READER_BRIEF, settings, client_id, sources, source_count, error);
 }
 
 static struct lw_reader_position *position_of(struct lw_reader *reader,
@@ -131,7 +142,7 @@ static void advance(struct lw_reader *reader, struct lw_reader_position *at, int
     reader->behind += at->next_offset < at->end_offset;
 }
 
-static bool is_lasting(rd_kafka_resp_err_t code)
+static bool is_permanent(rd_kafka_resp_err_t code)
 {
     return code == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED ||
            code == RD_KAFKA_RESP_ERR__UNKNOWN_PARTITION ||
@@ -161,7 +172,7 @@ static enum lw_reader_status take_message(struct lw_reader *reader, struct lw_re
         stop(reader);
         return LW_READER_IDLE;
     }
-    if (is_lasting(message->err) && (at == NULL || !reader->plan.sources[at->source].optional)) {
+    if (is_permanent(message->err) && (at == NULL || !reader->plan.sources[at->source].optional)) {
         lw_kafka_fail(error, reader->settings, message->err, "read %s", at ? at->topic : "a topic");
         return LW_READER_FAILED;
     }

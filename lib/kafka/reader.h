@@ -84,6 +84,15 @@ struct lw_reader *lw_reader_open(const struct lw_settings *settings, const char 
                                  const struct lw_reader_source *sources, size_t source_count,
                                  struct lw_error *error);
 
+enum lw_reader_use {
+    LW_READER_BRIEF,   /* Somebody waits for it to start. lw_reader_open opens such a reader. */
+    LW_READER_LASTING, /* It is mostly idle, and asks Kafka less often while it is. */
+};
+
+struct lw_reader *lw_reader_open_for(enum lw_reader_use use, const struct lw_settings *settings,
+                                     const char *client_id, const struct lw_reader_source *sources,
+                                     size_t source_count, struct lw_error *error);
+
 /* Follows the partitions for ever. A timeout of 0 does not wait. */
 enum lw_reader_status lw_reader_next(struct lw_reader *reader, int timeout_ms,
                                      struct lw_reader_record *record, struct lw_error *error);

@@ -9,77 +9,18 @@
  */
 #include "operations/link.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/queue.h>
 #include <time.h>
 
 #include "base/checked.h"
 #include "base/clock.h"
 #include "base/topic.h"
-#include "kafka/reader.h"
 #include "kafka/writer.h"
+#include "operations/link_parts.h"
 
 enum {
-    READ_SLICE_MS = 20, /* How soon a listener notices that the link is closing. */
-    POLL_EVERY_MS = 10, /* While Kafka has yet to acknowledge a command. */
-    ADDRESS_MAX_BYTES = 128,
+    POLL_EVERY_MS = 10,  /* While Kafka has yet to acknowledge a command. */
     ASK_AGAIN_MS = 1000, /* The answer to a fast read can be lost. */
-};
-
-enum listener_state {
-    LISTENER_STOPPED,
-    LISTENER_OPENING,
-    LISTENER_READING,
-};
-
-struct listener {
-    struct lw_link *link;
-    const struct lw_worker *tables;
-    const struct lw_contract *worker;
-    const char *command_topic, *result_topic, *answer_topic;
-    bool is_prepared; /* The writer has looked the command topic up. Guarded by `writer_lock`. */
-
-    enum listener_state state;
-    bool has_thread;
-    pthread_t thread;
-    bool reads_answers;
-    int32_t partition, partition_count;
-};
-
-/* One call's commands to one worker. */
-struct flight {
-    TAILQ_ENTRY(flight) in_link;
-    struct listener *listener;
-    uintptr_t ticket;
-    pthread_cond_t *changed;
-    struct lw_arena *arena; /* For the results. NULL if none are wanted. */
-    struct lw_exchange **exchanges;
-    size_t count;
-    int32_t partition, partition_count;
-    bool is_fast; /* It has only queries, and they were last sent as fast reads. */
-
-    size_t unacknowledged, unanswered;
-    int64_t heard_at_ms; /* When Kafka last acknowledged a command, or the worker answered one. */
-    enum lw_failure_kind failure;
-    struct lw_error error;
-};
-
-struct lw_link {
-    const struct lw_session *session;
-    struct lw_arena arena;
-    const char *address;
-    struct listener *listeners; /* One for each of the session's workers. */
-
-    pthread_mutex_t writer_lock; /* Taken before `lock`. */
-    struct lw_writer *writer;
-
-    pthread_mutex_t lock; /* Guards the rest, the listeners, and the flights that are listed. */
-    pthread_cond_t listener_changed;
-    TAILQ_HEAD(, flight) flights;
-    uintptr_t last_ticket;
-    bool closing;
 };
 
 static void *first_field(const ProtobufCMessage *envelope)
@@ -118,46 +59,6 @@ bool lw_link_write(struct lw_writer *writer, const struct lw_settings *settings,
     return queued;
 }
 
-/* The functions from here to `on_report` need the link's lock to be held. */
-
-static bool is_over(const struct flight *flight)
-{
-    return flight->failure != LW_FAIL_NONE ||
-           (flight->arena != NULL ? flight->unanswered : flight->unacknowledged) == 0;
-}
-
-static void give_up(struct flight *flight, enum lw_failure_kind kind, const char *why)
-{
-    if (is_over(flight))
-        return;
-    flight->failure = kind;
-    lw_error_set(&flight->error, "%s", why);
-    pthread_cond_signal(flight->changed);
-}
-
-/* NULL if its call has stopped waiting. */
-static struct flight *flight_with(struct lw_link *link, uintptr_t ticket)
-{
-    struct flight *flight = TAILQ_FIRST(&link->flights);
-    while (flight != NULL && flight->ticket != ticket)
-        flight = TAILQ_NEXT(flight, in_link);
-    return flight != NULL && !is_over(flight) ? flight : NULL;
-}
-
-static void take_result(struct flight *flight, size_t index, struct lw_bytes value)
-{
-    struct lw_exchange *exchange = flight->exchanges[index];
-    const void *result = lw_message_unpack(flight->arena, exchange->worker->result, value);
-    const ResultHeader *header = result != NULL ? lw_result_header(result) : NULL;
-    if (exchange->result != NULL || header == NULL ||
-        !lw_text_equal(header->request_id, lw_command_header(exchange->command)->request_id))
-        return;
-    exchange->result = result;
-    flight->heard_at_ms = lw_clock_monotonic_ms();
-    if (--flight->unanswered == 0)
-        pthread_cond_signal(flight->changed);
-}
-
 static void on_report(void *context, const struct lw_writer_report *report)
 {
     struct lw_link *link = context;
@@ -172,105 +73,13 @@ static void on_report(void *context, const struct lw_writer_report *report)
     pthread_mutex_unlock(&link->lock);
 }
 
-/* If another thread has the writer, that thread polls it. */
-static void poll_writer(struct lw_link *link)
+void link_poll_writer(struct lw_link *link)
 {
     if (pthread_mutex_trylock(&link->writer_lock) != 0)
         return;
     if (link->writer != NULL)
         lw_writer_poll(link->writer, 0);
     pthread_mutex_unlock(&link->writer_lock);
-}
-
-static void hand_out(struct listener *listener, const struct lw_reader_record *record)
-{
-    struct lw_link *link = listener->link;
-    size_t length = strlen(link->address);
-    char key[ADDRESS_MAX_BYTES] = {0};
-    if (record->key.size <= length || record->key.size >= sizeof key ||
-        memcmp(record->key.data, link->address, length) != 0)
-        return;
-    memcpy(key, record->key.data, record->key.size);
-    char *end;
-    uintptr_t ticket = strtoull(key + length + 1, &end, 10);
-    size_t index = *end == '.' ? strtoull(end + 1, NULL, 10) : SIZE_MAX;
-    pthread_mutex_lock(&link->lock);
-    struct flight *flight = flight_with(link, ticket);
-    if (flight != NULL && flight->listener == listener && flight->arena != NULL &&
-        index < flight->count)
-        take_result(flight, index, record->value);
-    pthread_mutex_unlock(&link->lock);
-}
-
-/* Returns when the link closes or the reader fails. A broker's outage is no failure. */
-static void read_results(struct listener *listener, struct lw_reader *reader,
-                         struct lw_error *error)
-{
-    struct lw_link *link = listener->link;
-    size_t count;
-    const struct lw_reader_position *position = lw_reader_positions(reader, &count);
-    pthread_mutex_lock(&link->lock);
-    listener->partition = position->partition;
-    listener->partition_count = position->partition_count;
-    /* A reply address is chosen for one partition, so the two topics must have equally many. */
-    listener->reads_answers = count > 1 && position[1].partition_count == position->partition_count;
-    listener->state = LISTENER_READING;
-    pthread_cond_broadcast(&link->listener_changed);
-    for (enum lw_reader_status status = LW_READER_IDLE;
-         status != LW_READER_FAILED && !link->closing;) {
-        pthread_mutex_unlock(&link->lock);
-        struct lw_reader_record record;
-        status = lw_reader_next(reader, READ_SLICE_MS, &record, error);
-        if (status == LW_READER_RECORD)
-            hand_out(listener, &record);
-        else
-            poll_writer(link); /* Or librdkafka's events would pile up while nobody calls. */
-        pthread_mutex_lock(&link->lock);
-    }
-    pthread_mutex_unlock(&link->lock);
-}
-
-static void *run_listener(void *context)
-{
-    struct listener *listener = context;
-    struct lw_link *link = listener->link;
-    struct lw_reader_source source = {.topic = listener->result_topic,
-                                      .partitions = LW_PARTITIONS_OF_KEY,
-                                      .key = link->address,
-                                      .from = LW_FROM_END};
-    struct lw_reader_source sources[] = {source, source};
-    sources[1].topic = listener->answer_topic;
-    sources[1].optional = true;
-    struct lw_error error = {""};
-    struct lw_reader *reader = lw_reader_open(link->session->settings, link->session->client_id,
-                                              sources, LW_COUNT(sources), &error);
-    if (reader != NULL)
-        read_results(listener, reader, &error);
-    lw_reader_close(reader);
-
-    pthread_mutex_lock(&link->lock);
-    listener->state = LISTENER_STOPPED;
-    for (struct flight *each = TAILQ_FIRST(&link->flights); each != NULL;
-         each = TAILQ_NEXT(each, in_link))
-        if (each->listener == listener && each->arena != NULL)
-            give_up(each, LW_FAIL_UNAVAILABLE, error.text);
-    pthread_cond_broadcast(&link->listener_changed);
-    pthread_mutex_unlock(&link->lock);
-    return NULL;
-}
-
-/* Needs the lock. The thread blocks all signals, which are the program's own to handle. */
-static void start_listener(struct listener *listener)
-{
-    if (listener->has_thread)
-        pthread_join(listener->thread, NULL);
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    listener->has_thread = pthread_create(&listener->thread, NULL, run_listener, listener) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    LW_ASSERT(listener->has_thread);
-    listener->state = LISTENER_OPENING;
 }
 
 static bool has_only_queries(const struct flight *flight)
@@ -293,7 +102,7 @@ static void board(struct lw_link *link, struct flight *flights, size_t count)
         flight->ticket = ++link->last_ticket;
         TAILQ_INSERT_TAIL(&link->flights, flight, in_link);
         if (flight->arena != NULL && flight->listener->state == LISTENER_STOPPED)
-            start_listener(flight->listener);
+            link_start_listener(flight->listener);
     }
     for (struct flight *flight = flights; flight < flights + count; flight++) {
         while (flight->arena != NULL && !is_over(flight) &&
@@ -426,7 +235,7 @@ static void await_flights(struct lw_link *link, struct flight *flights, size_t c
         if (pthread_cond_clockwait(flights->changed, &link->lock, CLOCK_MONOTONIC, &until) == 0)
             continue;
         pthread_mutex_unlock(&link->lock);
-        poll_writer(link);
+        link_poll_writer(link);
         for (size_t i = 0; i < count; i++)
             ask_again(link, &flights[i]);
         pthread_mutex_lock(&link->lock);

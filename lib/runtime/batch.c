@@ -165,9 +165,11 @@ static bool decide_some(struct lw_runtime *runtime, struct lw_partition *partiti
         return false;
     size_t stop_at_bytes = runtime->work.used_bytes + most_bytes;
     size_t decided = 0;
-    while (decided < count && runtime->work.used_bytes <= stop_at_bytes)
+    do {
         if (!decide_one(runtime, partition, &inputs[decided++]))
             return false;
+    } while (decided < count && runtime->work.used_bytes <= stop_at_bytes &&
+             !runtime->met_slow_range);
     partition->record_count -= decided;
     partition->records = partition->record_count > 0 ? partition->records + decided : NULL;
     lw_transaction_end_slice(runtime);

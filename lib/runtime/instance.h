@@ -96,6 +96,7 @@ struct lw_runtime {
     struct lw_unsaved *unsaved;
     size_t newly_committed_rows; /* Since the last save. */
     int64_t hurry_until_us;      /* Until then no committed row waits. */
+    bool met_slow_range;         /* Since the last save. */
 
     struct lw_arena inputs; /* For the records that have been read and not yet decided. */
     /*

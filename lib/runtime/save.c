@@ -18,8 +18,10 @@ enum {
 
 void lw_save_note_range(struct lw_runtime *runtime, size_t work)
 {
-    if (work > RANGE_WORK_MAX)
-        runtime->hurry_until_us = lw_runtime_now_us(runtime) + WAIT_MAX_US;
+    if (work <= RANGE_WORK_MAX || !runtime->batch_is_open)
+        return;
+    runtime->hurry_until_us = lw_runtime_now_us(runtime) + WAIT_MAX_US;
+    runtime->met_slow_range = true;
 }
 
 static bool is_hurried(const struct lw_runtime *runtime)
@@ -29,15 +31,19 @@ static bool is_hurried(const struct lw_runtime *runtime)
 
 bool lw_save_wants_batch_ended(const struct lw_runtime *runtime)
 {
-    return lw_unsaved_open_rows(runtime->unsaved) >= HURRIED_BATCH_ROWS && is_hurried(runtime);
+    return runtime->met_slow_range ||
+           (lw_unsaved_open_rows(runtime->unsaved) >= HURRIED_BATCH_ROWS && is_hurried(runtime));
 }
 
 static bool may_wait(const struct lw_runtime *runtime)
 {
+    if (runtime->options.engine.worker->needs_fresh_copies || is_hurried(runtime))
+        return false;
     int64_t lag = 0;
     LW_EACH_PARTITION (runtime, partition)
-        lag += lw_partition_lag(runtime, partition);
-    return lag > (int64_t)runtime->options.batch_size && !is_hurried(runtime);
+        if (partition->held_up == NULL)
+            lag += lw_partition_lag(runtime, partition);
+    return lag > (int64_t)runtime->options.batch_size;
 }
 
 static bool is_crowded(const struct lw_runtime *runtime)
@@ -112,7 +118,10 @@ bool lw_save_due(struct lw_runtime *runtime)
     /* More than the last batch added, so that what a backlog has left shrinks. */
     if (!may_wait(runtime))
         plan.extra_rows = runtime->newly_committed_rows + WRITE_ROWS;
+    if (is_hurried(runtime))
+        plan.all_before_us = INT64_MAX;
     runtime->newly_committed_rows = 0;
+    runtime->met_slow_range = false;
     return follow(runtime, plan);
 }
 

@@ -196,6 +196,49 @@ TEST(a_season_that_starts_before_heads_are_indexed_resets_every_balance)
     scene_close(&mine.scene);
 }
 
+static const FragmentsTop *first_top(const struct mine *mine)
+{
+    const FragmentsTop *top = NULL;
+    for (size_t i = 0; i < LAB_PARTITIONS; i++) {
+        const struct lab_log *log = &mine->fragments->logs[LW_TOPIC_RESULTS][i];
+        int64_t offset = 0;
+        for (const struct lw_record *record;
+             top == NULL && (record = lab_log_next(log, &offset)) != NULL;)
+            top = LW_BODY(lw_message_unpack(&mine->scene.lab->arena,
+                                            fragments_worker.contract->result, record->value),
+                          FragmentsTop);
+    }
+    return top;
+}
+
+TEST(a_leaderboard_in_a_backlog_shows_the_rows_that_redis_lacks_and_hurries_them)
+{
+    enum {
+        BEFORE = 1000,
+        AFTER = 500
+    };
+    struct mine mine = {.scene = scene_open(1)};
+    struct lab *lab = mine.scene.lab;
+    lab->cache_bytes = 1 << 24;
+    mine.fragments = lab_add(lab, &fragments_worker, NULL);
+    set_balance(&mine, 0, 1);
+    scene_settle(&mine.scene);
+    GetFragmentsTop *get = LW_NEW(&lab->arena, GetFragmentsTop);
+    get->limit = 1;
+    for (size_t i = 1; i <= BEFORE + AFTER; i++) {
+        set_balance(&mine, i * LAB_PARTITIONS, (int64_t)i);
+        if (i == BEFORE)
+            post(&mine, scene_player(&mine.scene, 0), get);
+    }
+    while (first_top(&mine) == NULL) {
+        assert_true(mine.fragments->copies[0].rows.count < BEFORE);
+        lab_node_step(&mine.fragments->nodes[0]);
+    }
+    assert_int_equal(first_top(&mine)->entries[0]->thousandths, BEFORE);
+    assert_true(mine.fragments->copies[0].rows.count >= BEFORE);
+    scene_close(&mine.scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -204,6 +247,8 @@ int main(void)
         cmocka_unit_test(a_row_whose_tombstone_expires_during_a_rebuild_does_not_come_back),
         cmocka_unit_test(
             balances_change_while_heads_are_indexed_and_a_leaderboard_is_whole_or_says_not),
+        cmocka_unit_test(
+            a_leaderboard_in_a_backlog_shows_the_rows_that_redis_lacks_and_hurries_them),
         cmocka_unit_test(a_season_that_starts_before_heads_are_indexed_resets_every_balance),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -55,6 +55,7 @@ const struct lw_worker boss_worker = {
     .sends_to = LW_SENDS_TO(&lw_enchant_contract),
     .config_folder = "EliteMobs",
     .config_counts = LW_CONFIG_COUNTS({"bosses", "Bosses"}, {"phase_chains", "Phase chains"}),
+    .needs_fresh_copies = true,
     .load = boss_config_load,
     .explain = boss_explain,
     .custody = &lw_mailbox_custody,

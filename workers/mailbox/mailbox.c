@@ -132,6 +132,7 @@ const struct lw_worker mailbox_worker = {
     .contract = &lw_mailbox_contract,
     .summary = "Holds what is owed to players, and keeps cases and names",
     .sends_to = lw_contracts,
+    .needs_fresh_copies = true,
     .load = load,
     .is_subject = lw_player_is_id,
     .custody = &lw_mailbox_custody,

@@ -41,6 +41,7 @@ static void merge_progress(Progress *all, const Progress *one)
     all->partition_count = one->partition_count;
     all->has_realms |= one->has_realms;
     all->has_watermarks |= one->has_watermarks;
+    all->config_is_pushed |= one->config_is_pushed;
     all->unsealed_until_ms = LW_MAX(all->unsealed_until_ms, one->unsealed_until_ms);
     all->now_ms = LW_MAX(all->now_ms, one->now_ms);
     all->forgotten_request_ms = LW_MAX(all->forgotten_request_ms, one->forgotten_request_ms);

@@ -54,7 +54,9 @@ static bool plan_partition(struct mend *mend, int32_t partition, int64_t committ
     if (copy->input_offset != committed && !force)
         return lw_error_set(&mend->error,
                             "Redis's copy of partition %d of %s %s. With --force, the commands "
-                            "since that copy are decided a second time, and may pay twice.",
+                            "since that copy are decided again. Some may pay or charge twice, and "
+                            "some may be lost. `lootworks state restore` and `state reconcile` "
+                            "avoid that.",
                             partition, topic,
                             committed < 0 ? "may be behind, and Kafka no longer has the group's "
                                             "offsets, which would tell"

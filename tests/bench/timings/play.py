@@ -95,7 +95,7 @@ def raid(stack: Stack) -> None:
     attackers = stack.size.attackers
     stack.flood(
         "boss",
-        [hit(i % attackers, 0.001) for i in range(5 * attackers)],
+        [hit(i % attackers, 0.2 / attackers) for i in range(5 * attackers)],
         "A boss takes five hits from each attacker",
     )
     stack.verb("boss show", "raid")

@@ -85,7 +85,8 @@ static bool read_topic(struct tail *tail, const struct lw_reader_source *source)
 {
     struct cli_call *call = tail->call;
     struct lw_error error;
-    struct lw_reader *reader = lw_reader_open(call->settings, "lootworks-tail", source, 1, &error);
+    struct lw_reader *reader =
+        lw_reader_open_for(LW_READER_LASTING, call->settings, "lootworks-tail", source, 1, &error);
     if (reader == NULL)
         return cli_fail(call, "%s", error.text);
 

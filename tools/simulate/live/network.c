@@ -94,8 +94,8 @@ static bool open_audit(struct network *network, struct lw_error *error)
             (struct lw_reader_source){.topic = lw_topic_name(call->arena, call->settings->prefix,
                                                              lw_contracts[i]->name, LW_TOPIC_AUDIT),
                                       .from = LW_FROM_END};
-    network->audit =
-        lw_reader_open(call->settings, "lootworks-simulate", sources, LW_CONTRACT_COUNT, error);
+    network->audit = lw_reader_open_for(LW_READER_LASTING, call->settings, "lootworks-simulate",
+                                        sources, LW_CONTRACT_COUNT, error);
     return network->audit != NULL;
 }
 
