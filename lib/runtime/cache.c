@@ -178,16 +178,13 @@ static struct lw_cached *add(struct lw_cache *cache, struct lw_cache_key key, st
     return row;
 }
 
+/* The row must not be in the queue, or counted as pinned. */
 static void drop(struct lw_cache *cache, struct lw_cached *row)
 {
     struct lw_cached **link = bucket_of(cache, row->hash);
     while (*link != row)
         link = &(*link)->next;
     *link = row->next;
-    if (row->pin != NULL)
-        cache->pinned_bytes -= bytes_of(row);
-    else
-        TAILQ_REMOVE(&cache->queue, row, queue);
     cache->row_count--;
     cache->row_bytes -= bytes_of(row);
     free(row);
@@ -215,6 +212,8 @@ struct lw_cached *lw_cache_set(struct lw_cache *cache, struct lw_cached *row, st
     struct lw_cache_key key = {{(const uint8_t *)row->key, row->key_size}, row->hash};
     struct lw_cached *moved = add(cache, key, value);
     lw_cache_pin(cache, moved, row->pin);
+    lw_cache_pin(cache, row, NULL);
+    TAILQ_REMOVE(&cache->queue, row, queue);
     drop(cache, row);
     return moved;
 }
@@ -228,16 +227,17 @@ struct lw_cached *lw_cache_put(struct lw_cache *cache, struct lw_cache_key key,
 
 void lw_cache_trim(struct lw_cache *cache, size_t other_bytes)
 {
-    struct lw_cached *row;
-    while (lw_cache_used_bytes(cache) + other_bytes > cache->most_bytes &&
-           (row = TAILQ_FIRST(&cache->queue)) != NULL) {
+    for (struct lw_cached *row = TAILQ_FIRST(&cache->queue), *next;
+         row != NULL && lw_cache_used_bytes(cache) + other_bytes > cache->most_bytes; row = next) {
+        next = TAILQ_NEXT(row, queue);
+        TAILQ_REMOVE(&cache->queue, row, queue);
         if (!row->was_read) {
             drop(cache, row);
             continue;
         }
         row->was_read = false;
-        TAILQ_REMOVE(&cache->queue, row, queue);
         TAILQ_INSERT_TAIL(&cache->queue, row, queue);
+        next = next != NULL ? next : row;
     }
 }
 
