@@ -196,11 +196,10 @@ lw_verdict lw_admin_end_booster(struct lw_decision *decision)
 {
     const EndBooster *end = LW_COMMAND(decision, EndBooster);
     Head *head = decision->work->head;
-    lw_boosters_drop_ended(decision);
     size_t at = 0;
     while (at < head->n_boosters && !lw_text_equal(head->boosters[at]->id, end->booster_id))
         at++;
-    if (at == head->n_boosters) {
+    if (at == head->n_boosters || head->boosters[at]->ends_at_ms <= decision->now_ms) {
         LW_REPLY(decision, BoosterList);
         return REFUSAL_NONE;
     }
@@ -208,6 +207,7 @@ lw_verdict lw_admin_end_booster(struct lw_decision *decision)
     Booster *ended = head->boosters[at];
     memmove(&head->boosters[at], &head->boosters[at + 1],
             (--head->n_boosters - at) * sizeof(Booster *));
+    lw_boosters_drop_ended(decision);
     publish(decision, ended, "booster_ended");
     return REFUSAL_NONE;
 }
@@ -218,8 +218,9 @@ static void wait_for_equal(struct lw_decision *decision, Booster *moved)
     const Head *head = decision->work->head;
     bool meets_equal = false;
     for (size_t i = 0; i < head->n_boosters; i++)
-        meets_equal |=
-            head->boosters[i] != moved && lw_boosters_are_equal(head->boosters[i], moved);
+        meets_equal |= head->boosters[i] != moved &&
+                       head->boosters[i]->ends_at_ms > decision->now_ms &&
+                       lw_boosters_are_equal(head->boosters[i], moved);
     if (!meets_equal || moved->starts_at_ms > decision->now_ms)
         return;
     moved->queued = true;
@@ -242,10 +243,10 @@ lw_verdict lw_admin_move_boosters(struct lw_decision *decision)
                          move->from_realm);
     const Head *head = decision->work->head;
     BoosterList *moved = LW_NEW(decision->arena, BoosterList);
-    lw_boosters_drop_ended(decision);
     for (size_t i = 0; i < head->n_boosters; i++) {
         Booster *booster = head->boosters[i];
-        if (!lw_text_equal_any_case(booster->realm, move->from_realm))
+        if (booster->ends_at_ms <= decision->now_ms ||
+            !lw_text_equal_any_case(booster->realm, move->from_realm))
             continue;
         booster->realm = lw_text_caseless(decision->arena, move->to_realm);
         wait_for_equal(decision, booster);
@@ -253,6 +254,7 @@ lw_verdict lw_admin_move_boosters(struct lw_decision *decision)
     }
     if (moved->n_boosters > 0) {
         LW_TRY(lw_begin_change(decision, move->reason, false));
+        lw_boosters_drop_ended(decision);
         publish(decision, moved->boosters[0], "boosters_moved");
     }
     lw_reply(decision, moved);

@@ -5,7 +5,9 @@
 #include "decision/admin.h"
 
 enum {
-    PERCENT = 100
+    PERCENT = 100,
+    /* Clocks that were all ahead may be put right, and the booster then has its time left. */
+    KEPT_AFTER_END_MS = 7 * 24 * 60 * 60 * 1000,
 };
 
 const char *lw_booster_multiplier_fault(double multiplier)
@@ -22,14 +24,18 @@ bool lw_boosters_are_equal(const Booster *a, const Booster *b)
            lw_text_equal(a->realm, b->realm) && lw_text_equal(a->crate, b->crate);
 }
 
-void lw_boosters_drop_ended(struct lw_decision *decision)
+static void drop_ended_by(Head *head, int64_t at_ms)
 {
-    Head *head = decision->work->head;
     size_t kept = 0;
     for (size_t i = 0; i < head->n_boosters; i++)
-        if (head->boosters[i]->ends_at_ms > decision->now_ms)
+        if (head->boosters[i]->ends_at_ms > at_ms)
             head->boosters[kept++] = head->boosters[i];
     head->n_boosters = kept;
+}
+
+void lw_boosters_drop_ended(struct lw_decision *decision)
+{
+    drop_ended_by(decision->work->head, decision->now_ms);
 }
 
 struct search {
@@ -64,7 +70,7 @@ Boost *lw_boost_find(struct lw_decision *decision, const char *crate)
     const PartitionState *state = lw_partition_state(decision->work);
     if (head->n_boosters + state->n_boosters == 0)
         return NULL;
-    lw_boosters_drop_ended(decision);
+    drop_ended_by(decision->work->head, decision->now_ms - KEPT_AFTER_END_MS);
     struct search search = {.crate = crate};
     collect(decision, state->boosters, state->n_boosters, &search);
     collect(decision, head->boosters, head->n_boosters, &search);

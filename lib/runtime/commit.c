@@ -108,8 +108,10 @@ static void note_position(struct lw_runtime *runtime, const struct lw_position *
     if (position->tick_offset < 0)
         return;
     lw_clock_watch_tick(&runtime->clock, sent_us / 1000, position->tick_at_ms);
-    if (position->tick_offset < position->input_offset)
-        partition->proven_end = position->tick_offset;
+    if (position->tick_offset >= position->input_offset)
+        return;
+    partition->proven_end = position->tick_offset;
+    partition->proven_at_ms = position->tick_at_ms;
 }
 
 bool lw_commit_end(struct lw_runtime *runtime)

@@ -107,7 +107,8 @@ static bool denies_a_command(const struct lw_runtime *runtime, const struct lw_p
     for (size_t i = 0; found_none && i < partition->record_count; i++)
         if (partition->records[i].appended_at_ms >= probe->at_ms)
             return true;
-    return false;
+    /* The tick was in a log that has been replaced once more. */
+    return found_none && partition->proven_end >= 0 && partition->proven_at_ms >= probe->at_ms;
 }
 
 static enum lw_io ask(struct lw_runtime *runtime, struct lw_probe *probes, size_t count,

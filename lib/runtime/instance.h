@@ -65,6 +65,7 @@ struct lw_partition {
     int64_t rest_us;
     /* The command partition's real end, if a tick showed it to be below what was read. Else -1. */
     int64_t proven_end;
+    int64_t proven_at_ms; /* That tick's time. */
     int64_t commands_trusted_until_us;
 };
 

@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/checked.h"
 #include "base/clock.h"
 #include "game/player.h"
 #include "kafka/admin.h"
@@ -21,6 +22,7 @@
 enum {
     HOPS_MAX = 8, /* Of the longest chain of commands between workers, with room to spare. */
     POLL_MS = 2000,
+    MAILBOXES_AT_ONCE = 500,
 };
 
 struct reconcile {
@@ -175,17 +177,9 @@ static bool settle_restored(struct reconcile *run, struct lw_call *call, const c
            withdraw(run, call, player, delivery);
 }
 
-/* An empty RestoreBalances marks the mailbox as done, so a later run leaves new deliveries alone.
- */
 static bool settle_mailbox(struct reconcile *run, struct lw_call *call, const char *player,
                            const struct lw_map *old)
 {
-    struct lw_request mark = {"mailbox", player, LW_NEW(call->arena, RestoreBalances),
-                              .request_id = run->id, .dry_run = true};
-    if (!lw_ask(call, &mark))
-        return false;
-    if (mark.header->repeated)
-        return true;
     const MailboxPage *page = lw_deliveries_list(call, player, "", SIZE_MAX);
     bool ok = page != NULL;
     for (size_t i = 0; ok && i < page->n_deliveries; i++)
@@ -201,27 +195,51 @@ static bool settle_mailbox(struct reconcile *run, struct lw_call *call, const ch
         delivery->n_goods = fate->deposit->n_goods;
         ok = carry_over(run, call, player, delivery, is_waiting(fate->state));
     }
-    mark.dry_run = false;
-    return ok && lw_ask(call, &mark);
+    return ok;
+}
+
+/* An empty RestoreBalances marks a mailbox as done, so a later run leaves new deliveries alone. */
+static bool settle_some(struct reconcile *run, struct lw_call *call,
+                        const struct lw_map_entry *players, size_t count)
+{
+    struct lw_request *marks = NULL;
+    size_t mark_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!aftermath_ends_erased(&run->aftermath, "mailbox", players[i].key))
+            LW_APPEND(call->arena, marks, mark_count,
+                      {"mailbox", players[i].key, LW_NEW(call->arena, RestoreBalances),
+                       .request_id = run->id, .dry_run = true});
+    if (!lw_ask_all(call, marks, mark_count) || !lw_all_applied(call, marks, mark_count))
+        return false;
+    size_t settled = 0;
+    for (size_t i = 0; i < mark_count; i++) {
+        if (marks[i].header->repeated)
+            continue;
+        const char *player = marks[i].subject;
+        struct lw_call own = *call;
+        if (!settle_mailbox(run, &own, player, lw_map_get(&run->aftermath.players, player)))
+            return lw_fail(call, own.failure.kind, "%s: %s", player, own.failure.message);
+        marks[i].dry_run = false;
+        marks[settled++] = marks[i];
+    }
+    return lw_ask_all(call, marks, settled) && lw_all_applied(call, marks, settled);
 }
 
 static bool settle_mailboxes(struct reconcile *run)
 {
     const struct lw_map *players = &run->aftermath.players;
     bool ok = true;
-    for (size_t i = 0; ok && i < players->count; i++) {
-        if (aftermath_ends_erased(&run->aftermath, "mailbox", players->entries[i].key))
-            continue;
+    for (size_t done = 0, count; ok && done < players->count; done += count) {
+        count = LW_MIN(players->count - done, (size_t)MAILBOXES_AT_ONCE);
         struct lw_arena arena = {0};
         struct lw_call call = *run->call;
         call.arena = &arena;
         call.reason = RECONCILE_REASON;
-        ok = settle_mailbox(run, &call, players->entries[i].key, players->entries[i].value) ||
-             lw_fail(run->call, call.failure.kind, "%s: %s", players->entries[i].key,
-                     call.failure.message);
+        ok = settle_some(run, &call, players->entries + done, count) ||
+             lw_fail(run->call, call.failure.kind, "%s", call.failure.message);
         lw_arena_deinit(&arena);
         if (lw_progress_due(run->call))
-            lw_progress(run->call, "Settled %zu of %zu mailboxes.", i + 1, players->count);
+            lw_progress(run->call, "Settled %zu of %zu mailboxes.", done + count, players->count);
     }
     return ok;
 }

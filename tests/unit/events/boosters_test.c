@@ -46,6 +46,16 @@ TEST(twenty_doubled_with_a_tenth_more_is_44_until_the_booster_ends_by_itself)
     assert_int_equal(listed(PLAYER)->n_boosters, 0);
 }
 
+TEST(a_booster_has_its_time_left_once_clocks_that_were_all_ahead_are_put_right)
+{
+    const Booster *running = run_booster(PLAYER, fragments_times(2, HOUR));
+    party_wait(2 * HOUR);
+    assert_int_equal(mine(PLAYER, NULL, NULL), 20000);
+    assert_null(end_booster(PLAYER, running));
+    bed->now_ms -= 2 * HOUR;
+    assert_int_equal(mine(PLAYER, NULL, NULL), 40000);
+}
+
 static int64_t told_change_ms(void)
 {
     BlockBroken *broken = NEW(BlockBroken);
@@ -413,6 +423,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         PARTY_TEST(twenty_doubled_with_a_tenth_more_is_44_until_the_booster_ends_by_itself),
+        PARTY_TEST(a_booster_has_its_time_left_once_clocks_that_were_all_ahead_are_put_right),
         PARTY_TEST(a_miners_server_is_told_when_the_next_booster_starts_or_ends),
         PARTY_TEST(an_earning_is_rounded_once_after_the_booster),
         PARTY_TEST(boosters_of_the_network_a_realm_and_a_player_multiply_up_to_a_hundred),
