@@ -44,8 +44,8 @@ topics:
 #cache-bytes: 20MiB
 #static-member: off
 #session-timeout-ms: 10000
-#transaction-timeout-ms: 10000
-#shutdown-timeout-ms: 15000
+#transaction-timeout-ms: 20000
+#shutdown-timeout-ms: 25000
 #connect-timeout-ms: 10000
 
 desk:

@@ -22,7 +22,7 @@ x-lootworks: &lootworks
 x-worker: &worker
   <<: *lootworks
   restart: unless-stopped
-  stop_grace_period: 20s
+  stop_grace_period: 30s
   mem_limit: 256m
   depends_on:
     setup: {condition: service_completed_successfully}

@@ -1,6 +1,11 @@
 /*
  * A producer is never reused after an error. Its replacement has the same transactional id, so
  * Kafka ends the old producer's open transaction and rejects its requests that are still in flight.
+ *
+ * A commit that has been sent must not end that way. A coordinator that dies with the commit in its
+ * own log alone, and restarts before Kafka has replaced it, commits the partitions that it reaches.
+ * If its successor then aborts the rest, the transaction is torn. So a commit is repeated for the
+ * whole time-out, which outlasts a fail-over, and the steps before it get only half of that.
  */
 #include "kafka/broker_producer.h"
 
@@ -9,6 +14,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/checked.h"
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/text.h"
@@ -22,6 +28,7 @@ enum {
     /* Past its own time-out, so that librdkafka's error comes first where it has one. */
     OFFSETS_GRACE_MS = 1000,
     OFFSETS_HASTY_MS = 1000,
+    PATIENCE_MIN_MS = 10000,
     RUN_MAX_RECORDS = 128,
 };
 
@@ -46,6 +53,13 @@ struct lw_producer_handle {
     atomic_uint closed_sockets;
     unsigned closed_at_last_offsets; /* That count, when the last call with offsets began. */
 };
+
+/* For the steps before the commit. A time-out that is too short for a fail-over is not shared. */
+static int patience_ms(const struct lw_settings *settings)
+{
+    int64_t timeout_ms = settings->transaction_timeout_ms;
+    return (int)LW_MIN(timeout_ms, LW_MAX(timeout_ms / 2, (int64_t)PATIENCE_MIN_MS));
+}
 
 static void on_delivery(rd_kafka_t *kafka, const rd_kafka_message_t *message, void *opaque)
 {
@@ -95,6 +109,10 @@ static struct lw_producer_handle *open_handle(const struct lw_producer *producer
                       lw_text_format(&handle->arena, "%s.%s.%s", settings->prefix, producer->worker,
                                      settings->instance));
     lw_kafka_conf_set_number(conf, "transaction.timeout.ms", settings->transaction_timeout_ms);
+    /* Before the steps give up, so that a request to a silent broker is tried on its successor. */
+    lw_kafka_conf_prefer(
+        conf, settings, "socket.timeout.ms",
+        lw_text_format(&handle->arena, "%d", LW_MIN(patience_ms(settings), PATIENCE_MIN_MS) - 100));
     lw_kafka_tune_producer(conf, settings);
     rd_kafka_conf_set_opaque(conf, handle);
     rd_kafka_conf_set_dr_msg_cb(conf, on_delivery);
@@ -255,9 +273,9 @@ static bool send_offsets(struct lw_producer *producer,
         entry->metadata_size = LW_LINEAGE_DIGITS;
         (void)snprintf(entry->metadata, LW_LINEAGE_DIGITS + 1, "%016" PRIx64, positions[i].lineage);
     }
-    int64_t timeout_ms = producer->settings->transaction_timeout_ms;
     struct offsets_call *call = lw_calloc(1, sizeof *call);
-    *call = (struct offsets_call){producer->handle, offsets, copy_fence(fence), (int)timeout_ms,
+    *call = (struct offsets_call){producer->handle, offsets, copy_fence(fence),
+                                  patience_ms(producer->settings),
                                   .is_patient = producer->offsets_timed_out};
     unsigned closed_sockets = atomic_load(&producer->handle->closed_sockets);
     producer->offsets_timed_out =
@@ -330,10 +348,10 @@ static bool send_records(struct lw_producer *producer, struct lw_outputs outputs
 
 /* The commit would flush too, but too late to take the records back if they are out of place. */
 static bool all_in_place(const struct lw_producer *producer, const struct lw_position *positions,
-                         size_t count, struct lw_error *error)
+                         size_t count, int64_t deadline_ms, struct lw_error *error)
 {
     rd_kafka_resp_err_t code =
-        rd_kafka_flush(producer->handle->kafka, (int)producer->settings->transaction_timeout_ms);
+        rd_kafka_flush(producer->handle->kafka, lw_clock_left_ms(deadline_ms));
     if (producer->handle->undelivered != RD_KAFKA_RESP_ERR_NO_ERROR)
         code = producer->handle->undelivered;
     if (code != RD_KAFKA_RESP_ERR_NO_ERROR)
@@ -358,12 +376,13 @@ bool lw_producer_commit(struct lw_producer *producer,
     unsigned closed_sockets = atomic_load(&handle->closed_sockets);
     rd_kafka_t *kafka = handle->kafka;
     int timeout_ms = (int)producer->settings->transaction_timeout_ms;
+    int64_t written_by_ms = lw_clock_monotonic_ms() + patience_ms(producer->settings);
     /* Offsets go first: a record would meet the last transaction's markers, and back off 20 ms. */
     bool committed =
         passed(producer, rd_kafka_begin_transaction(kafka), "begin a transaction", error) &&
         send_offsets(producer, fence, positions, count, error) &&
         send_records(producer, outputs, positions, count, error) &&
-        all_in_place(producer, positions, count, error) &&
+        all_in_place(producer, positions, count, written_by_ms, error) &&
         passed(producer, rd_kafka_commit_transaction(kafka, timeout_ms), "commit the batch", error);
     /*
      * A request is only ever sent twice over a new connection. The first copy of such a commit

@@ -119,6 +119,34 @@ TEST(an_idle_producer_does_not_wait_for_a_coordinator_that_has_died)
     tear_down(&bench);
 }
 
+static int64_t default_timeout_ms(void)
+{
+    struct lw_settings settings;
+    lw_settings_init(&settings);
+    int64_t timeout_ms = settings.transaction_timeout_ms;
+    lw_settings_deinit(&settings);
+    return timeout_ms;
+}
+
+/* Kafka takes some 13 s if the coordinator was also its controller. An abort could tear the commit.
+ */
+TEST(a_commit_that_was_sent_outlasts_a_fail_over)
+{
+    enum {
+        END_TXN = 26,
+        THIRD_MS = 4500
+    };
+    struct bench bench;
+    struct lw_error error;
+    set_up(&bench, default_timeout_ms());
+    for (int i = 0; i < 3; i++)
+        rd_kafka_mock_broker_push_request_error_rtts(bench.cluster, TRANSACTION_COORDINATOR,
+                                                     END_TXN, 1, RD_KAFKA_RESP_ERR_NOT_COORDINATOR,
+                                                     THIRD_MS);
+    assert_true(commit(&bench.producer, &error));
+    tear_down(&bench);
+}
+
 TEST(a_commit_fails_while_the_transactions_coordinator_is_away)
 {
     outlast_an_outage_of(TRANSACTION_COORDINATOR);
@@ -140,6 +168,7 @@ int main(void)
         cmocka_unit_test(a_commit_fails_while_the_transactions_coordinator_is_away),
         cmocka_unit_test(a_commit_fails_while_the_groups_coordinator_is_away),
         cmocka_unit_test(an_idle_producer_does_not_wait_for_a_coordinator_that_has_died),
+        cmocka_unit_test(a_commit_that_was_sent_outlasts_a_fail_over),
         cmocka_unit_test(a_commit_fails_while_a_partitions_leader_is_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
