@@ -10,8 +10,9 @@ from random import Random
 from process import Process, Trouble, wait_for
 from stack import Stack, redis, redis_info
 
-# The workers run with their default time-outs, of ten seconds.
-PAST_TIMEOUTS_S = 13
+# The workers run with their default time-outs: 10 s for a session, and 20 s for a transaction.
+PAST_SESSION_S = 13
+PAST_TIMEOUTS_S = 23
 STOP_S = 60
 
 
@@ -139,7 +140,7 @@ def kill_broker(target: Target) -> Iterator[str]:
         yield broker.name
 
 
-@fault("kafka", PAST_TIMEOUTS_S)
+@fault("kafka", PAST_SESSION_S)
 def lose_broker(target: Target) -> Iterator[str]:
     """The other two must serve by themselves, as they do while a slow machine starts a broker."""
     broker = target.random.choice(target.stack.brokers)
