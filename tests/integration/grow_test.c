@@ -95,6 +95,14 @@ static bool is_marked_or_grown(struct cluster *cluster, rd_kafka_t *kafka, const
            high > 0;
 }
 
+/* Left to itself, the verb could finish between two looks at it. */
+static void run_a_little(struct child *verb)
+{
+    child_signal(verb, SIGCONT);
+    lw_clock_sleep_ms(3);
+    child_signal(verb, SIGSTOP);
+}
+
 TEST(an_interrupted_growth_stops_its_worker_and_is_finished_by_a_repeat)
 {
     struct cluster *cluster = load_cluster("grow-interrupted");
@@ -127,7 +135,7 @@ TEST(an_interrupted_growth_stops_its_worker_and_is_finished_by_a_repeat)
 
     for (const char *const *worker = WORDS("mailbox", "crates"); *worker != NULL; worker++) {
         struct child *verb = SPAWN(cluster, "lootworks", "topics", "grow", "8", *worker);
-        EVENTUALLY(is_marked_or_grown(cluster, kafka, *worker));
+        EVENTUALLY((run_a_little(verb), is_marked_or_grown(cluster, kafka, *worker)));
         child_signal(verb, SIGKILL);
         child_wait(verb);
     }
