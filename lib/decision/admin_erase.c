@@ -3,11 +3,13 @@
 
 #include "base/checked.h"
 #include "decision/admin.h"
+#include "decision/background.h"
 #include "decision/boost.h"
 #include "decision/receipt.h"
 
 enum {
-    MARK_BYTES = 16
+    MARK_BYTES = 16,
+    STEP_ROWS = LW_BACKGROUND_DECISIONS_PER_BATCH,
 };
 
 /* A kind with a gauge is something open: a reservation, a challenge, a case. */
@@ -65,9 +67,9 @@ static bool list_keys(struct lw_decision *decision, const char *after, const cha
                       size_t *count)
 {
     const char *head_key = decision->work->head_slot->key;
-    struct lw_members found = lw_table_range(
-        &decision->work->shard->table,
-        lw_range_of_rows(decision->arena, head_key, after, LW_PAGE_MAX_ROWS + 1 - *count));
+    struct lw_members found =
+        lw_table_range(&decision->work->shard->table,
+                       lw_range_of_rows(decision->arena, head_key, after, STEP_ROWS + 1 - *count));
     for (size_t i = 0; i < found.count; i++) {
         const char *key = lw_index_parse(decision->arena, found.items[i]).key;
         if (lw_text_starts_with(key + strlen(head_key), LW_ERASED_MARK_PREFIX))
@@ -80,14 +82,14 @@ static bool list_keys(struct lw_decision *decision, const char *after, const cha
 static void delete_rows(struct lw_decision *decision, SubjectErased *erased)
 {
     const char *head_key = decision->work->head_slot->key;
-    const char **keys = LW_ALLOC(decision->arena, const char *, LW_PAGE_MAX_ROWS + 1);
+    const char **keys = LW_ALLOC(decision->arena, const char *, STEP_ROWS + 1);
     size_t count = 0;
     if (list_keys(decision, head_key, keys, &count))
         list_keys(decision,
                   lw_text_format(decision->arena, "%s" LW_ERASED_MARK_PREFIX "g", head_key), keys,
                   &count);
-    erased->more = count > LW_PAGE_MAX_ROWS;
-    erased->rows = (uint32_t)LW_MIN(count, (size_t)LW_PAGE_MAX_ROWS);
+    erased->more = count > STEP_ROWS;
+    erased->rows = (uint32_t)LW_MIN(count, (size_t)STEP_ROWS);
     lw_table_load(&decision->work->shard->table, keys, erased->rows);
     for (size_t i = 0; i < erased->rows; i++)
         erase_row(decision, keys[i]);

@@ -10,6 +10,8 @@
 
 enum {
     IN_FLIGHT_MAX = 1000,
+    /* Players wait behind them, so a worker must commit and save them well within a game tick. */
+    CHANGES_IN_FLIGHT_MAX = 250,
 };
 
 static char *or_empty(const char *text)
@@ -103,6 +105,16 @@ static bool ask_at_once(struct lw_call *call, struct lw_arena *arena, struct lw_
     return answered;
 }
 
+static size_t next_flight_size(const struct lw_call *call, const struct lw_request *requests,
+                               size_t count)
+{
+    size_t size = 0;
+    for (size_t changes = 0;
+         size < LW_MIN(count, (size_t)IN_FLIGHT_MAX) && changes < CHANGES_IN_FLIGHT_MAX; size++)
+        changes += !call->dry_run && !requests[size].dry_run;
+    return size;
+}
+
 bool lw_ask_all_in(struct lw_call *call, struct lw_arena *arena, struct lw_request *requests,
                    size_t count)
 {
@@ -113,9 +125,13 @@ bool lw_ask_all_in(struct lw_call *call, struct lw_arena *arena, struct lw_reque
     bool ok = check_call(call);
     for (size_t i = 0; ok && i < count; i++)
         ok = check_subject(call, requests[i].subject);
-    for (size_t first = 0; ok && first < count; first += IN_FLIGHT_MAX)
-        ok = ask_at_once(call, arena, requests + first,
-                         LW_MIN(count - first, (size_t)IN_FLIGHT_MAX));
+    for (size_t first = 0, size; ok && first < count; first += size) {
+        size = next_flight_size(call, requests + first, count - first);
+        ok = ask_at_once(call, arena, requests + first, size);
+    }
+    for (size_t i = 0; !ok && i < count; i++)
+        if (requests[i].header == NULL && requests[i].failure == NULL)
+            requests[i].failure = call->failure.message;
     return ok;
 }
 

@@ -38,9 +38,9 @@ struct lw_request {
 bool lw_ask(struct lw_call *call, struct lw_request *request);
 
 /*
- * Sends the requests in order, 1,000 at a time, to any mix of workers. A refusal is an answer like
- * any other. It fails if any request gets no answer, and the others of its thousand still get
- * theirs.
+ * Sends the requests in order to any mix of workers, 250 at a time, or 1,000 if they are dry runs.
+ * A refusal is an answer like any other. It fails if any request gets no answer, and those that
+ * were sent with it still get theirs.
  */
 bool lw_ask_all(struct lw_call *call, struct lw_request *requests, size_t count);
 

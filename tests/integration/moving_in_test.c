@@ -271,6 +271,26 @@ static void a_player_is_exported_and_erased(void)
     assert_null(strstr(CLI(0, "boss", "show", "raid", "--json"), BEDROCK));
 }
 
+static void a_dry_erasure_counts_rows_past_its_first_step(void)
+{
+    const char *player = veteran(VETERANS);
+    const char *path = path_in(cluster, "orders.jsonl");
+    FILE *file = fopen(path, "w");
+    require(file != NULL);
+    for (int i = 0; i < 1100; i++)
+        fprintf(file,
+                "{\"header\": {\"subject\": \"%s\", \"requestId\": \"many-%d\"},"
+                " \"giveCoins\": {\"amount\": 1}}\n",
+                player, i);
+    require(fclose(file) == 0);
+    CLI(0, "send", "enchant", path);
+    EVENTUALLY(coins(player) == 1100);
+    json_t *planned = CLI_JSON(0, "player", "erase", player, "--reason", "asked", "--dry-run");
+    assert_int_equal(number_at(planned, "rows"), 1100);
+    json_t *done = CLI_JSON(0, "player", "erase", player, "--reason", "asked");
+    assert_int_equal(number_at(done, "rows"), 1100);
+}
+
 static bool is_audited(const char *command, const char *reason)
 {
     size_t count;
@@ -340,6 +360,7 @@ TEST(a_live_network_moves_in_sells_resets_and_is_supported)
     the_desk_resolves_a_case_and_reissues_an_item();
     the_desk_replays_a_dead_letter_once();
     a_player_is_exported_and_erased();
+    a_dry_erasure_counts_rows_past_its_first_step();
     the_config_changes_behind_a_pause();
     coins_go_to_an_outside_economy();
 

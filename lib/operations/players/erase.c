@@ -80,6 +80,24 @@ static void plan(struct lw_call *call, const struct lw_stored *stored, struct er
         plan_subject(call, erasure, "mailbox", stored->name);
 }
 
+/* The mailbox's rows that have counts of their own. */
+static bool is_in_mailbox(const struct lw_stored_row *row, const char *prefix)
+{
+    return lw_text_equal(row->worker, "mailbox") && lw_text_starts_with(row->name, prefix);
+}
+
+/* A dry run cannot go past a subject's first step. */
+static uint64_t rows_of_all_steps(const struct lw_stored *stored, const struct lw_request *step)
+{
+    uint64_t count = 0;
+    for (const struct lw_stored_row *row = stored->rows; row < stored->rows + stored->row_count;
+         row++)
+        count += lw_text_equal(row->worker, step->worker) &&
+                 lw_text_equal(row->subject, step->subject) && row->name[0] != '\0' &&
+                 !is_in_mailbox(row, "delivery/") && !is_in_mailbox(row, "grant/");
+    return count;
+}
+
 static bool run(struct lw_call *call, const struct lw_stored *stored, bool dry_run,
                 struct lw_erased *erased)
 {
@@ -90,7 +108,7 @@ static bool run(struct lw_call *call, const struct lw_stored *stored, bool dry_r
         if (!(step->fresh_id ? lw_ask(call, step) : lw_apply(call, step)))
             return false;
         const SubjectErased *answer = step->result;
-        erased->rows += answer->rows;
+        erased->rows += dry_run && answer->more ? rows_of_all_steps(stored, step) : answer->rows;
         erased->balances += answer->balances;
         erased->debts += answer->debts;
         if (lw_progress_due(call))
@@ -117,10 +135,8 @@ bool lw_player_erase(struct lw_call *call, const char *player, struct lw_erased 
     bool found = lw_player_stored(call, player, &stored);
     *erased = (struct lw_erased){stored.player, stored.name, .earlier_marks = stored.mark_count};
     for (size_t i = 0; i < stored.row_count; i++) {
-        if (!lw_text_equal(stored.rows[i].worker, "mailbox"))
-            continue;
-        erased->deliveries += lw_text_starts_with(stored.rows[i].name, "delivery/");
-        erased->waiting_grants += lw_text_starts_with(stored.rows[i].name, "grant/");
+        erased->deliveries += is_in_mailbox(&stored.rows[i], "delivery/");
+        erased->waiting_grants += is_in_mailbox(&stored.rows[i], "grant/");
     }
     return found && run(call, &stored, true, erased) &&
            (call->dry_run || (run(call, &stored, false, erased) && erase_from_index(call)));

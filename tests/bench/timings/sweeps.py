@@ -57,6 +57,10 @@ def season(stack: Stack) -> None:
     verb_beside(stack, "fragments", "season undo", f"spring {WHY}")
 
 
+def second_import(stack: Stack) -> None:
+    verb_beside(stack, "enchant", "import players", "players.csv --source another-server")
+
+
 def erasure(stack: Stack) -> None:
     verb_beside(stack, "crates", "player erase", f"{player(3)} {WHY}")
 
@@ -113,4 +117,4 @@ def mass_expiry(stack: Stack) -> None:
     )
 
 
-STEPS = [no_sweep, season, fill_the_erased, erasure, mass_expiry, realms, push]
+STEPS = [no_sweep, season, second_import, fill_the_erased, erasure, mass_expiry, realms, push]

@@ -171,6 +171,7 @@ TEST(an_erasure_leaves_only_counters_and_marks_and_no_old_request_is_paid_again)
         assert_applied(ASK(bed, give(bed, 1)));
     EraseSubject *erase = LW_NEW(&bed->arena, EraseSubject);
     erase->reason = LW_BORROW("asked for");
+    assert_int_equal(REPLY(ASK(bed, erase), SubjectErased)->rows, 400);
     assert_true(REPLY(ASK(bed, erase), SubjectErased)->more);
     assert_false(REPLY(ASK(bed, erase), SubjectErased)->more);
     assert_int_equal(testbed_row_count(bed, &fragments_worker, PLAYER, ""), 1 + 1101);
