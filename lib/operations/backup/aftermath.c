@@ -14,41 +14,54 @@ enum {
     KEY_MAX_BYTES = 256 /* A subject has at most 100. */
 };
 
-static struct aftermath_subject *find(const struct aftermath *aftermath, const char *worker,
-                                      const char *subject)
+/* Most subjects have no event after the backup, so this is all that is kept of them. */
+struct backed_up {
+    uint64_t sequence;
+    size_t head_size;
+    uint8_t head[];
+};
+
+static void *get(const struct lw_map *map, const char *worker, const char *subject)
 {
     char key[KEY_MAX_BYTES];
     (void)snprintf(key, sizeof key, "%s/%s", worker, subject);
-    return lw_map_get(&aftermath->subjects, key);
+    return lw_map_get(map, key);
 }
 
 static struct aftermath_subject *enter(struct aftermath *aftermath, const char *worker,
                                        const char *subject)
 {
     struct lw_arena *arena = aftermath->arena;
-    struct aftermath_subject *known = find(aftermath, worker, subject);
-    if (known == NULL) {
-        known = LW_ALLOC(arena, struct aftermath_subject, 1);
-        *known =
-            (struct aftermath_subject){lw_text_copy(arena, worker), lw_text_copy(arena, subject),
-                                       .now = LW_NEW(arena, RestoreBalances)};
-        lw_map_put(arena, &aftermath->subjects, lw_text_format(arena, "%s/%s", worker, subject),
-                   known);
-    }
+    struct aftermath_subject *known = get(&aftermath->subjects, worker, subject);
+    if (known != NULL)
+        return known;
+    known = LW_ALLOC(arena, struct aftermath_subject, 1);
+    *known = (struct aftermath_subject){lw_text_copy(arena, worker), lw_text_copy(arena, subject),
+                                        .now = LW_NEW(arena, RestoreBalances)};
+    lw_map_put(arena, &aftermath->subjects, lw_text_format(arena, "%s/%s", worker, subject), known);
+    const struct backed_up *cut = get(&aftermath->backed_up, worker, subject);
+    if (cut == NULL)
+        return known;
+    const Head *head = LW_UNPACK(arena, Head, ((struct lw_bytes){cut->head, cut->head_size}));
+    known->cut_sequence = known->sequence = cut->sequence;
+    known->now->balances = head->balances;
+    known->now->n_balances = head->n_balances;
+    known->now->debts = head->debts;
+    known->now->n_debts = head->n_debts;
     return known;
 }
 
 uint64_t aftermath_cut_sequence(const struct aftermath *aftermath, const char *worker,
                                 const char *subject)
 {
-    const struct aftermath_subject *known = find(aftermath, worker, subject);
-    return known != NULL ? known->cut_sequence : 0;
+    const struct backed_up *cut = get(&aftermath->backed_up, worker, subject);
+    return cut != NULL ? cut->sequence : 0;
 }
 
 bool aftermath_ends_erased(const struct aftermath *aftermath, const char *worker,
                            const char *player)
 {
-    const struct aftermath_subject *known = find(aftermath, worker, player);
+    const struct aftermath_subject *known = get(&aftermath->subjects, worker, player);
     return lw_map_get(&aftermath->erased, player) != NULL &&
            (known == NULL || known->ends_erased || known->sequence == known->cut_sequence);
 }
@@ -65,17 +78,17 @@ bool aftermath_start(struct aftermath *aftermath, struct archive *archive)
             continue;
         const Row *row = LW_UNPACK(&archive->arena, Row, lw_message_bytes(entry->value));
         const Head *head =
-            row != NULL ? LW_UNPACK(aftermath->arena, Head, lw_message_bytes(row->value)) : NULL;
+            row != NULL ? LW_UNPACK(&archive->arena, Head, lw_message_bytes(row->value)) : NULL;
         if (head == NULL)
             continue;
-        struct aftermath_subject *known =
-            enter(aftermath, entry->worker,
-                  lw_arena_copy(&archive->arena, entry->key.data, entry->key.len - 1));
-        known->cut_sequence = known->sequence = head->sequence;
-        known->now->balances = head->balances;
-        known->now->n_balances = head->n_balances;
-        known->now->debts = head->debts;
-        known->now->n_debts = head->n_debts;
+        struct backed_up *cut = lw_arena_take(aftermath->arena, sizeof *cut + row->value.len);
+        *cut = (struct backed_up){head->sequence, row->value.len};
+        if (row->value.len > 0)
+            memcpy(cut->head, row->value.data, row->value.len);
+        lw_map_put(aftermath->arena, &aftermath->backed_up,
+                   lw_text_format(&archive->arena, "%s/%.*s", entry->worker,
+                                  (int)entry->key.len - 1, (const char *)entry->key.data),
+                   cut);
     }
     return archive->fault == NULL;
 }
@@ -141,8 +154,13 @@ static void note_player(struct aftermath *aftermath, const AuditEvent *event)
 {
     struct lw_arena *arena = aftermath->arena;
     struct lw_map_entry *player = lw_map_enter(arena, &aftermath->players, event->subject);
-    if (player->value == NULL)
+    if (player->value == NULL) {
         player->value = LW_ALLOC(arena, struct lw_map, 1);
+        /* The restored cluster may have changed them at a worker where the old one did not. */
+        for (const struct lw_worker *const *each = lw_workers; *each != NULL; each++)
+            if (get(&aftermath->backed_up, (*each)->contract->name, event->subject) != NULL)
+                enter(aftermath, (*each)->contract->name, event->subject);
+    }
     for (size_t i = 0; i < event->n_delivery_steps; i++)
         note_step(arena, player->value, event->delivery_steps[i]);
 }
@@ -249,6 +267,8 @@ static void note_commands(struct aftermath *aftermath, const AuditEvent *event)
 void aftermath_add(struct aftermath *aftermath, const AuditEvent *event)
 {
     struct lw_arena *arena = aftermath->arena;
+    if (event->sequence <= aftermath_cut_sequence(aftermath, event->worker, event->subject))
+        return;
     struct aftermath_subject *known = enter(aftermath, event->worker, event->subject);
     if (event->sequence <= known->sequence)
         return;

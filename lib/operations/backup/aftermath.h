@@ -36,15 +36,16 @@ struct aftermath_delivery {
 
 struct aftermath {
     struct lw_arena *arena;
-    struct lw_map subjects; /* By "<worker>/<subject>". */
-    struct lw_map players;  /* By UUID, for each with later events: a map of deliveries by id. */
-    struct lw_map commands; /* By request id: the SentCommand, or NULL once it is decided. */
-    struct lw_map stocks;   /* See operations/backup/stock.h. */
-    struct lw_map cases;    /* By id, those that changed. */
-    struct lw_map erased;   /* The subjects that any worker erased. */
-    struct lw_map seasons;  /* The event that started each, in order. NULL if it was undone. */
-    struct lw_map pauses;   /* The last event that paused or resumed each worker or crate. */
-    struct lw_map omitted;  /* "<worker>/<subject>/<name>" of rows too large for their event. */
+    struct lw_map backed_up; /* By "<worker>/<subject>": each head in the backup. */
+    struct lw_map subjects;  /* The same way: those with later events, a player at every worker. */
+    struct lw_map players;   /* By UUID, for each with later events: a map of deliveries by id. */
+    struct lw_map commands;  /* By request id: the SentCommand, or NULL once it is decided. */
+    struct lw_map stocks;    /* See operations/backup/stock.h. */
+    struct lw_map cases;     /* By id, those that changed. */
+    struct lw_map erased;    /* The subjects that any worker erased. */
+    struct lw_map seasons;   /* The event that started each, in order. NULL if it was undone. */
+    struct lw_map pauses;    /* The last event that paused or resumed each worker or crate. */
+    struct lw_map omitted;   /* "<worker>/<subject>/<name>" of rows too large for their event. */
     uint64_t events;
     const char *gap; /* Set if the log lacks an event. */
 };

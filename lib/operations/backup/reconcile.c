@@ -22,7 +22,7 @@
 enum {
     HOPS_MAX = 8, /* Of the longest chain of commands between workers, with room to spare. */
     POLL_MS = 2000,
-    MAILBOXES_AT_ONCE = 500,
+    SUBJECTS_AT_ONCE = 500,
 };
 
 struct reconcile {
@@ -199,8 +199,8 @@ static bool settle_mailbox(struct reconcile *run, struct lw_call *call, const ch
 }
 
 /* An empty RestoreBalances marks a mailbox as done, so a later run leaves new deliveries alone. */
-static bool settle_some(struct reconcile *run, struct lw_call *call,
-                        const struct lw_map_entry *players, size_t count)
+static bool settle_some_mailboxes(struct reconcile *run, struct lw_call *call,
+                                  const struct lw_map_entry *players, size_t count)
 {
     struct lw_request *marks = NULL;
     size_t mark_count = 0;
@@ -225,32 +225,13 @@ static bool settle_some(struct reconcile *run, struct lw_call *call,
     return lw_ask_all(call, marks, settled) && lw_all_applied(call, marks, settled);
 }
 
-static bool settle_mailboxes(struct reconcile *run)
+static bool settle_some_balances(struct reconcile *run, struct lw_call *call,
+                                 const struct lw_map_entry *subjects, size_t subject_count)
 {
-    const struct lw_map *players = &run->aftermath.players;
-    bool ok = true;
-    for (size_t done = 0, count; ok && done < players->count; done += count) {
-        count = LW_MIN(players->count - done, (size_t)MAILBOXES_AT_ONCE);
-        struct lw_arena arena = {0};
-        struct lw_call call = *run->call;
-        call.arena = &arena;
-        call.reason = RECONCILE_REASON;
-        ok = settle_some(run, &call, players->entries + done, count) ||
-             lw_fail(run->call, call.failure.kind, "%s", call.failure.message);
-        lw_arena_deinit(&arena);
-        if (lw_progress_due(run->call))
-            lw_progress(run->call, "Settled %zu of %zu mailboxes.", done + count, players->count);
-    }
-    return ok;
-}
-
-static bool settle_balances(struct reconcile *run)
-{
-    struct lw_call *call = run->call;
     struct lw_request *requests = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < run->aftermath.subjects.count; i++) {
-        const struct aftermath_subject *known = run->aftermath.subjects.entries[i].value;
+    for (size_t i = 0; i < subject_count; i++) {
+        const struct aftermath_subject *known = subjects[i].value;
         if (aftermath_ends_erased(&run->aftermath, known->worker, known->subject))
             continue;
         for (size_t j = 0; j < known->order_count; j++)
@@ -265,6 +246,29 @@ static bool settle_balances(struct reconcile *run)
         run->done->subjects++;
     }
     return lw_ask_all(call, requests, count) && lw_all_applied(call, requests, count);
+}
+
+typedef bool settler(struct reconcile *run, struct lw_call *call,
+                     const struct lw_map_entry *entries, size_t count);
+
+/* A part at a time, so that the requests and their answers take little memory. */
+static bool settle_all(struct reconcile *run, const struct lw_map *all, settler *settle,
+                       const char *what, const char *reason)
+{
+    bool ok = true;
+    for (size_t done = 0, count; ok && done < all->count; done += count) {
+        count = LW_MIN(all->count - done, (size_t)SUBJECTS_AT_ONCE);
+        struct lw_arena arena = {0};
+        struct lw_call call = *run->call;
+        call.arena = &arena;
+        call.reason = reason;
+        ok = settle(run, &call, all->entries + done, count) ||
+             lw_fail(run->call, call.failure.kind, "%s", call.failure.message);
+        lw_arena_deinit(&arena);
+        if (lw_progress_due(run->call))
+            lw_progress(run->call, "Settled %zu of %zu %s.", done + count, all->count, what);
+    }
+    return ok;
 }
 
 static void list_leftovers(struct reconcile *run)
@@ -333,7 +337,10 @@ bool lw_reconcile(struct lw_call *call, const char *path, const char *old_prefix
     call->used_request_id = true;
     list_leftovers(&run);
     return await_rest(&run) && carry_removals(call, &run.aftermath, run.id, done) &&
-           settle_balances(&run) && settle_mailboxes(&run) &&
+           settle_all(&run, &run.aftermath.subjects, settle_some_balances, "subjects",
+                      call->reason) &&
+           settle_all(&run, &run.aftermath.players, settle_some_mailboxes, "mailboxes",
+                      RECONCILE_REASON) &&
            stock_settle(call, &run.aftermath.stocks, run.id) &&
            carry_rows(call, &run.aftermath, run.id, done);
 }
