@@ -66,6 +66,8 @@ struct lw_names {
     size_t count;
 };
 
+bool lw_names_have(struct lw_names names, const char *name);
+
 /* These three replace the call's failure and return false. */
 bool lw_fail(struct lw_call *call, enum lw_failure_kind kind, const char *format, ...)
     LW_PRINTF(3, 4);

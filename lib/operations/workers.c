@@ -31,10 +31,7 @@ bool lw_workers_chosen(struct lw_call *call, struct lw_names names, struct lw_na
                            lw_text_clip(call->arena, names.items[i], NAME_SHOWN_MAX_BYTES));
     for (size_t i = 0; i < call->session->worker_count; i++) {
         const char *name = call->session->workers[i]->contract->name;
-        bool wanted = names.count == 0;
-        for (size_t j = 0; j < names.count; j++)
-            wanted = wanted || lw_text_equal(names.items[j], name);
-        if (wanted)
+        if (names.count == 0 || lw_names_have(names, name))
             LW_APPEND(call->arena, workers->items, workers->count, name);
     }
     return true;

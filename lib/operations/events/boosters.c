@@ -5,6 +5,7 @@
 
 #include "base/checked.h"
 #include "game/player.h"
+#include "operations/workers.h"
 
 bool lw_booster_start(struct lw_call *call, const char *player, const StartBooster *start,
                       struct lw_request *request)
@@ -65,14 +66,16 @@ bool lw_boosters_list(struct lw_call *call, const char *player, struct lw_booste
 {
     *boosters = (struct lw_boosters){0};
     const char *subject = LW_BOOSTERS_SUBJECT;
-    if (player != NULL && !lw_player_find(call, player, &subject))
+    struct lw_names workers;
+    if ((player != NULL && !lw_player_find(call, player, &subject)) ||
+        !lw_workers_present(call, &workers))
         return false;
     struct lw_request *requests = NULL;
     size_t count = 0;
-    for (const struct lw_worker *const *worker = call->session->workers; *worker != NULL; worker++)
-        if ((*worker)->boosts != BOOST_TARGET_UNSPECIFIED)
+    for (size_t i = 0; i < workers.count; i++)
+        if (lw_session_worker(call->session, workers.items[i])->boosts != BOOST_TARGET_UNSPECIFIED)
             LW_APPEND(call->arena, requests, count,
-                      {.worker = (*worker)->contract->name,
+                      {.worker = workers.items[i],
                        .subject = subject,
                        .body = LW_NEW(call->arena, ListBoosters),
                        .fresh_id = true});

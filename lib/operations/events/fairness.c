@@ -6,8 +6,8 @@
 #include "base/checked.h"
 #include "base/clock.h"
 #include "base/dice_period.h"
-#include "base/map.h"
 #include "game/contracts.h"
+#include "operations/workers.h"
 
 enum {
     DAYS_PER_QUERY = 100,
@@ -32,21 +32,19 @@ struct dealers {
 /* The mailbox never rolls. */
 static bool find_dealers(struct lw_call *call, struct lw_names named, struct dealers *dealers)
 {
-    struct lw_map wanted = {0};
     for (size_t i = 0; i < named.count; i++) {
         const struct lw_worker *worker = lw_session_worker(call->session, named.items[i]);
         if (worker == NULL || worker->contract == &lw_mailbox_contract)
             return lw_fail(call, LW_FAIL_BAD_INPUT, "'%s' is not a worker that rolls dice.",
                            named.items[i]);
-        lw_map_put(call->arena, &wanted, worker->contract->name, worker);
     }
-    for (const struct lw_worker *const *worker = call->session->workers; *worker != NULL;
-         worker++) {
-        const struct lw_contract *contract = (*worker)->contract;
-        if (named.count > 0 ? lw_map_get(&wanted, contract->name) != NULL
-                            : contract != &lw_mailbox_contract)
-            LW_APPEND(call->arena, dealers->items, dealers->count, {.worker = contract->name});
-    }
+    struct lw_names workers;
+    if (!(named.count > 0 ? lw_workers_chosen(call, named, &workers)
+                          : lw_workers_present(call, &workers)))
+        return false;
+    for (size_t i = 0; i < workers.count; i++)
+        if (!lw_text_equal(workers.items[i], lw_mailbox_contract.name))
+            LW_APPEND(call->arena, dealers->items, dealers->count, {.worker = workers.items[i]});
     return true;
 }
 

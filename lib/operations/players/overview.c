@@ -5,6 +5,7 @@
 #include "operations/mailbox/deliveries.h"
 #include "operations/player.h"
 #include "operations/realms/policy.h"
+#include "operations/workers.h"
 
 enum {
     PAGE_DELIVERIES = 1000,
@@ -14,10 +15,7 @@ enum {
 static void note_failure(struct lw_call *call, struct lw_overview *overview)
 {
     struct lw_names *problems = &overview->problems;
-    bool is_new = true;
-    for (size_t i = 0; i < problems->count; i++)
-        is_new &= !lw_text_equal(problems->items[i], call->failure.message);
-    if (is_new)
+    if (!lw_names_have(*problems, call->failure.message))
         LW_APPEND(call->arena, problems->items, problems->count, call->failure.message);
     call->failure = (struct lw_failure){0};
 }
@@ -106,11 +104,18 @@ bool lw_player_overview(struct lw_call *call, struct lw_overview_request request
         asked[i].subject = overview->player;
         asked[i].fresh_id = true;
     }
-    if (!lw_ask_all(call, asked, count) && call->failure.kind == LW_FAIL_BAD_INPUT)
+    bool answered = lw_ask_all(call, asked, count);
+    if (!answered && call->failure.kind == LW_FAIL_BAD_INPUT)
         return false;
 
+    /* A worker that the network does without holds nothing. Finding that out takes a connection. */
+    struct lw_names present;
+    bool may_lack_workers = !answered && lw_workers_present(call, &present);
+    call->failure = (struct lw_failure){0};
     for (size_t i = 0; i < count; i++)
-        if (!lw_refused_as(&asked[i], "NO_REALM"))
+        if (!lw_refused_as(&asked[i], "NO_REALM") &&
+            (!may_lack_workers || asked[i].worker == NULL ||
+             lw_names_have(present, asked[i].worker)))
             check(call, overview, &asked[i]);
     for (size_t i = 0; i < request.query_count; i++) {
         request.queries[i] = asked[i];

@@ -1,0 +1,32 @@
+/* A network need not run every worker, and verbs about the whole network still work on it. */
+#include "tests/integration/verbs.h"
+
+TEST(verbs_about_all_workers_leave_out_those_that_have_no_topics)
+{
+    struct cluster *cluster = cluster_open("few-workers");
+    START(cluster, "mailbox", "fragments");
+    CLI(0, "fragments", "give", "7", PLAYER);
+    CLI(0, "booster", "start", "fragments", "2x", "--for", "1h");
+
+    assert_contains(CLI(0, "booster", "list"), "2x fragments");
+    assert_contains(CLI(0, "fairness", "show"), "fragments");
+    assert_contains(CLI(0, "fairness", "rotate", "--reason", "a test"), "fragments");
+    assert_contains(CLI(0, "player", "show", PLAYER, "--json"), "7000");
+    assert_contains(CLI(0, "player", "export", PLAYER), "7000");
+    assert_contains(CLI(0, "export", "players"), PLAYER ",fragments,,7");
+    CLI(0, "debts", "list");
+    CLI(0, "season", "list");
+    CLI(0, "realms", "show");
+    CLI(0, "pause", "--reason", "a test");
+    CLI(0, "resume");
+    CLI(0, "player", "erase", PLAYER, "--reason", "asked");
+    cluster_close(cluster);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(verbs_about_all_workers_leave_out_those_that_have_no_topics),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
