@@ -30,7 +30,7 @@ Click *lw_click_new(const struct lw_work *work)
 Click *lw_click_of(const struct lw_work *work)
 {
     const struct lw_input *input = work->input;
-    if (input->stake != NULL || input->internal || input->kind == LW_GRANT || work->deferred)
+    if (input->stake != NULL || input->internal || work->deferred)
         return NULL;
     bool refused = input->kind == LW_REQUEST && work->decision.audit->refusal != NULL;
     if (!refused && (input->command == NULL || !input->command->free_click || moved_value(work)))

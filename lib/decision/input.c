@@ -183,7 +183,7 @@ static struct lw_numbered_id split_id(struct lw_arena *arena, const char *id)
 
 /* A sealed command needs no receipt, since its position reveals a copy, unless it is in an order.
  */
-static void choose_receipt(struct lw_input *input)
+static void choose_receipt(const struct lw_worker *worker, struct lw_input *input)
 {
     const struct lw_command *command = input->command;
     const Header *header = input->header;
@@ -199,6 +199,9 @@ static void choose_receipt(struct lw_input *input)
     input->receipted = header->request_id[0] != '\0' && input->kind != LW_QUERY &&
                        (names_order || (input->seal.size == 0 && !idempotent));
     input->is_order = input->receipted && input->kind == LW_GRANT && input->stake == NULL;
+    /* A result that mentions other players must not outlast their erasure. */
+    bool may_keep = input->kind == LW_REQUEST && input->stake == NULL && worker->mentions == NULL;
+    input->keeps_receipt = input->kind == LW_GRANT || (header->keep_receipt && may_keep);
 }
 
 static void check_command(struct reading *reading)
@@ -206,7 +209,7 @@ static void check_command(struct reading *reading)
     struct lw_input *input = reading->input;
     const struct lw_command *command = input->command;
     bool has_id = input->header->request_id[0] != '\0';
-    choose_receipt(input);
+    choose_receipt(reading->worker, input);
     if (command == NULL) {
         refuse(input, REFUSAL_UNKNOWN_COMMAND, NULL);
         return;
@@ -246,7 +249,7 @@ struct lw_input lw_input_read(struct lw_arena *arena, const struct lw_worker *wo
     check_command(&reading);
     if (input.receipted)
         take_fingerprint(&reading);
-    if (input.receipted && input.kind != LW_GRANT && !input.internal)
+    if (input.receipted && !input.keeps_receipt && !input.internal)
         input.numbered = split_id(arena, input.receipt_id);
     if (input.is_order && input.body != NULL)
         input.lines = worker->custody->lines(arena, input.body);

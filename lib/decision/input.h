@@ -43,6 +43,7 @@ struct lw_input {
     uint8_t fingerprint[LW_FINGERPRINT_BYTES];
     struct lw_numbered_id numbered; /* Zeroed unless its sender can acknowledge it. */
     bool is_order;                  /* Other requests may share its id, if they have other lines. */
+    bool keeps_receipt;             /* For ever, if it is applied. */
     struct lw_lines lines;
 
     /* Set if the command is refused before its rule runs. */

@@ -240,7 +240,8 @@ bool lw_receipt_repeat(struct lw_work *work)
         send_again(work, overlap.receipt);
         return true;
     }
-    if (input->is_order && lw_was_erased(&work->decision, receipt_name(arena, input))) {
+    if (input->keeps_receipt && input->stake == NULL &&
+        lw_was_erased(&work->decision, receipt_name(arena, input))) {
         send_again(work, stand_in(work, input->name, REFUSAL_ERASED));
         return true;
     }
@@ -370,7 +371,8 @@ void lw_receipt_write(struct lw_work *work)
         return;
     Receipt *receipt = receipt_of(work);
     receipt->deferred = work->deferred ? lw_defer_new(work) : NULL;
-    receipt->click = lw_click_of(work);
+    receipt->long_lived |= applied && input->keeps_receipt;
+    receipt->click = receipt->long_lived ? NULL : lw_click_of(work);
     if (receipt->click != NULL)
         receipt->issued_at_ms = 0;
     for (size_t i = 0; applied && i < input->lines.count; i++) {

@@ -29,7 +29,7 @@ typedef lw_verdict lw_rule(struct lw_decision *decision);
 enum lw_command_kind {
     LW_QUERY,   /* Changes nothing, rolls nothing, and is not audited. */
     LW_EVENT,   /* Leaves a receipt only if it has an id. Audited if it did or noted anything. */
-    LW_REQUEST, /* Needs an id. Always audited, with a receipt for 24 hours. */
+    LW_REQUEST, /* Needs an id. Always audited, with a receipt for at least 24 hours. */
     LW_GRANT,   /* A request that shops retry. Once applied, its receipt lasts for ever. */
 };
 

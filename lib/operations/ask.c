@@ -71,6 +71,7 @@ static struct lw_exchange new_exchange(struct lw_call *call, struct lw_arena *ar
     Header *header = LW_NEW(arena, Header);
     header->subject = LW_BORROW(request->subject);
     header->request_id = LW_BORROW(id_of(call, arena, request));
+    header->keep_receipt = !request->fresh_id;
     header->order_id = or_empty(request->order_id);
     header->spelling = or_empty(request->spelling);
     header->reason = or_empty(call->reason);
@@ -157,7 +158,7 @@ bool lw_post(struct lw_call *call, struct lw_request *request)
 bool lw_all_applied(struct lw_call *call, const struct lw_request *requests, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        const Refusal *refusal = requests[i].header->refusal;
+        const Refusal *refusal = requests[i].header != NULL ? requests[i].header->refusal : NULL;
         if (refusal == NULL)
             continue;
         lw_fail_refused(call, refusal);

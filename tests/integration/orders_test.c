@@ -217,6 +217,19 @@ static void many_bad_rows_are_counted_and_the_first_are_named(void)
     assert_null(strstr(run.err, "bad.csv:102:"));
 }
 
+static void a_fine_asks_for_its_receipt_to_be_kept(void)
+{
+    const char *player = cluster_player(cluster, 9000);
+    CLI(0, "coins", "give", "5", player);
+    CLI(0, "coins", "take", "1", player, "--reason", "test", "--request-id", "fine-1");
+    size_t count, keeping = 0;
+    CommandEnvelope **commands = cluster_commands(cluster, "enchant", &count);
+    for (size_t i = 0; i < count; i++)
+        keeping += commands[i]->header != NULL && commands[i]->header->keep_receipt &&
+                   lw_text_equal(commands[i]->header->request_id, "fine-1");
+    assert_int_equal(keeping, 1);
+}
+
 TEST(a_shop_and_its_staff_never_pay_twice)
 {
     cluster = cluster_open("orders");
@@ -232,6 +245,7 @@ TEST(a_shop_and_its_staff_never_pay_twice)
     imports_add_up_or_are_refused();
     another_file_under_the_same_name_is_no_correction();
     many_bad_rows_are_counted_and_the_first_are_named();
+    a_fine_asks_for_its_receipt_to_be_kept();
     assert_true(cluster_verify(cluster) > 0);
     cluster_close(cluster);
 }

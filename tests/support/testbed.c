@@ -306,6 +306,7 @@ const struct answer *testbed_send(struct testbed *bed, struct ask ask)
     header->reason = or_else(ask.reason, "");
     header->spelling = or_else(ask.spelling, "");
     header->dry_run = ask.dry_run;
+    header->keep_receipt = ask.keep_receipt;
     header->called_off = ask.called_off_from_ms != 0;
     header->first_issued_at_ms = ask.called_off_from_ms;
 

@@ -43,6 +43,7 @@ struct ask {
     const char *reason;
     const char *spelling;
     bool dry_run;
+    bool keep_receipt;
     int64_t called_off_from_ms;     /* Makes it the call-off of a request that was issued then. */
     const struct lw_worker *worker; /* The first started one that takes the body. */
 };

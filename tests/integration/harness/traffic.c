@@ -247,6 +247,11 @@ AuditEvent **cluster_audit(struct cluster *cluster, const char *worker, size_t *
     return read_topic(cluster, worker, LW_TOPIC_AUDIT, LW_DESCRIPTOR(AuditEvent), count);
 }
 
+CommandEnvelope **cluster_commands(struct cluster *cluster, const char *worker, size_t *count)
+{
+    return read_topic(cluster, worker, LW_TOPIC_COMMANDS, LW_DESCRIPTOR(CommandEnvelope), count);
+}
+
 DeadLetter **cluster_dead_letters(struct cluster *cluster, size_t *count)
 {
     return read_topic(cluster, "mailbox", LW_TOPIC_DEAD_LETTERS, LW_DESCRIPTOR(DeadLetter), count);

@@ -41,6 +41,7 @@ void cluster_flush(struct cluster *cluster);
 
 /* All that is committed by now, in each partition's order. Each call reads the topic afresh. */
 AuditEvent **cluster_audit(struct cluster *cluster, const char *worker, size_t *count);
+CommandEnvelope **cluster_commands(struct cluster *cluster, const char *worker, size_t *count);
 DeadLetter **cluster_dead_letters(struct cluster *cluster, size_t *count);
 ResultEnvelope **cluster_results(struct cluster *cluster, const char *worker, size_t *count);
 

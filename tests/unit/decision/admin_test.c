@@ -188,6 +188,32 @@ TEST(an_erasure_leaves_only_counters_and_marks_and_no_old_request_is_paid_again)
     testbed_close(bed);
 }
 
+TEST(a_chosen_id_applies_once_at_any_age_and_after_an_erasure)
+{
+    struct testbed *bed = open_bed();
+    struct ask chosen = {spend(bed, 3), .request_id = "rank", .keep_receipt = true};
+    assert_refused(testbed_ask(bed, chosen), "NOT_ENOUGH");
+    testbed_advance(bed, HOUR_MS);
+    assert_applied(ASK(bed, give(bed, 10)));
+    assert_false(testbed_ask(bed, chosen).header->repeated);
+    assert_applied(ASK(bed, spend(bed, 1), .request_id = "brief"));
+
+    testbed_advance(bed, 400 * DAY_MS);
+    assert_true(testbed_ask(bed, chosen).header->repeated);
+    assert_int_equal(balance(bed), 6);
+    assert_int_equal(testbed_row_count(bed, &fragments_worker, PLAYER, "$receipt/brief"), 0);
+    assert_refused(ASK(bed, spend(bed, 4), .request_id = "rank", .keep_receipt = true),
+                   "ID_REUSED");
+
+    EraseSubject *erase = LW_NEW(&bed->arena, EraseSubject);
+    erase->reason = LW_BORROW("asked for");
+    assert_applied(ASK(bed, erase));
+    testbed_advance(bed, DAY_MS);
+    assert_applied(ASK(bed, give(bed, 10)));
+    assert_refused(testbed_ask(bed, chosen), "ERASED");
+    testbed_close(bed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -200,6 +226,7 @@ int main(void)
         cmocka_unit_test(a_pause_refuses_what_is_new_and_still_pays_grants),
         cmocka_unit_test(
             an_erasure_leaves_only_counters_and_marks_and_no_old_request_is_paid_again),
+        cmocka_unit_test(a_chosen_id_applies_once_at_any_age_and_after_an_erasure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -90,7 +90,7 @@ CLI_TOPIC(
         .arguments = "CRATE REWARD N",
         .summary = "Add to the stock of a reward that has a globalWinLimit",
         .help = "The change is stored in the cluster, and lasts through reloads and seasons. With "
-                "the same --request-id, a repeat within 24 hours changes nothing.",
+                "the same --request-id, a repeat changes nothing.",
         .flags = {{"--take", NULL, "take N from what is left instead"}},
         .examples = {"crate restock relic crown 3 --reason second-wave",
                      "crate restock relic crown 2 --take"},

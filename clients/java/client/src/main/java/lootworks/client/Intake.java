@@ -141,7 +141,7 @@ final class Intake {
                         .setDryRun(command.dryRun);
         Worker worker = command.destination();
         if (command.requestId != null) {
-            header.setRequestId(command.requestId);
+            header.setRequestId(command.requestId).setKeepReceipt(true);
         } else if (command.kind == Command.Kind.REQUEST) {
             header.setRequestId(
                     engine.acknowledgements.number(worker, command.subject, issuedAtMs));
