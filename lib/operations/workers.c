@@ -39,6 +39,9 @@ bool lw_workers_chosen(struct lw_call *call, struct lw_names names, struct lw_na
 
 bool lw_workers_present(struct lw_call *call, struct lw_names *workers)
 {
+    /* Any one shows it, so that a worker whose topic was deleted is not passed over in silence. */
+    static const enum lw_topic_kind KINDS[] = {LW_TOPIC_COMMANDS, LW_TOPIC_RESULTS, LW_TOPIC_STATE,
+                                               LW_TOPIC_AUDIT};
     const struct lw_settings *settings = call->session->settings;
     *workers = (struct lw_names){0};
     rd_kafka_t *kafka = lw_call_kafka(call);
@@ -48,9 +51,11 @@ bool lw_workers_present(struct lw_call *call, struct lw_names *workers)
     bool ok = true;
     for (size_t i = 0; ok && i < call->session->worker_count; i++) {
         const char *name = call->session->workers[i]->contract->name;
-        const char *topic = lw_topic_name(call->arena, settings->prefix, name, LW_TOPIC_STATE);
-        struct lw_topic_layout layout;
-        ok = lw_admin_layout(kafka, settings, topic, &layout, &error);
+        struct lw_topic_layout layout = {0};
+        for (size_t j = 0; ok && layout.partitions == 0 && j < LW_COUNT(KINDS); j++)
+            ok = lw_admin_layout(kafka, settings,
+                                 lw_topic_name(call->arena, settings->prefix, name, KINDS[j]),
+                                 &layout, &error);
         if (ok && layout.partitions > 0)
             LW_APPEND(call->arena, workers->items, workers->count, name);
     }
@@ -60,6 +65,30 @@ bool lw_workers_present(struct lw_call *call, struct lw_names *workers)
     return workers->count > 0 ||
            lw_fail(call, LW_FAIL_UNAVAILABLE, "No worker has topics with the prefix '%s'.",
                    settings->prefix);
+}
+
+bool lw_ask_present(struct lw_call *call, struct lw_request *requests, size_t count)
+{
+    if (lw_ask_all(call, requests, count))
+        return true;
+    /* Looking takes a connection of its own, which would wait long for a Kafka that is away. */
+    bool kafka_answers = false;
+    for (size_t i = 0; i < count; i++)
+        kafka_answers |= requests[i].header != NULL;
+    struct lw_call aside = *call;
+    struct lw_names present;
+    if (!kafka_answers || !lw_workers_present(&aside, &present))
+        return false;
+    bool answered = true;
+    for (struct lw_request *request = requests + count; request-- > requests;) {
+        if (request->worker != NULL && !lw_names_have(present, request->worker))
+            request->failure = NULL;
+        if (request->failure != NULL)
+            answered = lw_fail(call, call->failure.kind, "%s", request->failure);
+    }
+    if (answered)
+        call->failure = (struct lw_failure){0};
+    return answered;
 }
 
 const struct lw_ledger *lw_ledger_find(const struct lw_session *session, const char *name,

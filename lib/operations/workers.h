@@ -13,6 +13,9 @@ bool lw_workers_chosen(struct lw_call *call, struct lw_names names, struct lw_na
 /* The workers that have topics, since a network need not run all. Fails if there is none. */
 bool lw_workers_present(struct lw_call *call, struct lw_names *workers);
 
+/* As lw_ask_all, but a request to a worker that has no topics gets no answer and no failure. */
+bool lw_ask_present(struct lw_call *call, struct lw_request *requests, size_t count);
+
 /* A ledger by its name in any letter case, and its worker. NULL if no worker has it. */
 const struct lw_ledger *lw_ledger_find(const struct lw_session *session, const char *name,
                                        const struct lw_worker **worker);

@@ -291,6 +291,30 @@ static void a_dry_erasure_counts_rows_past_its_first_step(void)
     assert_int_equal(number_at(done, "rows"), 1100);
 }
 
+static void a_hand_over_behind_many_deliveries_stops_an_erasure_before_it_begins(void)
+{
+    const char *player = veteran(VETERANS + 1);
+    CLI(0, "coins", "give", "5", player);
+    Deposit *deposit = LW_NEW(&cluster->arena, Deposit);
+    deposit->reason = "test";
+    LW_APPEND(&cluster->arena, deposit->goods, deposit->n_goods,
+              lw_good_item(&cluster->arena, lw_item_new(&cluster->arena, "BOW", 1)));
+    for (int i = 0; i <= 40; i++)
+        assert_applied(
+            CALL(cluster, deposit, .subject = player, .realm = i < 40 ? "elsewhere" : "lobby"));
+    assert_applied(
+        CALL(cluster, LW_NEW(&cluster->arena, ClaimPlayer), .subject = player, .realm = "lobby"));
+    const Handover *given = REPLY(AWAIT_NOTICE(cluster, "mailbox", "a", Handover), Handover);
+    assert_contains(CLI_ERROR("player", "erase", player, "--reason", "asked"), given->delivery_id);
+    assert_int_equal(coins(player), 5);
+
+    ConfirmDelivery *confirm = LW_NEW(&cluster->arena, ConfirmDelivery);
+    confirm->delivery_id = given->delivery_id;
+    confirm->handover = given->handover;
+    assert_applied(CALL(cluster, confirm, .subject = player));
+    CLI(0, "player", "erase", player, "--reason", "asked");
+}
+
 static bool is_audited(const char *command, const char *reason)
 {
     size_t count;
@@ -361,6 +385,7 @@ TEST(a_live_network_moves_in_sells_resets_and_is_supported)
     the_desk_replays_a_dead_letter_once();
     a_player_is_exported_and_erased();
     a_dry_erasure_counts_rows_past_its_first_step();
+    a_hand_over_behind_many_deliveries_stops_an_erasure_before_it_begins();
     the_config_changes_behind_a_pause();
     coins_go_to_an_outside_economy();
 

@@ -66,20 +66,18 @@ bool lw_boosters_list(struct lw_call *call, const char *player, struct lw_booste
 {
     *boosters = (struct lw_boosters){0};
     const char *subject = LW_BOOSTERS_SUBJECT;
-    struct lw_names workers;
-    if ((player != NULL && !lw_player_find(call, player, &subject)) ||
-        !lw_workers_present(call, &workers))
+    if (player != NULL && !lw_player_find(call, player, &subject))
         return false;
     struct lw_request *requests = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < workers.count; i++)
-        if (lw_session_worker(call->session, workers.items[i])->boosts != BOOST_TARGET_UNSPECIFIED)
+    for (const struct lw_worker *const *worker = call->session->workers; *worker != NULL; worker++)
+        if ((*worker)->boosts != BOOST_TARGET_UNSPECIFIED)
             LW_APPEND(call->arena, requests, count,
-                      {.worker = workers.items[i],
+                      {.worker = (*worker)->contract->name,
                        .subject = subject,
                        .body = LW_NEW(call->arena, ListBoosters),
                        .fresh_id = true});
-    bool answered = lw_ask_all(call, requests, count) && lw_all_applied(call, requests, count);
+    bool answered = lw_ask_present(call, requests, count) && lw_all_applied(call, requests, count);
     for (size_t i = 0; i < count; i++)
         if (requests[i].result != NULL)
             add_boosters(call, &requests[i], boosters);

@@ -6,6 +6,7 @@
 #include "game/desk.h"
 #include "operations/players/staff_actions.h"
 #include "operations/workers.h"
+#include "proto/mailbox.h"
 
 struct erasure {
     struct lw_request *steps;
@@ -129,6 +130,25 @@ static bool erase_from_index(struct lw_call *call)
                    error.text);
 }
 
+/* The mailbox's dry run sees only its first step's deliveries, and a later refusal comes too late.
+ */
+static bool require_none_out(struct lw_call *call, const struct lw_stored *stored)
+{
+    for (size_t i = 0; i < stored->row_count; i++) {
+        const Delivery *delivery = stored->rows[i].value;
+        if (!is_in_mailbox(&stored->rows[i], "delivery/") || delivery == NULL ||
+            delivery->state != DELIVERY_STATE_HELD)
+            continue;
+        Refusal *refusal = LW_NEW(call->arena, Refusal);
+        refusal->code = "IN_USE";
+        refusal->message = lw_text_format(
+            call->arena, "%s is held by %s. Try again once that server has settled it.",
+            delivery->delivery_id, delivery->server_id);
+        return lw_fail_refused(call, refusal);
+    }
+    return true;
+}
+
 bool lw_player_erase(struct lw_call *call, const char *player, struct lw_erased *erased)
 {
     struct lw_stored stored;
@@ -138,6 +158,6 @@ bool lw_player_erase(struct lw_call *call, const char *player, struct lw_erased 
         erased->deliveries += is_in_mailbox(&stored.rows[i], "delivery/");
         erased->waiting_grants += is_in_mailbox(&stored.rows[i], "grant/");
     }
-    return found && run(call, &stored, true, erased) &&
+    return found && run(call, &stored, true, erased) && require_none_out(call, &stored) &&
            (call->dry_run || (run(call, &stored, false, erased) && erase_from_index(call)));
 }

@@ -23,7 +23,7 @@ static void note_failure(struct lw_call *call, struct lw_overview *overview)
 /* A request that is refused or unanswered loses its result. */
 static void check(struct lw_call *call, struct lw_overview *overview, struct lw_request *request)
 {
-    if (request->header != NULL && request->header->refusal == NULL)
+    if (request->header != NULL ? request->header->refusal == NULL : request->failure == NULL)
         return;
     if (request->header == NULL)
         lw_fail(call, LW_FAIL_UNAVAILABLE, "%s", request->failure);
@@ -104,18 +104,11 @@ bool lw_player_overview(struct lw_call *call, struct lw_overview_request request
         asked[i].subject = overview->player;
         asked[i].fresh_id = true;
     }
-    bool answered = lw_ask_all(call, asked, count);
-    if (!answered && call->failure.kind == LW_FAIL_BAD_INPUT)
+    if (!lw_ask_present(call, asked, count) && call->failure.kind == LW_FAIL_BAD_INPUT)
         return false;
 
-    /* A worker that the network does without holds nothing. Finding that out takes a connection. */
-    struct lw_names present;
-    bool may_lack_workers = !answered && lw_workers_present(call, &present);
-    call->failure = (struct lw_failure){0};
     for (size_t i = 0; i < count; i++)
-        if (!lw_refused_as(&asked[i], "NO_REALM") &&
-            (!may_lack_workers || asked[i].worker == NULL ||
-             lw_names_have(present, asked[i].worker)))
+        if (!lw_refused_as(&asked[i], "NO_REALM"))
             check(call, overview, &asked[i]);
     for (size_t i = 0; i < request.query_count; i++) {
         request.queries[i] = asked[i];
