@@ -359,6 +359,26 @@ TEST(a_folder_larger_than_a_record_is_pushed_backed_up_and_restored_with_its_his
     cluster_close(old);
 }
 
+TEST(a_reconcile_waits_for_the_config_that_was_pushed_after_the_backup)
+{
+    struct cluster *old = cluster_open("push-later"), *cluster = old;
+    cluster_topics(cluster, "crates");
+    push_prize(cluster, "early");
+    const char *backup = path_in(cluster, "backup"), *from = old->settings.prefix;
+    CLI(0, "state", "backup", backup);
+    const char *later = push_prize(cluster, "later");
+
+    cluster = cluster_open("push-reconciled");
+    cluster_topics(cluster, "crates");
+    CLI(0, "state", "restore", backup);
+    assert_contains(CLI_ERROR("state", "reconcile", backup, "--from", from), later);
+    push_prize(cluster, "later");
+    assert_contains(CLI(0, "state", "reconcile", backup, "--from", from, "--dry-run"),
+                    "nothing was changed");
+    cluster_close(cluster);
+    cluster_close(old);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -372,6 +392,7 @@ int main(void)
         cmocka_unit_test(the_state_remembers_a_push_that_the_topic_and_redis_have_both_lost),
         cmocka_unit_test(
             a_folder_larger_than_a_record_is_pushed_backed_up_and_restored_with_its_history),
+        cmocka_unit_test(a_reconcile_waits_for_the_config_that_was_pushed_after_the_backup),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

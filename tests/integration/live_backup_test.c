@@ -171,7 +171,9 @@ TEST(what_was_paid_after_the_backup_is_neither_lost_nor_paid_again)
     for (size_t i = 0; i < old->child_count; i++)
         if (old->children[i]->is_worker)
             child_stop(old->children[i]);
-    json_t *done = CLI_JSON(0, "state", "reconcile", path, "--from", from);
+    json_t *tried = CLI_JSON(0, "state", "reconcile", path, "--from", from, "--dry-run");
+    json_t *done = CLI_JSON(0, "state", "reconcile", path, "--from", from, "--reason", "drill");
+    assert_int_equal(number_at(tried, "events"), number_at(done, "events"));
     assert_int_equal(number_at(done, "withdrawn"), 1);
     assert_int_equal(number_at(done, "cases"), 1);
     assert_int_equal(json_array_size(json_at(done, "undecided")), 0);

@@ -20,6 +20,7 @@ bool lw_restore(struct lw_call *call, const char *path, struct lw_restored *rest
 
 struct lw_reconciled {
     uint64_t events;    /* Of the old log, from after the backup. */
+    uint64_t players;   /* Whom those are about. */
     uint64_t subjects;  /* Whose balances were set, at one worker each. */
     uint64_t orders;    /* Lines that will not pay again. */
     uint64_t withdrawn; /* Deliveries that the old cluster had ended, or made too. */

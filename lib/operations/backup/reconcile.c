@@ -15,6 +15,7 @@
 #include "operations/backup/backup.h"
 #include "operations/backup/carry.h"
 #include "operations/backup/stock.h"
+#include "operations/config/versions.h"
 #include "operations/mailbox/cases.h"
 #include "operations/mailbox/deliveries.h"
 #include "operations/state/scan.h"
@@ -302,7 +303,39 @@ static bool read_backup(struct reconcile *run, const char *path)
 }
 
 /* The old workers must be stopped, or the log would go on after its end was taken. */
-static bool require_old_stopped(struct reconcile *run, const char *old_prefix)
+static bool require_stopped(struct lw_call *old, struct lw_names workers)
+{
+    rd_kafka_t *kafka = lw_call_kafka(old);
+    bool ok = kafka != NULL;
+    for (size_t i = 0; ok && i < workers.count; i++)
+        ok = backup_require_stopped(old, kafka, workers.items[i]);
+    if (kafka != NULL)
+        rd_kafka_destroy(kafka);
+    return ok;
+}
+
+/* Otherwise the prices and odds of the backup's day would come back unnoticed. */
+static bool require_last_push(struct lw_call *call, const struct lw_config_history *old)
+{
+    struct lw_config_history own;
+    if (!lw_config_is_pushed(old))
+        return true;
+    if (!lw_config_history(call, &own))
+        return false;
+    for (size_t i = 0; i < own.count; i++)
+        if (lw_text_equal(own.changes[i]->id, old->current->id) ||
+            (own.changes[i]->time_ms >= old->current->time_ms &&
+             own.changes[i]->version[0] != '\0'))
+            return true;
+    return (lw_config_is_pushed(&own) &&
+            lw_text_equal(own.current->version, old->current->version)) ||
+           lw_fail(call, LW_FAIL_REFUSED,
+                   "The config %s was put in force after the backup. Fetch it with `lootworks "
+                   "config pull` under the old prefix, and push it under this one.",
+                   old->current->version);
+}
+
+static bool check_old_cluster(struct reconcile *run, const char *old_prefix)
 {
     struct lw_settings settings = *run->call->session->settings;
     settings.prefix = old_prefix;
@@ -310,14 +343,11 @@ static bool require_old_stopped(struct reconcile *run, const char *old_prefix)
     old.settings = &settings;
     struct lw_call call = *run->call;
     call.session = &old;
-    rd_kafka_t *kafka = lw_call_kafka(&call);
-    bool ok = kafka != NULL;
-    for (size_t i = 0; ok && i < run->workers.count; i++)
-        ok = backup_require_stopped(&call, kafka, run->workers.items[i]);
-    if (kafka != NULL)
-        rd_kafka_destroy(kafka);
-    return ok || lw_fail(run->call, call.failure.kind, "Under the prefix '%s': %s", old_prefix,
-                         call.failure.message);
+    struct lw_config_history history;
+    if (!require_stopped(&call, run->workers) || !lw_config_history(&call, &history))
+        return lw_fail(run->call, call.failure.kind, "Under the prefix '%s': %s", old_prefix,
+                       call.failure.message);
+    return require_last_push(run->call, &history);
 }
 
 bool lw_reconcile(struct lw_call *call, const char *path, const char *old_prefix,
@@ -330,12 +360,15 @@ bool lw_reconcile(struct lw_call *call, const char *path, const char *old_prefix
             "The old prefix is this cluster's own. Name the one that the backup was taken from.");
     struct reconcile run = {.call = call, .aftermath.arena = call->arena, .done = done};
     if (!read_backup(&run, path) || !lw_workers_present(call, &run.workers) ||
-        !require_old_stopped(&run, old_prefix) || !read_old_log(&run, old_prefix))
+        !check_old_cluster(&run, old_prefix) || !read_old_log(&run, old_prefix))
         return false;
     done->events = run.aftermath.events;
+    done->players = run.aftermath.players.count;
+    list_leftovers(&run);
+    if (call->dry_run)
+        return true;
     call->request_id = run.id;
     call->used_request_id = true;
-    list_leftovers(&run);
     return await_rest(&run) && carry_removals(call, &run.aftermath, run.id, done) &&
            settle_all(&run, &run.aftermath.subjects, settle_some_balances, "subjects",
                       call->reason) &&

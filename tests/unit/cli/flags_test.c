@@ -127,6 +127,47 @@ TEST(a_verb_that_only_reads_takes_no_request_id_actor_reason_or_dry_run)
     lw_arena_deinit(&arena);
 }
 
+static bool changes_no_value(const struct cli_verb *verb)
+{
+    const char *space = strrchr(verb->words, ' ');
+    return is_listed("|list|show|stats|odds|top|encounters|history|trace|status|check|verify|"
+                     "index|search|outliers|waiting|stock|pull|acls|backup|export|report|tail|"
+                     "doctor|help|completion|manual|",
+                     space != NULL ? space + 1 : verb->words) ||
+           is_listed("|export players|import crates|topics create|topics accept|", verb->words) ||
+           lw_text_starts_with(verb->words, "explain");
+}
+
+/* These send commands as a game server does, each with a header of its own. */
+static bool plays(const struct cli_verb *verb)
+{
+    return is_listed("|send|simulate|", verb->words);
+}
+
+/* These copy records, and leave no audit event that could hold a reason. */
+static bool copies_records(const struct cli_verb *verb)
+{
+    return is_listed("|state restore|state mend|topics grow|", verb->words);
+}
+
+TEST(every_verb_that_changes_value_takes_a_dry_run_and_a_reason)
+{
+    struct lw_arena arena = {0};
+    const struct cli_table *table = cli_table_new(&arena, cli_topics);
+    size_t changers = 0;
+    for (size_t i = 0; i < table->count; i++) {
+        const struct cli_verb *verb = table->rows[i].verb;
+        if (changes_no_value(verb) || plays(verb))
+            continue;
+        changers++;
+        if (!accepts(table, verb, &(struct cli_flag){.name = "--dry-run"}) ||
+            !(copies_records(verb) || accepts(table, verb, &(struct cli_flag){.name = "--reason"})))
+            fail_msg("'%s' lacks --dry-run or --reason", verb->words);
+    }
+    assert_true(changers >= 50);
+    lw_arena_deinit(&arena);
+}
+
 static bool shows_settings(const struct cli_verb *verb)
 {
     return lw_text_equal(verb->words, "config show");
@@ -204,6 +245,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_a_verb_about_deliveries_or_balances_takes_a_realm),
         cmocka_unit_test(a_verb_that_only_reads_takes_no_request_id_actor_reason_or_dry_run),
+        cmocka_unit_test(every_verb_that_changes_value_takes_a_dry_run_and_a_reason),
         cmocka_unit_test(a_setting_is_refused_by_a_verb_that_does_not_read_it),
         cmocka_unit_test(every_verb_takes_the_flags_that_its_help_shows_and_no_other),
         cmocka_unit_test(a_flag_that_another_would_cancel_is_refused),

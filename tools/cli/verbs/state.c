@@ -70,17 +70,24 @@ static bool run_reconcile(struct cli_call *call)
         const char *key;
         uint64_t count;
         const char *label;
-    } rows[] = {{"events", done.events, "Events after the backup"},
-                {"subjects", done.subjects, "Players' balances set, at one worker each"},
-                {"orders", done.orders, "Order lines that will not pay again"},
-                {"withdrawn", done.withdrawn, "Deliveries withdrawn"},
-                {"deposited", done.deposited, "Deliveries carried over"},
-                {"cases", done.cases, "Cases opened"},
-                {"closed_cases", done.closed_cases, "Cases closed"},
-                {"rows", done.rows, "Other records carried over, such as daily claims"},
-                {"erased", done.erased, "Players erased again"},
-                {"seasons", done.seasons, "Seasons started, at one worker each"}};
+        bool is_known_in_dry_run;
+    } rows[] = {{"events", done.events, "Events after the backup", true},
+                {"players", done.players, "Players whom they are about", true},
+                {"subjects", done.subjects, "Players' balances set, at one worker each", false},
+                {"orders", done.orders, "Order lines that will not pay again", false},
+                {"withdrawn", done.withdrawn, "Deliveries withdrawn", false},
+                {"deposited", done.deposited, "Deliveries carried over", false},
+                {"cases", done.cases, "Cases opened", false},
+                {"closed_cases", done.closed_cases, "Cases closed", false},
+                {"rows", done.rows, "Other records carried over, such as daily claims", false},
+                {"erased", done.erased, "Players erased again", false},
+                {"seasons", done.seasons, "Seasons started, at one worker each", false}};
+    cli_put(call, "dry_run", json_boolean(call->op->dry_run));
+    if (call->op->dry_run)
+        cli_print(call, "The checks passed, and nothing was changed.\n");
     for (size_t i = 0; i < LW_COUNT(rows); i++) {
+        if (call->op->dry_run && !rows[i].is_known_in_dry_run)
+            continue;
         cli_put(call, rows[i].key, json_integer((json_int_t)rows[i].count));
         cli_print(call, "%s: %" PRIu64 "\n", rows[i].label, rows[i].count);
     }
@@ -147,7 +154,9 @@ CLI_TOPIC(
             "The restored workers must run. The old ones, the game servers and the shops must "
             "not. Running it again changes nothing.",
         .flags = {{"--from", "PREFIX", "the prefix that the backup was taken from",
-                   .required = true}},
+                   .required = true},
+                  {"--reason", "TEXT", "why, for the audit events that set balances"},
+                  CLI_DRY_RUN_FLAG},
         .examples = {"state reconcile lootworks.backup --from lootworks --prefix lootworks2"},
         .reach = CLI_ASKS,
         .run = run_reconcile,
