@@ -11,7 +11,6 @@ TEST(verbs_about_all_workers_leave_out_those_that_have_no_topics)
     assert_contains(CLI(0, "booster", "list"), "2x fragments");
     assert_contains(CLI(0, "fairness", "show"), "fragments");
     assert_contains(CLI(0, "fairness", "rotate", "--reason", "a test"), "fragments");
-    assert_contains(CLI(0, "player", "show", PLAYER, "--json"), "7000");
     assert_contains(CLI(0, "player", "export", PLAYER), "7000");
     assert_contains(CLI(0, "export", "players"), PLAYER ",fragments,,7");
     CLI(0, "debts", "list");
@@ -35,7 +34,6 @@ TEST(a_worker_whose_state_topic_was_deleted_is_not_taken_for_one_that_is_absent)
     struct run export = RUN(cluster, "lootworks", "export", "players");
     run_expect(export, 1);
     assert_contains(export.err, "fragments.state");
-    assert_contains(CLI(1, "player", "show", PLAYER, "--timeout", "1", "--json"), "fragments");
     CLI(0, "topics", "create", "fragments");
     cluster_close(cluster);
 }

@@ -130,8 +130,7 @@ static bool erase_from_index(struct lw_call *call)
                    error.text);
 }
 
-/* The mailbox's dry run sees only its first step's deliveries, and a later refusal comes too late.
- */
+/* The mailbox's dry run sees only its first step, and a later refusal would come too late. */
 static bool require_none_out(struct lw_call *call, const struct lw_stored *stored)
 {
     for (size_t i = 0; i < stored->row_count; i++) {

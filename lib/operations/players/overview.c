@@ -5,7 +5,6 @@
 #include "operations/mailbox/deliveries.h"
 #include "operations/player.h"
 #include "operations/realms/policy.h"
-#include "operations/workers.h"
 
 enum {
     PAGE_DELIVERIES = 1000,
@@ -23,7 +22,7 @@ static void note_failure(struct lw_call *call, struct lw_overview *overview)
 /* A request that is refused or unanswered loses its result. */
 static void check(struct lw_call *call, struct lw_overview *overview, struct lw_request *request)
 {
-    if (request->header != NULL ? request->header->refusal == NULL : request->failure == NULL)
+    if (request->header != NULL && request->header->refusal == NULL)
         return;
     if (request->header == NULL)
         lw_fail(call, LW_FAIL_UNAVAILABLE, "%s", request->failure);
@@ -104,7 +103,7 @@ bool lw_player_overview(struct lw_call *call, struct lw_overview_request request
         asked[i].subject = overview->player;
         asked[i].fresh_id = true;
     }
-    if (!lw_ask_present(call, asked, count) && call->failure.kind == LW_FAIL_BAD_INPUT)
+    if (!lw_ask_all(call, asked, count) && call->failure.kind == LW_FAIL_BAD_INPUT)
         return false;
 
     for (size_t i = 0; i < count; i++)
