@@ -28,7 +28,9 @@ function(broken_simulator name file)
   file(CONFIGURE OUTPUT ${copy} CONTENT "@source@" @ONLY)
   simulator(simulator_without_${name} ${copy})
   add_test(NAME sim/without_${name} COMMAND simulator_without_${name} --seeds 2000)
+  # Broken state may crash a rule first. The simulator names the seed only if a sanitizer aborts.
   set_tests_properties(sim/without_${name} PROPERTIES LABELS sim TIMEOUT 600
+                       ENVIRONMENT "ASAN_OPTIONS=abort_on_error=1;UBSAN_OPTIONS=abort_on_error=1"
                        PASS_REGULAR_EXPRESSION "Seed [0-9]+ failed")
 endfunction()
 
