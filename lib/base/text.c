@@ -203,3 +203,11 @@ char *lw_text_fill(struct lw_arena *arena, const char *template, const struct lw
     fill(filled, template, tokens, token_count);
     return filled;
 }
+
+bool lw_names_have(struct lw_names names, const char *name)
+{
+    for (size_t i = 0; i < names.count; i++)
+        if (lw_text_equal(names.items[i], name))
+            return true;
+    return false;
+}

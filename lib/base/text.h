@@ -75,3 +75,11 @@ struct lw_token {
 /* Replaces tokens in one pass, longest match first, so that no value is read as a token. */
 char *lw_text_fill(struct lw_arena *arena, const char *template, const struct lw_token *tokens,
                    size_t token_count);
+
+/* A list of strings. */
+struct lw_names {
+    const char **items;
+    size_t count;
+};
+
+bool lw_names_have(struct lw_names names, const char *name);

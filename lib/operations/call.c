@@ -80,11 +80,3 @@ void lw_progress(struct lw_call *call, const char *format, ...)
     va_end(arguments);
     lw_arena_deinit(&scratch);
 }
-
-bool lw_names_have(struct lw_names names, const char *name)
-{
-    for (size_t i = 0; i < names.count; i++)
-        if (lw_text_equal(names.items[i], name))
-            return true;
-    return false;
-}

@@ -60,14 +60,6 @@ struct lw_call {
     int64_t next_progress_ms;
 };
 
-/* A list of strings. */
-struct lw_names {
-    const char **items;
-    size_t count;
-};
-
-bool lw_names_have(struct lw_names names, const char *name);
-
 /* These three replace the call's failure and return false. */
 bool lw_fail(struct lw_call *call, enum lw_failure_kind kind, const char *format, ...)
     LW_PRINTF(3, 4);

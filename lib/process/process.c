@@ -285,7 +285,7 @@ static const char *help_of(struct process *p)
     return lw_text_format(
         &p->arena,
         "%s\n\n"
-        "Run as many as the topic has partitions. SIGHUP reloads the game's config, and\n"
+        "Run as many as the topic has partitions. SIGHUP reloads the config of all, and\n"
         "SIGTERM hands the partitions over and exits with 0. A set-up that is wrong or\n"
         "would lose data exits with 78.\n\n"
         "Examples:\n"

@@ -38,7 +38,7 @@ void lw_reloader_replace(struct lw_reloader *reloader, struct lw_game_config *co
 struct lw_game_config *lw_reloader_read_folder(struct lw_reloader *reloader,
                                                struct lw_error *error);
 
-/* Only one thread, and not the loop's, may call the next four functions. */
+/* Only one thread, and not the loop's, may call the next three functions. */
 
 /*
  * Reads the folder, and holds the new config until it is applied or dropped. It refuses a folder
@@ -53,7 +53,7 @@ void lw_reloader_apply(struct lw_reloader *reloader, const char *asker);
 /* Forgets what is held, if anything. */
 void lw_reloader_drop(struct lw_reloader *reloader);
 
-/* Logs a refusal, and shows it in the metrics until a reload is applied. */
+/* For any thread: logs a refusal, and shows it in the metrics until a reload is applied. */
 void lw_reloader_refuse(struct lw_reloader *reloader, const char *asker, const char *refusal);
 
 /* For any thread: the config that the loop last took. */

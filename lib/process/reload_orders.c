@@ -105,13 +105,3 @@ bool lw_reload_orders_report(struct lw_reload_orders *orders, struct lw_error *e
     forget(orders);
     return true;
 }
-
-void lw_reload_orders_hang_up(struct lw_reload_orders *orders)
-{
-    LW_ASSERT(!lw_reload_orders_pending(orders));
-    struct lw_reload_reply reply = lw_reloader_read(orders->reloader, orders->fleet->arena);
-    if (reply.held)
-        lw_reloader_apply(orders->reloader, "SIGHUP");
-    else
-        lw_reloader_refuse(orders->reloader, "SIGHUP", reply.refusal);
-}

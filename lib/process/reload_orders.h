@@ -1,4 +1,4 @@
-/* An instance's side of SIGHUP, and of the orders that redis/fleet.h describes. */
+/* An instance's side of the orders that redis/fleet.h describes. */
 #pragma once
 
 #include "process/follower.h"
@@ -25,8 +25,5 @@ bool lw_reload_orders_take(struct lw_reload_orders *orders, struct lw_error *err
 /* Says that a config was applied, if one was. Call it once the card shows that config. */
 bool lw_reload_orders_report(struct lw_reload_orders *orders, struct lw_error *error);
 
-/* Whether an order waits for its verdict. A SIGHUP must wait for that too. */
+/* Whether an order waits for its verdict. */
 bool lw_reload_orders_pending(const struct lw_reload_orders *orders);
-
-/* Handles SIGHUP: reloads this instance only. */
-void lw_reload_orders_hang_up(struct lw_reload_orders *orders);

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "fleet/roster.h"
+#include "process/hang_up.h"
 #include "process/reload_orders.h"
 #include "process/signals.h"
 
@@ -33,6 +35,7 @@ struct lw_steward {
     struct lw_arena arena;
     struct lw_fleet fleet;
     struct lw_reload_orders orders;
+    struct lw_hang_up hang_up;
     struct tally tallies[RATE_BEATS]; /* A ring, whose oldest is at `beats`. */
     size_t beats;
     enum lw_condition shown;       /* On the last card. */
@@ -109,8 +112,9 @@ static void take_turn(struct lw_steward *steward)
     lw_arena_reset(&steward->arena);
     /* Instances switch within a nap of each other, and not within a beat. */
     bool awaits_verdict = lw_reload_orders_pending(&steward->orders);
-    if (!awaits_verdict && lw_signals_take_reload())
-        lw_reload_orders_hang_up(&steward->orders);
+    /* Until this instance has a card, a reload may not know of it. */
+    if (steward->reachable)
+        lw_hang_up_poll(&steward->hang_up);
     bool is_urgent = steward->reachable && (awaits_verdict || is_card_stale(steward));
     if (!is_urgent && lw_clock_left_ms(steward->beat_at_ms) > 0)
         return;
@@ -156,16 +160,13 @@ struct lw_steward *lw_steward_start(const struct lw_steward_options *options)
 {
     struct lw_steward *steward = lw_calloc(1, sizeof *steward);
     steward->options = *options;
-    steward->fleet = (struct lw_fleet){
-        .arena = &steward->arena,
-        .redis = lw_redis_open(lw_settings_redis(options->settings, options->worker)),
-        .prefix = options->settings->prefix,
-        .worker = options->worker,
-    };
+    steward->fleet = roster_open_fleet(&steward->arena, options->settings, options->worker);
     steward->orders = (struct lw_reload_orders){.reloader = options->reloader,
                                                 .follower = options->follower,
                                                 .fleet = &steward->fleet,
                                                 .instance = options->settings->instance};
+    steward->hang_up = (struct lw_hang_up){
+        .settings = options->settings, .worker = options->worker, .reloader = options->reloader};
     for (size_t i = 0; i < RATE_BEATS; i++)
         steward->tallies[i].at_ms = lw_clock_monotonic_ms();
     pthread_mutex_init(&steward->turn, NULL);
@@ -186,6 +187,7 @@ void lw_steward_stop(struct lw_steward *steward)
     steward->stopping = true;
     (void)pthread_join(steward->thread, NULL);
     withdraw_card(steward);
+    lw_hang_up_stop(&steward->hang_up);
     lw_signals_set_farewell(NULL, NULL);
     pthread_mutex_destroy(&steward->turn);
     lw_redis_close(steward->fleet.redis);

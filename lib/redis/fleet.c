@@ -25,6 +25,11 @@ static const char *pushed_key(const struct lw_fleet *fleet)
     return lw_text_format(fleet->arena, "%s:pushed", names_key(fleet));
 }
 
+static const char *turn_key(const struct lw_fleet *fleet)
+{
+    return lw_text_format(fleet->arena, "%s:turn", names_key(fleet));
+}
+
 static const char *reply_key(const struct lw_fleet *fleet, const char *instance, const char *id)
 {
     return lw_text_format(fleet->arena, "%s:%s", key_of(fleet, "reply", instance), id);
@@ -145,6 +150,20 @@ bool lw_fleet_write_pushed(const struct lw_fleet *fleet, const char *change_id,
     json_t *json = json_pack("{s:o}", "change", lw_json_string(change_id));
     return succeeded(LW_REDIS_CALL(fleet->redis, error, "SET", pushed_key(fleet),
                                    lw_json_dump_and_free(fleet->arena, json)));
+}
+
+bool lw_fleet_take_turn(const struct lw_fleet *fleet, const char *id, int life_ms, bool *taken,
+                        struct lw_error *error)
+{
+    redisReply *reply = LW_REDIS_CALL(fleet->redis, error, "SET", turn_key(fleet), id, "NX", "PX",
+                                      digits(fleet, life_ms));
+    *taken = reply != NULL && reply->type != REDIS_REPLY_NIL;
+    return succeeded(reply);
+}
+
+bool lw_fleet_end_turn(const struct lw_fleet *fleet, struct lw_error *error)
+{
+    return succeeded(LW_REDIS_CALL(fleet->redis, error, "DEL", turn_key(fleet)));
 }
 
 static bool read_card(const struct lw_fleet *fleet, const char *instance, struct lw_map *cards,

@@ -7,6 +7,7 @@
  *     <prefix>:<worker>:fleet:orders:<instance>     reloads that it has yet to take
  *     <prefix>:<worker>:fleet:reply:<instance>:<id> what it found in its folder, or applied
  *     <prefix>:<worker>:fleet:verdict:<id>          whether all are to apply what they found
+ *     <prefix>:<worker>:fleet:turn                  the id of the reload that a SIGHUP is running
  *     <prefix>:<worker>:fleet:pushed                the id of the pushed config change in force
  *
  * A reload has two steps. Each instance reads its folder and holds the result. If all agree, one
@@ -98,7 +99,15 @@ bool lw_fleet_read_pushed(const struct lw_fleet *fleet, const char **change_id,
 bool lw_fleet_write_pushed(const struct lw_fleet *fleet, const char *change_id,
                            struct lw_error *error);
 
-/* An operator's tools call these: */
+/*
+ * Two reloads at once refuse each other, and a SIGHUP is often sent to all instances together. So
+ * those take turns. Nothing else depends on the turn.
+ */
+bool lw_fleet_take_turn(const struct lw_fleet *fleet, const char *id, int life_ms, bool *taken,
+                        struct lw_error *error);
+bool lw_fleet_end_turn(const struct lw_fleet *fleet, struct lw_error *error);
+
+/* Whoever looks at all instances, or reloads them, calls these: */
 
 /* Maps the name of each live instance to its struct lw_card. */
 bool lw_fleet_cards(const struct lw_fleet *fleet, struct lw_map *cards, struct lw_error *error);

@@ -112,6 +112,50 @@ TEST(a_reload_that_brings_an_error_or_finds_no_folder_keeps_the_old_config)
     cluster_close(cluster);
 }
 
+TEST(sighup_reloads_every_instance_or_none)
+{
+    struct cluster *cluster = cluster_open("reload-sighup-all");
+    const char *folders[] = {cluster->config,
+                             lw_text_format(&cluster->arena, "%s/other-host", cluster->folder)};
+    struct child *workers[2];
+    for (size_t i = 0; i < 2; i++) {
+        cluster->config = folders[i];
+        cluster_file(cluster, CRATE_FILE, CRATE_OF("old"));
+        cluster_set(cluster, "LOOTWORKS_CONFIG", cluster->config);
+        workers[i] = cluster_start(cluster, "crates");
+    }
+    await_fine_status(cluster);
+    const char *old = reserve(cluster, true).header->config_version;
+
+    /* An operator goes from host to host. */
+    cluster_file(cluster, CRATE_FILE, CRATE_OF("new"));
+    child_signal(workers[1], SIGHUP);
+    child_await_log(workers[1], "folders differ");
+    EVENTUALLY(child_metric(workers[1], "lootworks_config_reload_refused") == 1);
+    assert_true(plays_by(workers[0], old) && plays_by(workers[1], old));
+    cluster->config = folders[0];
+    cluster_file(cluster, CRATE_FILE, CRATE_OF("new"));
+    child_signal(workers[0], SIGHUP);
+    EVENTUALLY(!plays_by(workers[0], old) && !plays_by(workers[1], old));
+    assert_true(child_metric(workers[1], "lootworks_config_reload_refused") == 0);
+    struct answer opened = reserve(cluster, true);
+    assert_string_equal(prize_in(opened), "new");
+
+    /* A script does all hosts at once. */
+    for (size_t i = 0; i < 2; i++) {
+        cluster->config = folders[i];
+        cluster_file(cluster, CRATE_FILE, CRATE_OF("newest"));
+    }
+    for (size_t i = 0; i < 2; i++)
+        child_signal(workers[i], SIGHUP);
+    for (size_t i = 0; i < 2; i++) {
+        EVENTUALLY(!plays_by(workers[i], opened.header->config_version));
+        assert_null(strstr(child_log(workers[i]), "under way"));
+    }
+    assert_string_equal(prize_in(reserve(cluster, true)), "newest");
+    cluster_close(cluster);
+}
+
 TEST(reload_applies_on_every_instance_or_on_none_and_reaches_one_with_no_partition)
 {
     struct cluster *cluster = cluster_open("reload-all");
@@ -146,7 +190,8 @@ TEST(reload_applies_on_every_instance_or_on_none_and_reaches_one_with_no_partiti
     assert_null(strstr(child_log(second), "Reloading"));
     assert_string_equal(prize_in(reserve(cluster, true)), "old");
 
-    child_signal(second, SIGHUP);
+    child_stop(second);
+    child_restart(second);
     EVENTUALLY(json_is_true(json_object_get(status_of_crates(cluster), "configs_differ")));
     assert_contains(run_expect(RUN(cluster, "lootworks", "status", "crates"), 1), "configs differ");
     assert_contains(run_expect(RUN(cluster, "lootworks", "doctor", "crates"), 1), "configs differ");
@@ -279,6 +324,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sighup_changes_new_openings_and_not_the_one_that_is_open),
+        cmocka_unit_test(sighup_reloads_every_instance_or_none),
         cmocka_unit_test(a_reload_that_brings_an_error_or_finds_no_folder_keeps_the_old_config),
         cmocka_unit_test(
             reload_applies_on_every_instance_or_on_none_and_reaches_one_with_no_partition),

@@ -1,8 +1,9 @@
 /* The checks that lw_doctor runs. */
 #pragma once
 
+#include "fleet/roster.h"
+#include "operations/call.h"
 #include "operations/cluster/doctor.h"
-#include "operations/cluster/roster.h"
 
 #define CHECKUP_MEND_ACLS "If Kafka refused, see `lootworks topics acls operator`."
 

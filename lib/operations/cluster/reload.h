@@ -1,24 +1,8 @@
-/* Has every instance read its config folder again. The reload applies everywhere or nowhere. */
+/* A reload that staff ask for. */
 #pragma once
 
+#include "fleet/reload.h"
 #include "operations/call.h"
-#include "redis/fleet.h"
-
-#define LW_RELOAD_OLD_RELEASE "It is of an earlier release. Finish the upgrade first."
-
-struct lw_reloaded_instance {
-    const char *worker;
-    const char *instance;
-    const char *outcome;          /* "reloaded", "unchanged", "refused", "no answer" and so on. */
-    struct lw_reload_reply reply; /* Zeroed if none came. */
-};
-
-struct lw_reloaded {
-    enum lw_reload_verdict verdict; /* Undecided in a dry run. */
-    struct lw_reloaded_instance *instances;
-    size_t instance_count;
-    struct lw_names problems; /* Sentences. None means success. */
-};
 
 /*
  * With no names, it reloads every worker. It waits for the call's time-out at most. An instance
@@ -31,7 +15,6 @@ bool lw_reload_workers(struct lw_call *call, struct lw_names workers, struct lw_
  * The first step of a config push: every instance of every worker loads the order's version, and
  * holds it. It replaces the result's instances and problems.
  */
-struct rd_kafka_s;
 void lw_reload_prepare(struct lw_call *call, struct rd_kafka_s *kafka, struct lw_reload_order order,
                        struct lw_reloaded *result);
 

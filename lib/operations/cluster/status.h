@@ -1,7 +1,8 @@
 /* Each worker's instances, partitions, lag, rate and config version. */
 #pragma once
 
-#include "operations/cluster/roster.h"
+#include "fleet/roster.h"
+#include "operations/call.h"
 
 struct lw_instance_status {
     const char *name;

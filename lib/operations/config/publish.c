@@ -5,8 +5,8 @@
 #include "operations/config/publish.h"
 
 #include "base/clock.h"
+#include "fleet/roster.h"
 #include "kafka/config_log.h"
-#include "operations/cluster/roster.h"
 #include "operations/workers.h"
 
 enum {

@@ -4,9 +4,9 @@
 #include <errno.h>
 #include <glib.h>
 
+#include "fleet/roster.h"
 #include "kafka/config_log.h"
 #include "kafka/topics.h"
-#include "operations/cluster/roster.h"
 #include "operations/workers.h"
 
 enum {
@@ -36,7 +36,8 @@ static bool redis_remembers_a_push(const struct lw_call *call)
     const char *change_id = "";
     bool answered = true;
     for (size_t i = 0; answered && *change_id == '\0' && i < call->session->worker_count; i++) {
-        struct lw_fleet fleet = roster_open_fleet(call, call->session->workers[i]->contract->name);
+        struct lw_fleet fleet = roster_open_fleet(call->arena, call->session->settings,
+                                                  call->session->workers[i]->contract->name);
         struct lw_error ignored;
         answered = lw_fleet_read_pushed(&fleet, &change_id, &ignored);
         lw_redis_close(fleet.redis);
@@ -150,7 +151,8 @@ bool lw_config_require_topic(struct lw_call *call)
 void lw_config_announce(struct lw_call *call, const ConfigChange *change)
 {
     for (size_t i = 0; i < call->session->worker_count; i++) {
-        struct lw_fleet fleet = roster_open_fleet(call, call->session->workers[i]->contract->name);
+        struct lw_fleet fleet = roster_open_fleet(call->arena, call->session->settings,
+                                                  call->session->workers[i]->contract->name);
         struct lw_error ignored;
         (void)lw_fleet_write_pushed(&fleet, change->version[0] != '\0' ? change->id : "", &ignored);
         lw_redis_close(fleet.redis);

@@ -1,9 +1,10 @@
 /* Joins a group's members with their cards. */
-#include "operations/cluster/roster.h"
+#include "fleet/roster.h"
 
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/text.h"
 
 static struct roster_instance *instance_named(struct lw_arena *arena, struct roster *roster,
                                               const char *name)
@@ -16,11 +17,17 @@ static struct roster_instance *instance_named(struct lw_arena *arena, struct ros
     return &roster->instances[roster->count - 1];
 }
 
+struct lw_fleet roster_open_fleet(struct lw_arena *arena, const struct lw_settings *settings,
+                                  const char *worker)
+{
+    return (struct lw_fleet){arena, lw_redis_open(lw_settings_redis(settings, worker)),
+                             settings->prefix, worker};
+}
+
 static void add_cards(struct lw_arena *arena, const struct lw_settings *settings,
                       struct roster *roster)
 {
-    struct lw_fleet fleet = {arena, lw_redis_open(lw_settings_redis(settings, roster->worker)),
-                             settings->prefix, roster->worker};
+    struct lw_fleet fleet = roster_open_fleet(arena, settings, roster->worker);
     struct lw_map cards;
     struct lw_error error;
     if (!lw_fleet_cards(&fleet, &cards, &error))
@@ -29,13 +36,6 @@ static void add_cards(struct lw_arena *arena, const struct lw_settings *settings
     lw_redis_close(fleet.redis);
     for (size_t i = 0; i < cards.count; i++)
         instance_named(arena, roster, cards.entries[i].key)->card = cards.entries[i].value;
-}
-
-struct lw_fleet roster_open_fleet(const struct lw_call *call, const char *worker)
-{
-    return (struct lw_fleet){call->arena,
-                             lw_redis_open(lw_settings_redis(call->session->settings, worker)),
-                             call->session->settings->prefix, worker};
 }
 
 static int by_name(const void *a, const void *b)

@@ -5,7 +5,6 @@
 #pragma once
 
 #include "kafka/census.h"
-#include "operations/call.h"
 #include "redis/fleet.h"
 
 struct roster_instance {
@@ -28,7 +27,8 @@ bool roster_read(struct lw_arena *arena, rd_kafka_t *kafka, const struct lw_sett
                  const char *worker, struct roster *roster, struct lw_error *error);
 
 /* A connection to that worker's Redis, which the caller closes. */
-struct lw_fleet roster_open_fleet(const struct lw_call *call, const char *worker);
+struct lw_fleet roster_open_fleet(struct lw_arena *arena, const struct lw_settings *settings,
+                                  const char *worker);
 
 /* NULL if it is ready, else why not. */
 const char *roster_trouble(const struct roster *roster, const struct roster_instance *instance);

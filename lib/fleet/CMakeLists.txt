@@ -1,0 +1,1 @@
+lw_library(lw_fleet lw_kafka lw_redis)
