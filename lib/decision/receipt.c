@@ -240,12 +240,12 @@ bool lw_receipt_repeat(struct lw_work *work)
         send_again(work, overlap.receipt);
         return true;
     }
-    if (input->keeps_receipt && input->stake == NULL &&
-        lw_was_erased(&work->decision, receipt_name(arena, input))) {
+    bool is_kept = input->keeps_receipt && input->stake == NULL;
+    if (is_kept && lw_was_erased(&work->decision, receipt_name(arena, input))) {
         send_again(work, stand_in(work, input->name, REFUSAL_ERASED));
         return true;
     }
-    const Receipt *whole = input->is_order ? paid_whole(arena, first, input->name) : NULL;
+    const Receipt *whole = is_kept ? paid_whole(arena, first, input->name) : NULL;
     if (whole != NULL && whole->closes) {
         send_again(work, whole);
         return true;

@@ -157,6 +157,8 @@ static void audit_request(struct lw_work *work, lw_verdict verdict)
     for (size_t i = 0; verdict == REFUSAL_NONE && i < input->lines.count; i++)
         LW_APPEND(work->decision.arena, audit->order_lines, audit->n_order_lines,
                   LW_BORROW(input->lines.items[i].what));
+    audit->receipt_kept = verdict == REFUSAL_NONE && input->kind == LW_REQUEST &&
+                          input->receipted && input->keeps_receipt;
 }
 
 /* A rule that found no realm for a ledger saw zeros, so its answer or its refusal may be wrong. */

@@ -29,6 +29,9 @@ static struct cluster *open_cluster(const char *name)
     cluster_file(opened, "crates/rare.yml",
                  "rewardSlots: 10-16\n"
                  "rewards: [{id: crown, item: GOLDEN_HELMET, weight: 1, winLimit: 1}]\n");
+    cluster_file(opened, "crates/scarce.yml",
+                 "rewardSlots: 10-16\n"
+                 "rewards: [{id: gem, item: EMERALD, weight: 1, globalWinLimit: 1}]\n");
     cluster_file(opened, "crates/faulty.yml",
                  "rewardSlots: 10-16\n"
                  "rewards: [{id: dirt, item: DIRT, weight: 1}]\n");
@@ -96,9 +99,12 @@ static void start_boosters(void)
         "--request-id", "own-boost");
 }
 
+#define TAKE_COINS "coins", "take", "30", player(REGULAR), "--request-id", "fine"
+#define RESTOCK "crate", "restock", "scarce", "gem", "2", "--request-id", "wave", "--reason", "test"
+
 static void play_around_the_backup(void)
 {
-    START(cluster, "mailbox", "crates");
+    START(cluster, "mailbox", "crates", "enchant");
     join(ERASED, "Forgetme");
     assert_applied(order_keys(ERASED, CRATE, "erased-1"));
     assert_applied(order_keys(RETURNED, CRATE, "returned-1"));
@@ -108,8 +114,11 @@ static void play_around_the_backup(void)
     CLI(0, "crate", "give", CRATE, "100", "Late", "--request-id", "mistake");
     CLI(0, "desk", "token", "add", "leaked", "--role", "admin");
     const char *paid_case = open_case(OWED, "PAID_SINCE"), *blocking = open_case(ERASED, "BLOCKS");
+    CLI(0, "coins", "give", "100", player(REGULAR));
     CLI(0, "state", "backup", backup);
 
+    CLI(0, TAKE_COINS);
+    CLI(0, RESTOCK);
     CLI(0, "season", "start", "winter", "--reset", "keys:faulty", "--reason", "test");
     assert_applied(order_keys(REGULAR, "faulty", "faulty-2"));
     CLI(0, "pause", "--crate", "faulty", "--reason", "wrong weights");
@@ -150,7 +159,7 @@ static int restore_and_reconcile(void **state)
     cluster = open_cluster("carry-new");
     cluster_set(cluster, "LOOTWORKS_DICE_FILE", old->settings.dice_file);
     CLI(0, "state", "restore", backup);
-    START(cluster, "mailbox", "crates");
+    START(cluster, "mailbox", "crates", "enchant");
     reconciled = CLI_JSON(0, "state", "reconcile", backup, "--from", old->settings.prefix);
     return 0;
 }
@@ -181,6 +190,15 @@ TEST(boosters_go_on_and_their_orders_start_no_more)
         assert_int_equal(REPLY(list, BoosterList)->n_boosters, 2);
         start_boosters();
     }
+}
+
+TEST(a_change_under_a_chosen_id_is_not_made_again)
+{
+    const char *stock = CLI(0, "crate", "stock", "scarce");
+    CLI(0, TAKE_COINS);
+    assert_contains(CLI_ERROR(RESTOCK), "does not pay again");
+    assert_string_equal(CLI(0, "crate", "stock", "scarce"), stock);
+    assert_contains(CLI(0, "coins", "show", player(REGULAR)), "70");
 }
 
 TEST(grants_that_waited_for_a_name_are_as_the_old_cluster_left_them)
@@ -262,6 +280,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_daily_reward_an_import_and_a_limited_prize_are_not_paid_again),
         cmocka_unit_test(boosters_go_on_and_their_orders_start_no_more),
+        cmocka_unit_test(a_change_under_a_chosen_id_is_not_made_again),
         cmocka_unit_test(grants_that_waited_for_a_name_are_as_the_old_cluster_left_them),
         cmocka_unit_test(a_revoked_token_stays_revoked_and_a_new_one_is_kept),
         cmocka_unit_test(a_case_that_was_paid_is_closed_and_one_that_was_open_is_open),

@@ -119,13 +119,20 @@ static bool only_passes_on(const char *command)
            lw_text_equal(command, "give_keys_to_many");
 }
 
+/* An earlier reconcile's own ids stay open, because this one may use them too. */
+static bool applies_only_once(const AuditEvent *event)
+{
+    return event_is_grant(event) || (event->receipt_kept && event->subject[0] != '$' &&
+                                     !lw_text_starts_with(event->request_id, RECONCILE_ID_PREFIX));
+}
+
 static void note_order(struct lw_arena *arena, struct aftermath_subject *known,
                        const AuditEvent *event)
 {
     const char *order = event->order_id[0] != '\0' ? event->order_id
                         : event->origin[0] == '\0' ? event->request_id
                                                    : "";
-    if (order[0] == '\0' || event->refusal != NULL || !event_is_grant(event) ||
+    if (order[0] == '\0' || event->refusal != NULL || !applies_only_once(event) ||
         only_passes_on(event->command))
         return;
     CloseOrder *close = LW_NEW(arena, CloseOrder);

@@ -7,6 +7,8 @@
 #include "proto/audit.h"
 #include "proto/mailbox.h"
 
+#define RECONCILE_ID_PREFIX "restore-"
+
 /* One subject at one worker. */
 struct aftermath_subject {
     const char *worker;

@@ -296,7 +296,7 @@ static bool read_backup(struct reconcile *run, const char *path)
               lw_fail(run->call, LW_FAIL_REFUSED, "%s %s", path, archive.fault);
     uint64_t identity;
     memcpy(&identity, archive.hash, sizeof identity);
-    run->id = lw_text_format(run->call->arena, "restore-%016" PRIx64, identity);
+    run->id = lw_text_format(run->call->arena, RECONCILE_ID_PREFIX "%016" PRIx64, identity);
     archive_deinit(&archive);
     (void)fclose(archive.file);
     return ok;

@@ -156,6 +156,13 @@ TEST(a_line_of_an_order_is_paid_once_at_any_age)
         "Order 'o1' gives 'keys:vote' a second time");
 }
 
+TEST(a_request_whose_receipt_is_kept_is_applied_once_at_any_age)
+{
+    const char *plain = "'requestId':'fine'", *kept = "'requestId':'fine','receiptKept':true";
+    assert_string_equal(findings_for(plain, plain), "");
+    assert_contains(findings_for(kept, plain), "Request 'fine' is applied a second time");
+}
+
 TEST(a_debt_follows_on_and_is_repaid_from_its_balance)
 {
     const char *revoked = "'command':'revoke_grant','debts':[{'ledger':'f','delta':9,'balance':9}]";
@@ -336,6 +343,7 @@ int main(void)
         cmocka_unit_test(each_realm_is_balanced_by_itself),
         cmocka_unit_test(each_forged_field_is_reported),
         cmocka_unit_test(a_line_of_an_order_is_paid_once_at_any_age),
+        cmocka_unit_test(a_request_whose_receipt_is_kept_is_applied_once_at_any_age),
         cmocka_unit_test(a_debt_follows_on_and_is_repaid_from_its_balance),
         cmocka_unit_test(any_event_that_comes_twice_is_reported),
         cmocka_unit_test(a_missing_event_is_reported_unless_nothing_follows_from_it),

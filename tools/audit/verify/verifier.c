@@ -190,7 +190,8 @@ static void check_request(struct lw_verifier *verifier)
                                     is_grant(event->command) ? event->command : "");
     if (seen_has(subject->ids, id, now_ms))
         violate(verifier, "request", "Request '%s' is applied a second time.", event->request_id);
-    seen_add(&subject->ids, id, now_ms, lw_saturating_add(now_ms, life_ms));
+    seen_add(&subject->ids, id, now_ms,
+             event->receipt_kept ? INT64_MAX : lw_saturating_add(now_ms, life_ms));
 }
 
 void lw_verifier_feed(struct lw_verifier *verifier, const AuditEvent *event)
