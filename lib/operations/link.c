@@ -23,20 +23,28 @@ enum {
     ASK_AGAIN_MS = 1000, /* The answer to a fast read can be lost. */
 };
 
-static void *first_field(const ProtobufCMessage *envelope)
+/* NULL if the envelope has no such field, or it is not set. */
+static void *message_field(const ProtobufCMessage *envelope, const char *name)
 {
-    size_t offset = protobuf_c_message_descriptor_get_field(envelope->descriptor, 1)->offset;
-    return *(void *const *)(const void *)((const char *)envelope + offset);
+    const ProtobufCFieldDescriptor *field =
+        protobuf_c_message_descriptor_get_field_by_name(envelope->descriptor, name);
+    return field != NULL ? *(void *const *)(const void *)((const char *)envelope + field->offset)
+                         : NULL;
 }
 
 Header *lw_command_header(const void *command)
 {
-    return first_field(command);
+    return message_field(command, "header");
+}
+
+const Stake *lw_command_stake(const void *command)
+{
+    return message_field(command, "stake");
 }
 
 const ResultHeader *lw_result_header(const void *result)
 {
-    return first_field(result);
+    return message_field(result, "header");
 }
 
 bool lw_link_write(struct lw_writer *writer, const struct lw_settings *settings,

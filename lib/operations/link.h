@@ -34,3 +34,6 @@ bool lw_link_write(struct lw_writer *writer, const struct lw_settings *settings,
 /* The header of any worker's command or result message. NULL if it has none. */
 Header *lw_command_header(const void *command);
 const ResultHeader *lw_result_header(const void *result);
+
+/* NULL if the command has none. */
+const Stake *lw_command_stake(const void *command);

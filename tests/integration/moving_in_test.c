@@ -271,6 +271,25 @@ static void a_player_is_exported_and_erased(void)
     assert_null(strstr(CLI(0, "boss", "show", "raid", "--json"), BEDROCK));
 }
 
+static void send_takes_a_dry_run_and_a_reason(void)
+{
+    const char *player = veteran(VETERANS + 2);
+    const char *header =
+        lw_text_format(&cluster->arena, "\"header\": {\"subject\": \"%s\"}", player);
+    const char *gift =
+        file_with(cluster, "gift.jsonl",
+                  lw_text_format(&cluster->arena, "{%s, \"giveCoins\": {\"amount\": 7}}", header));
+    assert_contains(CLI(0, "send", "enchant", gift, "--wait", "--dry-run"), "dryRun");
+    assert_int_equal(coins(player), 0);
+    CLI(0, "send", "enchant", gift, "--wait", "--reason", "sent by hand");
+    assert_int_equal(coins(player), 7);
+    EVENTUALLY(strstr(CLI(0, "player", "history", player), "sent by hand") != NULL);
+    const char *staked =
+        file_with(cluster, "staked.jsonl",
+                  lw_text_format(&cluster->arena, "{%s, \"stake\": {\"xpPoints\": 1}}", header));
+    assert_contains(CLI_ERROR("send", "enchant", staked, "--wait", "--dry-run"), "takes no stake");
+}
+
 static void a_dry_erasure_counts_rows_past_its_first_step(void)
 {
     const char *player = veteran(VETERANS);
@@ -384,6 +403,7 @@ TEST(a_live_network_moves_in_sells_resets_and_is_supported)
     the_desk_resolves_a_case_and_reissues_an_item();
     the_desk_replays_a_dead_letter_once();
     a_player_is_exported_and_erased();
+    send_takes_a_dry_run_and_a_reason();
     a_dry_erasure_counts_rows_past_its_first_step();
     a_hand_over_behind_many_deliveries_stops_an_erasure_before_it_begins();
     the_config_changes_behind_a_pause();

@@ -138,10 +138,10 @@ static bool changes_no_value(const struct cli_verb *verb)
            lw_text_starts_with(verb->words, "explain");
 }
 
-/* These send commands as a game server does, each with a header of its own. */
+/* Its players are made up, and play as on a game server. */
 static bool plays(const struct cli_verb *verb)
 {
-    return is_listed("|send|simulate|", verb->words);
+    return lw_text_equal(verb->words, "simulate");
 }
 
 /* These copy records, and leave no audit event that could hold a reason. */

@@ -91,6 +91,12 @@ static bool send_line(struct sender *sender, struct lw_bytes line)
     if (header->request_id[0] != '\0' && header->issued_at_ms == 0)
         header->issued_at_ms = lw_clock_wall_ms();
 
+    if (call->op->reason != NULL && header->reason[0] == '\0')
+        header->reason = LW_BORROW(call->op->reason);
+    header->dry_run |= call->op->dry_run;
+    if (call->op->dry_run && lw_command_stake(command) != NULL)
+        return refuse_line(sender, "A dry run takes no stake.");
+
     if (!(waits ? send_and_wait(sender, command) : send_only(sender, command)))
         return false;
     sender->sent_count++;
@@ -161,6 +167,10 @@ CLI_TOPIC(send, "Cluster",
                          "print each result, and exit 1 if any is a refusal; this replaces the "
                          "reply address and supplies a missing request id"},
                         {"--timeout", "SECONDS", "how long to wait for each result (default: 30)",
+                         .needs = "--wait"},
+                        {"--reason", "TEXT",
+                         "why, for the audit log, where a line has no header.reason"},
+                        {"--dry-run", NULL, "answer each line by itself, and change nothing",
                          .needs = "--wait"}},
               .examples = {"send crates --wait < commands.jsonl"},
               .reach = CLI_LIVE,
