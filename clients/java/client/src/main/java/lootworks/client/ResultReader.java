@@ -50,7 +50,7 @@ final class ResultReader implements AutoCloseable {
     /** Old ones too, since a broker that is cut off may go on naming them. */
     private final Set<Uuid> topicIds = new HashSet<>();
 
-    private KafkaConsumer<byte[], byte[]> consumer;
+    KafkaConsumer<byte[], byte[]> consumer;
     private Admin admin;
 
     /** The brokers' answers about the topics, while they are on their way. */

@@ -3,6 +3,8 @@ package lootworks.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,6 +17,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -85,6 +88,30 @@ class TopicsIT {
             }
             publish(topicOf(Worker.CRATES), "late");
             assertEquals(List.of("late"), readUntil(reader, "late"));
+        }
+    }
+
+    @Test
+    void aLogThatEndsTooEarlyIsWaitedForAndNotReadAgain() throws Exception {
+        String topic = topicOf(Worker.MAILBOX);
+        try (Admin admin = Admin.create(settings);
+                ResultReader reader =
+                        new ResultReader(
+                                options, new KafkaSettings(options), new AnswerTopics(options))) {
+            create(admin, topic);
+            publish(topic, "0");
+            reader.connect();
+
+            // As if it had read up to 3 from a leader, and now asked one that is out of date.
+            reader.consumer.seek(new TopicPartition(topic, 0), 3);
+            while (reader.problem().isEmpty()) {
+                assertNull(reader.poll());
+            }
+            assertTrue(reader.problem().get().contains("ends before offset 3"));
+
+            publish(topic, "1", "2", "3");
+            assertEquals(List.of("3"), readUntil(reader, "3"));
+            assertEquals(Optional.empty(), reader.problem());
         }
     }
 
