@@ -1,4 +1,6 @@
 /* The game's commands: accepting them, and sending each entry until it is answered. */
+#include <inttypes.h>
+
 #include "base/checked.h"
 #include "base/topic.h"
 #include "client/state.h"
@@ -106,6 +108,35 @@ static struct lw_packed case_for_stake(const struct lw_client *client, struct lw
     return lw_client_pack(arena, &header, NULL, open);
 }
 
+/* The first line that a command gives, or NULL if it is no grant. */
+static const char *first_line(struct lw_arena *arena, const ProtobufCMessage *body)
+{
+    struct lw_lines lines = body != NULL ? lw_grant_lines(arena, body) : (struct lw_lines){0};
+    return lines.count > 0 ? lines.items[0].what : NULL;
+}
+
+/*
+ * Results are matched by request id, so a further line of an order that waits for an answer gets an
+ * id of its own. Returns false if the command repeats one that waits.
+ */
+static bool make_id_unique(struct lw_client *client, struct lw_arena *arena, const char *lane,
+                           Header *header, const ProtobufCMessage *body)
+{
+    const struct lw_client_entry *waiting = lw_entry_find(client, lane, header->request_id);
+    if (waiting == NULL)
+        return true;
+    const void *sent =
+        lw_message_unpack(arena, waiting->command.worker->command, waiting->command.bytes);
+    const char *line = first_line(arena, body);
+    const char *other = sent != NULL ? first_line(arena, lw_message_body(sent)) : NULL;
+    if (line == NULL || other == NULL || lw_text_equal(line, other))
+        return false;
+    header->order_id = header->request_id;
+    header->request_id = lw_text_format(arena, "%s#%016" PRIx64, header->order_id,
+                                        lw_order_hash(lw_text_bytes(line)));
+    return lw_entry_find(client, lane, header->request_id) == NULL;
+}
+
 static struct lw_client_entry *refuse(struct lw_error *error, const char *fault)
 {
     lw_error_set(error, "%s", fault);
@@ -130,13 +161,13 @@ static struct lw_client_entry *admit(struct lw_client *client, struct lw_arena *
     Header *header = header_of(client, arena, command, &series_number);
     const struct lw_contract *worker =
         command->worker != NULL ? command->worker : lw_grant_contract(command->body);
+    const char *lane = lw_lane_of_request(arena, worker, command->subject);
+    if (command->request_id != NULL && !make_id_unique(client, arena, lane, header, command->body))
+        return refuse(error, "A request with this id still waits for its answer.");
     struct lw_packed packed = {worker,
                                lw_command_pack(arena, worker, header, stake, command->body)};
     if ((fault = wire_fault(arena, packed)) != NULL)
         return refuse(error, fault);
-    const char *lane = lw_lane_of_request(arena, packed.worker, command->subject);
-    if (command->request_id != NULL && lw_entry_find(client, lane, command->request_id) != NULL)
-        return refuse(error, "A request with this id still waits for its answer.");
 
     const struct lw_stay *stay =
         stake != NULL ? &lw_presence_in(client, command->subject, "")->stay : NULL;

@@ -119,6 +119,25 @@ TEST(a_restart_keeps_requests_and_forgets_queries)
     game_free(game);
 }
 
+TEST(two_lines_of_one_order_may_wait_together_and_each_pays_once)
+{
+    struct game *game = game_playing();
+    Deposit *sword = sword_deposit(game), *apple = sword_deposit(game);
+    apple->goods[0]->item = lw_item_new(&game->bridge->bed->arena, "APPLE", 1);
+    const Deposit *orders[][2] = {{sword, apple}, {apple, sword}};
+    for (size_t i = 0; i < LW_COUNT(orders); i++) {
+        for (size_t line = 0; line < 2; line++)
+            assert_non_null(
+                SEND(game, .subject = OTHER_PLAYER, .body = orders[i][line], .request_id = "o1"));
+        game_settle(game);
+        assert_int_equal(game->result_count, 2 * (i + 1));
+        assert_null(game->result->refusal);
+        assert_int_equal(game->result->repeated, i > 0);
+        assert_int_equal(game_audited(game, "deposit"), 2);
+    }
+    game_free(game);
+}
+
 TEST(a_malformed_command_is_refused_before_any_stake_is_taken)
 {
     struct game *game = game_playing();
@@ -296,6 +315,7 @@ int main(void)
         cmocka_unit_test(a_command_waits_for_earlier_ones_about_its_subject_unless_it_is_unordered),
         cmocka_unit_test(an_event_waits_for_room_and_is_sent_once),
         cmocka_unit_test(a_restart_keeps_requests_and_forgets_queries),
+        cmocka_unit_test(two_lines_of_one_order_may_wait_together_and_each_pays_once),
         cmocka_unit_test(a_malformed_command_is_refused_before_any_stake_is_taken),
         cmocka_unit_test(what_arrives_after_a_quit_is_released),
         cmocka_unit_test(a_quit_between_two_deliveries_of_one_tick_releases_the_second),

@@ -202,6 +202,10 @@ final class Engine implements Executor {
 
     void accept(Command command, Packet packet, Consumer<Reply<Message>> waiter) {
         Entry same = outbox.awaiting(Entry.keyOf(packet));
+        if (same != null && !command.hasStake() && OrderLines.mayBeFurther(same.packet, packet)) {
+            accept(command, OrderLines.further(packet), waiter);
+            return;
+        }
         if (same != null) {
             joinWaiters(same, packet, waiter);
             return;

@@ -11,15 +11,18 @@ import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import lootworks.v1.CrateStats;
 import lootworks.v1.Deposit;
 import lootworks.v1.GetPartition;
 import lootworks.v1.GiveFragments;
+import lootworks.v1.GiveKeys;
 import lootworks.v1.Good;
 import lootworks.v1.Handover;
 import lootworks.v1.MailboxResult;
@@ -98,6 +101,29 @@ class ClusterIT {
                         assertNotNull(reply.body());
                     }
                 });
+    }
+
+    private static GiveKeys keys(String crate, long amount) {
+        return GiveKeys.newBuilder().setCrate(crate).setAmount(amount).build();
+    }
+
+    @Test
+    void theLinesOfAnOrderAreSentTogetherAndEachPaysOnce() throws IOException {
+        Crates crates = open().actingFor("shop").crates();
+        List<GiveKeys> lines = List.of(keys("vote", 3), keys("relic", 1));
+        for (boolean repeated : List.of(false, true)) {
+            List<GiveKeys> order = repeated ? List.of(lines.get(1), lines.get(0)) : lines;
+            var replies = order.stream().map(line -> crates.giveKeys(player, line, "o1")).toList();
+            for (int i = 0; i < order.size(); i++) {
+                Reply<CrateStats> reply = replies.get(i).join();
+                assertTrue(reply.applied(), reply.toString());
+                assertEquals(repeated, reply.header().getRepeated());
+                assertEquals(order.get(i).getAmount(), reply.body().getKeys());
+            }
+        }
+        var retry = crates.giveKeys(player, keys("vote", 3), "o1");
+        assertEquals("ID_REUSED", crates.giveKeys(player, keys("vote", 4), "o1").join().code());
+        assertTrue(retry.join().applied());
     }
 
     @Test
