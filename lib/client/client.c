@@ -100,6 +100,16 @@ static bool take_own(struct lw_client *client, const ResultEnvelope *result)
     return true;
 }
 
+/* The lines of an order share an id, and a line that was resent is answered more than once. */
+static bool answers_another(struct lw_client *client, const struct lw_client_entry *entry,
+                            const ResultHeader *header)
+{
+    const CommandEnvelope *sent =
+        header->echo != 0 ? LW_UNPACK(&client->scratch, CommandEnvelope, entry->command.bytes)
+                          : NULL;
+    return sent != NULL && sent->header != NULL && sent->header->echo != header->echo;
+}
+
 /* False if the game does not wait for this result, as when it answers a resend. */
 static bool finish_request(struct lw_client *client, struct lw_client_result *result)
 {
@@ -109,7 +119,7 @@ static bool finish_request(struct lw_client *client, struct lw_client_result *re
                       header->request_id);
     if (entry == NULL && result->worker == &lw_mailbox_contract)
         entry = lw_entry_find(client, header->request_id, header->request_id);
-    if (entry == NULL || entry->stage != LW_ENTRY_READY ||
+    if (entry == NULL || entry->stage != LW_ENTRY_READY || answers_another(client, entry, header) ||
         (entry->is_case && header->refusal != NULL &&
          !lw_text_equal(header->refusal->code, "ID_REUSED")))
         return false;

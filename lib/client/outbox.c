@@ -79,6 +79,8 @@ static Header *header_of(struct lw_client *client, struct lw_arena *arena,
     header->issued_at_ms = client->options.clock.now_ms(client->options.clock.context);
     header->request_id = LW_BORROW(command->request_id);
     header->keep_receipt = command->request_id != NULL;
+    if (command->request_id != NULL)
+        header->echo = lw_order_hash(lw_message_pack(arena, command->body));
     if (header->request_id == NULL && command->kind == LW_CLIENT_REQUEST)
         *series_number = lw_acks_number(client, arena, header);
     else if (header->request_id == NULL)

@@ -154,6 +154,7 @@ static void send_again(struct lw_work *work, const Receipt *receipt)
     /* An order may first have come under another request id, by way of a worker. */
     result->header->request_id = decision->header->request_id;
     result->header->dry_run = decision->header->dry_run;
+    result->header->echo = decision->header->echo;
     lw_batch_emit(work->batch, LW_TOPIC_RESULTS, contract->name, decision->header->reply_to,
                   lw_message_pack(decision->arena, result));
 }

@@ -271,6 +271,7 @@ void lw_work_finish(struct lw_work *work, bool audited)
         header->request_id = audit->request_id;
         header->refusal = audit->refusal;
         header->dry_run = decision->header->dry_run;
+        header->echo = decision->header->echo;
         if (lw_watermark_may_replace(work))
             header->acknowledge_to =
                 LW_BORROW(lw_topic_partition_key(decision->arena, work->shard->table.partition));

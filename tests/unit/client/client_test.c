@@ -138,6 +138,29 @@ TEST(two_lines_of_one_order_may_wait_together_and_each_pays_once)
     game_free(game);
 }
 
+TEST(a_late_answer_to_one_line_of_an_order_does_not_finish_the_next)
+{
+    struct game *game = game_playing();
+    struct lw_arena *arena = &game->bridge->bed->arena;
+    Deposit *sword = sword_deposit(game), *apple = sword_deposit(game);
+    apple->goods[0]->item = lw_item_new(arena, "APPLE", 1);
+    size_t before_the_answer = game->port.next;
+    SEND(game, .subject = OTHER_PLAYER, .body = sword, .request_id = "o1");
+    game_settle(game);
+
+    SEND(game, .subject = OTHER_PLAYER, .body = apple, .request_id = "o1");
+    game->port.loses_commands = true;
+    game_run(game, TICK_MS);
+    game->port.next = before_the_answer;
+    game_run(game, TICK_MS);
+    assert_int_equal(game->result_count, 1);
+    game->port.loses_commands = false;
+    game_settle(game);
+    assert_int_equal(game->result_count, 2);
+    assert_int_equal(game_audited(game, "deposit"), 2);
+    game_free(game);
+}
+
 TEST(a_malformed_command_is_refused_before_any_stake_is_taken)
 {
     struct game *game = game_playing();
@@ -315,6 +338,7 @@ int main(void)
         cmocka_unit_test(a_command_waits_for_earlier_ones_about_its_subject_unless_it_is_unordered),
         cmocka_unit_test(an_event_waits_for_room_and_is_sent_once),
         cmocka_unit_test(a_restart_keeps_requests_and_forgets_queries),
+        cmocka_unit_test(a_late_answer_to_one_line_of_an_order_does_not_finish_the_next),
         cmocka_unit_test(two_lines_of_one_order_may_wait_together_and_each_pays_once),
         cmocka_unit_test(a_malformed_command_is_refused_before_any_stake_is_taken),
         cmocka_unit_test(what_arrives_after_a_quit_is_released),

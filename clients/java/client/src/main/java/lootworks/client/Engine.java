@@ -351,7 +351,10 @@ final class Engine implements Executor {
                         Entry.requestKey(
                                 reply.worker(), header.getSubject(), header.getRequestId()));
         boolean onRecord = reply.applied() || reply.code().equals("ID_REUSED");
-        if (entry == null || entry.held || (entry.isCase() && !onRecord)) {
+        if (entry == null
+                || entry.held
+                || (entry.isCase() && !onRecord)
+                || OrderLines.answersAnother(header, entry.packet)) {
             return;
         }
         entry.answered.run();

@@ -141,7 +141,9 @@ final class Intake {
                         .setDryRun(command.dryRun);
         Worker worker = command.destination();
         if (command.requestId != null) {
-            header.setRequestId(command.requestId).setKeepReceipt(true);
+            header.setRequestId(command.requestId)
+                    .setKeepReceipt(true)
+                    .setEcho(OrderLines.hash(command.body));
         } else if (command.kind == Command.Kind.REQUEST) {
             header.setRequestId(
                     engine.acknowledgements.number(worker, command.subject, issuedAtMs));

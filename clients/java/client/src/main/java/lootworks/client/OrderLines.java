@@ -11,10 +11,11 @@ import lootworks.v1.GiveKeys;
 import lootworks.v1.GiveToOnline;
 import lootworks.v1.GrantByName;
 import lootworks.v1.Header;
+import lootworks.v1.ResultHeader;
 import lootworks.v1.SetSkillLevel;
 import lootworks.v1.StartBooster;
 
-/** Lets several lines of one order wait together, although results are matched by request id. */
+/** Keeps the lines of one order apart, although results are matched by request id. */
 final class OrderLines {
     private static final Set<Class<?>> GRANTS =
             Set.of(
@@ -31,6 +32,16 @@ final class OrderLines {
 
     private OrderLines() {}
 
+    /** Returns the echo of a command whose id was chosen. */
+    static long hash(Message body) {
+        return UUID.nameUUIDFromBytes(body.toByteArray()).getLeastSignificantBits();
+    }
+
+    /** A line that was resent is answered more than once, perhaps while the next one waits. */
+    static boolean answersAnother(ResultHeader result, Packet waiting) {
+        return result.getEcho() != 0 && result.getEcho() != waiting.header().getEcho();
+    }
+
     /** Tells whether a command may be another line than the one that waits under its id. */
     static boolean mayBeFurther(Packet waiting, Packet packet) {
         Message body = packet.body();
@@ -44,11 +55,10 @@ final class OrderLines {
     static Packet further(Packet packet) {
         Header header = packet.header();
         String order = header.getRequestId();
-        long hash = UUID.nameUUIDFromBytes(packet.body().toByteArray()).getLeastSignificantBits();
         return packet.with(
                 header.toBuilder()
                         .setOrderId(order)
-                        .setRequestId(order + "#" + Long.toHexString(hash))
+                        .setRequestId(order + "#" + Long.toHexString(header.getEcho()))
                         .build(),
                 packet.body());
     }

@@ -140,6 +140,23 @@ class RequestTest {
     }
 
     @Test
+    void aLateAnswerToOneLineOfAnOrderDoesNotFinishTheNext() {
+        give("order-1");
+        rig.settle();
+        Packet coins = rig.last(GiveCoins.class);
+        rig.answer(coins, CoinBalance.getDefaultInstance());
+        CompletableFuture<Reply<CoinBalance>> next =
+                rig.client
+                        .enchanting()
+                        .giveCoins(ALICE, GIFT.toBuilder().setAmount(6).build(), "order-1");
+        rig.settle();
+        rig.answer(coins, CoinBalance.getDefaultInstance());
+        assertFalse(next.isDone());
+        rig.refuse(rig.last(GiveCoins.class), "ID_REUSED");
+        assertEquals("ID_REUSED", next.getNow(null).code());
+    }
+
+    @Test
     void theQueueIsBoundedAndEventsGetHalfOfIt() {
         rig.options.queueLimit(10);
         rig.kafkaIsAway = true;

@@ -132,7 +132,9 @@ final class Rig implements Game, Time, Transport, Storage {
     }
 
     static ResultHeader.Builder answering(Packet asked) {
-        return about(asked.header().getSubject()).setRequestId(asked.header().getRequestId());
+        return about(asked.header().getSubject())
+                .setRequestId(asked.header().getRequestId())
+                .setEcho(asked.header().getEcho());
     }
 
     void answer(Packet asked, Message body) {
