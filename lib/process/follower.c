@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "fleet/roster.h"
 #include "kafka/admin.h"
 #include "kafka/config_log.h"
 
@@ -114,8 +115,7 @@ static bool may_use_folder(struct lw_follower *follower, struct lw_error *error)
     const char *name = follower->worker->contract->name;
     const char *change_id = follower->applied_id;
     if (!follower->is_pushed) {
-        struct lw_fleet fleet = {&follower->arena, lw_redis_open(lw_settings_redis(settings, name)),
-                                 settings->prefix, name};
+        struct lw_fleet fleet = roster_open_fleet(&follower->arena, settings, name);
         bool answered = lw_fleet_read_pushed(&fleet, &change_id, error);
         lw_redis_close(fleet.redis);
         if (!answered)
